@@ -1,0 +1,24 @@
+"""Mana and classic GOPS."""
+
+from engine.auction import bots, explain, facts, referee
+from engine.auction.rules import AuctionRules
+from engine.core.game import Game
+
+AUCTION = Game(
+    title="Mana and GOPS",
+    package=__name__,
+    rules=AuctionRules,
+    built_in=("mana", "mana-open", "mana-3p", "mana-air", "mana-air-3p", "gops", "gops-3p"),
+    start=referee.start,
+    read=referee.read,
+    judge=referee.judge,
+    standings=facts.standings,
+    explain=explain.explain,
+    rulings=explain.RULINGS,
+    tables=facts.TABLES,
+    summary_table="auction_games",
+    facts=facts.facts,
+    bots=bots.BOTS,
+    sample_bots=("matcher", "raiser", "blocker", "bluffer"),
+    score_unit="point",
+)

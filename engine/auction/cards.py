@@ -1,0 +1,42 @@
+"""The cards that are bid for."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from engine.core.errors import Unreadable
+from engine.core.words import did_you_mean, listed, quoted
+
+_CARD = re.compile(r"([0-9]{1,6})(?:\s+(.+))?")
+
+
+class Card(NamedTuple):
+    value: int
+    symbols: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.value} {'/'.join(self.symbols)}" if self.symbols else str(self.value)
+
+
+def face_value(cards: Iterable[Card]) -> int:
+    return sum(card.value for card in cards)
+
+
+def read_power(text: str, powers: Sequence[str]) -> str:
+    for power in powers:
+        if power.casefold() == text.strip().casefold():
+            return power
+    if not powers:
+        raise Unreadable(f"{quoted(text)} is given as a power, but these rules have none. Check the rule set.")
+    hint = did_you_mean(text.casefold(), powers) or f" Write {listed(powers, 'or')}."
+    raise Unreadable(f"{quoted(text)} is not a power in these rules.{hint}")
+
+
+def read_card(text: str, powers: Sequence[str]) -> Card:
+    """A card as the log spells it. Its symbols come out in the order of `powers`."""
+    match = _CARD.fullmatch(text.strip())
+    if not match:
+        example = Card(3, tuple(powers[:2]))
+        raise Unreadable(f'{quoted(text)} is not a card. Write it like "{example}".')
+    named = {read_power(word, powers) for word in match[2].split("/")} if match[2] else set()
+    return Card(int(match[1]), tuple(power for power in powers if power in named))

@@ -1,0 +1,59 @@
+"""Derived facts: rows worked out from a game's steps and stored beside them, for speed."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from engine.core.referee import Outcome, Score, Seat
+
+Columns = Mapping[str, str]
+"""A fact table's columns and their SQL types. The store puts `game_id` before them."""
+
+
+class Standing(NamedTuple):
+    """The true scores after one turn."""
+
+    round: int
+    turn: int
+    scores: Sequence[Score]
+
+
+class Closeness(NamedTuple):
+    """Turns are counted from the start of the game. All None where a game's course is not known."""
+
+    lead_changes: int | None = None
+    comeback: float | None = None
+    """The furthest that the winner was ever behind."""
+    decided_turn: int | None = None
+    """The turn after which the result could not change."""
+
+
+class Facts(NamedTuple):
+    turns: int
+    powers: Sequence[str | None]
+    first: Seat | None
+    """The seat that went first, in a game where somebody does."""
+    closeness: Closeness
+    rulings: Mapping[str, int]
+    """How often each ruling decided something."""
+    rows: Mapping[str, Sequence[tuple[Any, ...]]]
+
+
+def leader(scores: Sequence[Score]) -> Seat | None:
+    top = max(scores)
+    return scores.index(top) if scores.count(top) == 1 else None
+
+
+def margin(scores: Sequence[Score]) -> float:
+    top, second, *_ = sorted(scores, reverse=True)
+    return float(top - second)
+
+
+def closeness(standings: Sequence[Standing], outcome: Outcome, decided_turn: int) -> Closeness:
+    """A lead changes when a different player is ahead; drawing level alone is no change."""
+    leaders = [seat for standing in standings if (seat := leader(standing.scores)) is not None]
+    changes = sum(before != after for before, after in pairwise(leaders))
+    if (winner := outcome.winner) is None:
+        return Closeness(changes, None, decided_turn)
+    behind = max(max(standing.scores) - standing.scores[winner] for standing in standings)
+    return Closeness(changes, float(behind), decided_turn)

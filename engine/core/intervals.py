@@ -1,0 +1,98 @@
+"""Estimates with their 95% intervals."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+Z = NormalDist().inv_cdf(0.975)
+FEWEST_GAMES = 3
+"""With fewer games there are counts, and no verdict."""
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+def student(freedom: float, tail: float = 0.025) -> float:
+    """The value that Student's t exceeds with chance `tail`."""
+    from scipy.special import stdtrit  # Slow to import, and most commands never need it.
+
+    return -float(stdtrit(freedom, tail))
+
+
+def wilson(hits: float, n: float, z: float = Z) -> Estimate:
+    """For a rate over independent trials, such as wins in games."""
+    if n <= 0:
+        return Estimate(0, 0, 1)
+    rate = hits / n
+    centre = (rate + z * z / (2 * n)) / (1 + z * z / n)
+    reach = z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+    return Estimate(rate, 0.0 if hits == 0 else centre - reach, 1.0 if hits == n else centre + reach)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Sums over games of a count `x` out of `n`, such as ties out of turns. Tallies add up.
+
+    The squares and the product give an interval whose unit is the game, since turns within one are alike.
+    """
+
+    games: int = 0
+    x: float = 0
+    n: float = 0
+    xx: float = 0
+    xn: float = 0
+    nn: float = 0
+
+    @staticmethod
+    def sql(x: str = "x", n: str = "n") -> str:
+        """The select list that sums a tally from rows with one game each."""
+        x, n = f"({x})::DOUBLE", f"({n})::DOUBLE"
+        sums = {"x": x, "n": n, "xx": f"{x} * {x}", "xn": f"{x} * {n}", "nn": f"{n} * {n}"}
+        counted = f"FILTER ({x} IS NOT NULL AND {n} > 0)"
+        parts = ", ".join(f"coalesce(sum({term}) {counted}, 0) AS {name}" for name, term in sums.items())
+        return f"count(*) {counted} AS games, {parts}"
+
+    @classmethod
+    def of(cls, row: Mapping[str, Any]) -> "Tally":
+        return cls(row["games"], row["x"], row["n"], row["xx"], row["xn"], row["nn"])
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    @property
+    def value(self) -> float:
+        return self.x / self.n if self.n else 0.0
+
+    @property
+    def variance(self) -> float:
+        """Of `value`, from how much the games differ. It needs two games."""
+        ratio = self.value
+        scatter = max(self.xx - 2 * ratio * self.xn + ratio * ratio * self.nn, 0.0)
+        return scatter * self.games / (self.games - 1) / self.n**2
+
+    @property
+    def effective_n(self) -> float:
+        """For a share: how many independent trials would be as sure. Never more than there were."""
+        rate = self.value
+        if self.games < 2 or self.n == self.games or rate in (0, 1):
+            return self.games
+        spread = self.variance
+        as_sure = min(self.n, rate * (1 - rate) / spread) if spread else self.n
+        return max(as_sure * (Z / student(self.games - 1)) ** 2, self.games)
+
+    def share(self) -> Estimate:
+        """Wilson's interval on the effective number of trials; with one trial a game, Wilson's own."""
+        n = self.effective_n
+        return wilson(self.value * n, n)._replace(value=self.value)
+
+    def mean(self) -> Estimate | None:
+        """Student's interval, or None from a single game."""
+        if self.games < 2:
+            return None
+        reach = student(self.games - 1) * math.sqrt(self.variance)
+        return Estimate(self.value, self.value - reach, self.value + reach)

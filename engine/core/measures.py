@@ -1,0 +1,70 @@
+"""The headline figures of a set of games, shared by the overview, comparisons and the lab."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from engine.core.game import Game
+from engine.core.intervals import Estimate, Tally
+from engine.core.rules import Rules
+from engine.core.source import Source
+from engine.core.words import count, number, percent
+
+
+class Measure(NamedTuple):
+    """A ratio summed over games. `x` and `n` are SQL on a game's rows of `games` and of its summary table.
+
+    A game where `x` is null, or `n` is not above 0, does not count. `unit` names what `n` counts.
+    """
+
+    key: str
+    label: str
+    x: str
+    n: str = "1"
+    unit: str = "game"
+    share: bool = True
+
+    def estimate(self, tally: Tally) -> Estimate | None:
+        if not tally.games:
+            return None
+        if self.share:
+            return tally.share()
+        mean = tally.mean()
+        return mean and mean._replace(low=max(mean.low, 0.0))
+
+    def shown(self, value: float) -> str:
+        return percent(value) if self.share else number(value)
+
+    def detail(self, tally: Tally) -> str:
+        """The count behind a figure, and its interval."""
+        n = count(round(tally.n), self.unit)
+        basis = f"{number(tally.x)} of {n}" if self.share else f"over {n}"
+        estimate = self.estimate(tally)
+        return f"{basis}; likely {self.shown(estimate.low)} to {self.shown(estimate.high)}" if estimate else basis
+
+
+_PLAYED_OUT = "(finished AND NOT stated)::INTEGER"
+
+COMMON = (
+    Measure("draws", "Games drawn", "drawn", "scored"),
+    Measure("turns", "Turns a game", "turns", _PLAYED_OUT, share=False),
+    Measure("minutes", "Minutes a game", "minutes", "finished", share=False),
+    Measure("margin", "Winning margin", "margin", share=False),
+    Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
+    Measure("comebacks", "Won from behind", "comeback > 0"),
+    Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn"),
+    Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)"),
+)
+
+
+def measures_of(game: Game, rules: Rules) -> list[Measure]:
+    return [*game.part("measures").measures(rules), *COMMON]
+
+
+def tally_measures(source: Source, game: Game, measures: Sequence[Measure]) -> Mapping[str, Tally]:
+    rows = f"chosen JOIN {game.summary_table} USING (game_id)"
+    pairs = ", ".join(f"({m.x})::DOUBLE AS x{i}, ({m.n})::DOUBLE AS n{i}" for i, m in enumerate(measures))
+    parts = " UNION ALL ".join(
+        f"SELECT {i} AS measure, {Tally.sql(f'x{i}', f'n{i}')} FROM pairs" for i in range(len(measures))
+    )
+    found = source.query(f"WITH pairs AS MATERIALIZED (SELECT {pairs} FROM {rows}) {parts} ORDER BY measure")
+    return {measures[row["measure"]].key: Tally.of(row) for row in found.iter_rows(named=True)}

@@ -1,0 +1,24 @@
+"""Where statistics get their tallies."""
+
+from typing import Any, Protocol
+
+import polars as pl
+
+from engine.core.rules import Rules
+
+
+class Source(Protocol):
+    """Some games of one rule set, to be asked in SQL.
+
+    The table `chosen` holds their rows of `games`, and `chosen_seats` their rows of `seats` with the
+    `player`'s name. Join a fact table to either: `bids SEMI JOIN chosen USING (game_id)`.
+    """
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def player(self) -> str | None:
+        """The one player whose games these are, if any."""
+
+    def query(self, sql: str, *values: Any) -> pl.DataFrame: ...

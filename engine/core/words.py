@@ -1,0 +1,42 @@
+"""Numbers and lists as a sentence has them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import SupportsFloat
+
+
+def count(n: int, one: str, many: str = "") -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def number(value: SupportsFloat, places: int = 1) -> str:
+    """A number with no needless decimals: 57, 76.3."""
+    text = f"{round(float(value), places) + 0.0:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's text inside a message, cut short if it is long."""
+    return f'"{text}"' if len(text) <= most else f'"{text[:most]}…"'
+
+
+def sentence(text: str) -> str:
+    """With a capital first letter, and the rest as it was."""
+    return text[:1].upper() + text[1:]
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A question to add to an error, or nothing if no known word is close."""
+    close = get_close_matches(word[:100], list(known), n=1)
+    return f' Did you mean "{close[0]}"?' if close else ""

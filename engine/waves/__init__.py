@@ -1,0 +1,24 @@
+"""The Waves of Fight."""
+
+from engine.core.game import Game
+from engine.waves import bots, explain, facts, referee, scoring
+from engine.waves.rules import WavesRules
+
+WAVES = Game(
+    title="The Waves of Fight",
+    package=__name__,
+    rules=WavesRules,
+    built_in=("waves",),
+    start=referee.start,
+    read=referee.read,
+    judge=scoring.judge,
+    standings=facts.standings,
+    explain=explain.explain,
+    rulings=explain.RULINGS,
+    tables=facts.TABLES,
+    summary_table="waves_games",
+    facts=facts.facts,
+    bots=bots.BOTS,
+    sample_bots=("greedy", "staller", "tactician"),
+    score_unit="marker",
+)

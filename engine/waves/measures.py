@@ -1,0 +1,17 @@
+"""The headline figures that only Waves has."""
+
+from engine.core.measures import Measure
+from engine.waves.rules import WavesRules
+
+TIES = Measure("ties", "Waves tied", "tied", "waves", "wave")
+VOID = Measure("void_rounds", "Rounds void", "void_rounds", "rounds", "round")
+PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False)
+EFFECTIVE = Measure("effective", "Modifiers that took effect", "effective", "modifiers", "modifier")
+FIRST_ROUNDS = Measure(
+    "first_rounds", "Rounds won by their first player", "first_won_rounds", "rounds - void_rounds", "round"
+)
+
+
+def measures(rules: WavesRules) -> list[Measure]:
+    modifiers = [PLAYED, EFFECTIVE] if any(rules.modifier_cards.values()) else []
+    return [TIES, VOID, *modifiers, FIRST_ROUNDS]

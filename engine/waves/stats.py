@@ -1,0 +1,19 @@
+"""What `facedown stats` says of Waves."""
+
+from typing import Any
+
+from engine.core.source import Source
+from engine.waves.cards import MODIFIERS
+
+
+def summary(source: Source) -> dict[str, Any]:
+    totals = source.query(
+        "SELECT sum(rounds), sum(void_rounds), sum(waves), sum(tied) FROM waves_games SEMI JOIN chosen USING (game_id)"
+    )
+    rounds, void, waves, tied = totals.fill_null(0).row(0)
+    modifiers = {kind: {"played": 0, "effective": 0, "blocked": 0, "no_effect": 0} for kind in MODIFIERS}
+    played = source.query("SELECT kind, effect, count(*) FROM modifiers SEMI JOIN chosen USING (game_id) GROUP BY ALL")
+    for kind, effect, times in played.iter_rows():
+        modifiers[kind]["played"] += times
+        modifiers[kind][effect] += times
+    return {"rounds": {"played": rounds, "void": void}, "ties": {"waves": waves, "tied": tied}, "modifiers": modifiers}
