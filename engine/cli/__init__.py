@@ -1,0 +1,44 @@
+"""The `facedown` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from engine.core.errors import FacedownError
+
+COMMANDS = ("serve", "importing", "games", "stats", "findings", "export", "report", "simulate", "solve", "backup")
+"""Modules of this folder. Each adds its commands with `register(app)`."""
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Playtest analytics for games of hidden, simultaneous bids. With no command, it starts the dashboard.",
+        epilog="Exit status: 0 done, 1 some input refused, 2 wrong usage.",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in COMMANDS:
+        if find_spec(f"{__name__}.{name}"):
+            import_module(f"{__name__}.{name}").register(app)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        build()(words, prog_name="facedown")
+    except FacedownError as error:
+        from engine.cli.output import warn
+
+        warn(error)
+        sys.exit(1)

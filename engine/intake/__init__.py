@@ -1,0 +1,1 @@
+"""Games into and out of the database: importing sheets, and exporting them."""

@@ -1,0 +1,1 @@
+"""From stored games to answers: overviews, findings, comparisons and the report."""

@@ -1,0 +1,1 @@
+"""From the bytes of a sheet to rows of the standard log."""

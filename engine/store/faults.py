@@ -1,0 +1,70 @@
+"""What went wrong with the file, in words that say what to do."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from engine.core.errors import Place, StoreError
+
+_BUSY = (
+    "could not set lock",
+    "conflicting lock",
+    "used by another process",
+    "already open in",
+    "file handle conflict",
+    "different configuration",
+)
+_CAUSES = (
+    (_BUSY, "Another program holds the database open. Close it (a notebook, perhaps) and try again."),
+    (
+        ("no space left", "not enough space", "disk quota", "file too large"),
+        "The disk is full. All that was stored before is safe. Free some space and try again.",
+    ),
+    (
+        ("permission denied", "read-only file system", "access is denied", "operation not permitted"),
+        "The database or its folder cannot be written to. Allow writing there, or choose another file with --db.",
+    ),
+    (
+        ("is a directory", "not a directory", "file exists"),
+        "This path cannot be a file. Give the name of a file in a folder, such as games.duckdb.",
+    ),
+    (
+        ("not a valid duckdb", "extension", "in-memory database"),
+        "This is not a Facedown database, or it is damaged. It was left as it is. "
+        "Choose another file with --db, or restore a backup.",
+    ),
+    (
+        ("version number", "newer version"),
+        "This database is from a newer release. It was left as it is. Update Facedown to open it.",
+    ),
+    (("out of memory",), "There is not enough memory. Nothing was changed. Close other programs and try again."),
+)
+_FILE_FAULTS = (
+    OSError,
+    duckdb.OperationalError,
+    duckdb.FatalException,
+    duckdb.InternalException,
+    duckdb.CatalogException,
+)
+
+
+def is_busy(error: Exception) -> bool:
+    return any(sign in str(error).lower() for sign in _BUSY)
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.Error) as error:
+        text = str(error).replace(str(path), "the file")
+        cause = next((cause for signs, cause in _CAUSES if any(sign in text.lower() for sign in signs)), None)
+        if cause is None and not isinstance(error, _FILE_FAULTS) and "corrupt" not in text.lower():
+            raise
+        damaged = (
+            f"The database is damaged and cannot be read ({text.splitlines()[0][:200]}). It was left as it is. "
+            "Restore a backup, or choose another file with --db."
+        )
+        raise StoreError(cause or damaged, Place(str(path))) from error

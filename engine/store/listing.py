@@ -1,0 +1,108 @@
+"""Lists of what a database holds."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.store.selection import PLAYTEST_TITLE, Filter, frame
+
+
+class Census(NamedTuple):
+    """How many games pass a filter. Those `left_out` of the statistics are in no other count."""
+
+    games: int
+    finished: int
+    scored: int
+    drawn: int
+    with_bots: int
+    scores_only: int
+    slips: int
+    left_out: int
+
+
+def census(con: Connection, chosen: Filter) -> Census:
+    test, values = chosen.sql()
+    counted = ("true", "finished", "scored", "drawn", "with_bots", "stated AND slip IS NULL", "slip IS NOT NULL")
+    counts = ", ".join(f"count(*) FILTER (left_out IS NULL AND {condition})" for condition in counted)
+    return Census(*con.execute(f"SELECT {counts}, count(left_out) FROM games WHERE {test}", values).fetchall()[0])
+
+
+def games(
+    con: Connection, chosen: Filter, newest: int | None = None, skip: int = 0, only: Sequence[int] | None = None
+) -> pl.DataFrame:
+    """A row for each game, in import order; or the `newest` so many first. `only` narrows them to some ids."""
+    test, values = chosen.sql()
+    if only is not None:
+        test, values = f"{test} AND game_id IN (SELECT unnest(?))", [*values, list(only)]
+    order = "game_id" if newest is None else "game_id DESC"
+    page = "" if newest is None else f"ORDER BY {order} LIMIT {newest:d} OFFSET {skip:d}"
+    return frame(
+        con,
+        f"""
+        WITH shown AS MATERIALIZED (SELECT * FROM games WHERE {test} {page}),
+        tables AS (
+            SELECT game_id, list(name ORDER BY seat) AS players, list(score ORDER BY seat) AS scores,
+                   list(power ORDER BY seat) AS powers, any_value(name) FILTER (result = 'win') AS winner
+            FROM seats SEMI JOIN shown USING (game_id) JOIN players USING (player_id) GROUP BY game_id
+        )
+        SELECT game_id, label AS game, rule_sets.name AS rules, nullif({PLAYTEST_TITLE}, '') AS playtest,
+               playtests.name AS session, shown.date, players, scores, powers, tables.winner, finished, scored, drawn,
+               with_bots, origin, imports.file, stated, slip, left_out, turns, minutes, margin, lead_changes
+        FROM shown JOIN tables USING (game_id) JOIN rule_sets USING (rule_set_id)
+        LEFT JOIN playtests USING (playtest_id) LEFT JOIN imports USING (import_id)
+        ORDER BY {order}
+        """,
+        *values,
+    )
+
+
+def as_json(listed: pl.DataFrame) -> list[dict[str, Any]]:
+    """The rows of `games` as the command line and Python callers get them."""
+    return [
+        {
+            "game": row["game"],
+            "rules": row["rules"],
+            "finished": row["finished"],
+            "scores": None
+            if None in row["scores"]
+            else {name: int(s) if s.is_integer() else s for name, s in zip(row["players"], row["scores"], strict=True)},
+            "winner": row["winner"],
+            "id": row["game_id"],
+            "players": row["players"],
+            "session": row["session"],
+            "date": row["date"] and row["date"].isoformat(),
+            "with_bots": row["with_bots"],
+            "origin": row["origin"],
+        }
+        for row in listed.iter_rows(named=True)
+    ]
+
+
+def rule_sets_in_use(con: Connection) -> dict[str, int]:
+    """Each rule set that has games, with how many; the one most lately added to comes first."""
+    return dict(
+        con.execute(
+            "SELECT name, count(*) FROM games JOIN rule_sets USING (rule_set_id) WHERE deleted_at IS NULL "
+            "GROUP BY name ORDER BY max(game_id) DESC"
+        ).fetchall()
+    )
+
+
+def playtests(con: Connection, chosen: Filter) -> list[str]:
+    """The titles of the playtests that have such games, the latest first."""
+    test, values = chosen.sql()
+    found = con.execute(
+        f"SELECT {PLAYTEST_TITLE} FROM playtests WHERE playtest_id IN (SELECT playtest_id FROM games WHERE {test}) "
+        "ORDER BY date DESC NULLS LAST, playtest_id DESC",
+        values,
+    )
+    return [title for (title,) in found.fetchall()]
+
+
+def players(con: Connection, chosen: Filter) -> list[str]:
+    test, values = chosen.sql()
+    seated = f"SELECT player_id FROM seats WHERE game_id IN (SELECT game_id FROM games WHERE {test})"
+    found = con.execute(f"SELECT name FROM players WHERE player_id IN ({seated}) ORDER BY lower(name)", values)
+    return [name for (name,) in found.fetchall()]

@@ -1,0 +1,50 @@
+"""From the names in a game to the ids of its players and its playtest."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.store.tables import insert
+
+
+class Names:
+    """Gives a new id to each name that is new. `save` stores those."""
+
+    def __init__(self, con: Connection) -> None:
+        players = con.execute("SELECT name, coalesce(merged_into, player_id), player_id FROM players").fetchall()
+        playtests = con.execute(
+            "SELECT name, date, coalesce(merged_into, playtest_id), playtest_id, deleted_at FROM playtests"
+        ).fetchall()
+        self._players = {name.casefold(): target for name, target, _ in players}
+        self._own_ids = {name.casefold(): own for name, _, own in players}
+        self._playtests = {(name, date): target for name, date, target, _, deleted in playtests if not deleted}
+        self._last_player = max((row[2] for row in players), default=0)
+        self._last_playtest = max((row[3] for row in playtests), default=0)
+        self._new: dict[str, list[tuple[Any, ...]]] = {"players": [], "playtests": []}
+
+    def players(self, names: Sequence[str]) -> list[int]:
+        """Letter case does not tell players apart. Two merged names at one table are two people after all."""
+        keys = [name.casefold() for name in names]
+        for key, name in zip(keys, names, strict=True):
+            if key not in self._players:
+                self._last_player += 1
+                self._players[key] = self._own_ids[key] = self._last_player
+                self._new["players"].append((self._last_player, name, None))
+        ids = [self._players[key] for key in keys]
+        return ids if len(set(ids)) == len(ids) else [self._own_ids[key] for key in keys]
+
+    def playtest(self, name: str | None, date: dt.date | None) -> int | None:
+        if name is None and date is None:
+            return None
+        if (name, date) not in self._playtests:
+            self._last_playtest += 1
+            self._playtests[name, date] = self._last_playtest
+            self._new["playtests"].append((self._last_playtest, name, date, *[None] * 5))
+        return int(self._playtests[name, date])
+
+    def save(self, con: Connection) -> None:
+        for table, rows in self._new.items():
+            insert(con, table, rows)
+            rows.clear()

@@ -1,0 +1,96 @@
+"""Writing games: their events, and the facts derived from them."""
+
+import hashlib
+import json
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.facts import margin
+from engine.core.record import Moment, Record
+from engine.games import game_of
+from engine.store import rule_sets
+from engine.store.names import Names
+from engine.store.tables import insert, next_id, now
+
+Rows = dict[str, list[tuple[Any, ...]]]
+
+
+def fingerprint(record: Record) -> str:
+    """The same for games with the same label, session, date, rules, players, plays and stated scores."""
+    rules, stated = record.rules, record.stated
+    plays = [str(values[seat]) for *_, values in record.steps for seat in sorted(values)]
+    parts = [
+        record.label, record.session, str(record.date), rules.bare_name, rules.signature,
+        [player.name.casefold() for player in record.players], plays,
+        stated and [[str(score) for score in stated.scores or ()], stated.winners],
+    ]  # fmt: skip
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
+
+
+def add_games(con: Connection, records: Sequence[Record], import_id: int | None = None) -> list[int]:
+    """Store games, and return their ids. It does not look for ones that are already there."""
+    first_id, names = next_id(con, "games", "game_id"), Names(con)
+    kept = {rules: rule_sets.keep(con, rules)[0] for rules in dict.fromkeys(record.rules for record in records)}
+    rows: Rows = defaultdict(list)
+    for game_id, record in enumerate(records, first_id):
+        _add_events(rows, game_id, record)
+        derived, seats = _add_facts(rows, game_id, record)
+        rows["games"].append((
+            game_id, record.uid or uuid.uuid4().hex, fingerprint(record), record.label, kept[record.rules],
+            names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
+            any(player.bot for player in record.players), record.stated is not None, record.slip, now(),
+            record.left_out, None, None, *derived,
+        ))  # fmt: skip
+        stated = record.stated.scores if record.stated else None
+        for seat, player_id in enumerate(names.players([player.name for player in record.players])):
+            stated_score = str(stated[seat]) if stated else None
+            rows["seats"].append((game_id, seat, player_id, record.players[seat].bot, stated_score, *seats[seat]))
+        rows["notes"] += [(game_id, *note) for note in record.notes]
+        rows["ratings"] += [(game_id, *rating) for rating in record.ratings]
+    names.save(con)
+    for table, table_rows in rows.items():
+        insert(con, table, table_rows)
+    return list(range(first_id, first_id + len(records)))
+
+
+def _add_events(rows: Rows, game_id: int, record: Record) -> None:
+    events, marks, seconds = rows["events"], record.marks, record.seconds
+    for index, (kind, round_, turn, values) in enumerate(record.steps):
+        for seat, value in values.items():
+            mark = took = None
+            if marks or seconds:
+                moment = Moment(kind, round_, turn, seat)
+                mark, took = marks.get(moment), seconds.get(moment)
+            events.append((game_id, index, kind, round_, turn, seat, None if value is None else str(value), mark, took))
+
+
+def _add_facts(rows: Rows, game_id: int, record: Record) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
+    """Add the game's own fact rows. Returns the derived columns of `games`, and of each of its `seats`."""
+    facts, outcome = game_of(record.rules).facts(record), record.outcome()
+    for table, table_rows in facts.rows.items():
+        rows[table] += [(game_id, *row) for row in table_rows]
+    rows["rulings"] += [(game_id, ruling, times) for ruling, times in facts.rulings.items() if times]
+    final = outcome.scores if outcome.finished else None
+    seats = []
+    for seat, power in enumerate(facts.powers):
+        score = None if outcome.scores is None else float(outcome.scores[seat])
+        lead = float(final[seat] - (sum(final) - final[seat]) / (len(final) - 1)) if final else None
+        result = "loss" if seat not in outcome.winners else "draw" if outcome.drawn else "win"
+        seats.append((power, score, lead, result if outcome.winners else None))
+    game = (
+        outcome.finished, bool(outcome.winners), outcome.drawn, outcome.winner, facts.first, facts.turns,
+        margin(final) if final else None, *facts.closeness,
+    )  # fmt: skip
+    return game, seats
+
+
+def delete_games(con: Connection, game_ids: Sequence[int]) -> None:
+    """Deleting only marks."""
+    con.execute(
+        "UPDATE games SET deleted_at = ? WHERE deleted_at IS NULL AND game_id IN (SELECT unnest(?))",
+        [now(), list(game_ids)],
+    )

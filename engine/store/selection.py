@@ -1,0 +1,82 @@
+"""Choosing games with a filter, and asking about them."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import polars as pl
+import polars.selectors as cs
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.rules import Rules
+
+Who = Literal["all", "people", "bots"]
+
+PLAYTEST_TITLE = "concat_ws(', ', playtests.name, playtests.date)"
+"""SQL for what a playtest is called: its name, its date, or both."""
+
+
+@dataclass(frozen=True)
+class Filter:
+    """`playtests` are names or titles, and a game with any of `players` passes. `bots` is games with any bot."""
+
+    rules: Rules | None = None
+    playtests: tuple[str, ...] = ()
+    since: dt.date | None = None
+    until: dt.date | None = None
+    players: tuple[str, ...] = ()
+    who: Who = "all"
+
+    def sql(self) -> tuple[str, list[Any]]:
+        """A condition on `games`, with its values. Deleted games never pass."""
+        tests: list[tuple[str, list[Any]]] = [("games.deleted_at IS NULL", [])]
+        if self.rules:
+            tests.append(("rule_set_id IN (SELECT rule_set_id FROM rule_sets WHERE name = ?)", [self.rules.name]))
+        if self.playtests:
+            named = f"list_contains(?, name) OR list_contains(?, {PLAYTEST_TITLE})"
+            tests.append(
+                (f"playtest_id IN (SELECT playtest_id FROM playtests WHERE {named})", [list(self.playtests)] * 2)
+            )
+        if self.since:
+            tests.append(("games.date >= ?", [self.since]))
+        if self.until:
+            tests.append(("games.date <= ?", [self.until]))
+        if self.players:
+            seated = "SELECT game_id FROM seats JOIN players USING (player_id) WHERE list_contains(?, name)"
+            tests.append((f"game_id IN ({seated})", [list(self.players)]))
+        if self.who != "all":
+            tests.append(("with_bots = ?", [self.who == "bots"]))
+        return " AND ".join(test for test, _ in tests), [value for _, values in tests for value in values]
+
+
+def frame(con: Connection, sql: str, *values: Any) -> pl.DataFrame:
+    """A query's result. DuckDB sums integers into decimals, which come back as integers."""
+    result = con.sql(sql, params=list(values)).pl()
+    wide = result.select(cs.decimal()).schema
+    return result.cast({name: pl.Float64 if getattr(kind, "scale", 0) else pl.Int64 for name, kind in wide.items()})
+
+
+class Selection:
+    """The `Source` of the stored games that pass a filter and are not left out of the statistics.
+
+    A connection holds one selection at a time: making another replaces it.
+    """
+
+    def __init__(self, con: Connection, chosen: Filter) -> None:
+        if chosen.rules is None:
+            raise ValueError("Statistics never pool two rule sets.")
+        self.con, self.filter, self.rules = con, chosen, chosen.rules
+        self.player = chosen.players[0] if len(chosen.players) == 1 else None
+        test, values = chosen.sql()
+        con.execute(
+            "CREATE OR REPLACE TEMP TABLE chosen AS SELECT * EXCLUDE (uid, fingerprint) FROM games "
+            f"WHERE left_out IS NULL AND {test}",
+            values,
+        )
+        con.execute(
+            "CREATE OR REPLACE TEMP VIEW chosen_seats AS SELECT seats.*, players.name AS player "
+            "FROM seats SEMI JOIN chosen USING (game_id) JOIN players USING (player_id)"
+        )
+
+    def query(self, sql: str, *values: Any) -> pl.DataFrame:
+        return frame(self.con, sql, *values)

@@ -1,0 +1,44 @@
+"""Putting rows into tables."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+_TYPES: dict[str, pl.DataType] = {
+    "BOOLEAN": pl.Boolean(),
+    "TINYINT": pl.Int8(),
+    "SMALLINT": pl.Int16(),
+    "INTEGER": pl.Int32(),
+    "BIGINT": pl.Int64(),
+    "DOUBLE": pl.Float64(),
+    "VARCHAR": pl.String(),
+    "DATE": pl.Date(),
+    "TIMESTAMP": pl.Datetime(),
+}
+
+
+def now() -> dt.datetime:
+    return dt.datetime.now(dt.UTC).replace(tzinfo=None)
+
+
+def next_id(con: Connection, table: str, column: str) -> int:
+    return int(con.execute(f"SELECT coalesce(max({column}), 0) + 1 FROM {table}").fetchall()[0][0])
+
+
+def insert(con: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    """Add whole rows as one frame, which is far quicker than row by row."""
+    if not rows:
+        return
+    described = con.execute(f"SELECT * FROM {table} LIMIT 0").description
+    frame = pl.DataFrame(
+        [
+            pl.Series(name, values, _TYPES[str(kind)])
+            for (name, kind, *_), values in zip(described, zip(*rows, strict=True), strict=True)
+        ]
+    )
+    con.register("new_rows", frame)
+    con.execute(f"INSERT INTO {table} SELECT * FROM new_rows")
+    con.unregister("new_rows")
