@@ -1,0 +1,1 @@
+"""The Streamlit pages. No other folder imports Streamlit."""

@@ -1,0 +1,37 @@
+"""The filters live in the page's address, and follow the user from page to page."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+FILTERS = ("rules", "playtest", "since", "until", "player", "who", "samples")
+
+
+def filters(page: str) -> dict[str, str]:
+    """The filters in the address. The menu drops them, so on a page just reached through it they are put back."""
+    found = {key: value for key in FILTERS if (value := st.query_params.get(key))}
+    if not found and st.session_state.get("filters-page") != page:
+        found = st.session_state.get("filters", {})
+        st.query_params.update(found)
+    st.session_state["filters"], st.session_state["filters-page"] = found, page
+    return dict(found)
+
+
+def change(changes: Mapping[str, object]) -> None:
+    """Set parts of the address. None takes one out."""
+    for key, value in changes.items():
+        if value is None:
+            st.query_params.pop(key, None)
+        else:
+            st.query_params[key] = str(value)
+    st.session_state["filters"] = {key: value for key in FILTERS if (value := st.query_params.get(key))}
+
+
+def forget_filters() -> None:
+    """So that the next page opens on the games that came in last."""
+    change(dict.fromkeys(FILTERS))
+
+
+def whole_number(key: str) -> int | None:
+    text = st.query_params.get(key, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None

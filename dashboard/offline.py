@@ -1,0 +1,9 @@
+"""Streamlit asks the internet for this computer's address when a page of another site connects to it."""
+
+from streamlit import net_util
+
+
+def forbid_address_lookups() -> None:
+    """No setting turns the look-up off, so it is given nothing to find."""
+    net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = lambda: None

@@ -1,0 +1,78 @@
+"""Drawing answers: the sentence, a few figures, the charts, and the table behind each."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from dashboard.scope import Scope
+from dashboard.text import plain
+from engine.core import plots
+from engine.core.answers import INTERVALS, Chart, Figure, Question, Section
+from engine.core.formulas import safe_csv
+
+
+def show_answers(scope: Scope, questions: Sequence[Question]) -> None:
+    with scope.source() as source:
+        sections = [section for question in questions if (section := question(source))]
+    for section in sections:
+        show_section(section, scope)
+    explain_intervals()
+
+
+def explain_intervals() -> None:
+    with st.expander("What does “likely” mean?", icon=":material/help:"):
+        st.write(INTERVALS)
+
+
+def show_section(section: Section, scope: Scope | None = None) -> None:
+    """With a scope, selecting part of a chart lists the games behind it."""
+    st.header(plain(section.question), anchor=section.key)
+    with st.container(key=f"answer-{section.key}"):
+        st.markdown(plain(section.answer))
+    show_figures(section.figures)
+    waiting = list(section.charts)
+    while waiting:
+        paired = len(waiting) > 1 and not (waiting[0].wide or waiting[1].wide)
+        for column in st.columns(2 if paired else 1):
+            with column:
+                show_chart(waiting.pop(0), scope)
+    for note in section.notes:
+        st.caption(plain(note))
+
+
+def show_figures(figures: Sequence[Figure]) -> None:
+    tiles = "".join(
+        f"<div><dt>{escape(label)}</dt><dd><b>{escape(value)}</b> <span>{escape(detail)}</span></dd></div>"
+        for label, value, detail in figures
+    )
+    if tiles:
+        st.html(f'<dl class="fd-figures">{tiles}</dl>')
+
+
+def show_chart(chart: Chart, scope: Scope | None = None) -> None:
+    with st.container(border=True, height="stretch", gap="xsmall"):
+        st.subheader(plain(chart.title), anchor=chart.key)
+        if chart.caption:
+            st.caption(plain(chart.caption))
+        if chart.figure is None:
+            _show_table(chart)
+            return
+        st.plotly_chart(chart.figure, key=f"chart-{chart.key}", config=plots.CONFIG, alt=chart.title)
+        with st.expander("Table and download", type="compact"):
+            _show_table(chart)
+
+
+def _show_table(chart: Chart) -> None:
+    table = chart.shown_table
+    st.dataframe(table, hide_index=True, alt=chart.title, placeholder="")
+    st.download_button(
+        "Download as CSV",
+        lambda: safe_csv(table),
+        f"{chart.key}.csv",
+        "text/csv",
+        key=f"download-{chart.key}",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary",
+    )

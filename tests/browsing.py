@@ -1,0 +1,97 @@
+"""A dashboard on loopback, and a browser to look at it with."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).parent.parent
+CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 844}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`facedown serve`, started outside the project's root. What it prints is in `log`."""
+
+    def __init__(self, database, *flags):
+        self.database, self.flags, self.port = Path(database), flags, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.database.with_suffix(".log")
+
+    def start(self):
+        command = ["serve", "--db", self.database, "--port", self.port, "--no-browser", *self.flags]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [sys.executable, "-u", "-m", "engine", *map(str, command)],
+                cwd=self.database.parent,
+                env={**os.environ, "PYTHONPATH": str(ROOT)},
+                stdout=log,
+                stderr=log,
+            )
+        wait_for_port(self.port, self.process, self.log)
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *error):
+        self.process.terminate()
+        try:
+            self.process.wait(10)
+        except subprocess.TimeoutExpired:
+            self.kill()
+        printed = self.log.read_text(encoding="utf-8")
+        assert "A page failed" not in printed and "deprecat" not in printed.lower(), printed
+
+
+def wait_for_port(port, process, log):
+    for _ in range(900):
+        assert process.poll() is None, log.read_text(encoding="utf-8")
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    process.kill()
+    raise AssertionError("The dashboard did not start.")
+
+
+class Visitor:
+    """A browser with its own cookies. A request to any other host is stopped and noted."""
+
+    def __init__(self, browser, viewport=WIDE, **options):
+        self.context = browser.new_context(viewport=viewport, **options)
+        self.context.set_default_timeout(60_000)
+        self.outside_requests = []
+        self.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), self._stop)
+        self.page = self.context.new_page()
+
+    def _stop(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def go(self, url):
+        self.page.goto(url)
+        settle(self.page)
+        return self.page
+
+    def close(self):
+        self.context.close()
+
+
+def settle(page):
+    """Wait until the page has been drawn."""
+    page.locator('[data-testid="stMain"] [data-testid="stElementContainer"]:visible').first.wait_for()
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for(state="attached")

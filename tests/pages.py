@@ -1,0 +1,34 @@
+"""Pages run without a browser."""
+
+import re
+from html import unescape
+
+from streamlit.testing.v1 import AppTest
+
+from dashboard import navigation
+from tests.browsing import ROOT
+
+
+def open_page(page, **address):
+    app = AppTest.from_file(str(ROOT / "dashboard" / "app.py"), default_timeout=120)
+    if page != "overview":
+        app.switch_page(navigation.file(page))
+    app.query_params.update(address)
+    return ran(app)
+
+
+def ran(app):
+    """Run the page again, and see that it did not fail."""
+    app.run()
+    assert not app.exception
+    assert "fault of its own" not in text_of(app)
+    return app
+
+
+def text_of(app):
+    """What the page says, without its escapes."""
+    kinds = ("title", "header", "subheader", "markdown", "caption", "text", "info", "success", "warning", "error")
+    texts = [re.sub(r"\\(.)", r"\1", element.value) for kind in kinds for element in app.get(kind)]
+    markup = [element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style")]
+    texts += [unescape(re.sub(r"<[^>]*>", " ", body)) for body in markup]
+    return re.sub(" +", " ", "\n".join(texts)).replace("\u2060", "")
