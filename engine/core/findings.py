@@ -1,17 +1,22 @@
 """Something that a designer should look at, or that was looked for and not seen."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
+from engine.core.source import Source
+
 Strength = Literal["clear", "hint", "none"]
+EXAMPLES = 3
 
 
 @dataclass(frozen=True)
 class Finding:
-    """`text` is a plain sentence with its counts. `page` and `anchor` lead to its chart.
+    """`text` is a plain verdict, then its counts. `page` and `anchor` lead to its chart.
 
     `games` are the ids of a few examples, and `keys` the rule-set keys that bear on it. Among findings of one
-    strength, the higher `weight` comes first.
+    strength, the higher `weight` comes first: from 0 for a curiosity to 100 for an unfair game. `too_early` marks
+    a question that these games cannot answer yet.
     """
 
     topic: str
@@ -22,3 +27,20 @@ class Finding:
     games: tuple[int, ...] = ()
     keys: tuple[str, ...] = ()
     weight: float = 0
+    too_early: bool = False
+
+
+def examples(source: Source, sql: str, *values: object) -> tuple[int, ...]:
+    """The chosen games that show something best. `sql` gives a `game_id` and how well, as `shows`, above 0."""
+    found = source.query(
+        f"SELECT game_id FROM ({sql}) SEMI JOIN chosen USING (game_id) WHERE shows > 0 "
+        f"ORDER BY shows DESC, game_id DESC LIMIT {EXAMPLES}",
+        *values,
+    )
+    return tuple(found["game_id"])
+
+
+def roughly(games: float) -> int:
+    """A number of games to play, rounded up so that it claims no precision: 7, 35, 320."""
+    step = 1 if games <= 10 else 5 if games <= 100 else 10 ** (int(math.log10(games)) - 1)
+    return max(math.ceil(games / step) * step, 1)
