@@ -46,8 +46,13 @@ class Scope:
             yield Selection(con, self.filter)
 
 
-def open_page(page: str, title: str, applies: Callable[[Rules], bool] = lambda rules: True) -> Scope:
-    """Draw a page's title and filters. With no games to show, say what to do next and stop."""
+def open_page(
+    page: str, title: str, applies: Callable[[Rules], bool] = lambda rules: True, partly: bool = False
+) -> Scope:
+    """Draw a page's title and filters. With no games to show, say what to do next and stop.
+
+    A page that does not apply to the rule set offers others, and stops too unless it applies `partly`.
+    """
     st.title(title, anchor=False)
     filters = address.filters(page)
     with user_store().read() as con:
@@ -67,6 +72,8 @@ def open_page(page: str, title: str, applies: Callable[[Rules], bool] = lambda r
         _offer_others(
             title, rules, own_book, [r for r in known if applies(r)] or [*filter(applies, built_in().values())]
         )
+        if not partly:
+            st.stop()
     if not census.games and not census.left_out:
         _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
     st.caption(plain(completeness(census)))
@@ -156,12 +163,11 @@ def _label_samples(has_games: bool) -> None:
 
 
 def _offer_others(title: str, rules: Rules, book: Rulebook, others: Sequence[Rules]) -> None:
-    st.info(plain(f"The {title} page does not apply to {rules.name}. It applies to these rule sets:"))
+    st.info(plain(f"{rules.name} has no {title.lower()}. This page applies to these rule sets:"))
     with st.container(horizontal=True):
         for other in others:
             changes = {"rules": book.address(other), "playtest": None, "player": None}
             st.button(plain(other.name), key=f"offer-{other.name}", on_click=address.change, args=(changes,))
-    st.stop()
 
 
 def _say_empty(rules: Rules, narrowed: bool, samples: bool) -> None:

@@ -1,7 +1,15 @@
-"""The overview."""
+"""What to look at before the next playtest."""
 
 from dashboard.scope import open_page
-from dashboard.sections import show_answers
-from engine.review.overview import endings
+from dashboard.sections import explain_intervals, show_section
+from engine.review import overview
+from engine.store import listing
 
-show_answers(open_page("overview", "Overview"), [endings])
+scope = open_page("overview", "Overview")
+with scope.source() as source:
+    sections = [overview.endings(source), overview.rulings(source)]
+    if not scope.samples:
+        sections.append(overview.record(scope.census, *listing.not_imported(source.con, scope.filter)))
+for section in sections:
+    show_section(section, scope)
+explain_intervals()

@@ -49,13 +49,13 @@ class Tally:
     nn: float = 0
 
     @staticmethod
-    def sql(x: str = "x", n: str = "n") -> str:
+    def sql(x: str = "x", n: str = "n", suffix: str = "") -> str:
         """The select list that sums a tally from rows with one game each."""
         x, n = f"({x})::DOUBLE", f"({n})::DOUBLE"
         sums = {"x": x, "n": n, "xx": f"{x} * {x}", "xn": f"{x} * {n}", "nn": f"{n} * {n}"}
         counted = f"FILTER ({x} IS NOT NULL AND {n} > 0)"
-        parts = ", ".join(f"coalesce(sum({term}) {counted}, 0) AS {name}" for name, term in sums.items())
-        return f"count(*) {counted} AS games, {parts}"
+        parts = ", ".join(f"coalesce(sum({term}) {counted}, 0) AS {name}{suffix}" for name, term in sums.items())
+        return f"count(*) {counted} AS games{suffix}, {parts}"
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Tally":

@@ -7,7 +7,7 @@ from engine.core.game import Game
 from engine.core.intervals import Estimate, Tally
 from engine.core.rules import Rules
 from engine.core.source import Source
-from engine.core.words import count, number, percent
+from engine.core.words import count, number, percent, signed
 
 
 class Measure(NamedTuple):
@@ -22,6 +22,8 @@ class Measure(NamedTuple):
     n: str = "1"
     unit: str = "game"
     share: bool = True
+    signed: bool = False
+    """Whether a mean can be below 0."""
 
     def estimate(self, tally: Tally) -> Estimate | None:
         if not tally.games:
@@ -29,16 +31,20 @@ class Measure(NamedTuple):
         if self.share:
             return tally.share()
         mean = tally.mean()
-        return mean and mean._replace(low=max(mean.low, 0.0))
+        return mean if self.signed or mean is None else mean._replace(low=max(mean.low, 0.0))
 
     def shown(self, value: float) -> str:
-        return percent(value) if self.share else number(value)
+        if self.share:
+            return percent(value)
+        return signed(value) if self.signed else number(value)
 
     def detail(self, tally: Tally) -> str:
         """The count behind a figure, and its interval."""
         n = count(round(tally.n), self.unit)
         basis = f"{number(tally.x)} of {n}" if self.share else f"over {n}"
         estimate = self.estimate(tally)
+        if estimate and estimate.high - estimate.low < 1e-9:
+            return f"the same in all {count(tally.games, 'game')}"
         return f"{basis}; likely {self.shown(estimate.low)} to {self.shown(estimate.high)}" if estimate else basis
 
 
@@ -63,8 +69,13 @@ def measures_of(game: Game, rules: Rules) -> list[Measure]:
 def tally_measures(source: Source, game: Game, measures: Sequence[Measure]) -> Mapping[str, Tally]:
     rows = f"chosen JOIN {game.summary_table} USING (game_id)"
     pairs = ", ".join(f"({m.x})::DOUBLE AS x{i}, ({m.n})::DOUBLE AS n{i}" for i, m in enumerate(measures))
-    parts = " UNION ALL ".join(
-        f"SELECT {i} AS measure, {Tally.sql(f'x{i}', f'n{i}')} FROM pairs" for i in range(len(measures))
-    )
-    found = source.query(f"WITH pairs AS MATERIALIZED (SELECT {pairs} FROM {rows}) {parts} ORDER BY measure")
-    return {measures[row["measure"]].key: Tally.of(row) for row in found.iter_rows(named=True)}
+    found = tally_pairs(source, f"SELECT {pairs} FROM {rows}", len(measures))
+    return {measure.key: tally for measure, tally in zip(measures, found, strict=True)}
+
+
+def tally_pairs(source: Source, per_game: str, pairs: int) -> list[Tally]:
+    """Sum the columns x0 and n0, x1 and n1, and so on, of a query with a row for each game."""
+    sums = ", ".join(Tally.sql(f"x{i}", f"n{i}", str(i)) for i in range(pairs))
+    row = source.query(f"SELECT {sums} FROM ({per_game})").row(0)
+    width = len(row) // pairs
+    return [Tally(*row[at : at + width]) for at in range(0, len(row), width)]

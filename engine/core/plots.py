@@ -1,7 +1,7 @@
 """The few kinds of chart that every view is drawn with. Each takes the table that is shown behind it.
 
 A table's `_hover` column is its points' hover text, and an optional `_colour` column their colours.
-An estimate's interval is in the columns `Low` and `High`.
+Groups come in the order of `colours`. An estimate's interval is in the columns `Low` and `High`.
 """
 
 import html
@@ -55,6 +55,9 @@ def _series(
     """Each group's rows, the trace settings that every kind shares, and the group's colour and shape."""
     numbered = table.with_row_index("_row")
     parts = numbered.partition_by(group, maintain_order=True) if group else [numbered]
+    if group and colours:
+        order = {name: place for place, name in enumerate(colours)}
+        parts.sort(key=lambda rows: order.get(rows[group][0], len(order)))
     for index, rows in enumerate(parts):
         name = rows[group][0] if group else ""
         shared = {

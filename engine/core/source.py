@@ -19,6 +19,6 @@ class Source(Protocol):
 
     @property
     def player(self) -> str | None:
-        """The one player whose games these are, if any."""
+        """The one player whose games these are, if any. The table `own_seats` then holds that player's seats."""
 
     def query(self, sql: str, *values: Any) -> pl.DataFrame: ...

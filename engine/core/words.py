@@ -26,6 +26,17 @@ def number(value: SupportsFloat, places: int = 1) -> str:
     return text.rstrip("0").rstrip(".") if places else text
 
 
+def signed(value: SupportsFloat, places: int = 1) -> str:
+    """+3, −2.5, 0."""
+    text = number(value, places)
+    return text if text == "0" else text.replace("-", "−") if text.startswith("-") else f"+{text}"
+
+
+def compact(n: int) -> str:
+    """A count short enough for a cell of a heat map."""
+    return str(n) if n < 1000 else f"{number(n / 1000, int(n < 9950))}k" if n < 999_500 else f"{number(n / 1e6)}M"
+
+
 def quoted(text: str, most: int = 40) -> str:
     """A user's text inside a message, cut short if it is long."""
     return f'"{text}"' if len(text) <= most else f'"{text[:most]}…"'

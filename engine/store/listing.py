@@ -106,3 +106,15 @@ def players(con: Connection, chosen: Filter) -> list[str]:
     seated = f"SELECT player_id FROM seats WHERE game_id IN (SELECT game_id FROM games WHERE {test})"
     found = con.execute(f"SELECT name FROM players WHERE player_id IN ({seated}) ORDER BY lower(name)", values)
     return [name for (name,) in found.fetchall()]
+
+
+def not_imported(con: Connection, chosen: Filter) -> tuple[int, int]:
+    """How many games were skipped and refused by the latest import of each file that such games came from."""
+    test, values = chosen.sql()
+    files = f"SELECT file FROM imports WHERE import_id IN (SELECT import_id FROM games WHERE {test})"
+    latest = (
+        "SELECT arg_max(skipped, import_id) AS skipped, arg_max(refused, import_id) AS refused FROM imports "
+        f"WHERE deleted_at IS NULL AND file IN ({files}) GROUP BY file"
+    )
+    skipped, refused = con.execute(f"SELECT sum(skipped), sum(refused) FROM ({latest})", values).fetchall()[0]
+    return skipped or 0, refused or 0

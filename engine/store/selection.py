@@ -77,6 +77,9 @@ class Selection:
             "CREATE OR REPLACE TEMP VIEW chosen_seats AS SELECT seats.*, players.name AS player "
             "FROM seats SEMI JOIN chosen USING (game_id) JOIN players USING (player_id)"
         )
+        if self.player is not None:
+            own = "SELECT game_id, seat FROM chosen_seats WHERE player = ?"
+            con.execute(f"CREATE OR REPLACE TEMP TABLE own_seats AS {own}", [self.player])
 
     def query(self, sql: str, *values: Any) -> pl.DataFrame:
         return frame(self.con, sql, *values)

@@ -1,0 +1,5 @@
+"""How often turns and waves tie."""
+
+from dashboard.views import show_view
+
+show_view("ties", "Ties")

@@ -1,0 +1,1 @@
+"""The answers that the bids, ties and powers pages give for auction games."""

@@ -1,0 +1,172 @@
+"""Is there one obvious bid? Every bid is shown given its pot: all hands are alike, so a plain histogram is flat."""
+
+import polars as pl
+
+from engine.auction.views import pots
+from engine.core import plots, rates
+from engine.core.answers import Behind, Chart, Figure, Section
+from engine.core.intervals import Tally
+from engine.core.source import Source
+from engine.core.theme import ACCENT, AMBER, GREY
+from engine.core.words import compact, count, percent
+
+QUESTION = "Is there one obvious bid?"
+OBVIOUS = 0.5
+"""A bid is obvious when it is surely made more than half of the time."""
+
+FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
+WON_BY = rates.mean("Pots were won by", "pot")
+WASTED = rates.share("High bids that lost", "high bid")
+
+
+def free_bids(source: Source) -> str:
+    return f"{rates.own_rows(source, 'bids')} WHERE NOT forced"
+
+
+def obvious_bid(source: Source) -> Section:
+    counts = source.query(
+        f"""
+        SELECT {pots.capped(source)} AS _pot, bid AS Bid, forced, result, bid - best_other AS gap, count(*) AS Bids
+        FROM {rates.own_rows(source, "bids")} GROUP BY ALL
+        """
+    )
+    free = counts.filter(~pl.col("forced"))
+    if free.is_empty():
+        return Section("obvious-bid", QUESTION, "These games record no chosen bids. Import a sheet that has them.")
+    grid = pots.named(free.group_by("_pot", "Bid").agg(pl.sum("Bids")).sort("_pot", "Bid"), source)
+    favourites = grid.sort("Bids", "Bid", descending=[True, False]).unique("_pot", keep="first").sort("_pot")
+    is_favourite = " ".join(f"WHEN {pot} THEN bid = {bid}" for pot, bid in favourites.select("_pot", "Bid").rows())
+    hand = pots.rules_of(source).full_hand
+    high = hand[-max(len(hand) // 3, 1)]
+    favourite, won_by, wasted = rates.several(
+        source,
+        free_bids(source),
+        (f"count(*) FILTER (CASE {pots.capped(source)} {is_favourite} END)", "count(*)"),
+        ("sum(bid - best_other) FILTER (result = 'won')", "count(*) FILTER (result = 'won')"),
+        (f"count(*) FILTER (bid >= {high} AND result = 'lost')", f"count(*) FILTER (bid >= {high})"),
+    )
+    forced = int(counts.filter("forced")["Bids"].sum())
+    notes = [f"Only {source.player}'s own bids are counted."] if source.player else []
+    if forced:
+        notes.append(f"Left out: {count(forced, 'last bid')} of a round, which nobody chose.")
+    notes.append(f"A high bid is {high} or more. With few games, a pot's favourite bid looks more popular than it is.")
+    return Section(
+        "obvious-bid",
+        QUESTION,
+        _verdict(source, favourite),
+        [Figure.of(FAVOURITE, favourite), Figure.of(WON_BY, won_by), Figure.of(WASTED, wasted)],
+        [_heat(source, grid), _spread(grid), *_margins(source, free), _fates(source, free)],
+        notes,
+    )
+
+
+def _verdict(source: Source, favourite: Tally) -> str:
+    whose = f"{source.player}'s" if source.player else "the"
+    seen = (
+        f"{percent(favourite.value)} of {whose} {count(round(favourite.n), 'bid')} were the favourite bid for their pot"
+    )
+    if few := rates.too_few(favourite.games):
+        return f"So far, {seen}. {few}"
+    match rates.side(favourite.share(), OBVIOUS):
+        case 1:
+            return f"Yes: {seen}, so an opponent can often guess what is coming."
+        case -1:
+            return f"No: only {seen}, so an opponent cannot count on any one bid."
+    return f"Perhaps: {seen}. More games will show whether that is truly over half."
+
+
+def _heat(source: Source, grid: pl.DataFrame) -> Chart:
+    every_bid = pl.DataFrame({"Bid": sorted(set(pots.rules_of(source).bids))}, schema={"Bid": grid["Bid"].dtype})
+    table = (
+        grid.select("Pot", "_pot")
+        .unique()
+        .join(every_bid, how="cross")
+        .join(grid, on=["Pot", "_pot", "Bid"], how="left")
+        .with_columns(pl.col("Bids").fill_null(0))
+        .with_columns(pl.sum("Bids").over("_pot").alias("Bids on this pot"))
+        .with_columns(_share=pl.col("Bids") / pl.col("Bids on this pot"))
+        .sort("_pot", "Bid")
+    )
+    table = rates.with_hover(
+        table.with_columns(_text=pl.Series([compact(n) if n else "" for n in table["Bids"]])),
+        lambda row: (
+            f"Pot of {row['Pot']}, bid {row['Bid']}\n{row['Bids']:,} of the "
+            f"{count(row['Bids on this pot'], 'bid')} on such a pot"
+        ),
+    )
+    behind = f"SELECT game_id FROM {free_bids(source)} AND {pots.capped(source)} = ? AND bid = ?"
+    return Chart(
+        "bid-by-pot",
+        "What is bid on each pot?",
+        "A pot is the face value of all cards at stake. Each cell counts bids; the stronger its colour, the larger "
+        "its part of that column. One strong cell in a column is an obvious bid.",
+        plots.heat(table, "Pot", "Bid", "_share", "_text"),
+        table,
+        Behind(behind, ("_pot", "Bid")),
+        wide=True,
+    )
+
+
+def _spread(grid: pl.DataFrame) -> Chart:
+    reached = pl.col("Bids").cum_sum() / pl.col("Bids").sum()
+    quarters = {"Middle bid": 0.5, "Low": 0.25, "High": 0.75}
+    table = grid.group_by("Pot", maintain_order=True).agg(
+        *(pl.col("Bid").filter(reached >= part).first().alias(name) for name, part in quarters.items()), pl.sum("Bids")
+    )
+    table = rates.with_hover(
+        table,
+        lambda row: (
+            f"Pot of {row['Pot']}\nMiddle bid {row['Middle bid']}; half of its {count(row['Bids'], 'bid')} "
+            f"lie from {row['Low']} to {row['High']}"
+        ),
+    )
+    return Chart(
+        "bid-spread",
+        "How widely do bids spread?",
+        "The dot is the middle bid, and the line covers the middle half of the bids. Longer is harder to guess.",
+        plots.dots(table.with_columns(Pot="Pot of " + pl.col("Pot")), "Pot", "Middle bid", "d"),
+        table.rename({"Low": "Lower quarter", "High": "Upper quarter"}),
+    )
+
+
+def _margins(source: Source, free: pl.DataFrame) -> list[Chart]:
+    won = free.filter(pl.col("result") == "won").group_by(pl.col("gap").alias("Won by")).agg(Pots=pl.sum("Bids"))
+    if won.is_empty():
+        return []
+    table = rates.with_hover(
+        won.sort("Won by"),
+        lambda row: f"Won by {row['Won by']}\n{row['Pots']:,} of {count(int(won['Pots'].sum()), 'pot')} won",
+    )
+    behind = f"SELECT game_id FROM {free_bids(source)} AND result = 'won' AND bid - best_other = ?"
+    return [
+        Chart(
+            "winning-margins",
+            "By how much are pots won?",
+            "The winning bid less the next best. Winning by 1 is ideal; anything more was overpaid.",
+            plots.bars(table, "Won by", "Pots"),
+            table,
+            Behind(behind, ("Won by",)),
+        )
+    ]
+
+
+def _fates(source: Source, free: pl.DataFrame) -> Chart:
+    colours = {"won": ACCENT, "tied": AMBER, "lost": GREY}
+    table = (
+        free.group_by("Bid", pl.col("result").alias("Result"))
+        .agg(pl.sum("Bids"))
+        .with_columns(pl.sum("Bids").over("Bid").alias("Times played"))
+        .sort("Bid", "Result")
+    )
+    table = rates.with_hover(
+        table, lambda row: f"Bid {row['Bid']}\n{row['Result']} {row['Bids']:,} of {count(row['Times played'], 'time')}"
+    )
+    return Chart(
+        "bids-wasted",
+        "Which bids were wasted?",
+        "What became of each bid card. A lost bid is spent for nothing.",
+        plots.bars(table, "Bid", "Bids", group="Result", colours=colours, stacked=True),
+        table,
+        Behind(f"SELECT game_id FROM {free_bids(source)} AND bid = ? AND result = ?", ("Bid", "Result")),
+        wide=True,
+    )

@@ -1,0 +1,181 @@
+"""How often bids tie, where, and what it costs."""
+
+import polars as pl
+
+from engine.auction import AUCTION
+from engine.auction.chance import random_tie_rate
+from engine.auction.measures import CARRIED, LOST, TIES
+from engine.auction.views import pots
+from engine.core import plots, rates
+from engine.core.answers import Behind, Chart, Figure, Section
+from engine.core.measures import Measure, tally_measures
+from engine.core.source import Source
+from engine.core.theme import ACCENT, AMBER, SKY, VERMILION
+from engine.core.ties import QUESTION, against_chance
+from engine.core.words import count, number, percent, signed
+
+_TURNS = "turns SEMI JOIN chosen USING (game_id)"
+_TIED = "count(*) FILTER (leaders > 1)"
+PER_GAME = Measure("ties_a_game", "Ties a game", "tied", "(finished AND NOT stated)::INTEGER", share=False)
+POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
+
+
+def ties(source: Source) -> Section:
+    found = tally_measures(source, AUCTION, [TIES, PER_GAME])
+    tied, chance = found[TIES.key], random_tie_rate(pots.rules_of(source))
+    if not tied.games:
+        return Section("ties", QUESTION, "These games record no turns. Import a sheet that has the bids.")
+    reference = (chance, f"Random play: {percent(chance)}")
+    each_tie = source.query(
+        f"SELECT high_bid, chain, chain_ends, count(*) AS n FROM {_TURNS} WHERE leaders > 1 GROUP BY ALL"
+    )
+    longest = max(each_tie["chain"], default=0)
+    figures = [
+        Figure.of(TIES, tied),
+        Figure("In random play", percent(chance), "under the same rules"),
+        Figure.of(PER_GAME, found[PER_GAME.key]),
+        Figure("Longest chain", f"{longest}", "tied turns in a row"),
+    ]
+    charts = [_by_pot(source, reference), _by_turn(source, reference)]
+    if each_tie.height:
+        charts += [_by_bid(each_tie), _chains(each_tie)]
+    return Section("ties", QUESTION, against_chance(tied, "turn", chance), figures, charts)
+
+
+def _by_pot(source: Source, reference: plots.Reference) -> Chart:
+    found = pots.named(rates.tallies(source, _TURNS, {"_pot": pots.capped(source)}, _TIED), source)
+    table = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}")
+    return Chart(
+        "ties-by-pot",
+        "Which pots are tied over?",
+        "A pot is the face value of all cards at stake.",
+        plots.bars(table, "Pot", TIES.label, plots.PERCENT, reference),
+        table,
+        Behind(f"SELECT game_id FROM turns WHERE leaders > 1 AND {pots.capped(source)} = ?", ("_pot",)),
+    )
+
+
+def _by_turn(source: Source, reference: plots.Reference) -> Chart:
+    found = rates.tallies(source, _TURNS, {"Turn": "turn"}, _TIED)
+    table = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round")
+    return Chart(
+        "ties-by-turn",
+        "When in a round do ties come?",
+        "Players who have tied hold the same cards, so ties can pile up late.",
+        plots.lines(table, "Turn", TIES.label, reference=reference),
+        table,
+        Behind("SELECT game_id FROM turns WHERE leaders > 1 AND turn = ?", ("Turn",)),
+    )
+
+
+def _counted(ties: pl.DataFrame, column: str, name: str, what: str) -> pl.DataFrame:
+    return ties.group_by(pl.col(column).alias(name)).agg(pl.sum("n").alias(what)).sort(name)
+
+
+def _by_bid(each_tie: pl.DataFrame) -> Chart:
+    total = count(int(each_tie["n"].sum()), "tie")
+    table = rates.with_hover(
+        _counted(each_tie, "high_bid", "Bid", "Ties"), lambda row: f"Tied at {row['Bid']}\n{row['Ties']:,} of {total}"
+    )
+    return Chart(
+        "ties-by-bid",
+        "Which bids meet?",
+        "The highest bid that was shared.",
+        plots.bars(table, "Bid", "Ties"),
+        table,
+        Behind("SELECT game_id FROM turns WHERE leaders > 1 AND high_bid = ?", ("Bid",)),
+    )
+
+
+def _chains(each_tie: pl.DataFrame) -> Chart:
+    name = "Ties in a row"
+    table = rates.with_hover(
+        _counted(each_tie.filter("chain_ends"), "chain", name, "Times"),
+        lambda row: f"{count(row[name], 'tie')} in a row\n{count(row['Times'], 'time')}",
+    )
+    return Chart(
+        "tie-chains",
+        "How long do ties run?",
+        "A chain is tied turns in a row within one round.",
+        plots.bars(table, name, "Times"),
+        table,
+        Behind("SELECT game_id FROM turns WHERE chain_ends AND chain = ?", (name,)),
+    )
+
+
+_FATES = {"Won at once": ACCENT, "Won after a tie": AMBER, "Split": SKY, "Discarded": VERMILION}
+_FATE = "CASE WHEN result = 'won' THEN (cards > 1)::INTEGER WHEN result = 'split' THEN 2 ELSE 3 END"
+
+
+def tie_cost(source: Source) -> Section | None:
+    rule = pots.rules_of(source).tie
+    found = tally_measures(source, AUCTION, [CARRIED, LOST, POINTS_LOST])
+    fates = source.query(
+        f"SELECT {_FATE} AS _fate, sum(pot) AS Points, sum(cards) AS Cards FROM {_TURNS} WHERE result <> 'carried' "
+        "GROUP BY ALL ORDER BY ALL"
+    )
+    if fates.is_empty():
+        return None
+    fate = pl.col("_fate").replace_strict(dict(enumerate(_FATES)))
+    table = rates.with_hover(
+        fates.select(fate.alias("Fate"), pl.all(), fate.replace_strict(_FATES).alias("_colour")),
+        lambda row: f"{row['Fate']}\n{count(row['Cards'], 'card')}, worth {count(row['Points'], 'point')}",
+    )
+    lost, carried = found[POINTS_LOST.key], found[CARRIED.key]
+    turned = f"of the {count(round(lost.n), 'point')} turned"
+    answer = {
+        "carry": f"Ties carried {number(carried.x)} {turned} into a bigger pot, and {number(lost.x)} went to nobody.",
+        "discard": f"Ties threw away {number(lost.x)} {turned}.",
+        "split": f"Nothing is lost: {table.filter(_fate=2)['Points'].sum():,} {turned} were split.",
+    }[rule]
+    shown = {"carry": [CARRIED, POINTS_LOST, LOST], "discard": [POINTS_LOST, LOST], "split": []}[rule]
+    chart = Chart(
+        "fate-of-points",
+        "Where did the points go?",
+        "At face value.",
+        plots.bars(table, "Fate", "Points", across=True),
+        table,
+        Behind(f"SELECT game_id FROM turns WHERE result <> 'carried' AND {_FATE} = ?", ("_fate",)),
+    )
+    figures = [Figure.of(measure, found[measure.key]) for measure in shown]
+    return Section("tie-cost", "What do ties cost?", answer, figures, [chart])
+
+
+_SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE result IS NOT NULL AND face_score IS NOT NULL)"
+_BANDS = ("Never", "1 or 2 turns", "3 to 5 turns", "6 turns or more")
+_BAND = "CASE WHEN sat_out = 0 THEN 0 WHEN sat_out < 3 THEN 1 WHEN sat_out < 6 THEN 2 ELSE 3 END"
+SITTER_WINS = rates.share("Won by whoever sat out most", "game")
+SITTER_LEAD = rates.mean("Their lead over the others", "game", signed=True)
+WON = rates.share("Games won", "hand")
+
+
+def sitting_out(source: Source) -> Section:
+    question, players = "Is sitting out a tie good or bad?", source.rules.seats
+    sitters = (
+        f"(SELECT * FROM {_SEATS} QUALIFY rank() OVER (PARTITION BY game_id ORDER BY sat_out DESC) = 1 "
+        "AND count(*) OVER (PARTITION BY game_id, sat_out) = 1)"
+    )
+    wins, lead = rates.several(source, sitters, ("count(*) FILTER (result = 'win')", "1"), ("sum(lead)", "1"))
+    if not wins.games:
+        return Section("sitting-out", question, "In no finished game has one player sat out more than the others yet.")
+    seen = (
+        f"whoever sat out most won {round(wins.x):,} of {count(wins.games, 'game')}, and ended "
+        f"{signed(lead.value)} points against the others' average"
+    )
+    verdict = {1: f"It goes with winning: {seen}.", -1: f"It goes with losing: {seen}."}.get(
+        rates.side(lead.mean(), 0), f"Neither, as far as these games show: {seen}."
+    )
+    found = rates.tallies(source, _SEATS, {"_band": _BAND}, "count(*) FILTER (result = 'win')")
+    band = pl.col("_band").replace_strict(dict(enumerate(_BANDS))).alias("Sat out")
+    table = rates.estimated(found.select(band, pl.all()), WON, lambda row: f"Sat out: {row['Sat out'].lower()}")
+    chart = Chart(
+        "sitting-out-wins",
+        "Do those who sit out win?",
+        "Each player's game, by how many turns they sat out. How they bid may explain both.",
+        plots.dots(table, "Sat out", WON.label, reference=(1 / players, "An even share"), span=(0, 1)),
+        table,
+        Behind(f"SELECT game_id FROM {_SEATS} WHERE {_BAND} = ?", ("_band",)),
+    )
+    few = rates.too_few(wins.games)
+    figures = [Figure.of(SITTER_WINS, wins), Figure.of(SITTER_LEAD, lead)]
+    return Section("sitting-out", question, f"So far, {seen}. {few}" if few else verdict, figures, [chart])

@@ -1,0 +1,20 @@
+"""The verdict on a rate of ties, which is the same in any game."""
+
+from engine.core import rates
+from engine.core.intervals import Tally
+from engine.core.words import count, percent
+
+QUESTION = "Are ties a spice or a nuisance?"
+
+
+def against_chance(tied: Tally, unit: str, by_chance: float) -> str:
+    seen = f"{round(tied.x):,} of {count(round(tied.n), unit)} tied ({percent(tied.value)})"
+    chance = percent(by_chance)
+    if few := rates.too_few(tied.games):
+        return f"{seen}; random play ties on {chance}. {few}"
+    match rates.side(tied.share(), by_chance):
+        case 1:
+            return f"{seen}, more than the {chance} of random play: players tend to think alike."
+        case -1:
+            return f"{seen}, fewer than the {chance} of random play."
+    return f"{seen}, which cannot be told apart from the {chance} of random play."

@@ -1,0 +1,1 @@
+"""The answers that the ties and modifiers pages give for Waves."""

@@ -1,0 +1,54 @@
+"""Tied waves and void rounds."""
+
+from typing import cast
+
+from engine.core import rates
+from engine.core.answers import Figure, Section
+from engine.core.measures import tally_measures
+from engine.core.source import Source
+from engine.core.theme import AMBER, GREY, VERMILION, VIOLET, faded
+from engine.core.ties import QUESTION, against_chance
+from engine.core.words import count, percent
+from engine.waves import WAVES
+from engine.waves.chance import random_tie_rate
+from engine.waves.measures import TIES, VOID
+from engine.waves.rules import WavesRules
+from engine.waves.views import axes
+
+VOIDED = rates.share("Left the round void", "wave")
+_ENDS = {"Tied and replayed": AMBER, "Tied and void": VIOLET, "Void": VERMILION, "Neither": faded(GREY, 0.45)}
+_END = (
+    "CASE WHEN result = 'tied' AND void THEN 'Tied and void' WHEN result = 'tied' THEN 'Tied and replayed' "
+    "WHEN void THEN 'Void' ELSE 'Neither' END"
+)
+
+
+def ties(source: Source) -> Section:
+    found = tally_measures(source, WAVES, [TIES, VOID])
+    tied, void = found[TIES.key], found[VOID.key]
+    if not tied.games:
+        return Section("ties", QUESTION, "These games record no waves. Import a sheet that has the cards played.")
+    chance = random_tie_rate(cast(WavesRules, source.rules))
+    voids = f" {round(void.x):,} of {count(round(void.n), 'round')} ended void, with no marker." if void.games else ""
+    charts = [
+        *axes.family_chart(
+            source, "ties-by-family", "Which kinds of wave tie?", "A tie is replayed.", TIES, "result = 'tied'"
+        ),
+        *axes.family_chart(
+            source, "void-by-family", "Which leave a round void?", "A void round gives no marker.", VOIDED, "void"
+        ),
+        axes.ends_by_wave(
+            source,
+            "ties-by-wave",
+            "Which waves tied or came to nothing?",
+            "Every wave card turned, redraws and replays included.",
+            _END,
+            _ENDS,
+        ),
+    ]
+    figures = [
+        Figure.of(TIES, tied),
+        Figure("In random play", percent(chance), "under the same rules"),
+        Figure.of(VOID, void),
+    ]
+    return Section("ties", QUESTION, against_chance(tied, "wave", chance) + voids, figures, charts, [axes.FAMILY_NOTE])

@@ -1,0 +1,81 @@
+"""Which waves are duds, and whether going first matters within a round."""
+
+from engine.core import rates
+from engine.core.answers import Figure, Section
+from engine.core.intervals import Tally
+from engine.core.measures import tally_measures
+from engine.core.source import Source
+from engine.core.words import count, percent
+from engine.waves import WAVES
+from engine.waves.measures import FIRST_ROUNDS
+from engine.waves.views import axes
+
+UNWON = rates.share("Ended with no winner", "wave")
+BY_DEAL = rates.share("Won by the deal alone", "wave")
+TURNS = rates.mean("Turns taken", "wave")
+_SCORED = "result IN ('won', 'tied', 'nobody')"
+_END = f"CASE WHEN by_deal THEN 'Won by the deal' ELSE {axes.END} END"
+
+
+def duds(source: Source) -> Section:
+    question, rows = "Which waves are duds?", f"{axes.TURNED} WHERE {_SCORED}"
+    unwon = "count(*) FILTER (result <> 'won')"
+    families = axes.by_family(rates.tallies(source, rows, {"_family": "family"}, unwon))
+    if families.is_empty():
+        return Section("waves", question, "No wave has been scored in these games yet.")
+    overall, by_deal, turns = rates.several(
+        source, rows, (unwon, "count(*)"), ("count(*) FILTER (by_deal)", "count(by_deal)"), ("sum(turns)", "count(*)")
+    )
+    charts = [
+        axes.ends_by_wave(
+            source, "ends-by-wave", "How did each wave end?", "Every wave card turned.", _END, axes.ENDS
+        ),
+        *axes.family_chart(
+            source, "unwon-by-family", "Which kinds find no winner?", "Tied, or met by nobody.",
+            UNWON, "result <> 'won'", _SCORED,
+        ),
+        *axes.family_chart(
+            source, "turns-by-family", "Which kinds take longest?", "From being turned to being scored.",
+            TURNS, "turns", _SCORED,
+        ),
+        *axes.family_chart(
+            source, "deal-by-family", "Which kinds does the deal decide?",
+            "Won, with the wave unchanged, by the only player who held a card for it.",
+            BY_DEAL, "by_deal", f"{_SCORED} AND by_deal IS NOT NULL",
+        ),
+    ]  # fmt: skip
+    notes = [axes.FAMILY_NOTE]
+    if not by_deal.games:
+        notes.append("The hands were not written down, so it is not known which waves the deal alone decided.")
+    figures = [Figure.of(UNWON, overall), Figure.of(BY_DEAL, by_deal), Figure.of(TURNS, turns)]
+    tallies = {row["Family"].lower(): Tally.of(row) for row in families.to_dicts()}
+    return Section("waves", question, _verdict(tallies, overall), figures, charts, notes)
+
+
+def _verdict(families: dict[str, Tally], overall: Tally) -> str:
+    if not overall.x:
+        return f"None so far: somebody won each of the {count(round(overall.n), 'wave')} that were scored."
+    name, worst = max(families.items(), key=lambda family: family[1].value)
+    seen = f"{name} found no winner {round(worst.x):,} times in {round(worst.n):,} ({percent(worst.value)})"
+    if few := rates.too_few(overall.games):
+        return f"So far, {seen}. {few}"
+    others = [tally for other, tally in families.items() if other != name]
+    if others and worst.share().low > min(tally.share().high for tally in others):
+        return f"The weakest are the {name}: {seen.replace(name, 'they', 1)}."
+    return f"No kind of wave stands out yet; {seen}, the most of any."
+
+
+def first_player(source: Source) -> Section | None:
+    won = tally_measures(source, WAVES, [FIRST_ROUNDS])[FIRST_ROUNDS.key]
+    if not won.games:
+        return None
+    seen = f"a round's first player took {round(won.x):,} of the {count(round(won.n), 'marker')}"
+    verdict = {1: f"It seems to help: {seen}.", -1: f"It seems to hurt: {seen}."}.get(
+        rates.side(won.share(), 0.5), f"Not so that it shows: {seen}."
+    )
+    few = rates.too_few(won.games)
+    answer = f"So far, {seen}. {few}" if few else verdict
+    note = "Going first only settles the order of two modifiers played on one turn."
+    return Section(
+        "first-player", "Does going first in a round matter?", answer, [Figure.of(FIRST_ROUNDS, won)], (), [note]
+    )
