@@ -5,5 +5,5 @@ from streamlit import net_util
 
 def forbid_address_lookups() -> None:
     """No setting turns the look-up off, so it is given nothing to find."""
-    net_util.get_external_ip = lambda: None
-    net_util.get_internal_ip = lambda: None
+    for look_up in ("get_external_ip", "get_internal_ip"):
+        setattr(net_util, look_up, lambda: None)

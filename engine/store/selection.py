@@ -51,7 +51,7 @@ class Filter:
 
 def frame(con: Connection, sql: str, *values: Any) -> pl.DataFrame:
     """A query's result. DuckDB sums integers into decimals, which come back as integers."""
-    result = con.sql(sql, params=list(values)).pl()
+    result: pl.DataFrame = con.sql(sql, params=list(values)).pl()
     wide = result.select(cs.decimal()).schema
     return result.cast({name: pl.Float64 if getattr(kind, "scale", 0) else pl.Int64 for name, kind in wide.items()})
 

@@ -141,7 +141,7 @@ def tie_cost(source: Source) -> Section | None:
     return Section("tie-cost", "What do ties cost?", answer, figures, [chart])
 
 
-_SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE result IS NOT NULL AND face_score IS NOT NULL)"
+_SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE face_score + lead IS NOT NULL)"
 _BANDS = ("Never", "1 or 2 turns", "3 to 5 turns", "6 turns or more")
 _BAND = "CASE WHEN sat_out = 0 THEN 0 WHEN sat_out < 3 THEN 1 WHEN sat_out < 6 THEN 2 ELSE 3 END"
 SITTER_WINS = rates.share("Won by whoever sat out most", "game")

@@ -12,7 +12,7 @@ from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally
 from engine.core.source import Source
 from engine.core.theme import ACCENT, GREY, SKY, VERMILION, colour
-from engine.core.words import compact, count, listed, percent
+from engine.core.words import compact, count, listed
 from engine.waves.cards import MODIFIERS, WAVES
 from engine.waves.rules import WavesRules
 from engine.waves.scoring import can_change
@@ -60,7 +60,7 @@ def _dead_by_design(rules: WavesRules) -> list[str]:
 
 
 def _verdict(kinds: dict[str, Tally], overall: Tally) -> str:
-    seen = f"{round(overall.x):,} of the {count(round(overall.n), 'modifier')} played took effect ({percent(overall.value)})."
+    seen = f"{round(overall.x):,} of the {count(round(overall.n), 'modifier')} played took effect."
     if few := rates.too_few(overall.games):
         return f"{seen} {few}"
     failing = [kind for kind, tally in kinds.items() if rates.side(tally.share(), 0.5) < 0]
@@ -183,7 +183,7 @@ def effect(source: Source) -> Section | None:
         Chart(
             "modifier-swings",
             "How often did one change who led?",
-            "Who would have taken the wave just before it resolved, and just after. Prevent only keeps things as they are.",
+            "Who would have taken the wave just before it resolved, and just after. Prevent changes nothing.",
             plots.dots(table, "Modifier", SWUNG.label),
             table,
             Behind(f"SELECT game_id FROM {changers} AND stood <> stands AND kind = ?", ("Modifier",)),
