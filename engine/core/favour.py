@@ -3,11 +3,10 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from engine.core.edges import Edge, Lineups, edges, lineups
-from engine.core.findings import Finding, Strength, examples, roughly
+from engine.core.findings import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
 from engine.core.intervals import FEWEST_GAMES, student
 from engine.core.rules import Rules
 from engine.core.source import Source
@@ -17,10 +16,8 @@ from engine.core.words import count, number, percent, sentence
 ANY_POWER, SUSPECTED_POWER, ANY_SEAT = 0.015, 0.015, 0.01
 HINT = 5
 """A hint may be so many times likelier by chance than what is clear."""
-FEWEST_CLEAR = 6
 TEN_POINTS = 0.36
 """The edge, in standard deviations of a score, that wins one more game in ten, at two to four seats."""
-_FOUR_IN_FIVE = NormalDist().inv_cdf(0.8)
 
 
 @runtime_checkable
@@ -98,8 +95,7 @@ def _record(name: str, edge: Edge) -> str:
 
 def _needed(verdict: Verdict, seats: int, kinds: int) -> float:
     """The games after which an edge of one more win in ten would be clear four times in five."""
-    reach = (_FOUR_IN_FIVE - NormalDist().inv_cdf(verdict.each)) / TEN_POINTS
-    return reach**2 * kinds / (seats - 1)
+    return games_for(TEN_POINTS, 1, verdict.each) * kinds / (seats - 1)
 
 
 def _told(verdict: Verdict, noun: str, names: Sequence[str], seats: int) -> tuple[str, bool]:
@@ -113,7 +109,7 @@ def _told(verdict: Verdict, noun: str, names: Sequence[str], seats: int) -> tupl
             reach = student(edge.freedom) * edge.error
             likely = f"likely {number(abs(edge.points) - reach)} to {number(abs(edge.points) + reach)}"
             return f"{sentence(name)} is {way}. {sentence(counts)} ({likely}).", False
-        growth = ((_FOUR_IN_FIVE - NormalDist().inv_cdf(verdict.risk)) * edge.error / edge.points) ** 2
+        growth = games_for(edge.points, edge.error, verdict.risk)
         more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
         return (
             f"{sentence(name)} may be {way}. {sentence(counts)}, but that could still be luck. "

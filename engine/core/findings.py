@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Literal
 
 from engine.core.source import Source
 
 Strength = Literal["clear", "hint", "none"]
 EXAMPLES = 3
+FEWEST_CLEAR = 6
+"""With fewer games, nothing is more than a hint."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ def examples(source: Source, sql: str, *values: object) -> tuple[int, ...]:
         *values,
     )
     return tuple(found["game_id"])
+
+
+def games_for(gap: float, spread: float, tail: float) -> float:
+    """The games in which a true `gap` passes a test at `tail` four times in five. `spread` is one game's."""
+    return ((NormalDist().inv_cdf(0.8) - NormalDist().inv_cdf(tail)) * spread / gap) ** 2
 
 
 def roughly(games: float) -> int:

@@ -1,0 +1,58 @@
+"""`facedown findings`."""
+
+import shutil
+import sys
+import textwrap
+
+import typer
+
+from engine.cli import options
+from engine.cli.output import print_json, say
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(findings)
+
+
+def _say_wrapped(text: str, first: str = "  ") -> None:
+    """Lines stay whole when the output is not a terminal."""
+    width = min(shutil.get_terminal_size().columns - 1, 110) if sys.stdout.isatty() else sys.maxsize
+    say(textwrap.fill(text, width, initial_indent=first, subsequent_indent=" " * len(first)))
+
+
+def findings(
+    rules: options.RulesName = None,
+    session: options.Session = None,
+    player: options.PlayerName = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    who: options.PlayedBy = options.Who.all,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what to look at before next time, the most important first, and how sure each thing is."""
+    from engine.review import findings as review
+    from engine.review.results import completeness
+    from engine.store import listing
+    from engine.store.database import Store
+    from engine.store.selection import Selection
+
+    with Store(db).read() as con:
+        source = Selection(con, options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True))
+        census, found = listing.census(con, source.filter), review.findings(source)
+    if as_json:
+        print_json(review.as_json(found, census))
+        return
+    if not census.games:
+        say(f'There are no such games of {source.rules.name}. Add some with "facedown import FILE".')
+        return
+    _say_wrapped(f"{source.rules.name}: {review.summary(found)}", "")
+    _say_wrapped(f"{completeness(census)} {review.about_bots(census)}", "")
+    for group in review.grouped(found):
+        say(f"\n{group.title}")
+        for finding in group.findings:
+            _say_wrapped(finding.text, "- ")
+            leads = {"Chart": review.address(finding), "Game ids": finding.games, "Rule-set keys": finding.keys}
+            shown = {name: to if isinstance(to, str) else ", ".join(map(str, to)) for name, to in leads.items() if to}
+            if finding.strength != "none":
+                _say_wrapped("   ".join(f"{name}: {to}" for name, to in shown.items()))

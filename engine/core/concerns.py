@@ -1,0 +1,128 @@
+"""Findings that set a figure against a line, such as "more than one game in ten is drawn"."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from engine.core.differences import interval
+from engine.core.findings import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
+from engine.core.intervals import FEWEST_GAMES, Tally
+from engine.core.measures import Measure
+from engine.core.source import Source
+from engine.core.words import count, number, percent, sentence
+
+CLEAR, HINT = 0.005, 0.05
+"""How often a figure that is just on the line may be found beyond it."""
+MOST_GAMES = 2000
+"""Findings that read every bid, wave or hand use the latest so many games."""
+
+
+@dataclass(frozen=True)
+class Concern:
+    """It holds where `measure` is beyond `line`, on the side of `plain`: a level that nobody would argue with.
+
+    `claim` says that it holds and `calm` that it does not. `among` is how many like it are looked at together.
+    `shows` is SQL for its example games, as `examples` takes it.
+    """
+
+    topic: str
+    measure: Measure
+    line: float
+    plain: float
+    claim: str
+    calm: str
+    page: str
+    anchor: str
+    weight: float
+    keys: tuple[str, ...] = ()
+    shows: str = ""
+    values: tuple[object, ...] = ()
+    among: int = 1
+
+    def strength(self, tally: Tally) -> Strength:
+        if tally.games < FEWEST_GAMES:
+            return "none"
+        if tally.games >= FEWEST_CLEAR and self._past(self._ends(tally, CLEAR / self.among)[0], self.line):
+            return "clear"
+        return "hint" if self._past(self._ends(tally, HINT / self.among)[0], self.line) else "none"
+
+    def ruled_out(self, tally: Tally) -> bool:
+        return tally.games >= FEWEST_CLEAR and not self._past(self._ends(tally, 0.025)[1], self.plain)
+
+    def _ends(self, tally: Tally, tail: float) -> tuple[float, float]:
+        """The harmless end of the interval, then the other."""
+        _, low, high = interval(self.measure, tally, tail)
+        return (low, high) if self.plain > self.line else (high, low)
+
+    def _past(self, value: float, mark: float) -> bool:
+        return value > mark if self.plain > self.line else value < mark
+
+    def more_games(self, tally: Tally, level: float) -> int:
+        """About how many more it takes until a true figure of `level` is clear four times in five."""
+        if self.measure.share:
+            middle = (level + self.line) / 2
+            trials = tally.effective_n if tally.games >= FEWEST_GAMES else tally.n
+            spread = math.sqrt(middle * (1 - middle) * tally.games / trials)
+        else:
+            spread = math.sqrt(tally.variance * tally.games) if tally.games >= FEWEST_GAMES else self.line / 4
+        needed = max(games_for(level - self.line, spread, CLEAR / self.among), FEWEST_CLEAR)
+        return roughly(max(needed - tally.games, tally.games / 2))
+
+    def finding(self, source: Source, tally: Tally, counts: str, aside: str = "") -> Finding:
+        """`counts` is a sentence without its full stop, and `aside` a whole one to follow it."""
+        strength, shown = self.strength(tally), self.measure.shown
+        too_early = strength == "none" and not self.ruled_out(tally)
+        if tally.games >= FEWEST_GAMES and (estimate := self.measure.estimate(tally)):
+            share = f"{shown(tally.value)}; " if self.measure.share else ""
+            counts += f" ({share}likely {shown(estimate.low)} to {shown(estimate.high)})"
+        parts = [f"{sentence(counts)}.", aside]
+        if strength == "clear":
+            verdict = sentence(self.claim)
+        elif strength == "hint":
+            verdict = f"It looks as if {self.claim}"
+            parts.append(f"If so, about {count(self.more_games(tally, tally.value), 'more game')} should show it.")
+        elif too_early:
+            verdict = f"It is too early to tell whether {self.claim}"
+            if tally.games:
+                parts.append(f"Telling would take about {count(self.more_games(tally, self.plain), 'more game')}.")
+        else:
+            verdict = sentence(self.calm)
+        games = examples(source, self.shows, *self.values) if self.shows and strength != "none" else ()
+        text = " ".join(filter(None, (f"{verdict}.", *parts)))
+        return Finding(self.topic, strength, text, self.page, self.anchor, games, self.keys, self.weight, too_early)
+
+
+def out_of(tally: Tally, unit: str) -> str:
+    return f"{number(tally.x)} of {count(round(tally.n), unit)}"
+
+
+def flagged(line: float, side: str = "above") -> str:
+    return f"It counts as a problem {side} {percent(line)}."
+
+
+class Latest(NamedTuple):
+    """The latest chosen games. `test` is a condition on `game_id`, and `said` ends a sentence about them."""
+
+    test: str
+    said: str
+
+
+def latest(source: Source, most: int = MOST_GAMES) -> Latest:
+    """The lowest id is spelled out, so that DuckDB skips the older rows unread."""
+    ids = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {most + 1:d}")["game_id"]
+    lowest, highest = (ids[:most][-1], ids[0]) if len(ids) else (0, 0)
+    test = f"game_id BETWEEN {lowest:d} AND {highest:d} AND game_id IN (SELECT game_id FROM chosen)"
+    return Latest(test, f" in the latest {most:,} games" if len(ids) > most else "")
+
+
+def tallies_by(source: Source, rows: str, *values: object) -> dict[str, Tally]:
+    """A tally for each `name`, from SQL that gives a game's `x` and `n` for it."""
+    found = source.query(f"SELECT name, {Tally.sql()} FROM ({rows}) GROUP BY name", *values)
+    return {row["name"]: Tally.of(row) for row in found.iter_rows(named=True)}
+
+
+def standing_out(alike: Sequence[Finding]) -> list[Finding]:
+    """Of findings that ask the same of several things, worst first: those that stand out, or else just one."""
+    loud = [finding for finding in alike if finding.strength != "none"]
+    return loud or [finding for finding in alike if finding.too_early][:1] or list(alike[:1])
