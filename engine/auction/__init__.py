@@ -1,6 +1,7 @@
 """Mana and classic GOPS."""
 
 from engine.auction import bots, explain, facts, referee
+from engine.auction.expert import EXPERT
 from engine.auction.rules import AuctionRules
 from engine.core.game import Game
 
@@ -18,7 +19,7 @@ AUCTION = Game(
     tables=facts.TABLES,
     summary_table="auction_games",
     facts=facts.facts,
-    bots=bots.BOTS,
+    bots={**bots.BOTS, "expert": EXPERT},
     sample_bots=("matcher", "raiser", "blocker", "bluffer"),
     score_unit="point",
 )
