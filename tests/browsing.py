@@ -95,3 +95,4 @@ def settle(page):
     """Wait until the page has been drawn."""
     page.locator('[data-testid="stMain"] [data-testid="stElementContainer"]:visible').first.wait_for()
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for(state="attached")
+    page.wait_for_function("!document.querySelector('[data-testid=stSkeleton]')")

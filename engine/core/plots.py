@@ -71,11 +71,17 @@ def _series(
         yield rows, shared, shade, SHAPES[index % len(SHAPES)]
 
 
-def _whiskers(rows: pl.DataFrame, value: str, shade: str) -> dict[str, Any] | None:
+def _whiskers(rows: pl.DataFrame, value: str, shade: str, opacity: float = 0.6) -> dict[str, Any] | None:
     if "Low" not in rows.columns:
         return None
     above, below = (rows["High"] - rows[value]).to_list(), (rows[value] - rows["Low"]).to_list()
-    return {"array": above, "arrayminus": below, "color": faded(shade, 0.6), "thickness": 2.5, "width": 0}
+    return {
+        "array": above,
+        "arrayminus": below,
+        "color": shade if opacity == 1 else faded(shade, opacity),
+        "thickness": 2.5,
+        "width": 0,
+    }
 
 
 def _names(column: pl.Series, width: int = 20) -> list[str]:
@@ -83,7 +89,10 @@ def _names(column: pl.Series, width: int = 20) -> list[str]:
 
 
 def _categories(column: pl.Series, **more: Any) -> dict[str, Any]:
+    """An axis of names. A short run of whole numbers keeps a place for those that are missing."""
     names = _names(column.unique(maintain_order=True))
+    if column.dtype.is_integer() and column.is_sorted() and len(column) > 0 and column[-1] - column[0] < 30:
+        names = [str(n) for n in range(column[0], column[-1] + 1)]
     return {"type": "category", "categoryorder": "array", "categoryarray": names, "showgrid": False, **more}
 
 
@@ -98,7 +107,7 @@ def _refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figur
         other = "y" if axis == "x" else "x"
         ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
         line = {"color": GREY, "dash": "dash", "width": 1.5}
-        chart.add_shape(type="line", line=line, layer="below", name=label(name, 60), showlegend=True, **ends)
+        chart.add_shape(type="line", line=line, name=label(name, 60), showlegend=True, **ends)
         chart.layout.showlegend = True
     return chart
 
@@ -172,9 +181,10 @@ def bars(
     traces = []
     for index, (rows, shared, shade, _) in enumerate(_series(table, group, colours)):
         pattern = {"shape": ("", "/", ".", "x", "\\", "-")[index % 6], "fillmode": "overlay", "fgopacity": 0.3}
-        marker = {"color": rows["_colour"].to_list() if "_colour" in rows.columns else shade, "pattern": pattern}
+        whiskers = None if stacked else _whiskers(rows, value, shade, 1)
+        fill = rows["_colour"].to_list() if "_colour" in rows.columns else shade
+        marker = {"color": faded(shade, 0.4) if whiskers and fill == shade else fill, "pattern": pattern}
         names, values = _names(rows[name]), rows[value].to_list()
-        whiskers = None if stacked else _whiskers(rows, value, GREY)
         if across:
             traces.append(go.Bar(y=names, x=values, orientation="h", error_x=whiskers, marker=marker, **shared))
         else:
@@ -187,7 +197,15 @@ def bars(
         height = 115 + rows_high * max(40 if rows_high < 9 else 24, 0 if stacked else 18 * len(traces) + 12)
         chart = figure(traces, amounts, _categories(table[name], autorange="reversed"), height, **mode)
     else:
-        chart = figure(traces, _categories(table[name], title={"text": label(name)}), amounts, 320, **mode)
+        chart = figure(
+            traces,
+            _categories(
+                table[name], title={"text": label(name)}, tickangle=0 if table[name].dtype.is_integer() else "auto"
+            ),
+            amounts,
+            320,
+            **mode,
+        )
     return _refer(chart, reference, "x" if across else "y")
 
 
@@ -201,7 +219,7 @@ def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float
         z=[[cells.get((a, b)) for a in columns] for b in rows],
         zmin=0,
         zmax=most or max((shade or 0 for shade in cells.values()), default=0) or 1,
-        colorscale=[[0, faded(ACCENT, 0.06)], [1, faded(ACCENT, 0.9)]],
+        colorscale=[[0, faded(ACCENT, 0.06)], [1, faded(ACCENT, 0.72)]],
         xgap=2,
         ygap=2,
         showscale=False,
@@ -215,7 +233,7 @@ def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float
         mode="markers+text",
         marker={"size": 18, "symbol": "square", "color": "rgba(0,0,0,0)"},
         text=["" if cell is None else label(cell) for cell in table[text]],
-        textfont={"size": 11},
+        textfont={"size": 12, "weight": 600},
         **shared,
     )
     axes = [

@@ -29,7 +29,7 @@ def seats(source: Source) -> Section:
         charts.append(Chart("seat-wins", "How often does each seat win?", "Draws aside.", figure, table, behind))
     if leads.height:
         table = rates.estimated(leads.select(name, pl.all()), LEAD, lambda row: row["Seat"])
-        figure = plots.dots(table, "Seat", LEAD.label, "+~g", (0, "Level"))
+        figure = plots.dots(table, "Seat", LEAD.label, "~g", (0, "Level"))
         caption = "Its score less the others' average."
         charts.append(Chart("seat-leads", "By how much?", caption, figure, table, behind))
     note = "If the same person is always first, the seat cannot be told from the player: swap seats between games."

@@ -61,5 +61,5 @@ def completeness(census: Census) -> str:
         "kept only up to a slip (with the table's result)": census.slips,
     }
     parts = [f"{n:,} {gap}" for gap, n in gaps.items() if n]
-    text = f"From {count(census.games, 'game')}" + (f", of which {listed(parts)}." if parts else ".")
+    text = f"From {count(census.games, 'game')}" + (f", including {listed(parts)}." if parts else ".")
     return text + (f" You have left out {census.left_out:,} more." if census.left_out else "")

@@ -3,7 +3,6 @@
 import os
 import random
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +10,17 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import Place, StoreError
+from engine.core.errors import Place, WrongFile
 from engine.core.paths import database_path
 from engine.store import migrations
+from engine.store.copies import STORAGE_VERSION, backup_path, copy_database, draft_beside
 from engine.store.faults import explained, is_busy
 from engine.store.turnstile import Turnstile
 
 CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
-    "storage_compatibility_version": "v1.4.0",
+    "storage_compatibility_version": STORAGE_VERSION,
 }
 
 _turnstiles: dict[Path, Turnstile] = {}
@@ -40,6 +40,7 @@ class Store:
         with explained(self.path):
             self._prepare()
             with self._turnstile.reading(), self._connect(read_only=True) as con:
+                self._format(con)
                 yield con
 
     @contextmanager
@@ -57,7 +58,8 @@ class Store:
         deadline, pause = time.monotonic() + self.patience, 0.01
         while True:
             try:
-                return duckdb.connect(str(self.path), read_only=read_only, config=CONFIG)
+                con = duckdb.connect(str(self.path), read_only=read_only, config=CONFIG)
+                return con.execute("SET enable_progress_bar = false")
             except duckdb.Error as error:
                 if not is_busy(error) or time.monotonic() > deadline:
                     raise
@@ -71,11 +73,14 @@ class Store:
         elif self._checked:
             return
         with self._turnstile.reading(), self._connect(read_only=True) as con:
-            outdated = self._format(con) < migrations.current_format() or migrations.fact_tables() - _tables(con)
+            outdated = self._format(con) < migrations.current_format() or migrations.fact_tables() - table_names(con)
         if outdated:
             with self._turnstile.writing(), self._connect(read_only=False) as con:
+                found = self._format(con)
+                if found < migrations.current_format():
+                    copy_database(con, backup_path(self.path, f"format-{found}"))
                 con.begin()
-                migrations.upgrade(con, self._format(con))
+                migrations.upgrade(con, found)
                 con.commit()
         self._checked = True
 
@@ -86,9 +91,9 @@ class Store:
             found = None
         if not isinstance(found, int) or found < 1:
             reason = "This is not a Facedown database. It was left as it is. Choose another file with --db."
-            raise StoreError(reason, Place(str(self.path)))
+            raise WrongFile(reason, Place(str(self.path)))
         if found > migrations.current_format():
-            raise StoreError(
+            raise WrongFile(
                 f"This database has format {found}, from a newer Facedown; this one reads up to format "
                 f"{migrations.current_format()}. It was left as it is. Update Facedown to open it.",
                 Place(str(self.path)),
@@ -97,9 +102,7 @@ class Store:
 
     def _create(self) -> None:
         """Build the file under another name, so that it appears whole or not at all."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{uuid.uuid4().hex}.duckdb")
-        try:
+        with draft_beside(self.path) as draft:
             with duckdb.connect(str(draft), config=CONFIG) as con:
                 con.begin()
                 migrations.create(con)
@@ -111,9 +114,8 @@ class Store:
                 # Either another program made it first, or this file system has no links.
                 if not self.path.exists():
                     draft.rename(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
-def _tables(con: Connection) -> set[str]:
-    return {name for (name,) in con.execute("SELECT table_name FROM duckdb_tables()").fetchall()}
+def table_names(con: Connection, attached: str | None = None) -> set[str]:
+    sql = "SELECT table_name FROM duckdb_tables() WHERE database_name = coalesce(?, current_database())"
+    return {name for (name,) in con.execute(sql, [attached]).fetchall()}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from engine.core.errors import Place, StoreError
+from engine.core.errors import Place, StoreError, WrongFile
 
 _BUSY = (
     "could not set lock",
@@ -31,6 +31,12 @@ _CAUSES = (
         "This path cannot be a file. Give the name of a file in a folder, such as games.duckdb.",
     ),
     (
+        ("out of memory",),
+        "There is not enough memory. Nothing was changed. Close other programs and try again.",
+    ),
+)
+_WRONG_FILES = (
+    (
         ("not a valid duckdb", "extension", "in-memory database"),
         "This is not a Facedown database, or it is damaged. It was left as it is. "
         "Choose another file with --db, or restore a backup.",
@@ -39,10 +45,8 @@ _CAUSES = (
         ("version number", "newer version"),
         "This database is from a newer release. It was left as it is. Update Facedown to open it.",
     ),
-    (("out of memory",), "There is not enough memory. Nothing was changed. Close other programs and try again."),
 )
 _FILE_FAULTS = (
-    OSError,
     duckdb.OperationalError,
     duckdb.FatalException,
     duckdb.InternalException,
@@ -60,11 +64,18 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (OSError, duckdb.Error) as error:
         text = str(error).replace(str(path), "the file")
-        cause = next((cause for signs, cause in _CAUSES if any(sign in text.lower() for sign in signs)), None)
-        if cause is None and not isinstance(error, _FILE_FAULTS) and "corrupt" not in text.lower():
+        for kind, causes in ((StoreError, _CAUSES), (WrongFile, _WRONG_FILES)):
+            for signs, cause in causes:
+                if any(sign in text.lower() for sign in signs):
+                    raise kind(cause, Place(str(path))) from error
+        detail = text.partition("\n")[0][:200]
+        if isinstance(error, OSError):
+            reason = f"The file cannot be used ({detail}). Check the path, or choose another file with --db."
+            raise StoreError(reason, Place(str(path))) from error
+        if not isinstance(error, _FILE_FAULTS) and "corrupt" not in text.lower():
             raise
-        damaged = (
-            f"The database is damaged and cannot be read ({text.splitlines()[0][:200]}). It was left as it is. "
-            "Restore a backup, or choose another file with --db."
-        )
-        raise StoreError(cause or damaged, Place(str(path))) from error
+        raise WrongFile(
+            f"The database is damaged and cannot be read ({detail}). It was left as it is. "
+            'Bring a backup back with "facedown restore", or choose another file with --db.',
+            Place(str(path)),
+        ) from error

@@ -1,5 +1,6 @@
 """What `facedown stats` says of Waves."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from engine.core.source import Source
@@ -17,3 +18,9 @@ def summary(source: Source) -> dict[str, Any]:
         modifiers[kind]["played"] += times
         modifiers[kind][effect] += times
     return {"rounds": {"played": rounds, "void": void}, "ties": {"waves": waves, "tied": tied}, "modifiers": modifiers}
+
+
+def tables(counted: Mapping[str, Any]) -> list[tuple[str, list[str], list[list[object]]]]:
+    """A summary as titled tables, each with its headers and rows."""
+    rows = [[kind, *counts.values()] for kind, counts in counted["modifiers"].items()]
+    return [("Modifiers", ["Modifier", "Played", "Effective", "Blocked", "No effect"], rows)]

@@ -22,6 +22,10 @@ AHEAD = rates.share("The first ended ahead", "game")
 BONUS = rates.share("Points that came from the power", "point")
 POINTS = rates.share("Share of the table's points", "point")
 
+_MANY_LOOKS = (
+    "Among so many whiskers, one will often miss the dashed line by luck alone. The answer above allows for that, "
+    "and for who held each power."
+)
 _HELD = "(SELECT * FROM chosen_seats WHERE result IS NOT NULL AND power IS NOT NULL)"
 _WINS = "count(*) FILTER (result = 'win')"
 _BEHIND = Behind(f"SELECT game_id FROM {_HELD} WHERE power = ?", ("Power",))
@@ -58,14 +62,14 @@ def powers(source: Source) -> Section:
         Chart(
             "power-wins",
             "How often does each power win?",
-            "A whisker that crosses the dashed line fits a fair power.",
+            deck,
             plots.dots(won, "Power", WON.label, reference=even, span=(0, 1)),
             won,
             _BEHIND,
         )
     ]
     if lead.height:
-        figure = plots.dots(lead, "Power", LEAD.label, "+~g", (0, "Level"))
+        figure = plots.dots(lead, "Power", LEAD.label, "~g", (0, "Level"))
         caption = "Its score less the others' average. Margins show a bias sooner than wins do."
         charts.append(Chart("power-leads", "By how many points?", caption, figure, lead, _BEHIND))
         figure = plots.dots(score, "Power", SCORE.label, "~g")
@@ -74,7 +78,7 @@ def powers(source: Source) -> Section:
         )
     charts += [*_match_ups(source), _by_player(source, even)]
     figures = [Figure.of(WON._replace(label=f"{row['Power']} won"), Tally.of(row)) for row in wins.to_dicts()]
-    return Section("powers", question, favoured_power(source).text, figures, charts, [deck])
+    return Section("powers", question, favoured_power(source).text, figures, charts, [_MANY_LOOKS])
 
 
 def _match_ups(source: Source) -> list[Chart]:

@@ -12,7 +12,7 @@ from engine.core.measures import Measure, tally_measures
 from engine.core.source import Source
 from engine.core.theme import ACCENT, AMBER, SKY, VERMILION
 from engine.core.ties import QUESTION, against_chance
-from engine.core.words import count, number, percent, signed
+from engine.core.words import count, number, percent
 
 _TURNS = "turns SEMI JOIN chosen USING (game_id)"
 _TIED = "count(*) FILTER (leaders > 1)"
@@ -61,7 +61,7 @@ def _by_turn(source: Source, reference: plots.Reference) -> Chart:
     return Chart(
         "ties-by-turn",
         "When in a round do ties come?",
-        "Players who have tied hold the same cards, so ties can pile up late.",
+        "Late in a round there are few bids left to choose from.",
         plots.lines(table, "Turn", TIES.label, reference=reference),
         table,
         Behind("SELECT game_id FROM turns WHERE leaders > 1 AND turn = ?", ("Turn",)),
@@ -124,7 +124,7 @@ def tie_cost(source: Source) -> Section | None:
     lost, carried = found[POINTS_LOST.key], found[CARRIED.key]
     turned = f"of the {count(round(lost.n), 'point')} turned"
     answer = {
-        "carry": f"Ties carried {number(carried.x)} {turned} into a bigger pot, and {number(lost.x)} went to nobody.",
+        "carry": f"Ties carried {number(carried.x)} {turned} on to a later turn, and {number(lost.x)} went to nobody.",
         "discard": f"Ties threw away {number(lost.x)} {turned}.",
         "split": f"Nothing is lost: {table.filter(_fate=2)['Points'].sum():,} {turned} were split.",
     }[rule]
@@ -160,7 +160,7 @@ def sitting_out(source: Source) -> Section:
         return Section("sitting-out", question, "In no finished game has one player sat out more than the others yet.")
     seen = (
         f"whoever sat out most won {round(wins.x):,} of {count(wins.games, 'game')}, and ended "
-        f"{signed(lead.value)} points against the others' average"
+        f"{number(abs(lead.value))} points {'behind' if lead.value < 0 else 'ahead of'} the others on average"
     )
     verdict = {1: f"It goes with winning: {seen}.", -1: f"It goes with losing: {seen}."}.get(
         rates.side(lead.mean(), 0), f"Neither, as far as these games show: {seen}."

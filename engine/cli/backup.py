@@ -1,0 +1,57 @@
+"""`facedown backup` and `facedown restore`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.output import print_json, say
+from engine.core.words import count
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(backup)
+    app.command()(restore)
+
+
+def backup(
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: a folder beside the database.")
+    ] = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Copy the whole database to a new file. The dashboard may stay open."""
+    from engine.store.backups import back_up
+    from engine.store.database import Store
+
+    made = back_up(Store(db), output)
+    if as_json:
+        print_json({"backup": str(made)})
+    else:
+        say(f"Backed up to {made}")
+
+
+def restore(
+    file: Annotated[Path | None, typer.Argument(help="The backup. Leave it out to list them.")] = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Replace the database with a backup. What it held is first kept as a backup of its own."""
+    from engine.store import backups
+    from engine.store.database import Store
+
+    store = Store(db)
+    if file is None:
+        found = [str(path) for path in backups.backups(store)]
+        result: dict[str, object] = {"backups": found}
+        text = "\n".join(found) or 'There are no backups beside this database. Make one with "facedown backup".'
+    else:
+        games, kept = backups.restore(store, file)
+        result = {"games": games, "kept": kept and str(kept)}
+        text = f"Restored {count(games, 'game')}." + (f" What was there before is in {kept}" if kept else "")
+    if as_json:
+        print_json(result)
+    else:
+        say(text)

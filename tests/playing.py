@@ -1,0 +1,72 @@
+"""Short ways to set a game up."""
+
+from engine.auction.cards import read_card
+from engine.core.record import Player, Record
+from engine.core.referee import TABLE, Step
+from engine.games import game_of
+from engine.rulebook import built_in
+from engine.store.saving import add_games
+from engine.waves.cards import Hand, read_wave
+
+NAMES = ("Red", "Blue", "Green", "Yellow")
+
+
+def rules_like(name, /, **keys):
+    return built_in()[name].changed({"name": f"{name}-test", **keys}) if keys else built_in()[name]
+
+
+class Table:
+    """A game played by hand, step by step."""
+
+    def __init__(self, rules):
+        self.rules, self.state, self.steps = rules, game_of(rules).start(rules), []
+
+    def give(self, values):
+        step = self.state.need().met(values)
+        self.state = self.state.apply(step)
+        self.steps.append(step)
+        return self
+
+    def record(self, label="1", **more):
+        return Record(label, tuple(map(Player, NAMES[: self.rules.seats])), self.steps, self.state, **more)
+
+
+class Auction(Table):
+    def __init__(self, rules, *powers):
+        super().__init__(rules)
+        if rules.powers:
+            self.give(dict(enumerate(powers or rules.powers[: rules.players])))
+
+    def turn(self, card, *bids):
+        """None is no bid."""
+        self.give({TABLE: read_card(str(card), self.rules.powers)})
+        return self.give({seat: bid for seat, bid in enumerate(bids) if bid is not None})
+
+
+class Waves(Table):
+    def __init__(self, rules, wave, first=0, hands=(None, None)):
+        super().__init__(rules)
+        self.give({TABLE: first}).deal(wave, hands)
+
+    def deal(self, wave, hands=(None, None)):
+        step = Step("hand", self.state.round + 1, 0, {s: hand and Hand(hand.split()) for s, hand in enumerate(hands)})
+        self.state = self.state.apply(step)
+        self.steps.append(step)
+        return self.wave(wave)
+
+    def wave(self, wave):
+        return self.give({TABLE: read_wave(wave)})
+
+    def play(self, *cards):
+        return self.give({seat: card for seat, card in enumerate(cards) if card})
+
+    def name(self, choice):
+        return self.give({self.state.need().seats[0]: choice})
+
+    def stop(self):
+        return self.give(dict.fromkeys(self.state.need().seats, "stop"))
+
+
+def stored(store, records):
+    with store.write() as con:
+        return add_games(con, records)

@@ -1,0 +1,78 @@
+import pytest
+
+from engine.review.samples import bot_games
+from engine.store import backups, migrations
+from engine.store.database import Store, table_names
+from tests.pages import open_page, ran, text_of
+from tests.playing import rules_like, stored
+from tests.store.test_database import add_a_column, games_in
+
+MANA = rules_like("mana")
+
+
+def contents(store):
+    with store.read() as con:
+        return {table: con.execute(f"FROM {table} ORDER BY ALL").fetchall() for table in table_names(con)}
+
+
+def test_a_restore_brings_every_table_back_and_keeps_what_it_replaces(store, facedown, tmp_path):
+    stored(store, bot_games(MANA, 2))
+    before, backup = contents(store), tmp_path / "it's a copy.duckdb"
+    assert facedown("backup", "-o", backup).status == 0
+    stored(store, bot_games(rules_like("waves"), 3))
+    restored = facedown("restore", backup, "--json").json
+    assert restored["games"] == 2
+    assert contents(store) == before
+    assert games_in(Store(restored["kept"])) == 5
+    assert facedown("restore", "--json").json == {"backups": [restored["kept"]]}
+
+
+def test_a_backup_never_replaces_a_file(store, facedown):
+    stored(store, bot_games(MANA, 1))
+    ran_ = facedown("backup", "-o", store.path)
+    assert ran_.status == 1 and "never replaces" in ran_.err
+    assert games_in(store) == 1
+
+
+@pytest.mark.parametrize("damage", [lambda good: b"a letter", lambda good: good[:30_000]])
+def test_a_bad_backup_changes_nothing(store, facedown, tmp_path, damage):
+    stored(store, bot_games(MANA, 1))
+    bad = tmp_path / "bad.duckdb"
+    bad.write_bytes(damage(backups.back_up(store).read_bytes()))
+    refused = facedown("restore", bad)
+    assert refused.status == 1 and refused.err.startswith(str(bad)) and "Nothing was restored" in refused.err
+    assert games_in(store) == 1
+
+
+def test_a_damaged_database_is_moved_aside_and_not_lost(store):
+    stored(store, bot_games(MANA, 2))
+    backup = backups.back_up(store)
+    store.path.write_bytes(b"ruined")
+    games, kept = backups.restore(Store(store.path), backup)
+    assert (games, games_in(store), kept.read_bytes()) == (2, 2, b"ruined")
+
+
+def test_a_backup_of_an_older_format_is_migrated_and_stays_as_it_was(store, monkeypatch, tmp_path):
+    stored(store, bot_games(MANA, 2))
+    backup = backups.back_up(store)
+    before = backup.read_bytes()
+    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, add_a_column])
+    fresh = Store(tmp_path / "fresh" / "games.duckdb")
+    assert backups.restore(fresh, backup) == (2, None)
+    assert backup.read_bytes() == before
+    assert list(fresh.path.parent.iterdir()) == [fresh.path]
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click()
+    return ran(app)
+
+
+def test_the_page_backs_up_and_restores_only_after_a_confirmation(store):
+    stored(store, bot_games(MANA, 2))
+    app = press(open_page("data"), "Back up now")
+    stored(store, bot_games(MANA, 1, seed=2))
+    press(app, "Restore this backup")
+    assert games_in(store) == 3
+    assert "Restored 2 games" in text_of(press(app, "Restore"))
+    assert games_in(store) == 2
