@@ -4,15 +4,16 @@ import re
 from html import unescape
 
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
 
-from dashboard import navigation
 from tests.browsing import ROOT
 
 
 def open_page(page, **address):
     app = AppTest.from_file(str(ROOT / "dashboard" / "app.py"), default_timeout=120)
     if page != "overview":
-        app.switch_page(navigation.file(page))
+        # `switch_page` needs a run of the overview first, which would double the time and carry its filters over.
+        app._page_hash = calc_hash(page)
     app.query_params.update(address)
     return ran(app)
 

@@ -37,7 +37,8 @@ def test_a_game_comes_back_with_all_that_was_known_of_it(store):
     bid = Moment("bid", 1, 1, 0)
     record = Auction(MANA).turn("1 fire", 2, 3).record(
         session="Friday", minutes=12.5, notes=[Note(1, 1, 0, "a groan")], ratings=[Rating(1, 4, 5, 3, "quick")],
-        marks={bid: "worked out"}, seconds={bid: 2.5}, stated=Outcome(True, (Fraction(7, 3), 2), (0,)), slip="two 7s", uid="a1",
+        marks={bid: "worked out"}, seconds={bid: 2.5}, stated=Outcome(True, (Fraction(7, 3), 2), (0,)),
+        slip="two 7s", uid="a1",
     )  # fmt: skip
     [game_id] = stored(store, [record])
     with store.read() as con:

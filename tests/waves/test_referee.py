@@ -150,7 +150,10 @@ def test_a_card_comes_again_only_if_the_deck_is_reshuffled():
         (lambda: Waves(PLAIN, "1s win").play("2D", "change-value").name("hearts"), "names no number"),
         (lambda: Waves(like(hand_size=2), "1s win", hands=("1H 2H", "3H 4H")).play("3H", "4H"), "does not hold it"),
         (lambda: Waves(PLAIN, "1s win", hands=("1H 2H", None)), "a hand has 10"),
-        (lambda: Waves(like(modifier_cards={"prevent": 1}), "1s win").play("prevent", "prevent"), "only prevent"),
+        (
+            lambda: Waves(like(modifier_cards={"prevent": 1}, rounds=1), "1s win").play("prevent", "prevent"),
+            "only prevent",
+        ),
     ],
 )
 def test_an_illegal_move_is_refused_with_its_reason(play, reason):
