@@ -1,24 +1,25 @@
 """Solving a round backwards, from its last card to its first. Only two turns' values are held at a time."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.auction.solver import patterns, piles
+from engine.auction.solver import patterns, piles, simplex
 from engine.auction.solver.patterns import Patterns, Whole
 from engine.auction.solver.piles import Piles
 from engine.auction.solver.position import NOTHING, Floats, Position, Worth, choices, outcomes, tie_share
-
-Progress = Callable[[float], None]
-"""Is told what share is done, several times a second. It stops the work by raising."""
+from engine.core.hindsight import NoExactAnswer, Progress
 
 Payoffs = dict[Worth, Floats]
 """For each card that may be turned, the margin that each pair of choices leads to if best play follows."""
 
-_CELLS_A_TASK = 3_000_000
+_CELLS_A_TASK = 2_000_000
 
 
 class _Values(NamedTuple):
@@ -49,29 +50,46 @@ def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> 
     work = [cards[n].contest_counts[hands[n].chains[own[n]]] * n * n for n in range(turns)]
     total, done = sum(int(cells.sum()) for cells in work), 0
     later, found = _Values(np.zeros(1), np.zeros(1, np.int64), np.ones(1)), []
-    pool = ThreadPoolExecutor(threads(), "solver")
-    try:
+    with _memory_explained(), ThreadPoolExecutor(threads(), "solver") as pool:
         for size in range(1, turns + 1):
             if turns - size < len(line):
                 found.append(_payoffs(line[turns - size], hands[size - 1], cards[size - 1], later))
             if size == turns:
                 break
             now = _blank(hands[size], cards[size], twins[size], own[size])
-            cuts = np.flatnonzero(np.diff(np.cumsum(work[size]) // _CELLS_A_TASK)) + 1
-            tasks = [
-                pool.submit(_fill, chosen, hands[size], cards[size], tie_share(root.tie), later, now)
-                for chosen in np.split(own[size], cuts)
-            ]
-            for task, cells in zip(tasks, np.split(work[size], cuts), strict=True):
-                while not wait([task], timeout=0.2).done:
-                    progress(done / total)
-                task.result()
-                done += int(cells.sum())
+            task = partial(_fill, hands[size], cards[size], tie_share(root.tie), later, now)
+            for cells in _in_chunks(pool, task, own[size], work[size]):
+                done += cells
                 progress(done / total)
             later = now
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
     return found[::-1]
+
+
+def value(position: Position, payoffs: Payoffs) -> float:
+    """The margin that best play adds in the rest of the pile, the pot included."""
+    return float(simplex.values(np.array([payoffs[card] for card in position.cards])).mean())
+
+
+@contextmanager
+def _memory_explained() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise NoExactAnswer("This computer ran out of memory. Close other programs, or solve less.") from None
+
+
+def _in_chunks(pool: Executor, task: Callable[[Whole], None], chosen: Whole, work: Whole) -> Iterator[int]:
+    """Yields each chunk's work as it is done. Only a few are queued at a time, so that stopping is prompt."""
+    cuts = np.flatnonzero(np.diff(np.cumsum(work) // _CELLS_A_TASK)) + 1
+    waiting = deque(zip(np.split(chosen, cuts), np.split(work, cuts), strict=True))
+    queued: deque[tuple[Future[None], int]] = deque()
+    while waiting or queued:
+        while waiting and len(queued) < 4 * threads():
+            chunk, cells = waiting.popleft()
+            queued.append((pool.submit(task, chunk), int(cells.sum())))
+        oldest, finished = queued.popleft()
+        oldest.result()
+        yield finished
 
 
 def _blank(hands: Patterns, cards: Piles, twins: Whole, own: Whole) -> _Values:
@@ -81,7 +99,7 @@ def _blank(hands: Patterns, cards: Piles, twins: Whole, own: Whole) -> _Values:
     return _Values(np.empty(lengths.sum()), starts[twins], np.where(lengths > 0, 1.0, -1.0))
 
 
-def _fill(chosen: Whole, hands: Patterns, cards: Piles, share: float, later: _Values, now: _Values) -> None:
+def _fill(hands: Patterns, cards: Piles, share: float, later: _Values, now: _Values, chosen: Whole) -> None:
     from engine.auction.solver.kernel import fill
 
     size = hands.signs.shape[1]
