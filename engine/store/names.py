@@ -33,7 +33,13 @@ class Names:
                 self._players[key] = self._own_ids[key] = self._last_player
                 self._new["players"].append((self._last_player, name, None))
         ids = [self._players[key] for key in keys]
-        return ids if len(set(ids)) == len(ids) else [self._own_ids[key] for key in keys]
+        if len(set(ids)) == len(ids):
+            return ids
+        return [found if ids.count(found) == 1 else self._own_ids[key] for key, found in zip(keys, ids, strict=True)]
+
+    def known_playtest(self, name: str | None, date: dt.date | None) -> int | None:
+        """The playtest that has this name and date, or once had."""
+        return self._playtests.get((name, date))
 
     def playtest(self, name: str | None, date: dt.date | None) -> int | None:
         if name is None and date is None:

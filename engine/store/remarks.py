@@ -1,5 +1,8 @@
 """What people say about a stored game: notes, ratings and comments."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
@@ -9,6 +12,16 @@ from engine.core.referee import Seat
 LONGEST_TEXT = 5000
 LONGEST_NAME = 100
 SCALE = range(1, 6)
+
+
+class Said(NamedTuple):
+    """A rating or a note, ready to read: who or what it is `about`, its `marks`, and its words."""
+
+    game_id: int
+    rated: bool
+    about: str
+    marks: str
+    text: str | None
 
 
 def tidy_text(text: str | None, what: str) -> str | None:
@@ -68,3 +81,24 @@ def raters(con: Connection, game_id: int) -> list[tuple[str, Rating]]:
         [game_id],
     )
     return [(name, Rating(*rating)) for name, *rating in rows.fetchall()]
+
+
+def said_of(con: Connection, game_ids: Sequence[int]) -> dict[int, list[Said]]:
+    rows = con.execute(
+        """
+        WITH named AS (SELECT * FROM seats JOIN players USING (player_id) WHERE game_id IN (SELECT unnest(?)))
+        SELECT game_id, true, name, concat_ws(', ', 'fun ' || fun, 'clarity ' || clarity, 'fairness ' || fairness),
+               comment, 0 AS round, seat AS turn
+        FROM ratings JOIN named USING (game_id, seat)
+        UNION ALL
+        SELECT game_id, false, CASE round WHEN 0 THEN 'Note' ELSE concat('Round ', round, ', turn ', turn) END, '',
+               text, round, turn
+        FROM notes SEMI JOIN named USING (game_id)
+        ORDER BY round, turn
+        """,
+        [list(game_ids)],
+    )
+    found: dict[int, list[Said]] = {}
+    for row in rows.fetchall():
+        found.setdefault(row[0], []).append(Said(*row[:5]))
+    return found
