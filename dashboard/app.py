@@ -2,9 +2,12 @@
 
 import streamlit as st
 
-from dashboard import frame, navigation, offline
+from dashboard import frame, guests, navigation, offline, sharing
 
 offline.forbid_address_lookups()
 frame.dress()
 with frame.no_tracebacks():
-    st.navigation(navigation.menu(), expanded=True).run()
+    if sharing.current is None or sharing.current.admits(st.context.cookies):
+        st.navigation(navigation.menu(), expanded=True).run()
+    else:
+        st.navigation(guests.pages(), position="hidden").run()

@@ -1,13 +1,18 @@
 """`facedown serve`: the dashboard, with the project's settings wherever it is started."""
 
 import os
+import sys
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from ipaddress import IPv4Address
 from typing import Annotated, Any
 
 import typer
 
+from engine.cli import network
 from engine.cli.options import Db
+from engine.cli.output import say
 
 
 def register(app: typer.Typer) -> None:
@@ -18,25 +23,93 @@ def serve(
     db: Db = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the dashboard in your browser.")] = True,
+    share: Annotated[
+        bool, typer.Option("--share", help="Let other devices take seats. For a home network that you trust.")
+    ] = False,
+    address: Annotated[
+        str | None, typer.Option(metavar="IP", help="With --share: listen on this one of the computer's addresses.")
+    ] = None,
 ) -> None:
-    """Start the dashboard. Only this computer can reach it."""
-    from streamlit.web import cli
+    """Start the dashboard. Without --share, only this computer can reach it."""
+    listening = _listening(share, address)
+    port = network.free_port(listening, port)
 
+    import streamlit as st
+    from starlette.middleware import Middleware
+
+    from dashboard import offline, sharing
     from engine.core.paths import APP, STREAMLIT_CONFIG
     from engine.store.database import Store
 
+    offline.forbid_address_lookups()
     store = Store(db)
     with store.read():
         os.environ["FACEDOWN_DB"] = str(store.path)
+    everywhere = listening == network.EVERYWHERE
+    addresses = (network.own_addresses() or [network.LOOPBACK]) if everywhere else [listening]
+    url = f"http://{network.LOOPBACK if everywhere else listening}:{port}"
+    lines, middleware = [f"Your games are in {store.path}"], []
+    if share:
+        sharing.current = shared = sharing.Share(addresses[0], port)
+        url += f"/?key={shared.key}"
+        lines += _sharing_lines(shared.site, shared.key, addresses)
+        middleware.append(Middleware(sharing.Gate, share=shared))
+
+    @asynccontextmanager
+    async def announced(app: object) -> AsyncIterator[None]:
+        say("\n".join([f"Facedown is at {url}", *lines, "Press Ctrl+C to stop."]))
+        sys.stdout.flush()
+        if browser:
+            _open(url)
+        yield
+
     settings = dict(_flattened(tomllib.loads(STREAMLIT_CONFIG.read_text(encoding="utf-8"))))
-    if port:
-        settings["server.port"] = port
-    if not browser:
-        settings["server.headless"] = True
-    flags = [
-        f"--{key}={item}" for key, value in settings.items() for item in (value if isinstance(value, list) else [value])
+    settings |= {
+        "server.address": listening,
+        "server.port": port,
+        "server.allowedHosts": [*settings["server.allowedHosts"], *addresses],
+        "server.headless": True,
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+    }
+    # Streamlit takes the program that was started for the app's own file.
+    sys.argv = [str(APP)]
+    with suppress(KeyboardInterrupt):
+        st.App(APP, lifespan=announced, middleware=middleware).run(config=settings)
+
+
+def _listening(share: bool, address: str | None) -> str:
+    if address is None:
+        return network.EVERYWHERE if share else network.LOOPBACK
+    if not share:
+        raise typer.BadParameter("It needs --share, which guards the dashboard with a key.", param_hint="--address")
+    try:
+        return str(IPv4Address(address))
+    except ValueError:
+        raise typer.BadParameter("Write four numbers, such as 192.168.1.20.", param_hint="--address") from None
+
+
+def _sharing_lines(site: str, key: str, addresses: list[str]) -> list[str]:
+    lines = [
+        "",
+        f"Host's key: {key}",
+        f"Other devices: {site}",
+        "A seat's link opens that seat alone. Everything else needs the key.",
+        "Share only on a home network that you trust: nothing that is sent is encrypted.",
     ]
-    cli.main(["run", str(APP), *flags], prog_name="streamlit")
+    if addresses == [network.LOOPBACK]:
+        lines.append("This address reaches this computer only, so no other device can join.")
+    if addresses[1:]:
+        lines.append(f"If a phone cannot connect, start again with --address and one of: {', '.join(addresses[1:])}")
+    return [*lines, ""]
+
+
+def _open(url: str) -> None:
+    """In a thread of its own, since some browsers do not return until they are closed."""
+    import threading
+    import webbrowser
+
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -66,7 +66,9 @@ def every_playtest(con: Connection) -> list[Playtest]:
 
 
 def games_in_none(con: Connection) -> int:
-    return int(con.execute("SELECT count(*) FROM games WHERE playtest_id IS NULL AND deleted_at IS NULL").fetchall()[0][0])
+    return int(
+        con.execute("SELECT count(*) FROM games WHERE playtest_id IS NULL AND deleted_at IS NULL").fetchall()[0][0]
+    )
 
 
 def rule_sets_played(con: Connection, playtest_id: int) -> list[str]:

@@ -1,0 +1,47 @@
+"""The table of a game in play. It is one component in a fragment, so that a press redraws nothing else."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import streamlit as st
+
+from dashboard import frame
+from dashboard.playing.sitting import Sitting
+from engine.play import moves
+
+_WATCH_SECONDS = 0.5
+
+
+@cache
+def _script() -> str:
+    return (frame.ASSETS / "board.js").read_text(encoding="utf-8")
+
+
+def _page(sitting: Sitting) -> tuple[bool, bool]:
+    """What the rest of the page depends on."""
+    return sitting.game.closed, moves.asked(sitting.game) is None
+
+
+def show_board(sitting: Sitting) -> None:
+    watch = _WATCH_SECONDS if sitting.game.way == "devices" else None
+    st.fragment(_board, run_every=watch)(sitting, _page(sitting))
+
+
+def _board(sitting: Sitting, page: tuple[bool, bool]) -> None:
+    key = f"board-{sitting.live_id}"
+    place, problems = st.container(), st.container()
+    with problems, frame.no_tracebacks():
+        if isinstance(press := st.session_state.pop("press", None), Mapping):
+            sitting.press(press)
+        sitting.refresh()
+    if _page(sitting) != page:
+        st.rerun()
+
+    def pressed() -> None:
+        st.session_state["press"] = st.session_state[key]["press"]
+
+    with place, frame.no_tracebacks():
+        game = sitting.game
+        data = {"html": sitting.html(), "step": len(game.steps), "version": game.version, "answered": sitting.answered}
+        board = st.components.v2.component("facedown_board", js=_script(), isolate_styles=False)
+        board(key=key, data=data, on_press_change=pressed)

@@ -1,0 +1,67 @@
+"""The play page: the address says whether it is the set-up, the host's table or one seat."""
+
+import streamlit as st
+
+from dashboard import address, frame
+from dashboard.database import user_store
+from dashboard.playing import links
+from dashboard.playing.board import show_board
+from dashboard.playing.ending import offer_saving, show_ending
+from dashboard.playing.setup import show_setup
+from dashboard.playing.sitting import Sitting
+from dashboard.playing.tools import leave, show_tools
+from dashboard.text import plain
+from engine.core.errors import FacedownError, StoreError
+from engine.play import hosting, moves
+
+
+def show_play(host: bool) -> None:
+    """Without `host`, nothing in the address counts but a seat's token."""
+    token, table = st.query_params.get("seat"), address.whole_number("table")
+    if host and token is None and table is None:
+        st.session_state.pop("sitting", None)
+        show_setup(user_store())
+        return
+    try:
+        sitting = _sitting(table if host and token is None and table is not None else token or "")
+    except StoreError:
+        raise
+    except FacedownError as error:
+        st.error(plain(error))
+        if host:
+            st.button("Back to the games", on_click=leave)
+        return
+    frame.style("table.css")
+    frame.style("board.css")
+    with st.container(key="table", gap="xsmall"):
+        if sitting.game.closed:
+            show_ending(sitting, host)
+        else:
+            _show_game(sitting)
+    if said := st.session_state.pop("said", None):
+        st.toast(said)
+
+
+def _sitting(place: int | str) -> Sitting:
+    """From the number of a table, or the token of a seat."""
+    known: tuple[int | str, Sitting] | None = st.session_state.get("sitting")
+    if known and known[0] == place:
+        known[1].refresh()
+        return known[1]
+    store = user_store()
+    sitting = Sitting(store, place) if isinstance(place, int) else Sitting(store, *hosting.seat_of(store, place))
+    st.session_state["sitting"] = place, sitting
+    return sitting
+
+
+def _show_game(sitting: Sitting) -> None:
+    game = sitting.game
+    show_tools(sitting)
+    with st.container():
+        if game.way == "devices" and sitting.own is None:
+            links.show_seat_links(game)
+        if game.way == "scorekeeper" and moves.asked(game) is None:
+            offer_saving(sitting)
+    show_board(sitting)
+    if game.way == "scorekeeper":
+        links.offer_phone(game)

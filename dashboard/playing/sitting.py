@@ -1,0 +1,89 @@
+"""One browser's place at a game in play: what it may see, and what its presses do."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from engine.core.referee import Seat
+from engine.play import hosting, moves, screens
+from engine.store.database import Store
+from engine.store.live import LiveGame
+
+_TRUSTED_SECONDS = 5
+"""How long a game is shown from memory. After that it is read again, in case another program changed it."""
+
+
+class Sitting:
+    """`own` is the seat that a link opened. Without one this is the host's screen."""
+
+    def __init__(self, store: Store, live_id: int, own: Seat | None = None) -> None:
+        self.store, self.live_id, self.own = store, live_id, own
+        self.answered: object = None
+        self._holder: Seat | None = None
+        self._uncovered: tuple[int, Seat] | None = None
+        self._shown: dict[tuple[int, Seat], float] = {}
+        self._read()
+
+    def _read(self) -> None:
+        self._changes = hosting.changes[self.live_id]
+        self.game, self._read_at = hosting.load(self.store, self.live_id), time.monotonic()
+
+    def refresh(self) -> None:
+        if self._changes != hosting.changes[self.live_id] or time.monotonic() > self._read_at + _TRUSTED_SECONDS:
+            self._read()
+
+    def change(self, move: Callable[[LiveGame], LiveGame]) -> None:
+        before, known = self.game, hosting.changes[self.live_id]
+        self.game = hosting.change(self.store, before, move)
+        # If this was the only change, the game in hand is the latest and need not be read back.
+        if self.game.version == before.version + 1 and known == self._changes:
+            self._changes, self._read_at = known + 1, time.monotonic()
+
+    @property
+    def _people(self) -> list[Seat]:
+        return [seat for seat, player in enumerate(self.game.players) if not player.bot]
+
+    @property
+    def _next(self) -> Seat:
+        """Whoever has the screen goes first, which halves the passing."""
+        waiting = moves.waiting(self.game)
+        return self._holder if self._holder in waiting else waiting[0]
+
+    @property
+    def seat(self) -> Seat | None:
+        """The seat whose secrets this screen shows now."""
+        if self.game.way != "screen":
+            return self.own
+        if len(self._people) == 1:
+            return self._people[0]
+        seat = self._uncovered[1] if self._uncovered and self._uncovered[0] == len(self.game.steps) else None
+        return seat if seat in moves.waiting(self.game) else None
+
+    def html(self) -> str:
+        game, seat = self.game, self.seat
+        if game.way == "scorekeeper":
+            return screens.for_scorekeeper(game)
+        if seat is None:
+            return screens.covered(game, self._next) if game.way == "screen" else screens.for_onlooker(game)
+        self._shown.setdefault((len(game.steps), seat), time.monotonic())
+        return screens.for_seat(game, seat)
+
+    def press(self, press: Mapping[str, Any]) -> None:
+        """Act on a button. What the browser says is only ever a request: the seat comes from this sitting."""
+        if press.get("id") == self.answered:
+            return
+        self.answered = press.get("id")
+        act, step, version = press.get("act"), press.get("step"), press.get("version")
+        need = moves.asked(self.game)
+        named = next((seat for seat in (need.seats if need else ()) if str(seat) == press.get("seat")), None)
+        if act in ("undo", "play-on"):
+            move = moves.undo if act == "undo" else moves.play_on
+            self.change(lambda game: move(game) if game.version == version else game)
+        elif named is None or not isinstance(step, int):
+            return
+        elif act == "uncover" and self.game.way == "screen":
+            self._uncovered, self._holder = (step, named), named
+        elif act == "move" and (self.game.way == "scorekeeper" or named == self.seat):
+            since = self._shown.get((step, named))
+            seconds = None if since is None else time.monotonic() - since
+            self.change(lambda game: moves.commit(game, step, named, str(press.get("value")), seconds))

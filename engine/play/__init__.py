@@ -1,0 +1,1 @@
+"""Games in play: seating, moves, and what each screen may show. Nothing here draws with Streamlit."""

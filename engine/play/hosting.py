@@ -1,0 +1,141 @@
+"""Starting, changing and ending games in play. Each change is one transaction, stored before it is shown."""
+
+import datetime as dt
+import secrets
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.errors import FacedownError
+from engine.core.record import Player, Record
+from engine.core.referee import Seat
+from engine.core.rules import Rules
+from engine.games import game_of
+from engine.play import moves, seating
+from engine.store import live
+from engine.store.database import Store
+from engine.store.live import LiveGame, Way
+from engine.store.saving import add_games
+from engine.store.tables import next_id, now
+
+BREAK_SECONDS = 600
+"""A longer wait between two moves is a break, and no part of the game's length."""
+
+changes: Counter[int] = Counter()
+"""How often this process has changed each game, so that a screen can watch without opening the database."""
+
+
+def start(
+    store: Store,
+    rules: Rules,
+    way: Way,
+    players: Sequence[Player],
+    session: str | None = None,
+    seed: str | None = None,
+    rematch_of: int | None = None,
+) -> LiveGame:
+    """A game has one rematch, however many of its players ask for it."""
+    seated = seating.checked(rules, way, players)
+    game = LiveGame(
+        live_id=0,
+        way=way,
+        players=seated,
+        tokens=tuple(secrets.token_urlsafe(16) if way == "devices" and not bot else None for _, bot in seated),
+        seed=seed or secrets.token_hex(16),
+        session=" ".join((session or "").split()) or None,
+        date=dt.date.today(),
+        changed_at=now(),
+        state=game_of(rules).start(rules),
+        rematch_of=rematch_of,
+    )
+    game = moves.advanced(game)
+    with store.write() as con:
+        live_id = live.rematch_of(con, rematch_of) if rematch_of else None
+        if live_id is None:
+            live_id = next_id(con, "live_games", "live_id")
+            game = replace(game, live_id=live_id)
+            live.add(con, game)
+            if _is_over(game):
+                live.update(con, game, _stored(con, replace(game, closed=True), None))
+    return load(store, live_id)
+
+
+def rematch(store: Store, game: LiveGame) -> LiveGame:
+    return start(store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id)
+
+
+def load(store: Store, live_id: int) -> LiveGame:
+    with store.read() as con:
+        game = live.load(con, live_id)
+    if game is None:
+        raise FacedownError("There is no such game in play. Choose one from the list, or start a new one.")
+    return game
+
+
+def seat_of(store: Store, token: str) -> tuple[int, Seat]:
+    with store.read() as con:
+        found = live.seat_of(con, token) if token.isascii() else None
+    if found is None:
+        raise FacedownError("This link opens no seat. Ask the host for your seat's link, and use all of it.")
+    return found
+
+
+def change(
+    store: Store, game: LiveGame, move: Callable[[LiveGame], LiveGame], minutes: float | None = None
+) -> LiveGame:
+    """Apply `move` to the game as it now stands. Bots think before the database is opened, so nobody waits for them.
+
+    If another screen got there first, `move` is tried again on what that one left.
+    """
+    while True:
+        after = move(game)
+        if after is game:
+            return load(store, game.live_id)
+        moment = now()
+        waited = (moment - game.changed_at).total_seconds()
+        seconds = game.seconds + (waited if 0 < waited < BREAK_SECONDS else 0)
+        after = replace(after, version=game.version + 1, changed_at=moment, seconds=seconds)
+        with store.write() as con:
+            if claimed := live.claim(con, game):
+                if _is_over(after):
+                    after, minutes = replace(after, closed=True), round(seconds / 60, 2) or None
+                after = _stored(con, after, minutes) if after.closed else after
+                live.update(con, game, after)
+        if claimed:
+            changes[game.live_id] += 1
+            return after
+        game = load(store, game.live_id)
+
+
+def close(store: Store, game: LiveGame, minutes: float | None = None) -> LiveGame:
+    """Save a scorekeeper's finished game, or abandon any game: its whole turns are kept, as an unfinished one."""
+    return change(store, game, lambda game: game if game.closed else replace(game, closed=True), minutes)
+
+
+def _is_over(game: LiveGame) -> bool:
+    """A scorekeeper's game waits to be saved, so that its last turn can still be undone."""
+    return game.way != "scorekeeper" and game.state.need() is None
+
+
+def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
+    design = game_of(game.rules)
+    steps = design.part("playing").kept(game.rules, game.steps)
+    if not steps:
+        return game
+    last = max((step.round, step.turn) for step in steps)
+    record = Record(
+        label=str(game.live_id),
+        players=game.players,
+        steps=steps,
+        state=design.replay(game.rules, steps),
+        session=game.session,
+        date=game.date,
+        minutes=minutes,
+        origin="scorekeeper" if game.way == "scorekeeper" else "play",
+        # A note on a turn that was never finished goes with the game as a whole.
+        notes=[note if note[:2] <= last else note._replace(round=0, turn=0) for note in game.notes],
+        seconds=game.took,
+    )
+    return replace(game, game_id=add_games(con, [record])[0])

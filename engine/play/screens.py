@@ -1,0 +1,118 @@
+"""What each screen of a game in play shows, as HTML. All that a browser learns of a game is made here, from views.
+
+A button carries what it does in `data-act`, and a move also its seat and value.
+"""
+
+from html import escape
+from typing import Any
+
+from engine.core import felt
+from engine.core.felt import Scene, Spread, tag, words
+from engine.core.referee import Seat
+from engine.core.words import listed
+from engine.games import game_of
+from engine.play import moves
+from engine.store.live import LiveGame
+
+_ALL_AT_ONCE = 15
+"""A scorekeeper gets every seat's cards together when each has no more than this."""
+
+
+def _table(game: LiveGame) -> Any:
+    return game_of(game.rules).part("table")
+
+
+def _names(game: LiveGame) -> list[str]:
+    return [player.name for player in game.players]
+
+
+def _scene(game: LiveGame, seat: Seat | None) -> Scene:
+    scene: Scene = _table(game).scene(game.state.view(seat), _names(game))
+    return scene
+
+
+def _ready(game: LiveGame) -> list[Seat]:
+    """Who has committed. Bots always have."""
+    need, waiting = moves.asked(game), moves.waiting(game)
+    return [seat for seat in need.seats if seat not in waiting] if need else []
+
+
+def _spread(game: LiveGame, viewer: Seat | None, seat: Seat) -> Spread:
+    need = moves.asked(game)
+    assert need is not None
+    spread: Spread = _table(game).spread(
+        game.state.view(viewer), need.kind, seat, moves.options(game, seat), _names(game)
+    )
+    return spread
+
+
+def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, keys: bool = True) -> str:
+    need = moves.asked(game)
+    assert need is not None
+    chosen = next((c for c in spread.choices if c.open and game.committed.get(seat, ...) == c.value), None)
+    buttons = []
+    for choice in spread.choices:
+        usable = choice.open and not locked
+        key = choice.key if usable and keys and choice.key else None
+        hint = tag("kbd", "key", key.upper(), aria_hidden="true") if key else ""
+        style = f"card pick {'chosen' if choice is chosen else '' if choice.open else 'gone'}"
+        attributes = {
+            "type": "button", "aria_label": choice.name, "aria_keyshortcuts": key, "disabled": None if usable else "",
+            "aria_pressed": "true" if choice is chosen else None,
+            "data_act": "move", "data_seat": seat, "data_value": moves.spelled(choice.value),
+        }  # fmt: skip
+        buttons.append(tag("button", style, choice.face + hint, **attributes))
+    size = f"--columns:{spread.columns};--cards:{len(spread.choices)}"
+    cards = f'<div class="fd-picks" data-kind="{need.kind}" style="{size}">{"".join(buttons)}</div>'
+    return tag("div", "spread", words("prompt", spread.prompt, "p") + cards, role="group", aria_label=spread.prompt)
+
+
+def _action(act: str, label: str, style: str = "action", **attributes: object) -> str:
+    return tag("button", style, escape(label), type="button", data_act=act, **attributes)
+
+
+def _waiting_for(game: LiveGame) -> str:
+    return f"Waiting for {listed(game.players[seat].name for seat in moves.waiting(game))}"
+
+
+def for_seat(game: LiveGame, seat: Seat) -> str:
+    """The table with one seat's own hand and power."""
+    scene, need = _scene(game, seat), moves.asked(game)
+    if need is None or seat not in need.seats:
+        controls = words("prompt", _waiting_for(game), "p") + scene.sides[seat].hand if need else ""
+    elif seat in game.committed:
+        controls = _buttons(game, _spread(game, seat, seat)._replace(prompt=_waiting_for(game)), seat, locked=True)
+    else:
+        controls = _buttons(game, _spread(game, seat, seat), seat)
+    return felt.lay_out(scene, game.players, _ready(game), controls)
+
+
+def for_onlooker(game: LiveGame) -> str:
+    return felt.lay_out(_scene(game, None), game.players, _ready(game), words("prompt", _waiting_for(game), "p"))
+
+
+def covered(game: LiveGame, seat: Seat) -> str:
+    """The table that everybody may see, while the screen goes to the next player."""
+    name = game.players[seat].name
+    lift = _action("uncover", f"Show {name}'s hand", "action main", data_seat=seat, aria_keyshortcuts="Enter")
+    cover = tag("div", "cover", words("prompt", f"Pass the screen to {name}", "p") + lift)
+    return felt.lay_out(_scene(game, None), game.players, _ready(game), cover)
+
+
+def for_scorekeeper(game: LiveGame) -> str:
+    """The cards to tap come first, under the thumb; the table follows."""
+    scene, need = _scene(game, None), moves.asked(game)
+    undo = _action("undo", "Undo", aria_keyshortcuts="u", disabled=None if moves.can_undo(game) else "")
+    if need is None:
+        more = _action("play-on", "They play another round") if moves.can_play_on(game) else ""
+        return felt.felt(scene, tag("div", "actions", undo + more) + felt.news(scene) + felt.sides(scene, game.players))
+    first = moves.waiting(game)[0]
+    spreads = {seat: _spread(game, None, seat) for seat in need.seats}
+    if len(spreads[first].choices) > _ALL_AT_ONCE:
+        entered = "".join(f"{c.name}. " for s, v in game.committed.items() for c in spreads[s].choices if c.value == v)
+        spreads = {first: spreads[first]._replace(prompt=entered + spreads[first].prompt)}
+    cards = "".join(_buttons(game, spread, seat, keys=seat == first) for seat, spread in spreads.items())
+    if scene.result:
+        scene = scene._replace(result="", progress="The game is over", stake="")
+    top = tag("div", "keeping", scene.stake + tag("div", "beside", felt.news(scene) + undo))
+    return felt.felt(scene, top + cards + felt.sides(scene, game.players))

@@ -1,0 +1,179 @@
+"""Games in play: small tables of their own, written move by move."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.record import Moment, Note, Player
+from engine.core.referee import Seat, State, Step
+from engine.core.rules import Rules
+from engine.games import game_of
+from engine.store import rule_sets
+
+Way = Literal["screen", "devices", "scorekeeper"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LiveGame:
+    """All of a game in play, secrets included. `pending` is the next step, as far as seats have committed to it."""
+
+    live_id: int
+    way: Way
+    players: tuple[Player, ...]
+    tokens: tuple[str | None, ...] = field(repr=False)
+    seed: str = field(repr=False)
+    session: str | None
+    date: dt.date
+    changed_at: dt.datetime
+    state: State = field(repr=False)
+    steps: tuple[Step, ...] = field(default=(), repr=False)
+    pending: Step | None = field(default=None, repr=False)
+    took: Mapping[Moment, float] = field(default_factory=dict)
+    notes: tuple[Note, ...] = ()
+    version: int = 0
+    seconds: float = 0
+    closed: bool = False
+    game_id: int | None = None
+    rematch_of: int | None = None
+
+    @property
+    def rules(self) -> Rules:
+        return self.state.rules
+
+    @property
+    def committed(self) -> Mapping[Seat, Any]:
+        return self.pending.values if self.pending else {}
+
+
+class Unfinished(NamedTuple):
+    """What may be said of a game in play to anyone who may open it."""
+
+    live_id: int
+    rules: str
+    way: Way
+    names: list[str]
+    date: dt.date
+    round: int
+    turn: int
+
+
+def _insert(con: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
+    """For a few rows, one statement is quicker than building a frame."""
+    if rows:
+        marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+        con.execute(f"INSERT INTO {table} VALUES {marks}", [cell for row in rows for cell in row])
+
+
+def _moves(game: LiveGame, start: int) -> list[tuple[Any, ...]]:
+    steps = (*game.steps, game.pending) if game.pending else game.steps
+    return [
+        (game.live_id, at, kind, round_, turn, seat, None if value is None else str(value),
+         game.took.get(Moment(kind, round_, turn, seat)))
+        for at, (kind, round_, turn, values) in enumerate(steps[start:], start)
+        for seat, value in values.items()
+    ]  # fmt: skip
+
+
+def add(con: Connection, game: LiveGame) -> None:
+    rule_set_id = rule_sets.keep(con, game.rules)[0]
+    row = (
+        game.live_id, rule_set_id, game.way, game.seed, game.session, game.date, game.version, len(game.steps),
+        game.seconds, game.changed_at, game.closed, game.game_id, game.rematch_of,
+    )  # fmt: skip
+    _insert(con, "live_games", [row])
+    _insert(con, "live_seats", [(game.live_id, seat, *p, game.tokens[seat]) for seat, p in enumerate(game.players)])
+    _insert(con, "live_moves", _moves(game, 0))
+
+
+def claim(con: Connection, before: LiveGame) -> bool:
+    """Take the next version of a game. False if another change came first."""
+    sql = "UPDATE live_games SET version = version + 1 WHERE live_id = ? AND version = ? AND seed = ?"
+    return bool(con.execute(sql, [before.live_id, before.version, before.seed]).fetchall()[0][0])
+
+
+def update(con: Connection, before: LiveGame, after: LiveGame) -> None:
+    """Write what changed. A closed game keeps only its seats here: the rest is in its record."""
+    live_id = after.live_id
+    con.execute(
+        "UPDATE live_games SET steps = ?, seconds = ?, changed_at = ?, closed = ?, game_id = ? WHERE live_id = ?",
+        [len(after.steps), after.seconds, after.changed_at, after.closed, after.game_id, live_id],
+    )
+    if after.closed:
+        con.execute("DELETE FROM live_moves WHERE live_id = ?", [live_id])
+        con.execute("DELETE FROM live_notes WHERE live_id = ?", [live_id])
+        return
+    same = min(len(before.steps), len(after.steps))
+    if before.pending or same < len(before.steps):
+        con.execute("DELETE FROM live_moves WHERE live_id = ? AND step >= ?", [live_id, same])
+    _insert(con, "live_moves", _moves(after, same))
+    _insert(con, "live_notes", [(live_id, *note) for note in after.notes[len(before.notes) :]])
+
+
+def load(con: Connection, live_id: int) -> LiveGame | None:
+    """A closed game comes without its steps."""
+
+    def rows(table: str, order: str) -> list[Any]:
+        sql = f"SELECT * EXCLUDE (live_id) FROM {table} WHERE live_id = ? ORDER BY {order}"
+        return con.execute(sql, [live_id]).fetchall()
+
+    found = rows("live_games", "1")
+    if not found:
+        return None
+    rule_set_id, way, seed, session, date, version, whole, seconds, changed_at, closed, game_id, rematch_of = found[0]
+    rules, seats = rule_sets.by_id(con)[rule_set_id], rows("live_seats", "seat")
+    game = game_of(rules)
+    values: dict[tuple[int, str, int, int], dict[Seat, Any]] = defaultdict(dict)
+    took = {}
+    for step, kind, round_, turn, seat, text, spent in rows("live_moves", "step, rowid"):
+        values[step, kind, round_, turn][seat] = None if text is None else game.read(rules, kind, text)
+        if spent is not None:
+            took[Moment(kind, round_, turn, seat)] = spent
+    steps = tuple(Step(*key[1:], by_seat) for key, by_seat in values.items())
+    return LiveGame(
+        live_id=live_id, way=way, players=tuple(Player(name, bot) for _, name, bot, _ in seats),
+        tokens=tuple(token for *_, token in seats), seed=seed, session=session, date=date, changed_at=changed_at,
+        state=game.replay(rules, steps[:whole]), steps=steps[:whole], pending=next(iter(steps[whole:]), None),
+        took=took, notes=tuple(Note(*note) for note in rows("live_notes", "rowid")), version=version,
+        seconds=seconds, closed=closed, game_id=game_id, rematch_of=rematch_of,
+    )  # fmt: skip
+
+
+def seat_of(con: Connection, token: str) -> tuple[int, Seat] | None:
+    found = con.execute("SELECT live_id, seat FROM live_seats WHERE token = ?", [token]).fetchall()
+    return found[0] if found else None
+
+
+def rematch_of(con: Connection, live_id: int) -> int | None:
+    found: int | None = con.execute("SELECT min(live_id) FROM live_games WHERE rematch_of = ?", [live_id]).fetchall()[
+        0
+    ][0]
+    return found
+
+
+def unfinished(con: Connection) -> list[Unfinished]:
+    """The latest first."""
+    found = con.execute(
+        """
+        SELECT live_id, rule_sets.name, way,
+               (SELECT list(name ORDER BY seat) FROM live_seats s WHERE s.live_id = g.live_id), date,
+               (SELECT max([round, turn]) FROM live_moves m WHERE m.live_id = g.live_id)
+        FROM live_games g JOIN rule_sets USING (rule_set_id) WHERE NOT closed ORDER BY changed_at DESC
+        """
+    )
+    return [
+        Unfinished(live_id, rules, way, names, date, *(max(part, 1) for part in reached or (1, 1)))
+        for live_id, rules, way, names, date, reached in found.fetchall()
+    ]
+
+
+def latest_names(con: Connection) -> list[str]:
+    """The people who played most lately, each at their latest table's seat order."""
+    found = con.execute(
+        "SELECT name FROM live_seats WHERE bot IS NULL GROUP BY name "
+        "ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 4"
+    )
+    return [name for (name,) in found.fetchall()]
