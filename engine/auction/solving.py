@@ -8,7 +8,16 @@ from engine.auction.solver.asking import puzzle
 from engine.auction.solver.review import review_round, whole_effort
 from engine.core.record import Record
 
-__all__ = ["game_obstacle", "obstacle", "puzzle", "review_round", "reviewable", "rounds_played", "whole_effort"]
+__all__ = [
+    "game_obstacle",
+    "obstacle",
+    "puzzle",
+    "review_round",
+    "reviewable",
+    "rounds_played",
+    "seconds_a_game",
+    "whole_effort",
+]
 
 
 def obstacle(rules: AuctionRules) -> str | None:
@@ -38,6 +47,11 @@ def reviewable(rules: AuctionRules) -> str:
     unknown = "SELECT game_id FROM seats WHERE power IS NULL"
     known = f" AND game_id NOT IN ({unknown})" if rules.powers else ""
     return f"SELECT game_id FROM chosen WHERE turns >= {rules.pile_size}{known}"
+
+
+def seconds_a_game(rules: AuctionRules) -> float:
+    """About how long it takes to review each round's last bids."""
+    return 0.06 * rules.rounds
 
 
 def rounds_played(record: Record) -> list[int]:

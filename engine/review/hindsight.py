@@ -7,6 +7,7 @@ from engine.core.hindsight import NoExactAnswer, Progress, RoundReview
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.source import Source
+from engine.core.words import count
 from engine.games import game_of
 from engine.store import solved
 from engine.store.database import Store
@@ -57,6 +58,18 @@ def waiting(source: Source) -> list[int]:
     able = solver_of(source.rules).reviewable(source.rules)
     found = source.query(f"SELECT game_id FROM ({able}) ANTI JOIN solved_rounds USING (game_id) ORDER BY 1 DESC")
     return found["game_id"].to_list()
+
+
+def left_out(source: Source) -> str:
+    """A sentence on the games and rounds that cannot be reviewed, if there are any."""
+    able = solver_of(source.rules).reviewable(source.rules)
+    [(games, rounds)] = source.query(
+        f"SELECT (SELECT count(*) FROM chosen ANTI JOIN ({able}) USING (game_id)), "
+        "(SELECT count(remark) FROM solved_rounds SEMI JOIN chosen USING (game_id))"
+    ).rows()
+    parts = [f"{count(games, 'game')} with an unknown power, only scores or no whole round"] if games else []
+    parts += [f"{count(rounds, 'round')} cut short or with an uncertain record"] if rounds else []
+    return f"Cannot be reviewed: {', and '.join(parts)}." if parts else ""
 
 
 def review_games(store: Store, game_ids: Sequence[int], progress: Progress) -> None:

@@ -47,10 +47,11 @@ def _tie_facts(first: Choice, second: Choice) -> tuple[bool, bool, float]:
 
 
 def _bid_row(contest: Contest, choice: Choice) -> tuple[Any, ...]:
+    blind_cost = fmean(option.cost for option in choice.options)
     best_bid = sum(option.bid * option.chance for option in choice.options)
     return (
-        contest.turn, choice.seat, contest.cards_left, contest.pot, choice.bid, choice.cost,
-        fmean(option.cost for option in choice.options), best_bid, len(choice.options), len(choice.good), json.dumps(choice.options),
+        contest.turn, choice.seat, contest.cards_left, contest.pot, choice.bid, choice.cost, blind_cost, best_bid,
+        len(choice.options), len(choice.good), json.dumps(choice.options),
     )  # fmt: skip
 
 

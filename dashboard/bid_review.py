@@ -1,0 +1,82 @@
+"""The bid review, in a game's replay."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+
+from dashboard import solving
+from dashboard.sections import show_chart, show_figures
+from dashboard.text import plain
+from engine.core.hindsight import HINDSIGHT, LAST_BIDS, LIMITS, Effort, NoExactAnswer, RoundReview, duration, size
+from engine.core.record import Record
+from engine.core.words import count
+from engine.review import bid_review, hindsight
+from engine.store.database import Store
+
+
+def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> None:
+    """`turn` counts from 1 over the whole game, and is 0 before the first."""
+    st.header("Bid review, with hindsight", anchor="bid-review")
+    try:
+        with st.spinner("Solving each round's last bids. The very first time takes some seconds more."):
+            rounds = hindsight.review_game(store, game_id, record)
+    except NoExactAnswer as reason:
+        st.info(plain(reason))
+        return
+    for remark in bid_review.remarks(rounds):
+        st.info(plain(remark))
+    if not any(one.contests for one in rounds):
+        return
+    names = [player.name for player in record.players]
+    with st.container(key="answer-bid-review"):
+        st.markdown(plain(bid_review.verdict(rounds, names)))
+    st.caption(plain(f"{HINDSIGHT} The players may not have known as much."))
+    _show_turn(rounds, hindsight.solver_of(record.rules).rounds_played(record)[:turn], names)
+    show_figures(bid_review.figures(rounds, names))
+    for column, chart in zip(st.columns(2), (bid_review.split_chart, bid_review.cost_chart), strict=True):
+        with column:
+            show_chart(chart(rounds, names))
+    if not solving.show_work():
+        _offer_whole_rounds(store, game_id, record, [one.round for one in rounds if one.contests and not one.whole])
+    show_chart(bid_review.bid_table(rounds, names))
+
+
+def _show_turn(rounds: Sequence[RoundReview], played: Sequence[int], names: Sequence[str]) -> None:
+    """`played` has the round of each turn up to the one that is shown."""
+    if not played:
+        st.write("Step through the game to see each bid beside best play.")
+        return
+    one, turn = rounds[played[-1] - 1], played.count(played[-1])
+    contest = next((contest for contest in one.contests if contest.turn == turn), None)
+    if contest is None:
+        later = f" Step on to turn {one.contests[0].turn} of this round, or review it whole." if one.contests else ""
+        st.write(f"Round {one.round}, turn {turn} is not reviewed.{later}")
+        return
+    st.markdown(plain(bid_review.turn_summary(one, contest, names)))
+    for column, choice in zip(st.columns(2), contest.choices, strict=True):
+        with column:
+            show_chart(bid_review.mix_chart(choice, names[choice.seat]))
+
+
+def _offer_whole_rounds(store: Store, game_id: int, record: Record, numbers: Sequence[int]) -> None:
+    if not numbers:
+        return
+    covered = f"The review covers each round's last {LAST_BIDS} bids."
+    try:
+        efforts: list[Effort] = [hindsight.solver_of(record.rules).whole_effort(record, n) for n in numbers]
+        for effort in efforts:
+            effort.check(LIMITS)
+    except NoExactAnswer as reason:
+        st.caption(plain(f"{covered} A whole round cannot be reviewed. {reason}"))
+        return
+    offers = {f"Review all of round {number}": [number] for number in numbers[:5]}
+    if len(numbers) > 1:
+        offers["Review every round whole"] = list(numbers)
+    with st.container(horizontal=True):
+        for label, chosen in offers.items():
+            title = f"Solving {count(len(chosen), 'whole round')} of game {record.label}"
+            work = partial(hindsight.review_whole_rounds, store, game_id, record, chosen)
+            st.button(label, on_click=solving.start, args=(title, work))
+    seconds, memory = map(max, zip(*efforts, strict=True))
+    st.caption(f"{covered} A whole round takes {duration(seconds)} and {size(memory)} of memory, and is kept.")
