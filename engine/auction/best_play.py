@@ -32,7 +32,7 @@ ONE_ANSWER = Concern(
 )  # fmt: skip
 UNLEARNT = Concern(
     "points-given-up", _OF_BLIND, 50, 90, "the players have more to learn: they bid far from best play",
-    "the players bid well", "bids", ANCHOR, 20,
+    "the players bid closer to best play than chance would", "bids", ANCHOR, 20,
     shows="SELECT game_id, avg(cost) AS shows FROM solved_bids GROUP BY ALL",
 )  # fmt: skip
 
