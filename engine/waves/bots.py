@@ -2,64 +2,56 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from engine.core.referee import Bot
 from engine.waves.cards import FACES, NUMBERS, STOP, SUITS, Wave
 from engine.waves.history import View
-from engine.waves.scoring import asks_choice, can_change, changed, entry, strengths
+from engine.waves.scoring import asks_choice, can_change, changed, entry_strengths, strengths
+
+KEPT_BACK = 2
+"""How many number cards the staller does not throw away: its best, and one for a changed wave."""
 
 
-class _Chances(NamedTuple):
-    """Strengths on one wave: of the bot's entry, its rival's entry, and the best card in its hand."""
-
-    mine: int
-    theirs: int
-    in_hand: int
-    card: str | None
-
-    @property
-    def edge(self) -> int:
-        """Above 0 if the bot can end up ahead of what the rival has shown."""
-        return max(self.mine, self.in_hand) - self.theirs
-
-
-def _chances(view: View, wave: Wave) -> _Chances:
+def _chances(view: View, wave: Wave) -> tuple[int, int, str | None]:
+    """On one wave: how far ahead of the rival's entry the bot can get, the strength of its own entry,
+    and the best card in its hand if that would improve on it."""
     assert view.seat is not None
-    strength, counts = strengths(wave), view.rules.counts
-    in_hand, best = 0, None
+    entries, strength = entry_strengths(view.tables, wave, view.rules.counts), strengths(wave)
+    best = mine = entries[view.seat]
+    better = None
     for card in view.hand or ():
-        if card in strength and strength[card] > in_hand:
-            in_hand, best = strength[card], card
-    mine = strength.get(entry(view.tables[view.seat], wave, counts) or "", 0)
-    theirs = strength.get(entry(view.tables[1 - view.seat], wave, counts) or "", 0)
-    return _Chances(mine, theirs, in_hand, best)
+        if card in strength and strength[card] > best:
+            best, better = strength[card], card
+    return best - entries[1 - view.seat], mine, better
 
 
-def _promise(view: View, wave: Wave) -> tuple[int, int]:
-    chances = _chances(view, wave)
-    return chances.edge, chances.mine
+def _worth_naming(view: View, kind: str) -> Sequence[Any]:
+    """The suits or numbers that the bot has a card of."""
+    assert view.seat is not None
+    part, every = (1, SUITS) if kind == "change-suit" else (0, NUMBERS)
+    held = {FACES[card][part] for card in (*view.tables[view.seat], *(view.hand or ())) if card in FACES}
+    return [choice for choice in every if choice in held] or every
 
 
-def _name(view: View, wave: Wave) -> Any:
-    return max(view.options, key=lambda choice: _promise(view, changed(wave, choice)))
+def _name(view: View, wave: Wave, kind: str) -> Any:
+    return max(_worth_naming(view, kind), key=lambda choice: _chances(view, changed(wave, choice))[:2])
 
 
-def _spare(view: View, keep: Sequence[str | None], rng: Random) -> str:
-    """A card that can go: a number card if there is one, since a modifier may yet be of use."""
-    cards = [card for card in view.options if card != STOP and card not in keep]
-    return str(rng.choice([card for card in cards if card in FACES] or cards or view.options))
+def _spare(view: View, rng: Random) -> Any:
+    """Stop if it may. If not, a number card goes first, since a modifier may yet be of use."""
+    if STOP in view.options:
+        return STOP
+    return rng.choice([card for card in view.options if card in FACES] or view.options)
 
 
 def _rescue(view: View, wave: Wave) -> str | None:
     """A modifier worth playing on a wave that the bot cannot win as it stands."""
-    if view.prevented:
-        return None
-    for kind, choices in (("change-suit", SUITS), ("change-value", NUMBERS)):
+    for kind in ("change-suit", "change-value"):
         if kind in view.options and can_change(kind, wave, view.rules):
-            named = choices if asks_choice(kind, wave, view.rules) else (None,)
-            if any(_chances(view, changed(wave, choice)).edge > 0 for choice in named):
-                return kind
+            for choice in _worth_naming(view, kind) if asks_choice(kind, wave, view.rules) else (None,):
+                if _chances(view, changed(wave, choice))[0] > 0:
+                    return kind
     return "redraw" if "redraw" in view.options else None
 
 
@@ -70,46 +62,41 @@ def random(view: View, rng: Random) -> Any:
 def greedy(view: View, rng: Random) -> Any:
     assert view.wave is not None
     if view.resolving:
-        return _name(view, view.wave)
-    chances = _chances(view, view.wave)
-    if chances.in_hand > chances.mine:
-        return chances.card
-    if not chances.mine and not view.prevented and "redraw" in view.options:
-        return "redraw"
-    return STOP if STOP in view.options else _spare(view, (), rng)
-
-
-def staller(view: View, rng: Random) -> Any:
-    assert view.wave is not None and view.seat is not None
-    if view.resolving:
-        return _name(view, view.wave)
-    chances = _chances(view, view.wave)
-    can_wait = view.rules.after_stop == "unlimited" and not view.stopped[1 - view.seat]
-    if can_wait and view.held[view.seat] > 2 and chances.in_hand >= chances.mine:
-        return _spare(view, (chances.card,), rng)
-    if chances.edge <= 0 and (kind := _rescue(view, view.wave)):
-        return kind
-    return greedy(view, rng)
+        return _name(view, view.wave, view.resolving[1])
+    _, mine, better = _chances(view, view.wave)
+    if better:
+        return better
+    return "redraw" if not mine and not view.prevented and "redraw" in view.options else _spare(view, rng)
 
 
 def tactician(view: View, rng: Random) -> Any:
     assert view.wave is not None and view.seat is not None
     if view.resolving:
-        return _name(view, view.wave)
-    chances = _chances(view, view.wave)
-    if chances.edge <= 0 and (kind := _rescue(view, view.wave)):
+        return _name(view, view.wave, view.resolving[1])
+    edge, _, better = _chances(view, view.wave)
+    if edge <= 0 and not view.prevented and (kind := _rescue(view, view.wave)):
         return kind
-    if chances.in_hand > chances.mine:
-        return chances.card
-    rival_in = not view.stopped[1 - view.seat]
-    if rival_in and chances.edge > 0 and not view.prevented and "prevent" in view.options:
+    if better:
+        return better
+    if edge > 0 and not view.prevented and not view.stopped[1 - view.seat] and "prevent" in view.options:
         return "prevent"
-    return STOP if STOP in view.options else _spare(view, (), rng)
+    return _spare(view, rng)
+
+
+def staller(view: View, rng: Random) -> Any:
+    assert view.wave is not None and view.seat is not None
+    if not view.resolving and not view.stopped[1 - view.seat]:
+        numbers = [card for card in view.options if card in FACES]
+        if len(numbers) > KEPT_BACK:
+            strength = strengths(view.wave)
+            useless = [card for card in numbers if card not in strength]
+            return useless[0] if useless else min(numbers, key=strength.__getitem__)
+    return tactician(view, rng)
 
 
 BOTS = {
     "random": Bot("Picks evenly among its cards and stopping.", random),
     "greedy": Bot("Plays its best card at once and stops; redraws if it has none.", greedy),
-    "staller": Bot("Throws spare cards away so as to play its best one last.", staller),
+    "staller": Bot("A tactician that first throws spare cards away, waiting for its opponent to stop.", staller),
     "tactician": Bot("Changes a wave that it is losing, and locks one that it is winning.", tactician),
 }

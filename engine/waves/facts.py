@@ -1,14 +1,16 @@
 """The rows that a game of Waves adds to the database: one for each wave, modifier and hand."""
 
 from collections import Counter
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
 
 from engine.core.facts import Closeness, Columns, Facts, Standing, closeness
 from engine.core.record import Record
-from engine.core.referee import Seat
+from engine.core.referee import Outcome, Seat
 from engine.waves.cards import FACES, MODIFIERS, STOP, WAVES, Wave
 from engine.waves.history import Resolved, Revealed, Scored, Tables, Turned
 from engine.waves.referee import BOTH, State
+from engine.waves.rules import WavesRules
 from engine.waves.scoring import can_change, compare, strengths
 
 TABLES: dict[str, Columns] = {
@@ -69,19 +71,50 @@ def standings(state: State) -> list[Standing]:
     return after
 
 
-def _decided_turn(state: State) -> int:
-    """The first turn after which every way that the other rounds could go gives the same result."""
-    rules, markers, turns = state.rules, [0, 0], 0
+class Summary(NamedTuple):
+    """What a game's history adds up to. It needs no hands, and is quick enough to make for every simulated game."""
+
+    rounds: int
+    void_rounds: int
+    first_won_rounds: int
+    waves: int
+    tied: int
+    modifiers: int
+    effective: int
+    turns: int
+    closeness: Closeness
+
+
+def _certain(rules: WavesRules, markers: Sequence[int], rounds_left: int) -> bool:
+    """Whether every way that the other rounds could go gives the same result."""
+    top = max(markers)
+    hopeless = top + rounds_left < rules.majority if rules.win == "majority" else top - min(markers) > rounds_left
+    return top >= rules.majority or hopeless
+
+
+def summary(state: State, outcome: Outcome) -> Summary:
+    turns = waves = tied = modifiers = effective = first_won = 0
+    markers, decided = [0, 0], None
+    ends: list[Standing] = []
     for past in state.history:
-        turns += isinstance(past, Revealed)
-        if isinstance(past, Scored) and past.ends_round:
+        if type(past) is Revealed:
+            turns += 1
+        elif type(past) is Turned:
+            waves += 1
+        elif type(past) is Resolved:
+            modifiers += 1
+            effective += past.effect == "effective"
+        elif type(past) is Scored:
+            tied += past.verdict == "tied"
             if past.winner is not None:
                 markers[past.winner] += 1
-            left, top = rules.rounds - past.round, max(markers)
-            hopeless = top + left < rules.majority if rules.win == "majority" else top - min(markers) > left
-            if top >= rules.majority or hopeless:
-                break
-    return turns
+                first_won += past.winner == (state.opener + past.round - 1) % 2
+            if past.ends_round:
+                ends.append(Standing(past.round, past.turn, tuple(markers)))
+                if decided is None and _certain(state.rules, markers, state.rules.rounds - past.round):
+                    decided = turns
+    course = closeness(ends, outcome, decided or turns) if outcome.finished else Closeness()
+    return Summary(len(ends), len(ends) - sum(markers), first_won, waves, tied, modifiers, effective, turns, course)
 
 
 class _Walk:
@@ -228,29 +261,16 @@ def facts(record: Record) -> Facts:
     walk = _Walk(record)
     walk.run()
     state, outcome = walk.state, walk.state.outcome()
-    scored = [past for past in state.history if isinstance(past, Scored)]
-    ends = [past for past in scored if past.ends_round]
-    resolved = [past for past in state.history if isinstance(past, Resolved)]
-    after = standings(state)
-    decided = _decided_turn(state)
-    summary = (
-        len(ends),
-        sum(past.winner is None for past in ends),
-        sum(past.winner == (state.opener + past.round - 1) % 2 for past in ends),
-        len(walk.rows["waves"]),
-        sum(past.verdict == "tied" for past in scored),
-        len(resolved),
-        sum(past.effect == "effective" for past in resolved),
-        bool(walk.deals) and all(deal.get(seat) is not None for deal in walk.deals.values() for seat in BOTH),
-    )
+    *counts, turns, course = totals = summary(state, outcome)
+    hands_known = bool(walk.deals) and all(deal.get(seat) is not None for deal in walk.deals.values() for seat in BOTH)
     walk.rulings["draw"] = int((record.stated or outcome).drawn)
-    walk.rulings["extra_round"] = int(any(max(s.scores) >= state.rules.majority for s in after[:-1]))
-    walk.rulings["waves_reshuffled"] = (len(walk.rows["waves"]) - 1) // len(WAVES) if after else 0
+    walk.rulings["extra_round"] = int(any(max(s.scores) >= state.rules.majority for s in standings(state)[:-1]))
+    walk.rulings["waves_reshuffled"] = (totals.waves - 1) // len(WAVES) if turns else 0
     return Facts(
-        turns=len(after),
+        turns=turns,
         powers=(None, None),
         first=None if state.awaits == "first" else state.opener,
-        closeness=closeness(after, outcome, decided) if outcome.finished else Closeness(),
+        closeness=course,
         rulings=walk.rulings,
-        rows={**walk.rows, "waves_games": [summary]},
+        rows={**walk.rows, "waves_games": [(*counts, hands_known)]},
     )

@@ -1,7 +1,6 @@
 """The order of play in The Waves of Fight: deal, wave, reveals, modifiers, scoring."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Literal
@@ -26,6 +25,9 @@ from engine.waves.rules import WavesRules
 from engine.waves.scoring import Verdict, asks_choice, can_change, changed, compare, judge
 
 BOTH = (0, 1)
+_STILL_IN: dict[tuple[bool, ...], tuple[Seat, ...]] = {
+    (False, False): BOTH, (False, True): (0,), (True, False): (1,), (True, True): (),
+}  # fmt: skip
 _WANTED = {
     "first": "the first player",
     "hand": "a deal",
@@ -62,18 +64,18 @@ class State:
     markers: tuple[int, ...] = (0, 0)
     history: tuple[Happening, ...] = ()
 
-    def __copy__(self) -> "State":
+    def _copy(self) -> "State":
         twin = object.__new__(State)
         twin.__dict__ = self.__dict__.copy()
         return twin
 
     @property
     def first(self) -> Seat:
-        return (self.opener + max(self.round - 1, 0)) % 2
+        return (self.opener + self.round - 1) % 2 if self.round else self.opener
 
     @property
     def still_in(self) -> tuple[Seat, ...]:
-        return tuple([seat for seat in BOTH if not self.stopped[seat]])
+        return _STILL_IN[self.stopped]
 
     def need(self) -> Need | None:
         match self.awaits:
@@ -93,8 +95,8 @@ class State:
             return self.waves_left if self.awaits == "wave" else BOTH if self.awaits == "first" else ()
         if self.awaits == "play" and not self.stopped[seat]:
             hand = self.hands[seat]
-            cards = tuple(dict.fromkeys(self.deck if hand is None else hand))
-            return cards if self.must_play else (*cards, STOP)
+            cards = dict.fromkeys(self.deck if hand is None else hand)
+            return tuple(cards) if self.must_play else (*cards, STOP)
         if self.awaits == "choice" and seat == self.unresolved[0][0]:
             return SUITS if self.unresolved[0][1] == "change-suit" else NUMBERS
         return ()
@@ -113,7 +115,7 @@ class State:
             if self.awaits is None:
                 raise Illegal("Play goes on{where}, but the game is over. Check the game's label and its rule set.")
             raise Illegal(f"The game waits for {_WANTED[self.awaits]}{{where}}, not {_WANTED[step.kind]}.")
-        after = copy(self)
+        after = self._copy()
         if step.kind == "play":
             after._reveal(step.values)
         elif step.kind == "wave":
@@ -130,11 +132,11 @@ class State:
 
     def view(self, seat: Seat | None) -> View:
         hand, options = (None, ()) if seat is None else (self.hands[seat], self.options(seat))
-        return View(
+        return View._make((
             self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.wave, self.prevented,
             self.tables, self.stopped, self.markers, self.unresolved[0] if self.unresolved else None,
             self.history, options, self.awaits is None,
-        )  # fmt: skip
+        ))  # fmt: skip
 
     def outcome(self) -> Outcome:
         if self.awaits is None or max(self.markers) >= self.rules.majority:

@@ -31,11 +31,18 @@ def entry(table: Sequence[str], wave: Wave, counts: str) -> str | None:
     return max(reversed(table), key=lambda card: strength.get(card, 0))
 
 
+def entry_strengths(tables: Sequence[Sequence[str]], wave: Wave, counts: str) -> tuple[int, int]:
+    """The strength of each seat's entry; 0 for one that does not qualify."""
+    strength = strengths(wave)
+    return (
+        strength.get(entry(tables[0], wave, counts) or "", 0),
+        strength.get(entry(tables[1], wave, counts) or "", 0),
+    )
+
+
 def compare(tables: Sequence[Sequence[str]], wave: Wave, counts: str) -> tuple[Verdict, Seat | None]:
     """How the wave would be scored now, and for whom."""
-    strength = strengths(wave)
-    a = strength.get(entry(tables[0], wave, counts) or "", 0)
-    b = strength.get(entry(tables[1], wave, counts) or "", 0)
+    a, b = entry_strengths(tables, wave, counts)
     if a == b:
         return ("tied" if a else "nobody"), None
     return "won", int(b > a)
@@ -56,6 +63,7 @@ def asks_choice(kind: str, wave: Wave, rules: WavesRules) -> bool:
     return kind == "change-suit" and can_change(kind, wave, rules)
 
 
+@cache
 def changed(wave: Wave, choice: str | int | None) -> Wave:
     """The wave with a suit or a number named; with neither, highest and lowest are swapped."""
     if isinstance(choice, str):
