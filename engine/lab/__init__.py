@@ -1,0 +1,1 @@
+"""Bots try a rule set before people do: simulations, comparisons and tournaments. Nothing here is stored."""

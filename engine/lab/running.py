@@ -1,0 +1,150 @@
+"""Playing matches on every core, in seeded chunks that are added up in order.
+
+A chunk's size and seed follow from the match alone, so the number of cores cannot change a result.
+"""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import partial
+from itertools import count as counting
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from engine.core.errors import FacedownError
+from engine.core.simulation import Match, Totals
+from engine.core.words import count
+from engine.games import game_of
+from engine.lab.chunks import chunk_size, play_chunk
+from engine.lab.workers import Workers
+
+MOST_GAMES = 10**10
+LOADING = (
+    "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
+    "which takes about ten seconds."
+)
+_PULSE = 0.2
+"""Seconds between reports of progress."""
+
+Result = TypeVar("Result")
+
+
+class Progress(NamedTuple):
+    share: float
+    totals: Sequence[Totals]
+    loading: bool = False
+
+    @property
+    def games(self) -> int:
+        return sum(totals.games for totals in self.totals)
+
+
+class _Player(NamedTuple):
+    """What plays one match's chunks, from a stream and a number of games."""
+
+    play: Callable[[str, int], Totals]
+    chunk: int
+
+
+def cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1
+
+
+def check_match(match: Match) -> None:
+    rules, given = match.rules, len(match.bots)
+    for name in match.bots:
+        game_of(rules).bot(name)
+    if given != rules.seats:
+        example = ",".join((match.bots or ("random",))[seat % max(given, 1)] for seat in range(rules.seats))
+        raise FacedownError(
+            f"{rules.name} seats {rules.seats} players, but {count(given, 'bot')} {'is' if given == 1 else 'are'} "
+            f"named. Name one for each seat, such as {example}."
+        )
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Plays `games` of each match, or with `seconds` as many of them as fit in that time.
+
+    `watch` is told the progress a few times a second. To stop the run, it raises.
+    """
+
+    games: int
+    seed: int = 1
+    seconds: float | None = None
+    threads: int | None = None
+    watch: Callable[[Progress], object] | None = None
+
+    def play(self, matches: Sequence[Match]) -> list[Totals]:
+        """The totals of each match. One that is asked for twice is played once."""
+        if not 1 <= self.games <= MOST_GAMES:
+            raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
+        for match in matches:
+            check_match(match)
+        run = _Run(self, list(dict.fromkeys(matches)))
+        try:
+            run.finish()
+        finally:
+            run.pool.shutdown(wait=False, cancel_futures=True)
+            run.workers.close()
+        return [run.totals[run.matches.index(match)] for match in matches]
+
+
+class _Run:
+    def __init__(self, bench: Bench, matches: list[Match]) -> None:
+        self.bench, self.matches = bench, matches
+        self.threads = bench.threads or cores()
+        self.pool, self.workers = ThreadPoolExecutor(self.threads, "lab"), Workers()
+        self.totals = [Totals() for _ in matches]
+        self.began: float | None = None
+        self.reported = time.monotonic()
+
+    def finish(self) -> None:
+        players = self._result(self.pool.submit(lambda: [self._player(match) for match in self.matches]))
+        self.began = time.monotonic()
+        chunks = self._chunks(players)
+        under_way = deque(islice(chunks, 2 * self.threads))
+        while under_way:
+            index, future = under_way.popleft()
+            self.totals[index] += self._result(future)
+            under_way.extend(islice(chunks, 1))
+
+    def _player(self, match: Match) -> _Player:
+        part = game_of(match.rules).part("simulation")
+        if part.has_kernel(match):
+            kernel = part.kernel(match)
+            return _Player(kernel.play, kernel.chunk)
+        size = chunk_size(match)
+        worth_spreading = self.threads > 1 and self.bench.games * len(self.matches) > 4 * size
+        return _Player(partial(self.workers.play if worth_spreading else play_chunk, match), size)
+
+    def _chunks(self, players: Sequence[_Player]) -> Iterator[tuple[int, Future[Totals]]]:
+        """Start a chunk of each match in turn. Against the clock, no lap starts that would end late."""
+        bench = self.bench
+        for lap in counting():
+            due = [at for at, player in enumerate(players) if lap * player.chunk < bench.games]
+            if not due or (lap and self._share_of_time() * (lap + 1) / lap > 1):
+                return
+            for at in due:
+                play, size = players[at]
+                stream = self.matches[at].stream(bench.seed, lap)
+                yield at, self.pool.submit(play, stream, min(size, bench.games - lap * size))
+
+    def _share_of_time(self) -> float:
+        seconds = self.bench.seconds
+        return 0 if seconds is None or self.began is None else (time.monotonic() - self.began) / seconds
+
+    def _result(self, future: Future[Result]) -> Result:
+        while True:
+            if time.monotonic() - self.reported >= _PULSE:
+                self.reported = time.monotonic()
+                if self.bench.watch:
+                    played = sum(totals.games for totals in self.totals) / (self.bench.games * len(self.totals))
+                    share = min(max(played, self._share_of_time()), 1)
+                    self.bench.watch(Progress(share, tuple(self.totals), self.began is None))
+            if future.done() or wait([future], _PULSE).done:
+                return future.result()

@@ -1,0 +1,57 @@
+"""The first games of a simulation, in a database of their own, so that the pages' questions can be asked of them."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.core.record import Player, Record
+from engine.core.referee import State, Step
+from engine.core.simulation import Match
+from engine.games import game_of
+from engine.lab.chunks import chunk_size, referee_games
+from engine.store import rule_sets
+from engine.store.database import Store
+from engine.store.saving import add_games
+from engine.store.selection import Filter, Selection
+
+_SAMPLE_TURNS = 12_000
+_MOST_SAMPLED, _MOST_SLOW = 500, 10
+
+
+def sample_size(match: Match, turns: float) -> int:
+    """As many games of this many turns as can be played again and stored in a second or two."""
+    if set(game_of(match.rules).part("simulation").slow_bots()) & set(match.bots):
+        return _MOST_SLOW
+    return min(_MOST_SAMPLED, round(_SAMPLE_TURNS / turns))
+
+
+def first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Step], State]]:
+    """The very games that a run with this seed starts with."""
+    game = game_of(match.rules)
+    part = game.part("simulation")
+    kernel = part.kernel(match) if part.has_kernel(match) else None
+    size = kernel.chunk if kernel else chunk_size(match)
+    for chunk, done in enumerate(range(0, games, size)):
+        stream, wanted = match.stream(seed, chunk), min(size, games - done)
+        if kernel:
+            yield from ((steps, game.replay(match.rules, steps)) for steps, _ in kernel.trace(stream, wanted))
+        else:
+            yield from referee_games(match, stream, wanted)
+
+
+@contextmanager
+def sample_source(matches: Sequence[Match], games: int, seed: int) -> Iterator[Selection]:
+    """`games` of each match, which share a rule set. Their database is deleted afterwards."""
+    records: list[Record] = []
+    for match in matches:
+        players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
+        for steps, state in first_games(match, games, seed):
+            records.append(Record(str(len(records) + 1), players, steps, state, origin="sample"))
+    with tempfile.TemporaryDirectory(prefix="facedown-lab-", ignore_cleanup_errors=True) as folder:
+        store = Store(Path(folder) / "sample.duckdb")
+        with store.write() as con:
+            _, rules = rule_sets.keep(con, matches[0].rules)
+            add_games(con, records)
+        with store.read() as con:
+            yield Selection(con, Filter(rules))

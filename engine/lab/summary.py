@@ -1,0 +1,34 @@
+"""One simulation's results as plain numbers: what `facedown simulate --json` prints."""
+
+from typing import Any
+
+from engine.core.measures import Measure
+from engine.core.precise import simulated_measures
+from engine.core.simulation import Match, Totals
+from engine.games import game_of
+
+
+def measured(match: Match, totals: Totals) -> list[Measure]:
+    """The measures of people's games that these games have."""
+    return [m for m in simulated_measures(game_of(match.rules), match.rules) if totals[m.key].games]
+
+
+def summary(match: Match, totals: Totals, seed: int) -> dict[str, Any]:
+    seats = [
+        {"bot": bot, "wins": round(totals[f"wins:{seat}"].x), "mean_score": totals[f"score:{seat}"].value}
+        for seat, bot in enumerate(match.bots)
+    ]
+    measures = {}
+    for measure in measured(match, totals):
+        tally = totals[measure.key]
+        _, low, high = measure.estimate(tally) or (None, None, None)
+        measures[measure.key] = {"value": tally.value, "low": low, "high": high}
+    return {
+        "rules": match.rules.name,
+        "seed": seed,
+        "games": totals.games,
+        "drawn": round(totals["draws"].x),
+        "seats": seats,
+        **game_of(match.rules).part("simulation").stats(totals),
+        "measures": measures,
+    }

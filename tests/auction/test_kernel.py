@@ -1,0 +1,127 @@
+"""The kernel is a copy of the referee and the plain bots. These tests hold it to them."""
+
+from dataclasses import astuple
+from random import Random
+
+import pytest
+
+from engine.auction import AUCTION, simulation
+from engine.auction.bots import BOTS
+from engine.auction.kernel import Kernel, layout
+from engine.auction.rules import AuctionRules
+from engine.core.errors import RulesError
+from engine.core.simulation import Totals
+from engine.rulebook import built_in
+
+MANA = built_in()["mana"]
+
+
+class Luck:
+    """Gives a plain bot the numbers that the kernel's bot drew."""
+
+    def __init__(self, bits):
+        self.random = iter([bits / 2**32, bits % 2**16 / 2**16]).__next__
+
+
+def refereed(rules, bots, traced):
+    """The last position of one of the kernel's games. Every bid must be the plain bot's."""
+    state = AUCTION.start(rules)
+    for step in traced.steps:
+        need = state.need()
+        assert need[:3] == step[:3]
+        if step.kind == "bid":
+            luck = traced.luck[len(state.history)]
+            assert step.values == {s: BOTS[bots[s]].choose(state.view(s), Luck(luck[s])) for s in need.seats}
+        state = state.apply(step)
+    assert state.need() is None
+    return state
+
+
+def check(rules, bots, games):
+    kernel = Kernel(rules, bots)
+    played = [(game.steps, refereed(rules, bots, game)) for game in kernel.trace("test", games)]
+    plain, compiled = Totals.of(simulation.pairs(*game) for game in played), kernel.play("test", games)
+    assert compiled.games == plain.games == games
+    assert compiled.highest == pytest.approx(plain.highest)
+    assert compiled.tallies.keys() == plain.tallies.keys()
+    for key, tally in plain.tallies.items():
+        assert astuple(compiled[key]) == pytest.approx(astuple(tally), rel=1e-9, abs=1e-6), key
+
+
+def odd_rules(rng):
+    while True:
+        powers = list("abcdefgh"[: rng.choice([0, 2, 3, 4, 8])])
+        most = rng.choice([0, 3, 9, 1000])
+        keys = {
+            "players": rng.randint(2, 4),
+            "bids": [rng.randint(0, rng.choice([2, 12, 1000])) for _ in range(rng.choice([1, 4, 6, 12, 30]))],
+            "rounds": rng.randint(1, 4),
+            "values": [rng.randint(0, most) for _ in range(rng.randint(1, 6))],
+            "powers": powers,
+            "symbols_per_card": rng.sample([0, 1, 2], rng.randint(1, 2)),
+            "multiplier": rng.choice([0, 1, 2, 3, 100]),
+            "powers_public": rng.random() < 0.3,
+            "tie": rng.choice(["carry", "carry", "discard", "split"]),
+            "tie_bidders": rng.choice(["tied", "tied", "all"]),
+        }
+        if rng.random() < 0.4:
+            faces = ["/".join(rng.sample(powers, rng.randint(0, min(len(powers), 3)))) for _ in range(12)]
+            keys["cards"] = [f"{rng.randint(0, most)} {face}" for face in faces]
+        assert {"name", "cards", *keys} == set(AuctionRules.model_fields), "The kernel must cover every key."
+        try:
+            rules = MANA.changed(keys)
+        except RulesError:
+            continue
+        if len(rules.deck) <= 36:
+            return rules
+
+
+@pytest.mark.parametrize("name", AUCTION.built_in)
+def test_each_bot_plays_the_built_in_rules_as_its_plain_version_does(name):
+    rules, kinds = built_in()[name], list(BOTS)
+    for first in range(len(kinds)):
+        check(rules, tuple(kinds[(first + 2 * seat + seat % 2) % len(kinds)] for seat in range(rules.players)), 4)
+
+
+def test_odd_rule_sets_are_played_as_the_referee_plays_them():
+    rng = Random(6)
+    for _ in range(150):
+        rules = odd_rules(rng)
+        check(rules, tuple(rng.choices(list(BOTS), k=rules.players)), 4)
+
+
+def test_nothing_is_left_over_from_one_block_of_games_to_the_next():
+    small = MANA.changed({"players": 3, "values": [1], "rounds": 2, "bids": [1, 2, 3]})
+    check(small, ("bluffer", "random", "reader"), 2 * layout.LANES + 3)
+
+
+@pytest.mark.parametrize("bots", [("reader", "raiser", "random", "matcher"), ("raiser",) * 4])
+def test_the_largest_rule_set_does_not_overflow(bots):
+    keys = {"cards": ["1000 a/b/c/d/e/f/g"] * 300, "powers": list("abcdefgh"), "multiplier": 100, "players": 4}
+    check(MANA.changed({**keys, "bids": list(range(971, 1001)), "rounds": 10, "tie": "split"}), bots, 1)
+
+
+def test_a_pot_split_three_ways_is_scored_exactly():
+    rules = built_in()["gops-3p"].changed({"tie": "split"})
+    totals = Kernel(rules, ("matcher",) * 3).play("test", 1000)
+    assert totals["draws"].x == 1000
+    assert totals.highest["margin"] == 0
+    assert totals["score:0"].value == pytest.approx(91 / 3, rel=1e-12)
+
+
+def test_the_kernel_has_every_plain_bot():
+    assert set(simulation.COMPILED_BOTS) == set(BOTS)
+
+
+def test_cards_powers_and_random_bids_are_drawn_evenly():
+    games = [game.steps for game in Kernel(MANA, ("random", "random")).trace("test", 3000)]
+    draws = {
+        6: [tuple(steps[0].values.values()) for steps in games],
+        30: [steps[-2].values[-1] for steps in games],
+        100: [tuple(steps[2].values.values()) for steps in games],
+    }
+    for kinds, drawn in draws.items():
+        expected = len(drawn) / kinds
+        misfit = sum((drawn.count(kind) - expected) ** 2 / expected for kind in set(drawn))
+        assert len(set(drawn)) == kinds
+        assert misfit < kinds + 4 * (2 * kinds) ** 0.5

@@ -1,0 +1,88 @@
+import subprocess
+import sys
+
+import pytest
+
+from engine.lab import running
+from engine.rulebook import built_in
+from engine.store import listing, rule_sets
+from engine.store.selection import Filter
+from tests.browsing import ROOT
+
+
+def test_the_json_has_each_seat_and_the_ties_as_in_stats(facedown, database):
+    ran = facedown("simulate", "--rules", "mana-3p", "--bots", "reader, Random,matcher", "--games", 500, "--json")
+    result = ran.json
+    assert (ran.status, result["games"]) == (0, 500)
+    assert [seat["bot"] for seat in result["seats"]] == ["reader", "random", "matcher"]
+    assert sum(seat["wins"] for seat in result["seats"]) + result["drawn"] == 500
+    assert list(result["ties"]) == ["turns", "tied", "longest_chain", "cards_discarded"]
+    assert result["ties"]["turns"] == 15_000
+    assert not database.exists()
+
+
+def test_waves_has_its_own_ties_and_scores_in_markers(facedown):
+    result = facedown("simulate", "--rules", "waves", "--bots", "tactician,random", "--games", 50, "--json").json
+    assert list(result["ties"]) == ["waves", "tied"]
+    markers = sum(seat["mean_score"] for seat in result["seats"]) * 50
+    assert markers == pytest.approx(result["rounds"]["played"] - result["rounds"]["void"])
+
+
+def test_a_file_and_a_stored_rule_set_are_played_and_no_game_is_stored(facedown, store, tmp_path):
+    file = tmp_path / "lost.toml"
+    file.write_text('extends = "gops"\ntie = "discard"\n', encoding="utf-8")
+    with store.write() as con:
+        rule_sets.keep(con, built_in()["gops"].changed({"name": "kept", "tie": "discard"}))
+    for rules in (file, "kept"):
+        result = facedown("simulate", "--rules", rules, "--bots", "matcher,matcher", "--games", 1, "--json").json
+        assert (result["drawn"], result["ties"]["cards_discarded"], result["ties"]["longest_chain"]) == (1, 13, 13)
+    with store.read() as con:
+        assert listing.census(con, Filter()).games == 0
+
+
+def test_the_table_names_the_bots_and_gives_intervals(facedown):
+    out = facedown("simulate", "--games", 200).out
+    assert "200 games of mana between bots, with seed 1." in out
+    assert "of 6,000 turns; likely" in out
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        (("--bots", "matcher,randon"), 1, 'Did you mean "random"?'),
+        (("--bots", "greedy,random"), 1, 'There is no bot called "greedy" for Mana and GOPS'),
+        (("--rules", "mana-3p", "--bots", "matcher,random"), 1, "such as matcher,random,matcher"),
+        (("--rules", "manna"), 1, 'Did you mean "mana"?'),
+        (("--games", 0), 2, "--games"),
+    ],
+)
+def test_a_wrong_request_says_how_to_mend_it(facedown, words, status, said):
+    ran = facedown("simulate", *words)
+    assert (ran.status, ran.out) == (status, "")
+    assert said in ran.err
+
+
+def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
+    progress = running._Run._result
+
+    def interrupted(run, future):
+        if run.totals[0].games:
+            run.reported = 0
+            progress(run, future)
+            raise KeyboardInterrupt
+        return progress(run, future)
+
+    monkeypatch.setattr(running._Run, "_result", interrupted)
+    ran = facedown("simulate", "--games", 10**9, "--json")
+    assert ran.status == 130
+    assert f"Stopped after {ran.json['games']:,} of 1,000,000,000 games." in ran.err
+
+
+def test_only_the_kernel_loads_numba():
+    code = (
+        "import sys; from engine.core.simulation import Match; from engine.lab.running import Bench;"
+        "from engine.rulebook import built_in; import engine.auction.simulation;"
+        "Bench(1).play([Match.among(built_in()['waves'], 'greedy')]);"
+        "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
