@@ -76,7 +76,7 @@ def open_page(
             st.stop()
     if not census.games and not census.left_out:
         _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
-    st.caption(plain(completeness(census)))
+    st.caption(plain(completeness(census)) + " Select part of a chart to list the games behind it.")
     if census.with_bots and not samples:
         st.info(
             f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}, so the figures partly "

@@ -5,6 +5,8 @@ from html import escape
 
 import streamlit as st
 
+from dashboard.frame import no_tracebacks
+from dashboard.game_links import show_games
 from dashboard.scope import Scope
 from dashboard.text import plain
 from engine.core import plots
@@ -50,17 +52,36 @@ def show_figures(figures: Sequence[Figure]) -> None:
         st.html(f'<dl class="fd-figures">{tiles}</dl>')
 
 
+@st.fragment
 def show_chart(chart: Chart, scope: Scope | None = None) -> None:
-    with st.container(border=True, height="stretch", gap="xsmall"):
+    with no_tracebacks(), st.container(border=True, height="stretch", gap="xsmall"):
         st.subheader(plain(chart.title), anchor=chart.key)
         if chart.caption:
             st.caption(plain(chart.caption))
         if chart.figure is None:
             _show_table(chart)
             return
-        st.plotly_chart(chart.figure, key=f"chart-{chart.key}", config=plots.CONFIG, alt=chart.title)
+        if scope and chart.behind:
+            _show_selectable(chart, scope)
+        else:
+            st.plotly_chart(chart.figure, key=f"chart-{chart.key}", config=plots.CONFIG, alt=chart.title)
         with st.expander("Table and download", type="compact"):
             _show_table(chart)
+
+
+def _show_selectable(chart: Chart, scope: Scope) -> None:
+    # The key changes with the games, so that a selection never outlives the rows that it points at.
+    key = f"chart-{chart.key}-{hash((scope.filter, scope.census, scope.samples)) % 10**8}"
+    chosen = st.plotly_chart(
+        chart.figure, key=key, config=plots.CONFIG, alt=chart.title, on_select="rerun", selection_mode="points"
+    )
+    rows = [point.get("customdata") for point in chosen.selection.points]
+    known = [row for row in rows if isinstance(row, int) and row < chart.table.height]
+    if known:
+        with scope.source() as source:
+            game_ids = chart.games_behind(source, known)
+        st.markdown(f"**The games behind:** {plain(chart.table['_hover'][known[0]].splitlines()[0])}")
+        show_games(scope, game_ids)
 
 
 def _show_table(chart: Chart) -> None:

@@ -1,0 +1,65 @@
+"""A database as a script or a notebook uses it. Results have the same keys as the command line's JSON."""
+
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.errors import FacedownError
+from engine.core.rules import Rules
+from engine.intake.importing import import_bytes
+from engine.review import findings
+from engine.review.stats import stats
+from engine.store import listing, rule_sets
+from engine.store.database import Store
+from engine.store.selection import Filter, Selection, frame
+
+
+def _find(con: Connection, rules: str | Path) -> Rules:
+    book = rule_sets.rulebook(con)
+    return book.placed(book.find(rules))
+
+
+def _chosen(con: Connection, rules: str | Path | None, session: str | None) -> Filter:
+    return Filter(_find(con, rules) if rules else None, (session,) if session else ())
+
+
+class Database:
+    """The file at `path`, else `FACEDOWN_DB`, else the dashboard's own. It is never held open between calls.
+
+    `rules` is a rule set's name or a TOML file. Whatever is refused raises `FacedownError`.
+    """
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        self._store = Store(path)
+
+    def import_file(self, path: str | Path, rules: str | Path | None = None) -> dict[str, Any]:
+        """Referee a sheet's games and store the good ones. Refused games are counted, with their `problems`."""
+        with self._store.read() as con:
+            rule_set = _find(con, rules) if rules else None
+        done = import_bytes(self._store, str(path), Path(path).read_bytes(), rule_set)
+        problems = [str(problem) for problem in done.problems]
+        return {"imported": done.imported, "skipped": done.skipped, "refused": done.refused, "problems": problems}
+
+    def games(self, rules: str | Path | None = None, session: str | None = None) -> list[dict[str, Any]]:
+        with self._store.read() as con:
+            return listing.as_json(listing.games(con, _chosen(con, rules, session)))
+
+    def stats(self, rules: str | Path, session: str | None = None) -> dict[str, Any]:
+        with self._store.read() as con:
+            return stats(Selection(con, _chosen(con, rules, session)))
+
+    def findings(self, rules: str | Path, session: str | None = None) -> list[dict[str, Any]]:
+        with self._store.read() as con:
+            source = Selection(con, _chosen(con, rules, session))
+            return findings.as_json(findings.findings(source), listing.census(con, source.filter))
+
+    def query(self, sql: str, *values: object) -> pl.DataFrame:
+        """Ask the tables anything, without being able to change them. `values` fill the `?`s."""
+        with self._store.read() as con:
+            try:
+                return frame(con, sql, *values)
+            except duckdb.Error as error:
+                raise FacedownError(f"This query failed: {error}") from None

@@ -1,0 +1,145 @@
+"""The four views' figures, on games small enough to count by hand, and their shape on any games."""
+
+import json
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from engine.auction.chance import random_tie_rate
+from engine.core.referee import Outcome
+from engine.games import game_of
+from engine.review import overview
+from engine.review.samples import bot_games
+from engine.store.selection import Filter, Selection
+from tests.playing import Auction, Waves, rules_like, stored
+from tests.test_playthroughs import RULE_SETS, positions, random_games
+
+TINY = rules_like("mana", cards=["1 earth", "2 water", "3 fire"], rounds=1, bids=[1, 2, 3])
+PAGES = ("bids", "ties", "powers", "modifiers")
+
+
+def answers(store, rules, **filters):
+    questions = [question for page in PAGES for question in game_of(rules).part("pages").questions(page, rules)]
+    with store.read() as con:
+        source = Selection(con, Filter(rules, **filters))
+        found = [section for ask in (*questions, overview.endings, overview.rulings) if (section := ask(source))]
+    return {section.key: section for section in found}
+
+
+def chart(section, key):
+    return next(one for one in section.charts if one.key == key)
+
+
+def figure(section, label):
+    return next(one for one in section.figures if one.label == label)
+
+
+def tiny_game(label):
+    """Red ties at 1, loses the carried pot, and wins the last card: 3 points against 1 + 2 doubled."""
+    return (
+        Auction(TINY, "earth", "water").turn("1 earth", 1, 1).turn("2 water", 2, 3).turn("3 fire", 3, 2).record(label)
+    )
+
+
+def test_bids_are_shown_by_pot_without_the_forced_last_one(store):
+    stored(store, [tiny_game("1")])
+    section = answers(store, TINY)["obvious-bid"]
+    cells = chart(section, "bid-by-pot").table.filter(pl.col("Bids") > 0).select("Pot", "Bid", "Bids")
+    assert cells.rows() == [("1", 1, 2), ("3", 2, 1), ("3", 3, 1)]
+    assert "2 last bids" in section.notes[0]
+
+
+def test_a_player_filter_counts_only_that_players_bids(store):
+    stored(store, [tiny_game("1")])
+    table = chart(answers(store, TINY, players=("Blue",))["obvious-bid"], "bids-wasted").table
+    assert table.select("Bid", "Result", "Bids").rows() == [(1, "tied", 1), (3, "won", 1)]
+
+
+def test_one_game_gives_counts_and_no_verdict_but_many_alike_do(store):
+    stored(store, [tiny_game("1")])
+    one = answers(store, TINY)
+    assert "1 of 3 turns tied" in one["ties"].answer
+    assert all("no verdict" in one[key].answer for key in ("ties", "obvious-bid"))
+    stored(store, [tiny_game(str(label)) for label in range(2, 21)])
+    assert answers(store, TINY)["obvious-bid"].answer.startswith("Yes: 75%")
+
+
+def test_ties_say_what_was_carried_and_what_was_lost(store):
+    all_tied = Auction(TINY).turn("1 earth", 1, 1).turn("2 water", 2, 2).turn("3 fire", 3, 3).record("2")
+    stored(store, [tiny_game("1"), all_tied])
+    found = answers(store, TINY)
+    assert (
+        found["tie-cost"].answer == "Ties carried 4 of the 12 points turned on to a later turn, and 6 went to nobody."
+    )
+    assert chart(found["ties"], "tie-chains").shown_table.rows() == [(1, 1), (3, 1)]
+
+
+def test_scoring_without_powers_can_change_the_result(store):
+    stored(store, [tiny_game("1")])
+    answer = answers(store, TINY)["powers-decided"].answer
+    assert answer == "Scored at face value, 1 of 1 game would have ended differently. Powers gave 25% of all points."
+
+
+def test_the_page_says_whether_the_deck_treats_powers_alike(store):
+    mana = rules_like("mana")
+    stored(store, [tiny_game("1"), *bot_games(mana, 1)])
+    assert "does not treat all powers alike" in answers(store, TINY)["powers"].charts[0].caption
+    assert "The deck treats all powers alike" in answers(store, mana)["powers"].charts[0].caption
+
+
+def test_random_bidders_tie_as_often_as_is_known():
+    assert random_tie_rate(rules_like("mana")) == 0.1
+    assert random_tie_rate(rules_like("mana-3p")) == pytest.approx(0.14, abs=0.007)
+
+
+def test_a_modifier_is_credited_with_what_it_changed_and_unknown_hands_are_owned_up_to(store):
+    rules = rules_like("waves", rounds=1)
+    game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
+    stored(store, [game.record()])
+    found = answers(store, rules)
+    assert figure(found["modifiers"], "change-value took effect").value == "0%"
+    assert found["modifier-effect"].answer.startswith(
+        "1 of 2 attempts to change the wave changed who led at once, and 1"
+    )
+    notes = " ".join(found["modifiers"].notes)
+    assert "what was dealt is unknown" in notes and "change-suit can do nothing on 12 of the 20" in notes
+
+
+def test_selecting_a_cell_lists_the_games_behind_it(store):
+    other = Auction(TINY).turn("1 earth", 3, 2).record("2")
+    stored(store, [tiny_game("1"), other, tiny_game("3")])
+    heat = chart(answers(store, TINY)["obvious-bid"], "bid-by-pot")
+    with store.read() as con:
+        source = Selection(con, Filter(TINY))
+        behind = [heat.games_behind(source, [row]) for row in range(3)]
+    assert behind == [[1, 3], [2], [2]]
+
+
+def check_shape(store, rules):
+    sections = answers(store, rules)
+    with store.read() as con:
+        source = Selection(con, Filter(rules))
+        for section in sections.values():
+            assert section.answer.endswith(".") and section.question.endswith("?")
+            for one in section.charts:
+                assert one.table.height and one.title.endswith("?")
+                assert "NaN" not in json.dumps(one.table.to_dicts())
+                assert set(one.games_behind(source, [0])) <= set(source.query("FROM chosen")["game_id"])
+
+
+@pytest.mark.parametrize("rules", [RULE_SETS[5], *RULE_SETS[8:]], ids=lambda rules: rules.name)
+def test_every_view_can_be_drawn_for_any_rule_set(store, rules):
+    stored(store, list(random_games(rules, 4)))
+    check_shape(store, rules)
+
+
+@pytest.mark.parametrize("name", ["mana-3p", "waves"])
+@pytest.mark.parametrize("steps", [1, 4, 5])
+def test_every_view_can_be_drawn_for_a_game_that_barely_began_or_has_only_scores(store, name, steps):
+    rules = rules_like(name)
+    [record] = random_games(rules, 1)
+    state = list(positions(record))[steps - 1][1]
+    stated = Outcome(True, (2, 1, 0)[: rules.seats], (0,)) if steps == 1 else None
+    stored(store, [replace(record, steps=record.steps[:steps], state=state, stated=stated)])
+    check_shape(store, rules)
