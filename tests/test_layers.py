@@ -65,4 +65,4 @@ def test_help_loads_no_heavy_library(words):
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in loaded and "Usage" in done.stdout
-    assert not loaded & {"streamlit", "duckdb", "polars", "plotly", "numpy", "numba", "scipy", "pandas", "pydantic"}
+    assert not loaded & {"streamlit", "duckdb", "polars", "plotly", "numpy", "numba", "scipy", "pandas", "pyarrow"}

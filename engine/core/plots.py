@@ -200,7 +200,7 @@ def bars(
         chart = figure(
             traces,
             _categories(
-                table[name], title={"text": label(name)}, tickangle=0 if table[name].dtype.is_integer() else "auto"
+                table[name], title={"text": label(name)}, tickangle=0 if table[name].dtype.is_integer() else None
             ),
             amounts,
             320,
