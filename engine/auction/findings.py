@@ -4,17 +4,21 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from engine.auction import best_play
+from engine.auction.chance import random_tie_rate
+from engine.auction.hidden import readings
 from engine.auction.measures import LOST, POWERS_DECIDED, TIES
 from engine.auction.rules import AuctionRules
+from engine.auction.views import bids, pots
+from engine.core import rates
 from engine.core.concerns import Concern, flagged, latest, out_of, tallies_by
 from engine.core.favour import favoured_power, favoured_seat
 from engine.core.findings import Finding
 from engine.core.intervals import Tally
-from engine.core.measures import Measure
 from engine.core.source import Source
 from engine.core.words import percent
 
-_SHARE = Measure("share", "Share", "")
+_SHARE = rates.share("Share", "game")
 
 
 def _deck_keys(rules: AuctionRules) -> tuple[str, ...]:
@@ -49,22 +53,14 @@ def _seats(source: Source) -> Finding:
 
 
 def _ties(source: Source, rules: AuctionRules, tally: Tally) -> Finding:
-    chance = chance_of_a_tie(source, rules)
+    chance = random_tie_rate(rules)
     concern = Concern(
-        "ties", TIES, chance + (1 - chance) * 0.02, chance + (1 - chance) * 0.1,
+        "ties", TIES, chance + (1 - chance) * 0.01, chance + (1 - chance) * 0.1,
         "ties come up more often than chance would have them", "ties are not much more common than chance", "ties",
         "ties", 65, ("tie", "bids"), "SELECT game_id, tied AS shows FROM auction_games",
     )  # fmt: skip
     aside = f"Random bids would tie on {percent(chance)}."
     return concern.finding(source, tally, f"{out_of(tally, 'turn')} ended in a tie", aside)
-
-
-def chance_of_a_tie(source: Source, rules: AuctionRules) -> float:
-    copies, size, below, alone = Counter(rules.bids), len(rules.bids), 0, 0.0
-    for bid in sorted(copies):
-        alone += rules.players * copies[bid] / size * (below / size) ** (rules.players - 1)
-        below += copies[bid]
-    return 1 - alone
 
 
 def _cards_lost(source: Source, tally: Tally) -> Finding:
@@ -76,30 +72,31 @@ def _cards_lost(source: Source, tally: Tally) -> Finding:
 
 
 def _obvious_bids(source: Source, rules: AuctionRules) -> Finding:
-    """The usual bid is learnt from every other game and tried on the rest: a few games always fit themselves."""
+    """The usual bid is learnt from half of the games and tried on the rest: a few games always fit themselves."""
     recent = latest(source, 500)
     rows = f"""
         WITH free AS MATERIALIZED (
-            SELECT game_id, dense_rank() OVER (ORDER BY game_id) % 2 AS half, pot, own_symbol::VARCHAR AS own, bid
-            FROM bids WHERE NOT forced AND {recent.test}
+            SELECT game_id, dense_rank() OVER (ORDER BY game_id) % 2 AS half, {pots.capped(source)} AS pot, bid
+            FROM {bids.free_bids(source)} AND {recent.test}
         ),
         usual AS (
-            SELECT 1 - half AS half, pot, own, first(bid ORDER BY times DESC, bid) AS usual
-            FROM (SELECT half, pot, own, bid, count(*) AS times FROM free GROUP BY ALL) GROUP BY ALL
+            SELECT 1 - half AS half, pot, first(bid ORDER BY times DESC, bid) AS usual
+            FROM (SELECT half, pot, bid, count(*) AS times FROM free GROUP BY ALL) GROUP BY ALL
         )
-        SELECT game_id, '' AS name, count(*) FILTER (bid = usual) AS x, count(*) AS n FROM free JOIN usual
-        ON (free.half, free.pot, free.own) IS NOT DISTINCT FROM (usual.half, usual.pot, usual.own) GROUP BY ALL
+        SELECT game_id, '' AS name, count(*) FILTER (bid = usual) AS x, count(*) AS n
+        FROM free JOIN usual USING (half, pot) GROUP BY ALL
     """
     tally = tallies_by(source, rows).get("", Tally())
     chance = max(Counter(rules.bids).values()) / len(rules.bids)
+    line = max(bids.OBVIOUS, chance + (1 - chance) / 3)
     concern = Concern(
-        "obvious-bids", _SHARE, chance + (1 - chance) / 3, chance + (1 - chance) / 2,
+        "obvious-bids", _SHARE, line, line + (1 - line) / 3,
         "most pots have one obvious bid", "there is no one obvious bid", "bids", "obvious-bid", 75,
         ("bids", *_deck_keys(rules)), f"SELECT game_id, x / n AS shows FROM ({rows})",
     )  # fmt: skip
     if not tally.games:
         return concern.finding(source, tally, "that takes the bids of about 6 games")
-    counts = f"{out_of(tally, 'free bid')}{recent.said} were just the bid that was usual for that pot in other games"
+    counts = f"{out_of(tally, 'chosen bid')}{recent.said} matched the favourite bid for their pot in the other games"
     return concern.finding(source, tally, counts, f"Random bids would give {percent(chance)}. {flagged(concern.line)}")
 
 
@@ -129,6 +126,22 @@ def _idle_powers(source: Source, tally: Tally) -> Finding:
     return concern.finding(source, tally, counts, flagged(concern.line, "below"))
 
 
+def _readable(source: Source, rules: AuctionRules) -> list[Finding]:
+    if not (read := readings.read_early(source)):
+        return []
+    tally, games, said = read
+    concern = Concern(
+        "readable-powers", _SHARE, 0.5, 0.75, "hidden powers are given away early", "powers stay hidden for a while",
+        "powers", "readable", 50, ("powers_public", "symbols_per_card" if rules.cards is None else "cards"),
+    )  # fmt: skip
+    counts = (
+        f"from the bids alone, an opponent could be {percent(readings.SURE)} sure of {out_of(tally, 'power')}{said} "
+        f"by turn {readings.early(rules)} of {len(rules.deck)}"
+    )
+    finding = concern.finding(source, tally, counts)
+    return [finding if finding.strength == "none" else replace(finding, games=games)]
+
+
 def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
     rules = source.rules
     assert isinstance(rules, AuctionRules)
@@ -138,5 +151,5 @@ def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
     if LOST.key in tallies:
         found.append(_cards_lost(source, tallies[LOST.key]))
     if rules.powers:
-        found += [_powers(source, rules), _idle_powers(source, tallies[POWERS_DECIDED.key])]
-    return found
+        found += [_powers(source, rules), _idle_powers(source, tallies[POWERS_DECIDED.key]), *_readable(source, rules)]
+    return found + best_play.findings(source)

@@ -12,7 +12,7 @@ from engine.core.measures import Measure
 from engine.core.source import Source
 from engine.core.words import count, number, percent, sentence
 
-CLEAR, HINT = 0.005, 0.05
+CLEAR, HINT = 0.005, 0.1
 """How often a figure that is just on the line may be found beyond it."""
 MOST_GAMES = 2000
 """Findings that read every bid, wave or hand use the latest so many games."""
@@ -48,6 +48,9 @@ class Concern:
         return "hint" if self._past(self._ends(tally, HINT / self.among)[0], self.line) else "none"
 
     def ruled_out(self, tally: Tally) -> bool:
+        return not self._past(tally.value, self.line) and self._not_plain(tally)
+
+    def _not_plain(self, tally: Tally) -> bool:
         return tally.games >= FEWEST_CLEAR and not self._past(self._ends(tally, 0.025)[1], self.plain)
 
     def _ends(self, tally: Tally, tail: float) -> tuple[float, float]:
@@ -82,10 +85,14 @@ class Concern:
         elif strength == "hint":
             verdict = f"It looks as if {self.claim}"
             parts.append(f"If so, about {count(self.more_games(tally, tally.value), 'more game')} should show it.")
+        elif too_early and self._not_plain(tally):
+            verdict = f"It is too close to call whether {self.claim}"
         elif too_early:
             verdict = f"It is too early to tell whether {self.claim}"
             if tally.games:
                 parts.append(f"Telling would take about {count(self.more_games(tally, self.plain), 'more game')}.")
+        elif self._past(self._ends(tally, 0.025)[1], self.line):
+            verdict = f"So far, {self.calm}"
         else:
             verdict = sentence(self.calm)
         games = examples(source, self.shows, *self.values) if self.shows and strength != "none" else ()

@@ -1,22 +1,22 @@
 """The findings that only Waves has: ties, void rounds, sweeps, dud waves, and dead or dominant modifiers."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from engine.core import rates
 from engine.core.concerns import Concern, Latest, flagged, latest, out_of, standing_out, tallies_by
 from engine.core.favour import favoured_seat
 from engine.core.findings import Finding
 from engine.core.intervals import Tally
-from engine.core.measures import Measure
 from engine.core.source import Source
 from engine.core.words import count, percent
-from engine.waves.cards import FACES, WAVES
+from engine.waves.cards import WAVES
+from engine.waves.chance import random_tie_rate
 from engine.waves.measures import TIES, VOID
 from engine.waves.rules import WavesRules
-from engine.waves.scoring import can_change, judge, strengths
+from engine.waves.scoring import can_change, judge
 
-_SHARE = Measure("share", "Share", "")
+_SHARE = rates.share("Share", "game")
 _FAMILIES = {"number": "number waves", "suit": "suit waves", "value": "highest and lowest value waves"}
 
 
@@ -33,12 +33,6 @@ def keys(rules: WavesRules) -> dict[str, tuple[str, ...]]:
     }
 
 
-def chance_of_a_tie() -> float:
-    """For two number cards and a wave, all picked at random."""
-    ties = sum(n * (n - 1) for wave in WAVES for n in Counter(strengths(wave).values()).values())
-    return ties / (len(WAVES) * len(FACES) * (len(FACES) - 1))
-
-
 def chance_of_a_sweep(rules: WavesRules, void: float) -> float:
     """That the loser has no marker, if a coin settles each round that is not void."""
     reached: dict[tuple[int, int], float] = {(0, 0): 1}
@@ -52,12 +46,14 @@ def chance_of_a_sweep(rules: WavesRules, void: float) -> float:
     return sum(chance for markers, chance in won.items() if not min(markers)) / (sum(won.values()) or 1)
 
 
-def _ties(source: Source, tally: Tally) -> Finding:
+def _ties(source: Source, rules: WavesRules, tally: Tally) -> Finding:
+    chance = random_tie_rate(rules)
+    line = max(chance, 0.1)
     concern = Concern(
-        "ties", TIES, 0.1, 0.2, "waves are often tied", "few waves are tied", "ties", "ties", 45, ("hand_size",),
-        "SELECT game_id, tied AS shows FROM waves_games",
+        "ties", TIES, line, line + 0.1, "waves are often tied", "few waves are tied", "ties", "ties", 45,
+        ("hand_size",), "SELECT game_id, tied AS shows FROM waves_games",
     )  # fmt: skip
-    aside = f"Cards picked at random would tie on {percent(chance_of_a_tie())}. {flagged(concern.line)}"
+    aside = f"Random play would tie on {percent(chance)}. {flagged(concern.line)}"
     return concern.finding(source, tally, f"{out_of(tally, 'wave')} ended in a tie", aside)
 
 
@@ -107,39 +103,54 @@ def _dud_waves(source: Source, recent: Latest) -> list[Finding]:
     return standing_out(found)
 
 
-def _dead_modifiers(source: Source, rules: WavesRules, kinds: list[str], recent: Latest) -> list[Finding]:
+def _failing_modifiers(source: Source, rules: WavesRules, kinds: list[str], recent: Latest) -> list[Finding]:
+    rows = (
+        "SELECT game_id, kind AS name, count(*) FILTER (effect <> 'effective') AS x, count(*) AS n "
+        f"FROM {rates.own_rows(source, 'modifiers')} WHERE {recent.test} GROUP BY ALL"
+    )
+    tallies, found = tallies_by(source, rows), []
+    for kind in sorted(tallies, key=lambda kind: (-tallies[kind].share().low, kind)):
+        idle = sum(not can_change(kind, wave, rules) for wave in WAVES)
+        concern = Concern(
+            "dead-modifiers", _SHARE, 0.5, 0.75, f"playing {kind} mostly comes to nothing",
+            "modifiers mostly work when they are played", "modifiers", "modifiers", 56,
+            ("modifiers", "modifier_cards") if idle else ("modifier_cards", "clash"),
+            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
+        )  # fmt: skip
+        counts = f"{out_of(tallies[kind], 'play')} of {kind}{recent.said} were blocked or had no effect"
+        by_design = f"By the rules it does nothing on {idle} of the {len(WAVES)} waves." if idle else ""
+        found.append(concern.finding(source, tallies[kind], counts, by_design))
+    return standing_out(found)
+
+
+def _unplayed_modifiers(source: Source, rules: WavesRules, kinds: list[str], recent: Latest) -> list[Finding]:
     """Of the cards dealt where most hands are known, and else of the games."""
     games = f"SELECT game_id, hands_known FROM waves_games WHERE waves > 0 AND {recent.test}"
     [(hands,)] = source.query(f"SELECT avg(hands_known::INTEGER) >= 0.5 FROM ({games})").rows()
-    plays = (
-        "SELECT game_id, kind AS name, count(*) AS played, count(*) FILTER (effect = 'effective') AS worked "
-        f"FROM modifiers WHERE {recent.test} GROUP BY ALL"
-    )
     if hands:
-        chances = f"SELECT game_id, kind AS name, sum(dealt) AS n FROM modifiers_dealt WHERE {recent.test} GROUP BY ALL"
+        rows = (
+            "SELECT game_id, kind AS name, sum(played) AS x, sum(dealt) AS n "
+            f"FROM {rates.own_rows(source, 'modifiers_dealt')} WHERE {recent.test} GROUP BY ALL"
+        )
     else:
-        chances = f"SELECT game_id, unnest({kinds}) AS name, 1 AS n FROM ({games})"
-    rows = (
-        f"SELECT game_id, name, least(coalesce(worked, 0), n) AS x, n FROM ({chances}) "
-        f"LEFT JOIN ({plays}) USING (game_id, name)"
-    )
+        rows = (
+            f"SELECT game_id, name, x IS NOT NULL AS x, 1 AS n FROM (SELECT *, unnest({kinds}) AS name FROM ({games})) "
+            f"LEFT JOIN (SELECT DISTINCT game_id, kind AS name, 1 AS x FROM modifiers WHERE {recent.test}) "
+            "USING (game_id, name)"
+        )
     tallies, found = tallies_by(source, rows), []
-    used = tallies_by(source, f"SELECT name, played - worked AS x, played AS n FROM ({plays})")
-    line, plain = (0.15, 0.05) if hands else (0.4, 0.15)
+    line, plain = (0.2, 0.05) if hands else (0.4, 0.1)
     for kind in sorted(kinds, key=lambda kind: tallies.get(kind, Tally()).value):
-        tally, wasted = tallies.get(kind, Tally()), used.get(kind, Tally())
-        idle = sum(not can_change(kind, wave, rules) for wave in WAVES)
+        tally, idle = tallies.get(kind, Tally()), sum(not can_change(kind, wave, rules) for wave in WAVES)
         concern = Concern(
-            "dead-modifiers", _SHARE, line, plain, f"{kind} is a dead card", "no modifier is a dead card",
+            "dead-modifiers", _SHARE, line, plain, f"{kind} is a dead card", "every modifier gets played",
             "modifiers", "modifiers", 55, ("modifiers", "modifier_cards") if idle else ("modifier_cards",),
-            f"SELECT game_id, n - x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
+            f"SELECT game_id, n - x::INTEGER AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
         )  # fmt: skip
+        counts = f"{kind} was played in {out_of(tally, 'game')}{recent.said}"
         if hands:
-            counts = f"{out_of(tally, f'{kind} card')} dealt{recent.said} took effect"
-        else:
-            counts = f"a {kind} took effect in {out_of(tally, 'game')}{recent.said}"
+            counts = f"{out_of(tally, f'{kind} card')} dealt{recent.said} were played"
         asides = (
-            f"{out_of(wasted, 'play')} did nothing." if wasted.x else "",
             f"By the rules it does nothing on {idle} of the {len(WAVES)} waves." if idle else "",
             "" if hands else "How many were dealt is unknown, as the log has no hands.",
             flagged(line, "below"),
@@ -178,12 +189,14 @@ def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
     rules, recent = source.rules, latest(source)
     assert isinstance(rules, WavesRules)
     found = [
-        replace(favoured_seat(source), page="modifiers", anchor="first-player", keys=("clash", "rounds")),
-        _ties(source, tallies[TIES.key]),
+        replace(favoured_seat(source), keys=("clash", "rounds")),
+        _ties(source, rules, tallies[TIES.key]),
         _void_rounds(source, tallies[VOID.key]),
         *_sweeps(source, rules, tallies[VOID.key].value),
         *_dud_waves(source, recent),
     ]
     if kinds := [kind for kind, cards in rules.modifier_cards.items() if cards]:
-        found += [*_dead_modifiers(source, rules, kinds, recent), *_dominant_modifiers(source, kinds, recent)]
+        found += _failing_modifiers(source, rules, kinds, recent)
+        found += _unplayed_modifiers(source, rules, kinds, recent)
+        found += _dominant_modifiers(source, kinds, recent)
     return found
