@@ -14,6 +14,7 @@ from engine.core.words import count, listed, number
 from engine.games import game_of
 from engine.store.listing import Census
 
+QUESTION = "What should I look at before next time?"
 MINUTES = (10, 15)
 _COMMON = {measure.key: measure for measure in COMMON}
 _NAMED_RULINGS = 3
@@ -131,6 +132,14 @@ def headline(finding: Finding) -> tuple[str, str]:
     return verdict + stop.strip(), rest
 
 
+def example_labels(source: Source, found: Sequence[Finding]) -> dict[int, str]:
+    """What the log called each example game."""
+    ids = [game for finding in found for game in finding.games]
+    return dict(
+        source.query("SELECT game_id, label FROM chosen WHERE list_contains(?::INTEGER[], game_id)", ids).rows()
+    )
+
+
 def summary(found: Sequence[Finding]) -> str:
     """The findings in one sentence."""
     sizes = {group.key: len(group.findings) for group in grouped(found)}
@@ -141,8 +150,8 @@ def summary(found: Sequence[Finding]) -> str:
     elif hints:
         text = f"Nothing is clear yet, but there {'is' if hints == 1 else 'are'} {count(hints, 'hint')} to watch."
     else:
-        text = "Nothing stands out yet." if early else "Nothing stands out."
-    return f"{text} {count(early, 'question')} cannot be answered yet." if early else text
+        text = "Nothing stands out."
+    return f"{text} It is too early to answer {count(early, 'question')}." if early else text
 
 
 def about_bots(census: Census) -> str:

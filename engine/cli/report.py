@@ -1,0 +1,48 @@
+"""`facedown report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.output import print_json, say
+from engine.core.errors import FacedownError, Place
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(report)
+
+
+def report(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="Where to write it.")],
+    rules: options.RulesName = None,
+    session: options.Session = None,
+    player: options.PlayerName = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    who: options.PlayedBy = options.Who.all,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write one HTML file with the findings, charts, players, notes and rules. It needs no network."""
+    from engine.core.words import count
+    from engine.review.report import gather, render
+    from engine.store.database import Store
+    from engine.store.selection import Selection
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter("End the file's name in .html, so that a browser opens it.", param_hint="--output")
+    with Store(db).read() as con:
+        chosen = options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True)
+        contents = gather(Selection(con, chosen))
+    page = render(contents).encode()
+    try:
+        output.write_bytes(page)
+    except OSError as error:
+        reason = f"The report cannot be written here ({error.strerror}). Choose another place with -o."
+        raise FacedownError(reason, Place(str(output))) from None
+    if as_json:
+        print_json({"file": str(output), "games": contents.census.games})
+    else:
+        say(f"Wrote the report on {count(contents.census.games, 'game')} of {contents.rules.name} to {output}.")
