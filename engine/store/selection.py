@@ -68,6 +68,8 @@ class Selection:
         self.con, self.filter, self.rules = con, chosen, chosen.rules
         self.player = chosen.players[0] if len(chosen.players) == 1 else None
         test, values = chosen.sql()
+        # Grouping by game then indexes an array instead of hashing, which is a third quicker on a large record.
+        con.execute("SET perfect_ht_threshold = 21")
         con.execute(
             "CREATE OR REPLACE TEMP TABLE chosen AS SELECT * EXCLUDE (uid, fingerprint) FROM games "
             f"WHERE left_out IS NULL AND {test}",

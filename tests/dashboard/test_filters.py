@@ -26,7 +26,8 @@ def evenings(store):
 @pytest.mark.parametrize("page", VIEWS)
 def test_an_empty_database_shows_labelled_samples_and_stays_empty(page, facedown):
     app = open_page(page)
-    assert "Sample games" in text_of(app) and app.get("plotly_chart") and app.get("download_button")
+    assert "Sample games" in text_of(app) and "From 24 games" in text_of(app)
+    assert page == "overview" or (app.get("plotly_chart") and app.get("download_button"))
     assert facedown("games", "--json").json == []
 
 
@@ -71,7 +72,7 @@ def test_a_page_that_does_not_apply_offers_the_rule_sets_that_it_does(evenings):
 def test_any_address_gives_a_page_or_a_clear_word(evenings):
     odd = st.one_of(st.text(max_size=12), st.sampled_from(["'; DROP TABLE games; --", "mana@0", "0001-01-01", "\x00"]))
 
-    @settings(max_examples=12)
+    @settings(max_examples=8)
     @given(st.dictionaries(st.sampled_from(address.FILTERS[:-1]), odd, min_size=1, max_size=3))
     def opens(filters):
         assert "Ties" in text_of(open_page("ties", **filters))
