@@ -22,7 +22,7 @@ from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection, Who
 
-_WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
+WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
 _NARROWING = ("playtest", "since", "until", "player", "who")
 
 
@@ -67,7 +67,7 @@ def open_page(
         chosen = _controls(con, own_book, in_use, rules, filters)
         census = listing.census(con, chosen)
     if samples:
-        _label_samples(has_games)
+        label_samples(has_games)
     if not applies(rules):
         _offer_others(
             title, rules, own_book, [r for r in known if applies(r)] or [*filter(applies, built_in().values())]
@@ -126,7 +126,7 @@ def _controls(
     names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
     playtest, player = filters.get("playtest"), filters.get("player")
     since, until = _day(filters, "since"), _day(filters, "until")
-    who: Who = next((key for key in _WHO if key == filters.get("who")), "all")
+    who: Who = next((key for key in WHO if key == filters.get("who")), "all")
     active = sum(key in filters for key in _NARROWING)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
@@ -147,13 +147,13 @@ def _controls(
                 st.selectbox(label, options, index=None, placeholder="All", **_bound(key, value))
             for label, key, day in (("From", "since", since), ("Until", "until", until)):
                 st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **_bound(key, day))
-            st.radio("Played by", _WHO, format_func=_WHO.__getitem__, horizontal=True, **_bound("who", who))
+            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", who))
         if active:
             st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
     return Filter(rules, (playtest,) if playtest else (), since, until, (player,) if player else (), who)
 
 
-def _label_samples(has_games: bool) -> None:
+def label_samples(has_games: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="samples"):
         st.markdown(":material/smart_toy: **Sample games**, played by bots. They are never mixed with yours.")
         if has_games:

@@ -19,7 +19,6 @@ def show_answers(scope: Scope, questions: Sequence[Question]) -> None:
         sections = [section for question in questions if (section := question(source))]
     for section in sections:
         show_section(section, scope)
-    explain_intervals()
 
 
 def explain_intervals() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.scope import _WHO as WHO
+from dashboard.scope import WHO as WHO
 from dashboard.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules

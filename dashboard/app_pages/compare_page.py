@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import address, sides
 from dashboard.comparison import show_comparison
 from dashboard.database import user_store
-from dashboard.scope import _label_samples
+from dashboard.scope import label_samples
 from engine.review.compare import compare
 from engine.review.samples import sample_store
 from engine.store import listing, rule_sets
@@ -16,7 +16,7 @@ with user_store().read() as con:
     has_games, book = bool(listing.rule_sets_in_use(con)), rule_sets.rulebook(con)
 samples = not has_games or "samples" in filters
 if samples:
-    _label_samples(has_games)
+    label_samples(has_games)
 with (sample_store() if samples else user_store()).read() as con:
     comparison = compare(con, *sides.choose(con, book, filters))
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,5 +1,6 @@
 """Which questions each page answers for an auction rule set."""
 
+from engine.auction.reading import readable
 from engine.auction.rules import AuctionRules
 from engine.auction.views import bids, powers, symbols, ties
 from engine.core.answers import Question
@@ -17,5 +18,5 @@ def questions(page: str, rules: AuctionRules) -> list[Question]:
         sits_out = rules.players > 2 and rules.tie == "carry" and rules.tie_bidders == "tied"
         return [ties.ties, ties.tie_cost, *([ties.sitting_out] if sits_out else [])]
     if page == "powers":
-        return [powers.powers, seats, powers.powers_decided] if rules.powers else [seats]
+        return [powers.powers, seats, powers.powers_decided, readable] if rules.powers else [seats]
     return []
