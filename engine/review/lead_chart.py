@@ -30,21 +30,22 @@ def _hover(course: Course, turn: int) -> str:
 
 
 def lead_chart(course: Course, now: int) -> go.Figure:
-    """Two players share one row of bars, up for one and down for the other. A point's custom data is its turn."""
+    """Two players share one row of bars, up for the winner and down for the other."""
     names, shades = course.names, _colours(course.names)
     turns = list(range(1, course.turns + 1))
     leads = [[_lead(standing.scores, seat) for standing in course.standings] for seat in range(len(names))]
-    common = {"x": turns, "customdata": turns, "hoverinfo": "skip"}
+    common = {"x": turns, "hoverinfo": "skip"}
     if len(names) == 2:
-        heights = leads[0]
+        up = course.winner or 0
+        heights = leads[up]
         traces = [
             go.Bar(
-                y=[max(lead, 0) * (-1 if seat else 1) for lead in leads[seat]],
-                name=plots.label(f"{names[seat]} ahead ({'down' if seat else 'up'})", 60),
+                y=[max(lead, 0) * (1 if seat == up else -1) for lead in leads[seat]],
+                name=plots.label(f"{names[seat]} ahead ({'up' if seat == up else 'down'})", 60),
                 marker={"color": shades[seat], "opacity": 0.85},
                 **common,
             )
-            for seat in range(2)
+            for seat in (up, 1 - up)
         ]
     else:
         heights = [max(each) for each in zip(*leads, strict=True)]
@@ -62,7 +63,7 @@ def lead_chart(course: Course, now: int) -> go.Figure:
     traces += _moments(course, heights)
     hovers = {"hovertext": [_hover(course, turn) for turn in turns], "hovertemplate": "%{hovertext}<extra></extra>"}
     unseen = {"mode": "markers", "marker": {"size": 14, "color": "rgba(0,0,0,0)"}, "showlegend": False}
-    traces.append(go.Scatter(x=turns, y=heights, customdata=turns, **hovers, **unseen))
+    traces.append(go.Scatter(x=turns, y=heights, **hovers, **unseen))
     small = max(abs(lead) for each in leads for lead in each) <= 4
     x = {"title": {"text": "Turn"}, "showgrid": False, "range": [0.3, course.turns + 0.7], "tickformat": "d"}
     y = {"title": {"text": f"Lead, in {course.game.score_unit}s"}, "zeroline": True, "zerolinecolor": theme.GREY}

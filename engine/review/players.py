@@ -61,7 +61,7 @@ def games_to_tell(share: float) -> int:
     return math.ceil((reach / _EDGE) ** 2)
 
 
-def _verdict(players: Sequence[Mapping[str, Any]], seats: int) -> str:
+def verdict(players: Sequence[Mapping[str, Any]], seats: int) -> str:
     """Draws say nothing of who is stronger. The more players, the likelier that one shines by luck."""
     luck = [chance_of_as_many(row["wins"], row["wins"] + row["losses"], 1 / seats) for row in players]
     best = players[luck.index(min(luck))]
@@ -136,7 +136,7 @@ def results_by_player(source: Source) -> Section:
     if source.player:
         notes.append(f"Other players are counted only in their games with {source.player}.")
     charts = [_win_rates(players, won / seats), _leads(players, game_of(source.rules).score_unit)]
-    return Section("players", question, _verdict(players, seats), figures, [*filter(None, charts)], notes)
+    return Section("players", question, verdict(players, seats), figures, [*filter(None, charts)], notes)
 
 
 def _rivalry(pair: Mapping[str, Any], pairs: int) -> str:

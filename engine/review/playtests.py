@@ -16,14 +16,14 @@ ASPECTS = ("fun", "clarity", "fairness")
 _RATED = """
     SELECT game_id, aspect, mark, unnest([
         'Everybody',
-        CASE result WHEN 'win' THEN 'Winners' WHEN 'loss' THEN 'Losers' WHEN 'draw' THEN 'In a draw' END,
+        CASE result WHEN 'win' THEN 'Winners' WHEN 'loss' THEN 'Losers' END,
         CASE WHEN margin <= usual THEN 'In closer games' WHEN margin > usual THEN 'In wider games' END
     ]) AS who
     FROM (UNPIVOT (SELECT game_id, seat, fun, clarity, fairness FROM ratings) ON fun, clarity, fairness
           INTO NAME aspect VALUE mark)
     JOIN chosen USING (game_id) JOIN seats USING (game_id, seat), (SELECT median(margin) AS usual FROM chosen)
 """
-_GROUPS = ("Everybody", "Winners", "Losers", "In a draw", "In closer games", "In wider games")
+_GROUPS = ("Everybody", "Winners", "Losers", "In closer games", "In wider games")
 
 
 def _likely(tally: Tally) -> Estimate | None:

@@ -52,7 +52,7 @@ class Course:
         if not turn:
             return "Before the first turn"
         round_, within = self._moments[turn - 1]
-        return f"Turn {turn} of {self.turns}" + (f" (round {round_}, turn {within})" if within != turn else "")
+        return f"After turn {turn} of {self.turns}" + (f" (round {round_}, turn {within})" if within != turn else "")
 
     def new_note(self, turn: int, text: str) -> Note:
         round_, within = self._moments[turn - 1] if turn else (0, 0)

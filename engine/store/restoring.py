@@ -41,39 +41,32 @@ class _Family:
     def __init__(self, con: Connection, game_ids: Sequence[int]) -> None:
         rows = con.execute(
             """
-            WITH asked AS (SELECT fingerprint, uid FROM games WHERE game_id IN (SELECT unnest(?)))
-            SELECT game_id, fingerprint, uid, import_id, replaced_by, deleted_at IS NULL FROM games
-            WHERE replaced_by IS NOT NULL OR game_id IN (SELECT replaced_by FROM games)
-               OR fingerprint IN (SELECT fingerprint FROM asked) OR uid IN (SELECT uid FROM asked)
-            ORDER BY game_id
+            WITH linked AS (
+                SELECT fingerprint, uid FROM games WHERE replaced_by IS NOT NULL
+                OR game_id IN (SELECT replaced_by FROM games) OR game_id IN (SELECT unnest(?))
+            )
+            SELECT game_id, fingerprint, uid, replaced_by, deleted_at IS NULL FROM games
+            WHERE fingerprint IN (SELECT fingerprint FROM linked) OR uid IN (SELECT uid FROM linked)
             """,
             [list(game_ids)],
         ).fetchall()
-        self.keys = {game_id: (fingerprint, uid, import_id) for game_id, fingerprint, uid, import_id, _, _ in rows}
-        self.successor = {row[0]: row[4] for row in rows if row[4] in self.keys}
-        self.live = {row[0] for row in rows if row[5]}
-        self.sharing: dict[str, list[int]] = {}
-        for game_id, fingerprint, uid, *_ in rows:
-            self.sharing.setdefault(fingerprint, []).append(game_id)
-            self.sharing.setdefault(uid, []).append(game_id)
-
-    def latest(self, game_id: int) -> int:
-        seen = {game_id}
-        while game_id not in self.live and (later := self.successor.get(game_id, game_id)) not in seen:
-            seen.add(game_id := later)
-        return game_id
+        self.fingerprints = {row[0]: row[1] for row in rows}
+        self.live = {row[0] for row in rows if row[4]}
+        self.kin = {row[0]: {row[0]} for row in rows}
+        first_with: dict[str, int] = {}
+        for game_id, fingerprint, uid, replaced_by, _ in rows:
+            for other in (
+                first_with.setdefault(fingerprint, game_id),
+                first_with.setdefault(uid, game_id),
+                replaced_by,
+            ):
+                if other in self.kin and other not in self.kin[game_id]:
+                    joined = self.kin[game_id] | self.kin[other]
+                    self.kin.update(dict.fromkeys(joined, joined))
 
     def standin(self, game_id: int) -> Standin | None:
-        if (own := self.latest(game_id)) in self.live:
-            return Standin(own, False)
-        for version in (game_id, own):
-            fingerprint, uid, import_id = self.keys[version]
-            # Games that one file held twice were meant as two.
-            twins = [g for g in self.sharing[fingerprint] if import_id is None or self.keys[g][2] != import_id]
-            for copy in (*self.sharing[uid], *twins):
-                if (found := self.latest(copy)) in self.live:
-                    return Standin(found, found == copy and self.keys[found][0] == self.keys[game_id][0])
-        return None
+        found = max(self.kin[game_id] & self.live, default=None)
+        return None if found is None else Standin(found, self.fingerprints[found] == self.fingerprints[game_id])
 
 
 def count_deleted(con: Connection) -> int:
@@ -98,28 +91,26 @@ def deleted_with(con: Connection, game_id: int) -> list[int]:
 
 def standins(con: Connection, game_ids: Sequence[int]) -> dict[int, Standin]:
     family = _Family(con, game_ids)
-    deleted = (game_id for game_id in game_ids if game_id in family.keys and game_id not in family.live)
+    deleted = (game_id for game_id in game_ids if game_id in family.kin and game_id not in family.live)
     return {game_id: found for game_id in deleted if (found := family.standin(game_id))}
 
 
 def restore_games(con: Connection, game_ids: Sequence[int], swap: bool = False) -> Restored:
     """With `swap`, a game takes the place of the one that stands for it, which can be brought back in its turn."""
     family, result = _Family(con, game_ids), Restored([], {})
-    # A game's latest version goes first, and so is the one that comes back.
-    for game_id in sorted(family.keys.keys() & set(game_ids), key=lambda g: (g in family.successor, -g)):
-        if game_id in family.live:
-            continue
+    # Of several versions of one game, the latest is the one that comes back.
+    for game_id in sorted((family.kin.keys() - family.live) & set(game_ids), reverse=True):
         standin = family.standin(game_id)
         if standin and (not swap or standin.game_id in result.back):
             result.held[game_id] = standin
             continue
-        for rival in {family.latest(game_id), standin.game_id if standin else game_id} - {game_id}:
+        if others := family.kin[game_id] - family.live - {game_id} | ({standin.game_id} if standin else set()):
             con.execute(
-                "UPDATE games SET replaced_by = ?, deleted_at = coalesce(deleted_at, ?) WHERE game_id = ?",
-                [game_id, now(), rival],
+                "UPDATE games SET replaced_by = ?, deleted_at = coalesce(deleted_at, ?) "
+                "WHERE game_id IN (SELECT unnest(?))",
+                [game_id, now(), list(others)],
             )
-            family.successor[rival] = game_id
-            family.live.discard(rival)
+            family.live -= others
         family.live.add(game_id)
         result.back.append(game_id)
     if result.back:

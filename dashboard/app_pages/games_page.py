@@ -1,0 +1,28 @@
+"""The games: a list, how close they were, and each one's replay."""
+
+import streamlit as st
+
+from dashboard import changes
+from dashboard.deleted_games import show_deleted
+from dashboard.game_links import address_of
+from dashboard.game_list import show_list
+from dashboard.replay import show_replay
+from dashboard.scope import open_page
+from dashboard.sections import show_answers
+from engine.games import game_of
+from engine.review.closeness import closeness
+from engine.review.playtests import opinions
+
+changes.show_notice()
+if "game" in st.query_params:
+    show_replay()
+else:
+    # With nothing to list the page stops early, which is just when deleted games are wanted. So they are drawn first.
+    top = st.container()
+    show_deleted()
+    with top:
+        scope = open_page("games", "Games")
+        total, unit = scope.census.games + scope.census.left_out, game_of(scope.rules).score_unit
+        st.header("Which game would you like to step through?", anchor="list")
+        show_list(scope.store, scope.filter, total, unit, address_of(scope), "games")
+        show_answers(scope, [closeness, opinions])

@@ -1,0 +1,15 @@
+"""The players: who wins, against whom, in what style, and whether they improve."""
+
+from dashboard import changes
+from dashboard.player_names import show_names
+from dashboard.scope import open_page
+from dashboard.sections import show_answers
+from engine.review.players import head_to_head, results_by_player
+from engine.review.players_experience import experience
+from engine.review.players_style import playing_style
+
+changes.show_notice()
+scope = open_page("players", "Players")
+show_answers(scope, [results_by_player, head_to_head, playing_style, experience])
+if not scope.samples:
+    show_names()

@@ -1,0 +1,51 @@
+"""Playtests: an evening's games, with its goal, its notes and what to try next."""
+
+import streamlit as st
+
+from dashboard import address, changes, navigation, playtest_forms, playtest_review
+from dashboard.database import user_store
+from engine.core.words import count
+from engine.store import playtests
+
+changes.show_notice()
+st.title("Playtests", anchor=False)
+title = address.filters("playtests").get("playtest")
+store = user_store()
+with store.read() as con:
+    known = {playtest.playtest_id: playtest for playtest in playtests.every_playtest(con)}
+    loose = playtests.games_in_none(con)
+
+latest = next(iter(known.values()), None)
+asked = known.get(address.whole_number("id") or 0)
+shown = asked or next((playtest for playtest in known.values() if playtest.title == title), latest)
+if "id" in st.query_params and asked is None:
+    st.warning("The playtest in this address is not in the record. It may have been merged into another.")
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    if shown:
+        st.session_state["playtest-shown"] = shown.playtest_id
+        st.selectbox(
+            "Playtest",
+            known,
+            format_func=lambda key: f"{known[key].title} ({count(known[key].games, 'game')})",
+            key="playtest-shown",
+            on_change=lambda: address.change({"id": st.session_state["playtest-shown"]}),
+            width=340,
+        )
+        playtest_forms.offer_merge(shown, [other for other in known.values() if other is not shown])
+        if not shown.games:
+            playtest_forms.offer_removal(shown)
+    playtest_forms.offer_new(latest)
+if loose:
+    st.caption(f"{count(loose, 'game')} in no playtest: tick them on the Games page, and choose Move.")
+
+if shown:
+    playtest_review.show_summary(store, shown)
+    playtest_forms.edit(shown)
+    playtest_review.show_games(store, shown)
+else:
+    st.info(
+        "A playtest is one sitting's games, with its goal, your notes and the players' ratings. Make one here, or "
+        "import a sheet that has a “session” or a “date” column."
+    )
+    st.page_link(navigation.file("import"), label="Import games", icon=":material/upload_file:")

@@ -1,0 +1,72 @@
+"""One playtest: what it was for, what happened, and what the players said."""
+
+from itertools import pairwise
+
+import streamlit as st
+
+from dashboard import navigation
+from dashboard.game_list import show_list
+from dashboard.scope import Scope
+from dashboard.sections import show_section
+from dashboard.text import plain
+from engine.core.words import count, listed
+from engine.games import game_of
+from engine.review.playtests import opinions
+from engine.store import listing, playtests, rule_sets
+from engine.store.database import Store
+from engine.store.playtests import InPlaytest, Playtest
+from engine.store.selection import Filter
+
+_MOST_NAMED = 6
+
+
+def show_summary(store: Store, playtest: Playtest) -> None:
+    with store.read() as con:
+        names = listing.players(con, InPlaytest(playtest_id=playtest.playtest_id))
+        played = playtests.rule_sets_played(con, playtest.playtest_id)
+    text = "This playtest has no games yet. Move some to it from the Games page, or import a sheet with its name."
+    if played:
+        who = listed(names) if len(names) <= _MOST_NAMED else count(len(names), "player")
+        what = listed(played) if len(played) <= _MOST_NAMED else count(len(played), "rule set")
+        text = f"{who} played {count(playtest.games, 'game')} of {what}."
+    with st.container(key="answer-playtest"):
+        st.markdown(plain(text))
+
+
+def show_games(store: Store, playtest: Playtest) -> None:
+    """One rule set at a time, since figures never pool two."""
+    with store.read() as con:
+        played, book = playtests.rule_sets_played(con, playtest.playtest_id), rule_sets.rulebook(con)
+    if not played:
+        return
+    st.header("What happened, and what did they say?", anchor="games")
+    name = played[0]
+    if len(played) > 1:
+        name = st.selectbox("Games of the rule set", played, key=f"playtest-rules-{playtest.playtest_id}", width=260)
+    rules = book.rule_sets[name]
+    chosen = InPlaytest(rules, playtest_id=playtest.playtest_id)
+    with store.read() as con:
+        census, titles = listing.census(con, chosen), listing.playtests(con, Filter(rules))
+    before = dict(pairwise(titles)).get(playtest.title)
+    filters = {"rules": book.address(rules), "playtest": playtest.title}
+    scope = Scope(store, False, book, rules, chosen, census, filters)
+    with st.container(horizontal=True):
+        for page, label, icon in (("overview", "Findings", "dashboard"), ("players", "Players", "group")):
+            label = f"{label} of this playtest"
+            st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=filters)
+        if before:
+            sides = {"a_playtest": before, "b_playtest": playtest.title}
+            st.page_link(
+                navigation.file("compare"),
+                label="Compare with the one before",
+                icon=":material/compare_arrows:",
+                query_params={"a_rules": filters["rules"], "b_rules": filters["rules"], **sides},
+            )
+    unit, key = game_of(rules).score_unit, f"playtest-games-{playtest.playtest_id}"
+    show_list(store, chosen, census.games + census.left_out, unit, filters, key, said=True)
+    with scope.source() as source:
+        section = opinions(source)
+    if section:
+        show_section(section, scope)
+    else:
+        st.caption("Nobody has rated these games yet. Open one to rate its fun, clarity and fairness, or to comment.")
