@@ -1,10 +1,6 @@
 """The pages, their addresses and their menu."""
 
-from pathlib import Path
-
 import streamlit as st
-
-_FOLDER = Path(__file__).parent / "app_pages"
 
 # Each page's address, title and icon.
 _MENU: dict[str, list[tuple[str, str, str]]] = {
@@ -41,7 +37,6 @@ def menu() -> dict[str, list[st.Page]]:
         group: [
             st.Page(file(page), title=title, icon=f":material/{icon}:", url_path=page, default=page == "overview")
             for page, title, icon in pages
-            if (_FOLDER / f"{page}_page.py").exists()
         ]
         for group, pages in _MENU.items()
     }

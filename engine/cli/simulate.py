@@ -5,15 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.cli import options
+from engine.cli import asking, options
 from engine.cli.output import print_json, print_table, progress, say, warn
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from pathlib import Path
 
     from engine.core.rules import Rules
     from engine.core.simulation import Match, Totals
-    from engine.lab.running import Progress
+    from engine.lab.running import Bench, Progress
 
 _INTERRUPTED = 130
 _SLOW_LOAD = 3
@@ -24,53 +25,96 @@ def register(app: typer.Typer) -> None:
     app.command()(simulate)
 
 
+def _ask(name: str, help: str, metavar: str | None = None) -> object:
+    return typer.Option(name, help=help, metavar=metavar, rich_help_panel="Ask a question instead")
+
+
 def simulate(
     rules: options.RulesName = "mana",
     bots: Annotated[
         str | None,
-        typer.Option(metavar="A,B", help="One bot for each seat, such as matcher,random. Default: sensible ones."),
+        typer.Option(
+            metavar="A,B",
+            help="One bot for each seat, such as matcher,random. With a question, the kinds that take part. "
+            "Default: sensible ones.",
+        ),
     ] = None,
-    games: Annotated[int, typer.Option(min=1, max=10**10, metavar="N", help="How many games to play.")] = 10_000,
+    games: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=10**10,
+            metavar="N",
+            help="How many games each line-up plays. Default: 10,000, or for a question as many as fit in ten seconds.",
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 1,
     threads: Annotated[
         int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core. It changes no result.")
     ] = None,
+    what_if: Annotated[
+        str | None, _ask("--what-if", "Try other values of a key, such as tie=discard,split.", "KEY=VALUES")
+    ] = None,
+    tournament: Annotated[bool, _ask("--tournament", "Play every bot against every other.")] = False,
+    study: Annotated[str | None, _ask("--study", 'Run a study. "--study list" names them.', "NAME")] = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
     """Let bots play a rule set, and print how it went. The games are not stored. Ctrl+C stops early."""
     from engine.core.simulation import Match
     from engine.games import game_of
-    from engine.lab.running import LOADING, Bench
+    from engine.lab.running import PLENTY, SECONDS, Bench
     from engine.lab.summary import summary
 
+    if (questions := (what_if is not None) + tournament + (study is not None)) > 1:
+        raise typer.BadParameter("Ask one question at a time: --what-if, --tournament or --study.")
     rule_set = _rule_set(rules or "mana", db)
-    named = game_of(rule_set).sample_bots[-rule_set.seats :] if bots is None else bots.split(",")
-    match = Match(rule_set, tuple(name.strip().lower() for name in named))
-    began, told, so_far = time.monotonic(), False, None
+    named = None if bots is None else tuple(name.strip().lower() for name in bots.split(","))
+    if study == "list":
+        return asking.list_studies(rule_set, as_json)
+    if questions:
+        experiment = asking.experiment(rule_set, named, what_if, study)
+        totals, stopped = _play(Bench(games or PLENTY, seed, None if games else SECONDS, threads), experiment.matches)
+        asking.print_answers(rule_set, experiment, totals, seed, as_json)
+        shortfall = "Stopped early."
+    else:
+        match, games = Match(rule_set, named or game_of(rule_set).sample_bots[-rule_set.seats :]), games or 10_000
+        [played], stopped = _play(Bench(games, seed, threads=threads), [match])
+        if as_json:
+            print_json(summary(match, played, seed))
+        else:
+            _print_tables(match, played, seed)
+        shortfall = f"Stopped after {played.games:,} of {games:,} games."
+    if stopped:
+        warn(shortfall)
+        raise typer.Exit(_INTERRUPTED)
+    return None
+
+
+def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals], bool]":
+    """The totals, and whether Ctrl+C cut them short."""
+    from dataclasses import replace
+
+    from engine.lab.running import LOADING
+
+    began, told = time.monotonic(), False
+    so_far: Sequence[Totals] = ()
     with progress("Simulating") as show:
 
         def watch(now: "Progress") -> None:
             nonlocal told, so_far
-            so_far = now.totals[0]
+            so_far = now.totals
             show(now.share)
             if now.loading and not told and time.monotonic() - began > _SLOW_LOAD:
                 told = True
                 warn(LOADING)
 
         try:
-            totals = Bench(games, seed, threads=threads, watch=watch).play([match])[0]
+            return replace(bench, watch=watch).play(matches), False
         except KeyboardInterrupt:
-            if so_far is None or not so_far.games:
+            if not so_far or not all(totals.games for totals in so_far):
                 raise
-            totals = so_far
-    if as_json:
-        print_json(summary(match, totals, seed))
-    else:
-        _print_tables(match, totals, seed)
-    if totals.games < games:
-        warn(f"Stopped after {totals.games:,} of {games:,} games.")
-        raise typer.Exit(_INTERRUPTED)
+            return so_far, True
 
 
 def _rule_set(given: str, db: "Path | None") -> "Rules":

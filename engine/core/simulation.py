@@ -17,18 +17,27 @@ Pairs = dict[str, tuple[float, float]]
 class Match(NamedTuple):
     """A rule set and a bot for each seat.
 
-    `observe` makes more pairs from a game's steps and last position. It must be a function at the top of a module,
-    since it is sent to other processes.
+    `observe` counts something else than the usual pairs, from a game's steps and last position. It must be a function
+    at the top of a module, since it is sent to other processes. `most` is a number of games that is plenty.
     """
 
     rules: Rules
     bots: tuple[str, ...]
     observe: Callable[[list[Step], Any], Pairs] | None = None
+    most: int | None = None
 
     @classmethod
     def among(cls, rules: Rules, bot: str) -> "Match":
         """One kind of bot in every seat."""
         return cls(rules, (bot,) * rules.seats)
+
+    @classmethod
+    def against(cls, rules: Rules, bot: str, others: str, seat: int = 0) -> "Match":
+        """One bot in `seat`, and another kind in the rest."""
+        return cls(rules, tuple(bot if at == seat else others for at in range(rules.seats)))
+
+    def observed(self, observe: Callable[[list[Step], Any], Pairs], most: int | None = None) -> "Match":
+        return self._replace(observe=observe, most=most)
 
     def stream(self, seed: int, chunk: int) -> str:
         """What seeds one chunk of games. It leaves the rules out, so a key that changes nothing moves nothing."""

@@ -1,7 +1,9 @@
 """Playing a chunk of games on the referee. It imports little, since every worker process loads it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from random import Random
+from typing import Any
 
 from engine.core.referee import State, Step, play_out
 from engine.core.simulation import Match, Totals
@@ -21,7 +23,15 @@ def referee_games(match: Match, stream: str, games: int) -> Iterator[tuple[list[
         yield play_out(start, bots, rng)
 
 
+def kernel_games(match: Match, kernel: Any, stream: str, games: int) -> Iterator[tuple[list[Step], State]]:
+    """The kernel's games as the referee sees them, which is quicker than letting the plain bots think."""
+    game = game_of(match.rules)
+    return ((steps, game.replay(match.rules, steps)) for steps, _ in kernel.trace(stream, games))
+
+
+def counted(match: Match, games: Iterable[tuple[list[Step], State]]) -> Totals:
+    return Totals.of(starmap(match.observe or game_of(match.rules).part("simulation").pairs, games))
+
+
 def play_chunk(match: Match, stream: str, games: int) -> Totals:
-    pairs, observe = game_of(match.rules).part("simulation").pairs, match.observe
-    played = referee_games(match, stream, games)
-    return Totals.of(pairs(*game) | observe(*game) if observe else pairs(*game) for game in played)
+    return counted(match, referee_games(match, stream, games))

@@ -18,10 +18,14 @@ from engine.core.errors import FacedownError
 from engine.core.simulation import Match, Totals
 from engine.core.words import count
 from engine.games import game_of
-from engine.lab.chunks import chunk_size, play_chunk
+from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
 from engine.lab.workers import Workers
 
 MOST_GAMES = 10**10
+PLENTY = 200_000
+"""Games for each line-up that pin a rate down to a fifth of a percentage point."""
+SECONDS = 9.0
+"""How long bots play to answer a question, so that the answer is there in ten."""
 LOADING = (
     "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
     "which takes about ten seconds."
@@ -33,13 +37,12 @@ Result = TypeVar("Result")
 
 
 class Progress(NamedTuple):
-    share: float
-    totals: Sequence[Totals]
-    loading: bool = False
+    """`totals` are in the order of the matches that were asked for."""
 
-    @property
-    def games(self) -> int:
-        return sum(totals.games for totals in self.totals)
+    share: float
+    games: int
+    totals: Sequence[Totals]
+    loading: bool
 
 
 class _Player(NamedTuple):
@@ -85,21 +88,23 @@ class Bench:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
         for match in matches:
             check_match(match)
-        run = _Run(self, list(dict.fromkeys(matches)))
+        run = _Run(self, matches)
         try:
             run.finish()
         finally:
             run.pool.shutdown(wait=False, cancel_futures=True)
             run.workers.close()
-        return [run.totals[run.matches.index(match)] for match in matches]
+        return run.so_far()
 
 
 class _Run:
-    def __init__(self, bench: Bench, matches: list[Match]) -> None:
-        self.bench, self.matches = bench, matches
+    def __init__(self, bench: Bench, asked: Sequence[Match]) -> None:
+        matches = list(dict.fromkeys(asked))
+        self.bench, self.matches, self.places = bench, matches, [matches.index(match) for match in asked]
         self.threads = bench.threads or cores()
         self.pool, self.workers = ThreadPoolExecutor(self.threads, "lab"), Workers()
         self.totals = [Totals() for _ in matches]
+        self.wanted = [min(bench.games, match.most or bench.games) for match in matches]
         self.began: float | None = None
         self.reported = time.monotonic()
 
@@ -113,11 +118,16 @@ class _Run:
             self.totals[index] += self._result(future)
             under_way.extend(islice(chunks, 1))
 
+    def so_far(self) -> list[Totals]:
+        return [self.totals[at] for at in self.places]
+
     def _player(self, match: Match) -> _Player:
         part = game_of(match.rules).part("simulation")
         if part.has_kernel(match):
             kernel = part.kernel(match)
-            return _Player(kernel.play, kernel.chunk)
+            if match.observe is None:
+                return _Player(kernel.play, kernel.chunk)
+            return _Player(lambda *chunk: counted(match, kernel_games(match, kernel, *chunk)), chunk_size(match))
         size = chunk_size(match)
         worth_spreading = self.threads > 1 and self.bench.games * len(self.matches) > 4 * size
         return _Player(partial(self.workers.play if worth_spreading else play_chunk, match), size)
@@ -126,13 +136,13 @@ class _Run:
         """Start a chunk of each match in turn. Against the clock, no lap starts that would end late."""
         bench = self.bench
         for lap in counting():
-            due = [at for at, player in enumerate(players) if lap * player.chunk < bench.games]
+            due = [at for at, player in enumerate(players) if lap * player.chunk < self.wanted[at]]
             if not due or (lap and self._share_of_time() * (lap + 1) / lap > 1):
                 return
             for at in due:
                 play, size = players[at]
                 stream = self.matches[at].stream(bench.seed, lap)
-                yield at, self.pool.submit(play, stream, min(size, bench.games - lap * size))
+                yield at, self.pool.submit(play, stream, min(size, self.wanted[at] - lap * size))
 
     def _share_of_time(self) -> float:
         seconds = self.bench.seconds
@@ -143,8 +153,9 @@ class _Run:
             if time.monotonic() - self.reported >= _PULSE:
                 self.reported = time.monotonic()
                 if self.bench.watch:
-                    played = sum(totals.games for totals in self.totals) / (self.bench.games * len(self.totals))
+                    games = [totals.games for totals in self.totals]
+                    played = sum(done / wanted for done, wanted in zip(games, self.wanted, strict=True)) / len(games)
                     share = min(max(played, self._share_of_time()), 1)
-                    self.bench.watch(Progress(share, tuple(self.totals), self.began is None))
+                    self.bench.watch(Progress(share, sum(games), self.so_far(), self.began is None))
             if future.done() or wait([future], _PULSE).done:
                 return future.result()

@@ -1,7 +1,7 @@
 """The first games of a simulation, in a database of their own, so that the pages' questions can be asked of them."""
 
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from engine.core.record import Player, Record
 from engine.core.referee import State, Step
 from engine.core.simulation import Match
 from engine.games import game_of
-from engine.lab.chunks import chunk_size, referee_games
+from engine.lab.chunks import chunk_size, kernel_games, referee_games
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.saving import add_games
@@ -26,32 +26,26 @@ def sample_size(match: Match, turns: float) -> int:
     return min(_MOST_SAMPLED, round(_SAMPLE_TURNS / turns))
 
 
-def first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Step], State]]:
+def _first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Step], State]]:
     """The very games that a run with this seed starts with."""
-    game = game_of(match.rules)
-    part = game.part("simulation")
+    part = game_of(match.rules).part("simulation")
     kernel = part.kernel(match) if part.has_kernel(match) else None
     size = kernel.chunk if kernel else chunk_size(match)
     for chunk, done in enumerate(range(0, games, size)):
         stream, wanted = match.stream(seed, chunk), min(size, games - done)
-        if kernel:
-            yield from ((steps, game.replay(match.rules, steps)) for steps, _ in kernel.trace(stream, wanted))
-        else:
-            yield from referee_games(match, stream, wanted)
+        yield from kernel_games(match, kernel, stream, wanted) if kernel else referee_games(match, stream, wanted)
 
 
 @contextmanager
-def sample_source(matches: Sequence[Match], games: int, seed: int) -> Iterator[Selection]:
-    """`games` of each match, which share a rule set. Their database is deleted afterwards."""
-    records: list[Record] = []
-    for match in matches:
-        players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
-        for steps, state in first_games(match, games, seed):
-            records.append(Record(str(len(records) + 1), players, steps, state, origin="sample"))
+def sample_source(match: Match, games: int, seed: int) -> Iterator[Selection]:
+    """The database is deleted afterwards."""
+    players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
+    played = enumerate(_first_games(match, games, seed), 1)
+    records = [Record(str(label), players, steps, state, origin="sample") for label, (steps, state) in played]
     with tempfile.TemporaryDirectory(prefix="facedown-lab-", ignore_cleanup_errors=True) as folder:
         store = Store(Path(folder) / "sample.duckdb")
         with store.write() as con:
-            _, rules = rule_sets.keep(con, matches[0].rules)
+            _, rules = rule_sets.keep(con, match.rules)
             add_games(con, records)
         with store.read() as con:
             yield Selection(con, Filter(rules))

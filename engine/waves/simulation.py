@@ -1,12 +1,17 @@
 """What the lab counts in a simulated game of Waves. The games run on the referee."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
+from engine.core.measures import Measure
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.core.simulation import Match, Pairs, Totals, common_pairs
+from engine.waves.cards import MODIFIERS
+from engine.waves.explain import RULINGS
 from engine.waves.facts import TABLES, facts, summary
+from engine.waves.history import Resolved
 from engine.waves.referee import State
 from engine.waves.rules import WavesRules
 
@@ -19,6 +24,11 @@ def usual_bots(rules: WavesRules) -> tuple[str, ...]:
 def slow_bots() -> tuple[str, ...]:
     """The bots that play only when they are asked for by name."""
     return ()
+
+
+def repairs(rules: WavesRules) -> Iterator[dict[str, Any]]:
+    """A second change that may make the deck last for every deal."""
+    yield {"reshuffle": True}
 
 
 def has_kernel(match: Match) -> bool:
@@ -47,13 +57,13 @@ def stats(totals: Totals) -> dict[str, Any]:
 
 
 def cards_at_work(steps: list[Step], state: State) -> Pairs:
-    """What became of each wave and each modifier, from the rows that a stored game would have."""
-    rows = facts(Record("", (), steps, state)).rows
+    """What became of each wave, modifier and ruling, from the facts that a stored game would have."""
+    known = facts(Record("", (), steps, state))
     hits: Counter[str] = Counter()
     tries: Counter[str] = Counter()
 
     def table(name: str) -> list[dict[str, Any]]:
-        return [dict(zip(TABLES[name], row, strict=True)) for row in rows[name]]
+        return [dict(zip(TABLES[name], row, strict=True)) for row in known.rows[name]]
 
     def note(key: str, x: int, n: int = 1) -> None:
         hits[key] += x
@@ -64,6 +74,8 @@ def cards_at_work(steps: list[Step], state: State) -> Pairs:
         if wave["result"] == "won":
             note("by_deal", wave["by_deal"])
             note(f"by_deal:{wave['family']}", wave["by_deal"])
+    for ruling in RULINGS:
+        note(f"ruling:{ruling}", known.rulings.get(ruling, 0) > 0)
     dealt = {(hand["round"], hand["seat"], hand["kind"]): hand for hand in table("modifiers_dealt")}
     for (round_, seat, kind), hand in dealt.items():
         note(f"useful:{kind}", 0, hand["dealt"])
@@ -73,3 +85,18 @@ def cards_at_work(steps: list[Step], state: State) -> Pairs:
     for modifier in table("modifiers"):
         note(f"useful:{modifier['kind']}", modifier["effect"] == "effective", 0)
     return {key: (hits[key], n) for key, n in tries.items()}
+
+
+def habits(rules: WavesRules) -> list[Measure]:
+    """Which modifiers players reach for."""
+    played = "SELECT count(*) FROM modifiers m WHERE m.game_id = chosen.game_id AND kind = '{}'"
+    return [
+        Measure(f"played:{kind}", f"Plays of {kind} a game", played.format(kind), "finished AND turns > 0", share=False)
+        for kind in MODIFIERS
+        if rules.modifier_cards[kind]
+    ]
+
+
+def count_habits(steps: list[Step], state: State) -> Pairs:
+    played = Counter(past.kind for past in state.history if type(past) is Resolved)
+    return {f"played:{kind}": (played[kind], 1) for kind in MODIFIERS}

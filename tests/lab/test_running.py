@@ -58,7 +58,7 @@ def test_measures_mean_the_same_for_simulated_and_stored_games(name, keys, bots)
     match, game = Match(rules, bots), game_of(rules)
     measures = simulated_measures(game, rules)
     simulated = Bench(60, 3).play([match])[0]
-    with sample_source([match], 60, 3) as source:
+    with sample_source(match, 60, 3) as source:
         stored = tally_measures(source, game, measures)
     for measure in measures:
         assert stored[measure.key].games

@@ -10,6 +10,7 @@ from engine.auction.kernel import layout as k
 from engine.auction.kernel.bidding import Luck
 from engine.auction.kernel.playing import play
 from engine.auction.rules import AuctionRules
+from engine.auction.simulation import COMPILED_BOTS
 from engine.core.intervals import Tally
 from engine.core.referee import TABLE, Step
 from engine.core.simulation import Totals
@@ -32,7 +33,8 @@ class Kernel:
     def __init__(self, rules: AuctionRules, bots: tuple[str, ...]) -> None:
         self.rules, self.bots = rules, bots
         self._draws = rules.players + len(rules.deck) * (rules.players + 1)
-        self.chunk = k.LANES * max(_CHUNK_DRAWS // (self._draws * k.LANES), 1)
+        effort = 1 if max(map(COMPILED_BOTS.index, bots)) < k.BLOCKER else 2 * rules.players
+        self.chunk = k.LANES * max(_CHUNK_DRAWS // (effort * self._draws * k.LANES), 1)
         """A number of games that takes a small part of a second."""
         self.play("", 1)
 

@@ -1,0 +1,78 @@
+"""Bots try a rule set before people do."""
+
+import streamlit as st
+
+from dashboard import address, changes, frame
+from dashboard.database import user_store
+from dashboard.lab import tools
+from dashboard.lab.runs import Lab
+from dashboard.sections import explain_intervals
+from dashboard.text import plain
+from engine.core.errors import RulesError
+from engine.core.rules import Rules
+from engine.core.words import quoted
+from engine.games import game_of
+from engine.lab.running import SECONDS
+from engine.rulebook import Rulebook
+from engine.store import listing, rule_sets
+
+TOOLS = {
+    "Studies": tools.studies,
+    "What if": tools.change,
+    "Simulate": tools.simulate,
+    "Tournament": tools.compete,
+    "People against bots": tools.overlay,
+    "Plan a playtest": tools.plan,
+}
+TIMES = {SECONDS: "10 seconds", 60.0: "A minute", 600.0: "10 minutes"}
+LIMITS = (
+    "Bots show what the rules make likely: how often ties come up, whether a seat or a simple habit has an edge, "
+    "and which way a change pushes. They cannot show what is fun, what confuses a new player or how long a game "
+    "takes, and they do not learn. So a comparison is played by several kinds of bot. Where all agree, the cause "
+    "probably lies in the rules. Where they disagree, it lies in how the game is played: ask people."
+)
+
+
+def asked_rules(book: Rulebook, names: list[str]) -> Rules:
+    if asked := address.filters("lab").get("rules"):
+        try:
+            return book.named(asked)
+        except RulesError:
+            st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one below."))
+    return book.rule_sets[names[0]]
+
+
+def settings(book: Rulebook, names: list[str]) -> Lab:
+    rules = asked_rules(book, names)
+
+    def chosen() -> None:
+        new = book.address(book.rule_sets[st.session_state["lab-rules"]])
+        address.change({"rules": new, "playtest": None, "player": None})
+
+    st.session_state["lab-rules"] = rules.name
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("Rule set", names, key="lab-rules", on_change=chosen, width=210)
+        with st.popover("Settings", icon=":material/tune:"):
+            hint = "Bots stop sooner once they have played plenty. A simulation plays all the games that you ask for."
+            seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint)
+            seed = st.number_input("Seed", 0, 10**9, 1, help="The same seed deals the same games.")
+    return Lab(book, rules, seed, seconds)
+
+
+changes.show_notice()
+frame.style("lab.css")
+st.title("Lab", anchor=False)
+st.caption("Let bots try a rule before people do. They show what the rules make likely, but not what is fun.")
+with user_store().read() as con:
+    book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
+lab = settings(book, list(dict.fromkeys((*in_use, *book.rule_sets))))
+for tab, tool in zip(
+    st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="query-params"), TOOLS.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            tool(lab)
+with st.expander("Who are the bots, and what can they show?", icon=":material/smart_toy:"):
+    st.write(LIMITS)
+    st.markdown("\n".join(f"- **{name}**: {bot.description}" for name, bot in game_of(lab.rules).bots.items()))
+explain_intervals()

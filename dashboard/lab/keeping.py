@@ -1,0 +1,58 @@
+"""Saving a rule set that the bots tried, and going straight to the table with it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from dashboard import address, changes, navigation
+from dashboard.database import user_store
+from dashboard.rule_editor import offer_toml
+from dashboard.text import plain
+from engine import rule_forms
+from engine.core.errors import FacedownError
+from engine.core.rules import Rules
+from engine.rulebook import Rulebook
+from engine.store import rule_sets
+
+
+def _play(name: str) -> None:
+    address.change({**dict.fromkeys(address.FILTERS), "rules": name})
+    st.switch_page(navigation.file("play"), query_params={"rules": name})
+
+
+def offer_to_keep(tool: str, book: Rulebook, tried: Sequence[Rules]) -> None:
+    if not tried:
+        return
+    with st.container(border=True):
+        st.subheader("Try it with people", anchor=False)
+        rules = tried[0]
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            if len(tried) > 1:
+                rules = st.selectbox("Rule set that was tried", tried, format_func=lambda one: one.name, width=300)
+            alike = (one for one in book.rule_sets.values() if one.signature == rules.signature)
+            if known := next(alike, None):
+                if st.button(plain(f"Play {known.name}"), icon=":material/playing_cards:", type="primary"):
+                    _play(book.address(known))
+                offer_toml(known, f"toml-{tool}")
+                return
+            name = st.text_input("Name to save it by", rules.name, max_chars=60, width=300)
+            playing = st.button("Save and play", icon=":material/playing_cards:", type="primary")
+            saving = st.button("Save", icon=":material/save:")
+            offer_toml(rules, f"toml-{tool}")
+        if playing or saving:
+            _save(rules, name, playing)
+
+
+def _save(rules: Rules, name: str, playing: bool) -> None:
+    try:
+        named = rule_forms.filled(rules, name, {})
+        if not playing:
+            changes.make(lambda con: f"Saved {rule_sets.keep(con, named)[1].name}.")
+            return
+        with user_store().write() as con:
+            _, stored = rule_sets.keep(con, named)
+            kept_as = rule_sets.rulebook(con).address(stored)
+    except FacedownError as error:
+        st.error(plain(error))
+        return
+    _play(kept_as)

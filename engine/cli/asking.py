@@ -1,0 +1,79 @@
+"""The questions of `facedown simulate`: what if, the tournament and the studies."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import typer
+
+from engine.cli.output import print_json, print_table, say
+
+if TYPE_CHECKING:
+    from engine.core.answers import Section
+    from engine.core.experiments import Experiment
+    from engine.core.rules import Rules
+    from engine.core.simulation import Totals
+
+
+def list_studies(rules: "Rules", as_json: bool) -> None:
+    from engine.games import game_of
+
+    studies = game_of(rules).part("studies").studies(rules)
+    if as_json:
+        print_json([{"study": study.key, "question": study.question} for study in studies])
+    else:
+        print_table(("Study", "Question"), [(study.key, study.question) for study in studies])
+
+
+def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, study: str | None) -> "Experiment":
+    """With neither a change nor a study, the tournament."""
+    from engine.core.errors import FacedownError
+    from engine.core.words import listed, quoted
+    from engine.games import game_of
+    from engine.lab.tournament import entrants, tournament
+    from engine.lab.what_if import what_if
+
+    game = game_of(rules)
+    part = game.part("simulation")
+    for bot in bots or ():
+        game.bot(bot)
+    if change is not None:
+        key, equals, values = change.partition("=")
+        if not equals:
+            raise typer.BadParameter("Write a key and its values, such as rounds=1,2.", param_hint="--what-if")
+        return what_if(rules, key.strip(), values, bots or part.usual_bots(rules))
+    if study is None:
+        return tournament(rules, bots or entrants(rules))
+    studies = {one.key: one for one in game.part("studies").studies(rules)}
+    if study not in studies:
+        raise FacedownError(f"{rules.name} has no study called {quoted(study)}. Choose {listed(studies, 'or')}.")
+    if set(bots or ()) - set(slow := part.slow_bots()):
+        guests = f"Only {listed(slow)} can be added with --bots." if slow else "Leave --bots out."
+        raise FacedownError(f"A study picks its own bots. {guests}")
+    designed: Experiment = studies[study].design(rules, list(dict.fromkeys(bots or ())))
+    return designed
+
+
+def print_answers(rules: "Rules", asked: "Experiment", totals: "Sequence[Totals]", seed: int, as_json: bool) -> None:
+    sections = asked.read(totals)
+    if as_json:
+        games = sum(played.games for played in dict(zip(asked.matches, totals, strict=True)).values())
+        print_json({"rules": rules.name, "seed": seed, "games": games, "answers": [*map(_as_json, sections)]})
+        return
+    say(f"Bots played {asked.size(totals)}, with seed {seed}.")
+    for section in sections:
+        say(f"\n{section.question}\n{section.answer}")
+        for figure in section.figures:
+            say(f"  {figure.label}: {figure.value} ({figure.detail})")
+        for chart in [chart for chart in section.charts if chart.figure is None] or section.charts:
+            print_table(chart.shown_table.columns, chart.shown_table.rows(), chart.title)
+        for note in section.notes:
+            say(note)
+
+
+def _as_json(section: "Section") -> dict[str, object]:
+    return {
+        "question": section.question,
+        "answer": section.answer,
+        "tables": [{"title": chart.title, "rows": chart.shown_table.to_dicts()} for chart in section.charts],
+        "notes": list(section.notes),
+    }

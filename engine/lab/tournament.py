@@ -1,0 +1,116 @@
+"""Every bot against every other, in every seat."""
+
+from collections.abc import Mapping, Sequence
+from itertools import permutations
+
+import polars as pl
+
+from engine.core import experiments as ex
+from engine.core import plots
+from engine.core.answers import Chart, Section
+from engine.core.errors import FacedownError
+from engine.core.experiments import WINS, Axes, Experiment, Played
+from engine.core.intervals import Tally
+from engine.core.rules import Rules
+from engine.core.simulation import Match
+from engine.core.words import listed, percent
+from engine.games import game_of
+
+Shares = Mapping[tuple[str, str], Tally]
+"""How one bot fared when another kind had the other seats."""
+
+
+def entrants(rules: Rules) -> list[str]:
+    """The bots that take part unless others are chosen."""
+    game = game_of(rules)
+    return [bot for bot in game.bots if bot not in game.part("simulation").slow_bots()]
+
+
+def tournament(rules: Rules, bots: Sequence[str]) -> Experiment:
+    if len(bots := list(dict.fromkeys(bots))) < 2:
+        raise FacedownError("A tournament takes at least two kinds of bot. Choose more.")
+    seats = range(rules.seats)
+    matches = {pair: [Match.against(rules, *pair, seat) for seat in seats] for pair in permutations(bots, 2)}
+
+    def conclude(played: Played) -> list[Section]:
+        shares = {
+            pair: sum((played[match][f"share:{seat}"] for seat, match in enumerate(rotated)), Tally())
+            for pair, rotated in matches.items()
+        }
+        return [_standings(rules, bots, shares)]
+
+    return Experiment([match for rotated in matches.values() for match in rotated], conclude)
+
+
+def beaten(bots: Sequence[str], shares: Shares, even: float) -> dict[str, list[str]]:
+    """Whom each bot beats. At a larger table both of a pair may gain by being the odd one out: then neither does."""
+    ahead = {pair for pair, tally in shares.items() if ex.side(WINS, tally, even, len(shares)) > 0}
+    return {bot: [other for other in bots if (bot, other) in ahead and (other, bot) not in ahead] for bot in bots}
+
+
+def circles(beats: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
+    """The shortest rings in which each bot beats the next."""
+    for length in range(3, len(beats) + 1):
+        rings = [
+            ring
+            for ring in permutations(beats, length)
+            if ring[0] == min(ring) and all(ring[at] in beats[ring[at - 1]] for at in range(length))
+        ]
+        if rings:
+            return rings
+    return []
+
+
+def _answer(beats: Mapping[str, Sequence[str]]) -> str:
+    unbeaten = [bot for bot in beats if not any(bot in losers for losers in beats.values())]
+    if rulers := [bot for bot, losers in beats.items() if len(losers) == len(beats) - 1]:
+        top = f"The {rulers[0]} bot dominates: it beats every other."
+    elif not any(beats.values()):
+        top = "No bot clearly beats another."
+    elif unbeaten:
+        top = f"No bot beats all the others, but none clearly beats {listed(unbeaten, 'or')}."
+    else:
+        top = "No bot dominates: each loses to another."
+    if not (rings := circles(beats)):
+        return f"{top} There is no circle, as in rock, paper, scissors." if len(beats) > 2 else top
+    told = [f"{ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}" for ring in rings[:3]]
+    return f"{top} There {'is a circle' if len(rings) == 1 else f'are {len(rings)} circles'}: {'; '.join(told)}."
+
+
+def _standings(rules: Rules, bots: Sequence[str], shares: Shares) -> Section:
+    even = 1 / rules.seats
+    overall = {bot: sum((shares[bot, other] for other in bots if other != bot), Tally()) for bot in bots}
+    means = {bot: sum(shares[bot, other].value for other in bots if other != bot) for bot in bots}
+    ranked = sorted(bots, key=lambda bot: -means[bot])
+    beats = beaten(ranked, shares, even)
+    charts = [_matrix(ranked, shares, beats)]
+    if len({tally.games for tally in shares.values()}) == 1:  # Else the quick bots' games would swamp the slow ones'.
+        dots = ex.points(WINS, ((bot, "", overall[bot]) for bot in ranked))
+        caption = "Over all its games. This depends on who else took part."
+        axes = Axes("Bot", WINS.label)
+        charts += ex.chart("tournament-wins", "Who wins most?", caption, axes, dots, (even, "An even share"))
+    notes = [f"Each bot took every seat in turn. {ex.DRAWS_SHARED}"]
+    if rules.seats > 2:
+        notes.append(
+            f"With {rules.seats} seats, a row's bot plays alone against the column's kind in all other seats, and an "
+            f"even share is {percent(even)}. Bots that think alike tie with each other, so both of a pair may do "
+            "well alone. Then neither is said to beat the other."
+        )
+    return Section("tournament", "Does one way of playing beat all others?", _answer(beats), (), charts, notes)
+
+
+def _matrix(ranked: Sequence[str], shares: Shares, beats: Mapping[str, Sequence[str]]) -> Chart:
+    rows: list[tuple[object, ...]] = []
+    for bot in reversed(ranked):
+        for other in ranked:
+            if tally := shares.get((bot, other)):
+                hover = f"{bot} against {other}\n{WINS.shown(tally.value)}: {WINS.detail(tally)}"
+                text = f"{tally.value:.0%}{'*' if other in beats[bot] else ''}"
+                rows.append((bot, other, *tally.share(), tally.games, other in beats[bot], text, hover))
+            else:
+                rows.append((bot, other, None, None, None, 0, False, "", f"{bot} does not play itself"))
+    columns = ["Bot", "Opponent", WINS.label, "Low", "High", "Games", "Beats it", "_text", "_hover"]
+    table = pl.DataFrame(rows, columns, orient="row")
+    figure = plots.heat(table, "Opponent", "Bot", WINS.label, "_text", most=1)
+    caption = "How often the row's bot wins against the column's. A star marks a lead that chance cannot explain."
+    return Chart("tournament-matrix", "Who beats whom?", caption, figure, table.filter(pl.col("Games") > 0))

@@ -1,0 +1,125 @@
+"""From a key and the values that a designer typed for it to the rule sets to try."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine import rule_forms
+from engine.core.errors import FacedownError, RulesError
+from engine.core.experiments import Experiment
+from engine.core.rules import Rules
+from engine.core.trials import Trial, Variant
+from engine.core.words import did_you_mean, listed, quoted
+from engine.games import game_of
+from engine.rule_forms import Field
+
+MOST_VALUES = 10
+_RUN = re.compile(r"([0-9]{1,4})(?:\s*(?:[-–]|\.\.|to)\s*([0-9]{1,4}))?")
+
+
+def keys(rules: Rules) -> dict[str, Field]:
+    """What can be changed. Each count in a table is a key of its own, such as `modifier_cards.prevent`."""
+    found = {}
+    for field in rule_forms.fields(rules):
+        if field.kind != "counts":
+            found[field.key] = field
+            continue
+        for part, n in field.value.items():
+            found[f"{field.key}.{part}"] = field._replace(label=f"{field.label}: {part}", kind="number", value=n)
+    return found
+
+
+def spelled(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value) or "none"
+    return text if len(text) <= 40 else f"{text[:40]}…"
+
+
+def _values(key: str, field: Field, text: str) -> list[Any]:
+    """Commas part single values. Lists have commas of their own, so semicolons or lines part them."""
+    if field.kind in ("numbers", "words"):
+        lists = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
+        return ["" if part.lower() == "none" else part for part in lists]
+    known: Mapping[str, object] = {"true": True, "false": False} if field.kind == "switch" else {}
+    known = known or {choice: choice for choice in field.choices}
+    values: list[Any] = []
+    for word in filter(None, (part.strip(" \"'").lower() for part in re.split(r"[,;\n]", text))):
+        if word in known:
+            values.append(known[word])
+        elif not known and (run := _RUN.fullmatch(word)) and int(run[1]) <= int(run[2] or run[1]):
+            values += range(int(run[1]), int(run[2] or run[1]) + 1)
+        else:
+            fix = listed(known, "or") if known else "whole numbers such as 1, 3, 4, or a run such as 1-5"
+            raise RulesError(f"{quoted(word)} is not a value of {key}. Write {fix}.")
+    return values
+
+
+def _variant(base: Rules, key: str, field: Field, value: Any) -> Variant:
+    """A change that leaves the game unplayable gets the mildest second change that mends it, and says so."""
+    table, _, part = key.partition(".")
+    typed = {table: {**getattr(base, table), part: value} if part else value}
+    name = re.sub(r"[\W_]+", "-", f"{base.bare_name[:24]} {part or key} {spelled(value)}")[:60].strip("-")
+    label, at = f"{key} = {spelled(value)}", value if field.kind == "number" else None
+    try:
+        return Variant(label, rule_forms.filled(base, name, typed), at)
+    except RulesError as error:
+        refusal = RulesError(f"With {label} the game cannot be played. {error.message}")
+    for repair in game_of(base).part("simulation").repairs(base):
+        try:
+            rules = rule_forms.filled(base, name, {**repair, **typed})
+        except RulesError:
+            continue
+        return Variant(f"{label} with {listed(f'{k} = {spelled(v)}' for k, v in repair.items())}", rules, at)
+    raise refusal
+
+
+def variants(base: Rules, key: str, text: str) -> list[Variant]:
+    """The rules as they stand, then one variant for each other value in `text`."""
+    known = keys(base)
+    if key not in known:
+        hint = did_you_mean(key, known) or f" Choose {listed(known, 'or')}."
+        raise RulesError(f"{quoted(key)} is not a key of {base.name}.{hint}")
+    field = known[key]
+    values = list(dict.fromkeys(_values(key, field, text)))
+    if len(values) > MOST_VALUES:
+        raise RulesError(f"That is {len(values):,} values for {key}. Try {MOST_VALUES} at most in one go.")
+    now = Variant(f"{key} = {spelled(field.value)}", base, field.value if field.kind == "number" else None)
+    found = {base.signature: now}
+    for value in values:
+        variant = _variant(base, key, field, value)
+        if any(variant.label == other.label for other in found.values()):  # Long lists are cut short.
+            variant = variant._replace(label=f"{variant.label} ({len(found) + 1})")
+        found.setdefault(variant.rules.signature, variant)
+    if len(found) < 2:
+        raise RulesError(f"{base.name} has {now.label} already. Give at least one other value.")
+    return list(found.values())
+
+
+def _trial(tried: Sequence[Variant], bots: Sequence[str]) -> Trial:
+    if not bots:
+        raise FacedownError("Choose at least one kind of bot.")
+    return Trial(game_of(tried[0].rules), tried, list(dict.fromkeys(bots)))
+
+
+def what_if(base: Rules, key: str, text: str, bots: Sequence[str]) -> Experiment:
+    """One key, with the values in `text`."""
+    tried = variants(base, key, text)
+    question = f"What if {tried[1].label}?" if len(tried) == 2 else f"What if {key} changes?"
+    mended = [variant.label for variant in tried if len(rule_forms.changes(base, variant.rules)) > 1]
+    note = f"Some values need a second change to be playable, which has an effect of its own: {'; '.join(mended)}."
+    return _trial(tried, bots).experiment("what-if", question, [note] if mended else [])
+
+
+def against(base: Rules, other: Rules, bots: Sequence[str]) -> Experiment:
+    """Two whole rule sets of one game."""
+    if base.design != other.design or base.signature == other.signature:
+        raise RulesError(f"Choose a rule set of the same game as {base.name}, with at least one key changed.")
+    trial = _trial([Variant(base.name, base), Variant(other.name, other)], bots)
+    return trial.experiment("what-if", f"What if you played {other.name}?")
+
+
+def playable(base: Rules, key: str, value: int) -> bool:
+    try:
+        _variant(base, key, keys(base)[key], value)
+    except RulesError:
+        return False
+    return True
