@@ -15,6 +15,7 @@ from engine.core.words import count
 from engine.review import findings as review
 
 _MOST_OPEN = 4
+_SIGNS = {"clear": "●", "hint": "◐", "early": "?", "none": "✓"}
 
 
 def show_findings(scope: Scope) -> None:
@@ -26,6 +27,7 @@ def show_findings(scope: Scope) -> None:
     with st.container(key="answer-findings"):
         st.markdown(plain(review.summary(found)))
     groups, room = review.grouped(found), _MOST_OPEN
+    _show_glance(groups, address_of(scope))
     for group in groups:
         opened = room if group.key in ("clear", "hint") else 0
         if group.key == "early" and group is groups[0]:
@@ -49,6 +51,17 @@ def _link(text: str, page: str, address: Mapping[str, object], anchor: str = "")
     if page == "overview":
         target = f"#{anchor}"
     return f'<a href="{escape(target)}" target="_self">{text}</a>'
+
+
+def _show_glance(groups: Sequence[review.Group], address: Mapping[str, str]) -> None:
+    """Every topic under its verdict, each leading to its chart."""
+    rows = []
+    for group in groups:
+        topics = {review.topic_name(finding): finding for finding in group.findings}
+        links = "".join(_link(name, one.page, address, one.anchor) for name, one in topics.items())
+        sign = f'<i aria-hidden="true">{_SIGNS[group.key]}</i>'
+        rows.append(f'<div class="fd-{group.key}"><dt>{sign}{group.title}</dt><dd>{links}</dd></div>')
+    st.html(f'<dl class="fd-glance">{"".join(rows)}</dl>')
 
 
 def _leads(finding: Finding, address: Mapping[str, str], labels: Mapping[int, str]) -> list[str]:

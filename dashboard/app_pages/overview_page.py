@@ -1,6 +1,10 @@
 """What to look at before the next playtest."""
 
+import streamlit as st
+
+from dashboard import navigation
 from dashboard.findings import show_findings
+from dashboard.game_links import address_of
 from dashboard.reporting import offer_report
 from dashboard.scope import open_page
 from dashboard.sections import explain_intervals, show_section
@@ -9,7 +13,14 @@ from engine.store import listing
 
 scope = open_page("overview", "Overview")
 show_findings(scope)
-offer_report(scope)
+with st.container(horizontal=True, vertical_alignment="center"):
+    offer_report(scope)
+    st.page_link(
+        navigation.file("compare"),
+        label="Did my change help?",
+        icon=":material/compare_arrows:",
+        query_params=address_of(scope),
+    )
 with scope.source() as source:
     sections = [overview.endings(source), overview.rulings(source)]
     if not scope.samples:

@@ -5,7 +5,7 @@ from engine.core.measures import Measure
 
 TIES = Measure("ties", "Turns tied", "tied", "turns", "turn")
 CARRIED = Measure("points_carried", "Points carried by a tie", "points_carried", "points_turned", "point")
-LOST = Measure("cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card")
+LOST = Measure("cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card", better=-1)
 POWERS_DECIDED = Measure("powers_decided", "Results changed by powers", "powers_decided")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
 from engine.core.differences import interval
@@ -72,6 +72,16 @@ class Concern:
         needed = max(games_for(level - self.line, spread, CLEAR / self.among), FEWEST_CLEAR)
         return roughly(max(needed - tally.games, tally.games / 2))
 
+    def _more_to_rule_out(self, tally: Tally) -> int:
+        """About how many more games, if they go just as these did."""
+        games, *sums = astuple(tally)
+        more = 1
+        while more < MOST_GAMES:
+            if self.ruled_out(Tally(games + more, *(part * (games + more) / games for part in sums))):
+                break
+            more = roughly(more + 1)
+        return more
+
     def finding(self, source: Source, tally: Tally, counts: str, aside: str = "") -> Finding:
         """`counts` is a sentence without its full stop, and `aside` a whole one to follow it."""
         strength, shown = self.strength(tally), self.measure.shown
@@ -79,25 +89,33 @@ class Concern:
         if tally.games >= FEWEST_GAMES and (estimate := self.measure.estimate(tally)):
             share = f"{shown(tally.value)}; " if self.measure.share else ""
             counts += f" ({share}likely {shown(estimate.low)} to {shown(estimate.high)})"
-        parts = [f"{sentence(counts)}.", aside]
+        parts, weight = [f"{sentence(counts)}.", aside], self.weight
         if strength == "clear":
             verdict = sentence(self.claim)
         elif strength == "hint":
             verdict = f"It looks as if {self.claim}"
-            parts.append(f"If so, about {count(self.more_games(tally, tally.value), 'more game')} should show it.")
+            more = count(self.more_games(tally, tally.value), "more game")
+            parts.append(f"If it is real, about {more} should show it.")
         elif too_early and self._not_plain(tally):
             verdict = f"It is too close to call whether {self.claim}"
+        elif too_early and tally.games >= FEWEST_GAMES and not self._past(tally.value, self.line):
+            verdict, weight = f"There is no sign yet that {self.claim}", weight / 2
+            more = count(self._more_to_rule_out(tally), "more such game")
+            parts.append(f"About {more} would rule out a large problem.")
         elif too_early:
             verdict = f"It is too early to tell whether {self.claim}"
             if tally.games:
-                parts.append(f"Telling would take about {count(self.more_games(tally, self.plain), 'more game')}.")
+                more = count(self.more_games(tally, self.plain), "more game")
+                parts.append(f"A true figure of {shown(self.plain)} would take about {more} to show.")
+            else:
+                weight /= 2
         elif self._past(self._ends(tally, 0.025)[1], self.line):
             verdict = f"So far, {self.calm}"
         else:
             verdict = sentence(self.calm)
         games = examples(source, self.shows, *self.values) if self.shows and strength != "none" else ()
         text = " ".join(filter(None, (f"{verdict}.", *parts)))
-        return Finding(self.topic, strength, text, self.page, self.anchor, games, self.keys, self.weight, too_early)
+        return Finding(self.topic, strength, text, self.page, self.anchor, games, self.keys, weight, too_early)
 
 
 def out_of(tally: Tally, unit: str) -> str:

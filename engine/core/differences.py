@@ -19,6 +19,14 @@ def interval(measure: Measure, tally: Tally, tail: float = 0.025) -> Estimate:
     return wilson(tally.value * n, n, z)._replace(value=tally.value)
 
 
+def _beside(measure: Measure, tally: Tally, other: Tally, tail: float) -> Estimate:
+    """A share of none or all cannot show how alike one game's turns are, so the other side's games stand in."""
+    if 0 < tally.value < 1 or not 0 < other.value < 1 or tally.n == tally.games:
+        return interval(measure, tally, tail)
+    n = max(tally.n * other.effective_n / other.n, tally.games)
+    return wilson(tally.value * n, n, Z * student(other.games - 1, tail) / student(other.games - 1))
+
+
 def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0.025) -> Estimate | None:
     """The change from A to B, that is B less A, or None where either has too few games for a verdict.
 
@@ -28,7 +36,7 @@ def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0
         return None
     change = tally_b.value - tally_a.value
     if measure.share:
-        a, b = interval(measure, tally_a, tail), interval(measure, tally_b, tail)
+        a, b = _beside(measure, tally_a, tally_b, tail), _beside(measure, tally_b, tally_a, tail)
         below, above = math.hypot(b.value - b.low, a.high - a.value), math.hypot(b.high - b.value, a.value - a.low)
         return Estimate(change, change - below, change + above)
     variance = tally_a.variance + tally_b.variance

@@ -24,6 +24,8 @@ class Measure(NamedTuple):
     share: bool = True
     signed: bool = False
     """Whether a mean can be below 0."""
+    better: int = 0
+    """1 where any designer would want more of it, -1 where less, and 0 where that is a matter of taste."""
 
     def estimate(self, tally: Tally) -> Estimate | None:
         if not tally.games:
@@ -51,13 +53,13 @@ class Measure(NamedTuple):
 _PLAYED_OUT = "(finished AND NOT stated)::INTEGER"
 
 COMMON = (
-    Measure("draws", "Games drawn", "drawn", "scored"),
+    Measure("draws", "Games drawn", "drawn", "scored", better=-1),
     Measure("turns", "Turns a game", "turns", _PLAYED_OUT, share=False),
     Measure("minutes", "Minutes a game", "minutes", "finished", share=False),
     Measure("margin", "Winning margin", "margin", share=False),
     Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
     Measure("comebacks", "Won from behind", "comeback > 0"),
-    Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn"),
+    Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn", better=-1),
     Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)"),
 )
 

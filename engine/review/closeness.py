@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 import polars as pl
@@ -29,11 +30,23 @@ class _Spread(NamedTuple):
     from_zero: bool = True
 
 
+_LENGTHS = (
+    _Spread(
+        "length", "How many turns did games take?", "Turns", "CASE WHEN finished AND NOT stated THEN turns END",
+        "Games that were played to the end.", from_zero=False,
+    ),
+    _Spread(
+        "minutes", "How many minutes did games take?", "Minutes", "CASE WHEN finished THEN minutes END",
+        "Finished games whose time is known.", from_zero=False,
+    ),
+)  # fmt: skip
+
+
 def _spreads(unit: str) -> list[_Spread]:
     return [
         _Spread(
             "margins", "How far apart did they finish?", f"Margin, in {unit}s", "margin",
-            "The gap between the first player and the second.",
+            "The gap between the winner and the runner-up.",
         ),
         _Spread(
             "lead-changes", "How often did the lead change hands?", "Lead changes", "lead_changes",
@@ -47,14 +60,7 @@ def _spreads(unit: str) -> list[_Spread]:
             "decided", "How many turns were left when the result was certain?", "Turns left", "turns - decided_turn",
             "Certain means that no run of luck or skill could have changed it. At 0, the last turn mattered.",
         ),
-        _Spread(
-            "length", "How many turns did they take?", "Turns", "CASE WHEN finished AND NOT stated THEN turns END",
-            "Games that were played to the end.", from_zero=False,
-        ),
-        _Spread(
-            "minutes", "How long did they take?", "Minutes", "CASE WHEN finished THEN minutes END",
-            "Finished games whose time is known.", from_zero=False,
-        ),
+        *_LENGTHS,
     ]  # fmt: skip
 
 
@@ -73,16 +79,20 @@ def _chart(source: Source, spread: _Spread) -> Chart | None:
     least = 0 if spread.from_zero else min(games)
     width = _bar_width(max(games) - least + 1)
     total, rows = sum(games.values()), []
-    for start in range(least - least % width, max(games) + 1, width):
-        n = sum(times for value, times in games.items() if start <= value < start + width)
-        name = str(start) if width == 1 else f"{start}–{start + width - 1}"
+    # Zero is another kind of game, such as a draw or one with no comeback, so it has a bar of its own.
+    starts = sorted({*range(least - least % width, max(games) + width + 1, width), *([1] if spread.from_zero else [])})
+    for start, end in pairwise(starts):
+        n = sum(times for value, times in games.items() if start <= value < end)
+        name = str(start) if end == start + 1 else f"{start}–{end - 1}"
         hover = f"{spread.axis}: {name}\n{n:,} of {count(total, 'game')}"
-        rows.append(
-            {spread.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(start + width)}
-        )
+        rows.append({spread.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(end)})
     table = pl.DataFrame(rows)
     behind = Behind(f"SELECT game_id FROM chosen WHERE {whole} >= ? AND {whole} < ?", ("_from", "_to"))
     return Chart(spread.key, spread.title, spread.caption, plots.bars(table, spread.axis, "Games"), table, behind)
+
+
+def length_charts(source: Source) -> list[Chart]:
+    return [chart for spread in _LENGTHS if (chart := _chart(source, spread))]
 
 
 def _amount(value: float, unit: str) -> str:

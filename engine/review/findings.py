@@ -1,5 +1,6 @@
 """What to look at before next time: every finding of some games, the most important first."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from engine.core.game import Game
 from engine.core.intervals import FEWEST_GAMES, Tally
 from engine.core.measures import COMMON, Measure, measures_of, tally_measures
 from engine.core.source import Source
-from engine.core.words import count, listed, number
+from engine.core.words import count, listed, number, sentence
 from engine.games import game_of
 from engine.store.listing import Census
 
@@ -31,7 +32,7 @@ _GROUPS = {
     "clear": ("Clear", "Luck is a poor explanation for these."),
     "hint": ("Hints", "These could still be luck. Watch for them next time, before you change a rule."),
     "early": ("Too early to tell", "These games are too few for these questions, or their record lacks something."),
-    "none": ("Nothing wrong found", "These were looked at, and there are enough games to say."),
+    "none": ("Nothing wrong found", "These were looked at, and a large problem is unlikely."),
 }
 
 
@@ -96,7 +97,8 @@ def _rulings(source: Source, game: Game, keys: Mapping[str, Sequence[str]]) -> F
     return Finding(
         "rulings",
         strength,
-        f"{verdict}. Facedown's rulings decided something: {each}.{others} Write down how you want it played.",
+        f"{verdict}. Where the rules are silent, Facedown's own ruling settled it: {each}.{others} "
+        "Write down how you want it played.",
         "overview",
         "rulings",
         examples(source, "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", named[0][0]),
@@ -127,9 +129,13 @@ def grouped(found: Sequence[Finding]) -> list[Group]:
 
 
 def headline(finding: Finding) -> tuple[str, str]:
-    """Its verdict, and the counts that follow."""
-    verdict, stop, rest = finding.text.partition(". ")
-    return verdict + stop.strip(), rest
+    """Its verdict, and the counts that follow. A verdict has three words at least: "St. Elmo" does not end one."""
+    parts = re.fullmatch(r"(\S+ \S+ .*?\.) (.*)", finding.text)
+    return (parts[1], parts[2]) if parts else (finding.text, "")
+
+
+def topic_name(finding: Finding) -> str:
+    return sentence(finding.topic.replace("-", " "))
 
 
 def example_labels(source: Source, found: Sequence[Finding]) -> dict[int, str]:
@@ -143,7 +149,7 @@ def example_labels(source: Source, found: Sequence[Finding]) -> dict[int, str]:
 def summary(found: Sequence[Finding]) -> str:
     """The findings in one sentence."""
     sizes = {group.key: len(group.findings) for group in grouped(found)}
-    clear, hints, early = (sizes.get(key, 0) for key in ("clear", "hint", "early"))
+    clear, hints, early, fine = (sizes.get(key, 0) for key in _GROUPS)
     if clear:
         text = f"{count(clear, 'thing is', 'things are')} clear"
         text += f", and there {'is' if hints == 1 else 'are'} {count(hints, 'hint')} to watch." if hints else "."
@@ -151,7 +157,11 @@ def summary(found: Sequence[Finding]) -> str:
         text = f"Nothing is clear yet, but there {'is' if hints == 1 else 'are'} {count(hints, 'hint')} to watch."
     else:
         text = "Nothing stands out."
-    return f"{text} It is too early to answer {count(early, 'question')}." if early else text
+    rest = (
+        f"{count(fine, 'thing looks', 'things look')} fine" if fine else "",
+        f"it is too early to answer {count(early, 'question')}" if early else "",
+    )
+    return f"{text} {sentence(', and '.join(filter(None, rest)))}." if fine or early else text
 
 
 def about_bots(census: Census) -> str:

@@ -7,8 +7,9 @@ from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally
 from engine.core.measures import measures_of, tally_measures
 from engine.core.source import Source
-from engine.core.words import count, number
+from engine.core.words import count, listed, number
 from engine.games import game_of
+from engine.review.closeness import length_charts
 from engine.store.listing import Census
 
 _HEADLINES = ("draws", "void_rounds", "ties", "turns", "minutes")
@@ -28,37 +29,17 @@ def endings(source: Source) -> Section:
     ]
     if lengths:
         answer += f" A game took {' and '.join(lengths)} on average."
-    charts = [
-        *_lengths(source, "Turns", "turns", "NOT stated"),
-        *_lengths(source, "Minutes", "round(minutes)::INTEGER"),
-    ]
     notes = (
         [] if minutes.games else ["To see how long games take, add a “minutes” column to the log, or play them here."]
     )
     figures = [Figure.of(measure, found[measure.key]) for measure in measures]
-    return Section("endings", "Did games end with a winner, and in good time?", answer, figures, charts, notes)
-
-
-def _lengths(source: Source, name: str, length: str, where: str = "true") -> list[Chart]:
-    """A chart of how long finished games were, unless they were all alike."""
-    rows = f"chosen WHERE finished AND {where} AND {length} IS NOT NULL"
-    found = source.query(f"SELECT {length} AS {name}, count(*) AS Games FROM {rows} GROUP BY ALL ORDER BY ALL")
-    if found.height < 2:
-        return []
-    shortest, longest = found[name][0], found[name][-1]
-    width = (longest - shortest) // 14 + 1
-    spans = []
-    for low in range(shortest, longest + 1, width):
-        high = low + width - 1
-        games = int(found.filter(pl.col(name).is_between(low, high))["Games"].sum())
-        spans.append((f"{low}–{high}" if width > 1 else str(low), games, low, high))
-    table = rates.with_hover(
-        pl.DataFrame(spans, [name, "Games", "_low", "_high"], orient="row"),
-        lambda row: f"{row[name]} {name.lower()}\n{count(row['Games'], 'game')}",
+    return Section(
+        "endings", "Did games end with a winner, and in good time?", answer, figures, length_charts(source), notes
     )
-    behind = Behind(f"SELECT game_id FROM {rows} AND {length} BETWEEN ? AND ?", ("_low", "_high"))
-    title = f"How many {name.lower()} did games take?"
-    return [Chart(f"game-{name.lower()}", title, "Finished games.", plots.bars(table, name, "Games"), table, behind)]
+
+
+def _named(labels: list[str]) -> str:
+    return f"game{'s' if len(labels) > 1 else ''} {listed(labels)}"
 
 
 def rulings(source: Source) -> Section:
@@ -67,7 +48,7 @@ def rulings(source: Source) -> Section:
     found = source.query(
         """
         SELECT ruling AS _ruling, sum(times) AS Times, count(*) AS x, (SELECT count(*) FROM chosen) AS games,
-               array_to_string(min_by(label, game_id, 3), ', ') AS "Example games"
+               min_by(label, game_id, 3) AS _examples
         FROM rulings JOIN chosen USING (game_id) GROUP BY ruling ORDER BY x DESC, Times DESC, ruling
         """
     )
@@ -75,23 +56,23 @@ def rulings(source: Source) -> Section:
         return Section("rulings", question, "None: no ruling decided anything in these games.", notes=[note])
     as_tallies = found.select(
         pl.col("_ruling").replace(dict(titles)).alias("Ruling"), pl.all(), n="games", xx="x", xn="x", nn="games"
-    )
+    ).with_columns(pl.col("_examples").list.join(", ").alias("Example games"))
     table = rates.estimated(
         as_tallies,
         DECIDED,
-        lambda row: f"{row['Ruling']}\n{count(row['Times'], 'time')}, as in game {row['Example games']}",
+        lambda row: f"{row['Ruling']}\n{count(row['Times'], 'time')}, as in {_named(row['_examples'])}",
     )
     top = as_tallies.row(0, named=True)
     answer = (
         f"{count(found.height, 'ruling')} decided something. “{top['Ruling']}” came up most: in "
-        f"{top['x']:,} of {count(Tally.of(top).games, 'game')}, such as game {top['Example games']}. "
+        f"{top['x']:,} of {count(Tally.of(top).games, 'game')}, such as {_named(top['_examples'])}. "
         "Check that it is what you meant."
     )
     chart = Chart(
         "rulings-that-decided",
         "How often did each ruling decide something?",
         "",
-        plots.dots(table, "Ruling", DECIDED.label, span=(0, 1)),
+        plots.dots(table, "Ruling", DECIDED.label, span=(0, 1)).update_layout(height=115 + 56 * table.height),
         table,
         Behind("SELECT game_id FROM rulings WHERE ruling = ?", ("_ruling",)),
     )

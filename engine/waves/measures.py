@@ -4,9 +4,9 @@ from engine.core.measures import Measure
 from engine.waves.rules import WavesRules
 
 TIES = Measure("ties", "Waves tied", "tied", "waves", "wave")
-VOID = Measure("void_rounds", "Rounds void", "void_rounds", "rounds", "round")
+VOID = Measure("void_rounds", "Rounds void", "void_rounds", "rounds", "round", better=-1)
 PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False)
-EFFECTIVE = Measure("effective", "Modifiers that took effect", "effective", "modifiers", "modifier")
+EFFECTIVE = Measure("effective", "Modifiers that took effect", "effective", "modifiers", "modifier", better=1)
 FIRST_ROUNDS = Measure(
     "first_rounds", "Rounds won by their first player", "first_won_rounds", "rounds - void_rounds", "round"
 )

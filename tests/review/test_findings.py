@@ -1,0 +1,153 @@
+"""The findings of stored games."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from engine.core.findings import Finding
+from engine.core.record import Player
+from engine.core.referee import play_out
+from engine.games import game_of
+from engine.review import findings as review
+from engine.review.samples import bot_games
+from engine.store.selection import Filter, Selection
+from engine.waves.findings import chance_of_a_sweep
+from tests.evening import odd_games, played
+from tests.playing import Auction, Table, rules_like, stored
+
+EVERY_GAME = {"seats", "ties", "runaways", "draws", "length", "rulings"}
+TOPICS = {
+    "mana": EVERY_GAME | {"powers", "cards-lost", "obvious-bids", "idle-powers", "readable-powers"},
+    "waves": EVERY_GAME | {"void-rounds", "dud-waves", "dead-modifiers", "dominant-modifiers"},
+}
+
+
+def found(store, rules, **filters):
+    with store.read() as con:
+        return review.findings(Selection(con, Filter(rules, **filters)))
+
+
+def by_topic(store, rules):
+    """The most important of each."""
+    return {finding.topic: finding for finding in reversed(found(store, rules))}
+
+
+def between(rules, bots, games):
+    game, rng, records = game_of(rules), Random(1), []
+    for number in range(1, games + 1):
+        table = Table(rules)
+        table.steps, table.state = play_out(table.state, [game.bot(bot) for bot in bots], rng)
+        records.append(table.record(str(number)))
+    return records
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_page(store, name):
+    rules = rules_like(name)
+    stored(store, played(8, name))
+    everything = found(store, rules)
+    assert TOPICS[name] <= {finding.topic for finding in everything}
+    assert everything == [finding for group in review.grouped(everything) for finding in group.findings]
+    pages = {"overview": {"endings", "rulings"}, "games": {"closeness"}, "bids": {"best-play"}}
+    with store.read() as con:
+        source = Selection(con, Filter(rules))
+        for page in ("bids", "ties", "powers", "modifiers"):
+            sections = (question(source) for question in game_of(rules).part("pages").questions(page, rules))
+            pages.setdefault(page, set()).update(section.key for section in sections if section)
+    for finding in everything:
+        assert finding.anchor in pages[finding.page], finding
+        assert set(finding.keys) <= set(type(rules).model_fields)
+        assert bool(finding.games) == (finding.strength != "none")
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_two_games_give_no_verdict_but_say_how_many_it_would_take(store, name):
+    stored(store, played(2, name))
+    everything = found(store, rules_like(name))
+    assert all(finding.strength == "none" and finding.too_early for finding in everything)
+    assert "takes about 190 games" in next(finding.text for finding in everything if finding.topic == "seats")
+
+
+def test_players_who_bid_alike_bring_ties_draws_lost_cards_and_obvious_bids_to_light(store):
+    rules = rules_like("gops", tie="discard")
+    stored(store, between(rules, ("matcher", "matcher"), 10))
+    topics = by_topic(store, rules)
+    assert [topics[topic].strength for topic in ("ties", "draws", "cards-lost", "obvious-bids")] == ["clear"] * 4
+    assert "130 of 130 turns ended in a tie" in topics["ties"].text
+    assert "tie" in topics["cards-lost"].keys and topics["draws"].games == (10, 9, 8)
+    assert "powers" not in topics
+
+
+def test_random_bidders_are_not_said_to_tie_often_or_to_have_an_obvious_bid(store):
+    rules = rules_like("gops")
+    stored(store, between(rules, ("random", "random"), 60))
+    topics = by_topic(store, rules)
+    assert [(topics[topic].strength, topics[topic].too_early) for topic in ("ties", "obvious-bids")] == [
+        ("none", False)
+    ] * 2
+
+
+def test_a_tilted_deck_is_named_with_its_power_its_key_and_games_that_it_won(store):
+    rules = rules_like("mana", cards=[f"{value} fire" for value in range(1, 11)], rounds=1, multiplier=4)
+    records = between(rules, ("random", "random"), 40)
+    stored(store, records)
+    first = found(store, rules)[0]
+    assert (first.topic, first.strength, review.headline(first)[0]) == ("powers", "clear", "Fire is favoured.")
+    assert "it is worth 220 to fire and 55 to earth" in first.text and "cards" in first.keys
+    for record in (records[game - 1] for game in first.games):
+        assert record.steps[0].values[record.outcome().winner] == "fire"
+
+
+def test_a_player_who_always_wins_with_one_power_makes_runaways_but_no_favoured_power(store):
+    rules = rules_like("mana", cards=["9 earth/water/fire", "1 water", "1 fire"], rounds=1, bids=[1, 2, 3])
+    game = Auction(rules).turn("9 earth/water/fire", 3, 1).turn("1 water", 1, 2).turn("1 fire", 2, 3)
+    stored(store, [game.record(str(number)) for number in range(12)])
+    topics = by_topic(store, rules)
+    assert topics["runaways"].strength == "clear"
+    assert topics["powers"].text.startswith("These games cannot tell a favoured power from a stronger player.")
+    assert topics["powers"].strength == topics["seats"].strength == "none"
+
+
+@pytest.mark.parametrize(
+    ("minutes", "verdict"),
+    [(25, "Games take more than 15 minutes."), (12, "Games take about 10 to 15 minutes."), (5, "Games take less")],
+)
+def test_length_is_set_against_ten_to_fifteen_minutes(store, minutes, verdict):
+    stored(store, [replace(game, minutes=minutes + at % 2) for at, game in enumerate(played(8, "gops"))])
+    assert by_topic(store, rules_like("gops"))["length"].text.startswith(verdict)
+
+
+def test_aimless_waves_bring_draws_void_rounds_duds_and_rulings_to_light(store):
+    rules = rules_like("waves")
+    stored(store, between(rules, ("random", "random"), 40))
+    topics = by_topic(store, rules)
+    loud = ("draws", "void-rounds", "dud-waves", "dead-modifiers", "rulings")
+    assert [topics[topic].strength for topic in loud] == ["clear"] * len(loud)
+    assert "win" in topics["draws"].keys and "nobody" in topics["void-rounds"].keys
+
+
+def test_a_coin_sweeps_half_of_the_games_that_have_no_void_round():
+    assert chance_of_a_sweep(rules_like("waves"), 0) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("label", ["unstarted", "scores", "no power", "waves cut", "waves scores"])
+def test_games_with_gaps_in_their_record_still_give_every_finding(store, label):
+    game = odd_games()[label]
+    stored(store, [replace(game, players=(Player(f"Red {at}"), Player(f"Blue {at}"))) for at in range(3)])
+    topics = by_topic(store, game.rules)
+    assert set(topics) >= EVERY_GAME and all(finding.strength != "clear" for finding in topics.values())
+
+
+def test_a_full_stop_in_a_powers_name_does_not_end_the_headline():
+    finding = Finding("powers", "clear", "St. Elmo is favoured. It won.", "powers", "powers")
+    assert review.headline(finding) == ("St. Elmo is favoured.", "It won.")
+
+
+def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(store, facedown):
+    stored(store, [*played(3, "gops"), *bot_games(rules_like("gops"), 4)])
+    friday = facedown("findings", "--rules", "gops", "--session", "Friday", "--json").json
+    assert {finding["strength"] for finding in friday} <= {"clear", "hint", "none"}
+    assert "of 3 games ended in a draw" in next(one["text"] for one in friday if one["topic"] == "draws")
+    assert "Bots played in 4 of 7 games" in facedown("findings").out
+    assert "There are no such games of waves" in facedown("findings", "--rules", "waves").out
