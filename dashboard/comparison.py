@@ -30,16 +30,18 @@ def _show_rules(a: Rules, b: Rules) -> None:
 
 
 def _cell(row: Row, side: str, tally: Tally) -> str:
-    _, value, detail = Figure.of(row.measure, tally)
+    figure = Figure.of(row.measure, tally)
+    value, detail = ("–", "") if row.barred == side else (figure.value, figure.detail)
     return f'<td><i class="fd-{side}">{side}</i> <b>{escape(value)}</b> <span>{escape(detail)}</span></td>'
 
 
 def _show_measures(comparison: Comparison) -> None:
     st.header("How does each measure compare?", anchor="measures")
     rows = "".join(
-        f'<tr class="fd-{row.strength}"><th scope="row">{escape(row.measure.label)}</th>'
+        f'<tr class="fd-{row.strength} fd-{row.gain or "level"}"><th scope="row">{escape(row.measure.label)}</th>'
         f"{_cell(row, 'A', row.a)}{_cell(row, 'B', row.b)}"
-        f'<td><strong><em aria-hidden="true">{_SIGNS[row.strength]}</em> {escape(row.verdict)}</strong> '
+        f'<td><strong><em aria-hidden="true">{_SIGNS[row.strength]}</em> {escape(row.verdict)}'
+        f"{row.gain and f', which is {row.gain}'}</strong> "
         f"<span>{escape(row.detail)}</span></td></tr>"
         for row in comparison.rows
     )

@@ -1,4 +1,4 @@
-"""What can be done to some games: move them to a playtest, leave them out of the statistics, or delete them."""
+"""What can be done to some games: move them to a playtest, leave them out of the statistics, correct or delete them."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard import changes
+from dashboard import changes, navigation
 from dashboard.database import user_store
 from dashboard.text import plain
 from engine.core.words import count, sentence
@@ -29,6 +29,9 @@ def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
             _leave_out(ids, these, key)
     if any(left_out) and st.button("Count again", icon=":material/undo:", key=f"{key}-count"):
         changes.make(lambda con: _count_again(con, ids, these))
+    if len(games) == 1:
+        correct = {"correct": str(ids[0])}
+        st.page_link(navigation.file("import"), label="Correct this game", icon=":material/edit:", query_params=correct)
     with st.popover("Delete", icon=":material/delete:", key=f"{key}-delete"):
         st.markdown(plain(f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."))
         if st.button("Yes, delete", type="primary", key=f"{key}-confirm"):

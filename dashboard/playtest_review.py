@@ -1,23 +1,26 @@
 """One playtest: what it was for, what happened, and what the players said."""
 
-from itertools import pairwise
+from itertools import dropwhile, islice
 
 import streamlit as st
+from duckdb import DuckDBPyConnection as Connection
 
 from dashboard import navigation
 from dashboard.game_list import show_list
 from dashboard.scope import Scope
 from dashboard.sections import show_section
 from dashboard.text import plain
+from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games import game_of
 from engine.review.playtests import opinions
+from engine.rulebook import Rulebook
 from engine.store import listing, playtests, rule_sets
 from engine.store.database import Store
 from engine.store.playtests import InPlaytest, Playtest
-from engine.store.selection import Filter
 
 _MOST_NAMED = 6
+_MOST_LOOKED_BACK = 20
 
 
 def show_summary(store: Store, playtest: Playtest) -> None:
@@ -33,6 +36,17 @@ def show_summary(store: Store, playtest: Playtest) -> None:
         st.markdown(plain(text))
 
 
+def _before(con: Connection, book: Rulebook, playtest: Playtest, rules: Rules) -> dict[str, str]:
+    """As side A of a comparison: the last playtest of the same game before this one, whatever its rule set."""
+    latest_first = playtests.every_playtest(con)
+    earlier = dropwhile(lambda other: other.playtest_id != playtest.playtest_id, latest_first)
+    for other in islice(earlier, 1, _MOST_LOOKED_BACK):
+        played = [book.rule_sets[name] for name in playtests.rule_sets_played(con, other.playtest_id)]
+        if alike := [one for one in played if one.design == rules.design]:
+            return {"a_rules": book.address(rules if rules in alike else alike[0]), "a_playtest": other.title}
+    return {}
+
+
 def show_games(store: Store, playtest: Playtest) -> None:
     """One rule set at a time, since figures never pool two."""
     with store.read() as con:
@@ -46,8 +60,7 @@ def show_games(store: Store, playtest: Playtest) -> None:
     rules = book.rule_sets[name]
     chosen = InPlaytest(rules, playtest_id=playtest.playtest_id)
     with store.read() as con:
-        census, titles = listing.census(con, chosen), listing.playtests(con, Filter(rules))
-    before = dict(pairwise(titles)).get(playtest.title)
+        census, before = listing.census(con, chosen), _before(con, book, playtest, rules)
     filters = {"rules": book.address(rules), "playtest": playtest.title}
     scope = Scope(store, False, book, rules, chosen, census, filters)
     with st.container(horizontal=True):
@@ -55,12 +68,11 @@ def show_games(store: Store, playtest: Playtest) -> None:
             label = f"{label} of this playtest"
             st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=filters)
         if before:
-            sides = {"a_playtest": before, "b_playtest": playtest.title}
             st.page_link(
                 navigation.file("compare"),
                 label="Compare with the one before",
                 icon=":material/compare_arrows:",
-                query_params={"a_rules": filters["rules"], "b_rules": filters["rules"], **sides},
+                query_params={**before, "b_rules": filters["rules"], "b_playtest": playtest.title},
             )
     unit, key = game_of(rules).score_unit, f"playtest-games-{playtest.playtest_id}"
     show_list(store, chosen, census.games + census.left_out, unit, filters, key, said=True)

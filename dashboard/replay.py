@@ -136,5 +136,5 @@ def _show_keeping(opened: _Opened) -> None:
         st.header("What did the players think?", anchor="ratings")
         ask_ratings(opened.store, opened.game_id)
     st.header("This game's record", anchor="record")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center"):
         show_actions([opened.row], "game")

@@ -8,7 +8,7 @@ from dashboard.game_links import address_of
 from dashboard.game_list import show_list
 from dashboard.replay import show_replay
 from dashboard.scope import open_page
-from dashboard.sections import show_answers
+from dashboard.sections import explain_intervals, show_answers
 from engine.games import game_of
 from engine.review.closeness import closeness
 from engine.review.playtests import opinions
@@ -26,3 +26,4 @@ else:
         st.header("Which game would you like to step through?", anchor="list")
         show_list(scope.store, scope.filter, total, unit, address_of(scope), "games")
         show_answers(scope, [closeness, opinions])
+        explain_intervals()

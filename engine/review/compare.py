@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core import rates
 from engine.core.differences import difference
+from engine.core.favour import powers_of
 from engine.core.findings import FEWEST_CLEAR, Strength, games_for, roughly
 from engine.core.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.core.measures import Measure, measures_of, tally_measures
@@ -15,11 +16,12 @@ from engine.core.rules import Rules
 from engine.core.source import Source
 from engine.core.words import count, listed, signed
 from engine.games import game_of
+from engine.review.playtests import ASPECTS
 from engine.store.selection import Filter, Selection
 
 RISK = 0.05
 """How often two sets of like games may show any clear difference. It is shared among the measures."""
-_RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating") for name in ("fun", "clarity", "fairness")}
+_RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating")._replace(better=1) for name in ASPECTS}
 
 
 class Side(NamedTuple):
@@ -31,13 +33,24 @@ class Side(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One measure. `change` is B less A, or None where a side has too few games for a verdict."""
+    """One measure. `change` is B less A, or None where a side has too few games for a verdict.
+
+    `barred` names a side whose rules never let it happen. There is then nothing to estimate.
+    """
 
     measure: Measure
     a: Tally
     b: Tally
     change: Estimate | None
     strength: Strength
+    barred: str = ""
+
+    @property
+    def gain(self) -> str:
+        """Whether B is better or worse, where a difference shows and any designer would agree."""
+        if self.strength == "none" or not self.measure.better:
+            return ""
+        return "better" if self.measure.better * (self.b.value - self.a.value) > 0 else "worse"
 
     def shown(self, change: float) -> str:
         """A change in a share is in percentage points."""
@@ -49,6 +62,8 @@ class Row(NamedTuple):
 
     @property
     def verdict(self) -> str:
+        if self.barred:
+            return f"Cannot happen under {self.barred}'s rules"
         if self.change is None:
             return "Too few games for a verdict"
         if self.same:
@@ -58,10 +73,10 @@ class Row(NamedTuple):
 
     @property
     def detail(self) -> str:
+        if self.barred or self.same:
+            return ""
         if self.change is None:
             return f"It takes at least {FEWEST_GAMES} games on each side."
-        if self.same:
-            return ""
         value, low, high = map(self.shown, self.change)
         return f"{value}{' percentage points' if self.measure.share else ''}; likely {low} to {high}"
 
@@ -95,6 +110,16 @@ def rated(source: Source) -> dict[Measure, Tally]:
     return dict(zip(_RATINGS.values(), found, strict=True))
 
 
+def _power_leads(source: Source) -> dict[Measure, Tally]:
+    """Margins show a change in a power's strength sooner than wins do."""
+    powers = powers_of(source.rules)
+    if not powers:
+        return {}
+    found = source.query(f"SELECT power, {Tally.sql('lead', '1')} FROM chosen_seats GROUP BY power")
+    tallies = {row["power"]: Tally.of(row) for row in found.iter_rows(named=True)}
+    return {rates.mean(f"Lead with {power}", "game", signed=True): tallies.get(power, Tally()) for power in powers}
+
+
 def _measures(a: Rules, b: Rules) -> list[Measure]:
     """Of two different games, only what means the same in both."""
     ours, theirs = measures_of(game_of(a), a), measures_of(game_of(b), b)
@@ -119,14 +144,20 @@ def _side(con: Connection, chosen: Filter, measures: Sequence[Measure], without:
     seated = (
         "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
     )
-    tallies = {measure: found[measure.key] for measure in measures} | rated(source)
+    tallies = {measure: found[measure.key] for measure in measures} | _power_leads(source) | rated(source)
     return Side(source.rules, games, with_bots, frozenset(source.query(seated)["name"]), tallies)
 
 
-def judged(a: Mapping[Measure, Tally], b: Mapping[Measure, Tally]) -> list[Row]:
-    """Each measure that both sides have: what is clear first, then the hints."""
-    measures = [measure for measure in a if a[measure].games and b[measure].games]
-    rows = []
+def judged(a: Mapping[Measure, Tally], b: Mapping[Measure, Tally], rules: Sequence[Rules] = ()) -> list[Row]:
+    """Each measure that both sides have: what is clear first, then the hints. `rules` are A's and B's."""
+    measures = [measure for measure in a if a[measure].games and b.get(measure, Tally()).games]
+    own = [measures_of(game_of(one), one) for one in rules]
+    rows = [
+        Row(measure, a[measure], b[measure], None, "none", "B" if measure in own[0] else "A")
+        for measure in measures
+        if own and (measure in own[0]) != (measure in own[1])
+    ]
+    measures = [measure for measure in measures if all(row.measure != measure for row in rows)]
     for measure in measures:
         ours, theirs = a[measure], b[measure]
         change = difference(measure, ours, theirs)
@@ -155,13 +186,13 @@ def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
     measures = _measures(a.rules, b.rules)
     side_a = _side(con, a, measures, b if shared and shared_with != "A" else None)
     side_b = _side(con, b, measures, a if shared and shared_with != "B" else None)
-    return Comparison(side_a, side_b, shared, shared_with, judged(side_a.tallies, side_b.tallies))
+    return Comparison(side_a, side_b, shared, shared_with, judged(side_a.tallies, side_b.tallies, (a.rules, b.rules)))
 
 
 def _moved(row: Row) -> str:
     label, shown = row.measure.label, row.measure.shown
     way = "rose" if row.b.value > row.a.value else "fell"
-    return f"{label[:1].lower()}{label[1:].partition(',')[0]} {way} from {shown(row.a.value)} to {shown(row.b.value)}"
+    return f"“{label.partition(', from')[0]}” {way} from {shown(row.a.value)} to {shown(row.b.value)}"
 
 
 def answer(comparison: Comparison) -> str:
@@ -176,7 +207,9 @@ def answer(comparison: Comparison) -> str:
     clear, hints = ([row for row in rows if row.strength == strength] for strength in ("clear", "hint"))
     if clear:
         more = f", with {count(len(clear) - 3, 'more clear change')} below" if len(clear) > 3 else ""
-        return f"Something clearly changed. From A to B, {listed(map(_moved, clear[:3]))}{more}."
+        gains = listed(f"for the {gain}" for gain in sorted({row.gain for row in clear} - {""}))
+        changed = f"Something clearly changed, {gains}" if gains else "Something clearly changed"
+        return f"{changed}. From A to B, {listed(map(_moved, clear[:3]))}{more}."
     if hints:
         return (
             f"Nothing has clearly changed. From A to B, {listed(map(_moved, hints[:3]))}, but among so many "

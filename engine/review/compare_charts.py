@@ -48,13 +48,13 @@ def table(rows: Sequence[Row]) -> pl.DataFrame:
     cells = [
         (measure.label, a.value, b.value, *(change or [None] * 3), a.games, b.games, row.verdict)
         for row in rows
-        for measure, a, b, change, _ in [row]
+        for measure, a, b, change, *_ in [row]
     ]
     return pl.DataFrame(cells, schema, orient="row")
 
 
 def charts(rows: Sequence[Row]) -> list[Chart]:
-    shares = [row for row in rows if row.measure.share]
+    shares = [row for row in rows if row.measure.share and not row.barred]
     everything = Chart(
         "compare-table", "What are all the figures?", "Shares are from 0 to 1.", None, table(rows), wide=True
     )

@@ -174,7 +174,7 @@ def head_to_head(source: Source) -> Section | None:
         "GROUP BY game_id HAVING count(*) = 2",
         ("_a", "_b"),
     )
-    figure = plots.heat(table, "Against", "Player", "Share ahead", "_text", 1)
+    figure = plots.heat(table, "Against", "Player", "Share ahead", "_text", 1).update_yaxes(autorange="reversed")
     caption = "Read along a row: games that the player finished ahead, then behind. The stronger the shade, the better."
     chart = Chart("pairings", "Who finishes ahead of whom?", caption, figure, table, together, wide=True)
     closest = max(rows, key=lambda row: (row["Games"], row["Ahead"]))

@@ -1,0 +1,74 @@
+"""The findings on the overview, and the compare page."""
+
+import datetime as dt
+from dataclasses import replace
+
+import pytest
+
+from engine.review.samples import bot_games
+from tests.browsing import settle
+from tests.clicking import links, press
+from tests.evening import played
+from tests.pages import open_page, text_of
+from tests.playing import rules_like, stored
+
+CHANGED = rules_like("gops", tie="discard")
+
+
+def before_and_after(store):
+    before = played(8, "gops", minutes=30)
+    after = [
+        replace(old, steps=new.steps, state=new.state, session="Sunday", date=dt.date(2026, 3, 15), minutes=10 + at % 3)
+        for at, (old, new) in enumerate(zip(before, bot_games(CHANGED, 8), strict=True))
+    ]
+    stored(store, [*before, *after])
+
+
+def test_a_finding_leads_to_its_chart_its_games_and_its_rules(store):
+    stored(store, played(8, "gops", minutes=30, label="<i>1"))
+    app = open_page("overview")
+    assert "Games take more than 15 minutes. 8 timed games took 30 minutes on average" in text_of(app)
+    finding = next(one.proto.body for one in app.get("html") if "more than 15 minutes" in one.proto.body)
+    for wanted in ('href="#endings"', "./games?rules=gops&amp;game=8", "game &lt;i&gt;1", "<code>rounds</code>"):
+        assert wanted in finding
+
+
+def test_after_a_change_the_compare_page_opens_on_before_and_after(store):
+    before_and_after(store)
+    app = open_page("compare")
+    text = text_of(app)
+    assert "“Minutes a game” fell from 30 to 10.9" in text
+    assert 'A: gops tie = "carry"' in text and 'B: gops-test tie = "discard"' in text
+    assert "“Minutes a game” rose from 10.9 to 30" in text_of(press(app, "Swap A and B"))
+
+
+def test_a_playtest_is_compared_with_the_one_before_under_another_rule_set(store):
+    before_and_after(store)
+    address = links(open_page("playtests"))["Compare with the one before"]
+    assert address == "a_rules=gops&a_playtest=Friday%2C+2026-03-13&b_rules=gops-test&b_playtest=Sunday%2C+2026-03-15"
+
+
+def test_any_address_of_the_compare_page_gives_an_answer(store):
+    stored(store, played(3, "gops"))
+    assert "Both sides hold the very same games" in text_of(open_page("compare"))
+    text = text_of(open_page("compare", a_rules="nope", b_rules="waves", a_who="?"))
+    assert 'There is no rule set called "nope"' in text and "B has no games" in text
+
+
+def test_a_games_page_leads_to_correcting_it(store):
+    stored(store, played(1, "gops"))
+    assert links(open_page("games", game="1"))["Correct this game"] == "correct=1"
+
+
+@pytest.mark.browser
+def test_the_overview_gives_the_report_and_a_topic_opens_on_its_chart(store, server, visit):
+    stored(store, played(8, "gops"))
+    page = visit(server.url)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert download.value.suggested_filename == "facedown-gops-report.html"
+    assert "From 8 games." in download.value.path().read_text(encoding="utf-8")
+    page.locator(".fd-glance").get_by_role("link", name="Cards lost").click()
+    page.wait_for_url("**/ties?rules=gops#tie-cost")
+    settle(page)
+    page.wait_for_function("() => document.getElementById('tie-cost')?.getBoundingClientRect().top < innerHeight / 2")
