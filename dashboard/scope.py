@@ -8,13 +8,14 @@ from typing import Any
 
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import address, navigation
 from dashboard.database import user_store
 from dashboard.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
-from engine.core.words import count, quoted
+from engine.core.words import count, listed, quoted
 from engine.review.results import completeness
 from engine.review.samples import sample_store
 from engine.rulebook import Rulebook, built_in
@@ -46,6 +47,13 @@ class Scope:
             yield Selection(con, self.filter)
 
 
+def page_head(title: str) -> DeltaGenerator:
+    """The title, in a row that has room for the page's controls."""
+    head = st.container(horizontal=True, vertical_alignment="bottom", key="page-head")
+    head.title(title, anchor=False)
+    return head
+
+
 def open_page(
     page: str, title: str, applies: Callable[[Rules], bool] = lambda rules: True, partly: bool = False
 ) -> Scope:
@@ -53,7 +61,7 @@ def open_page(
 
     A page that does not apply to the rule set offers others, and stops too unless it applies `partly`.
     """
-    st.title(title, anchor=False)
+    head = page_head(title)
     filters = address.filters(page)
     with user_store().read() as con:
         has_games = bool(listing.rule_sets_in_use(con))
@@ -64,7 +72,9 @@ def open_page(
         in_use = listing.rule_sets_in_use(con)
         known = [own_book.rule_sets[name] for name in in_use]
         rules = _chosen_rules(own_book, filters, [*known, *built_in().values()], applies)
-        chosen = _controls(con, own_book, in_use, rules, filters)
+        chosen = _asked_for(rules, filters)
+        with head:
+            _controls(con, own_book, in_use, rules, chosen)
         census = listing.census(con, chosen)
     if samples:
         label_samples(has_games)
@@ -76,7 +86,7 @@ def open_page(
             st.stop()
     if not census.games and not census.left_out:
         _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
-    st.caption(plain(completeness(census)) + " Select part of a chart to list the games behind it.")
+    st.caption(plain(f"{completeness(census)} {_in_words(chosen)}Select part of a chart to list the games behind it."))
     if census.with_bots and not samples:
         st.info(
             f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}, so the figures partly "
@@ -120,37 +130,53 @@ def _day(filters: Mapping[str, str], key: str) -> dt.date | None:
     return None
 
 
-def _controls(
-    con: Connection, book: Rulebook, in_use: Mapping[str, int], rules: Rules, filters: Mapping[str, str]
-) -> Filter:
-    names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
-    playtest, player = filters.get("playtest"), filters.get("player")
-    since, until = _day(filters, "since"), _day(filters, "until")
+def _asked_for(rules: Rules, filters: Mapping[str, str]) -> Filter:
+    playtests, players = ((filters[key],) if key in filters else () for key in ("playtest", "player"))
     who: Who = next((key for key in WHO if key == filters.get("who")), "all")
-    active = sum(key in filters for key in _NARROWING)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    return Filter(rules, playtests, _day(filters, "since"), _day(filters, "until"), players, who)
+
+
+def _narrowed_to(chosen: Filter) -> list[str]:
+    return [
+        *(f"of the playtest {quoted(title)}" for title in chosen.playtests),
+        *(f"with {quoted(name)}" for name in chosen.players),
+        *([f"dated {chosen.since} or later"] if chosen.since else []),
+        *([f"dated {chosen.until} or earlier"] if chosen.until else []),
+        *{"all": [], "people": ["between people"], "bots": ["with a bot"]}[chosen.who],
+    ]
+
+
+def _in_words(chosen: Filter) -> str:
+    """The filters sit in a closed menu, so the page says which are set."""
+    narrowed = _narrowed_to(chosen)
+    return f"Only games {listed(narrowed)} are shown. " if narrowed else ""
+
+
+def _controls(con: Connection, book: Rulebook, in_use: Mapping[str, int], rules: Rules, chosen: Filter) -> None:
+    names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
+    active = len(_narrowed_to(chosen))
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
         st.selectbox(
             "Rule set",
             names,
             format_func=lambda key: f"{key} ({count(in_use.get(names[key], 0), 'game')})",
-            width=225,
+            width=218,
             **_bound("rules", book.address(rules), ("playtest", "player", "game")),
         )
         with st.popover(
             f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"
         ):
-            for label, key, value, choices in (
-                ("Playtest", "playtest", playtest, listing.playtests(con, Filter(rules))),
-                ("Player", "player", player, listing.players(con, Filter(rules))),
+            for label, key, values, choices in (
+                ("Playtest", "playtest", chosen.playtests, listing.playtests(con, Filter(rules))),
+                ("Player", "player", chosen.players, listing.players(con, Filter(rules))),
             ):
-                options = dict.fromkeys([*choices, value] if value else choices)
-                st.selectbox(label, options, index=None, placeholder="All", **_bound(key, value))
-            for label, key, day in (("From", "since", since), ("Until", "until", until)):
+                options = dict.fromkeys([*choices, *values])
+                st.selectbox(label, options, index=None, placeholder="All", **_bound(key, next(iter(values), None)))
+            for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
                 st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **_bound(key, day))
-            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", who))
+            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", chosen.who))
         if active:
             st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
-    return Filter(rules, (playtest,) if playtest else (), since, until, (player,) if player else (), who)
 
 
 def label_samples(has_games: bool) -> None:

@@ -1,5 +1,6 @@
 """Drawing answers: the sentence, a few figures, the charts, and the table behind each."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 
@@ -13,10 +14,15 @@ from engine.core import plots
 from engine.core.answers import INTERVALS, Chart, Figure, Question, Section
 from engine.core.formulas import safe_csv
 
+_SENTENCE_END = re.compile(r"(?<=.{12}\.) (?=[A-Z0-9“])")
+
 
 def show_answers(scope: Scope, questions: Sequence[Question]) -> None:
     with scope.source() as source:
         sections = [section for question in questions if (section := question(source))]
+    if len(sections) > 2:
+        links = "".join(f'<a href="#{section.key}">{escape(section.question)}</a>' for section in sections)
+        st.html(f'<nav class="fd-contents" aria-label="On this page">{links}</nav>')
     for section in sections:
         show_section(section, scope)
 
@@ -30,7 +36,7 @@ def show_section(section: Section, scope: Scope | None = None) -> None:
     """With a scope, selecting part of a chart lists the games behind it."""
     st.header(plain(section.question), anchor=section.key)
     with st.container(key=f"answer-{section.key}"):
-        st.markdown(plain(section.answer))
+        st.markdown("\n\n".join(map(plain, _SENTENCE_END.split(section.answer, maxsplit=1))))
     show_figures(section.figures)
     waiting = list(section.charts)
     while waiting:
@@ -38,22 +44,33 @@ def show_section(section: Section, scope: Scope | None = None) -> None:
         for column in st.columns(2 if paired else 1):
             with column:
                 show_chart(waiting.pop(0), scope)
-    for note in section.notes:
-        st.caption(plain(note))
+    if section.notes:
+        st.caption(plain("\n".join(section.notes)))
 
 
 def show_figures(figures: Sequence[Figure]) -> None:
-    tiles = "".join(
-        f"<div><dt>{escape(label)}</dt><dd><b>{escape(value)}</b> <span>{escape(detail)}</span></dd></div>"
-        for label, value, detail in figures
-    )
-    if tiles:
-        st.html(f'<dl class="fd-figures">{tiles}</dl>')
+    if figures:
+        st.html(f'<dl class="fd-figures">{"".join(map(_tile, figures))}</dl>')
+
+
+def _tile(figure: Figure) -> str:
+    details = " ".join(f"<span>{escape(part)}</span>" for part in re.split(r"(?<=;) ", figure.detail))
+    bar = ""
+    if figure.span:
+        at, low, high = (f"{share:.1%}" for share in figure.span)
+        bar = f'<i class="fd-range" aria-hidden="true" style="--at: {at}; --low: {low}; --high: {high}"></i>'
+    own = f' class="fd-own" style="--shade: {escape(figure.colour)}"' if figure.colour else ""
+    return f"<div{own}><dt>{escape(figure.label)}</dt><dd><b>{escape(figure.value)}</b> {details}{bar}</dd></div>"
+
+
+def show_chart(chart: Chart, scope: Scope | None = None) -> None:
+    with st.container(border=True, height="stretch"):
+        _show_chart(chart, scope)
 
 
 @st.fragment
-def show_chart(chart: Chart, scope: Scope | None = None) -> None:
-    with no_tracebacks(), st.container(border=True, height="stretch", gap="xsmall"):
+def _show_chart(chart: Chart, scope: Scope | None) -> None:
+    with no_tracebacks(), st.container(gap="xsmall"):
         st.subheader(plain(chart.title), anchor=chart.key)
         if chart.caption:
             st.caption(plain(chart.caption))

@@ -30,6 +30,7 @@ def text_of(app):
     """What the page says, without its escapes."""
     kinds = ("title", "header", "subheader", "markdown", "caption", "text", "info", "success", "warning", "error")
     texts = [re.sub(r"\\(.)", r"\1", element.value) for kind in kinds for element in app.get(kind)]
+    texts = [text.replace("\n\n", " ") for text in texts]
     markup = [element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style")]
     texts += [unescape(re.sub(r"<[^>]*>", " ", body)) for body in markup]
     return re.sub(" +", " ", "\n".join(texts)).replace("\u2060", "")

@@ -69,9 +69,7 @@ def test_ties_say_what_was_carried_and_what_was_lost(store):
     all_tied = Auction(TINY).turn("1 earth", 1, 1).turn("2 water", 2, 2).turn("3 fire", 3, 3).record("2")
     stored(store, [tiny_game("1"), all_tied])
     found = answers(store, TINY)
-    assert (
-        found["tie-cost"].answer == "Ties carried 4 of the 12 points turned on to a later turn, and 6 went to nobody."
-    )
+    assert found["tie-cost"].answer == "Ties passed 4 of the 12 points on offer to a later pot, and 6 went to nobody."
     assert chart(found["ties"], "tie-chains").shown_table.rows() == [(1, 1), (3, 1)]
 
 
@@ -98,12 +96,43 @@ def test_a_modifier_is_credited_with_what_it_changed_and_unknown_hands_are_owned
     game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
     stored(store, [game.record()])
     found = answers(store, rules)
-    assert figure(found["modifiers"], "change-value took effect").value == "0%"
+    assert figure(found["modifiers"], "change-value took effect").value == "0 of 1"
     assert found["modifier-effect"].answer.startswith(
         "1 of 2 attempts to change the wave changed who led at once, and 1"
     )
     notes = " ".join(found["modifiers"].notes)
     assert "what was dealt is unknown" in notes and "change-suit can do nothing on 12 of the 20" in notes
+
+
+def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
+    rules = rules_like("waves", rounds=1, modifier_cards={"prevent": 0})
+    game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
+    stored(store, [game.record()])
+    section = answers(store, rules)["modifiers"]
+    assert section.answer.startswith("Players used 2 modifiers, and 1 took effect. Nobody played redraw.")
+    assert chart(section, "modifier-ledger").shown_table.rows() == [
+        ("redraw", 0, 0, 0, 0),
+        ("change-value", 1, 0, 0, 1),
+        ("change-suit", 1, 1, 0, 0),
+    ]
+
+
+def test_the_easiest_pot_to_guess_is_named_with_its_count(store):
+    stored(store, [tiny_game("1"), tiny_game("2")])
+    assert answers(store, TINY)["obvious-bid"].answer.endswith("a pot of 1: the 1 was bid 4 of 4 times.")
+
+
+def test_a_bid_on_ones_own_symbol_is_set_against_other_bids_on_the_same_pot(store):
+    game = Auction(TINY, "earth", "water").turn("1 earth", 3, 1).turn("2 water", 1, 2).turn("3 fire", 2, 3)
+    stored(store, [game.record()])
+    assert "players bid 1.5 more on a card with their own symbol" in answers(store, TINY)["power-bids"].answer
+
+
+def test_a_power_leads_with_its_count_while_its_games_are_few(store):
+    stored(store, [tiny_game("1")])
+    tiles = answers(store, TINY)["powers"].figures
+    assert [tile.value for tile in tiles] == ["0 of 1", "1 of 1", "–"]
+    assert tiles[1].detail == "100% of games; likely 21% to 100%"
 
 
 def test_selecting_a_cell_lists_the_games_behind_it(store):

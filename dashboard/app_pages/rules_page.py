@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard import address, changes, navigation, rule_editor
 from dashboard.database import user_store
 from dashboard.rule_text import show_rules
-from dashboard.scope import Scope
+from dashboard.scope import Scope, page_head
 from dashboard.sections import show_section
 from dashboard.table import show_deck
 from dashboard.text import plain
@@ -39,7 +39,7 @@ def choose(book: Rulebook, in_use: dict[str, int]) -> Rules:
         address.change({"rules": new, "playtest": None, "player": None})
 
     st.session_state["rules-shown"] = rules.name
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
         st.selectbox(
             "Rule set",
             names,
@@ -49,8 +49,6 @@ def choose(book: Rulebook, in_use: dict[str, int]) -> Rules:
             width=280,
         )
         rule_editor.offer_toml(rules, "toml")
-        play = {"rules": book.address(rules)}
-        st.page_link(navigation.file("play"), label="Play it", icon=":material/playing_cards:", query_params=play)
     return rules
 
 
@@ -74,6 +72,10 @@ def introduce(book: Rulebook, rules: Rules) -> None:
         st.markdown(plain(text))
     if changed:
         st.markdown("\n".join(f"- {plain(line)}" for line in changed))
+    with st.container(horizontal=True):
+        for page, label, icon in (("play", "Play it", "playing_cards"), ("lab", "Try it in the lab", "science")):
+            link = {"rules": book.address(rules)}
+            st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=link)
 
 
 def show_rulings(book: Rulebook, rules: Rules) -> None:
@@ -92,10 +94,11 @@ def show_rulings(book: Rulebook, rules: Rules) -> None:
 
 
 changes.show_notice()
-st.title("Rules", anchor=False)
+head = page_head("Rules")
 with user_store().read() as con:
     book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
-rules = choose(book, in_use)
+with head:
+    rules = choose(book, in_use)
 if st.session_state.pop("rules-saved", False):
     st.session_state["rules-tab"] = TABS[0]
 words, form, upload = st.tabs(TABS, key="rules-tab", on_change="rerun")

@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.core.intervals import wilson
+from engine.core.rates import chosen_rows
 from engine.core.source import Source
 from engine.core.words import percent
 
 
 def summary(source: Source) -> dict[str, Any]:
-    bids = source.query(
-        "SELECT pot, bid, count(*) AS count FROM bids SEMI JOIN chosen USING (game_id) GROUP BY ALL ORDER BY ALL"
-    )
+    bids = source.query(f"SELECT pot, bid, count(*) AS count FROM {chosen_rows('bids')} GROUP BY ALL ORDER BY ALL")
     ties = source.query(
         """
         SELECT sum(turns) AS turns, sum(tied) AS tied, max(longest_chain) AS longest_chain,

@@ -10,27 +10,43 @@ from typing import NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
-from engine.core.intervals import Tally
+from engine.core.intervals import Estimate, Tally
 from engine.core.measures import Measure
 from engine.core.source import Source
+from engine.core.words import percent
 
 INTERVALS = (
-    "A few games can mislead, so each figure comes with a likely range, drawn as a whisker or a band. "
+    "A few games can mislead, so each figure comes with a likely range, drawn as a whisker, a band or a shaded strip. "
     "Ranges made this way hold the true figure about 95 times in 100. Where two ranges overlap widely, "
     "the gap between them may be chance. More games make them narrower."
 )
+_SMALL_COUNT = 30
 
 
 class Figure(NamedTuple):
+    """A share has a `span`, to draw its likely range by. `colour` is that of the power or card that it is about."""
+
     label: str
     value: str
     detail: str = ""
+    span: Estimate | None = None
+    colour: str = ""
 
     @classmethod
     def of(cls, measure: Measure, tally: Tally) -> "Figure":
         if not tally.games:
             return cls(measure.label, "–", "not in these games' record")
-        return cls(measure.label, measure.shown(tally.value), measure.detail(tally))
+        span = tally.share() if measure.share else None
+        return cls(measure.label, measure.shown(tally.value), measure.detail(tally), span)
+
+    @classmethod
+    def counted(cls, measure: Measure, tally: Tally, colour: str = "") -> "Figure":
+        """A share that leads with its count while that is small: a large "100%" would crown one lucky game."""
+        if not 0 < tally.n < _SMALL_COUNT:
+            return cls.of(measure, tally)._replace(colour=colour)
+        span = tally.share()
+        detail = f"{percent(span.value)} of {measure.unit}s; likely {percent(span.low)} to {percent(span.high)}"
+        return cls(measure.label, f"{tally.x:.0f} of {tally.n:.0f}", detail, span, colour)
 
 
 class Behind(NamedTuple):

@@ -13,6 +13,7 @@ import plotly.graph_objects as go
 import polars as pl
 
 from engine.core.theme import ACCENT, GREY, PALETTE, SHAPES, faded
+from engine.core.words import compact, number, percent
 
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 PERCENT = ".0%"
@@ -20,6 +21,9 @@ Reference = tuple[float, str]
 """A line to compare with, and what it stands for."""
 
 _GRID = faded(GREY, 0.22)
+_LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
+_PATTERNS = ("", "/", ".", "x", "\\", "-")
+_MOST_LABELS = 14
 
 
 def label(text: object, width: int = 44) -> str:
@@ -39,7 +43,7 @@ def figure(traces: list[Any], x: Mapping[str, Any], y: Mapping[str, Any], height
             "margin": {"l": 8, "r": 16, "t": 26, "b": 8},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
-            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+            "legend": _LEGEND,
             "hoverlabel": {"align": "left"},
             "dragmode": False,
             "xaxis": {**axis, **x},
@@ -51,12 +55,15 @@ def figure(traces: list[Any], x: Mapping[str, Any], y: Mapping[str, Any], height
 
 def _series(
     table: pl.DataFrame, group: str | None, colours: Mapping[str, str] | None
-) -> Iterator[tuple[pl.DataFrame, dict[str, Any], str, str]]:
-    """Each group's rows, the trace settings that every kind shares, and the group's colour and shape."""
+) -> Iterator[tuple[pl.DataFrame, dict[str, Any], str, int]]:
+    """Each group's rows, the trace settings that every kind shares, its colour, and its place among `colours`.
+
+    The place picks a shape or a pattern, so that a group keeps its own when another is missing.
+    """
     numbered = table.with_row_index("_row")
     parts = numbered.partition_by(group, maintain_order=True) if group else [numbered]
-    if group and colours:
-        order = {name: place for place, name in enumerate(colours)}
+    order = {name: place for place, name in enumerate(colours or ())}
+    if group:
         parts.sort(key=lambda rows: order.get(rows[group][0], len(order)))
     for index, rows in enumerate(parts):
         name = rows[group][0] if group else ""
@@ -68,7 +75,7 @@ def _series(
             "hovertemplate": "%{hovertext}<extra></extra>",
         }
         shade = (colours or {}).get(name) or (PALETTE[index % len(PALETTE)] if group else ACCENT)
-        yield rows, shared, shade, SHAPES[index % len(SHAPES)]
+        yield rows, shared, shade, order.get(name, index)
 
 
 def _whiskers(rows: pl.DataFrame, value: str, shade: str, opacity: float = 0.6) -> dict[str, Any] | None:
@@ -82,6 +89,20 @@ def _whiskers(rows: pl.DataFrame, value: str, shade: str, opacity: float = 0.6) 
         "thickness": 2.5,
         "width": 0,
     }
+
+
+def _written(rows: pl.DataFrame, value: str, form: str) -> list[str]:
+    """Each value as it is written beside its mark. A small share is written as its count."""
+
+    def one(row: Mapping[str, Any]) -> str:
+        amount = row[value]
+        if amount is None:
+            return ""
+        if form.endswith("%"):
+            return f"{row['Count']} of {row['Of']}" if "Count" in row and row.get("Of", 30) < 30 else percent(amount)
+        return compact(amount) if isinstance(amount, int) else number(amount).replace("-", "−")
+
+    return [one(row) for row in rows.to_dicts()]
 
 
 def _names(column: pl.Series, width: int = 20) -> list[str]:
@@ -106,8 +127,8 @@ def _refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figur
         at, name = reference
         other = "y" if axis == "x" else "x"
         ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
-        line = {"color": GREY, "dash": "dash", "width": 1.5}
-        chart.add_shape(type="line", line=line, name=label(name, 60), showlegend=True, **ends)
+        line = {"color": faded(GREY, 0.8), "dash": "dash", "width": 1.5}
+        chart.add_shape(type="line", line=line, layer="below", name=label(name, 60), showlegend=True, **ends)
         chart.layout.showlegend = True
     return chart
 
@@ -124,16 +145,21 @@ def dots(
 ) -> go.Figure:
     """A row for each name, with its estimate as a dot and its interval as a whisker."""
     traces = []
-    for rows, shared, shade, shape in _series(table, group, colours):
-        own = "_colour" in rows.columns
+    for rows, shared, shade, place in _series(table, group, colours):
+        own, shape = "_colour" in rows.columns, SHAPES[place % len(SHAPES)]
         marker = {"size": 12, "color": rows["_colour"].to_list() if own else shade, "symbol": shape}
+        # A label at either end of the axis turns inwards.
+        sides = ["right" if at == 0 else "left" if span and at == span[1] else "center" for at in rows[value]]
+        text = {"text": _written(rows, value, form), "textposition": [f"top {side}" for side in sides]}
         whiskers = _whiskers(rows, value, GREY if own else shade)
         points = {"x": rows[value].to_list(), "y": _names(rows[name]), "orientation": "h", "cliponaxis": False}
-        traces.append(go.Scatter(mode="markers", marker=marker, error_x=whiskers, **points, **shared))
+        traces.append(go.Scatter(mode="markers+text", marker=marker, error_x=whiskers, **text, **points, **shared))
     names = table[name].n_unique()
-    height = 115 + names * max(40 if names < 9 else 26, 18 * len(traces) + 10)
-    x = _values(value, form, range=span, rangemode="tozero")
-    chart = figure(traces, x, _categories(table[name], autorange="reversed"), height, scattermode="group")
+    height = 115 + names * max(46 if names < 9 else 34, 30 * len(traces) + 8)
+    x = _values(value, form, range=span, rangemode="tozero", showgrid=True)
+    y = _categories(table[name], ticklabelstandoff=10, tickson="boundaries", showgrid=len(traces) > 1)
+    y["range"] = [len(y["categoryarray"]) - 0.5, -0.7]
+    chart = figure(traces, x, y, height, scattermode="group", scattergap=0.1)
     return _refer(chart, reference, "x")
 
 
@@ -149,19 +175,22 @@ def lines(
 ) -> go.Figure:
     """An estimate along a number, such as the turn, with its interval as a band."""
     bands, traces = [], []
-    for rows, shared, shade, shape in _series(table, group, colours):
+    for rows, shared, shade, place in _series(table, group, colours):
         if "Low" in rows.columns and (known := rows.drop_nulls("Low")).height:
             around = {"x": [*known[x], *known[x].reverse()], "y": [*known["High"], *known["Low"].reverse()]}
             quiet = {"mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
             bands.append(go.Scatter(fill="toself", fillcolor=faded(shade, 0.14), **around, **quiet))
         style = {
             "line": {"color": shade, "width": 2},
-            "marker": {"size": 8 if rows.height < 20 else 5, "symbol": shape},
+            "marker": {"size": 8 if rows.height < 20 else 5, "symbol": SHAPES[place % len(SHAPES)]},
         }
         points = {"x": rows[x].to_list(), "y": rows[value].to_list(), "cliponaxis": False}
         traces.append(go.Scatter(mode="lines+markers", **points, **style, **shared))
     few = table[x].n_unique() <= 14
-    along = {"title": {"text": label(x)}, "showgrid": False, "tickvals": table[x].unique().to_list() if few else None}
+    ticks = table[x].unique().to_list() if few else None
+    along: dict[str, Any] = {"title": {"text": label(x)}, "showgrid": False, "tickvals": ticks}
+    if table[x].dtype == pl.String:
+        along = _categories(table[x], title={"text": label(x)}, tickangle=0)
     y = _values(value, form, range=span, rangemode="tozero")
     return _refer(figure(bands + traces, along, y, 320), reference, "y")
 
@@ -179,23 +208,28 @@ def bars(
 ) -> go.Figure:
     """Columns, or with `across` rows of bars. Groups differ in pattern as well as in colour."""
     traces = []
-    for index, (rows, shared, shade, _) in enumerate(_series(table, group, colours)):
-        pattern = {"shape": ("", "/", ".", "x", "\\", "-")[index % 6], "fillmode": "overlay", "fgopacity": 0.3}
+    for rows, shared, shade, place in _series(table, group, colours):
+        pattern = {"shape": _PATTERNS[place % len(_PATTERNS)], "fillmode": "overlay", "fgopacity": 0.22, "size": 6}
         whiskers = None if stacked else _whiskers(rows, value, shade, 1)
         fill = rows["_colour"].to_list() if "_colour" in rows.columns else shade
         marker = {"color": faded(shade, 0.4) if whiskers and fill == shade else fill, "pattern": pattern}
         names, values = _names(rows[name]), rows[value].to_list()
+        if not (stacked or whiskers) and table.height <= _MOST_LABELS and (across or not group):
+            shared |= {"text": _written(rows, value, form), "textposition": "outside", "cliponaxis": False}
         if across:
             traces.append(go.Bar(y=names, x=values, orientation="h", error_x=whiskers, marker=marker, **shared))
         else:
             traces.append(go.Bar(x=names, y=values, error_y=whiskers, marker=marker, **shared))
-    small_counts = table[value].dtype.is_integer() and not stacked and table[value].abs().le(5).all()
-    amounts = _values(value, form, rangemode="tozero", dtick=1 if small_counts else None)
+    lengths = table.group_by(name).agg(pl.sum(value))[value] if stacked else table[value]
+    small_counts = table[value].dtype.is_integer() and lengths.abs().le(7).all()
+    amounts = _values(value, form, rangemode="tozero", showgrid=True, dtick=1 if small_counts else None)
     mode = {"barmode": "stack" if stacked else "group", "bargap": 0.25, "barcornerradius": 0 if stacked else 3}
     if across:
         rows_high = table[name].n_unique()
         height = 115 + rows_high * max(40 if rows_high < 9 else 24, 0 if stacked else 18 * len(traces) + 12)
-        chart = figure(traces, amounts, _categories(table[name], autorange="reversed"), height, **mode)
+        chart = figure(
+            traces, amounts, _categories(table[name], autorange="reversed", ticklabelstandoff=4), height, **mode
+        )
     else:
         chart = figure(
             traces,
@@ -219,7 +253,7 @@ def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float
         z=[[cells.get((a, b)) for a in columns] for b in rows],
         zmin=0,
         zmax=most or max((shade or 0 for shade in cells.values()), default=0) or 1,
-        colorscale=[[0, faded(ACCENT, 0.06)], [1, faded(ACCENT, 0.72)]],
+        colorscale=[[0, faded(ACCENT, 0.06)], [0.5, faded(ACCENT, 0.34)], [1, faded(ACCENT, 0.8)]],
         xgap=2,
         ygap=2,
         showscale=False,
@@ -232,12 +266,16 @@ def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float
         y=_names(table[y]),
         mode="markers+text",
         marker={"size": 18, "symbol": "square", "color": "rgba(0,0,0,0)"},
-        text=["" if cell is None else label(cell) for cell in table[text]],
-        textfont={"size": 12, "weight": 600},
+        text=["" if cell is None or len(columns) > 24 else label(cell) for cell in table[text]],
+        textfont={"size": 13 if len(columns) < 8 else 10.5, "weight": 600},
         **shared,
     )
     axes = [
-        _categories(table[column], title={"text": label(column)}, range=[-0.5, len(names) - 0.5])
+        _categories(table[column], title={"text": label(column)}, range=[-0.5, len(names) - 0.5], ticks="")
         for column, names in ((x, columns), (y, rows))
     ]
+    if table[y].dtype == pl.String:
+        del axes[1]["title"]
+    if all(len(str(name)) <= 6 for name in columns):
+        axes[0]["tickangle"] = 0
     return figure([grid, points], axes[0], axes[1], 100 + len(rows) * (30 if len(rows) > 6 else 46))

@@ -11,7 +11,7 @@ class Source(Protocol):
     """Some games of one rule set, to be asked in SQL.
 
     The table `chosen` holds their rows of `games`, and `chosen_seats` their rows of `seats` with the
-    `player`'s name. Join a fact table to either: `bids SEMI JOIN chosen USING (game_id)`.
+    `player`'s name. `rates.chosen_rows` narrows a fact table to them.
     """
 
     @property

@@ -9,6 +9,14 @@ def count(n: int, one: str, many: str = "") -> str:
     return f"{n:,} {one if n == 1 else many or one + 's'}"
 
 
+def some_of(part: float, whole: float, unit: str) -> str:
+    """Such as "3 of 8 games", "none of the 8 games" or "all 8 games"."""
+    some, things = round(part), count(round(whole), unit)
+    if whole > 2 and some in (0, round(whole)):
+        return f"all {things}" if some else f"none of the {things}"
+    return f"{some:,} of {things}"
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     words = [str(item) for item in items]
     if len(words) < 2:

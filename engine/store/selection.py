@@ -77,7 +77,7 @@ class Selection:
         )
         con.execute(
             "CREATE OR REPLACE TEMP VIEW chosen_seats AS SELECT seats.*, players.name AS player "
-            "FROM seats SEMI JOIN chosen USING (game_id) JOIN players USING (player_id)"
+            "FROM seats JOIN (SELECT game_id FROM chosen) USING (game_id) JOIN players USING (player_id)"
         )
         if self.player is not None:
             own = "SELECT game_id, seat FROM chosen_seats WHERE player = ?"

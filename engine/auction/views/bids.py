@@ -5,9 +5,9 @@ import polars as pl
 from engine.auction.views import pots
 from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
-from engine.core.intervals import Tally
+from engine.core.intervals import Tally, wilson
 from engine.core.source import Source
-from engine.core.theme import ACCENT, AMBER, GREY
+from engine.core.theme import ACCENT, AMBER, GREY, faded
 from engine.core.words import compact, count, percent
 
 QUESTION = "Is there one obvious bid?"
@@ -15,8 +15,7 @@ OBVIOUS = 0.5
 """A bid is obvious when it is surely made more than half of the time."""
 
 FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
-WON_BY = rates.mean("Pots were won by", "pot")
-WASTED = rates.share("High bids that lost", "high bid")
+WON_BY = rates.mean("Average winning margin", "pot")
 
 
 def free_bids(source: Source) -> str:
@@ -26,8 +25,10 @@ def free_bids(source: Source) -> str:
 def obvious_bid(source: Source) -> Section:
     counts = source.query(
         f"""
-        SELECT {pots.capped(source)} AS _pot, bid AS Bid, forced, result, bid - best_other AS gap, count(*) AS Bids
-        FROM {rates.own_rows(source, "bids")} GROUP BY ALL
+        SELECT {pots.capped(source)} AS _pot, bid AS Bid, forced, bid - best_other AS gap, sum(n) AS Bids,
+               CASE WHEN gap > 0 THEN 'won' WHEN gap = 0 THEN 'tied' ELSE 'lost' END AS result
+        FROM (SELECT pot, bid, forced, best_other, count(*) AS n FROM {rates.own_rows(source, "bids")} GROUP BY ALL)
+        GROUP BY ALL
         """
     )
     free = counts.filter(~pl.col("forced"))
@@ -35,26 +36,32 @@ def obvious_bid(source: Source) -> Section:
         return Section("obvious-bid", QUESTION, "These games record no chosen bids. Import a sheet that has them.")
     grid = pots.named(free.group_by("_pot", "Bid").agg(pl.sum("Bids")).sort("_pot", "Bid"), source)
     favourites = grid.sort("Bids", "Bid", descending=[True, False]).unique("_pot", keep="first").sort("_pot")
-    is_favourite = " ".join(f"WHEN {pot} THEN bid = {bid}" for pot, bid in favourites.select("_pot", "Bid").rows())
+    favourite_of = " ".join(f"WHEN {pot} THEN {bid}" for pot, bid in favourites.select("_pot", "Bid").rows())
     hand = pots.rules_of(source).full_hand
     high = hand[-max(len(hand) // 3, 1)]
     favourite, won_by, wasted = rates.several(
         source,
         free_bids(source),
-        (f"count(*) FILTER (CASE {pots.capped(source)} {is_favourite} END)", "count(*)"),
-        ("sum(bid - best_other) FILTER (result = 'won')", "count(*) FILTER (result = 'won')"),
-        (f"count(*) FILTER (bid >= {high} AND result = 'lost')", f"count(*) FILTER (bid >= {high})"),
+        (f"count_if(bid = CASE {pots.capped(source)} {favourite_of} END)", "count(*)"),
+        ("sum(greatest(bid - best_other, 0))", "count_if(bid > best_other)"),
+        (f"count_if(bid >= {high} AND bid < best_other)", f"count_if(bid >= {high})"),
     )
     forced = int(counts.filter("forced")["Bids"].sum())
     notes = [f"Only {source.player}'s own bids are counted."] if source.player else []
     if forced:
         notes.append(f"Left out: {count(forced, 'last bid')} of a round, which nobody chose.")
-    notes.append(f"A high bid is {high} or more. With few games, a pot's favourite bid looks more popular than it is.")
+    notes.append("A pot's favourite is the bid made on it most. With few games it looks more popular than it is.")
+    if not source.player:
+        notes.append("To see how one player bids, choose them under Filters.")
     return Section(
         "obvious-bid",
         QUESTION,
-        _verdict(source, favourite),
-        [Figure.of(FAVOURITE, favourite), Figure.of(WON_BY, won_by), Figure.of(WASTED, wasted)],
+        f"{_verdict(source, favourite)} {_most_guessable(grid, favourites)}",
+        [
+            Figure.of(FAVOURITE, favourite),
+            Figure.of(WON_BY, won_by),
+            Figure.of(rates.share(f"Bids of {high} or more that lost", "bid"), wasted),
+        ],
         [_heat(source, grid), _spread(grid), *_margins(source, free), _fates(source, free)],
         notes,
     )
@@ -73,6 +80,15 @@ def _verdict(source: Source, favourite: Tally) -> str:
         case -1:
             return f"No: only {seen}, so an opponent cannot count on any one bid."
     return f"Perhaps: {seen}. More games will show whether that is truly over half."
+
+
+def _most_guessable(grid: pl.DataFrame, favourites: pl.DataFrame) -> str:
+    """Pots are ranked by the low end of their favourite's range, so that a rare pot does not lead by luck."""
+    made = dict(grid.group_by("Pot").agg(pl.sum("Bids")).rows())
+    pot, bid, times = max(
+        favourites.select("Pot", "Bid", "Bids").rows(), key=lambda row: wilson(row[2], made[row[0]]).low
+    )
+    return f"The easiest to guess was a pot of {pot}: the {bid} was bid {times:,} of {count(made[pot], 'time')}."
 
 
 def _heat(source: Source, grid: pl.DataFrame) -> Chart:
@@ -123,8 +139,8 @@ def _spread(grid: pl.DataFrame) -> Chart:
     return Chart(
         "bid-spread",
         "How widely do bids spread?",
-        "The dot is the middle bid, and the line covers the middle half of the bids. Longer is harder to guess.",
-        plots.dots(table.with_columns(Pot="Pot of " + pl.col("Pot")), "Pot", "Middle bid", "d"),
+        "The line is the middle bid, and the band holds the middle half of all bids. Wider is harder to guess.",
+        plots.lines(table, "Pot", "Middle bid", "~g"),
         table.rename({"Low": "Lower quarter", "High": "Upper quarter"}),
     )
 
@@ -151,7 +167,7 @@ def _margins(source: Source, free: pl.DataFrame) -> list[Chart]:
 
 
 def _fates(source: Source, free: pl.DataFrame) -> Chart:
-    colours = {"won": ACCENT, "tied": AMBER, "lost": GREY}
+    colours = {"won": ACCENT, "tied": AMBER, "lost": faded(GREY, 0.5)}
     table = (
         free.group_by("Bid", pl.col("result").alias("Result"))
         .agg(pl.sum("Bids"))

@@ -12,7 +12,7 @@ from engine.core.intervals import Tally
 from engine.core.measures import tally_measures
 from engine.core.source import Source
 from engine.core.theme import power_colours
-from engine.core.words import count, percent
+from engine.core.words import count, percent, some_of
 
 MOST_PLAYERS = 8
 WON = rates.share("Games won", "game")
@@ -27,7 +27,7 @@ _MANY_LOOKS = (
     "and for who held each power."
 )
 _HELD = "(SELECT * FROM chosen_seats WHERE result IS NOT NULL AND power IS NOT NULL)"
-_WINS = "count(*) FILTER (result = 'win')"
+_WINS = "count_if(result = 'win')"
 _BEHIND = Behind(f"SELECT game_id FROM {_HELD} WHERE power = ?", ("Power",))
 
 
@@ -77,7 +77,11 @@ def powers(source: Source) -> Section:
             Chart("power-scores", "What does each power score?", "In finished games.", figure, score, _BEHIND)
         )
     charts += [*_match_ups(source), _by_player(source, even)]
-    figures = [Figure.of(WON._replace(label=f"{row['Power']} won"), Tally.of(row)) for row in wins.to_dicts()]
+    held = {row["Power"]: Tally.of(row) for row in wins.to_dicts()}
+    figures = [
+        Figure.counted(WON._replace(label=f"{power} won"), held.get(power, Tally()), colour)
+        for power, colour in power_colours(rules.powers).items()
+    ]
     return Section("powers", question, favoured_power(source).text, figures, charts, [_MANY_LOOKS])
 
 
@@ -134,7 +138,7 @@ def powers_decided(source: Source) -> Section:
     bonus_points = "sum(greatest(score - face_score, 0))"
     [bonus] = rates.several(source, played, (bonus_points, "sum(score)"))
     answer = (
-        f"Scored at face value, {round(changed.x):,} of {count(changed.games, 'game')} would have ended differently. "
+        f"Scored at face value, {some_of(changed.x, changed.n, 'game')} would have ended differently. "
         f"Powers gave {percent(bonus.value)} of all points."
     )
     with_totals = f"(SELECT *, sum(score) OVER (PARTITION BY game_id) AS total FROM {played})"
@@ -146,7 +150,7 @@ def powers_decided(source: Source) -> Section:
         charts.append(
             Chart("power-shares", "What share of the points does each take?", caption, figure, shares, _BEHIND)
         )
-    figures = [Figure.of(POWERS_DECIDED, changed), Figure.of(BONUS, bonus)]
+    figures = [Figure.counted(POWERS_DECIDED, changed), Figure.of(BONUS, bonus)]
     return Section("powers-decided", question, answer, figures, charts)
 
 

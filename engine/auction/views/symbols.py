@@ -3,6 +3,7 @@
 import polars as pl
 
 from engine.auction.views.bids import free_bids
+from engine.auction.views.pots import rules_of
 from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally
@@ -27,30 +28,31 @@ def power_bids(source: Source) -> Section:
     # A bid is measured against the average on a pot of the same value, so that the size of the pots drops out.
     usual = found.group_by("Pot").agg(pl.sum("x") / pl.sum("n")).rows()
     extra = f"bid - CASE pot {' '.join(f'WHEN {pot} THEN {bid!r}::DOUBLE' for pot, bid in usual)} END"
-    plain = f"avg({extra}) FILTER (NOT own_symbol AND NOT rival_symbol)"
-    own, rival = rates.several(
-        source,
-        rows,
-        (f"avg({extra}) FILTER (own_symbol) - avg({extra}) FILTER (NOT own_symbol)", "1"),
-        (f"avg({extra}) FILTER (NOT own_symbol AND rival_symbol) - {plain}", "1"),
-    )
+    by_kind = f"(SELECT game_id, {_KIND} AS kind, sum({extra}) AS x, count(*) AS n FROM {rows} GROUP BY ALL)"
+    own, rival = rates.several(source, by_kind, (_contrast("= 0", "> 0"), "1"), (_contrast("= 1", "= 2"), "1"))
     shows = pl.col("_kind").replace_strict(dict(enumerate(_SHOWS))).alias("The card shows")
     table = rates.estimated(
         found.select("Pot", shows, pl.exclude("Pot")),
         MEAN_BID,
         lambda row: f"Pot of {row['Pot']}: {row['The card shows'].lower()}",
     )
+    span = (0, max(rules_of(source).bids) * 1.04)
     chart = Chart(
         "bid-by-symbol",
         "Is the same pot worth more with a symbol on it?",
         "The average bid on single cards. Lines that lie apart mean that the symbols steer the bids.",
-        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="The card shows", colours=_SHOWS),
+        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="The card shows", colours=_SHOWS, span=span),
         table,
         Behind(f"SELECT game_id FROM {rows} AND pot = ? AND {_KIND} = ?", ("Pot", "_kind")),
     )
     figures = [Figure.of(measure, tally) for measure, tally in ((OWN, own), (RIVAL, rival)) if tally.games]
     notes = ["Left out: carried pots, last bids of a round, and games with an unknown power."]
     return Section("power-bids", QUESTION, _verdict(source, own, rival), figures, [chart], notes)
+
+
+def _contrast(these: str, those: str) -> str:
+    """SQL for how much more a game's bids were on some kinds of card than on others."""
+    return " - ".join(f"sum(x) FILTER (kind {test}) / sum(n) FILTER (kind {test})" for test in (these, those))
 
 
 def _gap(tally: Tally) -> str:

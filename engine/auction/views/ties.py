@@ -14,14 +14,14 @@ from engine.core.theme import ACCENT, AMBER, SKY, VERMILION
 from engine.core.ties import QUESTION, against_chance
 from engine.core.words import count, number, percent
 
-_TURNS = "turns SEMI JOIN chosen USING (game_id)"
-_TIED = "count(*) FILTER (leaders > 1)"
+_TURNS = rates.chosen_rows("turns")
+_TIED = "count_if(leaders > 1)"
 PER_GAME = Measure("ties_a_game", "Ties a game", "tied", "(finished AND NOT stated)::INTEGER", share=False)
 POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
 
 
 def ties(source: Source) -> Section:
-    found = tally_measures(source, AUCTION, [TIES, PER_GAME])
+    found = tally_measures(source, AUCTION, [TIES, PER_GAME, POINTS_LOST])
     tied, chance = found[TIES.key], random_tie_rate(pots.rules_of(source))
     if not tied.games:
         return Section("ties", QUESTION, "These games record no turns. Import a sheet that has the bids.")
@@ -34,12 +34,18 @@ def ties(source: Source) -> Section:
         Figure.of(TIES, tied),
         Figure("In random play", percent(chance), "under the same rules"),
         Figure.of(PER_GAME, found[PER_GAME.key]),
-        Figure("Longest chain", f"{longest}", "tied turns in a row"),
+        Figure("Longest chain", f"{longest}", "tied turn in a row" if longest == 1 else "tied turns in a row"),
     ]
     charts = [_by_pot(source, reference), _by_turn(source, reference)]
     if each_tie.height:
         charts += [_by_bid(each_tie), _chains(each_tie)]
-    return Section("ties", QUESTION, against_chance(tied, "turn", chance), figures, charts)
+    answer = against_chance(tied, "turn", chance, "players tend to think alike")
+    if tied.x:
+        lost = found[POINTS_LOST.key]
+        answer += (
+            f" Ties left {percent(lost.value)} of the points to nobody." if lost.x else " No point was lost to them."
+        )
+    return Section("ties", QUESTION, answer, figures, charts)
 
 
 def _by_pot(source: Source, reference: plots.Reference) -> Chart:
@@ -122,12 +128,14 @@ def tie_cost(source: Source) -> Section | None:
         lambda row: f"{row['Fate']}\n{count(row['Cards'], 'card')}, worth {count(row['Points'], 'point')}",
     )
     lost, carried = found[POINTS_LOST.key], found[CARRIED.key]
-    turned = f"of the {count(round(lost.n), 'point')} turned"
+    turned = f"of the {count(round(lost.n), 'point')} on offer"
     answer = {
-        "carry": f"Ties carried {number(carried.x)} {turned} on to a later turn, and {number(lost.x)} went to nobody.",
+        "carry": f"Ties passed {number(carried.x)} {turned} to a later pot, and {number(lost.x)} went to nobody.",
         "discard": f"Ties threw away {number(lost.x)} {turned}.",
         "split": f"Nothing is lost: {table.filter(_fate=2)['Points'].sum():,} {turned} were split.",
     }[rule]
+    if not (lost.x or carried.x or table.filter(_fate=2).height):
+        answer = f"Nothing so far: no tie has touched any {turned}."
     shown = {"carry": [CARRIED, POINTS_LOST, LOST], "discard": [POINTS_LOST, LOST], "split": []}[rule]
     chart = Chart(
         "fate-of-points",
@@ -177,5 +185,5 @@ def sitting_out(source: Source) -> Section:
         Behind(f"SELECT game_id FROM {_SEATS} WHERE {_BAND} = ?", ("_band",)),
     )
     few = rates.too_few(wins.games)
-    figures = [Figure.of(SITTER_WINS, wins), Figure.of(SITTER_LEAD, lead)]
+    figures = [Figure.counted(SITTER_WINS, wins), Figure.of(SITTER_LEAD, lead)]
     return Section("sitting-out", question, f"So far, {seen}. {few}" if few else verdict, figures, [chart])

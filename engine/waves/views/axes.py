@@ -12,7 +12,7 @@ from engine.core.theme import ACCENT, AMBER, GREY, SKY, VERMILION, VIOLET
 from engine.core.words import count
 from engine.waves.cards import WAVES
 
-TURNED = "waves SEMI JOIN chosen USING (game_id)"
+TURNED = rates.chosen_rows("waves")
 FAMILIES = {"suit": "Suit waves", "value": "Value waves", "number": "Number waves"}
 FAMILY_NOTE = (
     "Suit waves ask for the lowest or highest of a suit, value waves of any card, number waves for one number."

@@ -22,7 +22,8 @@ QUESTION = "Are modifiers used, and do they work?"
 WORKED = rates.share("Took effect", "play")
 SWUNG = rates.share("Changed who led", "play")
 ROUND_WON = rates.share("Rounds won", "hand")
-LAST_TURN = 10
+LAST_TURN = 7
+_WORKED = "count_if(effect = 'effective')"
 _EFFECTS = {"Took effect": ACCENT, "Blocked": VERMILION, "No effect": GREY}
 _EFFECT_NAMES = dict(zip(("effective", "blocked", "no_effect"), _EFFECTS, strict=True))
 _NO_HANDS = "The hands were not written down, so what was dealt is unknown. Add a “hand” column to the log to see it."
@@ -33,24 +34,40 @@ def _by_kind(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def use(source: Source) -> Section:
-    played = rates.own_rows(source, "modifiers")
-    worked = _by_kind(rates.tallies(source, played, {"Modifier": "kind"}, "count(*) FILTER (effect = 'effective')"))
-    dealt = _dealt(source)
+    rules, played = cast(WavesRules, source.rules), rates.own_rows(source, "modifiers")
+    in_deck = [kind for kind in MODIFIERS if rules.modifier_cards[kind]]
+    if not in_deck:
+        return Section("modifiers", QUESTION, "This deck has no modifiers.")
+    hands = source.query(
+        "SELECT kind AS Modifier, sum(dealt) AS Dealt, sum(usable) AS Usable, sum(played) AS Played, "
+        f"count(*) AS Hands FROM {rates.own_rows(source, 'modifiers_dealt')} GROUP BY ALL"
+    ).filter(pl.col("Modifier").is_in(in_deck))
     notes = [f"Only {source.player}'s own cards are counted."] if source.player else []
-    notes += _dead_by_design(cast(WavesRules, source.rules))
-    if not dealt:
-        notes.append(_NO_HANDS)
+    notes += _dead_by_design(rules) + ([] if hands.height else [_NO_HANDS])
+    worked = rates.tallies(source, played, {"Modifier": "kind"}, _WORKED)
     if worked.is_empty():
-        return Section("modifiers", QUESTION, "Nobody has played a modifier in these games.", (), dealt, notes)
+        return Section("modifiers", QUESTION, "Nobody has played a modifier in these games.", (), _dealt(hands), notes)
     plays = source.query(
         f"SELECT kind AS Modifier, effect, least(turn, {LAST_TURN}) AS _turn, family AS _family, count(*) AS Plays "
         f"FROM {played} GROUP BY ALL"
     )
-    kinds = {row["Modifier"]: Tally.of(row) for row in worked.to_dicts()}
-    [overall] = rates.several(source, played, ("count(*) FILTER (effect = 'effective')", "count(*)"))
-    figures = [Figure.of(WORKED._replace(label=f"{kind} took effect"), tally) for kind, tally in kinds.items()]
-    charts = [_effects(plays, played), *dealt, _when(plays, played), _on_which(plays, played), _on_each(source, played)]
-    return Section("modifiers", QUESTION, _verdict(kinds, overall), figures, charts, notes)
+    kinds = dict.fromkeys(in_deck, Tally()) | {row["Modifier"]: Tally.of(row) for row in worked.to_dicts()}
+    [overall] = rates.several(source, played, (_WORKED, "count(*)"))
+    figures = [
+        Figure.counted(WORKED._replace(label=f"{kind} took effect"), tally, colour(kind))
+        if tally.games
+        else Figure(kind, "–", "never played", colour=colour(kind))
+        for kind, tally in kinds.items()
+    ]
+    charts = [
+        *_dealt(hands),
+        _effects(plays, played),
+        _when(plays, played),
+        _on_which(plays, played),
+        _on_each(source, played),
+        _ledger(in_deck, hands, plays),
+    ]
+    return Section("modifiers", QUESTION, _verdict(kinds, overall, hands), figures, charts, notes)
 
 
 def _dead_by_design(rules: WavesRules) -> list[str]:
@@ -59,14 +76,33 @@ def _dead_by_design(rules: WavesRules) -> list[str]:
     return [f'By these rules, {listed(parts)}. The key modifiers = "wide" changes that.'] if parts else []
 
 
-def _verdict(kinds: dict[str, Tally], overall: Tally) -> str:
-    seen = f"{round(overall.x):,} of the {count(round(overall.n), 'modifier')} played took effect."
+def _verdict(kinds: dict[str, Tally], overall: Tally, hands: pl.DataFrame) -> str:
+    worked = "all" if overall.x == overall.n > 2 else f"{round(overall.x):,}"
+    said = [f"Players used {count(round(overall.n), 'modifier')}, and {worked} took effect."]
+    if dealt := int(hands["Dealt"].sum()):
+        said.append(f"Of the {dealt:,} known to be dealt, {dealt - int(hands['Played'].sum()):,} stayed in the hand.")
+    if unused := [kind for kind, tally in kinds.items() if not tally.games]:
+        said.append(f"Nobody played {listed(unused, 'or')}.")
     if few := rates.too_few(overall.games):
-        return f"{seen} {few}"
-    failing = [kind for kind, tally in kinds.items() if rates.side(tally.share(), 0.5) < 0]
-    if failing:
-        return f"{seen} Playing {listed(failing, 'or')} comes to nothing more often than not."
-    return f"{seen} No kind clearly fails more often than it works."
+        said.append(few)
+    elif failing := [kind for kind, tally in kinds.items() if tally.games and rates.side(tally.share(), 0.5) < 0]:
+        said.append(f"Playing {listed(failing, 'or')} comes to nothing more often than not.")
+    elif overall.x < overall.n:
+        said.append("No kind clearly fails more often than it works.")
+    return " ".join(said)
+
+
+def _ledger(in_deck: list[str], hands: pl.DataFrame, plays: pl.DataFrame) -> Chart:
+    outcomes = plays.group_by("Modifier").agg(
+        pl.sum("Plays").alias("Played"),
+        *(pl.col("Plays").filter(effect=effect).sum().alias(name) for effect, name in _EFFECT_NAMES.items()),
+    )
+    table = pl.DataFrame({"Modifier": in_deck})
+    for part in (hands.select("Modifier", "Dealt", "Usable"), outcomes):
+        if part.height:
+            table = table.join(part, on="Modifier", how="left", maintain_order="left").fill_null(0)
+    caption = "Dealt and usable count only the hands that were written down." if hands.height else ""
+    return Chart("modifier-ledger", "What are the counts for each kind?", caption, None, table, wide=True)
 
 
 def _effects(plays: pl.DataFrame, played: str) -> Chart:
@@ -87,11 +123,7 @@ def _effects(plays: pl.DataFrame, played: str) -> Chart:
     )
 
 
-def _dealt(source: Source) -> list[Chart]:
-    found = source.query(
-        "SELECT kind AS Modifier, sum(dealt) AS Dealt, sum(usable) AS Usable, sum(played) AS Played, "
-        f"count(*) AS Hands FROM {rates.own_rows(source, 'modifiers_dealt')} GROUP BY ALL"
-    )
+def _dealt(found: pl.DataFrame) -> list[Chart]:
     if found.is_empty():
         return []
     stages = {"Dealt": GREY, "Usable": SKY, "Played": ACCENT}
@@ -142,12 +174,14 @@ def _when(plays: pl.DataFrame, played: str) -> Chart:
 
 
 def _on_which(plays: pl.DataFrame, played: str) -> Chart:
-    table = _grid(axes.by_family(_full(plays, "_family")), "Family", "")
+    table = _grid(axes.by_family(_full(plays, "_family")), "Family", "").select(
+        pl.col("_family").str.to_titlecase().alias("Kind of wave"), pl.exclude("Family")
+    )
     return Chart(
         "modifiers-by-family",
         "On which kinds of wave?",
         "Each cell counts plays.",
-        plots.heat(table, "Family", "Modifier", "Plays", "_text"),
+        plots.heat(table, "Kind of wave", "Modifier", "Plays", "_text"),
         table,
         Behind(f"SELECT game_id FROM {played} WHERE kind = ? AND family = ?", ("Modifier", "_family")),
     )
@@ -201,10 +235,16 @@ def effect(source: Source) -> Section | None:
 
 def _when_dealt(source: Source) -> list[Chart]:
     hands = f"{rates.own_rows(source, 'modifiers_dealt')} WHERE won_round IS NOT NULL"
-    held = "CASE WHEN dealt > 0 THEN 'Dealt one or more' ELSE 'Dealt none' END"
-    found = rates.tallies(source, hands, {"Modifier": "kind", "Hand": held}, "count(*) FILTER (won_round)")
+    # Text is slow to group by, and a large record has two million such rows.
+    kind = f"CASE kind {' '.join(f'WHEN {kind!r} THEN {at}' for at, kind in enumerate(MODIFIERS))} END"
+    found = rates.tallies(source, hands, {"_kind": kind, "_held": "dealt > 0"}, "count_if(won_round)")
     if found.is_empty():
         return []
+    found = found.select(
+        pl.col("_kind").replace_strict(dict(enumerate(MODIFIERS))).alias("Modifier"),
+        pl.when("_held").then(pl.lit("Dealt one or more")).otherwise(pl.lit("Dealt none")).alias("Hand"),
+        pl.all(),
+    )
     table = rates.estimated(_by_kind(found), ROUND_WON, lambda row: f"{row['Modifier']}: {row['Hand'].lower()}")
     colours = {"Dealt one or more": ACCENT, "Dealt none": GREY}
     return [
@@ -214,6 +254,6 @@ def _when_dealt(source: Source) -> list[Chart]:
             "The deal is random, so this is the fair test of a card's strength.",
             plots.dots(table, "Modifier", ROUND_WON.label, group="Hand", colours=colours, span=(0, 1)),
             table,
-            Behind(f"SELECT game_id FROM {hands} AND kind = ? AND {held} = ?", ("Modifier", "Hand")),
+            Behind(f"SELECT game_id FROM {hands} AND kind = ? AND (dealt > 0) = ?", ("Modifier", "_held")),
         )
     ]

@@ -8,7 +8,7 @@ from engine.core.measures import tally_measures
 from engine.core.source import Source
 from engine.core.theme import AMBER, GREY, VERMILION, VIOLET, faded
 from engine.core.ties import QUESTION, against_chance
-from engine.core.words import count, percent
+from engine.core.words import percent, sentence, some_of
 from engine.waves import WAVES
 from engine.waves.chance import random_tie_rate
 from engine.waves.measures import TIES, VOID
@@ -29,7 +29,8 @@ def ties(source: Source) -> Section:
     if not tied.games:
         return Section("ties", QUESTION, "These games record no waves. Import a sheet that has the cards played.")
     chance = random_tie_rate(cast(WavesRules, source.rules))
-    voids = f" {round(void.x):,} of {count(round(void.n), 'round')} ended void, with no marker." if void.games else ""
+    voids = f" {sentence(some_of(void.x, void.n, 'round'))} ended void, with no marker." if void.games else ""
+    answer = against_chance(tied, "wave", chance, "both players aim for the same wave") + voids
     charts = [
         *axes.family_chart(
             source, "ties-by-family", "Which kinds of wave tie?", "A tie is replayed.", TIES, "result = 'tied'"
@@ -51,4 +52,4 @@ def ties(source: Source) -> Section:
         Figure("In random play", percent(chance), "under the same rules"),
         Figure.of(VOID, void),
     ]
-    return Section("ties", QUESTION, against_chance(tied, "wave", chance) + voids, figures, charts, [axes.FAMILY_NOTE])
+    return Section("ties", QUESTION, answer, figures, charts, [axes.FAMILY_NOTE])

@@ -5,7 +5,7 @@ from engine.core.answers import Figure, Section
 from engine.core.intervals import Tally
 from engine.core.measures import tally_measures
 from engine.core.source import Source
-from engine.core.words import count, percent
+from engine.core.words import count, listed, percent, sentence
 from engine.waves import WAVES
 from engine.waves.measures import FIRST_ROUNDS
 from engine.waves.views import axes
@@ -54,15 +54,14 @@ def duds(source: Source) -> Section:
 
 def _verdict(families: dict[str, Tally], overall: Tally) -> str:
     if not overall.x:
-        return f"None so far: somebody won each of the {count(round(overall.n), 'wave')} that were scored."
+        return f"None so far: every wave that was scored found a winner ({round(overall.n):,} in all)."
     name, worst = max(families.items(), key=lambda family: family[1].value)
-    seen = f"{name} found no winner {round(worst.x):,} times in {round(worst.n):,} ({percent(worst.value)})"
+    seen = f"{name} found no winner {round(worst.x):,} of {count(round(worst.n), 'time')} ({percent(worst.value)})"
     if few := rates.too_few(overall.games):
         return f"So far, {seen}. {few}"
-    others = [tally for other, tally in families.items() if other != name]
-    if others and worst.share().low > min(tally.share().high for tally in others):
-        return f"The weakest are the {name}: {seen.replace(name, 'they', 1)}."
-    return f"No kind of wave stands out yet; {seen}, the most of any."
+    if better := [other for other, tally in families.items() if tally.share().high < worst.share().low]:
+        return f"{sentence(seen)}, clearly more often than {listed(better)}."
+    return f"No kind of wave stands out yet: {seen}, the most of any."
 
 
 def first_player(source: Source) -> Section | None:
