@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import solving
+from dashboard import address, solving
 from dashboard.sections import show_chart, show_figures
 from dashboard.text import plain
 from engine.core.hindsight import HINDSIGHT, LAST_BIDS, LIMITS, Effort, NoExactAnswer, RoundReview, duration, size
@@ -13,6 +13,8 @@ from engine.core.record import Record
 from engine.core.words import count
 from engine.review import bid_review, hindsight
 from engine.store.database import Store
+
+_INTO_VIEW = "<script>document.getElementById('bid-review')?.scrollIntoView()</script>"
 
 
 def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> None:
@@ -29,17 +31,44 @@ def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> No
     if not any(one.contests for one in rounds):
         return
     names = [player.name for player in record.players]
+    played = hindsight.solver_of(record.rules).rounds_played(record)
+    reviewed = [played.index(one.round) + contest.turn for one in rounds for contest in one.contests]
+    if "turn" not in st.query_params:
+        # Whoever comes for the review starts at its first bid, with the review in sight.
+        address.change({"turn": reviewed[0]})
+        st.session_state["review-opened"] = True
+        st.rerun()
     with st.container(key="answer-bid-review"):
         st.markdown(plain(bid_review.verdict(rounds, names)))
     st.caption(plain(f"{HINDSIGHT} The players may not have known as much."))
-    _show_turn(rounds, hindsight.solver_of(record.rules).rounds_played(record)[:turn], names)
     show_figures(bid_review.figures(rounds, names))
+    worst = bid_review.costliest(rounds)
+    _steps(turn, reviewed, played.index(worst[0].round) + worst[1].turn if worst else None)
+    with st.container():
+        _show_turn(rounds, played[:turn], names)
+    with st.container():
+        if not solving.show_work():
+            partly = [one.round for one in rounds if one.contests and not one.whole]
+            _offer_whole_rounds(store, game_id, record, partly)
     for column, chart in zip(st.columns(2), (bid_review.split_chart, bid_review.cost_chart), strict=True):
         with column:
             show_chart(chart(rounds, names))
-    if not solving.show_work():
-        _offer_whole_rounds(store, game_id, record, [one.round for one in rounds if one.contests and not one.whole])
     show_chart(bid_review.bid_table(rounds, names))
+    if st.session_state.pop("review-opened", False):
+        st.html(_INTO_VIEW, unsafe_allow_javascript=True)
+
+
+def _steps(turn: int, reviewed: Sequence[int], costliest: int | None) -> None:
+    """These move the whole replay, and pass over the turns that are not reviewed."""
+    targets = (
+        ("Previous bid", "chevron_left", max((other for other in reviewed if other < turn), default=None)),
+        ("Next bid", "chevron_right", min((other for other in reviewed if other > turn), default=None)),
+        ("Costliest bid", "trending_down", costliest),
+    )
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, icon, target in targets:
+            go = partial(address.change, {"turn": target})
+            st.button(label, icon=f":material/{icon}:", on_click=go, disabled=target is None)
 
 
 def _show_turn(rounds: Sequence[RoundReview], played: Sequence[int], names: Sequence[str]) -> None:
@@ -50,13 +79,14 @@ def _show_turn(rounds: Sequence[RoundReview], played: Sequence[int], names: Sequ
     one, turn = rounds[played[-1] - 1], played.count(played[-1])
     contest = next((contest for contest in one.contests if contest.turn == turn), None)
     if contest is None:
-        later = f" Step on to turn {one.contests[0].turn} of this round, or review it whole." if one.contests else ""
-        st.write(f"Round {one.round}, turn {turn} is not reviewed.{later}")
+        later = f" The review of this round starts at turn {one.contests[0].turn}." if one.contests else ""
+        st.markdown(f"**Round {one.round}, turn {turn}** is not reviewed.{later}")
         return
-    st.markdown(plain(bid_review.turn_summary(one, contest, names)))
+    st.markdown(f"**Round {one.round}, turn {turn}.** {plain(bid_review.turn_summary(one, contest, names))}")
     for column, choice in zip(st.columns(2), contest.choices, strict=True):
         with column:
             show_chart(bid_review.mix_chart(choice, names[choice.seat]))
+    st.caption(bid_review.MIX_KEY)
 
 
 def _offer_whole_rounds(store: Store, game_id: int, record: Record, numbers: Sequence[int]) -> None:

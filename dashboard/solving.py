@@ -13,6 +13,8 @@ from dashboard.text import plain
 from engine.core.errors import FacedownError
 from engine.core.hindsight import Progress, duration
 
+THREAD = "bid review"
+
 
 class _Stopped(Exception):
     pass
@@ -55,7 +57,7 @@ def start(title: str, work: Callable[[Progress], None]) -> None:
         if not _running:
             job = st.session_state["solver-job"] = _Job(title)
             _running.append(job)
-            threading.Thread(target=job.run, args=(work,), daemon=True).start()
+            threading.Thread(target=job.run, args=(work,), name=THREAD, daemon=True).start()
 
 
 def show_work() -> bool:

@@ -49,9 +49,16 @@ class Totals(NamedTuple):
     extra_ties: Tally
 
 
-def chosen_bids(source: Source) -> str:
-    """SQL for the reviewed bids that were a choice."""
+def _everyones_bids(source: Source) -> str:
     return f"{rates.own_rows(source, 'solved_bids')} WHERE choices > 1 AND cards_left <= {LAST_BIDS}"
+
+
+def chosen_bids(source: Source) -> str:
+    """SQL for the reviewed bids that were a choice. Bots' bids count only where no person made any."""
+    return f"""(
+        SELECT made.*, bot FROM (SELECT * FROM {_everyones_bids(source)}) made JOIN seats USING (game_id, seat)
+        QUALIFY bot IS NULL OR bool_and(bot IS NOT NULL) OVER ()
+    )"""
 
 
 def seat_games(source: Source) -> str:
@@ -60,7 +67,7 @@ def seat_games(source: Source) -> str:
         SELECT game_id, player, bot, cost, bids,
             row_number() OVER (PARTITION BY player ORDER BY coalesce(date, stored_at::DATE), game_id) AS nth,
             count(*) OVER (PARTITION BY player) AS played
-        FROM (SELECT game_id, seat, sum(cost) AS cost, count(*) AS bids FROM {chosen_bids(source)} GROUP BY ALL)
+        FROM (SELECT game_id, seat, sum(cost) AS cost, count(*) AS bids FROM {_everyones_bids(source)} GROUP BY ALL)
         JOIN chosen_seats USING (game_id, seat) JOIN chosen USING (game_id)
     """
 
@@ -80,7 +87,7 @@ def findings(source: Source) -> list[Finding]:
         return []
     found = totals(source)
     if not found.one_good.games:
-        advice = "The Bids page reviews them against best play."
+        advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
         return [ONE_ANSWER.finding(source, found.one_good, "no game's bids have been reviewed", advice)]
     games = count(found.one_good.games, "reviewed game")
     one_good = f"in hindsight, {out_of(found.one_good, 'choice')} late in the rounds of {games} had one good bid"

@@ -6,8 +6,8 @@ from engine.auction.bots import BOTS
 from engine.auction.referee import View
 from engine.core.referee import Bot
 
-STAND_IN = "reader"
-"""The plain bot that does best at three players, where there is no exact answer."""
+STAND_IN = "blocker"
+"""The plain bot that does best at three players, as `python -m benchmarks.expert stand-in` shows."""
 
 
 def expert(view: View, rng: Random) -> int:

@@ -8,7 +8,7 @@ from engine.cli import options
 from engine.cli.output import print_json, print_table, progress, say, warn
 from engine.core.errors import StoreError
 from engine.core.hindsight import LIMITS, Effort
-from engine.core.words import number, percent
+from engine.core.words import count, number, percent
 
 if TYPE_CHECKING:
     from engine.store.database import Store
@@ -39,6 +39,9 @@ def solve(
     powers: Annotated[str | None, _position("--powers", "A,B", "Both players' powers, in the hands' order.")] = None,
     minutes: Annotated[float, _limit("--minutes", "Refuse what would take longer.")] = LIMITS.seconds / 60,
     gigabytes: Annotated[float, _limit("--gigabytes", "Refuse what would need more memory.")] = LIMITS.memory / 1e9,
+    games: Annotated[
+        bool, typer.Option("--games", help="Review the stored games' bids instead, for the findings and the Bids page.")
+    ] = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -51,7 +54,12 @@ def solve(
         raise typer.BadParameter("Name a rule set, such as mana or gops.", param_hint="--rules")
     if hand and len(hand) != 2:
         raise typer.BadParameter("Give it twice: once for each player.", param_hint="--hand")
+    if games and (hand or cards or pot or powers):
+        raise typer.BadParameter("It reviews stored games, so leave the position out.", param_hint="--games")
     store = Store(db)
+    if games:
+        _review_games(store, rules, as_json)
+        return
     with store.read() as con:
         rule_set = options.find_rules(rule_sets.rulebook(con), rules)
         puzzle = solver_of(rule_set).puzzle(rule_set, hand or (), cards, pot, powers)
@@ -60,11 +68,41 @@ def solve(
     if as_json:
         print_json(solution)
         return
-    value = number(solution["value"], 3)
-    say(f"With best play on both sides, the rest of the pile adds {value} to the first player's margin.")
+    value = number(abs(solution["value"]), 3)
+    gainer = "neither player" if value == "0" else "the first player" if solution["value"] > 0 else "the second player"
+    points = "" if value == "0" else f" {value} point{'' if value == '1' else 's'}"
+    say(f"With best play on both sides, {gainer} gains{points} on the other in the rest of the pile.")
     bids = next(iter(solution["bids"].values()))
     rows = [[card, *(percent(p) if p else "" for p in mix.values())] for card, mix in solution["bids"].items()]
-    print_table(["Card turned", *(f"Bid {bid}" for bid in bids)], rows, "How often to make each bid")
+    print_table(
+        ["Card turned", *(f"Bid {bid}" for bid in bids)], rows, "How often the first player should make each bid"
+    )
+
+
+def _review_games(store: "Store", rules: str, as_json: bool) -> None:
+    from engine.review import hindsight
+    from engine.store import rule_sets
+    from engine.store.selection import Filter, Selection
+
+    with store.read() as con:
+        chosen = Filter(options.find_rules(rule_sets.rulebook(con), rules))
+        waiting = hindsight.waiting(Selection(con, chosen))
+    try:
+        with progress("Reviewing") as report:
+            hindsight.review_games(store, waiting, report)
+    except KeyboardInterrupt:
+        warn("Stopped. The games that were reviewed are kept.")
+        raise
+    with store.read() as con:
+        left_out = hindsight.left_out(Selection(con, chosen))
+    if as_json:
+        print_json({"reviewed": len(waiting)})
+    elif waiting:
+        say(f'Reviewed {count(len(waiting), "game")}. "facedown findings" now takes them into account.')
+    else:
+        say("No stored game of this rule set is waiting for a review.")
+    if left_out:
+        warn(left_out)
 
 
 def _work_out(store: "Store", puzzle: Any, limits: Effort) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """A two-player game judged against best play. Margins are the first seat's points less the second's."""
 
+import math
+import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -121,13 +123,25 @@ class Effort(NamedTuple):
         return f"{duration(self.seconds)} and {size(self.memory)} of memory"
 
     def check(self, limits: "Effort", advice: str = "") -> None:
+        """Refuse what is over the limits. No limit allows more memory than the computer has."""
+        too_big = f"This is too big for an exact answer. It would take {self}"
+        if self.memory > (installed := _installed_memory()):
+            raise NoExactAnswer(f"{too_big}, and this computer has only {size(installed)}.")
         if self.seconds > limits.seconds or self.memory > limits.memory:
-            most = f"{number(limits.seconds / 60, 3)} minutes and {number(limits.memory / 1e9, 3)} GB"
-            reason = f"This is too big for an exact answer. It would take {self}, and the limits are {most}."
-            raise NoExactAnswer(f"{reason} {advice}".strip())
+            minutes = "1 minute" if limits.seconds == 60 else f"{number(limits.seconds / 60, 3)} minutes"
+            most = f"{minutes} and {number(limits.memory / 1e9, 3)} GB"
+            raise NoExactAnswer(f"{too_big}, and the limits are {most}. {advice}".strip())
 
 
 LIMITS = Effort(600, 2e9)
+
+
+def _installed_memory() -> float:
+    try:
+        pages = os.sysconf("SC_PHYS_PAGES")
+        return pages * os.sysconf("SC_PAGE_SIZE") if pages > 0 else math.inf
+    except (AttributeError, ValueError, OSError):  # Windows does not tell, but it refuses memory that it lacks.
+        return math.inf
 
 
 def duration(seconds: float) -> str:

@@ -6,10 +6,13 @@ import polars as pl
 
 from engine.core import plots, rates
 from engine.core.answers import Chart, Figure
-from engine.core.hindsight import Choice, Contest, RoundReview, Split
+from engine.core.hindsight import Choice, Contest, Option, RoundReview, Split
 from engine.core.theme import ACCENT, GREY, colour
 from engine.core.words import count, listed, number, percent, signed
 
+MIX_KEY = (
+    "Bars show how often best play makes each bid. A bid that it never makes shows the points that it would give up."
+)
 _PARTS = {
     "Powers and piles": "what the reviewed cards were worth to each power, between level hands",
     "Card order": "the order in which those cards came",
@@ -25,6 +28,10 @@ def _points(amount: float) -> str:
     return f"{number(amount)} point{'' if number(amount) == '1' else 's'}"
 
 
+def _often(chance: float) -> str:
+    return "under 0.1%" if chance < 0.001 else "over 99.9%" if 0.999 < chance < 1 else percent(chance)
+
+
 def _free_choices(rounds: Sequence[RoundReview], seat: int) -> list[Choice]:
     made = (contest.choices[seat] for one in rounds for contest in one.contests)
     return [choice for choice in made if len(choice.options) > 1]
@@ -34,7 +41,13 @@ def verdict(rounds: Sequence[RoundReview], names: Sequence[str]) -> str:
     first, second = (sum(choice.cost for choice in _free_choices(rounds, seat)) for seat in range(2))
     if not first and not second:
         return "Every reviewed bid is one that best play sometimes makes."
-    return f"Against best play, {names[0]}'s bids gave up {_points(first)} and {names[1]}'s {_points(second)}."
+    first_lost, second_lost = (_points(cost) if cost else "nothing" for cost in (first, second))
+    return f"Against best play, {names[0]}'s bids gave up {first_lost}, and {names[1]}'s gave up {second_lost}."
+
+
+def costliest(rounds: Sequence[RoundReview]) -> tuple[RoundReview, Contest, Choice] | None:
+    bids = [(one, contest, choice) for one in rounds for contest in one.contests for choice in contest.choices]
+    return max((bid for bid in bids if bid[2].cost), key=lambda bid: bid[2].cost, default=None)
 
 
 def figures(rounds: Sequence[RoundReview], names: Sequence[str]) -> list[Figure]:
@@ -43,9 +56,8 @@ def figures(rounds: Sequence[RoundReview], names: Sequence[str]) -> list[Figure]
         made = _free_choices(rounds, seat)
         good = f"{sum(not choice.cost for choice in made)} of {count(len(made), 'chosen bid')} cost nothing"
         found.append(Figure(f"{name} gave up", number(sum(choice.cost for choice in made)), good))
-    bids = [(choice, one, contest) for one in rounds for contest in one.contests for choice in contest.choices]
-    choice, one, contest = max(bids, key=lambda bid: bid[0].cost)
-    if choice.cost:
+    if worst := costliest(rounds):
+        one, contest, choice = worst
         where = f"{names[choice.seat]}'s {choice.bid} in round {one.round}, turn {contest.turn}"
         found.append(Figure("Costliest bid", number(choice.cost), where))
     return found
@@ -53,7 +65,7 @@ def figures(rounds: Sequence[RoundReview], names: Sequence[str]) -> list[Figure]
 
 def _mix(choice: Choice) -> str:
     made = sorted((option for option in choice.options if option.chance), key=lambda option: -option.chance)
-    return ", ".join(f"{option.bid} ({percent(option.chance)})" for option in made)
+    return ", ".join(f"{option.bid} ({_often(option.chance)})" for option in made)
 
 
 def comment(choice: Choice) -> str:
@@ -66,7 +78,13 @@ def comment(choice: Choice) -> str:
     if len(choice.good) == 1:
         return "It cost nothing: this was the only good bid."
     chance = next(option.chance for option in choice.options if option.bid == choice.bid)
-    return f"It cost nothing: best play makes this bid {percent(chance)} of the time."
+    return f"It cost nothing: best play makes this bid {_often(chance)} of the time."
+
+
+def _label(option: Option) -> str:
+    if option.cost:
+        return signed(-option.cost) if option.cost >= 0.05 else "≈0"
+    return f"{option.chance:.0%}" if option.chance >= 0.01 else "&lt;1%"
 
 
 def mix_chart(choice: Choice, name: str) -> Chart:
@@ -77,15 +95,14 @@ def mix_chart(choice: Choice, name: str) -> Chart:
             "Points given up": [float(option.cost) for option in choice.options],
             "_colour": [colour(name) if option.bid == choice.bid else GREY for option in choice.options],
             "_hover": [
-                f"Bid {bid}\n" + (f"gives up {_points(cost)}" if cost else f"made {percent(chance)} of the time")
+                f"Bid {bid}\n" + (f"gives up {_points(cost)}" if cost else f"made {_often(chance)} of the time")
                 for bid, chance, cost in choice.options
             ],
         }
     )
     figure = plots.bars(table, "Bid", "Best play makes it", plots.PERCENT)
-    labels = [signed(-option.cost) if option.cost else percent(option.chance) for option in choice.options]
-    figure.update_traces(text=labels, textposition="outside", cliponaxis=False)
-    figure.update_layout(height=230, yaxis_range=[0, 1.1], xaxis_tickangle=0)
+    figure.update_traces(text=list(map(_label, choice.options)), textposition="outside", cliponaxis=False)
+    figure.update_layout(height=200, yaxis_range=[0, 1.1], yaxis_visible=False, xaxis_tickangle=0)
     shown = table.with_columns(pl.col("Bid").str.replace("\nmade", " (made)"))
     return Chart(f"best-mix-{choice.seat}", f"{name} bid {choice.bid}", comment(choice), figure, shown)
 
@@ -94,10 +111,17 @@ def turn_summary(one: RoundReview, contest: Contest, names: Sequence[str]) -> st
     def helped(amount: float) -> str:
         return f"was worth {_points(abs(amount))} to {names[amount < 0]}" if abs(amount) >= 0.05 else "helped neither"
 
+    later = sorted((other.card for other in one.contests if other.turn > contest.turn), key=_by_number)
+    if not later:
+        return f"The last card was {contest.card}, for a pot of {contest.pot}."
     return (
-        f"Round {one.round}, turn {contest.turn}, for a pot of {contest.pot}. Turning {contest.card} now "
-        f"{helped(contest.card_order)}, and the luck of the guess {helped(contest.luck)}."
+        f"The card was {contest.card}, for a pot of {contest.pot}, with {listed(later)} to come in any order. "
+        f"Turning it now {helped(contest.card_order)}, and the luck of the guess {helped(contest.luck)}."
     )
+
+
+def _by_number(card: str) -> tuple[int, str]:
+    return len(card.partition(" ")[0]), card
 
 
 def split_chart(rounds: Sequence[RoundReview], names: Sequence[str]) -> Chart:
@@ -148,6 +172,7 @@ def cost_chart(rounds: Sequence[RoundReview], names: Sequence[str]) -> Chart:
     moments = table.with_columns(pl.format("{}·{}", "Round", "Turn").alias("Round and turn"))
     colours = {name: colour(name) for name in names}
     figure = plots.bars(moments, "Round and turn", "Points given up", group="Player", colours=colours)
+    figure.update_yaxes(range=[0, 1.05 * max(1, *table["Points given up"])])
     return Chart("bid-costs", "Which bids gave up points?", "No bar means that a bid cost nothing.", figure, table)
 
 

@@ -1,8 +1,10 @@
 """Reviewing stored games against best play. No connection is open while the solver works."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from engine.core.errors import StoreError
 from engine.core.hindsight import NoExactAnswer, Progress, RoundReview
 from engine.core.record import Record
 from engine.core.rules import Rules
@@ -34,12 +36,12 @@ def review(record: Record, progress: Progress = lambda share: None) -> list[Roun
 
 
 def review_game(store: Store, game_id: int, record: Record) -> list[RoundReview]:
-    """What is kept of a game's review, or else a new one, which is then kept."""
+    """What is kept of a game's review, or else a new one, which is kept if the database can be written to."""
     with store.read() as con:
         rounds = solved.kept_review(con, game_id)
     if not rounds:
         rounds = review(record)
-        with store.write() as con:
+        with suppress(StoreError), store.write() as con:
             solved.keep_reviews(con, {game_id: rounds})
     return rounds
 

@@ -48,7 +48,7 @@ def puzzle(rules: AuctionRules, hands: Sequence[str], cards: str | None, pot: st
         reason = f"{rules.name} has {rules.rounds} rounds, so its pile is not known" if not (hands or pot) else ""
         example = ",".join(map(str, rules.deck[:2]))
         raise FacedownError(f'{reason or "A position needs its cards"}. Name the cards left: --cards "{example}".')
-    left = sorted(rules.deck) if cards is None else _cards(rules, cards, "--cards")
+    left = sorted(rules.deck if cards is None else _cards(rules, cards, "--cards"))
     carried = _cards(rules, pot or "", "--pot")
     held = [_hand(rules, text) for text in hands] or [list(rules.full_hand)] * 2
     if not left:
@@ -67,7 +67,7 @@ def puzzle(rules: AuctionRules, hands: Sequence[str], cards: str | None, pot: st
         )
     if len(left) > len(held[0]):
         raise FacedownError(
-            f"There are {len(left)} cards left, but each hand has only {count(len(held[0]), 'bid')}. "
+            f"--cards has {count(len(left), 'card')}, but each hand has only {count(len(held[0]), 'bid')}. "
             "Add to both hands, or take from --cards."
         )
     pair = _powers(rules, powers)
@@ -91,9 +91,9 @@ def _hand(rules: AuctionRules, text: str) -> list[int]:
     except Unreadable as error:
         raise Unreadable(f"--hand: {error.message}") from None
     if extra := Counter(hand) - Counter(rules.bids):
-        raise FacedownError(
-            f"--hand has one {next(iter(extra))} too many. A full hand in {rules.name} is {listed(rules.full_hand)}."
-        )
+        bid = next(iter(extra))
+        fault = f"{bid} too often" if bid in rules.bids else f"{bid}, which is not a bid card"
+        raise FacedownError(f"--hand has {fault}. A full hand in {rules.name} is {listed(rules.full_hand)}.")
     return hand
 
 

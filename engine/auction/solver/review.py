@@ -63,8 +63,11 @@ def review_round(record: Record, number: int, whole: bool, progress: Progress) -
 
 def _obstacle(record: Record, number: int, cut_short: bool) -> str | None:
     if cut_short:
-        return "it was not played to its end, so its pile is unknown"
-    if any(mark == "uncertain" and moment.round == number for moment, mark in record.marks.items()):
+        return "it was not played to its end"
+    doubts = [moment for moment, mark in record.marks.items() if mark == "uncertain"]
+    if any(moment.kind == "power" for moment in doubts):
+        return "the record of a power is uncertain"
+    if any(moment.round == number for moment in doubts):
         return "the record of a bid or a card in it is uncertain"
     return None
 

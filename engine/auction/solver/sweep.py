@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -41,6 +40,13 @@ def is_even(position: Position) -> bool:
 
 def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> list[Payoffs]:
     """The payoffs at each of some positions, which follow one another in one round, a turn apart."""
+    try:
+        return _sweep(line, progress)
+    except MemoryError:
+        raise NoExactAnswer("This computer ran out of memory. Close other programs, or solve less.") from None
+
+
+def _sweep(line: Sequence[Position], progress: Progress) -> list[Payoffs]:
     root = line[0]
     turns, carry = len(root.cards), root.tie == "carry"
     progress(0)
@@ -50,7 +56,7 @@ def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> 
     work = [cards[n].contest_counts[hands[n].chains[own[n]]] * n * n for n in range(turns)]
     total, done = sum(int(cells.sum()) for cells in work), 0
     later, found = _Values(np.zeros(1), np.zeros(1, np.int64), np.ones(1)), []
-    with _memory_explained(), ThreadPoolExecutor(threads(), "solver") as pool:
+    with ThreadPoolExecutor(threads(), "solver") as pool:
         for size in range(1, turns + 1):
             if turns - size < len(line):
                 found.append(_payoffs(line[turns - size], hands[size - 1], cards[size - 1], later))
@@ -68,14 +74,6 @@ def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> 
 def value(position: Position, payoffs: Payoffs) -> float:
     """The margin that best play adds in the rest of the pile, the pot included."""
     return float(simplex.values(np.array([payoffs[card] for card in position.cards])).mean())
-
-
-@contextmanager
-def _memory_explained() -> Iterator[None]:
-    try:
-        yield
-    except MemoryError:
-        raise NoExactAnswer("This computer ran out of memory. Close other programs, or solve less.") from None
 
 
 def _in_chunks(pool: Executor, task: Callable[[Whole], None], chosen: Whole, work: Whole) -> Iterator[int]:

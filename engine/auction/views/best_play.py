@@ -26,6 +26,8 @@ def closeness_to_best(source: Source) -> Section:
         )
         return Section(ANCHOR, QUESTION, invitation)
     best_ties = found.best_ties
+    kinds = source.query(f"SELECT DISTINCT bot IS NULL FROM ({seat_games(source)})").height
+    apart = " Bots' bids count only in the ties and under their own names." if kinds > 1 else ""
     return Section(
         ANCHOR,
         QUESTION,
@@ -39,7 +41,7 @@ def closeness_to_best(source: Source) -> Section:
         [_by_player(source, found), *_over_time(source), _beside_best(source), _one_good(source)],
         [
             f"From the last {LAST_BIDS} bids of each round in {count(found.given_up.games, 'reviewed game')}, "
-            f"leaving out bids that were forced. {HINDSIGHT}"
+            f"leaving out bids that were forced.{apart} {HINDSIGHT}"
         ],
     )
 
@@ -121,7 +123,7 @@ def _beside_best(source: Source) -> Chart:
         "The bids made, beside what best play would have bid with the same hands on the same pots.",
         plots.bars(table, "Pot", _MEAN_BID.label, group="Whose", colours=colours),
         table,
-        Behind(f"SELECT game_id FROM {chosen_bids(source)} AND {place} = ?", ("_pot",)),
+        Behind(f"SELECT game_id FROM {chosen_bids(source)} WHERE {place} = ?", ("_pot",)),
     )
 
 
@@ -135,5 +137,5 @@ def _one_good(source: Source) -> Chart:
         "A good bid is one that some best play makes. With several, there is a real decision or a guess.",
         plots.bars(table, "Cards left", ONE_GOOD.label, plots.PERCENT),
         table,
-        Behind(f"SELECT game_id FROM {chosen_bids(source)} AND good = 1 AND cards_left = ?", ("Cards left",)),
+        Behind(f"SELECT game_id FROM {chosen_bids(source)} WHERE good = 1 AND cards_left = ?", ("Cards left",)),
     )
