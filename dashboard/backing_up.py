@@ -44,7 +44,7 @@ def _confirm(store: Store, backup: Path | bytes, name: str) -> None:
         plain(f"The database will hold just what {name} holds. Games added since then will be in the copy kept now.")
     )
     with st.container(horizontal=True):
-        confirmed = st.button("Restore", type="primary")
+        confirmed = st.button("Yes, restore it", type="primary")
         if st.button("Cancel"):
             st.rerun()
     if confirmed:

@@ -1,7 +1,9 @@
 """Finding a rule set by its name, and reading one from TOML."""
 
 import tomllib
+import unicodedata
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from engine.core.words import did_you_mean, listed, quoted
 from engine.games import GAMES
 
 MOST_BYTES = 100_000
+_STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
 @cache
@@ -104,8 +107,14 @@ def _toml(content: bytes | str) -> dict[str, object]:
             content = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
         except UnicodeDecodeError:
             content = raw.decode("cp1252", errors="replace")
+    text = unicodedata.normalize("NFC", content).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    if not text.strip():
+        raise RulesError('This file is empty. A rule set needs at least the line: extends = "mana"')
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(text)
     try:
-        return tomllib.loads(content.replace("\r\n", "\n").replace("\r", "\n"))
+        # Word and TextEdit curl quotes as they are typed.
+        return tomllib.loads(text.translate(_STRAIGHT))
     except (ValueError, RecursionError) as error:
         raise RulesError(
             f'This is not valid TOML: {error}. Write a key on each line, with text in straight quotes: tie = "carry"'

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from engine.core.errors import RulesError
 from engine.core.referee import play_out
 from engine.games import GAMES, game_of
+from engine.review.samples import bot_games
 from engine.rulebook import Rulebook, built_in
-from tests.playing import rules_like
+from tests.evening import rows
+from tests.playing import rules_like, stored
 
 
 def parse(text, base="mana"):
@@ -67,6 +69,42 @@ def test_extends_never_reads_a_file(tmp_path):
     other.write_text('extends = "mana"', encoding="utf-8")
     with pytest.raises(RulesError, match="no rule set called"):
         Rulebook().parse(tomli_w.dumps({"extends": str(other)}))
+
+
+def test_extends_cannot_loop():
+    with pytest.raises(RulesError, match='no rule set called "mine"'):
+        Rulebook().parse('name = "mine"\nextends = "mine"')
+    first = Rulebook().parse('name = "one"\nextends = "mana"\nmultiplier = 3')
+    second = Rulebook([first]).parse('name = "two"\nextends = "one"\ntie = "split"')
+    book = Rulebook([first, second])
+    again = book.placed(book.parse('name = "one"\nextends = "two"'))
+    assert (again.name, again.multiplier, again.tie) == ("one@2", 3, "split")
+
+
+def test_curled_quotes_and_no_break_spaces_are_read_as_they_were_meant():
+    assert Rulebook().parse("name\xa0= “my\xa0game”\nextends = ‘mana’").name == "my game"
+    assert Rulebook().parse('name = "Red’s “best”"\nextends = "mana"').name == "Red’s “best”"
+
+
+@pytest.mark.parametrize(
+    ("base", "most", "beyond"),
+    [
+        ("mana", {"players": 4, "powers": list("abcd"), "rounds": 5}, {"players": 5}),
+        ("gops", {"bids": list(range(971, 1001)), "values": [1000] * 30}, {"bids": list(range(31))}),
+        ("gops", {"cards": ["1000"] * 300, "rounds": 20, "bids": [1000] * 15}, {"cards": ["1"] * 320}),
+        ("gops", {"cards": ["1000"]}, {"cards": ["1001"]}),
+        ("mana", {"multiplier": 100, "name": "x" * 60}, {"name": "x" * 61}),
+        ("mana", {"name": "mana@1"}, {"name": "mana@0"}),
+        ("mana", {"powers": list("abcdefgh"), "symbols_per_card": [8], "rounds": 1}, {"powers": list("abcdefghi")}),
+        ("waves", {"rounds": 20, "hand_size": 30, "reshuffle": True, "nobody": "replay"}, {"rounds": 21}),
+    ],
+)
+def test_a_rule_set_at_the_limits_is_played_and_stored_and_one_beyond_is_refused(store, base, most, beyond):
+    rules = rules_like(base, **most)
+    stored(store, bot_games(rules, 1, bots=("random",) * rules.seats))
+    assert rows(store, "SELECT finished FROM games") == [(True,)]
+    with pytest.raises(RulesError, match=f'"{next(iter(beyond))}"'):
+        rules.changed(beyond)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -15,6 +15,7 @@ from engine.auction.rules import AuctionRules
 from engine.auction.views.pots import rules_of
 from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
+from engine.core.findings import FEWEST_CLEAR
 from engine.core.intervals import Tally
 from engine.core.source import Source
 from engine.core.theme import GREY, power_colours
@@ -141,11 +142,14 @@ def _answer(rules: AuctionRules, reading: Reading, gain: Tally, lead: Tally) -> 
     if few := rates.too_few(by_end.games):
         return f"So far, {seen}. {bluffed} {few}"
     verdict = {1: "Mostly, yes", -1: "Seldom"}.get(rates.side(by_end.share(), 0.5), "Sometimes")
-    if not rates.too_few(lead.games):
+    if gain.games:
         bluffed += {
-            1: " Whoever bluffed most tended to end ahead.",
-            -1: " Whoever bluffed most tended to end behind.",
-        }.get(rates.side(lead.mean(), 0), " Whether bluffing pays over a whole game does not show yet.")
+            1: " Whoever bluffed most tended to end ahead, though they may just be the stronger player.",
+            -1: " Whoever bluffed most tended to end behind, though they may just be the weaker player.",
+        }.get(
+            rates.side(lead.mean(), 0) if lead.games >= FEWEST_CLEAR else 0,
+            " Whether bluffing pays over a whole game does not show yet.",
+        )
     return f"{verdict}: {seen}. {bluffed}"
 
 

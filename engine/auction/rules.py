@@ -13,8 +13,9 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 
 MOST_CARDS = 300
+MOST_VALUE = 1000
 
-_Number = Annotated[int, Field(ge=0, le=1000)]
+_Number = Annotated[int, Field(ge=0, le=MOST_VALUE)]
 
 
 class AuctionRules(Rules):
@@ -104,6 +105,8 @@ class AuctionRules(Rules):
                 f'"values", "powers" and "symbols_per_card" make {size:,} cards, and {MOST_CARDS} is the most. '
                 "Shorten one of them."
             )
+        if (best := max(card.value for card in self.deck)) > MOST_VALUE:
+            raise RulesError(f'"cards" holds a card worth {best}. Give each a value from 0 to {MOST_VALUE}.')
         fitting = [n for n in range(1, 21) if size % n == 0 and size // n <= len(self.bids)]
         fix = f'Set "rounds" to {listed(fitting[:4], "or")}' if fitting else 'Add to "bids"'
         if size % self.rounds:

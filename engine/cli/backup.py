@@ -7,6 +7,7 @@ import typer
 
 from engine.cli import options
 from engine.cli.output import print_json, say
+from engine.core.errors import FacedownError, Place
 from engine.core.words import count
 
 
@@ -17,7 +18,8 @@ def register(app: typer.Typer) -> None:
 
 def backup(
     output: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="Default: a folder beside the database.")
+        Path | None,
+        typer.Option("-o", "--output", metavar="PATH", help="A new file, or a folder. Default: beside the database."),
     ] = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -26,7 +28,10 @@ def backup(
     from engine.store.backups import back_up
     from engine.store.database import Store
 
-    made = back_up(Store(db), output)
+    store = Store(db)
+    if not store.path.exists():
+        raise FacedownError("There is no database here to back up. Check --db.", Place(str(store.path)))
+    made = back_up(store, output)
     if as_json:
         print_json({"backup": str(made)})
     else:

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from engine.core.errors import RulesError
 from engine.core.words import did_you_mean, listed, quoted
 
-_NAME = re.compile(r"[^@\x00-\x1f\x7f]{1,60}(@[0-9]{1,6})?")
+_NAME = re.compile(r"[^@\x00-\x1f\x7f-\x9f\u2028\u2029]{1,60}(@[1-9][0-9]{0,5})?")
 
 
 class Clause(NamedTuple):
@@ -53,7 +53,8 @@ class Rules(BaseModel):
             hint = did_you_mean(key, known) or f" Remove it, or use {listed(known, 'or')}."
             return f"{quoted(key)} is not a key of {cls.design} rule sets.{hint}"
         given = json.dumps(keys[key], default=str, ensure_ascii=False)[:60] if key in keys else "missing"
-        return f'"{key}" is {given}. Make it {known[key].description or "a name in quotes"}.'
+        unquote = ", without quotes" if known[key].annotation in (int, bool) and given.startswith('"') else ""
+        return f'"{key}" is {given}. Make it {known[key].description or "a name in quotes"}{unquote}.'
 
     def check(self) -> None:
         """Refuse keys that are each well formed but do not fit together."""

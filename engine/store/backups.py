@@ -19,7 +19,11 @@ class Restored(NamedTuple):
 
 
 def back_up(store: Store, target: Path | None = None, reason: str = "") -> Path:
-    target = target or backup_path(store.path, reason)
+    """`target` is a new file, or a folder to make one in. Without it, the database's own folder of backups."""
+    usual = backup_path(store.path, reason)
+    if target and target.is_dir():
+        target = target / f"{store.path.stem}-{usual.name}"
+    target = target or usual
     if target.exists():
         raise FacedownError("This file exists, and a backup never replaces one. Give a new name.", Place(str(target)))
     with store.read() as con, explained(target):

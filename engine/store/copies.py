@@ -1,6 +1,7 @@
 """Whole copies of a database. Each appears under its name complete, or not at all."""
 
 import datetime as dt
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,10 +30,19 @@ def log_of(database: Path) -> Path:
     return database.with_name(f"{database.name}.wal")
 
 
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of processes that were killed. No copy that is still being made is a day old."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 32}.draft*"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > 24 * 3600:
+                draft.unlink()
+
+
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     """A name to build a file under, on the same disk. Whatever is left of it is removed."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(path.parent)
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
         yield draft

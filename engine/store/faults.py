@@ -1,5 +1,6 @@
 """What went wrong with the file, in words that say what to do."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,6 +47,11 @@ _WRONG_FILES = (
         "This database is from a newer release. It was left as it is. Update Facedown to open it.",
     ),
 )
+_IN_ENGLISH: dict[int | None, str] = {
+    errno.ENOSPC: "no space left",
+    errno.EACCES: "permission denied",
+    errno.EROFS: "read-only file system",
+}
 _FILE_FAULTS = (
     duckdb.OperationalError,
     duckdb.FatalException,
@@ -64,9 +70,11 @@ def explained(path: Path) -> Iterator[None]:
         yield
     except (OSError, duckdb.Error) as error:
         text = str(error).replace(str(path), "the file")
+        # The system words its errors in the user's language, but their numbers are the same everywhere.
+        signs_in = _IN_ENGLISH.get(getattr(error, "errno", None), text.lower())
         for kind, causes in ((StoreError, _CAUSES), (WrongFile, _WRONG_FILES)):
             for signs, cause in causes:
-                if any(sign in text.lower() for sign in signs):
+                if any(sign in signs_in for sign in signs):
                     raise kind(cause, Place(str(path))) from error
         detail = text.partition("\n")[0][:200]
         if isinstance(error, OSError):

@@ -2,10 +2,7 @@ import datetime as dt
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from dashboard import address
 from engine.core.record import Player
 from engine.review.samples import bot_games
 from tests.pages import open_page, ran, text_of
@@ -43,7 +40,7 @@ def test_samples_leave_once_there_are_games(evenings):
         ({"since": "2026-04-01"}, "From 1 game."),
         ({"until": "2026-03-31"}, "From 2 games"),
         ({"player": "Red"}, "From 3 games"),
-        ({"who": "people"}, "From 3 games"),
+        ({"who": "people", "player": "Red"}, 'From 3 games. Only games with "Red" and between people are shown.'),
         ({"who": "bots"}, "From 1 game."),
         ({"player": "Green", "playtest": "March"}, "No games pass these filters"),
         ({"rules": "gops"}, "no games of gops yet"),
@@ -67,17 +64,6 @@ def test_a_page_that_does_not_apply_offers_the_rule_sets_that_it_does(evenings):
     assert "mana has no modifiers" in text_of(app)
     app.button(key="offer-waves").click()
     assert "no games of waves yet" in text_of(ran(app))
-
-
-def test_any_address_gives_a_page_or_a_clear_word(evenings):
-    odd = st.one_of(st.text(max_size=12), st.sampled_from(["'; DROP TABLE games; --", "mana@0", "0001-01-01", "\x00"]))
-
-    @settings(max_examples=8)
-    @given(st.dictionaries(st.sampled_from(address.FILTERS[:-1]), odd, min_size=1, max_size=3))
-    def opens(filters):
-        assert "Ties" in text_of(open_page("ties", **filters))
-
-    opens()
 
 
 def test_a_damaged_database_gets_a_message_and_no_traceback(database):

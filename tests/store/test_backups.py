@@ -1,8 +1,11 @@
+import os
+
 import pytest
 
 from engine.review.samples import bot_games
 from engine.store import backups, migrations
 from engine.store.database import Store, table_names
+from tests.clicking import control, press
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored
 from tests.store.test_database import add_a_column, games_in
@@ -34,6 +37,25 @@ def test_a_backup_never_replaces_a_file(store, facedown):
     assert games_in(store) == 1
 
 
+def test_a_backup_can_go_into_a_folder_and_is_never_made_of_a_mistyped_path(store, facedown, tmp_path):
+    (tmp_path / "stick").mkdir()
+    assert "no database here" in facedown("backup").err and not store.path.exists()
+    stored(store, bot_games(MANA, 1))
+    made = facedown("backup", "-o", tmp_path / "stick", "--json").json["backup"]
+    assert list(map(str, (tmp_path / "stick").iterdir())) == [made] and games_in(Store(made)) == 1
+
+
+def test_the_old_draft_of_a_killed_backup_is_swept_away_and_nothing_else(store):
+    first = backups.back_up(store)
+    old, fresh, other = (first.with_name(name) for name in (f".{'a' * 32}.draft", f".{'b' * 32}.draft", ".my.draft"))
+    for path in (old, fresh, other):
+        path.touch()
+    for path in (old, other, first):
+        os.utime(path, (0, 0))
+    second = backups.back_up(store)
+    assert set(first.parent.iterdir()) == {first, second, fresh, other}
+
+
 @pytest.mark.parametrize("damage", [lambda good: b"a letter", lambda good: good[:30_000]])
 def test_a_bad_backup_changes_nothing(store, facedown, tmp_path, damage):
     stored(store, bot_games(MANA, 1))
@@ -63,16 +85,22 @@ def test_a_backup_of_an_older_format_is_migrated_and_stays_as_it_was(store, monk
     assert list(fresh.path.parent.iterdir()) == [fresh.path]
 
 
-def press(app, label):
-    next(button for button in app.button if button.label == label).click()
-    return ran(app)
-
-
 def test_the_page_backs_up_and_restores_only_after_a_confirmation(store):
     stored(store, bot_games(MANA, 2))
     app = press(open_page("data"), "Back up now")
     stored(store, bot_games(MANA, 1, seed=2))
     press(app, "Restore this backup")
     assert games_in(store) == 3
-    assert "Restored 2 games" in text_of(press(app, "Restore"))
+    assert "Restored 2 games" in text_of(press(app, "Yes, restore it"))
+    assert games_in(store) == 2
+
+
+def test_the_page_restores_an_uploaded_backup_over_a_damaged_database(store, tmp_path):
+    stored(store, bot_games(MANA, 2))
+    content = backups.back_up(store).read_bytes()
+    store.path.write_bytes(b"ruined")
+    app = open_page("data")
+    control(app, "file_uploader", "A backup").upload("saved.duckdb", content)
+    press(ran(app), "Restore the uploaded backup")
+    assert "Restored 2 games" in text_of(press(app, "Yes, restore it"))
     assert games_in(store) == 2

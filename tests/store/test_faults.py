@@ -1,5 +1,6 @@
 """Whatever befalls a process or its disk, the database holds only whole games, and all that was confirmed."""
 
+import errno
 import json
 import os
 import subprocess
@@ -12,10 +13,12 @@ import polars as pl
 import pytest
 from playwright.sync_api import expect
 
+from engine.core.errors import StoreError
 from engine.games import game_of
 from engine.review.samples import bot_games
 from engine.store import backups, migrations
 from engine.store.database import Store
+from engine.store.faults import explained
 from engine.store.loading import load_games
 from tests.browsing import ROOT
 from tests.playing import rules_like, stored
@@ -148,6 +151,11 @@ def test_a_full_disk_gets_a_clear_message_and_nothing_is_lost(store, tmp_path, f
         assert process.returncode == 1 and "The disk is full" in error and "Traceback" not in error
     assert contents(store) == before and backups.backups(store) == []
     assert facedown("import", log, "--json").json["imported"] == 40
+
+
+def test_a_full_disk_is_known_in_any_language(database):
+    with pytest.raises(StoreError, match="The disk is full"), explained(database):
+        raise OSError(errno.ENOSPC, "Espace insuffisant sur le disque")
 
 
 @posix_only
