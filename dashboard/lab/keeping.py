@@ -28,14 +28,14 @@ def offer_to_keep(tool: str, book: Rulebook, tried: Sequence[Rules]) -> None:
         rules = tried[0]
         with st.container(horizontal=True, vertical_alignment="bottom"):
             if len(tried) > 1:
-                rules = st.selectbox("Rule set that was tried", tried, format_func=lambda one: one.name, width=300)
+                rules = st.selectbox("Rule set that was tried", tried, format_func=lambda one: one.name, width=250)
             alike = (one for one in book.rule_sets.values() if one.signature == rules.signature)
             if known := next(alike, None):
                 if st.button(plain(f"Play {known.name}"), icon=":material/playing_cards:", type="primary"):
                     _play(book.address(known))
                 offer_toml(known, f"toml-{tool}")
                 return
-            name = st.text_input("Name to save it by", rules.name, max_chars=60, width=300)
+            name = st.text_input("Name to save it by", rules.name, max_chars=60, width=230)
             playing = st.button("Save and play", icon=":material/playing_cards:", type="primary")
             saving = st.button("Save", icon=":material/save:")
             offer_toml(rules, f"toml-{tool}")

@@ -19,7 +19,7 @@ from engine.core.experiments import Experiment
 from engine.core.rules import Rules
 from engine.core.simulation import Totals
 from engine.core.words import count
-from engine.lab.running import LOADING, PLENTY, Bench, Progress
+from engine.lab.running import LOADING, PLENTY, Bench, Progress, slow_bots
 from engine.rulebook import Rulebook
 
 _SLOW_LOAD = 2
@@ -83,6 +83,8 @@ def show_run(tool: str, lab: Lab, about: str = "") -> Run | None:
         opening = "**Bots' games**" if run.finished else "**Stopped early.** Bots' games so far"
         size = plain(f"{run.experiment.size(run.totals)}, with seed {run.seed}. {about}")
         st.markdown(f":material/smart_toy: {opening}, never mixed with yours: {size}")
+    for description in slow_bots(run.experiment.matches):
+        st.caption(plain(description))
     for section in run.sections:
         show_section(section)
     offer_to_keep(tool, lab.book, [rules for rules in run.experiment.tried if rules.signature != lab.rules.signature])

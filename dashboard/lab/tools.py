@@ -107,7 +107,7 @@ def _values(lab: Lab, key: str, field: Field) -> str:
     if field.kind == "choice":
         others = [choice for choice in field.choices if choice != field.value]
         chosen = st.pills(
-            f"Now it is “{field.choices[field.value]}”. Try instead",
+            f"Now: {field.choices[field.value]}. Try instead:",
             others,
             selection_mode="multi",
             default=others,

@@ -8,7 +8,6 @@ from engine.auction.bots import suspected
 from engine.auction.facts import TABLES, facts
 from engine.auction.referee import State
 from engine.auction.rules import AuctionRules
-from engine.core.measures import Measure
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.core.simulation import Match, Pairs, Totals, common_pairs
@@ -86,28 +85,3 @@ def power_read(steps: list[Step], state: State) -> Pairs:
         suspects = suspected(hidden._replace(history=state.history[:seen]), 1)
         found[f"read:{seen}"] = ((state.powers[1] in suspects) / len(suspects), 1.0)
     return found
-
-
-def habits(rules: AuctionRules) -> list[Measure]:
-    """How players bid, apart from how their games end. Forced last bids are left out."""
-    half = rules.best_worth[None] // 2
-    pots = {"small": (f"pots up to {half}", f"pot <= {half}"), "large": (f"pots above {half}", f"pot > {half}")}
-    if rules.powers:
-        pots["own"] = "their own symbol", "own_symbol"
-        pots["rival"] = "only a rival's symbol", "rival_symbol AND NOT own_symbol"
-    found = []
-    for key, (label, test) in pots.items():
-        rows = f"FROM bids WHERE bids.game_id = chosen.game_id AND NOT forced AND {test}"
-        x, n = f"SELECT sum(bid) {rows}", f"SELECT count(*) {rows}"
-        found.append(Measure(f"bid:{key}", f"Mean bid on {label}", x, n, "bid", share=False))
-    return found
-
-
-def count_habits(steps: list[Step], state: State) -> Pairs:
-    half, bids = state.rules.best_worth[None] // 2, dict[str, list[int]]()
-    for row in facts(Record("", (), steps, state)).rows["bids"]:
-        bid = dict(zip(TABLES["bids"], row, strict=True))
-        symbol = "own" if bid["own_symbol"] else "rival" if bid["rival_symbol"] else None
-        for key in () if bid["forced"] else filter(None, ("small" if bid["pot"] <= half else "large", symbol)):
-            bids.setdefault(f"bid:{key}", []).append(bid["bid"])
-    return {key: (sum(made), len(made)) for key, made in bids.items()}

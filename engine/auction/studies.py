@@ -6,8 +6,9 @@ from functools import partial
 from math import comb
 
 from engine.auction import AUCTION
+from engine.auction.habits import count_habits, habits
 from engine.auction.rules import AuctionRules
-from engine.auction.simulation import COMPILED_BOTS, count_habits, habits, power_read, repairs, usual_bots
+from engine.auction.simulation import COMPILED_BOTS, power_read, repairs, usual_bots
 from engine.core import experiments as ex
 from engine.core.answers import Chart, Figure, Section
 from engine.core.differences import difference
@@ -105,7 +106,9 @@ def _gain(rules: Rules, key: str, question: str, bot: str, without: str, others:
                 way = ((sure.low > 0) - (sure.high < 0)) * (abs(likely.value) >= ex.SMALLEST_SHARE)
                 ways[f"{other} ({ex.moved_by(WINS, likely.value)})" if way else other] = way
         found = set(ways.values())
-        opening = "It depends on the opponent." if {1, -1} <= found else "It can." if 1 in found else "No."
+        opening = (
+            "It depends on the opponent." if {1, -1} <= found else "It can." if 1 in found else "Not in these games."
+        )
         clauses = ex.by_side(ways, "pays against {}", "costs against {}", "makes no clear difference against {}")
         answer = f"{opening} In percentage points of games won, it {clauses}." if ways else "Let the bots play more."
         charts = ex.chart(
@@ -170,16 +173,14 @@ def _shuffled(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
         sides = {other: ex.side(WINS, tally, even, len(wins)) for other, tally in wins.items()}
         worst, *_, best = sorted(wins, key=lambda other: wins[other].value)
         ways = set(sides.values())
-        opening = (
-            "Against some players." if 1 in ways else "Not in the long run." if -1 in ways else "No more than most."
-        )
-        clauses = ex.by_side(sides, "beats {}", "loses to {}", "holds its own with {}")
+        opening = "Against some players." if 1 in ways else "Not in the long run." if -1 in ways else "Not clearly."
+        clauses = ex.by_side(sides, "beats {}", "loses to {}", "is too close to call with {}")
         chance = played[matches[best]]["wins:0"].value
         lucky = sum(
             comb(EVENING, n) * chance**n * (1 - chance) ** (EVENING - n) for n in range(EVENING // 2, EVENING + 1)
         )
         answer = (
-            f"{opening} It {clauses}, winning from {percent(wins[worst].value)} of its games against {worst} "
+            f"{opening} It {clauses}. It wins from {percent(wins[worst].value)} of its games against {worst} "
             f"to {percent(wins[best].value)} against {best}."
         )
         figures = [
@@ -242,7 +243,15 @@ def _sitting_out(rules: Rules, bots: Sequence[str]) -> Experiment:
         wins = {bot: played[match][_SITTER.key] for bot, match in matches.items() if played[match][_SITTER.key].games}
         sides = {bot: ex.side(_SITTER, tally, even, len(wins)) for bot, tally in wins.items()}
         ways = set(sides.values()) - {0}
-        opening = "The bots disagree." if len(ways) > 1 else "Good." if 1 in ways else "Bad." if ways else "Neither."
+        opening = (
+            "The bots disagree."
+            if len(ways) > 1
+            else "Good."
+            if 1 in ways
+            else "Bad."
+            if ways
+            else "Neither, as far as these games show."
+        )
         clauses = ex.by_side(sides, "more than that among {} bots", "less among {} bots", "about that among {} bots")
         answer = (
             f"{opening} An even share is {percent(even)} of games, and the first player to sit a tie out wins "

@@ -95,8 +95,11 @@ def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals]
     """The totals, and whether Ctrl+C cut them short."""
     from dataclasses import replace
 
-    from engine.lab.running import LOADING
+    from engine.lab.running import LOADING, slow_bots
 
+    if any(match.rules.seats > 2 for match in matches):
+        for description in slow_bots(matches):
+            warn(description)
     began, told = time.monotonic(), False
     so_far: Sequence[Totals] = ()
     with progress("Simulating") as show:

@@ -76,16 +76,24 @@ class Effect:
 
     @property
     def kind(self) -> Kind:
-        """Bots disagree if one moves, and another moves the other way, or surely less and perhaps not at all."""
-        movers = self.movers.values()
-        if not movers:
+        if not self.movers:
             return "still"
-        most = max(movers, key=self.size)
-        for change in self.changes.values():
-            apart = change.sure.high < most.sure.low or change.sure.low > most.sure.high
-            if change.way != most.way and apart:
-                return "disputed"
-        return "up" if most.way > 0 else "down"
+        if any(bot != "random" or self.changes[bot].way for bot in self._dissenters):
+            return "disputed"
+        return "up" if max(self.movers.values(), key=self.size).way > 0 else "down"
+
+    @property
+    def _dissenters(self) -> list[str]:
+        """The bots that surely do not follow the one that moves most.
+
+        Random play is blind to most rules, so its standing still is reported, but makes no dispute.
+        """
+        most = max(self.movers.values(), key=self.size)
+        return [
+            bot
+            for bot, change in self.changes.items()
+            if change.way != most.way and (change.sure.high < most.sure.low or change.sure.low > most.sure.high)
+        ]
 
     @property
     def verdict(self) -> str:
@@ -94,8 +102,10 @@ class Effect:
             return "no change that counts"
         if len(ways) > 1 and kind != "disputed" and all(ways.values()):
             return f"{kind} with every bot"
-        rest = "no change with {}" if kind == "disputed" else "too close to tell with {}"
-        return ex.by_side(ways, "up with {}", "down with {}", rest)
+        known = {bot: way for bot, way in ways.items() if way or bot in self._dissenters}
+        unknown = [bot for bot in ways if bot not in known]
+        told = ex.by_side(known, "up with {}", "down with {}", "no change with {}")
+        return f"{told}; too close to tell with {listed(unknown)}" if unknown else told
 
     @property
     def amount(self) -> str:
@@ -178,7 +188,7 @@ class Trial:
         base, *others = self.variants
         if not effects:
             return "These are too few games for a verdict. Let the bots play more."
-        opening = f"From {base.label} to {others[0].label if len(others) == 1 else f'the {len(others)} other settings'}"
+        opening = f"From {base.label} to {others[0].label}" if len(others) == 1 else f"Compared with {base.label}"
         kinds: dict[str, set[str]] = {}
         for effect in effects:
             if (kind := effect.kind) != "still":
@@ -208,9 +218,9 @@ class Trial:
                 largest.setdefault(effect.measure, effect)
         return [
             Figure(
-                f"{measure.label}, {effect.variant.label}" if len(self.variants) > 2 else measure.label,
+                f"{measure.label}, with {effect.variant.label}" if len(self.variants) > 2 else measure.label,
                 effect.amount,
-                f"{'percentage points: ' if measure.share else ''}{effect.verdict}",
+                f"{'percentage points; ' if measure.share else ''}{effect.verdict}",
             )
             for measure, effect in list(largest.items())[:_FIGURES]
         ]
@@ -221,15 +231,18 @@ class Trial:
         alone = ["Only one kind of bot played, so this may say more about it than about the rules."]
         return [*([f"No change that counts: {listed(still)}."] if still else []), *alone * (len(self.bots) == 1), _NOTE]
 
-    def charts(self, key: str, played: Played, effects: Sequence[Effect], most: int | None = None) -> list[Chart]:
-        """A chart for each measure that moves, or for the `most` that move most, and a table of every change."""
-        moved = list(dict.fromkeys(effect.measure for effect in effects if effect.kind != "still"))
-        charts = [chart for measure in moved[:most] for chart in self._chart(key, played, measure, effects)]
-        return [*charts, _table(key, effects)] if effects else []
+    def charts(self, key: str, played: Played, effects: Sequence[Effect]) -> list[Chart]:
+        """A chart for each of the measures that move most, then tables of every verdict and every change."""
+        moved = [effect for effect in effects if effect.kind != "still"]
+        measures = list(dict.fromkeys(effect.measure for effect in moved))[:_FIGURES]
+        charts = [chart for measure in measures for chart in self._chart(key, played, measure, moved)]
+        return [*charts, *([_verdicts(key, moved)] if moved else []), *([_table(key, effects)] if effects else [])]
 
     def _chart(self, key: str, played: Played, measure: Measure, effects: Sequence[Effect]) -> list[Chart]:
-        key, own = f"{key}-{measure.key}", [e for e in effects if e.measure is measure and e.kind != "still"]
-        seen = [(v, bot, tally) for v in self.variants for bot, tally in self._tallies(played, v, measure)]
+        key, own = f"{key}-{measure.key}", [effect for effect in effects if effect.measure.key == measure.key]
+        shown = [self.variants[0], *(effect.variant for effect in own)]
+        variants = [variant for variant in self.variants if self._along or variant in shown]
+        seen = [(v, bot, tally) for v in variants for bot, tally in self._tallies(played, v, measure)]
         if len(self.variants) == 2:
             title = f"{measure.label}: {'the bots disagree' if own[0].kind == 'disputed' else own[0].kind}"
             dots = ex.points(measure, ((bot, variant.label, tally) for variant, bot, tally in seen))
@@ -238,7 +251,7 @@ class Trial:
         if along := self._along:
             seen.sort(key=lambda one: one[0].at or 0)
         dots = ex.points(measure, (((v.at or 0) if along else v.label, bot, tally) for v, bot, tally in seen))
-        disputed = [effect.variant.label for effect in own if effect.kind == "disputed"]
+        disputed = [v.label for v in variants if any(e.variant is v and e.kind == "disputed" for e in own)]
         caption = f"The bots disagree about {listed(disputed)}." if disputed else "No bot contradicts another."
         axes = Axes(along or "Rules", measure.label, "Bots", measure.share)
         return ex.chart(
@@ -252,6 +265,13 @@ def blind_spot(effects: Sequence[Effect]) -> str:
     if not reaches or (reach := median(reaches)) < 1.5 * ex.SMALLEST_SHARE:
         return ""
     return f" With this many games, a change of under about {100 * reach:.0f} percentage points could be missed."
+
+
+def _verdicts(key: str, moved: Sequence[Effect]) -> Chart:
+    rows = [(e.measure.label, e.variant.label, e.amount + " points" * e.measure.share, e.verdict) for e in moved]
+    table = pl.DataFrame(rows, ["Measure", "Rules", "Change", "Verdict"], orient="row")
+    caption = "The largest first. A change runs from the bot with the lowest to the bot with the highest."
+    return Chart(f"{key}-verdicts", "What moves, and do the bots agree?", caption, None, table, wide=True)
 
 
 def _table(key: str, effects: Sequence[Effect]) -> Chart:
@@ -272,8 +292,8 @@ def _table(key: str, effects: Sequence[Effect]) -> Chart:
     ]
     columns = ["Measure", "Rules", "Bots", "Before", "After", "Change", "Likely", "Games", "Verdict"]
     table = pl.DataFrame(rows, columns, orient="row")
-    caption = "The largest first. A change in a rate is in percentage points."
-    return Chart(f"{key}-changes", "What are all the changes?", caption, None, table, wide=True)
+    caption = "A change in a rate is in percentage points."
+    return Chart(f"{key}-changes", "What are the figures for each bot?", caption, None, table, wide=True)
 
 
 def renamed(rules: AnyRules, suffix: str, keys: Mapping[str, object]) -> AnyRules:

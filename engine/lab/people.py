@@ -24,7 +24,7 @@ def tallied(source: Source) -> dict[Measure, Tally]:
     """What bots can be asked too, and these games have."""
     game = game_of(source.rules)
     measures = [m for m in measures_of(game, source.rules) if m.key != "minutes"]
-    measures += game.part("simulation").habits(source.rules)
+    measures += game.part("habits").habits(source.rules)
     found = tally_measures(source, game, measures)
     return {measure: found[measure.key] for measure in measures if found[measure.key].games}
 
@@ -74,10 +74,18 @@ class Overlay(NamedTuple):
         return 1 + (len(self.outside(self.sure)) == len(self.sure) and self.people.games >= FEWEST_CLEAR)
 
     @property
+    def neighbours(self) -> list[tuple[str, float]]:
+        """The bots with the nearest figures below and above the people's, or the nearest if all are on one side."""
+        figures = sorted(((bot, span.value) for bot, span in self.likely.items()), key=lambda figure: figure[1])
+        below = [figure for figure in figures if figure[1] < self.people.value]
+        return [*below[-1:], *figures[len(below) :][:1]]
+
+    @property
     def told(self) -> str:
-        shown = self.measure.shown
-        bots = ex.spread(shown, (span.value for span in self.likely.values()))
-        return f"“{ex.lower(self.measure.label)}” is {shown(self.people.value)}, where bots have {bots}"
+        shown, own, near = self.measure.shown, self.people.value, self.neighbours
+        bots = listed(f"the {bot} bot's {shown(value)}" for bot, value in near)
+        place = "between" if len(near) > 1 else "above even" if own > near[0][1] else "below even"
+        return f"“{ex.lower(self.measure.label)}” is {shown(own)}, {place} {bots}"
 
 
 def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[Overlay]:
@@ -93,13 +101,15 @@ def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[O
         )
         if any(abs(end - own.value) > 1e-9 for span in likely.values() for end in span):
             found.append(Overlay(measure, own, likely, sure))
-    return sorted(found, key=lambda overlay: (-overlay.strength, -len(overlay.outside(overlay.likely))))
+    return sorted(
+        found, key=lambda overlay: (-overlay.strength, len(overlay.neighbours), -len(overlay.outside(overlay.likely)))
+    )
 
 
 def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> Experiment:
     if not bots:
         raise FacedownError("Choose at least one kind of bot.")
-    count_habits = game_of(rules).part("simulation").count_habits
+    count_habits = game_of(rules).part("habits").count_habits
     matches = {
         bot: (match._replace(most=_PLENTY), match.observed(count_habits, _WATCHED))
         for bot in bots
@@ -111,7 +121,7 @@ def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> E
         found, games = overlays(people, tallies), max((tally.games for tally in people.values()), default=0)
         misses = {bot: sum(bot in overlay.outside(overlay.likely) for overlay in found) for bot in bots}
         figures = [
-            Figure(f"Like {bot} in", f"{len(found) - missed} of {len(found)}", "measures")
+            Figure(f"Like the {bot} bot", f"{len(found) - missed} of {len(found)}", "measures are in its range")
             for bot, missed in sorted(misses.items(), key=lambda item: item[1])
             if games >= FEWEST_GAMES
         ]
@@ -135,10 +145,10 @@ def _answer(found: Sequence[Overlay], games: int) -> str:
     clear, hints = ([overlay.told for overlay in found if overlay.strength == level] for level in (2, 1))
     if clear:
         more = f" There {'is' if len(clear) == 4 else 'are'} {len(clear) - 3} more below." if len(clear) > 3 else ""
-        return f"In your {games:,} games, people clearly play unlike every bot: {'; '.join(clear[:3])}.{more}"
+        return f"People clearly play unlike every bot. In your {games:,} games, {'; '.join(clear[:3])}.{more}"
     if hints:
         return (
-            f"Nowhere clearly. In your {games:,} games {'; '.join(hints[:3])}. Among {len(found)} measures, that "
+            f"Nowhere clearly. In your {games:,} games, {'; '.join(hints[:3])}. Among {len(found)} measures, that "
             "could be luck."
         )
     return f"Nowhere that {games:,} games can show: on every measure, some kind of bot could have played them."

@@ -92,9 +92,11 @@ def plan_for_wins(rules: Rules, rate: float, evening: int) -> Section:
     answer = f"It takes about {games:,} games to tell a win rate of {percent(rate)} from an even {percent(even)}."
     visible = next((n for n in range(101) if n / 100 > even and games_against_mark(even, n / 100) <= evening), None)
     figures = [
-        Figure("Games", f"{games:,}", "with a winner, and with that player, seat or power in them"),
+        Figure("Games", f"{games:,}", "that it plays in, draws aside"),
         _evenings(games, evening),
-        Figure("One playtest shows", f"{visible}% or more" if visible else "nothing", f"in {count(evening, 'game')}"),
+        Figure(
+            "Least win rate that one playtest shows", f"{visible}%" if visible else "–", f"in {count(evening, 'game')}"
+        ),
     ]
     sizes = [size for step in _STEPS if even + (size := step * (rate - even)) <= 1]
     needs = {"an even share": lambda size: games_against_mark(even, even + size)}

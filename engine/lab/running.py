@@ -57,7 +57,13 @@ def cores() -> int:
     return len(usable(0)) if usable else os.cpu_count() or 1
 
 
-def check_match(match: Match) -> None:
+def slow_bots(matches: Sequence[Match]) -> list[str]:
+    """What each slow bot in these matches says of itself. It may play otherwise than its name suggests."""
+    game, seated = game_of(matches[0].rules), {bot for match in matches for bot in match.bots}
+    return [f"{bot}: {game.bot(bot).description}" for bot in game.part("simulation").slow_bots() if bot in seated]
+
+
+def _check_match(match: Match) -> None:
     rules, given = match.rules, len(match.bots)
     for name in match.bots:
         game_of(rules).bot(name)
@@ -87,7 +93,7 @@ class Bench:
         if not 1 <= self.games <= MOST_GAMES:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
         for match in matches:
-            check_match(match)
+            _check_match(match)
         run = _Run(self, matches)
         try:
             run.finish()

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import permutations
+from math import hypot
+from statistics import fmean
 
 import polars as pl
 
@@ -9,11 +11,11 @@ from engine.core import experiments as ex
 from engine.core import plots
 from engine.core.answers import Chart, Section
 from engine.core.errors import FacedownError
-from engine.core.experiments import WINS, Axes, Experiment, Played
-from engine.core.intervals import Tally
+from engine.core.experiments import WINS, Axes, Experiment, Played, Point
+from engine.core.intervals import Estimate, Tally
 from engine.core.rules import Rules
 from engine.core.simulation import Match
-from engine.core.words import listed, percent
+from engine.core.words import count, listed, percent
 from engine.games import game_of
 
 Shares = Mapping[tuple[str, str], Tally]
@@ -42,13 +44,13 @@ def tournament(rules: Rules, bots: Sequence[str]) -> Experiment:
     return Experiment([match for rotated in matches.values() for match in rotated], conclude)
 
 
-def beaten(bots: Sequence[str], shares: Shares, even: float) -> dict[str, list[str]]:
+def _beaten(bots: Sequence[str], shares: Shares, even: float) -> dict[str, list[str]]:
     """Whom each bot beats. At a larger table both of a pair may gain by being the odd one out: then neither does."""
     ahead = {pair for pair, tally in shares.items() if ex.side(WINS, tally, even, len(shares)) > 0}
     return {bot: [other for other in bots if (bot, other) in ahead and (other, bot) not in ahead] for bot in bots}
 
 
-def circles(beats: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
+def _circles(beats: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
     """The shortest rings in which each bot beats the next."""
     for length in range(3, len(beats) + 1):
         rings = [
@@ -71,24 +73,32 @@ def _answer(beats: Mapping[str, Sequence[str]]) -> str:
         top = f"No bot beats all the others, but none clearly beats {listed(unbeaten, 'or')}."
     else:
         top = "No bot dominates: each loses to another."
-    if not (rings := circles(beats)):
+    if not (rings := _circles(beats)):
         return f"{top} There is no circle, as in rock, paper, scissors." if len(beats) > 2 else top
     told = [f"{ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}" for ring in rings[:3]]
     return f"{top} There {'is a circle' if len(rings) == 1 else f'are {len(rings)} circles'}: {'; '.join(told)}."
 
 
+def _overall(bot: str, tallies: Sequence[Tally]) -> Point:
+    """Each opponent counts the same, though quick bots get through more games."""
+    spans, games = [tally.share() for tally in tallies], sum(tally.games for tally in tallies)
+    mean = fmean(span.value for span in spans)
+    low = mean - hypot(*(span.value - span.low for span in spans)) / len(spans)
+    high = mean + hypot(*(span.high - span.value for span in spans)) / len(spans)
+    detail = f"{WINS.shown(mean)} over {count(games, 'game')}; likely {WINS.shown(low)} to {WINS.shown(high)}"
+    return Point(bot, "", Estimate(mean, low, high), games, detail)
+
+
 def _standings(rules: Rules, bots: Sequence[str], shares: Shares) -> Section:
     even = 1 / rules.seats
-    overall = {bot: sum((shares[bot, other] for other in bots if other != bot), Tally()) for bot in bots}
-    means = {bot: sum(shares[bot, other].value for other in bots if other != bot) for bot in bots}
-    ranked = sorted(bots, key=lambda bot: -means[bot])
-    beats = beaten(ranked, shares, even)
-    charts = [_matrix(ranked, shares, beats)]
-    if len({tally.games for tally in shares.values()}) == 1:  # Else the quick bots' games would swamp the slow ones'.
-        dots = ex.points(WINS, ((bot, "", overall[bot]) for bot in ranked))
-        caption = "Over all its games. This depends on who else took part."
-        axes = Axes("Bot", WINS.label)
-        charts += ex.chart("tournament-wins", "Who wins most?", caption, axes, dots, (even, "An even share"))
+    overall = {bot: _overall(bot, [shares[bot, other] for other in bots if other != bot]) for bot in bots}
+    ranked = sorted(bots, key=lambda bot: -overall[bot].estimate.value)
+    beats, dots = _beaten(ranked, shares, even), [overall[bot] for bot in ranked]
+    caption = "Its average over all opponents, so this depends on who else took part."
+    wins = ex.chart(
+        "tournament-wins", "Who wins most?", caption, Axes("Bot", WINS.label), dots, (even, "An even share")
+    )
+    charts = [_matrix(ranked, shares, beats), *wins]
     notes = [f"Each bot took every seat in turn. {ex.DRAWS_SHARED}"]
     if rules.seats > 2:
         notes.append(

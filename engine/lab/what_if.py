@@ -103,7 +103,8 @@ def _trial(tried: Sequence[Variant], bots: Sequence[str]) -> Trial:
 def what_if(base: Rules, key: str, text: str, bots: Sequence[str]) -> Experiment:
     """One key, with the values in `text`."""
     tried = variants(base, key, text)
-    question = f"What if {tried[1].label}?" if len(tried) == 2 else f"What if {key} changes?"
+    values = listed((variant.label.partition(" = ")[2] for variant in tried[1:]), "or")
+    question = f"What if {key} = {values}?" if len(values) <= 50 else f"What if {key} is changed?"
     mended = [variant.label for variant in tried if len(rule_forms.changes(base, variant.rules)) > 1]
     note = f"Some values need a second change to be playable, which has an effect of its own: {'; '.join(mended)}."
     return _trial(tried, bots).experiment("what-if", question, [note] if mended else [])

@@ -4,14 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from engine.core.measures import Measure
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.core.simulation import Match, Pairs, Totals, common_pairs
-from engine.waves.cards import MODIFIERS
 from engine.waves.explain import RULINGS
 from engine.waves.facts import TABLES, facts, summary
-from engine.waves.history import Resolved
 from engine.waves.referee import State
 from engine.waves.rules import WavesRules
 
@@ -85,18 +82,3 @@ def cards_at_work(steps: list[Step], state: State) -> Pairs:
     for modifier in table("modifiers"):
         note(f"useful:{modifier['kind']}", modifier["effect"] == "effective", 0)
     return {key: (hits[key], n) for key, n in tries.items()}
-
-
-def habits(rules: WavesRules) -> list[Measure]:
-    """Which modifiers players reach for."""
-    played = "SELECT count(*) FROM modifiers m WHERE m.game_id = chosen.game_id AND kind = '{}'"
-    return [
-        Measure(f"played:{kind}", f"Plays of {kind} a game", played.format(kind), "finished AND turns > 0", share=False)
-        for kind in MODIFIERS
-        if rules.modifier_cards[kind]
-    ]
-
-
-def count_habits(steps: list[Step], state: State) -> Pairs:
-    played = Counter(past.kind for past in state.history if type(past) is Resolved)
-    return {f"played:{kind}": (played[kind], 1) for kind in MODIFIERS}

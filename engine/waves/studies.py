@@ -226,12 +226,13 @@ def _rulings(rules: WavesRules, invited: Sequence[str]) -> Experiment:
         ranked = largest(effects)
         moving = {effect.variant.label for effect in effects if effect.kind != "still"}
         still = [variant.label for variant in others if variant.label not in moving]
-        told = [f"{label} moves {moved}" for label, (_, moved) in ranked.items()]
-        answer = f"Most of all, {listed(told[:2])}." if told else "No other ruling clearly moves any rate."
+        told = zip(("Most of all", "Next"), ranked.items(), strict=False)
+        answer = " ".join(f"{place}, {label} moves {moved}." for place, (label, (_, moved)) in told)
+        answer = answer or "No other ruling clearly moves any rate."
         if still:
             answer += f" These games show no change from {listed(still, 'or')}.{blind_spot(effects)}"
         figures = [Figure(label, f"{number(100 * size, 0)} points", moved) for label, (size, moved) in ranked.items()]
-        charts = trial.charts("rulings", played, effects, most=4)
+        charts = trial.charts("rulings", played, effects)
         return [Section("rulings", "How much does each ruling matter?", answer, figures, charts, trial.notes(effects))]
 
     return Experiment(trial.matches, conclude, [variant.rules for variant in others]).also(_rulings_met(rules))

@@ -54,6 +54,11 @@ def test_the_table_names_the_bots_and_gives_intervals(facedown):
         (("--rules", "mana-3p", "--bots", "matcher,random"), 1, "such as matcher,random,matcher"),
         (("--rules", "manna"), 1, 'Did you mean "mana"?'),
         (("--games", 0), 2, "--games"),
+        (("--what-if", "tie"), 2, "a key and its values"),
+        (("--what-if", "tie=lose"), 1, "Write carry, discard or split"),
+        (("--tournament", "--study", "air"), 2, "one question at a time"),
+        (("--study", "stalling"), 1, "Choose public, reading"),
+        (("--study", "air", "--bots", "random"), 1, "Only expert can be added"),
     ],
 )
 def test_a_wrong_request_says_how_to_mend_it(facedown, words, status, said):
@@ -86,3 +91,29 @@ def test_only_the_kernel_loads_numba():
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_what_if_prints_its_answer_and_each_bots_figures(facedown):
+    words = "simulate", "--rules", "gops", "--what-if", "tie=discard", "--bots", "random", "--games", 2000
+    out = facedown(*words).out
+    assert "4,000 games, 2,000 for each of 2 line-ups" in out and "What if tie = discard?" in out
+    [answer] = facedown(*words, "--json").json["answers"]
+    lost = next(row for row in answer["tables"][-1]["rows"] if row["Measure"] == "Cards lost to ties")
+    assert float(lost["After"].rstrip("%")) == pytest.approx(100 / 13, abs=0.5) and lost["Verdict"] == "up"
+
+
+def test_the_tournament_and_the_studies_can_be_asked_for(facedown):
+    assert (
+        "The raiser bot dominates"
+        in facedown("simulate", "--tournament", "--bots", "raiser,random", "--games", 500).out
+    )
+    assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == [
+        "shuffled",
+        "third",
+    ]
+    assert "Is sitting out a tie good or bad?" in facedown("simulate", "--study", "third", "--games", 200).out
+
+
+def test_the_expert_says_when_another_bot_stands_in_for_it(facedown):
+    ran = facedown("simulate", "--rules", "gops-3p", "--bots", "expert,random,random", "--games", 1, "--json")
+    assert ran.json["games"] == 1 and "it plays as the" in ran.err

@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import pytest
+
+from dashboard.lab import runs
+from engine.core.record import Player
+from engine.review.samples import bot_games
+from engine.rulebook import built_in
+from engine.store import listing, rule_sets
+from engine.store.saving import add_games
+from engine.store.selection import Filter
+from tests.browsing import settle
+from tests.clicking import control, fill, press
+from tests.pages import open_page, ran, text_of
+
+MANA = built_in()["mana"]
+
+
+@pytest.fixture(autouse=True)
+def few_games(monkeypatch):
+    monkeypatch.setattr(runs, "PLENTY", 100)
+
+
+def test_a_study_is_computed_only_when_pressed_and_says_how_many_games_it_took():
+    app = open_page("lab")
+    assert "Bots' games" not in text_of(app)
+    text = text_of(press(app, "What does a third player change"))
+    assert "800 games, 100 for each of 8 line-ups" in text and "Is sitting out a tie good or bad?" in text
+    assert control(app, "button", "Play mana-3p")
+    fill(app, "selectbox", "Rule set", "waves")
+    assert "Bots' games" not in text_of(ran(app)) and control(app, "button", "Is stalling too strong?")
+
+
+def test_a_simulation_has_the_review_pages_charts_and_stores_no_game(store):
+    app = fill(open_page("lab", tool="Simulate", rules="gops"), "selectbox", "Games", 100)
+    text = text_of(press(app, "Simulate"))
+    assert "Of 100 games of gops" in text and "What is bid on each pot?" in text
+    with store.read() as con:
+        assert listing.census(con, Filter()).games == 0
+
+
+def test_a_rule_set_that_was_tried_is_saved_under_the_name_typed(store):
+    app = open_page("lab", tool="What if", key="multiplier")
+    assert "Write whole numbers" in text_of(press(fill(app, "text_input", "Now it is 2", "lots"), "See what moves"))
+    press(fill(app, "text_input", "Now it is 2", "4"), "See what moves")
+    fill(app, "text_input", "Name to save it by", "*big* magic")
+    next(button for button in app.button if button.label == "Save").click()
+    assert control(ran(app), "button", "Play *big* magic")
+    with store.read() as con:
+        assert rule_sets.rulebook(con).named("*big* magic").multiplier == 4
+
+
+def test_only_games_between_people_are_laid_over_the_bots(store):
+    games = bot_games(MANA, 7)
+    with store.write() as con:
+        add_games(con, games[:3])
+    assert "The 3 games with bots cannot stand in." in text_of(open_page("lab", tool="People against bots"))
+    with store.write() as con:
+        add_games(con, [replace(g, players=(Player("Red"), Player("Blue")), origin="import") for g in games[3:]])
+    text = text_of(press(open_page("lab", tool="People against bots"), "Lay the bots"))
+    assert "You have 4 games of mana between people. Left out: 3 games with a bot." in text
+    assert "Where do people play otherwise?" in text
+
+
+def test_a_playtest_is_planned_for_a_win_rate_at_once_and_for_a_measure_by_bots():
+    app = open_page("lab", tool="Plan a playtest")
+    assert "about 194 games" in text_of(app)
+    ran(fill(app, "selectbox", "What are you looking for?", "A change in: Turns tied"))
+    assert "To see a change of 5 percentage points in “turns tied”" in text_of(press(app, "Work it out"))
+
+
+def test_a_wrong_address_or_no_bots_is_said_in_place():
+    app = open_page("lab", tool="Tournament", rules="nonesuch")
+    assert "There is no rule set called" in text_of(app)
+    fill(app, "button_group", "Kinds of bot", ["random"])
+    assert "at least two kinds of bot" in text_of(press(app, "Run the tournament"))
+
+
+@pytest.mark.browser
+def test_a_run_can_be_stopped_and_what_it_tried_played_at_once(server, visit):
+    page = visit(f"{server.url}/lab?rules=waves&tool=What+if&key=win")
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_text("10 minutes").click()
+    page.keyboard.press("Escape")
+    settle(page)
+    page.get_by_role("button", name="See what moves").click()
+    page.wait_for_function(r"/have played (1,[2-9]\d\d|[2-9],\d\d\d|\d\d+,\d\d\d) games/.test(document.body.innerText)")
+    page.get_by_role("button", name="Stop").last.click()
+    page.get_by_text("Stopped early.").wait_for()
+    page.get_by_role("heading", name="What if win = most?").wait_for()
+    page.get_by_role("button", name="Save and play").click()
+    page.get_by_role("button", name="Start game").wait_for()
+    assert "/play?" in page.url and "rules=waves-win-most" in page.url
