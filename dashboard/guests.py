@@ -3,7 +3,7 @@
 import streamlit as st
 
 
-def _locked() -> None:
+def show_locked() -> None:
     st.info("Open your seat's link to play. Everything else needs the host's key: reload this page to enter it.")
 
 
@@ -14,4 +14,4 @@ def _seat() -> None:
 
 
 def pages() -> list[st.Page]:
-    return [st.Page(_locked, title="Facedown", default=True), st.Page(_seat, title="Play", url_path="play")]
+    return [st.Page(show_locked, title="Facedown", default=True), st.Page(_seat, title="Play", url_path="play")]

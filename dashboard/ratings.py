@@ -38,9 +38,10 @@ def _ask(store: Store, game_id: int, name: str, rating: Rating) -> None:
 
     with st.form(key):
         st.markdown(f"**{plain(name)}**")
+        scales = st.container(horizontal=True, gap="medium")
         for part, label in _ASKED.items():
             given = getattr(rating, part)
-            st.segmented_control(
+            scales.segmented_control(
                 label, remarks.SCALE, default=given if given in remarks.SCALE else None, key=f"{key}-{part}"
             )
         st.text_area(plain(f"Comment from {name}"), rating.comment or "", height=68, key=f"{key}-comment")

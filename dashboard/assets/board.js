@@ -1,6 +1,9 @@
 // The table of a game in play. The server draws it; this shows the drawing and sends back each press.
 
-const RESEND_MS = 4000;
+const RESEND_MS = 1000;
+const SLOW_MS = 4000;
+const SLOW = "Waiting for Facedown to answer. Every move that you saw played is safe.";
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const boards = new WeakMap();
 
 // Change what differs and no more, so that focus, an open list and a press under way all survive a redraw.
@@ -25,9 +28,25 @@ function morph(old, fresh) {
   });
 }
 
+// The button that lies nearest in an arrow's direction. Left and right run on from row to row.
+function neighbour(buttons, from, [right, down]) {
+  if (!buttons.includes(from)) return buttons[0];
+  if (right) return buttons.at((buttons.indexOf(from) + right) % buttons.length);
+  const here = from.getBoundingClientRect();
+  const distance = (button) => {
+    const there = button.getBoundingClientRect();
+    const ahead = (there.y - here.y) * down;
+    return ahead > here.height / 2 ? ahead + 2 * Math.abs(there.x - here.x) : Infinity;
+  };
+  return buttons.reduce((best, button) => (distance(button) < distance(best) ? button : best), from);
+}
+
 class Board {
   constructor(parent) {
     this.root = parent.appendChild(document.createElement("div"));
+    this.problem = parent.appendChild(document.createElement("div"));
+    this.problem.className = "fd-problem";
+    this.problem.role = "alert";
     this.waiting = [];
     parent.closest("[data-testid=stMain]")?.scrollTo(0, 0);
     this.root.onclick = (event) => {
@@ -43,8 +62,14 @@ class Board {
   key(event) {
     const busy = "input, textarea, select, [role=dialog], [contenteditable]";
     if (event.repeat && this.root.contains(event.target) && event.key === "Enter") event.preventDefault();
-    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target.closest(busy)) return;
-    if (event.key === "Enter" && event.target.closest("button, a, summary")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(busy)) return;
+    const arrow = ARROWS[event.key];
+    // Until a card has the focus, up and down scroll the page.
+    if (arrow && (arrow[0] || event.target.closest(".fd-pick"))) {
+      event.preventDefault();
+      neighbour([...this.root.querySelectorAll(".fd-pick:enabled")], event.target, arrow)?.focus();
+    }
+    if (event.repeat || (event.key === "Enter" && event.target.closest("button, a, summary"))) return;
     const button = [...this.root.querySelectorAll("button[aria-keyshortcuts]:enabled")].find(
       (each) => each.getAttribute("aria-keyshortcuts").toLowerCase() === event.key.toLowerCase(),
     );
@@ -59,7 +84,7 @@ class Board {
     if (this.waiting.some((other) => act !== "move" || other.act !== "move" || other.seat === seat)) return;
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
     this.waiting.push({ id, act, seat, value, step: this.data.step, version: this.data.version });
-    this.refocus = focused;
+    Object.assign(this, { refocus: focused, pressedAt: Date.now() });
     this.markWaiting();
     if (this.waiting.length === 1) this.send();
   }
@@ -80,7 +105,7 @@ class Board {
     if (!this.waiting.length) return;
     this.trigger("press", this.waiting[0]);
     this.timer = setTimeout(() => {
-      this.root.className = "fd-offline";
+      if (Date.now() - this.pressedAt > SLOW_MS) this.problem.textContent = SLOW;
       this.send();
     }, RESEND_MS);
   }
@@ -96,7 +121,7 @@ class Board {
     this.root.dataset.version = data.version;
     this.markWaiting();
     if (!answered) return;
-    this.root.className = "";
+    this.problem.textContent = data.problem;
     this.send();
     const active = document.activeElement;
     if (this.refocus && (active.disabled || !this.root.contains(active))) {
@@ -108,6 +133,7 @@ class Board {
     clearTimeout(this.timer);
     document.removeEventListener("keydown", this.onKey);
     this.root.remove();
+    this.problem.remove();
   }
 }
 

@@ -6,8 +6,8 @@ from functools import cache
 import streamlit as st
 
 from dashboard import frame
-from dashboard.playing.sitting import Sitting
 from engine.play import moves
+from engine.play.sitting import Sitting
 
 _WATCH_SECONDS = 0.5
 
@@ -31,17 +31,25 @@ def _board(sitting: Sitting, page: tuple[bool, bool]) -> None:
     key = f"board-{sitting.live_id}"
     place, problems = st.container(), st.container()
     with problems, frame.no_tracebacks():
-        if isinstance(press := st.session_state.pop("press", None), Mapping):
+        if isinstance(press := st.session_state.pop(f"press-{key}", None), Mapping):
             sitting.press(press)
         sitting.refresh()
     if _page(sitting) != page:
         st.rerun()
 
     def pressed() -> None:
-        st.session_state["press"] = st.session_state[key]["press"]
+        # A press that is sent again may arrive after the game's end has taken the board away.
+        st.session_state[f"press-{key}"] = st.session_state.get(key, {}).get("press")
 
     with place, frame.no_tracebacks():
         game = sitting.game
-        data = {"html": sitting.html(), "step": len(game.steps), "version": game.version, "answered": sitting.answered}
+        data = {
+            "html": sitting.html(),
+            "problem": sitting.problem,
+            "step": len(game.steps),
+            "version": game.version,
+            "answered": sitting.answered,
+        }
         board = st.components.v2.component("facedown_board", js=_script(), isolate_styles=False)
         board(key=key, data=data, on_press_change=pressed)
+        sitting.think_ahead()

@@ -2,25 +2,38 @@
 
 import streamlit as st
 
-from dashboard import address, navigation
-from dashboard.playing.sitting import Sitting
+from dashboard import address, frame, navigation
 from dashboard.playing.tools import leave
 from dashboard.ratings import ask_ratings
 from dashboard.table import show_table
 from engine.games import game_of
 from engine.play import hosting
+from engine.play.sitting import Sitting
 from engine.store.loading import load_games
 
 _LONGEST_MINUTES = 1000
+_WATCH_SECONDS = 2
 
 
 def offer_saving(sitting: Sitting) -> None:
     """The clock is only right if the game was entered as it was played, so its length can be changed."""
     clocked = min(round(sitting.game.seconds / 60), _LONGEST_MINUTES) or None
+    st.info("The game is over. Check the last turn, then save it to add it to your record.")
     with st.form("save", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         minutes = st.number_input("Minutes played", 1, _LONGEST_MINUTES, clocked, placeholder="Not known", width=170)
         if st.form_submit_button("Save game", type="primary", icon=":material/check:"):
             hosting.close(sitting.store, sitting.game, minutes)
+            st.rerun()
+
+
+def _offer_rematch(sitting: Sitting) -> None:
+    """On a device each, the button says when another player has started it."""
+    with frame.no_tracebacks():
+        game, store = sitting.game, sitting.store
+        label = "Join the rematch" if game.live_id in hosting.rematched and game.way == "devices" else "Rematch"
+        if st.button(label, key="rematch", type="primary", icon=":material/replay:"):
+            again = hosting.rematch(store, game)
+            address.change({"table": again.live_id} if sitting.own is None else {"seat": again.tokens[sitting.own]})
             st.rerun()
 
 
@@ -33,16 +46,13 @@ def show_ending(sitting: Sitting, host: bool) -> None:
     elif not record.outcome().finished:
         st.info("This game was abandoned. The turns that were played are kept, as an unfinished game.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Rematch", type="primary", icon=":material/replay:"):
-            again = hosting.rematch(store, game)
-            address.change({"table": again.live_id} if sitting.own is None else {"seat": again.tokens[sitting.own]})
-            st.rerun()
+        st.fragment(_offer_rematch, run_every=_WATCH_SECONDS if game.way == "devices" else None)(sitting)
         if host:
             st.button("New game", on_click=leave)
         if host and record:
             games, query = navigation.file("games"), {"game": str(game.game_id)}
             st.page_link(games, label="The game's record", icon=":material/list_alt:", query_params=query)
-            if game_of(game.rules).part("playing").has_review(game.rules):
+            if not game_of(game.rules).part("solving").obstacle(game.rules):
                 query = {**query, "review": "1"}
                 st.page_link(games, label="Review the bids", icon=":material/insights:", query_params=query)
     if record:

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from dashboard import address, frame
+from dashboard import address, frame, guests
 from dashboard.database import user_store
 from dashboard.playing import links
 from dashboard.playing.board import show_board
 from dashboard.playing.ending import offer_saving, show_ending
 from dashboard.playing.setup import show_setup
-from dashboard.playing.sitting import Sitting
 from dashboard.playing.tools import leave, show_tools
 from dashboard.text import plain
 from engine.core.errors import FacedownError, StoreError
 from engine.play import hosting, moves
+from engine.play.sitting import Sitting
 
 
 def show_play(host: bool) -> None:
@@ -22,8 +22,11 @@ def show_play(host: bool) -> None:
         st.session_state.pop("sitting", None)
         show_setup(user_store())
         return
+    if not host and token is None:
+        guests.show_locked()
+        return
     try:
-        sitting = _sitting(table if host and token is None and table is not None else token or "")
+        sitting = _sitting(table if token is None and table is not None else token or "")
     except StoreError:
         raise
     except FacedownError as error:

@@ -1,5 +1,6 @@
 """Starting a game, and the games that wait to be finished."""
 
+import datetime as dt
 from typing import NamedTuple
 
 import streamlit as st
@@ -37,19 +38,22 @@ _HOW: dict[Way, str] = {"screen": "on one screen", "devices": "a device each", "
 
 
 def show_setup(store: Store) -> None:
+    frame.style("board.css")
     st.title("Play", anchor=False)
     st.caption("Play here, or keep score for a real table. Every game joins your record.")
     with store.read() as con:
         book, waiting, recent = rule_sets.rulebook(con), live.unfinished(con), live.latest_names(con)
+        playtest = live.latest_playtest(con, dt.date.today()) or ""
     if waiting:
         _list_unfinished(store, waiting)
         st.subheader("New game", anchor=False)
     rules = _choose_rules(book)
-    title = st.radio("How to play", _WAYS, captions=[way.caption for way in _WAYS.values()], horizontal=True)
+    captions = [way.caption for way in _WAYS.values()]
+    title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
     players = _choose_players(rules, title, seating.suggested_names(recent))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        starting = st.button("Start game", type="primary", icon=":material/play_arrow:", width=160)
-        session = st.text_input("Playtest (optional)", max_chars=80, placeholder="Friday night", width=180)
+        session = st.text_input("Playtest (optional)", playtest, 80, placeholder="Friday night", width=160)
+        starting = st.button("Start game", type="primary", icon=":material/play_arrow:", width=180)
     if starting:
         with frame.no_tracebacks():
             address.change({"table": hosting.start(store, rules, _WAYS[title].way, players, session).live_id})
@@ -109,7 +113,8 @@ def _list_unfinished(store: Store, waiting: list[Unfinished]) -> None:
     show_all = len(waiting) > _LISTED and st.toggle(f"Show all {len(waiting):,}")
     for game in waiting if show_all else waiting[:_LISTED]:
         with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"waiting-{game.live_id}"):
-            about = f"{game.rules}, {_HOW[game.way]}, round {game.round}, turn {game.turn}, {game.date.day} {game.date:%b %Y}"
+            day = f"{game.date.day} {game.date:%b %Y}"
+            about = f"{game.rules}, {_HOW[game.way]} · round {game.round}, turn {game.turn} · {day}"
             st.markdown(f"**{plain(listed(game.names))}**  \n{plain(about)}", width="stretch")
             with st.container(horizontal=True, width="content"):
                 st.button(f"Resume game {game.live_id}", on_click=address.change, args=({"table": game.live_id},))

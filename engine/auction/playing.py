@@ -34,8 +34,3 @@ def kept(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
         turns.pop()
     deals = [step for step in steps if step.kind == "power"]
     return [*deals[-1:], *turns] if turns else []
-
-
-def has_review(rules: AuctionRules) -> bool:
-    """Whether the solver can review a game's moves."""
-    return rules.players == 2

@@ -91,9 +91,8 @@ def _won(view: View, seat: Seat) -> str:
     for turn in won:
         matches = power in turn.pot[0].symbols
         how = (f"×{rules.multiplier}" if matches else "") + (f"÷{len(turn.leaders)}" if turn.result == "split" else "")
-        worth = words("worth", number(points(rules, turn, power), 2)) + words(
-            "how", how and f"{turn.pot[0].value}{how}"
-        )
+        worth = words("worth", number(points(rules, turn, power), 2))
+        worth += words("how", f"{turn.pot[0].value}{how}" if how else "")
         scored.append(tag("span", "scored best" if matches else "scored", _card(rules, turn.pot[0], "small") + worth))
     return tag("div", "tally", "".join(scored) or words("caption", "No cards won"))
 
@@ -122,7 +121,7 @@ def _stake(view: View) -> str:
     caption = f"Pot: {face_value(view.pot)}" + (f" in {len(view.pot)} cards" if len(view.pot) > 1 else "")
     power = None if view.seat is None else view.powers[view.seat]
     if rules.worth(view.pot, power) != face_value(view.pot):
-        caption += f", {rules.worth(view.pot, power)} to you"
+        caption += f" · worth {rules.worth(view.pot, power)} to you"
     cards = felt.row("pot", (_card(rules, card, "large") for card in view.pot))
     return pile + felt.spot(caption, cards, "stake", fresh=len(view.unseen))
 
@@ -132,7 +131,7 @@ def _last(view: View, names: Sequence[str]) -> str:
         return tag("div", "spot last")
     turn = view.history[-1]
     bids = "".join(
-        felt.shown_by(names[seat], felt.card("small bid", f"Bid {bid}", _bid(bid)), seat in turn.leaders)
+        felt.shown_by(names[seat], felt.card("small bid", str(bid), _bid(bid)), seat in turn.leaders)
         for seat, bid in sorted(turn.bids.items())
     )
     prize = felt.row("prize", (_card(view.rules, card, "tiny") for card in turn.pot))

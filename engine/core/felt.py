@@ -60,7 +60,7 @@ class Spread(NamedTuple):
     columns: int
 
 
-def tag(name: str, style: str, inner: str = "", **attributes: object) -> str:
+def tag(name: str, style: str, inner: str = "", /, **attributes: object) -> str:
     """An element with the style sheet's classes. `inner` is markup; attributes that are None are left out."""
     named = {"class": " ".join(f"fd-{word}" for word in style.split()) or None, **attributes}
     written = "".join(
@@ -74,7 +74,7 @@ def words(style: str, text: object, name: str = "span") -> str:
 
 
 def tinted(style: str, shade: str, inner: str = "") -> str:
-    return f'<span class="{" ".join(f"fd-{word}" for word in style.split())}" style="--tint:{shade}">{inner}</span>'
+    return tag("span", style, inner, style=f"--tint:{shade}")
 
 
 def card(style: str, name: str, face: str) -> str:
@@ -93,7 +93,7 @@ def spot(caption: str, inner: str, style: str = "", fresh: object = None) -> str
 
 def shown_by(name: str, shown: str, best: bool) -> str:
     """One player's part of a reveal."""
-    return tag("span", "shown best" if best else "shown", shown + words("by", name))
+    return tag("span", "shown best" if best else "shown", shown + tag("span", "by", escape(name.removesuffix(" bot"))))
 
 
 def result(outcome: Outcome, names: Sequence[str]) -> str:
@@ -105,13 +105,22 @@ def result(outcome: Outcome, names: Sequence[str]) -> str:
     return f"A draw between {listed(names[seat] for seat in outcome.winners)}, {scores}."
 
 
-def _side(side: Side, player: Player, ready: bool, controls: str = "") -> str:
+def seat_colours(players: Sequence[Player]) -> list[str]:
+    """Each player's usual colour, unless an earlier seat has it."""
+    usual = [theme.colour(player.name) for player in players]
+    free = (shade for shade in theme.PALETTE if shade not in usual)
+    return [next(free) if shade in usual[:seat] else shade for seat, shade in enumerate(usual)]
+
+
+def _side(scene: Scene, players: Sequence[Player], seat: Seat, ready: bool = False, controls: str = "") -> str:
+    """The status has a line that it shares, so that it moves nothing when it comes and goes."""
+    side, name = scene.sides[seat], players[seat].name
     status = tag("span", "status ready", tag("span", "card back") + "Ready") if ready else ""
     status = words("status", side.status) if side.status else status
-    name = tinted("name", theme.colour(player.name), escape(player.name))
-    head = tag("div", "head", name + side.badge + status + words("score", side.score))
-    body = (controls or side.hand) + side.laid
-    return tag("div", "side out" if side.status else "side", head + body, role="group", aria_label=player.name)
+    head = tag("div", "head", tag("span", "name", escape(name), title=name) + side.badge + words("score", side.score))
+    body = (controls or side.hand) + tag("div", "front", side.laid + status)
+    tint = f"--seat:{seat_colours(players)[seat]}"
+    return tag("div", "side out" if side.status else "side", head + body, role="group", aria_label=name, style=tint)
 
 
 def news(scene: Scene) -> str:
@@ -119,10 +128,6 @@ def news(scene: Scene) -> str:
         words("", line, "p") for line in scene.news[-1:]
     ]
     return tag("div", "news", "".join(lines), role="status")
-
-
-def middle(scene: Scene) -> str:
-    return tag("div", "middle", scene.stake + scene.last)
 
 
 def _story(scene: Scene) -> str:
@@ -137,7 +142,7 @@ def felt(scene: Scene, inner: str) -> str:
 
 def sides(scene: Scene, players: Sequence[Player]) -> str:
     """Every player's side, and the story so far."""
-    drawn = "".join(_side(side, player, False) for side, player in zip(scene.sides, players, strict=True))
+    drawn = "".join(_side(scene, players, seat) for seat in range(len(players)))
     return tag("div", "sides", drawn) + _story(scene)
 
 
@@ -146,10 +151,11 @@ def lay_out(scene: Scene, players: Sequence[Player], ready: Collection[Seat] = (
     if scene.result:
         return felt(scene, tag("div", "middle", scene.last) + news(scene) + sides(scene, players))
     near = scene.seat or 0
-    far = [_side(side, players[seat], seat in ready) for seat, side in enumerate(scene.sides) if seat != near]
+    far = [_side(scene, players, seat, seat in ready) for seat in range(len(players)) if seat != near]
     seated = scene.seat is not None
-    own = _side(scene.sides[near], players[near], near in ready, controls if seated else "")
-    parts = tag("div", "sides", "".join(far)), middle(scene), news(scene), "" if seated else controls, own
+    own = _side(scene, players, near, near in ready, controls if seated else "")
+    middle = tag("div", "middle", scene.stake + scene.last)
+    parts = tag("div", "sides", "".join(far)), middle, news(scene), "" if seated else controls, own
     return felt(scene, "".join(parts) + _story(scene))
 
 

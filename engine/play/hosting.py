@@ -25,6 +25,8 @@ BREAK_SECONDS = 600
 
 changes: Counter[int] = Counter()
 """How often this process has changed each game, so that a screen can watch without opening the database."""
+rematched: set[int] = set()
+"""The games whose rematch this process has started, for the same purpose."""
 
 
 def start(
@@ -63,7 +65,12 @@ def start(
 
 
 def rematch(store: Store, game: LiveGame) -> LiveGame:
-    return start(store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id)
+    """The same table's next game that is still in play."""
+    again = start(store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id)
+    if again.closed and again.version:
+        return rematch(store, again)
+    rematched.add(game.live_id)
+    return again
 
 
 def load(store: Store, live_id: int) -> LiveGame:

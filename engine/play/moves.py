@@ -74,6 +74,19 @@ def _taken(game: LiveGame, step: Step) -> LiveGame:
     return replace(game, steps=(*game.steps, step), state=game.state.apply(step), pending=None)
 
 
+def thought_ahead(game: LiveGame) -> LiveGame:
+    """With the bots' moves laid face down. They are the same whenever they are made, so they need not be stored."""
+    need = asked(game)
+    if need is None or need.chance:
+        return game
+    chosen = {
+        seat: game_of(game.rules).bot(bot).choose(game.state.view(seat), _rng(game, seat))
+        for seat in need.seats
+        if (bot := game.players[seat].bot) and seat not in game.committed
+    }
+    return replace(game, pending=need.met({**game.committed, **chosen})) if chosen else game
+
+
 def _next_step(game: LiveGame) -> Step | None:
     need, state = asked(game), game.state
     if need is None:
@@ -82,12 +95,7 @@ def _next_step(game: LiveGame) -> Step | None:
         return state.deal(_rng(game, TABLE))
     if waiting(game):
         return _playing(game).unseen(state) if game.way == "scorekeeper" else None
-    values = dict(game.committed)
-    for seat in need.seats:
-        if seat not in values:
-            bot = game_of(game.rules).bot(str(game.players[seat].bot))
-            values[seat] = bot.choose(state.view(seat), _rng(game, seat))
-    return need.met(dict(sorted(values.items())))
+    return need.met(dict(sorted(thought_ahead(game).committed.items())))
 
 
 def advanced(game: LiveGame) -> LiveGame:

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.core import felt
 from engine.core.felt import Scene, Spread, tag, words
-from engine.core.referee import Seat
+from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
 from engine.games import game_of
 from engine.play import moves
@@ -32,7 +32,7 @@ def _scene(game: LiveGame, seat: Seat | None) -> Scene:
 
 
 def _ready(game: LiveGame) -> list[Seat]:
-    """Who has committed. Bots always have."""
+    """Who has committed. Nobody waits for a bot, so it always has."""
     need, waiting = moves.asked(game), moves.waiting(game)
     return [seat for seat in need.seats if seat not in waiting] if need else []
 
@@ -54,7 +54,7 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
     for choice in spread.choices:
         usable = choice.open and not locked
         key = choice.key if usable and keys and choice.key else None
-        hint = tag("kbd", "key", key.upper(), aria_hidden="true") if key else ""
+        hint = tag("kbd", "key", key.upper(), aria_hidden="true") if key and key != str(choice.value) else ""
         style = f"card pick {'chosen' if choice is chosen else '' if choice.open else 'gone'}"
         attributes = {
             "type": "button", "aria_label": choice.name, "aria_keyshortcuts": key, "disabled": None if usable else "",
@@ -63,8 +63,11 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
         }  # fmt: skip
         buttons.append(tag("button", style, choice.face + hint, **attributes))
     size = f"--columns:{spread.columns};--cards:{len(spread.choices)}"
-    cards = f'<div class="fd-picks" data-kind="{need.kind}" style="{size}">{"".join(buttons)}</div>'
-    return tag("div", "spread", words("prompt", spread.prompt, "p") + cards, role="group", aria_label=spread.prompt)
+    cards = tag("div", "picks", "".join(buttons), data_kind=need.kind, style=size)
+    # A scorekeeper enters every seat's cards, so each prompt carries its seat's colour.
+    tint = f"--seat:{felt.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
+    prompt = tag("p", "prompt whose" if tint else "prompt", escape(spread.prompt), style=tint)
+    return tag("div", "spread", prompt + cards, role="group", aria_label=spread.prompt)
 
 
 def _action(act: str, label: str, style: str = "action", **attributes: object) -> str:

@@ -148,10 +148,8 @@ def seat_of(con: Connection, token: str) -> tuple[int, Seat] | None:
 
 
 def rematch_of(con: Connection, live_id: int) -> int | None:
-    found: int | None = con.execute("SELECT min(live_id) FROM live_games WHERE rematch_of = ?", [live_id]).fetchall()[
-        0
-    ][0]
-    return found
+    found = con.execute("SELECT live_id FROM live_games WHERE rematch_of = ?", [live_id]).fetchall()
+    return found[0][0] if found else None
 
 
 def unfinished(con: Connection) -> list[Unfinished]:
@@ -168,6 +166,12 @@ def unfinished(con: Connection) -> list[Unfinished]:
         Unfinished(live_id, rules, way, names, date, *(max(part, 1) for part in reached or (1, 1)))
         for live_id, rules, way, names, date, reached in found.fetchall()
     ]
+
+
+def latest_playtest(con: Connection, date: dt.date) -> str | None:
+    """The playtest of that day's latest game, which the next one is likely to share."""
+    found = con.execute("SELECT session FROM live_games WHERE date = ? ORDER BY live_id DESC LIMIT 1", [date])
+    return next((session for (session,) in found.fetchall()), None)
 
 
 def latest_names(con: Connection) -> list[str]:

@@ -33,8 +33,3 @@ def kept(rules: WavesRules, steps: Sequence[Step]) -> list[Step]:
         if state.turn and not state.unresolved:
             whole = taken
     return list(steps[:whole])
-
-
-def has_review(rules: WavesRules) -> bool:
-    """Whether the solver can review a game's moves."""
-    return False

@@ -83,19 +83,19 @@ def _laid(view: View, seat: Seat) -> str:
     )
 
 
-def _side(view: View, seat: Seat, names: Sequence[str]) -> Side:
+def _side(view: View, seat: Seat) -> Side:
     won = view.markers[seat]
     markers = "".join(
         tag("span", "marker" if at < won else "marker gap") for at in range(max(view.rules.majority, won))
     )
-    badge = felt.tinted("markers", theme.colour(names[seat]), markers)
+    badge = tag("span", "markers", markers)
     if view.over:
         return Side(badge, count(won, "marker"), "", "", _rounds(view, seat))
     if seat == view.seat and view.hand is not None:
         hand = tag("div", "tally", "".join(_card(card, "small") for card in sorted(view.hand, key=_ORDER.__getitem__)))
     else:
         backs = felt.row("backs", [tag("span", "card tiny back")] * view.held[seat])
-        hand = tag("div", "laid", backs + words("caption", f"{view.held[seat]} in hand"))
+        hand = tag("div", "laid", backs + words("caption", f"{view.held[seat]} in hand")) if view.round else ""
     return Side(
         badge=badge + (words("power unknown", "first player") if view.round and seat == view.first else ""),
         score=count(won, "marker"),
@@ -118,7 +118,7 @@ def scene(view: View, names: Sequence[str]) -> Scene:
     return Scene(
         seat=view.seat,
         progress=f"Round {max(view.round, 1)} of {rules.rounds} · Turn {view.turn + (view.resolving is None)}",
-        sides=[_side(view, seat, names) for seat in (0, 1)],
+        sides=[_side(view, seat) for seat in (0, 1)],
         stake=_stake(view, names),
         last=last or tag("div", "spot last"),
         news=news,

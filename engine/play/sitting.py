@@ -1,9 +1,11 @@
 """One browser's place at a game in play: what it may see, and what its presses do."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from engine.core.errors import FacedownError
 from engine.core.referee import Seat
 from engine.play import hosting, moves, screens
 from engine.store.database import Store
@@ -19,18 +21,28 @@ class Sitting:
     def __init__(self, store: Store, live_id: int, own: Seat | None = None) -> None:
         self.store, self.live_id, self.own = store, live_id, own
         self.answered: object = None
+        self.problem = ""
         self._holder: Seat | None = None
         self._uncovered: tuple[int, Seat] | None = None
         self._shown: dict[tuple[int, Seat], float] = {}
-        self._read()
-
-    def _read(self) -> None:
-        self._changes = hosting.changes[self.live_id]
-        self.game, self._read_at = hosting.load(self.store, self.live_id), time.monotonic()
+        self._changes = hosting.changes[live_id]
+        self.game, self._read_at = hosting.load(store, live_id), time.monotonic()
 
     def refresh(self) -> None:
-        if self._changes != hosting.changes[self.live_id] or time.monotonic() > self._read_at + _TRUSTED_SECONDS:
-            self._read()
+        changes = hosting.changes[self.live_id]
+        if changes != self._changes or time.monotonic() > self._read_at + _TRUSTED_SECONDS:
+            stored = hosting.load(self.store, self.live_id)
+            self._changes, self._read_at = changes, time.monotonic()
+            if (stored.seed, stored.version) != (self.game.seed, self.game.version):
+                self.game = stored
+
+    def think_ahead(self) -> None:
+        """Once the table is on screen, the bots choose while the people do."""
+        game = self.game
+        thought = moves.thought_ahead(game)
+        # A rerun of the whole page has a thread of its own, and may have moved on meanwhile.
+        if self.game is game:
+            self.game = thought
 
     def change(self, move: Callable[[LiveGame], LiveGame]) -> None:
         before, known = self.game, hosting.changes[self.live_id]
@@ -72,7 +84,13 @@ class Sitting:
         """Act on a button. What the browser says is only ever a request: the seat comes from this sitting."""
         if press.get("id") == self.answered:
             return
-        self.answered = press.get("id")
+        self.answered, self.problem = press.get("id"), ""
+        try:
+            self._act(press)
+        except FacedownError as error:
+            self.problem = f"That was not played. {error}"
+
+    def _act(self, press: Mapping[str, Any]) -> None:
         act, step, version = press.get("act"), press.get("step"), press.get("version")
         need = moves.asked(self.game)
         named = next((seat for seat in (need.seats if need else ()) if str(seat) == press.get("seat")), None)
@@ -84,6 +102,6 @@ class Sitting:
         elif act == "uncover" and self.game.way == "screen":
             self._uncovered, self._holder = (step, named), named
         elif act == "move" and (self.game.way == "scorekeeper" or named == self.seat):
-            since = self._shown.get((step, named))
-            seconds = None if since is None else time.monotonic() - since
+            took = time.monotonic() - self._shown.get((step, named), -math.inf)
+            seconds = took if took < hosting.BREAK_SECONDS else None
             self.change(lambda game: moves.commit(game, step, named, str(press.get("value")), seconds))
