@@ -1,10 +1,15 @@
 """Short ways to set a game up."""
 
+import datetime as dt
+from random import Random
+
 from engine.auction.cards import read_card
 from engine.core.record import Player, Record
 from engine.core.referee import TABLE, Step
 from engine.games import game_of
+from engine.play import moves
 from engine.rulebook import built_in
+from engine.store.live import LiveGame
 from engine.store.saving import add_games
 from engine.waves.cards import Hand, read_wave
 
@@ -70,3 +75,49 @@ class Waves(Table):
 def stored(store, records):
     with store.write() as con:
         return add_games(con, records)
+
+
+def short(name):
+    """The same game in two rounds of three cards, where a test pays for every turn."""
+    if name == "waves":
+        return rules_like(name, hand_size=4)
+    cards = ["1 earth", "2 water", "3 fire", "3 earth/water", "4 earth/fire", "5 water/fire"]
+    return rules_like(name, cards=cards, bids=[1, 2, 3], rounds=2)
+
+
+def seated(rules, people=None, bot="random"):
+    """People in the first seats, or in all of them, and bots in the rest."""
+    people = rules.seats if people is None else people
+    return [Player(NAMES[seat], None if seat < people else bot) for seat in range(rules.seats)]
+
+
+def dealt(rules, way="screen", people=None, bot="random", seed="seed"):
+    """A game in play that waits for its first move, and is in no database."""
+    players, moment = tuple(seated(rules, people, bot)), dt.datetime(2026, 1, 9)
+    game = LiveGame(
+        live_id=1, way=way, players=players, tokens=(None,) * rules.seats, seed=seed, session=None,
+        date=moment.date(), changed_at=moment, state=game_of(rules).start(rules),
+    )  # fmt: skip
+    return moves.advanced(game)
+
+
+def enter(game, *texts):
+    """Each text goes to the first seat that is waited for."""
+    for text in texts:
+        game = moves.commit(game, len(game.steps), moves.waiting(game)[0], str(text))
+    return game
+
+
+def any_move(game, rng):
+    """The game after somebody who is waited for has made a legal move."""
+    seat = rng.choice(moves.waiting(game))
+    return moves.commit(game, len(game.steps), seat, moves.spelled(rng.choice(moves.options(game, seat))))
+
+
+def positions(game, seed=0):
+    """A game in play and all that follow it to its end, without the database."""
+    rng = Random(seed)
+    yield game
+    while moves.waiting(game):
+        game = any_move(game, rng)
+        yield game

@@ -1,0 +1,66 @@
+import pytest
+
+from engine.api import Database
+from engine.games import game_of
+from engine.play import hosting
+from tests.clicking import control, fill, links, press
+from tests.pages import open_page, ran, text_of
+from tests.playing import enter, positions, rules_like, seated
+
+MANA = rules_like("mana")
+
+
+@pytest.mark.parametrize(
+    ("title", "way", "bots"),
+    [
+        ("Against bots", "screen", 2),
+        ("One screen, passed round", "screen", 0),
+        ("A device each", "devices", 0),
+        ("Scorekeeper", "scorekeeper", 0),
+    ],
+)
+def test_each_way_starts_with_a_seat_for_every_player(store, title, way, bots):
+    press(ran(fill(open_page("play", rules="mana-3p"), "radio", "How to play", title)), "Start game")
+    game = hosting.load(store, 1)
+    assert (game.way, len(game.players), sum(bool(player.bot) for player in game.players)) == (way, 3, bots)
+
+
+def test_any_seat_can_be_a_bot_and_is_described(store):
+    app = ran(fill(open_page("play", rules="waves"), "selectbox", "Seat 1", "staller"))
+    assert game_of(rules_like("waves")).bot("staller").description in text_of(app)
+    press(ran(fill(app, "selectbox", "Seat 2", "A person")), "Start game")
+    assert [player.bot for player in hosting.load(store, 1).players] == ["staller", None]
+
+
+def test_the_next_game_of_the_evening_keeps_the_names_and_the_playtest(store):
+    hosting.start(store, MANA, "screen", seated(MANA)[::-1], "Friday")
+    app = open_page("play")
+    assert [control(app, "text_input", label).value for label in ("Name in seat 1", "Playtest")] == ["Blue", "Friday"]
+
+
+@pytest.mark.parametrize(
+    ("address", "said"),
+    [({"table": "99"}, "no such game"), ({"seat": "x"}, "opens no seat"), ({"rules": "chess"}, "no rule set called")],
+)
+def test_a_wrong_address_says_what_is_wrong(address, said):
+    assert said in text_of(open_page("play", **address))
+
+
+def test_a_game_in_play_leaves_the_views_on_their_samples(store):
+    hosting.change(store, hosting.start(store, MANA, "screen", seated(MANA)), lambda game: enter(game, 7, 2))
+    assert "sample" in text_of(open_page("ties")).lower()
+
+
+def test_abandoning_asks_first(store):
+    hosting.change(store, hosting.start(store, MANA, "screen", seated(MANA)), lambda game: enter(game, 7, 2))
+    app = press(open_page("play"), "Abandon game 1")
+    assert "cannot be resumed" in text_of(app) and Database().games() == []
+
+
+def test_the_end_offers_a_rematch_and_the_record(store):
+    game = hosting.start(store, MANA, "screen", seated(MANA))
+    game = hosting.change(store, game, lambda game: [*positions(game)][-1])
+    app = open_page("play", table="1")
+    assert links(app)["The game's record"] == f"game={game.game_id}"
+    press(app, "Rematch")
+    assert hosting.load(store, 2).rematch_of == 1
