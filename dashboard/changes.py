@@ -18,9 +18,14 @@ def make(change: Callable[[Connection], str]) -> None:
     except FacedownError as error:
         st.error(plain(error))
         return
+    announce(notice)
+    st.rerun()
+
+
+def announce(notice: str = "") -> None:
+    """Note that the record has changed, with what to tell the user on the next page drawn."""
     st.session_state["change-notice"] = notice
     st.session_state["changes-made"] = st.session_state.get("changes-made", 0) + 1
-    st.rerun()
 
 
 def fresh(key: str) -> str:

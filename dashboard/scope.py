@@ -55,7 +55,11 @@ def page_head(title: str) -> DeltaGenerator:
 
 
 def open_page(
-    page: str, title: str, applies: Callable[[Rules], bool] = lambda rules: True, partly: bool = False
+    page: str,
+    title: str,
+    applies: Callable[[Rules], bool] = lambda rules: True,
+    partly: bool = False,
+    charts: bool = True,
 ) -> Scope:
     """Draw a page's title and filters. With no games to show, say what to do next and stop.
 
@@ -86,8 +90,9 @@ def open_page(
             st.stop()
     if not census.games and not census.left_out:
         _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
-    st.caption(plain(f"{completeness(census)} {_in_words(chosen)}Select part of a chart to list the games behind it."))
-    if census.with_bots and not samples:
+    hint = "Select part of a chart to list the games behind it." if charts else ""
+    st.caption(plain(f"{completeness(census)} {_in_words(chosen)}{hint}"))
+    if census.with_bots and charts and not samples:
         st.info(
             f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}, so the figures partly "
             "describe the bots. Choose **People only** under Filters to leave them out.",

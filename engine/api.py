@@ -1,7 +1,7 @@
 """A database as a script or a notebook uses it. Results have the same keys as the command line's JSON."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import duckdb
 import polars as pl
@@ -9,7 +9,8 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.intake.importing import import_bytes
+from engine.intake import exporting, importing
+from engine.intake.choices import Choices
 from engine.review import findings
 from engine.review.stats import stats
 from engine.store import listing, rule_sets
@@ -35,13 +36,30 @@ class Database:
     def __init__(self, path: str | Path | None = None) -> None:
         self._store = Store(path)
 
-    def import_file(self, path: str | Path, rules: str | Path | None = None) -> dict[str, Any]:
-        """Referee a sheet's games and store the good ones. Refused games are counted, with their `problems`."""
+    def import_file(
+        self,
+        path: str | Path,
+        rules: str | Path | None = None,
+        *,
+        dry_run: bool = False,
+        replace: bool = False,
+        keep_slips: bool = False,
+        dates: Literal["day-first", "month-first"] | None = None,
+        encoding: str | None = None,
+    ) -> dict[str, Any]:
+        """Referee a sheet's games and store the good ones. What is refused is counted, with its `problems`."""
+        if dates not in (None, "day-first", "month-first"):
+            raise FacedownError(f'dates is {dates!r}. Make it "day-first" or "month-first".')
         with self._store.read() as con:
             rule_set = _find(con, rules) if rules else None
-        done = import_bytes(self._store, str(path), Path(path).read_bytes(), rule_set)
-        problems = [str(problem) for problem in done.problems]
-        return {"imported": done.imported, "skipped": done.skipped, "refused": done.refused, "problems": problems}
+        choices = Choices(rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace)
+        return importing.import_file(self._store, Path(path), choices, dry_run).as_json()
+
+    def export(self, path: str | Path, rules: str | Path | None = None, session: str | None = None) -> int:
+        """Write games as .csv, .xlsx or .parquet, by the file's ending. Returns how many."""
+        with self._store.read() as con:
+            chosen = _chosen(con, rules, session)
+        return exporting.export_file(self._store, chosen, Path(path))
 
     def games(self, rules: str | Path | None = None, session: str | None = None) -> list[dict[str, Any]]:
         with self._store.read() as con:

@@ -4,7 +4,12 @@ import streamlit as st
 
 from dashboard.backing_up import show_backups
 from dashboard.database import user_store
+from dashboard.exporting import show_export
+from dashboard.frame import no_tracebacks
 
-st.title("Export and backup", anchor=False)
 store = user_store()
+# The backups are drawn first, so that they are there even if the database cannot be read.
+top = st.container()
 show_backups(store)
+with top, no_tracebacks():
+    show_export(store)

@@ -1,10 +1,24 @@
-"""Importing logs."""
+"""Bringing games in from sheets, and correcting one that is stored."""
 
 import streamlit as st
 
+from dashboard import address
 from dashboard.database import user_store
-from engine.intake.importing import import_bytes
+from dashboard.frame import style
+from dashboard.importing.correction import show_correction
+from dashboard.importing.empty_sheets import show_empty_sheets
+from dashboard.importing.history import show_history
+from dashboard.importing.page import show_import
+from engine.store import rule_sets
 
-st.title("Import", anchor=False)
-for upload in st.file_uploader("Logs", accept_multiple_files=True):
-    st.text(import_bytes(user_store(), upload.name, upload.getvalue()))
+with user_store().read() as con:
+    book = rule_sets.rulebook(con)
+if (game_id := address.whole_number("correct")) is not None:
+    show_correction(book, game_id)
+else:
+    st.title("Import", anchor=False)
+    st.write("Drop in whatever you kept at the table. You see how it was read, and can mend it, before it is stored.")
+    style("sheets.css")
+    show_import(book)
+    show_history()
+    show_empty_sheets(book)

@@ -121,12 +121,28 @@ def _turn_rows(state: State) -> list[tuple[Any, ...]]:
     return rows
 
 
+def _left_open(state: State, record: Record) -> set[tuple[int, int]]:
+    """Where gaps leave the result to a guess: the turns with a gap, and those that a tie there could reach."""
+    if not (record.stated and record.marks):
+        return set()
+    gaps = {moment[1:3] for moment, mark in record.marks.items() if mark == "uncertain"}
+    found, reaches = set(), False
+    for turn in state.history:
+        if turn[:2] in gaps or (reaches and turn.turn > 1):
+            found.add(turn[:2])
+        reaches = turn[:2] in found and state.rules.tie == "carry" and (turn[:2] in gaps or turn.result == "carried")
+    return found
+
+
 def facts(record: Record) -> Facts:
     state = cast(State, record.state)
     rules, history, outcome = state.rules, state.history, state.outcome()
+    turns, bids = _turn_rows(state), _bid_rows(state, record)
+    if unsure := _left_open(state, record):
+        history, outcome = tuple(turn for turn in history if turn[:2] not in unsure), Outcome(False, None)
+        turns, bids = ([row for row in rows if row[:2] not in unsure] for rows in (turns, bids))
     whole = outcome.finished and outcome.scores is not None
     faces = score(rules, history, (None,) * rules.players)
-    turns = _turn_rows(state)
     ties = [turn for turn in history if turn.result != "won"]
     lost = [card for turn in ties if turn.result == "discarded" for card in turn.pot]
     summary = (
@@ -157,7 +173,7 @@ def facts(record: Record) -> Facts:
             "draw": int((record.stated or outcome).drawn),
         },
         rows={
-            "bids": _bid_rows(state, record),
+            "bids": bids,
             "turns": turns,
             "auction_seats": [
                 (seat, float(face) if outcome.finished else None, sat_out[seat]) for seat, face in enumerate(faces)

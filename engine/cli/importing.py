@@ -1,39 +1,138 @@
-"""`facedown import`."""
+"""`facedown import`, `imports` and `undo`."""
 
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say, warn
+from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.core.words import count, listed
+
+if TYPE_CHECKING:
+    from engine.intake.importing import Imported
+
+
+class Dates(StrEnum):
+    day_first = "day-first"
+    month_first = "month-first"
 
 
 def register(app: typer.Typer) -> None:
     app.command("import")(import_files)
+    app.command("imports")(list_imports)
+    app.command("undo")(undo)
 
 
 def import_files(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Logs or sheets.")],
-    rules: options.RulesName = None,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="CSV, text, Excel, OpenDocument or Parquet, and any TOML rule sets."),
+    ],
+    rules: Annotated[
+        str | None, typer.Option("--rules", metavar="RULES", help="For games that name none: a name or a TOML file.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and store nothing.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="A corrected game replaces the stored one.")] = False,
+    keep_slips: Annotated[
+        bool, typer.Option("--keep-slips", help="Keep an illegal game up to its slip, with the sheet's result.")
+    ] = False,
+    dates: Annotated[Dates | None, typer.Option("--dates", help="How to read a date such as 03/04/2026.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option("--encoding", metavar="NAME", help="Default: UTF-8, else Windows-1252.")
+    ] = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check games against the rules, and store them."""
-    from engine.intake.importing import import_bytes
+    """Check games against the rules, and store them. Games that are stored already are skipped."""
+    from engine.intake.choices import Choices
+    from engine.intake.importing import import_file, together
     from engine.store import rule_sets
     from engine.store.database import Store
 
+    sheets = [file for file in _expanded(files) if file.suffix.lower() != ".toml"]
+    if not sheets:
+        raise typer.BadParameter("Name a sheet of games as well as its rule set.", param_hint="FILE")
     store = Store(db)
     with store.read() as con:
-        rule_set = rule_sets.rulebook(con).find(rules) if rules else None
-    results = [import_bytes(store, str(file), file.read_bytes(), rule_set) for file in files]
-    for result in results:
-        for problem in result.problems:
-            warn(problem)
-    totals = {key: sum(getattr(result, key) for result in results) for key in ("imported", "skipped", "refused")}
+        book = rule_sets.rulebook(con)
+    choices = Choices(
+        rules=book.find(rules) if rules else None,
+        rule_sets=[book.find(file) for file in files if file.suffix.lower() == ".toml"],
+        encoding=encoding,
+        dates=dates.value if dates else None,
+        keep_slips=keep_slips,
+        replace=replace,
+    )
+    results = []
+    for file in sheets:
+        with progress(f"Importing {file.name}") as advance:
+            results.append(import_file(store, file, choices, dry_run, advance))
+        for told in (*results[-1].problems, *results[-1].remarks):
+            warn(told)
+        if not as_json:
+            say(f"{file}: {_in_words(results[-1], dry_run)}")
+    total = together(results)
     if as_json:
-        print_json(totals)
+        print_json({**total.as_json(), "imports": [result.import_id for result in results if result.import_id]})
+    elif dry_run:
+        say("This was a dry run: nothing is stored.")
+    raise typer.Exit(1 if total.refused else 0)
+
+
+def _expanded(files: list[Path]) -> list[Path]:
+    """Windows leaves `*.csv` for the program to expand."""
+    patterns = {file for file in files if "*" in file.name and "**" not in file.name and not file.exists()}
+    return [found for file in files for found in (file in patterns and sorted(file.parent.glob(file.name))) or [file]]
+
+
+def _in_words(result: "Imported", dry_run: bool) -> str:
+    among = [f"{games:,} of {name}" for name, games in result.rule_sets.items()]
+    among += [
+        f"{n:,} {what}" for n, what in ((result.unfinished, "unfinished"), (result.replaced, "as corrections")) if n
+    ]
+    return (
+        f"{count(result.imported, 'game')} {'to import' if dry_run else 'imported'}"
+        f"{f' ({listed(among)})' if among else ''}, {result.skipped:,} skipped as stored already, "
+        f"{result.refused:,} refused."
+    )
+
+
+def list_imports(db: options.Db = None, as_json: options.Json = False) -> None:
+    """List the imports, the latest first."""
+    from engine.store import imports
+    from engine.store.database import Store
+
+    with Store(db).read() as con:
+        found = imports.history(con)
+    found = found.with_columns(found["imported_at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ"))
+    if as_json:
+        print_json(found.to_dicts())
+    elif found.is_empty():
+        say('Nothing has been imported yet. Try "facedown import FILE".')
     else:
-        say(", ".join(f"{n} {key}" for key, n in totals.items()))
-    raise typer.Exit(1 if totals["refused"] else 0)
+        rows = [(*row[:6], "undone" if row[6] else "") for row in found.iter_rows()]
+        print_table(["Import", "File", "When", "Imported", "Skipped", "Refused", ""], rows)
+
+
+def undo(
+    number: Annotated[
+        int | None,
+        typer.Argument(
+            metavar="[IMPORT]", min=1, max=2**31 - 1, help='Its number in "facedown imports". Default: the latest.'
+        ),
+    ] = None,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Take back a whole import. Games that it replaced come back."""
+    from engine.store import imports
+    from engine.store.database import Store
+
+    with Store(db).write() as con:
+        file, gone, back = imports.undo(con, number)
+    if as_json:
+        print_json({"file": file, "removed": gone, "restored": back})
+    else:
+        say(f"Undid the import of {file}: {count(gone, 'game')} removed{f', {back:,} brought back' if back else ''}.")

@@ -1,39 +1,85 @@
 """A row of the standard log, and a reader's way of putting rows before the referee."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from engine.core.errors import Illegal, Place, Unreadable
-from engine.core.referee import Seat, State, Step
+from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, Unreadable
+from engine.core.record import Mark, Moment
+from engine.core.referee import Outcome, Seat, State, Step
+from engine.core.rules import Rules
+
+UNWRITTEN = -1
+"""A round or turn that the sheet leaves to the order of its rows."""
+ASIDE = -2
+"""The round of a row that is about the whole game, such as a final score."""
 
 
 class Row(NamedTuple):
-    """One row's part in its game. Empty cells are empty text."""
+    """One row's part in its game. Empty cells are empty text.
 
-    place: Place
+    `wave` is a card of the table's that is written beside the plays, with no row of its own.
+    """
+
+    sheet: Place
+    line: int
     round: int
     turn: int
     player: str = ""
     card: str = ""
-    power: str = ""
     bid: str = ""
+    power: str = ""
     choice: str = ""
     first: str = ""
     hand: str = ""
     status: str = ""
     note: str = ""
     bot: str = ""
+    wave: str = ""
+    score: str = ""
+    winner: str = ""
+    minutes: str = ""
+    origin: str = ""
+    details: str = ""
+
+    @property
+    def place(self) -> Place:
+        return self.sheet._replace(line=self.line)
+
+
+class Remark(NamedTuple):
+    """Something to know about a game that was read. A `doubt` asks the user to look."""
+
+    place: Place
+    text: str
+    doubt: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text}"
+
+
+@lru_cache(maxsize=64)
+def _spellings(rules: Rules) -> dict[tuple[str, str], Any]:
+    return {}
 
 
 class Replay:
-    """Feeds one game's steps to the referee, and words a refusal with the sheet's names and lines."""
+    """Feeds one game's steps to the referee, and words a refusal with the sheet's names and lines.
+
+    After a refusal, `steps` and `state` are the game up to it. `result` stands in for the referee's where gaps in
+    the sheet leave that open, and `doubt` says why.
+    """
 
     def __init__(self, state: State, read: Callable[[Any, str, str], Any], label: str, rows: Sequence[Row]) -> None:
         self.state, self.label, self.rows = state, label, rows
         self.steps: list[Step] = []
-        self.names = list(dict.fromkeys(row.player for row in rows if row.player))
+        self.marks: dict[Moment, Mark] = {}
+        self.remarks: list[Remark] = []
+        self.result: Outcome | None = None
+        self.doubt: str | None = None
+        self.names = [name for name in dict.fromkeys([row.player for row in rows]) if name]
         self.seats = {name: seat for seat, name in enumerate(self.names)}
-        self._read = read
+        self._read, self._known = read, _spellings(state.rules)
         wanted = state.rules.seats
         if len(self.names) != wanted:
             extra = next((row for row in rows if self.seats.get(row.player) == wanted), rows[0])
@@ -45,9 +91,25 @@ class Replay:
 
     def value(self, kind: str, text: str, row: Row) -> Any:
         try:
-            return self._read(self.state.rules, kind, text)
-        except Unreadable as error:
-            raise Unreadable(error.message, row.place) from None
+            return self._known[kind, text]
+        except KeyError:
+            if len(self._known) > 10_000:
+                self._known.clear()
+        try:
+            value = self._known[kind, text] = self._read(self.state.rules, kind, text)
+        except (Unreadable, Ambiguous) as error:
+            raise type(error)(error.message, row.place) from None
+        return value
+
+    def unreadable(self, cells: Sequence[tuple[str, str, Row]]) -> list[FacedownError]:
+        """The refusal of each cell, given as its kind, text and row, that means nothing."""
+        faults: dict[tuple[int, str], FacedownError] = {}
+        for kind, text, row in cells:
+            try:
+                self.value(kind, text, row)
+            except FacedownError as error:
+                faults.setdefault((row.line, text), error)
+        return list(faults.values())
 
     def where(self, row: Row) -> str:
         return f" in game {self.label}, round {row.round}"
@@ -60,11 +122,15 @@ class Replay:
             seat = error.seat
             at = row if seat is None else rows.get(seat, row)
             who = "" if seat is None else self.names[seat]
-            raise Illegal.at(at.place, error.told(who, self.where(at), self._earlier(error, who, at))) from None
+            told = Illegal.at(at.place, error.told(who, self.where(at), self._earlier(error, who, at)))
+            told.seat, told.earlier = seat, error.earlier
+            raise told from None
         self.steps.append(step)
 
     def _earlier(self, error: Illegal, who: str, at: Row) -> str:
         then = [row for row in self.rows if (row.round, row.turn) == error.earlier and row is not at]
-        same = [row for row in then if row.bid == at.bid and row.player == who] if at.bid and who else []
+        same = [row for row in then if row.player == who] if at.bid and who else []
         found = same or [row for row in then if row.card == at.card] or then
-        return f"on line {found[0].place.line}" if found else "earlier"
+        if found and found[0].line == at.line:
+            return f"on turn {found[0].turn}"
+        return f"on line {found[0].line}" if found else "earlier"

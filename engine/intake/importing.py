@@ -1,67 +1,191 @@
-"""Importing a log: every game goes through the referee, and the good ones are stored."""
+"""Importing a file: every game goes through the referee, and the good ones are stored."""
 
-import csv
-import datetime as dt
-import io
-from dataclasses import dataclass, field
+import gc
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
-from engine.core.errors import FacedownError, Place
-from engine.core.log import Row
-from engine.core.record import Note, Player, Record
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.errors import FacedownError, Place, StoreError
+from engine.core.log import Remark
+from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.games import game_of
-from engine.store import rule_sets
+from engine.core.words import count
+from engine.intake import versions
+from engine.intake.choices import Choices
+from engine.intake.details import Details
+from engine.intake.reading import file_bytes, read, uncollected
+from engine.intake.refereeing import FIRST_THAT_FITS, OF_A_COLUMN, Verdict
+from engine.sheets.drafts import no_games
+from engine.store import imports
 from engine.store.database import Store
-from engine.store.saving import add_games, fingerprint
-from engine.store.tables import next_id, now
+from engine.store.saving import add_games
+
+MOST_TOLD = 1000
+"""Problems, and remarks, kept for one file. The counts go on."""
 
 
 @dataclass
 class Imported:
+    """`imported` includes the games that `replaced` others. A file that cannot be read counts as one refusal."""
+
     imported: int = 0
     skipped: int = 0
     refused: int = 0
+    replaced: int = 0
+    unfinished: int = 0
     problems: list[FacedownError] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    rule_sets: Counter[str] = field(default_factory=Counter)
+    """How many imported games each has."""
+    import_id: int | None = None
+
+    def as_json(self) -> dict[str, object]:
+        counts = {key: getattr(self, key) for key in ("imported", "skipped", "refused", "replaced", "unfinished")}
+        told = {"problems": list(map(str, self.problems)), "remarks": list(map(str, self.remarks))}
+        return {**counts, "rules": dict(self.rule_sets), **told}
 
 
-def import_bytes(store: Store, file: str, content: bytes, rules: Rules | None = None) -> Imported:
-    with store.read() as con:
-        book = rule_sets.rulebook(con)
-    reader = csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""), restval="")
-    games: dict[tuple[str, ...], list[Row]] = {}
-    minutes = {}
-    for cells in reader:
-        key = tuple(cells.get(name, "") for name in ("game", "session", "date", "rules"))
-        texts = [cells.get(name, "") for name in Row._fields[3:]]
-        row = Row(Place(file, reader.line_num), int(cells.get("round") or 1), int(cells["turn"]), *texts)
-        games.setdefault(key, []).append(row)
-        if cells.get("minutes"):
-            minutes[key] = float(cells["minutes"])
-    result, records = Imported(), []
-    for key, rows in games.items():
-        label, session, date, name = key
+def together(results: Sequence[Imported]) -> Imported:
+    total = Imported()
+    for result in results:
+        for key in ("imported", "skipped", "refused", "replaced", "unfinished", "problems", "remarks", "rule_sets"):
+            setattr(total, key, getattr(total, key) + getattr(result, key))
+    return total
+
+
+def import_file(
+    store: Store,
+    path: Path,
+    choices: Choices,
+    dry_run: bool = False,
+    progress: Callable[[float], object] = lambda share: None,
+) -> Imported:
+    try:
+        content = file_bytes(path)
+    except FacedownError as error:
+        return Imported(refused=1, problems=[error])
+    return import_bytes(store, str(path), content, None, choices, dry_run, progress)
+
+
+def import_bytes(
+    store: Store,
+    file: str,
+    content: bytes,
+    rules: Rules | None = None,
+    choices: Choices | None = None,
+    dry_run: bool = False,
+    progress: Callable[[float], object] = lambda share: None,
+) -> Imported:
+    """`rules` is short for choices of nothing else. Only trouble with the database raises."""
+    choices = choices or Choices(rules)
+    file = file.encode(errors="replace").decode()
+    with uncollected():
         try:
-            played = rules if rules and name in ("", rules.name) else book.named(name)
-            replay = game_of(played).part("log").read(played, label, rows)
+            reading = read(store, file, content, choices)
+            if not reading.contents.drafts:
+                raise no_games(file, reading.contents)
+        except StoreError:
+            raise
         except FacedownError as error:
-            result.refused += 1
-            result.problems.append(error)
-            continue
-        bots = {row.player: row.bot for row in rows if row.bot}
-        players = tuple(Player(name, bots.get(name)) for name in replay.names)
-        notes = [Note(row.round, row.turn, replay.seats.get(row.player), row.note) for row in rows if row.note]
-        day = dt.date.fromisoformat(date) if date else None
-        records.append(
-            Record(label, players, replay.steps, replay.state, session or None, day, minutes.get(key), notes=notes)
+            return Imported(refused=1, problems=[error])
+        # What is read stays to the end, so the collector need only look at what each batch adds.
+        gc.freeze()
+        try:
+            run = _Run(file, choices, dry_run, Imported(remarks=reading.contents.remarks))
+            for batch in reading.batches():
+                with store.read() if dry_run else store.write() as con:
+                    run.take(con, batch)
+                progress(min(run.games / len(reading.contents.drafts), 1))
+                batch.clear()
+                gc.collect()
+        finally:
+            gc.unfreeze()
+    for name, games in run.fitted.items():
+        text = f"No rule set is named for {count(games, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
+        run.result.remarks.insert(0, Remark(Place(file), text))
+    return run.result
+
+
+class _New(NamedTuple):
+    record: Record
+    fingerprint: str
+    extras: Details
+    replaces: int | None
+
+
+class _Run:
+    """One file's batches. Each is stored in one transaction, with the import's counts so far."""
+
+    def __init__(self, file: str, choices: Choices, dry_run: bool, result: Imported) -> None:
+        self.file, self.choices, self.dry_run, self.result = file, choices, dry_run, result
+        self.games = 0
+        self.fitted: Counter[str] = Counter()
+        self._said: set[str] = set()
+        self._met: set[tuple[str, str | None]] = set()
+
+    def take(self, con: Connection, batch: Sequence[Verdict]) -> None:
+        result, good = self.result, [(verdict, verdict.record) for verdict in batch if verdict.record]
+        self.games += len(batch)
+        result.refused += len(batch) - len(good)
+        for problem in (problem for verdict in batch for problem in verdict.problems):
+            if len(result.problems) < MOST_TOLD and self._is_news(problem.message, problem.place):
+                result.problems.append(problem)
+        new: list[_New] = []
+        standings = versions.standings(con, [record for _, record in good], self._met, result.import_id)
+        for (verdict, record), standing in zip(good, standings, strict=True):
+            wanted = self.choices.replaces(verdict.place)
+            if standing.known and not (standing.superseded and standing.rival and wanted):
+                result.skipped += 1
+                continue
+            replaced = standing.rival[0] if standing.rival and wanted else None
+            new.append(
+                _New(self._counted(verdict, record, standing, wanted), standing.fingerprint, verdict.extras, replaced)
+            )
+        if not self.dry_run:
+            self._store(con, new)
+
+    def _is_news(self, text: str, place: Place | None) -> bool:
+        """What is wrong with a whole column, such as its dates, is said once and not for each game."""
+        said = text if text.startswith(OF_A_COLUMN) else f"{place} {text}"
+        news = said not in self._said
+        self._said.add(said)
+        return news
+
+    def _counted(self, verdict: Verdict, record: Record, standing: versions.Standing, replacing: bool) -> Record:
+        result, remarks = self.result, verdict.remarks
+        result.imported += 1
+        result.rule_sets[record.rules.name] += 1
+        result.unfinished += not record.stated and record.state.need() is not None and not record.outcome().finished
+        if verdict.why == FIRST_THAT_FITS:
+            self.fitted[record.rules.name] += 1
+        if standing.rival and replacing:
+            result.replaced += 1
+            record = versions.succeeding(record, standing.rival[1])
+        elif standing.rival:
+            record = replace(record, uid=None)
+            text = (
+                f"Game {record.label} looks like a corrected version of a stored game, and both count. To keep only "
+                "this one, undo the import and repeat it with --replace."
+            )
+            remarks = [*remarks, Remark(verdict.place, text, True)]
+        if len(result.remarks) < MOST_TOLD:
+            result.remarks += [remark for remark in remarks if self._is_news(remark.text, remark.place)]
+        return record
+
+    def _store(self, con: Connection, new: Sequence[_New]) -> None:
+        result = self.result
+        import_id = result.import_id = result.import_id or imports.begin(con, self.file)
+        ids = (
+            add_games(con, [game.record for game in new], import_id, [game.fingerprint for game in new]) if new else []
         )
-    with store.write() as con:
-        known = {text for (text,) in con.execute("SELECT fingerprint FROM games WHERE deleted_at IS NULL").fetchall()}
-        new = [record for record in records if fingerprint(record) not in known]
-        result.imported, result.skipped = len(new), len(records) - len(new)
-        import_id = next_id(con, "imports", "import_id")
-        row_values = [import_id, file, now(), result.imported, result.skipped, result.refused]
-        con.execute(
-            "INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", [*row_values, list(map(str, result.problems))]
-        )
-        add_games(con, new, import_id)
-    return result
+        imports.mark_replaced(con, {old: game_id for (*_, old), game_id in zip(new, ids, strict=True) if old})
+        for (_, _, extras, _), game_id in zip(new, ids, strict=True):
+            if any(about := (extras.goal, extras.playtest_notes, extras.next_steps)):
+                imports.describe_playtest(con, game_id, *about)
+        for header, columns in self.choices.meanings.items():
+            imports.remember(con, header, columns)
+        imports.tally(con, import_id, result.imported, result.skipped, result.refused, list(map(str, result.problems)))

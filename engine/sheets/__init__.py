@@ -1,1 +1,1 @@
-"""From the bytes of a sheet to rows of the standard log."""
+"""From a file to games as they were written, in stages: bytes, cells, tables, layouts, drafts."""

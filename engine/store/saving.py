@@ -1,7 +1,5 @@
 """Writing games: their events, and the facts derived from them."""
 
-import hashlib
-import json
 import uuid
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,26 +11,18 @@ from engine.core.facts import margin
 from engine.core.record import Moment, Record
 from engine.games import game_of
 from engine.store import rule_sets
+from engine.store.fingerprints import fingerprint
 from engine.store.names import Names
 from engine.store.tables import insert, next_id, now
 
 Rows = dict[str, list[tuple[Any, ...]]]
 
 
-def fingerprint(record: Record) -> str:
-    """The same for games with the same label, session, date, rules, players, plays and stated scores."""
-    rules, stated = record.rules, record.stated
-    plays = [str(values[seat]) for *_, values in record.steps for seat in sorted(values)]
-    parts = [
-        record.label, record.session, str(record.date), rules.bare_name, rules.signature,
-        [player.name.casefold() for player in record.players], plays,
-        stated and [[str(score) for score in stated.scores or ()], stated.winners],
-    ]  # fmt: skip
-    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).hexdigest()
-
-
-def add_games(con: Connection, records: Sequence[Record], import_id: int | None = None) -> list[int]:
+def add_games(
+    con: Connection, records: Sequence[Record], import_id: int | None = None, fingerprints: Sequence[str] = ()
+) -> list[int]:
     """Store games, and return their ids. It does not look for ones that are already there."""
+    fingerprints = fingerprints or [fingerprint(record) for record in records]
     first_id, names = next_id(con, "games", "game_id"), Names(con)
     kept = {rules: rule_sets.keep(con, rules)[0] for rules in dict.fromkeys(record.rules for record in records)}
     rows: Rows = defaultdict(list)
@@ -40,7 +30,7 @@ def add_games(con: Connection, records: Sequence[Record], import_id: int | None 
         _add_events(rows, game_id, record)
         derived, seats = _add_facts(rows, game_id, record)
         rows["games"].append((
-            game_id, record.uid or uuid.uuid4().hex, fingerprint(record), record.label, kept[record.rules],
+            game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
             names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
             any(player.bot for player in record.players), record.stated is not None, record.slip, now(),
             record.left_out, None, None, *derived,

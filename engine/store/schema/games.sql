@@ -20,6 +20,11 @@ CREATE TABLE imports (
     deleted_at TIMESTAMP
 );
 
+CREATE TABLE column_meanings (
+    header VARCHAR NOT NULL,  -- a sheet's header, as JSON
+    columns VARCHAR NOT NULL  -- what the user said that each column means, as JSON
+);
+
 CREATE TABLE players (
     player_id INTEGER NOT NULL,
     name VARCHAR NOT NULL,

@@ -1,0 +1,1 @@
+"""The Import page: previews, repairs, past imports and empty sheets."""

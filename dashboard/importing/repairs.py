@@ -1,0 +1,153 @@
+"""Mending a game on the page: each problem beside its row, and that row's cells to type in."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from dashboard.importing.desk import Upload
+from dashboard.text import plain
+from engine.core.words import count
+from engine.intake.choices import TablesWord
+from engine.intake.preview import Preview, Trouble, lines_named
+
+_MOST_SAID = 12
+
+
+def show_trouble(upload: Upload, found: Preview, trouble: Trouble) -> None:
+    what = count(len(trouble.said), "problem") + " to mend" if trouble.refused else "kept, but check it"
+    sheet, key = trouble.said[0].place.sheet, f"{upload.key}-{trouble.place}"
+    title = plain(f"Game {trouble.label}{f' on sheet {sheet}' if sheet else ''}: {what}")
+    with st.expander(
+        title,
+        expanded=trouble.refused or len(found.troubles) < 4,
+        icon=f":material/{'error' if trouble.refused else 'warning'}:",
+    ):
+        _rows_in_question(upload, found, trouble)
+        lines = [line for line in trouble.lines if (sheet, line) in found.cells]
+        if lines:
+            first = trouble.said[0].place.line
+            at = lines.index(first) if first in lines else 0
+            with st.container(horizontal=True, vertical_alignment="bottom", key=f"mend-{abs(hash(key))}"):
+                line = st.selectbox("Line", lines, at, width=100, key=f"line-{key}-{first}")
+                _cells_to_type_in(upload, found, trouble, line)
+            _add_or_remove(upload, sheet, line, _rows(upload, found, sheet, line), key)
+        if trouble.players:
+            _offer_slip(upload, trouble, key)
+
+
+def _rows(upload: Upload, found: Preview, sheet: str, line: int) -> list[list[str]]:
+    return [list(row) for row in upload.choices.fixes.get((sheet, line), [found.cells.get((sheet, line), [])])]
+
+
+def _shown(trouble: Trouble) -> list[int]:
+    """The columns that say something of the game."""
+    hidden = ("ignore", "details", "game_id", "origin", "bot")
+    return [at for at, column in enumerate(trouble.table.columns) if column.meaning not in hidden]
+
+
+def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
+    sheet, said, shown = trouble.said[0].place.sheet, trouble.said[:_MOST_SAID], _shown(trouble)
+    named = {line for remark in said for line in lines_named(remark)}
+    reach = 1 if len(said) < 4 else 0
+    near = [
+        line for at, line in enumerate(trouble.lines) if named & set(trouble.lines[max(at - reach, 0) : at + reach + 1])
+    ]
+    body = []
+    for line in sorted({*near, *(remark.place.line for remark in said)}):
+        here = [remark for remark in said if remark.place.line == line]
+        kind = "fd-fault" if here and trouble.refused else "fd-doubt" if line in named else ""
+        for cells in _rows(upload, found, sheet, line):
+            typed = "".join(f"<td>{escape(cells[at][:60]) if at < len(cells) else ''}</td>" for at in shown)
+            body.append(f'<tr class="{kind}"><th scope="row">{line}</th>{typed}</tr>')
+        body += [
+            f'<tr class="{kind} fd-said"><td colspan="{len(shown) + 1}"><p>{escape(r.text)}</p></td></tr>' for r in here
+        ]
+    head = "".join(f"<th>{escape(trouble.table.header[at])}</th>" for at in shown)
+    st.html(
+        f'<div class="fd-sheet" tabindex="0" role="region" aria-label="Rows of game {escape(trouble.label)}">'
+        f"<table><thead><tr><th>Line</th>{head}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
+    )
+    if len(trouble.said) > len(said):
+        st.caption(f"And {len(trouble.said) - len(said):,} more.")
+
+
+def _cells_to_type_in(upload: Upload, found: Preview, trouble: Trouble, line: int) -> None:
+    sheet, header = trouble.said[0].place.sheet, trouble.table.header
+    rows = [row + [""] * (len(header) - len(row)) for row in _rows(upload, found, sheet, line)]
+
+    def typed(key: str, row: int, at: int) -> None:
+        rows[row][at] = st.session_state[key]
+        upload.fix(sheet, line, rows)
+
+    for row, cells in enumerate(rows):
+        for at in _shown(trouble):
+            key = f"cell-{upload.key}-{trouble.place}-{line}-{row}-{at}-{upload.edits}"
+            label = plain(f"{header[at] or f'Column {at + 1}'}{f' (row {row + 1})' * (len(rows) > 1)}")
+            width = min(max(9 * max(len(cells[at]), len(label)) + 34, 76), 190)
+            st.text_input(label, cells[at], key=key, on_change=typed, args=(key, row, at), width=width)
+
+
+def _add_or_remove(upload: Upload, sheet: str, line: int, rows: Sequence[list[str]], key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Type over a cell and press Enter. Your own file is not changed.", width="content")
+        for label, icon, changed in (
+            ("Repeat this row", "add", [*rows, *rows[-1:]]),
+            ("Remove this row", "remove", rows[:-1]),
+        ):
+            st.button(
+                label,
+                type="tertiary",
+                icon=f":material/{icon}:",
+                key=f"{icon}-{key}",
+                on_click=upload.fix,
+                args=(sheet, line, [list(row) for row in changed]),
+            )
+
+
+def _offer_slip(upload: Upload, trouble: Trouble, key: str) -> None:
+    def changed() -> None:
+        slips = {game: word for game, word in upload.choices.slips.items() if game != trouble.place}
+        if st.session_state[f"slip-{key}"]:
+            scores = {name: st.session_state.get(f"score-{key}-{name}", "") for name in trouble.players}
+            whole = scores if all(scores.values()) else {}
+            slips[trouble.place] = TablesWord(whole, st.session_state.get(f"winner-{key}") or "")
+        upload.choose(slips=slips)
+
+    label = "It really was played like that: keep the game up to the slip"
+    if st.checkbox(label, trouble.place in upload.choices.slips, key=f"slip-{key}", on_change=changed):
+        with st.container(horizontal=True):
+            for name in trouble.players:
+                st.text_input(
+                    plain(f"{name}'s score at the table"), key=f"score-{key}-{name}", on_change=changed, width=200
+                )
+            choices = [*trouble.players, "Draw"]
+            st.selectbox("Or only the winner", choices, None, key=f"winner-{key}", on_change=changed, width=200)
+
+
+def show_fixes(upload: Upload, found: Preview) -> None:
+    for (sheet, line), rows in upload.choices.fixes.items():
+        before = found.cells.get((sheet, line), [])
+        pairs = list(zip([*before, *[""] * len(rows[0])], rows[0], strict=False)) if len(rows) == 1 else []
+        told = ", ".join(f'"{was}" to "{now}"' for was, now in pairs if was != now)
+        what = (
+            "removed it"
+            if not rows
+            else f"made it {len(rows)} rows"
+            if len(rows) > 1
+            else f"changed {told or 'nothing'}"
+        )
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(
+                f":material/edit: {plain(f'Line {line}' + f' of {sheet}' * bool(sheet) + f': you {what}.')}",
+                width="content",
+            )
+            key = f"unfix-{upload.key}-{sheet}-{line}"
+            st.button(
+                f"Put line {line} back",
+                type="tertiary",
+                icon=":material/undo:",
+                key=key,
+                on_click=upload.fix,
+                args=(sheet, line, None),
+            )

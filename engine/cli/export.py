@@ -1,0 +1,83 @@
+"""`facedown export` and `sheet`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.output import print_json, progress, say, warn
+from engine.core.errors import FacedownError, Place
+from engine.core.words import count
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+    app.command()(sheet)
+
+
+def _ending(output: Path, *endings: str) -> str:
+    if output.suffix.lower() not in endings:
+        raise typer.BadParameter(
+            f"End the file's name in {', '.join(endings[:-1])} or {endings[-1]}.", param_hint="--output"
+        )
+    return output.suffix.lower()
+
+
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .csv, .xlsx or .parquet.")],
+    rules: options.RulesName = None,
+    session: options.Session = None,
+    player: options.PlayerName = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    who: options.PlayedBy = options.Who.all,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write games as the standard log, with their notes and rule sets. It imports again as the same games."""
+    from engine.intake.exporting import export_file
+    from engine.sheets.limits import MOST_BYTES
+    from engine.store.database import Store
+
+    _ending(output, ".csv", ".xlsx", ".parquet")
+    store = Store(db)
+    with store.read() as con:
+        chosen = options.chosen_games(con, rules, session, player, since, until, who)
+    with progress("Exporting") as advance:
+        games = export_file(store, chosen, output, advance)
+    if (games > 3000 and output.suffix.lower() == ".xlsx") or games > 15_000:
+        warn(
+            f'{output}: An import takes {MOST_BYTES >> 20} MB unpacked. To move this many games, use "facedown backup".'
+        )
+    if as_json:
+        print_json({"file": str(output), "games": games})
+    else:
+        say(f"Wrote {count(games, 'game')} to {output}.")
+
+
+def sheet(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help=".xlsx with drop-down lists, .html to print, or .csv."),
+    ],
+    rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A rule set's name, or a TOML file.")] = "mana",
+    db: options.Db = None,
+) -> None:
+    """Write an empty sheet to keep at the table."""
+    from engine.sheets import blanks
+    from engine.store import rule_sets
+    from engine.store.database import Store
+
+    ending = _ending(output, ".xlsx", ".html", ".csv")
+    with Store(db).read() as con:
+        book = rule_sets.rulebook(con)
+    chosen = options.find_rules(book, rules)
+    name = book.address(chosen) if chosen.name in book.rule_sets else chosen.bare_name
+    makers = {".xlsx": lambda: blanks.workbook(chosen, name), ".html": lambda: blanks.score_sheet(chosen)}
+    try:
+        output.write_bytes(makers[ending]() if ending in makers else blanks.header(chosen))
+    except OSError as error:
+        reason = f"The sheet cannot be written here ({error.strerror}). Choose another place with -o."
+        raise FacedownError(reason, Place(str(output))) from None
+    say(f"Wrote an empty sheet for {chosen.name} to {output}.")

@@ -1,0 +1,40 @@
+"""What a user can say about a file, where the file itself does not settle it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.core.errors import Place
+from engine.core.rules import Rules
+from engine.sheets.cells import Fixes
+from engine.sheets.dates import Order
+from engine.sheets.tables import Meanings
+
+
+class TablesWord(NamedTuple):
+    """The result that the table gave a game, as typed: a score for each player, or the winner, or neither."""
+
+    scores: Mapping[str, str] = {}
+    winner: str = ""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """A game is known by the place of its first row."""
+
+    rules: Rules | None = None
+    """For games that name no rule set."""
+    rule_sets: Sequence[Rules] = ()
+    """Those that came with the sheet, for games that name them."""
+    encoding: str | None = None
+    dates: Order | None = None
+    meanings: Meanings = field(default_factory=dict)
+    fixes: Fixes = field(default_factory=dict)
+    keep_slips: bool = False
+    slips: Mapping[Place, TablesWord] = field(default_factory=dict)
+    """Illegal games to keep up to their slip, even without `keep_slips`."""
+    replace: bool | frozenset[Place] = False
+    """Which corrected versions replace the stored game. The others are kept beside it."""
+
+    def replaces(self, game: Place) -> bool:
+        return self.replace if isinstance(self.replace, bool) else game in self.replace

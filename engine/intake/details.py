@@ -1,0 +1,85 @@
+"""The `details` column of an export: all that belongs to a game but has no column of its own, as JSON."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from engine.core.errors import RulesError, Unreadable
+from engine.core.log import Row
+from engine.core.rules import Rules
+from engine.games import GAMES
+
+_CELL = 20_000
+"""Details are spread over a game's rows so that no cell is much longer than this."""
+
+_Small = Annotated[int, Field(ge=0, le=9999)]
+_Seat = Annotated[int, Field(ge=-1, le=9)]
+_Stars = Annotated[int, Field(ge=1, le=5)] | None
+
+
+class Details(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    design: str | None = None
+    rules: dict[str, Any] | None = None
+    """Every key of a rule set that is not built in."""
+    slip: str | None = None
+    left_out: str | None = None
+    goal: str | None = None
+    playtest_notes: str | None = None
+    next_steps: str | None = None
+    notes: list[tuple[_Small, _Small, _Seat | None, str]] = []
+    """Round, turn, seat and text of each note that has no row to stand on."""
+    ratings: list[tuple[_Seat, _Stars, _Stars, _Stars, str | None]] = []
+    worked_out: list[tuple[str, _Small, _Small, _Seat, str]] = []
+    """Kind, round, turn, seat and value. The mark lapses if somebody corrects the value."""
+    seconds: list[tuple[str, _Small, _Small, _Seat, float]] = []
+
+    def rule_set(self, name: str, row: Row) -> Rules | None:
+        if self.rules is None:
+            return None
+        if self.design not in GAMES:
+            raise RulesError("This game is of a design that this Facedown does not know. Update Facedown.", row.place)
+        try:
+            return GAMES[self.design].rules.checked({**self.rules, "name": name or "unnamed"})
+        except RulesError as error:
+            raise RulesError(f'The rule set in "details" is wrong. {error.message}', row.place) from None
+
+    def cells(self) -> Iterator[str]:
+        cell: dict[str, Any] = {}
+        size = 0
+        for key, value in self.model_dump(mode="json", exclude_defaults=True).items():
+            for item in value if isinstance(value, list) else [value]:
+                length = len(_json(item)) + 1
+                if cell and size + length > _CELL:
+                    yield _json(cell)
+                    cell, size = {}, 0
+                cell[key] = [*cell.get(key, ()), item] if isinstance(value, list) else item
+                size += length
+        if cell:
+            yield _json(cell)
+
+
+NONE = Details()
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def read(rows: Sequence[Row]) -> Details:
+    merged: dict[str, Any] = {}
+    for row in rows:
+        if row.details:
+            try:
+                part = Details.model_validate_json(row.details)
+            except ValidationError:
+                reason = (
+                    'The "details" cell was changed, and can no longer be read. Export the game again, or empty it.'
+                )
+                raise Unreadable(reason, row.place) from None
+            for key, value in part.model_dump(exclude_defaults=True).items():
+                merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
+    return Details.model_construct(**merged) if merged else NONE

@@ -1,0 +1,153 @@
+"""Stored games as the standard log, with the columns that let it be imported as the same games."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.errors import FacedownError, Place
+from engine.core.record import Moment, Note, Record
+from engine.games import game_of
+from engine.intake.details import Details
+from engine.intake.reading import BATCH
+from engine.rulebook import built_in
+from engine.sheets import writing
+from engine.store.database import Store
+from engine.store.loading import load_games
+from engine.store.selection import Filter
+
+_TEXT = pl.String()
+COLUMNS: dict[str, pl.DataType] = {
+    "game": _TEXT, "rules": _TEXT, "session": _TEXT, "date": pl.Date(), "round": pl.Int32(), "turn": pl.Int32(),
+    "card": _TEXT, "player": _TEXT, "power": _TEXT, "bid": pl.Int32(), "choice": _TEXT, "first": _TEXT, "hand": _TEXT,
+    "status": _TEXT, "score": _TEXT, "winner": _TEXT, "minutes": pl.Float64(), "note": _TEXT, "bot": _TEXT,
+    "origin": _TEXT, "game_id": _TEXT, "details": _TEXT,
+}  # fmt: skip
+
+Rows = list[dict[str, Any]]
+
+
+def game_rows(record: Record, playtest: Sequence[str | None] = (None, None, None), with_rules: bool = True) -> Rows:
+    """One game's rows. `playtest` is its goal, notes and next steps."""
+    rows: Rows = game_of(record.rules).part("log").write(record)
+    names = [player.name for player in record.players]
+    if record.stated:
+        _add_result(rows, record)
+    rules = record.rules
+    details = _details(record, [note for note in record.notes if not _placed(note, rows, names)])
+    details.goal, details.playtest_notes, details.next_steps = playtest
+    if with_rules and built_in().get(rules.name) != rules:
+        details.design, details.rules = rules.design, rules.settings()
+    for at, cell in enumerate(details.cells()):
+        if at == len(rows):
+            rows.append({})
+        rows[at]["details"] = cell
+    bots = {player.name: player.bot for player in record.players}
+    shared = {
+        "game": record.label, "rules": rules.name, "session": record.session, "date": record.date,
+        "minutes": record.minutes, "origin": record.origin, "game_id": record.uid,
+    }  # fmt: skip
+    return [{**shared, **row, "bot": bots.get(row.get("player", ""))} for row in rows]
+
+
+def _details(record: Record, notes: Sequence[Note]) -> Details:
+    worked_out = [
+        (*step[:3], seat, str(value))
+        for step in (record.steps if record.marks else ())
+        for seat, value in step.values.items()
+        if record.marks.get(Moment(*step[:3], seat)) == "worked out"
+    ]
+    return Details.model_construct(
+        slip=record.slip,
+        left_out=record.left_out,
+        notes=[(*note,) for note in notes],
+        ratings=[(*rating,) for rating in record.ratings],
+        worked_out=worked_out,
+        seconds=[(*at, took) for at, took in record.seconds.items()],
+    )
+
+
+def _add_result(rows: Rows, record: Record) -> None:
+    """The table's word goes on a row for each player, with no round or turn."""
+    assert record.stated
+    scores, winners = record.stated.scores, record.stated.winners
+    for seat, player in enumerate(record.players if scores or winners else ()):
+        row = next((row for row in rows if row.get("player") == player.name and "round" not in row), None)
+        if row is None:
+            rows.append(row := {"player": player.name})
+        score = scores[seat] if scores else None
+        row["score"] = None if score is None else str(score if score.denominator == 1 else round(float(score), 6))
+        row["winner"] = player.name if seat in winners and not (scores and record.stated.drawn) else None
+
+
+def _placed(note: Note, rows: Rows, names: Sequence[str]) -> bool:
+    """Put a note in the `note` column, if a row is free for it and a sheet would give it back unchanged."""
+    text, player = note.text, None if note.seat is None else names[note.seat]
+    if not (text[:1].isprintable() and text[-1:].isprintable()) or text != text.strip() or {"\r", "\0"} & set(text):
+        return False
+    if text.count("\n") > 20 or ("\n" in text and text.count(",") > 8):
+        return False
+    for row in rows:
+        if (row.get("round", 0), row.get("turn", 0), row.get("player")) == (*note[:2], player) and "note" not in row:
+            row["note"] = text
+            return True
+    return False
+
+
+def _frame(rows: Rows) -> pl.DataFrame:
+    """A bid that is only a guess is left empty, which reads back as the same gap."""
+    columns = {name: [row.get(name) for row in rows] for name in COLUMNS}
+    columns["bid"] = [None if bid == "?" else bid for bid in columns["bid"]]
+    columns["choice"] = [choice and str(choice) for choice in columns["choice"]]
+    return pl.DataFrame(columns, COLUMNS)
+
+
+def _playtests(con: Connection, test: str, values: list[Any]) -> dict[int, tuple[str | None, ...]]:
+    """What is written about each playtest, under the id of its first game."""
+    found = con.execute(
+        "SELECT game_id, goal, notes, next_steps FROM playtests JOIN "
+        f"(SELECT playtest_id, min(game_id) AS game_id FROM games WHERE {test} GROUP BY ALL) USING (playtest_id)",
+        values,
+    )
+    return {game_id: tuple(about) for game_id, *about in found.fetchall()}
+
+
+def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -> Iterator[pl.DataFrame]:
+    test, values = chosen.sql()
+    with store.read() as con:
+        ids = [
+            found for (found,) in con.execute(f"SELECT game_id FROM games WHERE {test} ORDER BY 1", values).fetchall()
+        ]
+        about = _playtests(con, test, values)
+    for start in range(0, len(ids), BATCH):
+        with store.read() as con:
+            games = load_games(con, ids[start : start + BATCH])
+        yield _frame([row for at, game in games.items() for row in game_rows(game, about.get(at, (None,) * 3))])
+        progress(min((start + BATCH) / len(ids), 1))
+
+
+def log(store: Store, chosen: Filter, progress: Callable[[float], object] = lambda share: None) -> pl.DataFrame:
+    """The games that pass a filter, in import order, with those that are left out of the statistics."""
+    return pl.concat([pl.DataFrame(schema=COLUMNS), *_frames(store, chosen, progress)])
+
+
+def export_file(
+    store: Store, chosen: Filter, path: Path, progress: Callable[[float], object] = lambda share: None
+) -> int:
+    """Returns how many games it wrote. A file that was there stays as it was unless all goes well."""
+    ending = path.suffix.lower().lstrip(".")
+    if ending not in writing.FORMATS:
+        raise FacedownError("End the file's name in .csv, .xlsx or .parquet, to say what to write.", Place(str(path)))
+    frame = log(store, chosen, progress)
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.write_bytes(writing.FORMATS[ending].write(frame))
+        draft.replace(path)
+    except OSError as error:
+        if draft.is_file():
+            draft.unlink()
+        fix = "Close the file in other programs, or choose another place."
+        raise FacedownError(f"The export cannot be written here ({error.strerror}). {fix}", Place(str(path))) from None
+    return frame["game_id"].n_unique()

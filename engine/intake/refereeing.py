@@ -1,0 +1,235 @@
+"""Choosing each game's rule set, and putting the game before the referee."""
+
+import datetime as dt
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, RulesError, Unreadable
+from engine.core.log import ASIDE, UNWRITTEN, Remark, Replay, Row
+from engine.core.record import Record
+from engine.core.rules import Rules
+from engine.core.spelling import is_forgotten, is_nothing
+from engine.core.words import quoted
+from engine.games import GAMES, game_of
+from engine.intake import details, records, results
+from engine.intake.choices import Choices, TablesWord
+from engine.rulebook import Rulebook, built_in
+from engine.sheets import dates
+from engine.sheets.drafts import Draft
+from engine.sheets.layouts import UNREADABLE
+
+FIRST_THAT_FITS = "the first built-in rule set that fits"
+DATE_QUESTION = "Is the date"
+OF_A_COLUMN = (DATE_QUESTION, "The date", "There is no rule set")
+"""How the messages begin that are about a whole column, and so come again for game after game."""
+_LONGEST_GAME = 5000
+"""Rows. The largest rule set cannot make a game of half as many."""
+
+
+@dataclass(slots=True)
+class Verdict:
+    """A game with no `record` is refused. `slip` is the part before its first fault, where that could be kept."""
+
+    label: str
+    draft: Draft
+    rules: Rules | None = None
+    why: str = ""
+    """Why this rule set."""
+    record: Record | None = None
+    slip: Record | None = None
+    problems: list[FacedownError] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+    extras: details.Details = field(default_factory=lambda: details.NONE)
+
+    @property
+    def place(self) -> Place:
+        return self.draft.rows[0].place
+
+
+class Referee:
+    """Judges the games of one file."""
+
+    def __init__(self, book: Rulebook, choices: Choices, drafts: Sequence[Draft]) -> None:
+        self.book, self.choices, self.drafts = book, choices, drafts
+        self.order = choices.dates or dates.settled_order({draft.key.date for draft in drafts})
+        self._fitted: Counter[Rules] = Counter()
+        self._named: dict[str, tuple[Rules, str]] = {}
+
+    def verdicts(self) -> Iterator[Verdict]:
+        parts = (part for draft in self.drafts for part in self._games_in(draft))
+        for number, draft in enumerate(parts, 1):
+            verdict = Verdict(draft.key.game or str(number), draft)
+            try:
+                self._judge(verdict)
+            except FacedownError as error:
+                error.place = error.place or verdict.place
+                verdict.record, verdict.problems = None, [error]
+            yield verdict
+
+    def _games_in(self, draft: Draft) -> list[Draft]:
+        """Where no round starts again, only the rule set can tell where one game ends and the next begins."""
+        if draft.rows[0].round != UNWRITTEN and draft.rows[0].turn != UNWRITTEN:
+            return [draft]
+        try:
+            candidates, _ = self._candidates(draft, details.NONE)
+        except FacedownError:
+            return [draft]
+        best: tuple[float, list[list[Row]]] = (0, [draft.rows])
+        for rules in candidates:
+            parts = game_of(rules).part("log").games_in(rules, draft.rows)
+            if len(parts) > 1 or len(draft.rows) < _LONGEST_GAME:
+                trials = [_trial(rules, "", rows) for rows in parts[:3]]
+                legal = sum(len(trial.steps) for trial, _ in trials if trial) / sum(map(len, parts[:3]))
+                if not any(fault for _, fault in trials):
+                    best = (legal, parts)
+                    break
+                best = max(best, (legal, parts), key=lambda found: found[0])
+        return [Draft(draft.key, rows, draft.table) for rows in best[1]]
+
+    def _candidates(self, draft: Draft, known: details.Details) -> tuple[list[Rules], str]:
+        name, choices = draft.key.rules, self.choices
+        if known.rules and (exported := known.rule_set(name, draft.rows[0])):
+            return [exported], "came with the export"
+        if not is_nothing(name):
+            if name not in self._named:
+                brought = [*filter(None, [choices.rules]), *choices.rule_sets]
+                own = next((rules for rules in brought if rules.bare_name.casefold() == name.casefold()), None)
+                self._named[name] = own or self._by_name(name), "named in the sheet"
+            return [self._named[name][0]], self._named[name][1]
+        if choices.rules:
+            return [choices.rules], "your choice"
+        games = sorted(GAMES.values(), key=lambda game: -game.part("log").likeness(draft.rows[:40]))
+        return [built_in()[name] for game in games for name in game.built_in], FIRST_THAT_FITS
+
+    def _by_name(self, name: str) -> Rules:
+        try:
+            return self.book.named(name)
+        except RulesError as error:
+            try:
+                return self.book.named(re.sub(r"[\s_]+", "-", name))
+            except RulesError:
+                raise error from None
+
+    def _judge(self, verdict: Verdict) -> None:
+        draft = verdict.draft
+        _check_numbers(verdict)
+        verdict.extras = details.read(draft.rows) if draft.table.exported else details.NONE
+        candidates, verdict.why = self._candidates(draft, verdict.extras)
+        trials = []
+        for rules in candidates:
+            replay, fault = _trial(rules, verdict.label, draft.rows)
+            trials.append((rules, replay, fault))
+            if not fault:
+                break
+        else:
+            # The rule set that the file's other games fit, or else the one under which this game gets furthest.
+            rules, replay, fault = max(trials, key=lambda t: (bool(t[1]), self._fitted[t[0]], t[1] and len(t[1].steps)))
+            verdict.why = "the nearest built-in rule set" if len(candidates) > 1 else verdict.why
+        verdict.rules = rules
+        if replay is None:
+            assert fault
+            raise fault
+        self._fitted[rules] += not fault and len(candidates) > 1
+        date, session = self._occasion(verdict)
+        record = records.build(draft, replay, verdict.extras, date, session)
+        if fault:
+            self._refuse(verdict, record, replay, fault)
+        else:
+            verdict.record = _with_result(verdict, record, replay)
+        if verdict.record:
+            verdict.remarks += replay.remarks
+
+    def _refuse(self, verdict: Verdict, so_far: Record, replay: Replay, fault: FacedownError) -> None:
+        rules, rows = so_far.rules, replay.rows
+        if not verdict.draft.has_plays:
+            raise fault
+        verdict.problems = game_of(rules).part("log").faults(replay, fault)
+        if not isinstance(fault, Illegal):
+            return
+        verdict.slip = replace(so_far, steps=list(so_far.steps), slip=verdict.problems[0].message)
+        word = self.choices.slips.get(verdict.place)
+        if word is None and not self.choices.keep_slips:
+            return
+        told = _as_rows(word, rows[0]) if word else []
+        result = results.stated(rules, verdict.label, replay.names, told or results.final_rows(rows))
+        verdict.record, verdict.problems = replace(verdict.slip, stated=result), []
+        how = "with the table's result" if result else "as unfinished"
+        text = f"Game {verdict.label} is kept up to this slip, {how}. {verdict.slip.slip}"
+        verdict.remarks.append(Remark(fault.place or verdict.place, text))
+
+    def _occasion(self, verdict: Verdict) -> tuple[dt.date | None, str | None]:
+        """The game's date and playtest."""
+        _, session, text, *_ = verdict.draft.key
+        session = "" if is_nothing(session) and not verdict.draft.table.exported else session
+        if is_nothing(text) or is_forgotten(text):
+            return None, session or None
+        found = dates.readings(text)
+        if not any(found):
+            kept = "It is kept in the playtest's name."
+            told = f'The date {quoted(text)} is not a whole one. {kept} To filter by date, write it like "2026-03-14".'
+            verdict.remarks.append(Remark(verdict.place, told, True))
+            return None, ", ".join(filter(None, (session, text)))
+        if found.ambiguous and not self.order:
+            day, month = (f"{date.day} {date:%B %Y}" for date in found if date)
+            if "." not in text:
+                raise Ambiguous(
+                    f"{DATE_QUESTION} {quoted(text)} {day} or {month}? Say whether the day or the month comes first "
+                    '(--dates day-first, or month-first), or write it like "2026-03-14".',
+                    verdict.place,
+                )
+            told = f"The date {quoted(text)} is read as {day}, since dates with dots have the day first."
+            verdict.remarks.append(Remark(verdict.place, told))
+        return found.taken(self.order), session or None
+
+
+def _check_numbers(verdict: Verdict) -> None:
+    rows = verdict.draft.rows
+    if len(rows) > _LONGEST_GAME:
+        reason = f"Game {verdict.label} has {len(rows):,} rows, far more than any game."
+        raise Unreadable(f'{reason} Give each game its own number in a "game" column.', rows[0].place)
+    for row in rows:
+        if row.round == UNREADABLE or row.turn == UNREADABLE:
+            what = "round" if row.round == UNREADABLE else "turn"
+            reason = f"The {what} on this row of game {verdict.label} is not a number."
+            raise Unreadable(f"{reason} Write a whole number from 1, or leave it empty.", row.place)
+
+
+def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None, FacedownError | None]:
+    """As far as the rows go under a rule set, and what stopped them. There is no replay if the players do not fit."""
+    log, replay = game_of(rules).part("log"), None
+    try:
+        replay = log.begin(rules, label, rows)
+        log.read(replay)
+        if all(row.round == ASIDE for row in rows):
+            if any(row.power for row in rows) and not replay.steps:
+                raise Unreadable(
+                    f"Game {label} has powers, but {rules.name} has none. Check the rule set.", rows[0].place
+                )
+            replay.result = results.stated(rules, label, replay.names, rows)
+    except FacedownError as fault:
+        return replay, fault
+    return replay, None
+
+
+def _with_result(verdict: Verdict, record: Record, replay: Replay) -> Record:
+    """The table's word stands where the referee has none: with only scores, after a slip, or over gaps."""
+    rows, slip = replay.rows, replay.doubt
+    if verdict.extras.slip and not record.state.outcome().finished:
+        slip = verdict.extras.slip
+    if slip and not (replay.result and replay.result.scores):
+        replay.result = (
+            results.stated(record.rules, record.label, replay.names, results.final_rows(rows)) or replay.result
+        )
+    if slip or replay.result:
+        record = replace(record, stated=replay.result, slip=slip)
+    if any(row.score or row.winner for row in rows):
+        verdict.remarks += results.differences(record, rows)
+    return record
+
+
+def _as_rows(word: TablesWord, first: Row) -> list[Row]:
+    aside = Row(first.sheet, first.line, ASIDE, UNWRITTEN)
+    scores = [aside._replace(player=name, score=score) for name, score in word.scores.items() if score]
+    return [*scores, *([aside._replace(winner=word.winner)] if word.winner else [])]

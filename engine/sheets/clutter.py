@@ -1,0 +1,78 @@
+"""Rows that hold no play: titles, headings, totals and lines drawn across the page."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from engine.core.spelling import whole
+from engine.sheets.headers import Column
+from engine.sheets.vocabulary import DITTOS
+
+_TOTALS = re.compile(r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean)\b[\w ]{0,12}[:=]?")
+_SCORES = re.compile(r"(?:final |total )?(?:scores?|points|markers)\s?[:=]?")
+_WINNER = re.compile(r"(?:winner|won by)\s?(?:[:=-]\s?(.*))?", re.IGNORECASE)
+_HEADING = re.compile(r"(game|match|round|rd)(?![a-z])[ .#:]*(?:no\.? ?)?(\d\w{0,9}|[a-z])\b\W*(.*)", re.IGNORECASE)
+
+
+class Aside(NamedTuple):
+    """What such a row says. For "scores", `text` is empty under a mere total, which may be the sum of the bids."""
+
+    kind: Literal["game", "round", "lone", "scores", "winner", "nothing"]
+    text: str = ""
+    cells: Sequence[str] = ()
+
+
+def could_be_clutter(cell: str) -> bool:
+    low = cell.casefold()
+    return (
+        low in DITTOS or is_rule([cell]) or any(words.fullmatch(low) for words in (_TOTALS, _SCORES, _WINNER, _HEADING))
+    )
+
+
+def is_rule(cells: Sequence[str]) -> bool:
+    """A line drawn under a header, as in Markdown."""
+    return not "".join(cells).strip("-=:+ ") and any(len(cell) > 2 for cell in cells)
+
+
+def headings(cells: Sequence[str]) -> list[Aside]:
+    """What a row such as "Game 2" or "Game 2, round 1" announces."""
+    filled = [cell for cell in cells if cell]
+    rest, found = " ".join(filled)[:200] if len(filled) < 3 else "", []
+    while match := _HEADING.fullmatch(rest):
+        found.append(Aside("game" if match[1].lower() in ("game", "match") else "round", match[2]))
+        rest = match[3]
+    return found
+
+
+def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
+    """What a row under a header says, if it holds no play."""
+    filled = [(column.meaning, cell) for column, cell in zip(columns, cells, strict=True) if cell]
+    if not filled or is_rule(cells):
+        return [Aside("nothing")]
+    said = [(meaning, cell) for meaning, cell in filled if meaning not in ("note", "ignore")] or filled
+    meanings = {meaning for meaning, cell in said if meaning != "turn" or whole(cell) is not None}
+    if (len(filled) == 1 or not meanings & {"bid", "player"}) and (found := headings(cells)):
+        return found
+    # A whole play is one even if its player is called Total.
+    if {"turn", "card"} <= meanings and meanings & {"player", "bid"}:
+        return []
+    for meaning, cell in filled if len(filled) < 3 or "card" not in meanings else said:
+        if meaning in ("winner", "session", "status", "note") and len(filled) > 2:
+            continue
+        if _SCORES.fullmatch(cell.casefold()):
+            return [Aside("scores", cell, cells)]
+        if _TOTALS.fullmatch(cell.casefold()) and meaning != "note":
+            return [Aside("scores", "", cells)]
+        if match := _WINNER.fullmatch(cell):
+            return [Aside("winner", match[1] or next(filter(None, cells[cells.index(cell) + 1 :]), ""))]
+    if len(filled) == 1 and filled[0][0] not in ("bid", "card", "wave"):
+        return [Aside("lone", filled[0][1], cells)]
+    return []
+
+
+def without_dittos(cells: Sequence[str], above: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    """In a note, "same" is only a word."""
+    return [
+        was if cell.casefold() in DITTOS and not (cell[0].isalpha() and column.meaning == "note") else cell
+        for cell, was, column in zip(cells, above, columns, strict=False)
+    ]

@@ -1,0 +1,188 @@
+"""A file's rows gathered into games, ready for the referee."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from engine.core.errors import Place, Unreadable
+from engine.core.log import ASIDE, UNWRITTEN, Remark, Row
+from engine.core.spelling import is_nothing
+from engine.sheets import dates, limits
+from engine.sheets.cells import Sheet
+from engine.sheets.layouts import Entry, Key, Layouts
+from engine.sheets.tables import Meanings, Reader, Table
+
+_OPENING = 200
+"""How many of a game's rows are searched for its first turn."""
+_MOST_TABLES = 100
+NO_TABLE = (
+    "No table of games was found. It needs a header row that names its columns, such as "
+    '"game, round, turn, card, player, bid". The Import page has blank sheets and examples.'
+)
+
+
+@dataclass(slots=True)
+class Draft:
+    """One game as it was written. `key.game` is empty where the sheet gives it no label."""
+
+    key: Key
+    rows: list[Row]
+    table: Table
+
+    @property
+    def has_plays(self) -> bool:
+        return any(row.round != ASIDE for row in self.rows)
+
+
+@dataclass
+class Contents:
+    """`tables` has each different header once, and the likeliest table of a sheet in which no games were found."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
+    contents, games, tables = Contents(), _Games(), dict[str, Table]()
+    for sheet in sheets:
+        reader, layouts, before = Reader(sheet, meanings), Layouts(sheet.place), games.rows
+        while table := reader.next_table():
+            if len(tables) < _MOST_TABLES:
+                tables.setdefault(table.signature, table)
+            games.add(table, layouts.entries(table, reader.headings, reader.rows(table)))
+        if games.rows == before and len(sheets) > 1:
+            contents.remarks.append(Remark(sheet.place, "This sheet holds no games, so it is passed over."))
+        if games.rows == before and reader.likeliest:
+            tables.setdefault(reader.likeliest.signature, reader.likeliest)
+    contents.tables = list(tables.values())
+    contents.drafts = _with_score_sheets_joined([draft for draft in games.drafts if _without_empty_seats(draft)])
+    _spell_names_alike(contents.drafts)
+    if all(re.fullmatch(r"[0-9]+[.,]00?|", draft.key.game) and not draft.table.exported for draft in contents.drafts):
+        for draft in contents.drafts:
+            draft.key = draft.key._replace(game=re.split("[.,]", draft.key.game)[0])
+    return contents
+
+
+def no_games(file: str, contents: Contents) -> Unreadable:
+    if table := next((table for table in contents.tables if table.layout), None):
+        return Unreadable("There are no games under this header. Fill in the sheet, and save it first.", table.place)
+    return Unreadable(NO_TABLE, contents.tables[0].place if contents.tables else Place(file))
+
+
+class _Games:
+    """Rows with one key are one game, in whatever order they stand, until that game's first turn comes again."""
+
+    def __init__(self) -> None:
+        self.drafts: list[Draft] = []
+        self.rows = 0
+        self._latest: dict[object, Draft] = {}
+        self._current: Draft | None = None
+
+    def add(self, table: Table, entries: Iterable[Entry]) -> None:
+        last_key, draft, same, scores = None, self._current, None, table.layout == "scores"
+        for key, row in entries:
+            self.rows += 1
+            if self.rows > limits.MOST_ROWS:
+                raise limits.too_many_rows(row.place)
+            resumed = False
+            if key is not last_key:
+                day = (key.date and (any(found := dates.readings(key.date)) and found)) or key.date
+                same = (scores, key.game_id or (key.game, key.session, day, key.rules.casefold()))
+                last_key, before, draft = key, draft, self._latest.get(same)
+                if draft and (draft.rows[-1].sheet != row.sheet or draft.table.signature != table.signature):
+                    draft, resumed = draft if key.game else None, True
+                resumed = resumed or draft is not before
+            may_start = resumed or scores or (row.round == 1 and row.turn <= 1)
+            if draft is None or (may_start and _starts_again(draft, row, resumed)):
+                draft = self._latest[same] = Draft(key, [], table)
+                self.drafts.append(draft)
+            draft.rows.append(row)
+        self._current = draft
+
+
+def _starts_again(draft: Draft, row: Row, resumed: bool) -> bool:
+    """Whether a row begins a new game with the same label. `resumed` if other games' rows lie between."""
+    if draft.table.layout == "scores":
+        rows = draft.rows
+        on_one_line = len(rows) > 1 and rows[0].line == rows[-1].line
+        return row.line != rows[-1].line and (on_one_line or any(_same(row.player, one.player) for one in rows[-8:]))
+    if row.round not in (1, UNWRITTEN) or row.turn > 1 or not (resumed or _is_past_its_opening(draft, row)):
+        return False
+    rows = [other for other in draft.rows[:_OPENING] if other.round != ASIDE]
+    opening = [other for other in rows if other.round <= 1 and other.turn <= 1]
+    for other in opening:
+        if _same(row.player, other.player) and (other.turn == row.turn or UNWRITTEN in (other.turn, row.turn)):
+            # With no turn numbers, one player's rows could as well go on from where they stopped.
+            return row.turn != UNWRITTEN or len({one.player for one in rows}) > 1
+    # A new name is another evening's game, unless the sheet is sorted by player.
+    began_together = len(rows) > 2 and rows[:2] == opening[:2] and rows[0].player != rows[1].player
+    return began_together and not any(_same(row.player, other.player) for other in rows)
+
+
+def _is_past_its_opening(draft: Draft, row: Row) -> bool:
+    latest = [other for other in draft.rows[-8:] if other.round != ASIDE]
+    turns = [other.turn for other in latest if other.turn != UNWRITTEN]
+    return bool(latest) and (latest[-1].round > 1 or (row.turn != UNWRITTEN and bool(turns) and turns[-1] > 1))
+
+
+def _same(name: str, other: str) -> bool:
+    return name == other or name.casefold() == other.casefold()
+
+
+def _without_empty_seats(draft: Draft) -> bool:
+    """Drop the columns of players who were not in this game. Returns whether anything was written at all."""
+    if draft.table.exported:
+        return True
+    if draft.table.layout == "wide":
+        playing = {row.player for row in draft.rows if not is_nothing(row.bid)}
+        if len(playing) > 1 and any(row.player not in playing for row in draft.rows):
+            notes = {row.line: row.note for row in draft.rows if row.note and row.player not in playing}
+            draft.rows = [
+                row._replace(note=notes.pop(row.line)) if row.line in notes and not row.note else row
+                for row in draft.rows
+                if row.player in playing or not row.player
+            ]
+    return any(row.card or row.bid or row.wave or row.score or row.winner for row in draft.rows)
+
+
+def _with_score_sheets_joined(drafts: list[Draft]) -> list[Draft]:
+    """A list of results beside the full logs speaks of the same games, which must not count twice."""
+    if len({draft.table.layout == "scores" for draft in drafts}) < 2:
+        return drafts
+    logs: dict[object, list[Draft]] = {}
+    for draft in drafts:
+        if draft.table.layout != "scores":
+            logs.setdefault((draft.key.game, _players(draft)), []).append(draft)
+    kept = []
+    for draft in drafts:
+        twins = logs.get((draft.key.game, _players(draft)), []) if draft.table.layout == "scores" else []
+        twin = next((log for log in twins if _same_evening(log.key, draft.key)), None)
+        if twin is None:
+            kept.append(draft)
+        else:
+            twins.remove(twin)
+            twin.rows += draft.rows
+            twin.key = Key._make(own or other for own, other in zip(twin.key, draft.key, strict=True))
+    return kept
+
+
+def _players(draft: Draft) -> frozenset[str]:
+    return frozenset(row.player.casefold() for row in draft.rows if row.player)
+
+
+def _same_evening(one: Key, other: Key) -> bool:
+    same_day = not (one.date and other.date) or dates.readings(one.date) == dates.readings(other.date)
+    return same_day and (not (one.session and other.session) or one.session == other.session)
+
+
+def _spell_names_alike(drafts: Sequence[Draft]) -> None:
+    """Spaces and letter case do not tell players apart. The spelling used most stands for the others."""
+    typed = Counter([row.player for draft in drafts if not draft.table.exported for row in draft.rows])
+    usual: dict[str, str] = {}
+    for name, _ in typed.most_common():
+        usual.setdefault(" ".join(name.casefold().split()), " ".join(name.split()))
+    others = {name: best for name in typed if (best := usual[" ".join(name.casefold().split())]) != name}
+    for draft in drafts if others else ():
+        draft.rows = [row._replace(player=others[row.player]) if row.player in others else row for row in draft.rows]

@@ -1,0 +1,232 @@
+"""What each column of a table means, from its header and the cells below it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from engine.core.spelling import folded, is_forgotten, is_nothing, whole
+from engine.games import GAMES
+from engine.sheets.vocabulary import DITTOS, OF_A_PLAYER, TABLE_LABELS, known, plain
+
+Layout = Literal["long", "wide", "across", "scores"]
+LAYOUTS: dict[Layout, str] = {
+    "long": "a row for each player and turn",
+    "wide": "a row for each turn, with columns for each player",
+    "across": "turns across the page",
+    "scores": "final scores only",
+}
+
+
+class Column(NamedTuple):
+    """`owner` is the player whose column it is, or the seat whose name is in another column of the same owner.
+
+    Where turns run across the page, `turn` and perhaps `round` say which this is.
+    """
+
+    meaning: str = "ignore"
+    owner: str = ""
+    turn: int | None = None
+    round: int | None = None
+
+
+_SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-d]|one|two|three|four)|(\d)")
+_TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
+_WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
+_RIVALS = {"opponent": "Opponent", "opp": "Opponent", "loser": "Loser", "against": "Opponent"}
+_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "max", "min", "average", "avg", "total", "next", "new"}
+
+
+def layout(columns: Sequence[Column]) -> Layout | None:
+    """How a table with these columns is laid out; None if it cannot hold games."""
+    shared = {column.meaning for column in columns if not column.owner and column.turn is None}
+    owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
+    if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
+        return "across"
+    if len(owners["bid"]) > 1 and shared & {"card", "wave"}:
+        return "wide"
+    if ("player" in shared and "card" in shared) or {"player", "wave", "bid"} <= shared:
+        return "long"
+    results = len(owners["score"]) > 1 or (len(owners["player"]) > 1 and shared & {"score", "winner"})
+    if results or ({"player", "score"} <= shared and shared & {"game", "game_id"}):
+        return "scores"
+    return None
+
+
+def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[Column]:
+    """The likeliest meanings. `sample` is the first rows below the header, each as wide as it."""
+    values = [[row[at] for row in sample if _is_value(row[at])] for at in range(len(header))]
+    columns = [_by_words(text) for text in header]
+    if across := _turns_across(header, columns, values):
+        columns = across
+    else:
+        _find_seats(header, columns, values)
+    _settle_by_values(header, columns, values)
+    _settle_rivals(header, columns, values)
+    _find_bare_names(header, columns, values)
+    return columns
+
+
+def _is_value(text: str) -> bool:
+    return not (is_nothing(text) or is_forgotten(text) or text.casefold() in DITTOS)
+
+
+def _mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool:
+    """Whether most cells are whole numbers, or else match `test`."""
+    fitting = sum(bool(test.search(text)) if test else whole(text) is not None for text in values)
+    return 0 < len(values) < 1.5 * fitting
+
+
+def _are_plays(values: Sequence[str]) -> bool:
+    """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
+    plays = [text for text in values if any(game.part("log").is_play(text) for game in GAMES.values())]
+    return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
+
+
+def _seat(text: str) -> str | None:
+    match = _SEAT.fullmatch(plain(text))
+    if not match:
+        return _RIVALS.get(plain(text))
+    seat = match[1] or match[2]
+    return f"Player {whole(seat) or seat.upper()}"
+
+
+def _by_words(text: str) -> Column:
+    if found := known(text):
+        return Column(found[0])
+    if _seat(text) and not text.isdigit():
+        return Column("player", _seat(text) or "")
+    gaps = list(re.finditer(r"[\s_:.()\[\]/–-]+|(?<=[a-z\d])(?=[A-Z])|(?<=[a-z])(?=\d)", text[:100]))
+    splits = [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
+    for name, word in [*splits, *(split[::-1] for split in reversed(splits))]:
+        name = re.sub(r"(?:['’]s?|[\s:_–-]+)$|^(?:by|of|for) ", "", name.strip())
+        name = name[:-1] if name.count(")") > name.count("(") or name.count("]") > name.count("[") else name
+        meaning = (known(word) or ("",))[0]
+        meaning = "bid" if meaning == "card" and plain(word) in ("card", "cards") else meaning
+        if name and meaning in OF_A_PLAYER and plain(name) not in _NOBODY and (meaning != "player" or _seat(name)):
+            return Column(meaning, _seat(name) or " ".join(name.split()))
+    return Column()
+
+
+def _turns_across(header: Sequence[str], columns: Sequence[Column], values: Sequence[Sequence[str]]) -> list[Column]:
+    """The columns, if some are headed 1, 2, 3 and so on and another says whose row each is; else none."""
+    matches = {at: match for at, text in enumerate(header) if (match := _TURN.fullmatch(plain(text)))}
+    numbers = [int(match[2]) for match in matches.values()]
+    if len(numbers) < 3 or numbers[0] > 1 or numbers[1:3] != [numbers[0] + 1, numbers[0] + 2]:
+        return []
+    labelled = [at for at in range(len(header)) if at not in matches and TABLE_LABELS & set(map(plain, values[at]))]
+    labelled = labelled or [at for at in range(len(header)) if at not in matches and _names_the_table(values[at])]
+    if not labelled:
+        return []
+    across = [Column() if column.meaning in ("player", "turn") else column for column in columns]
+    across[labelled[0]] = Column("player")
+    passes = Counter[int]()
+    for at, match in matches.items():
+        passes[int(match[2])] += 1
+        again = passes[int(match[2])] if numbers.count(numbers[1]) > 1 else None
+        across[at] = Column("bid", "", int(match[2]), int(match[1]) if match[1] else again)
+    return across
+
+
+def _names_the_table(values: Sequence[str]) -> bool:
+    return any((known(text) or ("",))[0] in ("card", "wave") for text in values)
+
+
+def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
+    """A power, bid or score that stands once for each player belongs to the player's column before it."""
+    shared = Counter(column.meaning for column in columns if not column.owner)
+    owners = {column.owner for column in columns}
+    if "Loser" in owners and shared["winner"]:
+        at = columns.index(Column("winner"))
+        columns[at] = Column("player", "Winner")
+    rival = "Opponent" in owners and {"score", "bid"} & {c.meaning for c in columns if c.owner == "Opponent"}
+    twice = [at for at, column in enumerate(columns) if column == Column("player")]
+    if (len(twice) > 1 and len({plain(header[at]) for at in twice}) == 1) or (rival and not shared["card"]):
+        for number, at in enumerate(twice, 1):
+            columns[at] = Column("player", f"Player {number}")
+    headed = Counter(plain(text) for text in header)
+    owner = ""
+    for at, column in enumerate(columns):
+        if column.owner or (column == Column() and header[at] and not known(header[at])):
+            owner = column.owner or (header[at] if _are_plays(values[at]) or _mostly(values[at]) else owner)
+        elif column.meaning in OF_A_PLAYER[1:] and (headed[plain(header[at])] > 1 or (rival and owner == "Player 1")):
+            columns[at] = column._replace(owner=owner)
+        elif plain(header[at]) == "card" and headed["card"] > 1 and owner:
+            columns[at] = Column("bid", owner)
+    spellings = {folded(column.owner): column.owner for column in reversed(columns)}
+    columns[:] = [column._replace(owner=spellings[folded(column.owner)]) for column in columns]
+
+
+def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
+    """Some words mean different things in different sheets."""
+    present = {column.meaning for column in columns if not column.owner}
+    cards = next((values[at] for at, column in enumerate(columns) if column == Column("card")), [])
+    for at, column in enumerate(columns):
+        word, below, meaning = plain(header[at]), values[at], column.meaning
+        if meaning == "player" and column.owner:
+            if Column("bid", column.owner) not in columns and _are_plays(below) and present & {"card", "wave"}:
+                meaning = "bid"
+            elif _mostly(below) and not {Column("score", column.owner), Column("bid", column.owner)} & set(columns):
+                meaning = "score"
+        elif column.owner or column.turn is not None:
+            continue
+        elif meaning == "bid" and not present & {"card", "wave"} and _are_plays(below) and not _mostly(below):
+            meaning = "card"
+        elif meaning == "hand" and _mostly(below):
+            meaning = "round" if "turn" in present else "turn"
+        elif word == "wave" and "round" not in present and below and set(below) <= {"1", "2", "3"}:
+            meaning = "round"
+        elif word == "element" and (
+            (_mostly(cards) and len(set(below[:8])) > 3) or Column("power") in columns[at + 1 :]
+        ):
+            meaning = "symbols"
+        elif meaning == "symbols" and _mostly(cards, _WHOLE_CARD):
+            meaning = "choice" if word == "suit" and 3 * len(below) < len(cards) else "ignore"
+        elif meaning == "game_id" and "game" not in present:
+            meaning = "game"
+        elif meaning in ("details", "origin") and "game_id" not in present:
+            meaning = "note" if meaning == "details" else "ignore"
+        elif word == "time" and any(":" in text or "m" in text.lower()[-2:] for text in below):
+            meaning = "ignore"
+        elif meaning == "bot" and "player" not in present and _are_plays(below):
+            columns[at] = Column("bid", header[at])
+            continue
+        elif meaning == "ignore" and known(header[at]) and word in ("", "no", "nr", "number", "id"):
+            counts_games = len(set(below[:6])) == 1 or not present & {"card", "wave"}
+            meaning = "game" if counts_games and "game" not in present else "ignore"
+        columns[at] = column._replace(meaning=meaning)
+
+
+def _settle_rivals(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
+    """Of several columns with one meaning, the best-named keeps it."""
+    taken: dict[Column, int] = {}
+    for at in sorted(range(len(columns)), key=lambda at: (not values[at], (known(header[at]) or ("", 0))[1])):
+        column = columns[at]
+        if column.meaning != "ignore" and taken.setdefault(column, at) != at:
+            columns[at] = Column()
+            if column != Column("card"):
+                continue
+            best, no_bids = values[taken[column]], not any(other.meaning == "bid" for other in columns)
+            if _mostly(best, re.compile(r"^\D*$")) and _mostly(values[at]) and not _are_plays(best):
+                columns[taken[column]], columns[at] = Column("symbols"), column
+            elif no_bids and Column("player") in columns and _are_plays(values[at]):
+                columns[at] = Column("bid")
+
+
+def _find_bare_names(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
+    """With no column of names, a column headed only by a name holds that player's plays or score."""
+    if Column("player") in columns:
+        columns[:] = [Column() if column.owner else column for column in columns]
+        return
+    present = {column.meaning for column in columns if not column.owner}
+    bare = [at for at, column in enumerate(columns) if column == Column() and header[at] and not known(header[at])]
+    labels = next((values[at] for at, column in enumerate(columns) if column == Column("game")), [])
+    if present & {"card", "wave"}:
+        meaning, found = "bid", [at for at in bare if _are_plays(values[at])]
+    elif "winner" in present or _mostly(labels, re.compile(r"\d|^.$")):
+        meaning, found = "score", [at for at in bare if _mostly(values[at], re.compile(r"^\d+([.,]\d+)?$"))]
+    else:
+        return
+    if len({column.owner for column in columns if column.meaning == meaning and column.owner}) < 2:
+        for at in found:
+            columns[at] = Column(meaning, header[at])

@@ -1,0 +1,222 @@
+"""Finding the tables in a sheet, and clearing their rows of clutter."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.core.errors import Place
+from engine.core.spelling import whole
+from engine.sheets import clutter, limits
+from engine.sheets.cells import Line, Sheet
+from engine.sheets.clutter import Aside
+from engine.sheets.headers import Column, Layout, layout, read_header
+from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known
+
+Meanings = Mapping[str, Sequence[Column]]
+"""The columns that a user has set, by their table's `signature`."""
+
+_SAMPLE = 40
+_MOST_TRIES = 500
+"""Rows that look like a header but head no table, before a sheet is given up."""
+_INVISIBLE = "\ufeff\u200b\u200e\u200f"
+
+
+@dataclass(frozen=True)
+class Table:
+    """`place` is its header's. `layout` is None for the likeliest table of a sheet that has none with games."""
+
+    place: Place
+    header: tuple[str, ...]
+    columns: tuple[Column, ...]
+    layout: Layout | None
+    sample: tuple[Sequence[str], ...]
+    remembered: bool = False
+
+    @cached_property
+    def signature(self) -> str:
+        return signature(self.header)
+
+    @cached_property
+    def exported(self) -> bool:
+        """Our own exports have no clutter, and any text in them may be somebody's name."""
+        return {Column("game_id"), Column("origin"), Column("details")} <= set(self.columns)
+
+
+def signature(header: Sequence[str]) -> str:
+    return json.dumps([cell.casefold() for cell in header], ensure_ascii=False)
+
+
+class _Tidy(dict[str, str]):
+    """Strips each cell, keeps one copy of each text, and notes those that call for a closer look at their row."""
+
+    def __init__(self, place: Place) -> None:
+        self.place, self.line = place, 0
+        self.suspects: set[str] = set()
+
+    def __missing__(self, raw: str) -> str:
+        if len(raw) > limits.MOST_LETTERS:
+            raise limits.too_long(self.place._replace(line=self.line))
+        text = self[raw] = raw.replace("\0", "").strip().strip(_INVISIBLE).strip()
+        if text and len(text) < 60 and not text.isdigit() and (known(text) or clutter.could_be_clutter(text)):
+            self.suspects.add(text)
+        return text
+
+
+class Reader:
+    """Goes through a sheet once: `next_table`, then its `rows`, and so on."""
+
+    def __init__(self, sheet: Sheet, meanings: Meanings) -> None:
+        self.sheet, self.meanings = sheet, meanings
+        self._tidy = _Tidy(sheet.place)
+        self._source, self._ahead = self._tidied(), deque[Line]()
+        self._found: tuple[Table, int] | None = None
+        self._tries = 0
+        self.headings: list[Aside] = []
+        """Those above the table that was found last."""
+        self.likeliest: Table | None = None
+
+    def _tidied(self) -> Iterator[Line]:
+        tidy = self._tidy
+        for number, raw in self.sheet.lines():
+            tidy.line = number
+            cells = list(map(tidy.__getitem__, raw))
+            if len(cells) > limits.MOST_COLUMNS:
+                if any(cells[limits.MOST_COLUMNS :]):
+                    raise limits.too_wide(self.sheet.place._replace(line=number))
+                del cells[limits.MOST_COLUMNS :]
+            if any(cells):
+                yield number, cells
+
+    def _peek(self, wanted: int) -> list[Line]:
+        while len(self._ahead) < wanted and (line := next(self._source, None)):
+            self._ahead.append(line)
+        return list(self._ahead)[:wanted]
+
+    def next_table(self) -> Table | None:
+        self.headings = []
+        while self._found is None and self._tries < _MOST_TRIES and self._peek(1):
+            self._found = self._table_here()
+            if self._found is None and (heading := clutter.headings(self._ahead.popleft()[1])):
+                self.headings += heading
+        if self._found is None:
+            return None
+        (table, height), self._found = self._found, None
+        for _ in range(height):
+            self._ahead.popleft()
+        return table
+
+    def _table_here(self) -> tuple[Table, int] | None:
+        """The table whose header begins on the next row, and how many rows that header takes."""
+        number, top = self._ahead[0]
+        wordy = not self._tidy.suspects.isdisjoint(top)
+        if self.likeliest and not wordy and signature(_trimmed(top)) not in self.meanings:
+            # Names alone may stand over a row of words.
+            next_row = self._peek(2)[-1][1]
+            if "" not in top or self._tidy.suspects.isdisjoint(next_row):
+                return None
+        below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
+        stacked = below and not self._tidy.suspects.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
+        if stacked and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
+            table = self._table(number, stacked, below[1:])
+            if table.layout and _is_even(table.columns):
+                return table, 2
+        table = self._table(number, _trimmed(top), below)
+        if table.layout:
+            return table, 1
+        if stacked and not self._table(number, _trimmed(below[0]), below[1:]).layout:
+            both = self._table(number, stacked, below[1:])
+            if both.layout:
+                return both, 2
+        self._tries += 1
+        if table.remembered or (self.likeliest is None and below and sum(map(bool, top)) > 2):
+            self.likeliest = table
+        return None
+
+    def _table(self, number: int, header: Sequence[str], below: Sequence[list[str]]) -> Table:
+        sample = tuple((cells + [""] * len(header))[: len(header)] for cells in below)
+        sample = tuple(cells for cells in sample if any(cells) and not clutter.is_rule(cells) and cells != list(header))
+        set_by_user = self.meanings.get(signature(header))
+        columns = tuple(set_by_user or read_header(header, [cells for cells in sample if not clutter.headings(cells)]))
+        place = self.sheet.place._replace(line=number)
+        return Table(place, tuple(header), columns, layout(columns), sample, set_by_user is not None)
+
+    def rows(self, table: Table) -> Iterator[tuple[int, list[str] | Aside]]:
+        """The rows up to the next header, each with one empty cell more than the table has columns."""
+        width, suspects, ahead, source = len(table.header), self._tidy.suspects, self._ahead, self._source
+        blank, above, plain = [""] * width, [""] * (width + 1), table.exported
+        runs_over = bool(self.sheet.separator) and table.columns[-1].meaning == "note"
+        defused = plain and bool(self.sheet.separator)
+        while line := (ahead.popleft() if ahead else next(source, None)):
+            number, cells = line
+            if len(cells) != width:
+                if runs_over and len(cells) > width:
+                    cells[width - 1] = f"{self.sheet.separator} ".join(filter(None, cells[width - 1 :]))
+                line = number, cells[:]
+                cells = (cells + blank)[:width]
+            if plain:
+                if cells == list(table.header):
+                    continue
+                cells = [_undefused(cell) for cell in cells] if defused else cells
+            elif not suspects.isdisjoint(cells) or cells.count("") > width - 2:
+                if self._begins_table(line, table):
+                    return
+                if asides := clutter.asides(cells, table.columns):
+                    yield from ((number, aside) for aside in asides)
+                    continue
+                cells = clutter.without_dittos(cells, above, table.columns)
+            cells.append("")
+            above = cells
+            yield number, cells
+
+    def _begins_table(self, line: Line, table: Table) -> bool:
+        cells = _trimmed(line[1])
+        again = signature(cells) == table.signature
+        words = sum(bool(known(cell)) for cell in cells if cell in self._tidy.suspects)
+        if not again and (len(cells) < 3 or self._tries >= _MOST_TRIES or not DITTOS.isdisjoint(cells)):
+            return False
+        if not again and (words < min(2, sum(map(bool, map(known, table.header)))) or _has_values(cells)):
+            return False
+        if not again and table.layout == "across" and not TABLE_LABELS.isdisjoint(map(str.casefold, cells)):
+            return False
+        self._ahead.appendleft(line)
+        self._found = (replace(table, place=table.place._replace(line=line[0])), 1) if again else self._table_here()
+        if self._found is None:
+            self._ahead.popleft()
+        return self._found is not None
+
+
+def _has_values(cells: Sequence[str]) -> bool:
+    """A header has no numbers, unless they count the turns across the page."""
+    numbers = [number for cell in cells if (number := whole(cell)) is not None]
+    return bool(numbers) and numbers[:3] not in ([0, 1, 2], [1, 2, 3])
+
+
+def _trimmed(cells: Sequence[str]) -> Sequence[str]:
+    return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
+
+
+def _stacked(top: Sequence[str], bottom: Sequence[str]) -> list[str] | None:
+    """Two rows as one header, where a cell merged across the top stands over several below."""
+    width = max(len(_trimmed(top)), len(_trimmed(bottom)))
+    top, bottom = [*top, *[""] * width][:width], [*bottom, *[""] * width][:width]
+    if _has_values(top) or _has_values(bottom) or (sum(map(bool, top)) < 2 and not any(map(known, top))):
+        return None
+    spread = [next(filter(None, top[at::-1]), "") for at in range(width)]
+    joined = [f"{over} {under}".strip() if under else own for over, own, under in zip(spread, top, bottom, strict=True)]
+    return [
+        under if under.isdigit() and not both.casefold().startswith("round") else both
+        for both, under in zip(joined, bottom, strict=True)
+    ]
+
+
+def _is_even(columns: Sequence[Column]) -> bool:
+    """Whether every player has the same columns, as they do not under a mere title."""
+    owned = [sorted(c.meaning for c in columns if c.owner == owner) for owner in {c.owner for c in columns} - {""}]
+    return len(owned) > 1 and all(meanings == owned[0] for meanings in owned)
+
+
+def _undefused(cell: str) -> str:
+    return cell[1:] if cell[:1] == "'" and re.match(r"'+[=+\-@\t\r]", cell) else cell

@@ -1,0 +1,96 @@
+"""Measuring a zipped workbook before it is opened.
+
+The reader holds each sheet as a full rectangle and copies shared text into every cell that uses it, so a small
+file could otherwise take all the memory there is.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+
+from engine.core.errors import Place, Unreadable
+from engine.sheets import limits
+from engine.sheets.encoding import ACCEPTED
+
+_ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*(?<!/)>""")
+_ROW = re.compile(rb"""<(?:\w+:)?row\s[^<>]*?\br=["']([0-9]{1,12})["'][^<>]*(?<!/)>""")
+_SHARED = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*([0-9]{1,12})""")
+_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*?)?(/?)>")
+_ODS_REPEATS = re.compile(rb"""number-(?:rows|columns)-repeated=["']([0-9]{1,12})""")
+_ODS_SPACES = re.compile(rb"""text:c=["']([0-9]{1,12})""")
+
+
+def damaged(place: Place) -> Unreadable:
+    reason = "This file is damaged, locked with a password, or not a spreadsheet."
+    return Unreadable(f"{reason} Open it in your spreadsheet program, and save it again as .xlsx or CSV.", place)
+
+
+def checked(content: bytes, place: Place) -> bytes:
+    """The workbook zipped afresh from what was measured, since a member may understate its size."""
+    parts, repacked = {}, io.BytesIO()
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(repacked, "w") as copy:
+            if sum(member.file_size + 1000 for member in archive.infolist()) > limits.MOST_BYTES:
+                raise limits.too_large(place, unpacked=True)
+            for member in {member.filename.lower(): member for member in archive.infolist()}.values():
+                parts[member.filename.lower()] = part = archive.open(member).read(member.file_size)
+                copy.writestr(member.filename, part)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError, IndexError):
+        raise damaged(place) from None
+    if b"spreadsheet" in parts.get("mimetype", b""):
+        _check_ods(parts.get("content.xml", b""), place)
+    elif any(name.endswith("workbook.xml") for name in parts):
+        _check_xlsx(parts, place)
+    else:
+        raise Unreadable(f"This is an archive or a document, not a spreadsheet. {ACCEPTED}", place)
+    return repacked.getvalue()
+
+
+def _check_xlsx(parts: dict[str, bytes], place: Place) -> None:
+    shared = next((part for name, part in parts.items() if name.endswith("sharedstrings.xml")), b"")
+    starts = [match.start() for match in re.finditer(rb"<(?:\w+:)?si[\s/>]", shared)]
+    lengths = [end - start for start, end in zip(starts, [*starts[1:], len(shared)], strict=False)]
+    text = cells = 0
+    for part in parts.values():
+        if b"sheetData" not in part:
+            continue
+        height, last = max((int(match[1]) for match in _ROW.finditer(part)), default=0), (1, b"A")
+        for match in _ADDRESS.finditer(part):
+            height, last = max(height, int(match[2])), max(last, (len(match[1]), match[1].upper()))
+        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(last[1][:9])))
+        cells += _cells(height, width, place)
+        text += sum(lengths[at] for match in _SHARED.finditer(part) if (at := int(match[1])) < len(lengths))
+    _check_totals(cells, text, place)
+
+
+def _check_ods(xml: bytes, place: Place) -> None:
+    cells = height = width = row = column = rows = 0
+    text = sum(int(match[1]) for match in _ODS_SPACES.finditer(xml))
+    for tag in _ODS_TAG.finditer(xml):
+        times = int(repeats[1]) if (repeats := _ODS_REPEATS.search(tag[2] or b"")) else 1
+        if tag[1] == b"table":
+            cells += _cells(height, width, place)
+            height = width = row = 0
+        elif tag[1] == b"table-row":
+            row, rows, column = row + times, times, 0
+        else:
+            column += times
+            if not tag[3] or b"value" in (tag[2] or b""):
+                height, width = row, max(width, column)
+                if times * rows > 1:
+                    text += times * rows * (xml.find(b"<table:", tag.end()) % (len(xml) + 1) - tag.start())
+    _check_totals(cells + _cells(height, width, place), text, place)
+
+
+def _cells(height: int, width: int, place: Place) -> int:
+    if width > limits.MOST_COLUMNS:
+        raise limits.too_wide(place)
+    return height * width
+
+
+def _check_totals(cells: int, text: int, place: Place) -> None:
+    if cells > limits.MOST_CELLS:
+        raise limits.too_spread_out(place)
+    if text > 2 * limits.MOST_BYTES:
+        raise limits.too_large(place, unpacked=True)

@@ -1,0 +1,102 @@
+"""The words that people put over their columns."""
+
+import re
+from functools import lru_cache
+
+from engine.core.spelling import folded
+
+MEANINGS = {
+    "ignore": "Not used",
+    "game": "Game",
+    "rules": "Rule set",
+    "session": "Playtest",
+    "date": "Date",
+    "round": "Round",
+    "turn": "Turn",
+    "player": "Player",
+    "card": "Card",
+    "symbols": "Card's symbols or suit",
+    "bid": "Bid, or card played",
+    "power": "Power",
+    "wave": "Wave",
+    "choice": "Suit or number named",
+    "first": "First player",
+    "hand": "Hand dealt",
+    "status": "Finished or not",
+    "score": "Score",
+    "winner": "Winner",
+    "minutes": "Minutes",
+    "note": "Note",
+    "bot": "Kind of bot",
+    "game_id": "Game's id",
+    "origin": "Where the game came from",
+    "details": "Details from an export",
+}
+OF_A_PLAYER = ("player", "bid", "power", "choice", "hand", "score", "bot", "note")
+
+# Where two columns claim one meaning, the earlier word has it.
+_WORDS = {
+    "game": "game, match, game label, game name, label, gm, g, spiel, partie, partida, spel, spil, partita",
+    "rules": "rules, rule set, ruleset, rules set, rule, variant, rules version, regeln",
+    "session": "session, playtest, play test, evening, night, game night, event, meetup, sitting",
+    "date": "date, date played, played on, game date, day, when, timestamp, date time, datum, dato, fecha, data",
+    "round": "round, rd, rnd, r, pile, deal, runde, ronde, ronda, manche",
+    "turn": "turn, trick, t, trn, step, auction, flip, reveal, zug, tour, turno, beurt, tur",
+    "player": "player, name, player name, who, bidder, person, players, played by, plr, spieler, joueur, jugador, "
+    "speler, spiller, team, seat",
+    "card": "prize, prize card, mana card, card turned, turned card, card flipped, flipped card, card drawn, "
+    "card up, up card, upcard, top card, point card, table card, card revealed, revealed card, card shown, "
+    "card on offer, mana, spell, lot, card, cards, turned, flipped, revealed, drawn, karte, carte, carta, kaart, kort, "
+    "card value, prize value, mana value, value, face value, val, rank, pot, item",
+    "symbols": "symbols, symbol, card symbols, card symbol, suit, suits, card suit, elements, icons, card type, type",
+    "bid": "bid, bids, bid card, bid value, bid amount, bid made, bid played, card bid, played, card played, play, "
+    "plays, played card, move, action, bet, offer, wager, amount, gebot, mise, puja, bod, bud",
+    "power": "power, powers, power card, secret power, hidden power, player power, pwr, pow, element, role, kraft",
+    "wave": "wave card, wave, waves, current wave, new wave, wave turned, condition, win condition, goal, objective",
+    "choice": "choice, chosen, named, changed to, change to, to, new suit, new value, called, declared",
+    "first": "first, first player, 1st, 1st player, went first, goes first, who went first, starter, starts, "
+    "started, start player, starting player, opener",
+    "hand": "hand, hands, cards dealt, dealt, hand dealt, starting hand",
+    "status": "status, state",
+    "score": "final score, score, scores, final, final points, total score, total points, points, pts, total, "
+    "running total, running score, markers, vp, punkte",
+    "winner": "game winner, winner, won by, who won, victor, won, result, sieger",
+    "minutes": "minutes, mins, min, duration, length, game length, time taken, play time, playtime, time, minuten",
+    "note": "note, notes, comment, comments, remark, remarks, observation, observations, memo, notiz, kommentar",
+    "bot": "bot",
+    "game_id": "game id, gameid",
+    "origin": "origin",
+    "details": "details",
+    "ignore": "id, row, line, index, seconds, secs, table, tie, tied, margin, diff, difference, sum, check, checked, "
+    "location, place, venue, year, month, rating, fun, winning bid, high bid, highest bid, top bid, pot value, "
+    "pot size, turn winner, round winner, trick winner, taken by, points won, carry, carried, vs, v, count, unnamed",
+}
+_KNOWN = {
+    word: (meaning, rank) for meaning, words in _WORDS.items() for rank, word in enumerate(words.split(", "))
+}  # fmt: skip
+_COUNTING = re.compile(r"\b(number|num|no|nr|nbr)$|^(no of|number of|the)\b")
+_UNIT = re.compile(r"[(\[](?:min\w*|pts|points|optional|[^()]*\w ?(?:[-–/,.]|to|or) ?\w[^()]*)[)\]]$", re.IGNORECASE)
+
+DITTOS = frozenset({'"', "''", '""', "〃", "”", "“", "„", ",,", "^", "ditto", "same", "same as above", "do.", '-"-'})
+TABLE_LABELS = frozenset(
+    {"card", "cards", "prize", "prizes", "mana", "mana card", "prize card", "pot", "wave", "table", "deck"}
+)
+
+
+def plain(header: str) -> str:
+    """A header's words, folded and with single spaces between them."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Z][a-z])", " ", header[:100])
+    return " ".join(re.findall(r"[^\W_]+", folded(spaced))).replace("1 st", "1st")
+
+
+@lru_cache(maxsize=4096)
+def known(header: str) -> tuple[str, int] | None:
+    """A header's meaning, and how weak a word for it this is."""
+    words = plain(header)
+    if words in _KNOWN:
+        return _KNOWN[words]
+    if (not words and header.strip() == "#") or words in ("no", "nr", "number", "n"):
+        return "ignore", 0
+    # "Game no.", "Bid (1-10)" and "Time (min)", but not "Bid (Red)" or "Bid (2)", which name a player.
+    unit = plain(_UNIT.sub("", header[:100]))
+    return _KNOWN.get(_COUNTING.sub("", words).strip()) or _KNOWN.get(unit)

@@ -1,0 +1,37 @@
+"""Knowing a game again: the very same one, or another version of it.
+
+A fingerprint is one hash of the whole game and three short ones of its parts. A correction leaves some part as it
+was, so the versions of a game are found without reading any other game's events.
+"""
+
+import json
+from hashlib import blake2b
+
+from engine.core.record import Record
+
+WHOLE, PART, PARTS = 32, 12, 3
+"""Lengths in hexadecimal digits, and the number of parts."""
+
+
+def fingerprint(record: Record) -> str:
+    """The same for games with the same label, session, date, rules, players, plays and stated scores."""
+    rules, stated = record.rules, record.stated
+    names = [player.name.casefold() for player in record.players]
+    game = json.dumps([record.label, record.session, str(record.date), rules.bare_name, sorted(names)])
+    plays = [str(values[seat]) for _, _, _, values in record.steps for seat in sorted(values)]
+    scores = [str(score) for score in stated.scores or ()] if stated else []
+    whole = json.dumps([game, rules.signature, names, plays, stated and [scores, stated.winners]])
+    if len(record.steps) > 1:
+        parts = [plays[:12], plays[12:24] or plays, plays[-12:]]
+    else:
+        # With only scores, the same label on the same evening is the same game. So is one with a score in common.
+        parts = [scores[:1] or [whole], scores[-1:] or [whole], [] if record.date or record.session else [whole]]
+    return _hash(whole, WHOLE) + "".join(_hash(f"{game}{at}{part}", PART) for at, part in enumerate(parts))
+
+
+def parts_of(fingerprint: str) -> list[str]:
+    return [fingerprint[WHOLE + at * PART :][:PART] for at in range(PARTS)]
+
+
+def _hash(text: str, digits: int) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=digits // 2).hexdigest()
