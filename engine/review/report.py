@@ -4,6 +4,7 @@ import datetime as dt
 import json
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -50,6 +51,15 @@ def _questions(rules: Rules) -> list[Question]:
     return [overview.endings, overview.rulings, closeness, *views, results_by_player, head_to_head]
 
 
+def _sections(source: Selection) -> list[Section]:
+    """A chart that two pages share is shown once."""
+    sections: list[Section] = []
+    for section in filter(None, (question(source) for question in _questions(source.rules))):
+        shown = {chart.key for earlier in sections for chart in earlier.charts}
+        sections.append(replace(section, charts=[chart for chart in section.charts if chart.key not in shown]))
+    return sections
+
+
 def _notes(source: Selection) -> Rows:
     return source.query(
         f"""
@@ -82,7 +92,7 @@ def gather(source: Selection) -> Contents:
         described(source.filter),
         listing.census(source.con, source.filter),
         found,
-        [section for question in _questions(source.rules) if (section := question(source))] if len(latest) else [],
+        _sections(source) if len(latest) else [],
         [{**game, "scores": results.scores(game), "result": results.result(game)} for game in listed.to_dicts()],
         _playtests(source),
         _notes(source),

@@ -1,0 +1,87 @@
+"""The report, from the command line and in a browser with no network."""
+
+import re
+from dataclasses import replace
+from html import unescape
+
+import pytest
+
+from engine.core.record import Note, Player, Rating
+from engine.review import report
+from engine.review.samples import bot_games
+from engine.store import playtests
+from tests.evening import odd_games, played
+from tests.playing import rules_like, stored
+
+MARKUP = "</script><img src=http://localhost/x onerror=alert(1)><b>{{ 7 * 7 }}"
+POWER = "<img src=x onerror=alert(1)>"
+
+
+def words_of(page):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", page.partition("</main>")[0])).split())
+
+
+@pytest.fixture
+def written(facedown, tmp_path):
+    def write(*options):
+        ran = facedown("report", "-o", tmp_path / "report.html", *options)
+        assert ran.status == 0, ran.err
+        return tmp_path / "report.html"
+
+    return write
+
+
+@pytest.mark.parametrize("name", ["mana", "waves"])
+def test_it_holds_the_findings_players_notes_and_rules_and_each_link_leads_to_a_part_of_it(
+    store, written, facedown, name
+):
+    stored(store, [*played(6, name, notes=[Note(1, 1, 0, "Bold start")]), *odd_games().values()])
+    page = written("--rules", name).read_text(encoding="utf-8")
+    words, markup = words_of(page), page.partition("</main>")[0]
+    findings = [finding["text"] for finding in facedown("findings", "--rules", name, "--json").json]
+    for wanted in (*findings, "Is it skill or the shuffle?", "Round 1, turn 1 Red Bold start", f'name = "{name}"'):
+        assert wanted in words
+    ids, titles = re.findall(r' id="([^"]*)"', markup), re.findall(r'role="img" aria-label="([^"]*)"', markup)
+    assert set(re.findall(r'href="#([^"]*)"', markup)) <= set(ids) and len(set(ids)) == len(ids)
+    assert len(set(titles)) > 10 and titles.count("How many turns did games take?") <= 1
+
+
+def test_a_rule_set_with_no_games_gets_its_rules_and_says_what_to_do(written):
+    words = words_of(written("--rules", "gops").read_text(encoding="utf-8"))
+    assert "There are no games to report on yet" in words and "What were the rules?" in words
+
+
+def test_a_place_that_cannot_take_it_is_refused(facedown, tmp_path):
+    assert facedown("report", "-o", tmp_path / "report.pdf", "--rules", "mana").status == 2
+    ran = facedown("report", "-o", tmp_path / "missing" / "report.html", "--rules", "mana")
+    assert ran.status == 1 and "Choose another place with -o" in ran.err
+
+
+def test_its_file_name_is_safe_whatever_the_rule_set_is_called():
+    assert report.file_name(rules_like("mana").changed({"name": "../a b:c"})) == "facedown-a-b-c-report.html"
+
+
+@pytest.mark.browser
+def test_it_opens_with_no_network_and_users_text_stays_text(store, written, chromium):
+    rules = rules_like("mana").changed({"name": f"{POWER}&", "powers": [POWER, "water", "007"]})
+    said = {"notes": [Note(1, 1, 0, MARKUP)], "ratings": [Rating(0, 3, comment=MARKUP)], "session": MARKUP}
+    players = (Player(MARKUP), Player("Blue"))
+    stored(store, [replace(game, label=MARKUP, players=players, **said) for game in bot_games(rules, 4)])
+    with store.write() as con:
+        playtests.change(con, 1, playtests.Plan(MARKUP, None, MARKUP, MARKUP, MARKUP))
+    address = written().as_uri()
+    with chromium.new_context(offline=True, viewport={"width": 390, "height": 844}) as context:
+        page, asked, faults = context.new_page(), [], []
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.goto(address, timeout=120_000)
+        page.locator(".plot").last.locator("svg").first.wait_for(timeout=120_000)
+        assert page.locator(".plot:not(:has(svg))").count() == 0
+        assert page.locator(".plot").count() > 10
+        assert (asked, faults) == ([address], [])
+        assert page.locator("img, main script, main a[href^=http]").count() == 0
+        assert page.locator("h1").inner_text() == rules.name
+        assert page.locator("#notes").inner_text().count(MARKUP) == 4 + 4 * 2 * 3
+        assert "<img" in page.locator("#powers .plot").first.text_content()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
