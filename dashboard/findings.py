@@ -45,20 +45,24 @@ def show_findings(scope: Scope) -> None:
                 _show(rest, f"{group.key}-folded", scope, labels)
 
 
-def _link(text: str, page: str, address: Mapping[str, object], anchor: str = "") -> str:
+def _link(text: str, page: str, address: Mapping[str, object], anchor: str = "", tip: str = "") -> str:
     """Streamlit's own page links cannot lead to a place on the page."""
     target = f"./{page.removeprefix('overview')}?{urlencode(address)}" + (f"#{anchor}" if anchor else "")
     if page == "overview":
         target = f"#{anchor}"
-    return f'<a href="{escape(target)}" target="_self">{text}</a>'
+    title = f' title="{escape(tip)}"' if tip else ""
+    return f'<a href="{escape(target)}" target="_self"{title}>{text}</a>'
 
 
 def _show_glance(groups: Sequence[review.Group], address: Mapping[str, str]) -> None:
     """Every topic under its verdict, each leading to its chart."""
     rows = []
     for group in groups:
-        topics = {review.topic_name(finding): finding for finding in group.findings}
-        links = "".join(_link(name, one.page, address, one.anchor) for name, one in topics.items())
+        topics: dict[str, str] = {}
+        for one in group.findings:
+            name = review.topic_name(one)
+            topics.setdefault(name, _link(name, one.page, address, one.anchor, tip=one.text))
+        links = "".join(topics.values())
         sign = f'<i aria-hidden="true">{_SIGNS[group.key]}</i>'
         rows.append(f'<div class="fd-{group.key}"><dt>{sign}{group.title}</dt><dd>{links}</dd></div>')
     st.html(f'<dl class="fd-glance">{"".join(rows)}</dl>')

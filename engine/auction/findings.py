@@ -138,7 +138,7 @@ def _readable(source: Source, rules: AuctionRules) -> list[Finding]:
         f"from the bids alone, an opponent could be {percent(readings.SURE)} sure of {out_of(tally, 'power')}{said} "
         f"by turn {readings.early(rules)} of {len(rules.deck)}"
     )
-    finding = concern.finding(source, tally, counts)
+    finding = concern.finding(source, tally, counts, flagged(concern.line))
     return [finding if finding.strength == "none" else replace(finding, games=games)]
 
 

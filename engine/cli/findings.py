@@ -40,6 +40,7 @@ def findings(
     with Store(db).read() as con:
         source = Selection(con, options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True))
         census, found = listing.census(con, source.filter), review.findings(source)
+        labels = review.example_labels(source, found)
     if as_json:
         print_json(review.as_json(found, census))
         return
@@ -52,7 +53,7 @@ def findings(
         say(f"\n{group.title}")
         for finding in group.findings:
             _say_wrapped(finding.text, "- ")
-            leads = {"Chart": review.address(finding), "Game ids": finding.games, "Rule-set keys": finding.keys}
-            shown = {name: to if isinstance(to, str) else ", ".join(map(str, to)) for name, to in leads.items() if to}
             if finding.strength != "none":
-                _say_wrapped("   ".join(f"{name}: {to}" for name, to in shown.items()))
+                games = ", ".join(f"game {labels[game]} (/games?game={game})" for game in finding.games)
+                leads = {"Chart": review.address(finding), "As in": games, "Rule-set keys": ", ".join(finding.keys)}
+                _say_wrapped("   ".join(f"{name}: {to}" for name, to in leads.items() if to))

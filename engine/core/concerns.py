@@ -86,7 +86,7 @@ class Concern:
         """`counts` is a sentence without its full stop, and `aside` a whole one to follow it."""
         strength, shown = self.strength(tally), self.measure.shown
         too_early = strength == "none" and not self.ruled_out(tally)
-        if tally.games >= FEWEST_GAMES and (estimate := self.measure.estimate(tally)):
+        if tally.games >= FEWEST_GAMES and (estimate := self.measure.estimate(tally)) and estimate.low < estimate.high:
             share = f"{shown(tally.value)}; " if self.measure.share else ""
             counts += f" ({share}likely {shown(estimate.low)} to {shown(estimate.high)})"
         parts, weight = [f"{sentence(counts)}.", aside], self.weight

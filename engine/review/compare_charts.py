@@ -19,7 +19,8 @@ def _side_by_side(rows: Sequence[Row]) -> Chart:
         for side, tally in (("A", row.a), ("B", row.b)):
             rate, low, high = tally.share()
             hover = f"{row.measure.label}, in {side}\n{row.measure.shown(rate)}: {row.measure.detail(tally)}"
-            points.append((row.measure.label, side, rate, low, high, tally.x, tally.n, tally.games, hover))
+            counts = round(tally.x), round(tally.n), tally.games
+            points.append((row.measure.label, side, rate, low, high, *counts, hover))
     names = ["Measure", "Side", "Share", "Low", "High", "Count", "Of", "Games", "_hover"]
     table = pl.DataFrame(points, names, orient="row")
     figure = plots.dots(table, "Measure", "Share", group="Side", colours=COLOURS)

@@ -9,7 +9,7 @@ from engine.core.concerns import Concern, flagged, out_of
 from engine.core.findings import Finding, examples
 from engine.core.game import Game
 from engine.core.intervals import FEWEST_GAMES, Tally
-from engine.core.measures import COMMON, Measure, measures_of, tally_measures
+from engine.core.measures import COMMON, Measure, tally_measures
 from engine.core.source import Source
 from engine.core.words import count, listed, number, sentence
 from engine.games import game_of
@@ -111,7 +111,8 @@ def _rulings(source: Source, game: Game, keys: Mapping[str, Sequence[str]]) -> F
 def findings(source: Source) -> list[Finding]:
     game = game_of(source.rules)
     own = game.part("findings")
-    tallies = tally_measures(source, game, measures_of(game, source.rules))
+    needed = [*game.part("measures").measures(source.rules), *(_COMMON[key] for key in ("draws", "minutes", "turns"))]
+    tallies = tally_measures(source, game, needed)
     keys = own.keys(source.rules)
     shared = [
         _draws(source, tallies["draws"]),

@@ -28,7 +28,7 @@ def test_a_finding_leads_to_its_chart_its_games_and_its_rules(store):
     stored(store, played(8, "gops", minutes=30, label="<i>1"))
     app = open_page("overview")
     assert "Games take more than 15 minutes. 8 timed games took 30 minutes on average" in text_of(app)
-    finding = next(one.proto.body for one in app.get("html") if "more than 15 minutes" in one.proto.body)
+    finding = next(one.proto.body for one in app.get("html") if "<b>Games take more" in one.proto.body)
     for wanted in ('href="#endings"', "./games?rules=gops&amp;game=8", "game &lt;i&gt;1", "<code>rounds</code>"):
         assert wanted in finding
 
