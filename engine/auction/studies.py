@@ -241,22 +241,16 @@ def _sitting_out(rules: Rules, bots: Sequence[str]) -> Experiment:
 
     def conclude(played: Played) -> list[Section]:
         wins = {bot: played[match][_SITTER.key] for bot, match in matches.items() if played[match][_SITTER.key].games}
-        sides = {bot: ex.side(_SITTER, tally, even, len(wins)) for bot, tally in wins.items()}
+        sides = {
+            f"{bot} bots ({_SITTER.shown(tally.value)})": ex.side(_SITTER, tally, even, len(wins))
+            for bot, tally in wins.items()
+        }
         ways = set(sides.values()) - {0}
         opening = (
-            "The bots disagree."
-            if len(ways) > 1
-            else "Good."
-            if 1 in ways
-            else "Bad."
-            if ways
-            else "Neither, as far as these games show."
+            "The bots disagree." if len(ways) > 1 else "Good." if 1 in ways else "Bad." if ways else "Neither shows."
         )
-        clauses = ex.by_side(sides, "more than that among {} bots", "less among {} bots", "about that among {} bots")
-        answer = (
-            f"{opening} An even share is {percent(even)} of games, and the first player to sit a tie out wins "
-            f"{clauses}: {ex.spread(_SITTER.shown, (tally.value for tally in wins.values()))}."
-        )
+        clauses = ex.by_side(sides, "more than that among {}", "less among {}", "about that among {}")
+        answer = f"{opening} An even share is {percent(even)} of games. The first to sit a tie out wins {clauses}."
         charts = []
         for measure, title, reference in (
             (_SITTER, "How often does that player win?", (even, "An even share")),
@@ -265,7 +259,7 @@ def _sitting_out(rules: Rules, bots: Sequence[str]) -> Experiment:
             dots = ex.points(measure, ((bot, "", played[match][measure.key]) for bot, match in matches.items()))
             axes = Axes("Bots", measure.label, share=measure.share)
             charts += ex.chart(measure.key, title, "All three players are of one kind.", axes, dots, reference)
-        note = "Whoever sits out has just bid lower than the others. So this is the worth of the whole situation."
+        note = "Whoever sits out has just bid lower than the others. The figures include whatever that did too."
         question = "Is sitting out a tie good or bad?"
         return [Section("sitting-out", question, answer if wins else "Nobody sat out.", (), charts, [note])]
 

@@ -152,6 +152,4 @@ def chart(
     table = pl.DataFrame(rows, columns, schema_overrides=numbers, orient="row")
     draw = plots.lines if isinstance(dots[0].name, int) else plots.dots
     figure = draw(table, axes.name, axes.value, ".2~%" if axes.share else "~g", reference, axes.group, colours)
-    if not axes.share:  # A mean such as the length of a game is far from 0, and its changes would be lost.
-        figure.update_layout(xaxis_rangemode="normal", yaxis_rangemode="normal")
     return [Chart(key, title, caption, figure, table)]

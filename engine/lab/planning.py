@@ -16,7 +16,7 @@ from engine.core import plots
 from engine.core.answers import Chart, Figure, Section
 from engine.core.errors import FacedownError
 from engine.core.experiments import Experiment, Played
-from engine.core.findings import FEWEST_CLEAR
+from engine.core.findings import FEWEST_CLEAR, roughly
 from engine.core.intervals import FEWEST_GAMES, Tally, Z
 from engine.core.measures import Measure
 from engine.core.rules import Rules
@@ -124,7 +124,7 @@ def plan_for_change(
         if not bases:
             return [Section("plan", question, "These bots' games never have this measure, so they cannot say.")]
         needs = {name: partial(games_on_each_side, measure, basis) for name, basis in bases.items()}
-        needed = {name: need(size) for name, need in needs.items()}
+        needed = {name: roughly(need(size)) for name, need in needs.items()}
         games = max(needed.values())
         guide = next(name for name, n in needed.items() if n == games)
         answer = f"To see {what}, plan on about {games:,} games before the change and {games:,} after."

@@ -25,6 +25,12 @@ TOO_STRONG = 0.6
 """A way of playing is too strong when it wins more than this against every other."""
 _EVEN = (0.5, "An even share")
 _FAMILIES = {"suit": "Highest or lowest of a suit", "value": "Highest or lowest value", "number": "A number wins"}
+_HOLDING = (
+    "With every bot, it pays to hold {}.",
+    "With some bots only, it pays to hold {}.",
+    "It can hurt to hold {}.",
+    "No clear edge comes from {}.",
+)
 _FIRST_GAMES = rate("first_seat", "Games won by the first player")
 _FIRST_ROUNDS = rate("first_rounds", "Rounds won by their first player", "round")
 _BY_DEAL = rate("by_deal", "Markers won by the deal alone", "marker")
@@ -158,17 +164,17 @@ def _cards(rules: WavesRules, invited: Sequence[str]) -> Experiment:
     kinds = {kind: kind for kind in MODIFIERS if rules.modifier_cards[kind]}
 
     def modifiers(played: Played) -> Section:
-        ways = {}
+        groups: dict[str, list[str]] = {wording: [] for wording in _HOLDING}
+        figures = []
         for kind in kinds:
-            held = _across(matches, played, f"{_HOLDER.key}:{kind}")
-            sides = {ex.side(_HOLDER, tally, 0.5, len(kinds) * len(matches)) for tally in held} - {0}
-            ways[f"{kind} ({_range(held)})"] = sides.pop() if len(sides) == 1 else 0
-        clauses = ex.by_side(ways, "it helps to hold {}", "it hurts to hold {}", "no clear edge comes from {}")
-        answer = f"Going by the rounds that a card's only holder wins, {clauses}."
-        figures = [
-            Figure(f"{kind} took effect", _range(_across(matches, played, f"{_USEFUL.key}:{kind}")), "of those dealt")
-            for kind in kinds
-        ]
+            held, used = (_across(matches, played, f"{measure.key}:{kind}") for measure in (_HOLDER, _USEFUL))
+            sides = {ex.side(_HOLDER, tally, 0.5, len(kinds) * len(matches)) for tally in held}
+            verdict = 0 if sides == {1} else 1 if 1 in sides else 2 if -1 in sides else 3
+            groups[_HOLDING[verdict]].append(f"{kind} ({_range(held)})")
+            dealt = round(sum(tally.n for tally in used))
+            figures.append(Figure(f"{kind} took effect", _range(used), f"of {dealt:,} dealt, by kind of bot"))
+        answer = " ".join(wording.format(listed(names)) for wording, names in groups.items() if names)
+        answer += " Those are the shares of rounds won by a card's only holder."
         rows, caption = ("Modifier", kinds), "Rounds with a winner in which just one player was dealt the card."
         charts = _by_bot(_HOLDER, "Does holding it win rounds?", caption, rows, matches, played, _EVEN)
         charts += _by_bot(_USEFUL, "How often is it of any use?", "Of all copies dealt.", rows, matches, played)
@@ -184,8 +190,8 @@ def _cards(rules: WavesRules, invited: Sequence[str]) -> Experiment:
         ranked = sorted(shares, key=lambda label: -sum(shares[label]))
         told = listed(f"{ex.spread(percent, shares[label])} for “{ex.lower(label)}”" for label in ranked)
         answer = (
-            "A wave earns its place if it ends in a marker that the deal alone did not settle. "
-            f"From best to worst, the chance of that is {told}."
+            f"“{ranked[0]}” does best, and “{ex.lower(ranked[-1])}” worst. The chance that a wave ends in a marker "
+            f"which the deal alone did not settle is {told}."
         )
         rows, caption = ("Wave", _FAMILIES), "The rest were redrawn, tied or met by nobody."
         charts = _by_bot(_MARKER, "Which waves give a marker?", caption, rows, matches, played)
