@@ -52,9 +52,9 @@ def play(tool: str, lab: Lab, design: Callable[[], Experiment], games: int | Non
     slot, began = st.empty(), time.monotonic()
 
     def watch(now: Progress) -> None:
+        run.totals = now.totals
         slow = now.loading and time.monotonic() - began > _SLOW_LOAD
         bar.progress(now.share, LOADING if slow else f"The bots have played {count(now.games, 'game')}.")
-        run.totals = now.totals
 
     try:
         run = st.session_state[f"lab-run-{tool}"] = Run(lab.rules, design(), lab.seed)
