@@ -41,11 +41,21 @@ def show_section(section: Section, scope: Scope | None = None) -> None:
     waiting = list(section.charts)
     while waiting:
         paired = len(waiting) > 1 and not (waiting[0].wide or waiting[1].wide)
+        if paired:
+            _level(waiting[:2])
         for column in st.columns(2 if paired else 1):
             with column:
                 show_chart(waiting.pop(0), scope)
     if section.notes:
         st.caption(plain("\n".join(section.notes)))
+
+
+def _level(pair: Sequence[Chart]) -> None:
+    """The shorter of two charts side by side grows towards its neighbour's height."""
+    layouts = [chart.figure.layout for chart in pair if chart.figure is not None and chart.figure.layout.height]
+    tallest = max((layout.height for layout in layouts), default=0)
+    for layout in layouts:
+        layout.height = min(tallest, round(1.5 * layout.height))
 
 
 def show_figures(figures: Sequence[Figure]) -> None:

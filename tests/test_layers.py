@@ -15,7 +15,7 @@ LAYERS = [
     GAME_FOLDERS,
     {"engine.games"},
     {"engine.rulebook"},
-    {"engine.store", "engine.sheets"},
+    {"engine.store", "engine.sheets", "engine.rule_forms"},
     {"engine.intake", "engine.play"},
     {"engine.review", "engine.lab"},
     {"engine.api"},

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from engine.auction.chance import random_tie_rate
+from engine.auction.views import bids
 from engine.core.referee import Outcome
 from engine.games import game_of
 from engine.review import overview
@@ -60,6 +61,7 @@ def test_one_game_gives_counts_and_no_verdict_but_many_alike_do(store):
     stored(store, [tiny_game("1")])
     one = answers(store, TINY)
     assert "1 of 3 turns tied" in one["ties"].answer
+    assert chart(one["ties"], "ties-by-turn").figure.data[0].y == (1, 0, 0)
     assert all("no verdict" in one[key].answer for key in ("ties", "obvious-bid"))
     stored(store, [tiny_game(str(label)) for label in range(2, 21)])
     assert answers(store, TINY)["obvious-bid"].answer.startswith("Yes: 75%")
@@ -115,6 +117,24 @@ def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
         ("change-value", 1, 0, 0, 1),
         ("change-suit", 1, 1, 0, 0),
     ]
+
+
+def test_each_wave_has_its_counts_and_its_turns(store):
+    rules = rules_like("waves", rounds=1)
+    stored(store, [Waves(rules, "highest clubs").play("4C", "2D").stop().record()])
+    assert chart(answers(store, rules)["waves"], "wave-ledger").shown_table.to_dicts() == [
+        {"Wave": "highest clubs", "Turned": 1, "Won": 1, "Tied": 0, "Void": 0, "Redrawn": 0, "Turns taken": 2}
+    ]
+
+
+def test_a_large_record_counts_every_bid_and_says_that_averages_are_of_the_latest(store, monkeypatch):
+    monkeypatch.setattr(bids, "MOST_AVERAGED", 2)
+    stored(store, [Auction(TINY).turn("1 earth", 3, 2).record("old"), tiny_game("1"), tiny_game("2")])
+    section = answers(store, TINY)["obvious-bid"]
+    assert chart(section, "bid-by-pot").table["Bids"].sum() == 10
+    averages = chart(section, "bid-by-player").table.select("Pot", "Player", "Average bid")
+    assert averages.rows() == [("1", "Blue", 1), ("1", "Red", 1), ("3", "Blue", 3), ("3", "Red", 2)]
+    assert section.notes[-1] == "Average bids are from the latest 2 games."
 
 
 def test_the_easiest_pot_to_guess_is_named_with_its_count(store):

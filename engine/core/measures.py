@@ -47,7 +47,17 @@ class Measure(NamedTuple):
         estimate = self.estimate(tally)
         if estimate and estimate.high - estimate.low < 1e-9:
             return f"the same in all {count(tally.games, 'game')}"
-        return f"{basis}; likely {self.shown(estimate.low)} to {self.shown(estimate.high)}" if estimate else basis
+        return f"{basis}; likely {self._ends(estimate)}" if estimate else basis
+
+    def _ends(self, estimate: Estimate) -> str:
+        """A narrow range gets more decimals, until its ends differ."""
+        ends = [self.shown(end) for end in estimate[1:]]
+        mean = signed if self.signed else number
+        for places in (1, 2, 3):
+            finer = [f"{end:.{places}%}" if self.share else mean(end, places) for end in estimate[1:]]
+            if ends[0] == ends[1] and len(finer[0]) >= len(ends[0]):
+                ends = finer
+        return " to ".join(ends)
 
 
 _PLAYED_OUT = "(finished AND NOT stated)::INTEGER"

@@ -133,6 +133,17 @@ def _refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figur
     return chart
 
 
+def _side(at: float | None, span: tuple[float, float] | None, reference: Reference | None) -> str:
+    """A dot's label turns inwards at an end of the axis, and otherwise away from the dashed line."""
+    if at is None:
+        return "center"
+    if span and not 0.15 < (along := (at - span[0]) / (span[1] - span[0])) < 0.85:
+        return "right" if along < 0.5 else "left"
+    if reference:
+        return "right" if at >= reference[0] else "left"
+    return "right" if at == 0 else "center"
+
+
 def dots(
     table: pl.DataFrame,
     name: str,
@@ -148,9 +159,8 @@ def dots(
     for rows, shared, shade, place in _series(table, group, colours):
         own, shape = "_colour" in rows.columns, SHAPES[place % len(SHAPES)]
         marker = {"size": 12, "color": rows["_colour"].to_list() if own else shade, "symbol": shape}
-        # A label at either end of the axis turns inwards.
-        sides = ["right" if at == 0 else "left" if span and at == span[1] else "center" for at in rows[value]]
-        text = {"text": _written(rows, value, form), "textposition": [f"top {side}" for side in sides]}
+        sides = [f"top {_side(at, span, reference)}" for at in rows[value]]
+        text = {"text": _written(rows, value, form), "textposition": sides}
         whiskers = _whiskers(rows, value, GREY if own else shade)
         points = {"x": rows[value].to_list(), "y": _names(rows[name]), "orientation": "h", "cliponaxis": False}
         traces.append(go.Scatter(mode="markers+text", marker=marker, error_x=whiskers, **text, **points, **shared))
@@ -231,15 +241,11 @@ def bars(
             traces, amounts, _categories(table[name], autorange="reversed", ticklabelstandoff=4), height, **mode
         )
     else:
-        chart = figure(
-            traces,
-            _categories(
-                table[name], title={"text": label(name)}, tickangle=0 if table[name].dtype.is_integer() else None
-            ),
-            amounts,
-            320,
-            **mode,
-        )
+        tilt = 0 if table[name].dtype.is_integer() else None
+        along = _categories(table[name], title={"text": label(name)}, tickangle=tilt)
+        if len(along["categoryarray"]) == 1:
+            along["range"] = [-1.5, 1.5]  # A lone column would fill the chart.
+        chart = figure(traces, along, amounts, 320, **mode)
     return _refer(chart, reference, "x" if across else "y")
 
 

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from engine.core.intervals import Tally, wilson
+from engine.core.measures import Measure
 
 
 def tally(games):
@@ -34,3 +35,8 @@ def test_intervals_hold_the_truth_when_games_differ_and_pooled_turns_would_not()
         clustered += found.share().low <= 0.25 <= found.share().high
         pooled += wilson(found.x, found.n).low <= 0.25 <= wilson(found.x, found.n).high
     assert pooled < 340 and clustered > 368
+
+
+def test_a_narrow_range_gets_decimals_until_its_ends_differ():
+    won = Tally(games=10**6, x=91_000, n=10**6, xx=91_000, xn=91_000, nn=10**6)
+    assert Measure("won", "Won", "x").detail(won) == "91,000 of 1,000,000 games; likely 9.0% to 9.2%"

@@ -7,19 +7,34 @@ from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally, wilson
 from engine.core.source import Source
-from engine.core.theme import ACCENT, AMBER, GREY, faded
+from engine.core.theme import ACCENT, AMBER, GREY, colour, faded
 from engine.core.words import compact, count, percent
 
 QUESTION = "Is there one obvious bid?"
 OBVIOUS = 0.5
 """A bid is obvious when it is surely made more than half of the time."""
+MOST_AVERAGED = 10_000
+MOST_PLAYERS = 4
 
 FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
+MEAN_BID = rates.mean("Average bid", "bid")
 WON_BY = rates.mean("Average winning margin", "pot")
 
 
 def free_bids(source: Source) -> str:
     return f"{rates.own_rows(source, 'bids')} WHERE NOT forced"
+
+
+def latest(source: Source) -> tuple[str, list[str]]:
+    """SQL that keeps the latest games of a large record, and the note that says so.
+
+    An average's range needs a sum for every game and pot, which is slow over millions of bids and by then too
+    narrow to see.
+    """
+    older = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT 1 OFFSET {MOST_AVERAGED}")
+    if older.is_empty():
+        return "true", []
+    return f"game_id > {older.item()}", [f"Average bids are from the latest {MOST_AVERAGED:,} games."]
 
 
 def obvious_bid(source: Source) -> Section:
@@ -51,8 +66,7 @@ def obvious_bid(source: Source) -> Section:
     if forced:
         notes.append(f"Left out: {count(forced, 'last bid')} of a round, which nobody chose.")
     notes.append("A pot's favourite is the bid made on it most. With few games it looks more popular than it is.")
-    if not source.player:
-        notes.append("To see how one player bids, choose them under Filters.")
+    recent, only_recent = latest(source)
     return Section(
         "obvious-bid",
         QUESTION,
@@ -62,8 +76,14 @@ def obvious_bid(source: Source) -> Section:
             Figure.of(WON_BY, won_by),
             Figure.of(rates.share(f"Bids of {high} or more that lost", "bid"), wasted),
         ],
-        [_heat(source, grid), _spread(grid), *_margins(source, free), _fates(source, free)],
-        notes,
+        [
+            _heat(source, grid),
+            _spread(grid),
+            *_by_player(source, recent),
+            *_margins(source, free),
+            _fates(source, free),
+        ],
+        notes + only_recent,
     )
 
 
@@ -145,6 +165,34 @@ def _spread(grid: pl.DataFrame) -> Chart:
     )
 
 
+def bid_span(source: Source) -> tuple[float, float]:
+    """From few games a range can reach far beyond any bid, so the axis stops at the highest."""
+    return 0, max(pots.rules_of(source).bids) * 1.04
+
+
+def _by_player(source: Source, recent: str) -> list[Chart]:
+    regulars = (
+        f"SELECT player_id FROM chosen_seats WHERE {recent} GROUP BY ALL "
+        f"ORDER BY count(*) DESC, player_id LIMIT {MOST_PLAYERS}"
+    )
+    rows = f"bids JOIN chosen_seats USING (game_id, seat) WHERE NOT forced AND {recent} AND player_id IN ({regulars})"
+    found = rates.tallies(source, rows, {"_pot": pots.capped(source), "Player": "player"}, "sum(bid)")
+    if found.is_empty():
+        return []
+    table = rates.estimated(pots.named(found, source), MEAN_BID, lambda row: f"{row['Player']}, pot of {row['Pot']}")
+    colours = {name: colour(name) for name in sorted(set(table["Player"]))}
+    some = f" These {MOST_PLAYERS} played most; choose another under Filters." if len(colours) == MOST_PLAYERS else ""
+    chart = Chart(
+        "bid-by-player",
+        "Does everybody bid alike?",
+        f"Each player's average bid. Lines that lie apart are different plans.{some}",
+        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="Player", colours=colours, span=bid_span(source)),
+        table,
+        Behind(f"SELECT game_id FROM {rows} AND {pots.capped(source)} = ? AND player = ?", ("_pot", "Player")),
+    )
+    return [chart]
+
+
 def _margins(source: Source, free: pl.DataFrame) -> list[Chart]:
     won = free.filter(pl.col("result") == "won").group_by(pl.col("gap").alias("Won by")).agg(Pots=pl.sum("Bids"))
     if won.is_empty():
@@ -184,5 +232,4 @@ def _fates(source: Source, free: pl.DataFrame) -> Chart:
         plots.bars(table, "Bid", "Bids", group="Result", colours=colours, stacked=True),
         table,
         Behind(f"SELECT game_id FROM {free_bids(source)} AND bid = ? AND result = ?", ("Bid", "Result")),
-        wide=True,
     )

@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from engine.auction.views.bids import free_bids
-from engine.auction.views.pots import rules_of
+from engine.auction.views.bids import MEAN_BID, bid_span, free_bids, latest
 from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally
@@ -12,7 +11,6 @@ from engine.core.theme import ACCENT, GREY, VIOLET
 from engine.core.words import number
 
 QUESTION = "Do powers change how people bid?"
-MEAN_BID = rates.mean("Average bid", "bid")
 OWN = rates.mean("Extra bid on their own symbol", "game", signed=True)
 RIVAL = rates.mean("Extra bid on an opponent's symbol", "game", signed=True)
 
@@ -21,7 +19,8 @@ _KIND = "CASE WHEN own_symbol THEN 0 WHEN rival_symbol THEN 1 ELSE 2 END"
 
 
 def power_bids(source: Source) -> Section:
-    rows = f"{free_bids(source)} AND cards = 1 AND rival_symbol IS NOT NULL"
+    recent, only_recent = latest(source)
+    rows = f"{free_bids(source)} AND {recent} AND cards = 1 AND rival_symbol IS NOT NULL"
     found = rates.tallies(source, rows, {"Pot": "pot", "_kind": _KIND}, "sum(bid)")
     if found.is_empty():
         return Section("power-bids", QUESTION, "This needs games in which the bids and every power were written down.")
@@ -36,17 +35,16 @@ def power_bids(source: Source) -> Section:
         MEAN_BID,
         lambda row: f"Pot of {row['Pot']}: {row['The card shows'].lower()}",
     )
-    span = (0, max(rules_of(source).bids) * 1.04)
     chart = Chart(
         "bid-by-symbol",
         "Is the same pot worth more with a symbol on it?",
         "The average bid on single cards. Lines that lie apart mean that the symbols steer the bids.",
-        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="The card shows", colours=_SHOWS, span=span),
+        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="The card shows", colours=_SHOWS, span=bid_span(source)),
         table,
         Behind(f"SELECT game_id FROM {rows} AND pot = ? AND {_KIND} = ?", ("Pot", "_kind")),
     )
     figures = [Figure.of(measure, tally) for measure, tally in ((OWN, own), (RIVAL, rival)) if tally.games]
-    notes = ["Left out: carried pots, last bids of a round, and games with an unknown power."]
+    notes = ["Left out: carried pots, last bids of a round, and games with an unknown power.", *only_recent]
     return Section("power-bids", QUESTION, _verdict(source, own, rival), figures, [chart], notes)
 
 

@@ -1,5 +1,6 @@
 """How often bids tie, where, and what it costs."""
 
+import plotly.graph_objects as go
 import polars as pl
 
 from engine.auction import AUCTION
@@ -25,7 +26,7 @@ def ties(source: Source) -> Section:
     tied, chance = found[TIES.key], random_tie_rate(pots.rules_of(source))
     if not tied.games:
         return Section("ties", QUESTION, "These games record no turns. Import a sheet that has the bids.")
-    reference = (chance, f"Random play: {percent(chance)}")
+    reference = None if rates.too_few(tied.games) else (chance, f"Random play: {percent(chance)}")
     each_tie = source.query(
         f"SELECT high_bid, chain, chain_ends, count(*) AS n FROM {_TURNS} WHERE leaders > 1 GROUP BY ALL"
     )
@@ -43,32 +44,37 @@ def ties(source: Source) -> Section:
     if tied.x:
         lost = found[POINTS_LOST.key]
         answer += (
-            f" Ties left {percent(lost.value)} of the points to nobody." if lost.x else " No point was lost to them."
+            f" Ties left {percent(lost.value)} of the points to nobody." if lost.x else " No point was lost to a tie."
         )
     return Section("ties", QUESTION, answer, figures, charts)
 
 
-def _by_pot(source: Source, reference: plots.Reference) -> Chart:
+def _as_counts(table: pl.DataFrame, by: str) -> go.Figure:
+    """From one or two games a rate's range fills the chart, so the ties are just counted."""
+    return plots.bars(table.select(by, "_hover", Ties="Count"), by, "Ties")
+
+
+def _by_pot(source: Source, reference: plots.Reference | None) -> Chart:
     found = pots.named(rates.tallies(source, _TURNS, {"_pot": pots.capped(source)}, _TIED), source)
     table = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}")
     return Chart(
         "ties-by-pot",
         "Which pots are tied over?",
         "A pot is the face value of all cards at stake.",
-        plots.bars(table, "Pot", TIES.label, plots.PERCENT, reference),
+        plots.bars(table, "Pot", TIES.label, plots.PERCENT, reference) if reference else _as_counts(table, "Pot"),
         table,
         Behind(f"SELECT game_id FROM turns WHERE leaders > 1 AND {pots.capped(source)} = ?", ("_pot",)),
     )
 
 
-def _by_turn(source: Source, reference: plots.Reference) -> Chart:
+def _by_turn(source: Source, reference: plots.Reference | None) -> Chart:
     found = rates.tallies(source, _TURNS, {"Turn": "turn"}, _TIED)
     table = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round")
     return Chart(
         "ties-by-turn",
         "When in a round do ties come?",
         "Late in a round there are few bids left to choose from.",
-        plots.lines(table, "Turn", TIES.label, reference=reference),
+        plots.lines(table, "Turn", TIES.label, reference=reference) if reference else _as_counts(table, "Turn"),
         table,
         Behind("SELECT game_id FROM turns WHERE leaders > 1 AND turn = ?", ("Turn",)),
     )
@@ -129,8 +135,9 @@ def tie_cost(source: Source) -> Section | None:
     )
     lost, carried = found[POINTS_LOST.key], found[CARRIED.key]
     turned = f"of the {count(round(lost.n), 'point')} on offer"
+    gone = f"{number(lost.x)} went to nobody" if lost.x else "none was lost"
     answer = {
-        "carry": f"Ties passed {number(carried.x)} {turned} to a later pot, and {number(lost.x)} went to nobody.",
+        "carry": f"Ties passed {number(carried.x)} {turned} to a later pot, and {gone}.",
         "discard": f"Ties threw away {number(lost.x)} {turned}.",
         "split": f"Nothing is lost: {table.filter(_fate=2)['Points'].sum():,} {turned} were split.",
     }[rule]

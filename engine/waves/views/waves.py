@@ -1,7 +1,7 @@
 """Which waves are duds, and whether going first matters within a round."""
 
 from engine.core import rates
-from engine.core.answers import Figure, Section
+from engine.core.answers import Chart, Figure, Section
 from engine.core.intervals import Tally
 from engine.core.measures import tally_measures
 from engine.core.source import Source
@@ -43,6 +43,7 @@ def duds(source: Source) -> Section:
             "Won, with the wave unchanged, by the only player who held a card for it.",
             BY_DEAL, "by_deal", f"{_SCORED} AND by_deal IS NOT NULL",
         ),
+        _ledger(source, hands_known=by_deal.games > 0),
     ]  # fmt: skip
     notes = [axes.FAMILY_NOTE]
     if not by_deal.games:
@@ -50,6 +51,20 @@ def duds(source: Source) -> Section:
     figures = [Figure.of(UNWON, overall), Figure.of(BY_DEAL, by_deal), Figure.of(TURNS, turns)]
     tallies = {row["Family"].lower(): Tally.of(row) for row in families.to_dicts()}
     return Section("waves", question, _verdict(tallies, overall), figures, charts, notes)
+
+
+def _ledger(source: Source, hands_known: bool) -> Chart:
+    by_deal = 'count(*) FILTER (by_deal) AS "By the deal alone",' if hands_known else ""
+    table = source.query(
+        f"""
+        SELECT wave AS Wave, count(*) AS Turned, count_if(result = 'won') AS Won, {by_deal}
+               count_if(result = 'tied') AS Tied, count_if(void) AS Void, count_if(result = 'redrawn') AS Redrawn,
+               round(avg(turns) FILTER ({_SCORED}), 1) AS "{TURNS.label}"
+        FROM {axes.TURNED} GROUP BY ALL
+        """
+    )
+    caption = "Turns taken is an average over the times that it was scored. Select a column's name to sort by it."
+    return Chart("wave-ledger", "What are the counts for each wave?", caption, None, axes.by_wave(table), wide=True)
 
 
 def _verdict(families: dict[str, Tally], overall: Tally) -> str:
