@@ -75,6 +75,8 @@ def _leads(finding: Finding, address: Mapping[str, str], labels: Mapping[int, st
     if finding.keys and finding.strength != "none":
         keys = ", ".join(f"<code>{escape(key)}</code>" for key in finding.keys)
         leads.append(f"{_link('Rules to try changing', 'rules', address)}: {keys}")
+        what_if = {"rules": address["rules"], "tool": "What if", "key": finding.keys[0]}
+        leads.append(_link("Try a change with bots", "lab", what_if))
     return leads
 
 

@@ -113,6 +113,11 @@ def _paired(charts: Sequence[Chart]) -> list[list[Chart]]:
     return rows
 
 
+def _on_one_line(toml: str) -> str:
+    """With each list on one line, and not a line for each item."""
+    return toml.replace("[\n    ", "[").replace(",\n]", "]").replace(",\n    ", ", ")
+
+
 @cache
 def _template() -> jinja2.Template:
     environment = jinja2.Environment(
@@ -141,7 +146,7 @@ def render(contents: Contents) -> str:
         anchors={section.key for section in sections},
         labels={game["game_id"]: game["game"] for game in contents.games},
         clauses=[(heading, list(group)) for heading, group in clauses],
-        toml=rules.to_toml(),
+        toml=_on_one_line(rules.to_toml()),
         intervals=INTERVALS,
         most_rows=MOST_ROWS,
         figures=[json.loads(figure.to_json()) for figure in figures],

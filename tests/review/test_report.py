@@ -9,6 +9,7 @@ import pytest
 from engine.core.record import Note, Player, Rating
 from engine.review import report
 from engine.review.samples import bot_games
+from engine.rulebook import Rulebook
 from engine.store import playtests
 from tests.evening import odd_games, played
 from tests.playing import rules_like, stored
@@ -49,6 +50,12 @@ def test_it_holds_the_findings_players_notes_and_rules_and_each_link_leads_to_a_
 def test_a_rule_set_with_no_games_gets_its_rules_and_says_what_to_do(written):
     words = words_of(written("--rules", "gops").read_text(encoding="utf-8"))
     assert "There are no games to report on yet" in words and "What were the rules?" in words
+
+
+def test_the_rule_set_can_be_copied_out_of_it(written):
+    page = written("--rules", "mana-air").read_text(encoding="utf-8")
+    toml = unescape(page.partition("<pre>")[2].partition("</pre>")[0])
+    assert Rulebook().parse(toml) == rules_like("mana-air") and "values = [1, 2, 3, 4, 5]" in toml
 
 
 def test_a_place_that_cannot_take_it_is_refused(facedown, tmp_path):
