@@ -1,6 +1,6 @@
 """How much longer each page takes with 100,000 stored games than with 1,000.
 
-The large database is the small one copied a hundred times. Streamlit's caches are emptied before every run.
+The large database is the small one copied many times. Streamlit's caches are emptied before every run.
 """
 
 import argparse
@@ -25,7 +25,10 @@ from engine.store.saving import add_games
 
 SMALL = 1000
 COMMON = ("overview", "games", "games?game=7", "ties", "powers", "players", "playtests", "compare", "rules")
-PAGES = {"mana": (*COMMON, "bids", "import", "play", "lab", "data"), "waves": (*COMMON, "modifiers")}
+PAGES = {
+    "mana": (*COMMON, "bids", "bids?player=Matcher bot", "import", "play", "lab", "data"),
+    "waves": (*COMMON, "modifiers"),
+}
 
 
 def filled(path: Path, rules: str, copies: int) -> Store:
@@ -62,21 +65,23 @@ def seconds(store: Store, address: str) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", help="only these pages")
+    parser.add_argument("--thousands", type=int, default=100, help="how many thousand games the large database has")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the databases for the next run")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as scratch:
-        print(f"{'':24}{'1,000 games':>13}{'100,000 games':>15}{'ratio':>8}")
+        sizes = (1, options.thousands)
+        print(f"{'':36}{'1,000 games':>13}{f'{options.thousands * SMALL:,} games':>15}{'ratio':>8}")
         for rules, pages in PAGES.items():
-            paths = {copies: Path(options.keep or scratch) / f"{rules}-{copies}.duckdb" for copies in (1, 100)}
+            paths = {copies: Path(options.keep or scratch) / f"{rules}-{copies}.duckdb" for copies in sizes}
             stores = [Store(path) if path.exists() else filled(path, rules, copies) for copies, path in paths.items()]
             for page in pages:
-                if page in (options.pages or pages):
+                if page.partition("?")[0] in options.pages or not options.pages:
                     seconds(stores[0], page)
                     runs = [[seconds(store, page) for store in stores] for _ in range(options.runs)]
                     small, large = map(statistics.median, zip(*runs, strict=True))
-                    print(f"{rules:6}/{page:17}{small:11.2f} s{large:13.2f} s{large / small:8.1f}", flush=True)
+                    print(f"{rules:6}/{page:29}{small:11.2f} s{large:13.2f} s{large / small:8.1f}", flush=True)
 
 
 if __name__ == "__main__":

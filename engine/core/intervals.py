@@ -52,10 +52,11 @@ class Tally:
     def sql(x: str = "x", n: str = "n", suffix: str = "") -> str:
         """The select list that sums a tally from rows with one game each."""
         x, n = f"({x})::DOUBLE", f"({n})::DOUBLE"
+        # Nulls keep a game out of the sums, several times faster than a FILTER on each.
+        x, n = f"(CASE WHEN {n} > 0 THEN {x} END)", f"(CASE WHEN {n} > 0 AND {x} IS NOT NULL THEN {n} END)"
         sums = {"x": x, "n": n, "xx": f"{x} * {x}", "xn": f"{x} * {n}", "nn": f"{n} * {n}"}
-        counted = f"FILTER ({x} IS NOT NULL AND {n} > 0)"
-        parts = ", ".join(f"coalesce(sum({term}) {counted}, 0) AS {name}{suffix}" for name, term in sums.items())
-        return f"count(*) {counted} AS games{suffix}, {parts}"
+        parts = ", ".join(f"coalesce(sum({term}), 0) AS {name}{suffix}" for name, term in sums.items())
+        return f"count({x}) AS games{suffix}, {parts}"
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Tally":

@@ -71,4 +71,6 @@ def test_users_text_stays_text_on_every_page_and_chart(store, server, visit):
         page.goto(f"{server.url}/{address}")
         check(page)
     assert fetched and not [path for path in fetched if "bait" in path]
+    page.get_by_role("heading", level=1).evaluate("title => title.innerHTML = '<u>zz</u>'")
+    assert "<u>zz</u>" in page.evaluate(OBEYED)
     assert rows(store, "SELECT count(*) FROM games") == [(6,)]

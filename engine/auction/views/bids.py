@@ -99,7 +99,7 @@ def _verdict(source: Source, favourite: Tally) -> str:
             return f"Yes: {seen}, so an opponent can often guess what is coming."
         case -1:
             return f"No: only {seen}, so an opponent cannot count on any one bid."
-    return f"Perhaps: {seen}. More games will show whether that is truly over half."
+    return f"Too early to tell: {seen}. A bid is obvious if it is made over half of the time, and more games will show."
 
 
 def _most_guessable(grid: pl.DataFrame, favourites: pl.DataFrame) -> str:
