@@ -10,7 +10,7 @@ from dashboard.sections import show_chart, show_figures
 from dashboard.text import plain
 from engine.core.hindsight import HINDSIGHT, LAST_BIDS, LIMITS, Effort, NoExactAnswer, RoundReview, duration, size
 from engine.core.record import Record
-from engine.core.words import count
+from engine.core.words import listed
 from engine.review import bid_review, hindsight
 from engine.store.database import Store
 
@@ -31,7 +31,8 @@ def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> No
     if not any(one.contests for one in rounds):
         return
     names = [player.name for player in record.players]
-    played = hindsight.solver_of(record.rules).rounds_played(record)
+    solver = hindsight.solver_of(record.rules)
+    played = solver.rounds_played(record)
     reviewed = [played.index(one.round) + contest.turn for one in rounds for contest in one.contests]
     if "turn" not in st.query_params:
         # Whoever comes for the review starts at its first bid, with the review in sight.
@@ -40,7 +41,7 @@ def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> No
         st.rerun()
     with st.container(key="answer-bid-review"):
         st.markdown(plain(bid_review.verdict(rounds, names)))
-    st.caption(plain(f"{HINDSIGHT} The players may not have known as much."))
+    st.caption(plain(f"{HINDSIGHT} The players may not have known as much. {solver.powers_held(record)}"))
     show_figures(bid_review.figures(rounds, names))
     worst = bid_review.costliest(rounds)
     _steps(turn, reviewed, played.index(worst[0].round) + worst[1].turn if worst else None)
@@ -105,7 +106,7 @@ def _offer_whole_rounds(store: Store, game_id: int, record: Record, numbers: Seq
         offers["Review every round whole"] = list(numbers)
     with st.container(horizontal=True):
         for label, chosen in offers.items():
-            title = f"Solving {count(len(chosen), 'whole round')} of game {record.label}"
+            title = f"Solving round{'s' * (len(chosen) > 1)} {listed(chosen)} of game {record.label}"
             work = partial(hindsight.review_whole_rounds, store, game_id, record, chosen)
             st.button(label, on_click=solving.start, args=(title, work))
     seconds, memory = map(max, zip(*efforts, strict=True))

@@ -65,8 +65,12 @@ def show_work() -> bool:
     for job in _running[:]:
         _watch(job)
         return True
-    if (ended := st.session_state.pop("solver-job", None)) and ended.problem:
-        st.info(plain(ended.problem))
+    if ended := st.session_state.pop("solver-job", None):
+        # It may have ended after the page read the database.
+        st.session_state["solver-problem"] = ended.problem
+        st.rerun()
+    if problem := st.session_state.pop("solver-problem", ""):
+        st.info(plain(problem))
     return False
 
 

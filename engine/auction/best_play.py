@@ -104,7 +104,7 @@ def findings(source: Source) -> list[Finding]:
 def _habitual_ties(source: Source, found: Totals) -> Finding:
     concern = Concern(
         "habitual-ties", _EXTRA_TIES, 2, 12, "ties come from the players' habits more than from the rules",
-        "the players tie little more than best play would", "bids", ANCHOR, 35, ("tie",),
+        "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",),
         "SELECT game_id, sum(tied::INTEGER - tie_chance) AS shows FROM solved_turns GROUP BY ALL",
     )  # fmt: skip
     counts = (

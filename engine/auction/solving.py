@@ -7,10 +7,12 @@ from engine.auction.rules import AuctionRules
 from engine.auction.solver.asking import puzzle
 from engine.auction.solver.review import review_round, whole_effort
 from engine.core.record import Record
+from engine.core.words import listed
 
 __all__ = [
     "game_obstacle",
     "obstacle",
+    "powers_held",
     "puzzle",
     "review_round",
     "reviewable",
@@ -42,6 +44,13 @@ def game_obstacle(record: Record) -> str | None:
     return None
 
 
+def powers_held(record: Record) -> str:
+    """A sentence on who had which power, if there are any."""
+    held = zip(record.players, cast(State, record.state).powers, strict=True)
+    said = listed(f"{player.name} had {power}" for player, power in held if power)
+    return said and f"{said}."
+
+
 def reviewable(rules: AuctionRules) -> str:
     """SQL for the ids of the chosen games that have no obstacle."""
     unknown = "SELECT game_id FROM seats WHERE power IS NULL"
@@ -51,7 +60,7 @@ def reviewable(rules: AuctionRules) -> str:
 
 def seconds_a_game(rules: AuctionRules) -> float:
     """About how long it takes to review each round's last bids."""
-    return 0.06 * rules.rounds
+    return 0.08 * rules.rounds
 
 
 def rounds_played(record: Record) -> list[int]:

@@ -17,7 +17,7 @@ _PARTS = {
     "Powers and piles": "what the reviewed cards were worth to each power, between level hands",
     "Card order": "the order in which those cards came",
     "Bids": "what one player's bids gave up, less the other's",
-    "Luck of the guess": "how the two bids happened to meet",
+    "Luck of the guess": "how the two bids met, by chance or because one player read the other",
     "Not reviewed": "the other turns: the points won in them, and the hands and pot that they left",
 }
 
@@ -102,7 +102,8 @@ def mix_chart(choice: Choice, name: str) -> Chart:
     )
     figure = plots.bars(table, "Bid", "Best play makes it", plots.PERCENT)
     figure.update_traces(text=list(map(_label, choice.options)), textposition="outside", cliponaxis=False)
-    figure.update_layout(height=200, yaxis_range=[0, 1.1], yaxis_visible=False, xaxis_tickangle=0)
+    tallest = max(option.chance for option in choice.options)
+    figure.update_layout(height=200, yaxis_range=[0, 1.15 * tallest], yaxis_visible=False, xaxis_tickangle=0)
     shown = table.with_columns(pl.col("Bid").str.replace("\nmade", " (made)"))
     return Chart(f"best-mix-{choice.seat}", f"{name} bid {choice.bid}", comment(choice), figure, shown)
 

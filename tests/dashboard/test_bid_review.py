@@ -1,3 +1,4 @@
+import re
 import threading
 
 import pytest
@@ -23,6 +24,7 @@ def test_the_review_opens_at_its_first_bid_and_steps_over_the_turns_that_it_leav
     stored(store, played(1, seed=3))
     app = open_page("games", game="1", review="1")
     assert "**Round 1, turn 4.** The card was" in text_of(app) and "This is hindsight" in text_of(app)
+    assert re.search(r"Red had \w+ and Blue had \w+\.", text_of(app))
     assert control(app, "button", "Previous bid").disabled
     assert "It gave up" in text_of(press(app, "Costliest bid"))
     app.query_params["turn"] = "11"

@@ -1,8 +1,8 @@
 """What the expert believes about its opponent: their power, and their way of bidding.
 
 Each guess pairs a power with a habit, and gives every bid a chance. Bayes's rule weighs the guesses by the bids
-seen so far. The habits are the plain bots' ways of bidding, each followed to the letter, mostly or loosely; bidding
-at random; and having no habit at all.
+seen so far. The habits are the plain bots' ways of bidding, each followed to the letter, mostly, loosely or barely;
+and bidding at random.
 """
 
 from functools import lru_cache
@@ -25,7 +25,8 @@ _MODELS = [bot.choose for name, bot in BOTS.items() if name != "random"]
 class _Manner(NamedTuple):
     """How closely a model is followed: `blur` is a share of the range of bids, and `slips` are made at random.
 
-    `trust` is how far the expert leaves safe play to exploit it.
+    `trust` is how far the expert leaves safe play to exploit it. Even the loosest manner has some: one game seldom
+    tells it from random bidding, which would otherwise go unpunished.
     """
 
     blur: float
@@ -38,9 +39,9 @@ _MANNERS = (
     _Manner(0.001, 0.02, 0.97, 0.1),
     _Manner(0.001, 0.25, 0.9, 0.05),
     _Manner(0.12, 0.1, 0.75, 0.25),
-    _Manner(0.3, 0.25, 0.0, 0.45),
+    _Manner(0.3, 0.25, 0.6, 0.45),
 )
-_RANDOM = _Manner(0, 1, 0.95, 0.15)
+_RANDOM = _Manner(0, 1, 1, 0.15)
 _HABITS = [manner._replace(prior=manner.prior / len(_MODELS)) for manner in _MANNERS for _ in _MODELS]
 _BLUR, _SLIPS, _TRUST, _PRIOR = np.array([*_HABITS, _RANDOM]).T
 _CHANGE_OF_HABIT = 0.01

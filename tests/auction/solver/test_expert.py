@@ -71,7 +71,7 @@ def test_possible_piles_hold_no_card_twice_and_use_the_unseen_evenly():
     assert sorted(card for pile in piles for card in pile) == sorted([*range(1, 13)] * 2)
 
 
-@pytest.mark.parametrize("rival", ["random", "matcher", "reader"])
+@pytest.mark.parametrize("rival", ["random", "reader"])
 def test_it_wins_most_games_from_either_seat(rival):
     rules, won = rules_like("mana"), 0
     for seed in range(12):

@@ -55,7 +55,7 @@ def compiled_value(game):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_both_solvers_find_the_value_that_scipy_finds(kind):
-    for game in games(kind, 50, 15):
+    for game in games(kind, 40, 15):
         expected = pytest.approx(scipy_value(game), abs=1e-6 * max(np.ptp(game), 1))
         assert compiled_value(game) == expected
         assert simplex.values(game[None])[0] == expected

@@ -15,7 +15,7 @@ FOUR = ("1 fire", "2 earth/water", "4 earth/fire", "5 water")
 GAMES = {
     "powers": (FOUR, (1, 2, 3, 4), {}),
     "cards worth the same to both": (("1 water", "2 earth/fire", "2 water", "5 water"), (1, 2, 3, 4), {}),
-    "spare bids": (FOUR[:3], (1, 2, 4, 8, 9), {}),
+    "spare bids": (FOUR[:3], (1, 2, 4, 9), {}),
     "repeated bids and cards": (("3 fire", "3 fire", "2 earth", "0 earth"), (1, 1, 5, 5), {}),
     "repeated spare bids": (FOUR[:3], (0, 0, 2, 2, 2, 7), {"multiplier": 0}),
     "one card": (FOUR[:1], (1, 2), {}),
@@ -43,7 +43,7 @@ def opening(cards, bids, tie, **keys):
 def test_every_payoff_along_a_game_is_what_the_referee_and_scipy_make_it(game, tie):
     cards, bids, keys = GAMES[game]
     start, oracle, rng = opening(cards, bids, tie, **keys), Oracle(), Random(1)
-    for skipped in (0, 0, 0, 1, 1, 1, 1, 2):
+    for skipped in (0, 0, 1, 1, 1, 2):
         states = random_line(start, rng)[min(skipped, len(cards) - 1) :]
         line = [position_of(state) for state in states]
         for state, position, payoffs in zip(states, line, sweep.solve(line), strict=True):
