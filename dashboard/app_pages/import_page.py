@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import address
+from dashboard import address, changes
 from dashboard.database import user_store
 from dashboard.frame import style
 from dashboard.importing.correction import show_correction
@@ -19,6 +19,7 @@ else:
     st.title("Import", anchor=False)
     st.write("Drop in whatever you kept at the table. You see how it was read, and can mend it, before it is stored.")
     style("sheets.css")
+    changes.show_notice()
     show_import(book)
     show_history()
     show_empty_sheets(book)

@@ -12,6 +12,8 @@ from engine.intake.choices import TablesWord
 from engine.intake.preview import Preview, Trouble, lines_named
 
 _MOST_SAID = 12
+_OF_THE_GAME = ("game", "rules", "session", "date", "first", "minutes")
+"""Columns that a narrow screen can do without."""
 
 
 def show_trouble(upload: Upload, found: Preview, trouble: Trouble) -> None:
@@ -28,8 +30,8 @@ def show_trouble(upload: Upload, found: Preview, trouble: Trouble) -> None:
         if lines:
             first = trouble.said[0].place.line
             at = lines.index(first) if first in lines else 0
-            with st.container(horizontal=True, vertical_alignment="bottom", key=f"mend-{abs(hash(key))}"):
-                line = st.selectbox("Line", lines, at, width=100, key=f"line-{key}-{first}")
+            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"mend-{abs(hash(key))}"):
+                line = st.selectbox("Line", lines, at, width=92, key=f"line-{key}-{first}")
                 _cells_to_type_in(upload, found, trouble, line)
             _add_or_remove(upload, sheet, line, _rows(upload, found, sheet, line), key)
         if trouble.players:
@@ -53,17 +55,18 @@ def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
     near = [
         line for at, line in enumerate(trouble.lines) if named & set(trouble.lines[max(at - reach, 0) : at + reach + 1])
     ]
+    kinds = [' class="fd-wide"' * (column.meaning in _OF_THE_GAME) for column in trouble.table.columns]
     body = []
     for line in sorted({*near, *(remark.place.line for remark in said)}):
         here = [remark for remark in said if remark.place.line == line]
         kind = "fd-fault" if here and trouble.refused else "fd-doubt" if line in named else ""
         for cells in _rows(upload, found, sheet, line):
-            typed = "".join(f"<td>{escape(cells[at][:60]) if at < len(cells) else ''}</td>" for at in shown)
+            typed = "".join(f"<td{kinds[at]}>{escape(cells[at][:60]) if at < len(cells) else ''}</td>" for at in shown)
             body.append(f'<tr class="{kind}"><th scope="row">{line}</th>{typed}</tr>')
         body += [
             f'<tr class="{kind} fd-said"><td colspan="{len(shown) + 1}"><p>{escape(r.text)}</p></td></tr>' for r in here
         ]
-    head = "".join(f"<th>{escape(trouble.table.header[at])}</th>" for at in shown)
+    head = "".join(f"<th{kinds[at]}>{escape(trouble.table.header[at])}</th>" for at in shown)
     st.html(
         f'<div class="fd-sheet" tabindex="0" role="region" aria-label="Rows of game {escape(trouble.label)}">'
         f"<table><thead><tr><th>Line</th>{head}</tr></thead><tbody>{''.join(body)}</tbody></table></div>"
@@ -84,7 +87,7 @@ def _cells_to_type_in(upload: Upload, found: Preview, trouble: Trouble, line: in
         for at in _shown(trouble):
             key = f"cell-{upload.key}-{trouble.place}-{line}-{row}-{at}-{upload.edits}"
             label = plain(f"{header[at] or f'Column {at + 1}'}{f' (row {row + 1})' * (len(rows) > 1)}")
-            width = min(max(9 * max(len(cells[at]), len(label)) + 34, 76), 190)
+            width = min(max(9 * max(len(cells[at]), len(label)) + 28, 68), 190)
             st.text_input(label, cells[at], key=key, on_change=typed, args=(key, row, at), width=width)
 
 

@@ -16,7 +16,7 @@ def blank(rules: AuctionRules) -> Blank:
         columns=["Round", "Turn", "Card", *bids],
         ruled=[{"Round": r + 1, "Turn": t + 1} for r in range(rules.rounds) for t in range(rules.pile_size)],
         lists={"Card": cards, **dict.fromkeys(bids, sorted(set(rules.bids))), **dict.fromkeys(powers, rules.powers)},
-        once=[*(f"{player} name" for player in players), *powers],
+        once=[f"{player} {what}" for player in players for what in (("name", "power") if powers else ("name",))],
         how=f'On each turn, write the card that is turned, like "{example}", and the bids.{sitting_out} '
         'Write "?" for anything that you missed.',
     )

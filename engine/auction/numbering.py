@@ -12,7 +12,7 @@ from engine.core.spelling import is_nothing
 def games_in(rules: AuctionRules, rows: Sequence[Row]) -> list[list[Row]]:
     """Rows with no rounds to start again are cut wherever the deck runs out."""
     turns = _turns([row for row in rows if row.round != ASIDE])
-    if len(turns) <= len(rules.deck) or not (_is_counting_turns(turns) or turns[0][0].round == UNWRITTEN):
+    if len(turns) <= len(rules.deck) or not (_is_counting_turns(turns) or len({turn[0].round for turn in turns}) == 1):
         return [list(rows)]
     slots = [(row.turn, row.player) for row in rows if row.player and 0 < row.turn <= len(rules.deck)]
     if 2 * len(set(slots)) > len(rows) and len(set(slots)) == len(slots) and slots[0][1] == slots[1][1]:

@@ -1,6 +1,7 @@
 """Cards, powers and bids as people write them: "3EW", "fire 5", "4 💧", "Q"."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from engine.auction import referee
 from engine.auction.cards import Card
@@ -13,7 +14,7 @@ _PICTURES = {"earth": "🌍🌎🌏⛰🪨🌱🜃", "water": "💧💦🌊🜄"
 _JOINING = ("and", "of", "or")
 
 
-def read(rules: AuctionRules, kind: str, text: str) -> object:
+def read(rules: AuctionRules, kind: str, text: str) -> Any:
     """What cannot be read loosely gets the referee's own refusal."""
     try:
         return referee.read(rules, kind, text)

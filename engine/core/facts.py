@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine.core.referee import Outcome, Score, Seat
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Columns = Mapping[str, str]
 """A fact table's columns and their SQL types. The store puts `game_id` before them."""
@@ -37,6 +40,17 @@ class Facts(NamedTuple):
     rulings: Mapping[str, int]
     """How often each ruling decided something."""
     rows: Mapping[str, Sequence[tuple[Any, ...]]]
+
+
+class Judged(NamedTuple):
+    """Many whole games as a tuned referee gives them. In `tables`, `game_id` counts them from 0.
+
+    `plays` has each game's values as the log spells them, by step and seat.
+    """
+
+    results: Sequence[tuple[Outcome, Facts]]
+    plays: Sequence[Sequence[str]]
+    tables: Mapping[str, "pl.DataFrame"]
 
 
 def leader(scores: Sequence[Score]) -> Seat | None:

@@ -1,6 +1,5 @@
 """Importing a file: every game goes through the referee, and the good ones are stored."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,13 +13,14 @@ from engine.core.log import Remark
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.intake import versions
+from engine.intake import bulk, versions
 from engine.intake.choices import Choices
 from engine.intake.details import Details
 from engine.intake.reading import file_bytes, read, uncollected
 from engine.intake.refereeing import FIRST_THAT_FITS, OF_A_COLUMN, Verdict
 from engine.sheets.drafts import no_games
-from engine.store import imports
+from engine.sheets.tables import signature
+from engine.store import imports, rule_sets
 from engine.store.database import Store
 from engine.store.saving import add_games
 
@@ -83,31 +83,51 @@ def import_bytes(
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
     choices = choices or Choices(rules)
     file = file.encode(errors="replace").decode()
+    run = _Run(file, choices, dry_run)
     with uncollected():
         try:
-            reading = read(store, file, content, choices)
-            if not reading.contents.drafts:
-                raise no_games(file, reading.contents)
+            if not _in_bulk(store, content, run, progress):
+                _one_by_one(store, content, run, progress)
         except StoreError:
             raise
         except FacedownError as error:
             return Imported(refused=1, problems=[error])
-        # What is read stays to the end, so the collector need only look at what each batch adds.
-        gc.freeze()
-        try:
-            run = _Run(file, choices, dry_run, Imported(remarks=reading.contents.remarks))
-            for batch in reading.batches():
-                with store.read() if dry_run else store.write() as con:
-                    run.take(con, batch)
-                progress(min(run.games / len(reading.contents.drafts), 1))
-                batch.clear()
-                gc.collect()
-        finally:
-            gc.unfreeze()
     for name, games in run.fitted.items():
         text = f"No rule set is named for {count(games, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
         run.result.remarks.insert(0, Remark(Place(file), text))
     return run.result
+
+
+def _one_by_one(store: Store, content: bytes, run: "_Run", progress: Callable[[float], object]) -> None:
+    reading = read(store, run.file, content, run.choices)
+    if not reading.contents.drafts:
+        raise no_games(run.file, reading.contents)
+    run.result.remarks += reading.contents.remarks
+    for batch in reading.batches():
+        with store.read() if run.dry_run else store.write() as con:
+            run.take(con, batch)
+        progress(min(run.games / len(reading.contents.drafts), 1))
+
+
+def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[float], object]) -> bool:
+    """Returns False, with nothing done, for a file that has to go the ordinary way."""
+    if len(content) < bulk.LEAST_BYTES:
+        return False
+    with store.read() as con:
+        book, remembered = rule_sets.rulebook(con), imports.meanings(con)
+    found = None if signature(bulk.header(content)) in remembered else bulk.batches(content, book, run.choices)
+    if found is None:
+        return False
+    batches, fitted = found
+    marks = {mark for batch in batches for mark in batch.fingerprints}
+    with store.read() as con:
+        if any(game.fingerprint not in marks or not game.live for game in imports.akin(con, list(marks), [])):
+            return False
+    for done, batch in enumerate(batches, 1):
+        with store.read() if run.dry_run else store.write() as con:
+            run.take_judged(con, batch, fitted)
+        progress(done / len(batches))
+    return True
 
 
 class _New(NamedTuple):
@@ -120,8 +140,8 @@ class _New(NamedTuple):
 class _Run:
     """One file's batches. Each is stored in one transaction, with the import's counts so far."""
 
-    def __init__(self, file: str, choices: Choices, dry_run: bool, result: Imported) -> None:
-        self.file, self.choices, self.dry_run, self.result = file, choices, dry_run, result
+    def __init__(self, file: str, choices: Choices, dry_run: bool) -> None:
+        self.file, self.choices, self.dry_run, self.result = file, choices, dry_run, Imported()
         self.games = 0
         self.fitted: Counter[str] = Counter()
         self._said: set[str] = set()
@@ -147,6 +167,18 @@ class _Run:
             )
         if not self.dry_run:
             self._store(con, new)
+
+    def take_judged(self, con: Connection, batch: bulk.Batch, fitted: bool) -> None:
+        stored = {game.fingerprint for game in imports.akin(con, batch.fingerprints, [])}
+        new, name = bulk.without(batch, [mark in stored for mark in batch.fingerprints]), batch.heads[0].rules.name
+        self.result.imported += len(new.heads)
+        self.result.skipped += len(batch.heads) - len(new.heads)
+        self.result.rule_sets += Counter({name: len(new.heads)})
+        self.fitted += Counter({name: fitted * len(new.heads)})
+        if not self.dry_run:
+            import_id = self._tallied(con)
+            if new.heads:
+                add_games(con, new.heads, import_id, new.fingerprints, new.judged)
 
     def _is_news(self, text: str, place: Place | None) -> bool:
         """What is wrong with a whole column, such as its dates, is said once and not for each game."""
@@ -177,8 +209,7 @@ class _Run:
         return record
 
     def _store(self, con: Connection, new: Sequence[_New]) -> None:
-        result = self.result
-        import_id = result.import_id = result.import_id or imports.begin(con, self.file)
+        import_id = self._tallied(con)
         ids = (
             add_games(con, [game.record for game in new], import_id, [game.fingerprint for game in new]) if new else []
         )
@@ -188,4 +219,9 @@ class _Run:
                 imports.describe_playtest(con, game_id, *about)
         for header, columns in self.choices.meanings.items():
             imports.remember(con, header, columns)
+
+    def _tallied(self, con: Connection) -> int:
+        result = self.result
+        import_id = result.import_id = result.import_id or imports.begin(con, self.file)
         imports.tally(con, import_id, result.imported, result.skipped, result.refused, list(map(str, result.problems)))
+        return import_id

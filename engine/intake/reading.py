@@ -33,6 +33,8 @@ class Reading:
         verdicts = self.referee.verdicts()
         while batch := list(islice(verdicts, BATCH)):
             yield batch
+            # Only what was made since the last batch is searched: refusals hold cycles, through their tracebacks.
+            gc.collect(0)
 
 
 def read(store: Store, file: str, content: bytes, choices: Choices) -> Reading:

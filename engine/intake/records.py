@@ -15,7 +15,7 @@ from engine.sheets.drafts import Draft
 from engine.store.remarks import LONGEST_NAME
 
 _ORIGINS = ("play", "scorekeeper", "sample")
-_PEOPLE = NOTHING | {"no", "n", "false", "0", "human", "person"}
+NOT_BOTS = NOTHING | {"no", "n", "false", "0", "human", "person"}
 _UID = re.compile(r"[0-9a-f]{32}")
 
 
@@ -27,7 +27,7 @@ def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, 
             reason = f"{quoted(text)} is too long for a name or a label: {LONGEST_NAME} characters is the most."
             raise Unreadable(f"{reason} Shorten it.", rows[0].place)
     with_extras = [row for row in rows if row.note or row.bot or row.minutes]
-    bots = {row.player: row.bot[:LONGEST_NAME] for row in with_extras if row.bot.lower() not in _PEOPLE}
+    bots = {row.player: row.bot[:LONGEST_NAME] for row in with_extras if row.bot.lower() not in NOT_BOTS}
     # Where a line holds several players, its note is no one player's.
     personal = draft.table.layout == "long" or any(c.meaning == "note" and c.owner for c in draft.table.columns)
     notes = [

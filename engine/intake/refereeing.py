@@ -55,7 +55,7 @@ class Referee:
         self.book, self.choices, self.drafts = book, choices, drafts
         self.order = choices.dates or dates.settled_order({draft.key.date for draft in drafts})
         self._fitted: Counter[Rules] = Counter()
-        self._named: dict[str, tuple[Rules, str]] = {}
+        self._named: dict[str, Rules] = {}
 
     def verdicts(self) -> Iterator[Verdict]:
         parts = (part for draft in self.drafts for part in self._games_in(draft))
@@ -94,23 +94,12 @@ class Referee:
             return [exported], "came with the export"
         if not is_nothing(name):
             if name not in self._named:
-                brought = [*filter(None, [choices.rules]), *choices.rule_sets]
-                own = next((rules for rules in brought if rules.bare_name.casefold() == name.casefold()), None)
-                self._named[name] = own or self._by_name(name), "named in the sheet"
-            return [self._named[name][0]], self._named[name][1]
+                self._named[name] = named_rules(name, self.book, choices)
+            return [self._named[name]], "named in the sheet"
         if choices.rules:
             return [choices.rules], "your choice"
         games = sorted(GAMES.values(), key=lambda game: -game.part("log").likeness(draft.rows[:40]))
         return [built_in()[name] for game in games for name in game.built_in], FIRST_THAT_FITS
-
-    def _by_name(self, name: str) -> Rules:
-        try:
-            return self.book.named(name)
-        except RulesError as error:
-            try:
-                return self.book.named(re.sub(r"[\s_]+", "-", name))
-            except RulesError:
-                raise error from None
 
     def _judge(self, verdict: Verdict) -> None:
         draft = verdict.draft
@@ -182,6 +171,20 @@ class Referee:
             told = f"The date {quoted(text)} is read as {day}, since dates with dots have the day first."
             verdict.remarks.append(Remark(verdict.place, told))
         return found.taken(self.order), session or None
+
+
+def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
+    """A rule set that came with the sheet goes before a known one. "Mana 3p" will do for mana-3p."""
+    for rules in (choices.rules, *choices.rule_sets):
+        if rules and rules.bare_name.casefold() == name.casefold():
+            return rules
+    try:
+        return book.named(name)
+    except RulesError as error:
+        try:
+            return book.named(re.sub(r"[\s_]+", "-", name))
+        except RulesError:
+            raise error from None
 
 
 def _check_numbers(verdict: Verdict) -> None:

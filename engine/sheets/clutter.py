@@ -44,6 +44,12 @@ def headings(cells: Sequence[str]) -> list[Aside]:
     return found
 
 
+def stands_apart(cells: Sequence[str]) -> bool:
+    """Whether a row is a heading or a total, and so no example of what the columns hold."""
+    first = next(filter(None, cells), "").casefold()
+    return bool(headings(cells) or _TOTALS.fullmatch(first) or _SCORES.fullmatch(first))
+
+
 def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
     """What a row under a header says, if it holds no play."""
     filled = [(column.meaning, cell) for column, cell in zip(columns, cells, strict=True) if cell]

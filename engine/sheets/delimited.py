@@ -39,7 +39,7 @@ def separator(text: str) -> tuple[str, int]:
     declared = _DECLARED.fullmatch(sample[0].strip(" "))
     candidates = [declared[1]] if declared else _SEPARATORS
     bare = [re.sub(r'(?<![^,;\t|]) *"[^,;\t|"](?:[^"]|"")*+"(?![^,;\t| ])', "x", line) for line in sample]
-    for lines, choices in ((bare, candidates), (sample, candidates[:-1]), (sample, ("  ", " "))):
+    for lines, choices in ((bare, candidates), (sample, candidates[:-1]), (sample, ["  "]), (sample, [" "])):
         score, width, best = max(
             ((*_regularity(lines, mark), mark) for mark in choices), default=(0, 1, ""), key=_first
         )

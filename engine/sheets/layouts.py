@@ -15,6 +15,8 @@ from engine.sheets.vocabulary import TABLE_LABELS, known, plain
 
 UNREADABLE = -3
 """A round or turn that is no number."""
+_MORE_THAN_A_BID = 30
+"""On a row with no card and no turn, a larger number is a sum that somebody left unlabelled."""
 _FIELDS = Row._fields[4:]
 _KEYS = ("game", "session", "date", "rules", "game_id")
 _PAIR = re.compile(r"\s*(?:\bvs?\b\.?|\bversus\b|\band\b|[&,/;])\s*", re.IGNORECASE)
@@ -145,7 +147,7 @@ class Layouts:
                     and (row.score or row.winner or plain_names or row.power)
                 ):
                     row = row._replace(round=ASIDE)
-                elif not row.player and row.turn == UNWRITTEN and (whole(row.bid) or 0) > 50:
+                elif not row.player and row.turn == UNWRITTEN and (whole(row.bid) or 0) > _MORE_THAN_A_BID:
                     continue
             yield key, row
 
@@ -159,7 +161,7 @@ class Layouts:
             turn = self._numbers[cells[turn_at]]
             rows = [Row(self.sheet, line, round_, turn, *self._seated(owner, get(cells))) for owner, get in getters]
             if not (rows[0].card or rows[0].wave) and turn == UNWRITTEN:
-                if all((whole(row.bid) or 0) > 20 for row in rows):
+                if any((whole(row.bid) or 0) > _MORE_THAN_A_BID for row in rows):
                     continue
                 if not any(row.bid or row.hand for row in rows):
                     rows = [row._replace(round=ASIDE) for row in rows]

@@ -50,18 +50,22 @@ def signature(header: Sequence[str]) -> str:
 
 
 class _Tidy(dict[str, str]):
-    """Strips each cell, keeps one copy of each text, and notes those that call for a closer look at their row."""
+    """Strips each cell, keeps one copy of each text, and notes the header `words` and `suspects` of clutter."""
 
     def __init__(self, place: Place) -> None:
         self.place, self.line = place, 0
+        self.words: set[str] = set()
         self.suspects: set[str] = set()
 
     def __missing__(self, raw: str) -> str:
         if len(raw) > limits.MOST_LETTERS:
             raise limits.too_long(self.place._replace(line=self.line))
         text = self[raw] = raw.replace("\0", "").strip().strip(_INVISIBLE).strip()
-        if text and len(text) < 60 and not text.isdigit() and (known(text) or clutter.could_be_clutter(text)):
-            self.suspects.add(text)
+        if text and len(text) < 60 and not text.isdigit():
+            if known(text):
+                self.words.add(text)
+            if clutter.could_be_clutter(text):
+                self.suspects.add(text)
         return text
 
 
@@ -111,14 +115,14 @@ class Reader:
     def _table_here(self) -> tuple[Table, int] | None:
         """The table whose header begins on the next row, and how many rows that header takes."""
         number, top = self._ahead[0]
-        wordy = not self._tidy.suspects.isdisjoint(top)
+        wordy = not self._tidy.words.isdisjoint(top)
         if self.likeliest and not wordy and signature(_trimmed(top)) not in self.meanings:
             # Names alone may stand over a row of words.
             next_row = self._peek(2)[-1][1]
-            if "" not in top or self._tidy.suspects.isdisjoint(next_row):
+            if "" not in top or self._tidy.words.isdisjoint(next_row):
                 return None
         below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
-        stacked = below and not self._tidy.suspects.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
+        stacked = below and not self._tidy.words.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
         if stacked and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
             table = self._table(number, stacked, below[1:])
             if table.layout and _is_even(table.columns):
@@ -139,7 +143,9 @@ class Reader:
         sample = tuple((cells + [""] * len(header))[: len(header)] for cells in below)
         sample = tuple(cells for cells in sample if any(cells) and not clutter.is_rule(cells) and cells != list(header))
         set_by_user = self.meanings.get(signature(header))
-        columns = tuple(set_by_user or read_header(header, [cells for cells in sample if not clutter.headings(cells)]))
+        columns = tuple(
+            set_by_user or read_header(header, [cells for cells in sample if not clutter.stands_apart(cells)])
+        )
         place = self.sheet.place._replace(line=number)
         return Table(place, tuple(header), columns, layout(columns), sample, set_by_user is not None)
 
@@ -148,6 +154,8 @@ class Reader:
         width, suspects, ahead, source = len(table.header), self._tidy.suspects, self._ahead, self._source
         blank, above, plain = [""] * width, [""] * (width + 1), table.exported
         runs_over = bool(self.sheet.separator) and table.columns[-1].meaning == "note"
+        # Some header words are values too: "mana" is also a rule set.
+        words, values = self._tidy.words, set[str]()
         defused = plain and bool(self.sheet.separator)
         while line := (ahead.popleft() if ahead else next(source, None)):
             number, cells = line
@@ -160,9 +168,11 @@ class Reader:
                 if cells == list(table.header):
                     continue
                 cells = [_undefused(cell) for cell in cells] if defused else cells
+            elif (not words.intersection(cells) <= values or cells[0] == table.header[0] != "") and self._begins_table(
+                line, table, values
+            ):
+                return
             elif not suspects.isdisjoint(cells) or cells.count("") > width - 2:
-                if self._begins_table(line, table):
-                    return
                 if asides := clutter.asides(cells, table.columns):
                     yield from ((number, aside) for aside in asides)
                     continue
@@ -171,15 +181,15 @@ class Reader:
             above = cells
             yield number, cells
 
-    def _begins_table(self, line: Line, table: Table) -> bool:
+    def _begins_table(self, line: Line, table: Table, values: set[str]) -> bool:
+        """If the row is plainly no header, its words are added to `values`."""
         cells = _trimmed(line[1])
         again = signature(cells) == table.signature
-        words = sum(bool(known(cell)) for cell in cells if cell in self._tidy.suspects)
-        if not again and (len(cells) < 3 or self._tries >= _MOST_TRIES or not DITTOS.isdisjoint(cells)):
+        if not again and _has_values(cells):
+            values |= self._tidy.words.intersection(cells).difference(table.header)
             return False
-        if not again and (words < min(2, sum(map(bool, map(known, table.header)))) or _has_values(cells)):
-            return False
-        if not again and table.layout == "across" and not TABLE_LABELS.isdisjoint(map(str.casefold, cells)):
+        of_cards = table.layout == "across" and not TABLE_LABELS.isdisjoint(map(str.casefold, cells))
+        if not again and (len(cells) < 3 or of_cards or self._tries >= _MOST_TRIES or not DITTOS.isdisjoint(cells)):
             return False
         self._ahead.appendleft(line)
         self._found = (replace(table, place=table.place._replace(line=line[0])), 1) if again else self._table_here()
@@ -202,7 +212,12 @@ def _stacked(top: Sequence[str], bottom: Sequence[str]) -> list[str] | None:
     """Two rows as one header, where a cell merged across the top stands over several below."""
     width = max(len(_trimmed(top)), len(_trimmed(bottom)))
     top, bottom = [*top, *[""] * width][:width], [*bottom, *[""] * width][:width]
-    if _has_values(top) or _has_values(bottom) or (sum(map(bool, top)) < 2 and not any(map(known, top))):
+    if (
+        clutter.is_rule(bottom)
+        or _has_values(top)
+        or _has_values(bottom)
+        or (sum(map(bool, top)) < 2 and not any(map(known, top)))
+    ):
         return None
     spread = [next(filter(None, top[at::-1]), "") for at in range(width)]
     joined = [f"{over} {under}".strip() if under else own for over, own, under in zip(spread, top, bottom, strict=True)]

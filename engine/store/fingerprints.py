@@ -5,6 +5,7 @@ was, so the versions of a game are found without reading any other game's events
 """
 
 import json
+from collections.abc import Sequence
 from hashlib import blake2b
 
 from engine.core.record import Record
@@ -13,15 +14,18 @@ WHOLE, PART, PARTS = 32, 12, 3
 """Lengths in hexadecimal digits, and the number of parts."""
 
 
-def fingerprint(record: Record) -> str:
-    """The same for games with the same label, session, date, rules, players, plays and stated scores."""
+def fingerprint(record: Record, plays: Sequence[str] = ()) -> str:
+    """The same for games with the same label, session, date, rules, players, plays and stated scores.
+
+    `plays` are the values of the steps, for a record that does not hold them.
+    """
     rules, stated = record.rules, record.stated
     names = [player.name.casefold() for player in record.players]
     game = json.dumps([record.label, record.session, str(record.date), rules.bare_name, sorted(names)])
-    plays = [str(values[seat]) for _, _, _, values in record.steps for seat in sorted(values)]
+    plays = list(plays) or [str(values[seat]) for _, _, _, values in record.steps for seat in sorted(values)]
     scores = [str(score) for score in stated.scores or ()] if stated else []
     whole = json.dumps([game, rules.signature, names, plays, stated and [scores, stated.winners]])
-    if len(record.steps) > 1:
+    if len(plays) > len(names):
         parts = [plays[:12], plays[12:24] or plays, plays[-12:]]
     else:
         # With only scores, the same label on the same evening is the same game. So is one with a score in common.

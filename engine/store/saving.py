@@ -7,28 +7,39 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.facts import margin
+from engine.core.facts import Facts, Judged, margin
 from engine.core.record import Moment, Record
+from engine.core.referee import Outcome
 from engine.games import game_of
 from engine.store import rule_sets
 from engine.store.fingerprints import fingerprint
 from engine.store.names import Names
-from engine.store.tables import insert, next_id, now
+from engine.store.tables import insert, insert_frame, next_id, now
 
 Rows = dict[str, list[tuple[Any, ...]]]
 
 
 def add_games(
-    con: Connection, records: Sequence[Record], import_id: int | None = None, fingerprints: Sequence[str] = ()
+    con: Connection,
+    records: Sequence[Record],
+    import_id: int | None = None,
+    fingerprints: Sequence[str] = (),
+    judged: Judged | None = None,
 ) -> list[int]:
-    """Store games, and return their ids. It does not look for ones that are already there."""
+    """Store games, and return their ids. It does not look for ones that are already there.
+
+    With `judged`, the steps and facts are taken from that instead of from the records.
+    """
     fingerprints = fingerprints or [fingerprint(record) for record in records]
     first_id, names = next_id(con, "games", "game_id"), Names(con)
     kept = {rules: rule_sets.keep(con, rules)[0] for rules in dict.fromkeys(record.rules for record in records)}
     rows: Rows = defaultdict(list)
     for game_id, record in enumerate(records, first_id):
         _add_events(rows, game_id, record)
-        derived, seats = _add_facts(rows, game_id, record)
+        result = (
+            judged.results[game_id - first_id] if judged else (record.outcome(), game_of(record.rules).facts(record))
+        )
+        derived, seats = _add_facts(rows, game_id, *result)
         rows["games"].append((
             game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
             names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
@@ -44,6 +55,8 @@ def add_games(
     names.save(con)
     for table, table_rows in rows.items():
         insert(con, table, table_rows)
+    for table, frame in judged.tables.items() if judged else ():
+        insert_frame(con, table, frame.with_columns(frame["game_id"] + first_id))
     return list(range(first_id, first_id + len(records)))
 
 
@@ -58,9 +71,10 @@ def _add_events(rows: Rows, game_id: int, record: Record) -> None:
             events.append((game_id, index, kind, round_, turn, seat, None if value is None else str(value), mark, took))
 
 
-def _add_facts(rows: Rows, game_id: int, record: Record) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
+def _add_facts(
+    rows: Rows, game_id: int, outcome: Outcome, facts: Facts
+) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
     """Add the game's own fact rows. Returns the derived columns of `games`, and of each of its `seats`."""
-    facts, outcome = game_of(record.rules).facts(record), record.outcome()
     for table, table_rows in facts.rows.items():
         rows[table] += [(game_id, *row) for row in table_rows]
     rows["rulings"] += [(game_id, ruling, times) for ruling, times in facts.rulings.items() if times]

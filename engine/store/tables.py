@@ -39,6 +39,10 @@ def insert(con: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
             for (name, kind, *_), values in zip(described, zip(*rows, strict=True), strict=True)
         ]
     )
+    insert_frame(con, table, frame)
+
+
+def insert_frame(con: Connection, table: str, frame: pl.DataFrame) -> None:
     con.register("new_rows", frame)
-    con.execute(f"INSERT INTO {table} SELECT * FROM new_rows")
+    con.execute(f"INSERT INTO {table} BY NAME SELECT * FROM new_rows")
     con.unregister("new_rows")

@@ -1,0 +1,94 @@
+"""The quick way in is held to the referee."""
+
+from random import Random
+
+import pytest
+
+from engine.games import game_of
+from engine.intake import bulk
+from engine.intake.choices import Choices
+from engine.intake.importing import import_bytes
+from engine.review.samples import bot_games
+from engine.rulebook import Rulebook, built_in
+from engine.store.database import Store
+from engine.store.migrations import fact_tables
+from tests.intake.keeping import as_csv, standard
+from tests.intake.reading import verdicts
+
+MANA = built_in()["mana"]
+SMALL = {"values": [1, 2], "bids": [1, 1, 2, 3, 3], "name": "small"}
+RULE_SETS = [
+    *(built_in()[name] for name in ("mana", "mana-air-3p", "gops")),
+    MANA.changed(SMALL | {"players": 3}),
+    MANA.changed(SMALL | {"players": 3, "tie_bidders": "all", "multiplier": 0}),
+    MANA.changed(SMALL | {"tie": "discard", "cards": ["0", "1 fire", "1 fire", "2 earth/water"], "rounds": 1}),
+]
+
+
+@pytest.fixture(autouse=True)
+def any_size(monkeypatch):
+    monkeypatch.setattr(bulk, "LEAST_BYTES", 0)
+    monkeypatch.setattr(bulk, "BATCH", 25)
+
+
+def log(rules, games):
+    played = bot_games(rules, games, bots=("random", "matcher", "raiser"))
+    return [row | {"session": "Friday", "date": "2026-03-14", "bot": row["player"][:3]} for row in standard(played)]
+
+
+def tables(store):
+    names = {"events", "seats", "rulings", "players", "playtests", *fact_tables()}
+    with store.read() as con:
+        games = con.execute("SELECT * EXCLUDE (uid, stored_at) FROM games ORDER BY ALL").fetchall()
+        return {"games": games} | {name: con.execute(f"FROM {name} ORDER BY ALL").fetchall() for name in names}
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
+def test_both_ways_in_store_the_same_rows(rules, store, tmp_path):
+    content, other = as_csv(log(rules, 40)), Store(tmp_path / "other.duckdb")
+    assert bulk.batches(content, Rulebook(), Choices(rules))
+    assert not bulk.batches(content.replace(b",", b";"), Rulebook(), Choices(rules))
+    quick = import_bytes(store, "log.csv", content, rules)
+    ordinary = import_bytes(other, "log.csv", content.replace(b",", b";"), rules)
+    assert quick == ordinary and quick.imported == 40
+    assert tables(store) == tables(other)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
+def test_it_accepts_no_game_that_the_referee_would_refuse_or_remark_on(rules):
+    rng, rows, refused = Random(1), log(rules, 1), 0
+    odd = ["", "?", "0", "99", "ditto", " 1", "matcher BOT"]
+    for _ in range(40):
+        changed, at = [dict(row) for row in rows], rng.randrange(len(rows))
+        column = rng.choice(["round", "turn", "card", "player", "power", "bid", "bid", "drop", "repeat"])
+        if column in ("drop", "repeat"):
+            changed[at : at + 1] = [changed[at]] * (2 * (column == "repeat"))
+        else:
+            changed[at][column] = rng.choice([rng.choice(rows)[column]] * 9 + odd)
+        found = verdicts(as_csv(changed), rules=rules)
+        clean = all(v.record and v.record.outcome().finished and not v.remarks for v in found)
+        refused += not clean
+        assert clean or not bulk.batches(as_csv(changed), Rulebook(), Choices(rules)), (column, changed[at])
+    assert refused > 10
+
+
+def test_stored_games_are_skipped_and_the_others_keep_their_own_rows(store, tmp_path):
+    rows, other = log(MANA, 30), Store(tmp_path / "other.duckdb")
+    for target, mark in ((store, b","), (other, b";")):
+        import_bytes(target, "some.csv", as_csv([row for row in rows if int(row["game"]) % 3 == 0]).replace(b",", b";"))
+        again = import_bytes(target, "all.csv", as_csv(rows).replace(b",", mark))
+        assert (again.imported, again.skipped) == (20, 10)
+    assert tables(store) == tables(other)
+
+
+def test_it_says_which_rule_set_it_took(store):
+    rows = [{key: text for key, text in row.items() if key != "rules"} for row in log(built_in()["gops-3p"], 2)]
+    assert bulk.batches(as_csv(rows), Rulebook(), Choices())
+    assert "2 games, so gops-3p is taken" in import_bytes(store, "log.csv", as_csv(rows)).remarks[0].text
+
+
+def test_a_design_with_no_tuned_referee_takes_the_ordinary_way(store):
+    waves = built_in()["waves"]
+    content = as_csv(standard(bot_games(waves, 2, bots=game_of(waves).sample_bots)))
+    assert not bulk.batches(content, Rulebook(), Choices())
+    assert import_bytes(store, "log.csv", content).imported == 2

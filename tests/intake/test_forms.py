@@ -1,0 +1,181 @@
+"""However a game was written down, it reads back as the same game."""
+
+import datetime as dt
+from random import Random
+
+import pytest
+
+from engine.sheets.cells import read_sheets
+from engine.sheets.drafts import gather
+from engine.sheets.headers import Column
+from tests.intake.keeping import Keeper, as_csv, as_xlsx, games, standard
+from tests.intake.reading import essence, records, told, verdicts
+
+
+@pytest.mark.parametrize("seeds", [range(start, start + 50) for start in range(0, 200, 50)], ids=str)
+def test_random_games_in_random_mixes_of_forms_read_back_the_same(seeds):
+    for seed in seeds:
+        keeper = Keeper(Random(seed))
+        played, content = keeper.evening()
+        assert [essence(game) for game in records(content)] == [essence(game) for game in played], (seed, keeper.habits)
+
+
+def plays(record):
+    return [(str(t.pot[-1]), {record.players[s].name: bid for s, bid in t.bids.items()}) for t in record.state.history]
+
+
+TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Blue": 10})]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "| Card | Red | Blue |\n|---|---|---|\n| 3 E/W | 7 | 2 |\n| 5 F | 1 | 10 |",
+        "Card    Red   Blue\n3 earth/water   7   2\n5 fire    1   10",
+        "Card Red Blue\n3ew 7 2\n5f 1 10",
+        'sep=;\n"Card";"Red";"Blue"\n"3 e,w";7,0;2,0\n"5 f";1,0;10,0\n;8;120',
+        '"Card,Red,Blue"\n"3EW,7,2"\n"5F,1,10"',
+        "Value,Symbols,Red,Blue\n3,earth water,7,2\n5,fire,1,10",
+        "Card,Value,Red,Blue\nearth/water,3,7,2\nfire,5,1,10",
+        "Round,Card,Red,Blue\n1,3EW,7,2\n2,5F,1,10",
+        "Prize,Player,Card\n3EW,Red,7\n,Blue,2\n5F,Red,1\n,Blue,10",
+        ",,Red,,Blue,\nTurn,Card,Bid,Power,Bid,Power\n1,3EW,7,earth,2,fire\n2,5F,1,,10,",
+        "Turn,Card,Bids,,Powers,\n,,Red,Blue,Red,Blue\n1,3EW,7,2,earth,fire\n2,5F,1,10,,",
+        "Card,Player 1,Bid,Player 2,Bid\n3EW,Red,7,Blue,2\n5F,,1,,10",
+        "Card,p1_name,p2_name,p1_bid,p2_bid\n3EW,Red,Blue,7,2\n5F,Red,Blue,1,10",
+        "Card,Name,Bid,Name,Bid\n3EW,Red,7,Blue,2\n5F,Red,1,Blue,10",
+        "Card,Red,Blue,Table,Winner,Winning bid\n3EW,7,2,1,Red,7\n5F,1,10,1,Blue,10",
+        "Card,Player,Bid,Opponent,Opponent bid\n3EW,Red,7,Blue,2\n3EW,Blue,2,Red,7\n5F,Red,1,Blue,10\n5F,Blue,10,Red,1",
+        "Game 1\nRound 1\nTurn,Card,Red,Blue\n1st,3EW,seven,two\npizza came\n2nd,5F,one,ten",
+        "Turn,1,2,3,4\nCard,3EW,5F\nRed,7,1\nBlue,2,10\nWinner,Red,Blue",
+        "Player,Card,Bid\nRed,3EW,7\nRed,5F,1\nBlue,3EW,2\nBlue,5F,10",
+        "Player,Turn,Card,Bid\nRed,1,3EW,7\n,2,5F,1\nBlue,1,3EW,2\n,2,5F,10",
+        "Turn,Card,Red,Blue\n2,5F,1,10\n1,3EW,7,2\n3,,,\n4,,,",
+        "Card,Red,Blue,Green\n3EW,7,2,\n5F,1,10,-",
+        "Spiel;Zug;Karte;Spieler;Gebot\n1;1;3EW;Red;7\n1;1;3EW;Blue;2\n1;2;5F;Red;1\n1;2;5F;Blue;10",
+        'Card,Red,Blue,Note\n3EW,7,2,"never closed\n5F,1,10,a 3" gap',
+    ],
+)
+def test_a_kind_of_sheet(sheet):
+    [game] = records(sheet)
+    assert (game.label, game.rules.name, plays(game)) == ("1", "mana", TWO_TURNS)
+
+
+def test_text_that_is_not_unicode_is_western_unless_the_user_says_otherwise():
+    sheet = "Card,Красный,Синий\n3EW,7,2\n".encode("cp1251")
+    assert records(sheet)[0].players[1].name == "Ñèíèé"
+    assert records(sheet, encoding="cp1251")[0].players[1].name == "Синий"
+    assert records("Card\t赤\t青\n3EW\t7\t2\n".encode("utf-16-le"))[0].players[0].name == "赤"
+
+
+def test_labels_and_names_stay_as_typed_apart_from_spaces_and_case():
+    rows = [f"{label},1,3EW,{name},{bid}" for label in ("03", "3", "1e3") for name, bid in (("007", 1), ("Total", 2))]
+    found = records("\n".join(["game,turn,card,player,bid", *rows, "1-2,1,3EW,007,1", "1-2,1,3EW, total ,2"]))
+    assert [game.label for game in found] == ["03", "3", "1e3", "1-2"]
+    assert {player.name for game in found for player in game.players} == {"007", "Total"}
+
+
+@pytest.mark.parametrize("name", ["gops", "mana", "mana-3p", "waves"])
+@pytest.mark.parametrize("unwritten", [("game",), ("round",), ("round", "turn"), ("game", "turn")])
+def test_what_is_not_numbered_follows_from_the_order(name, unwritten):
+    played = games(name, 3, Random(4))
+    rows = [{key: text for key, text in row.items() if key not in (*unwritten, "rules")} for row in standard(played)]
+    assert [essence(game) for game in records(as_csv(rows))] == [essence(game) for game in played]
+
+
+def test_turns_may_be_counted_through_the_whole_game():
+    played = games("mana", 2, Random(1))
+    rows = [row | {"turn": str(int(row["turn"]) + 10 * int(row["round"]) - 10)} for row in standard(played)]
+    assert [essence(game) for game in records(as_csv(rows))] == [essence(game) for game in played]
+
+
+@pytest.mark.parametrize("name", ["mana", "waves"])
+@pytest.mark.parametrize("order", [("player",), ("round", "turn"), ("turn", "game")])
+def test_rows_may_be_sorted_across_games(name, order):
+    played = games(name, 3, Random(2))
+    rows = sorted(standard(played), key=lambda row: [row.get(key, "") for key in order])
+    assert sorted(map(essence, records(as_csv(rows)))) == [essence(game) for game in played]
+
+
+def test_a_second_evening_with_other_players_and_the_same_numbers_is_other_games():
+    evenings = games("mana", 1, Random(1)) + games("mana", 1, Random(2), ("Green", "Gold"))
+    assert [essence(game) for game in records(as_csv(standard(evenings)))] == [essence(game) for game in evenings]
+
+
+def test_a_wave_may_be_written_on_every_row():
+    sheet = (
+        "Round,Wave,Red,Blue\n1,Low hearts,7H,suit > spades\n1,Low spades,redraw,2S\n1,5's,5C,5D\n1,High value,9C,8C\n"
+        "1,High value,pass,pass\n2,Lowest Club Wins,1C,prevent\n"
+    )
+    [game] = records(sheet)
+    waves = [str(step.values[-1]) for step in game.steps if step.kind == "wave"]
+    assert (waves, game.outcome().scores) == (["lowest hearts", "5s win", "highest value", "lowest clubs"], (2, 0))
+
+
+def test_an_unnamed_first_player_is_mentioned_only_if_it_mattered():
+    sheet = "Wave,Red,Blue\nHigh hearts,7H,9S\n,suit > hearts,{}\n"
+    assert "who went first, and it mattered" in told(verdicts(sheet.format("suit > spades")))
+    assert told(verdicts(sheet.format("pass"))) == ""
+
+
+def test_an_initial_that_fits_two_things_is_a_question():
+    assert '"P" could be prevent or pass' in told(verdicts("Wave,Red,Blue\nHigh hearts,7H,9S\n,P,3C\n"))
+
+
+@pytest.mark.parametrize(
+    ("dates", "order", "meant"),
+    [
+        (["3/4/2026", "3/14/2026"], None, dt.date(2026, 3, 4)),
+        (["3/4/2026", "14/4/26"], None, dt.date(2026, 4, 3)),
+        (["3/4/2026"], "month-first", dt.date(2026, 3, 4)),
+        (["Fri 3/4/2026"], None, dt.date(2026, 4, 3)),
+        (["4/4/2026"], None, dt.date(2026, 4, 4)),
+        (["3rd of April 2026, 7:30 pm"], None, dt.date(2026, 4, 3)),
+        (["3. März 2026"], None, dt.date(2026, 3, 3)),
+        (["2026-04-03T19:30:00Z"], None, dt.date(2026, 4, 3)),
+        (["46115"], None, dt.date(2026, 4, 3)),
+        (["20260403"], None, dt.date(2026, 4, 3)),
+    ],
+)
+def test_dates(dates, order, meant):
+    sheet = "Date;Card;Red;Blue\n" + "".join(f"{date};3EW;7;2\n" for date in dates)
+    assert records(sheet, dates=order)[0].date == meant
+
+
+def test_a_date_that_could_be_swapped_is_a_question():
+    [verdict] = verdicts("Date,Card,Red,Blue\n3/4/2026,3EW,7,2\n")
+    assert verdict.record is None
+    assert 'friday.csv:2: Is the date "3/4/2026" 3 April 2026 or 4 March 2026?' in told([verdict])
+
+
+def test_half_a_date_still_tells_playtests_apart():
+    found = verdicts("Day,Game,Card,Red,Blue\nFriday,1,3EW,7,2\n14 March,1,3EW,7,2\n")
+    assert [(v.record.session, v.record.date) for v in found] == [("Friday", None), ("14 March", None)]
+    assert "is not a whole one" in told(found)
+
+
+@pytest.mark.parametrize(("text", "minutes"), [("12 min", 12), ("11,5", 11.5), ("12:30", 12.5), ("1h 5m", 65)])
+def test_lengths(text, minutes):
+    assert records(f"Card;Red;Blue;Duration\n3EW;7;2;{text}\n")[0].minutes == minutes
+
+
+def test_a_problem_in_a_workbook_names_its_sheet_and_line():
+    sheets = [[["Buy more cards"]], [["Friday"], [], ["Card", "Red", "Blue"], ["3EW", "7", "2"], [], ["5F", "7", "3"]]]
+    assert told(verdicts(as_xlsx(sheets))).startswith("friday.csv[Sheet2]:6: Red bids 7 in game 1, round 1, but spent")
+
+
+def test_columns_mean_what_the_user_says():
+    sheet = "Kortti,Pelaaja,Tarjous\n3EW,Red,7\n,Blue,2\n5F,Red,1\n,Blue,10\n"
+    contents = gather(read_sheets("f", sheet.encode()), {})
+    assert (contents.drafts, contents.tables[0].layout) == ([], None)
+    meanings = {contents.tables[0].signature: [Column("card"), Column("player"), Column("bid")]}
+    assert plays(records(sheet, meanings=meanings)[0]) == TWO_TURNS
+
+
+def test_notes_keep_their_commas_lines_and_places():
+    sheet = 'Card,Player,Bid,Note\n3EW,Red,7,slow, then a groan\n,Blue,2,"two\nlines"\n,,,good game\n'
+    assert sorted(records(sheet)[0].notes, key=str) == [
+        (0, 0, None, "good game"),
+        (1, 1, 0, "slow, then a groan"),
+        (1, 1, 1, "two\nlines"),
+    ]
