@@ -46,7 +46,8 @@ def show_ending(sitting: Sitting, host: bool) -> None:
     elif not record.outcome().finished:
         st.info("This game was abandoned. The turns that were played are kept, as an unfinished game.")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.fragment(_offer_rematch, run_every=_WATCH_SECONDS if game.way == "devices" else None)(sitting)
+        with st.container(width="content"):
+            st.fragment(_offer_rematch, run_every=_WATCH_SECONDS if game.way == "devices" else None)(sitting)
         if host:
             st.button("New game", on_click=leave)
         if host and record:

@@ -20,7 +20,7 @@ from engine.store.database import Store
 from engine.store.live import Unfinished, Way
 
 _PERSON = "A person"
-_LISTED = 3
+_LISTED = 2
 
 
 class _Way(NamedTuple):
@@ -115,7 +115,7 @@ def _list_unfinished(store: Store, waiting: list[Unfinished]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", border=True, key=f"waiting-{game.live_id}"):
             day = f"{game.date.day} {game.date:%b %Y}"
             about = f"{game.rules}, {_HOW[game.way]} · round {game.round}, turn {game.turn} · {day}"
-            st.markdown(f"**{plain(listed(game.names))}**  \n{plain(about)}", width="stretch")
+            st.markdown(f"**{plain(listed(game.names))}**  \n:small[{plain(about)}]", width="stretch")
             with st.container(horizontal=True, width="content"):
                 st.button(f"Resume game {game.live_id}", on_click=address.change, args=({"table": game.live_id},))
                 if st.button(f"Abandon game {game.live_id}", type="tertiary"):

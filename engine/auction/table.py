@@ -59,7 +59,7 @@ def told(rules: AuctionRules, turn: Turn, names: Sequence[str]) -> str:
     if turn.result == "discarded":
         why = "the pile is empty, so " if rules.tie == "carry" else ""
         return f"{tie}: {why}nobody gets {prize}."
-    out = [name for seat, name in enumerate(names) if seat not in turn.leaders and rules.tie_bidders == "tied"]
+    out = [names[seat] for seat in sorted(turn.bids) if seat not in turn.leaders and rules.tie_bidders == "tied"]
     sitting = f" {listed(out)} {'sits' if len(out) == 1 else 'sit'} out until it is won." if out else ""
     return f"{tie}: the next card joins the pot.{sitting}"
 
@@ -118,10 +118,12 @@ def _stake(view: View) -> str:
     pile = felt.spot(f"{left} left", tag("span", "card medium back" if left else "card medium gap"), "pile")
     if not view.pot:
         return pile + felt.spot("Next card", tag("span", "card large gap"), "stake")
-    caption = f"Pot: {face_value(view.pot)}" + (f" in {len(view.pot)} cards" if len(view.pot) > 1 else "")
+    caption = f"Pot: {face_value(view.pot)}"
     power = None if view.seat is None else view.powers[view.seat]
     if rules.worth(view.pot, power) != face_value(view.pot):
         caption += f" · worth {rules.worth(view.pot, power)} to you"
+    elif len(view.pot) > 1:
+        caption += f" in {len(view.pot)} cards"
     cards = felt.row("pot", (_card(rules, card, "large") for card in view.pot))
     return pile + felt.spot(caption, cards, "stake", fresh=len(view.unseen))
 
@@ -165,7 +167,7 @@ def spread(view: View, kind: str, seat: Seat, options: Sequence[Any], names: Seq
         cards = sorted(set(rules.deck), key=lambda card: (card.value, rules.deck.index(card)))
         per_value = len(cards) // len({card.value for card in cards})
         choices = [Choice(card, f"Turn {card}", _face(rules, card), card in options) for card in cards]
-        return Spread("Which card was turned?", choices, per_value if 4 <= per_value <= 7 else 5)
+        return Spread("Which card was turned?", choices, per_value if 4 <= per_value <= 10 else 5)
     if kind == "power":
         choices = [
             Choice(power, f"{names[seat]} has {power}", _symbol(rules, power) + words("text", power), power in options)

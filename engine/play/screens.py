@@ -16,6 +16,7 @@ from engine.store.live import LiveGame
 
 _ALL_AT_ONCE = 15
 """A scorekeeper gets every seat's cards together when each has no more than this."""
+_WIDE_COLUMNS = 12
 
 
 def _table(game: LiveGame) -> Any:
@@ -62,7 +63,8 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
             "data_act": "move", "data_seat": seat, "data_value": moves.spelled(choice.value),
         }  # fmt: skip
         buttons.append(tag("button", style, choice.face + hint, **attributes))
-    size = f"--columns:{spread.columns};--cards:{len(spread.choices)}"
+    wide = _WIDE_COLUMNS // spread.columns * spread.columns
+    size = f"--columns:{spread.columns};--wide:{wide};--cards:{len(spread.choices)}"
     cards = tag("div", "picks", "".join(buttons), data_kind=need.kind, style=size)
     # A scorekeeper enters every seat's cards, so each prompt carries its seat's colour.
     tint = f"--seat:{felt.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
@@ -112,8 +114,9 @@ def for_scorekeeper(game: LiveGame) -> str:
     first = moves.waiting(game)[0]
     spreads = {seat: _spread(game, None, seat) for seat in need.seats}
     if len(spreads[first].choices) > _ALL_AT_ONCE:
-        entered = "".join(f"{c.name}. " for s, v in game.committed.items() for c in spreads[s].choices if c.value == v)
-        spreads = {first: spreads[first]._replace(prompt=entered + spreads[first].prompt)}
+        entered = {c.name for s, v in game.committed.items() for c in spreads[s].choices if c.value == v}
+        prompt = spreads[first].prompt + (f"… ({listed(sorted(entered))})" if entered else "")
+        spreads = {first: spreads[first]._replace(prompt=prompt)}
     cards = "".join(_buttons(game, spread, seat, keys=seat == first) for seat, spread in spreads.items())
     if scene.result:
         scene = scene._replace(result="", progress="The game is over", stake="")
