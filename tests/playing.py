@@ -78,10 +78,10 @@ def stored(store, records):
 
 
 def short(name):
-    """The same game in two rounds of three cards, where a test pays for every turn."""
+    """The same game in two rounds of a few cards, where a test pays for every turn."""
     if name == "waves":
-        return rules_like(name, hand_size=4)
-    cards = ["1 earth", "2 water", "3 fire", "3 earth/water", "4 earth/fire", "5 water/fire"]
+        return rules_like(name, hand_size=3, rounds=2)
+    cards = ["1 earth", "2 water", "3 fire", "5 water/fire"]
     return rules_like(name, cards=cards, bids=[1, 2, 3], rounds=2)
 
 

@@ -199,7 +199,7 @@ for live_id in range(1, 100):
     while waiting := moves.waiting(game):
         lowest = len(game.steps), waiting[0], str(moves.options(game, waiting[0])[0])
         game = hosting.change(store, game, lambda game: moves.commit(game, *lowest))
-        print(live_id, game.version, flush=True)
+        print(f"{live_id} {game.version}\\n", end="", flush=True)
 """
 
 

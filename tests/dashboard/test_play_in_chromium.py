@@ -1,0 +1,276 @@
+"""Whole games in all four ways. The tests share one server and one database, and each has its own rule sets."""
+
+import re
+from itertools import cycle
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.play import hosting, moves
+from engine.store import rule_sets
+from engine.store.database import Store
+from engine.store.loading import load_games
+from engine.waves.cards import FACES
+from engine.waves.narration import spoken
+from tests.browsing import PHONE, Server, Visitor
+from tests.play import wire
+from tests.play.counting import assert_counted_as_if_imported
+from tests.playing import rules_like, seated, short
+
+pytestmark = pytest.mark.browser
+GAMES = ("mana", "mana-3p", "waves")
+PLAYABLE = "button[data-act=move]:enabled"
+PATIENCE = {"timeout": 60_000}
+
+
+@pytest.fixture(scope="module")
+def server(chromium, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("play") / "games.duckdb") as running:
+        yield running
+
+
+def phone(chromium, server):
+    """A browser that lasts for all these tests, since loading a page costs as much as a dozen turns."""
+    visitor = Visitor(chromium, viewport=PHONE, reduced_motion="reduce")
+    visitor.page.heard = wire.listen(visitor.page)
+    yield visitor.go(f"{server.url}/play")
+    visitor.close()
+    assert visitor.outside_requests == []
+
+
+@pytest.fixture(scope="module")
+def page(chromium, server):
+    yield from phone(chromium, server)
+
+
+@pytest.fixture
+def other_page(chromium, server):
+    yield from phone(chromium, server)
+
+
+@pytest.fixture
+def store(server):
+    return Store(server.database)
+
+
+def start(store, name, way, people=None, tag=""):
+    rules = short(name).changed({"name": f"{name}-{way}{tag}"})
+    with store.write() as con:
+        rule_sets.keep(con, rules)
+    return hosting.start(store, rules, way, seated(rules, people), seed="a seed that no browser may see")
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def move_to(page, query):
+    """As the browser's back and forward buttons do, which spares loading the page again."""
+    page.evaluate("query => { history.pushState({}, '', query); dispatchEvent(new PopStateEvent('popstate')) }", query)
+
+
+def at_table(page, game):
+    page.locator(f".st-key-board-{game.live_id} .fd-felt").wait_for()
+    page.locator(".fd-result").wait_for(state="detached")
+
+
+def answered(page):
+    page.locator(".fd-felt [aria-busy]").first.wait_for(state="detached")
+
+
+def tap(page, target):
+    """A click without the wait for cards to stop moving."""
+    target.wait_for()
+    target.dispatch_event("click", {"detail": 1})
+    answered(page)
+
+
+def play_on(page, choices, cover=None):
+    """Takes whatever the table offers until the game is over. Returns how many cards were pressed."""
+    taps, next_up = 0, page.locator(f"{PLAYABLE}, [data-act=uncover], .fd-result")
+    while "fd-result" not in (style := next_up.first.get_attribute("class")):
+        if "fd-action" in style:
+            cover()
+            continue
+        cards = page.locator(".fd-spread:not(:has(.fd-chosen))").first.locator(PLAYABLE)
+        tap(page, cards.nth(next(choices) % cards.count()))
+        taps += 1
+    return taps
+
+
+def record_of(store, live_id):
+    game_id = hosting.load(store, live_id).game_id
+    with store.read() as con:
+        return load_games(con, [game_id])[game_id]
+
+
+def assert_ended(page, store, game, folder):
+    button(page, "Rematch").wait_for()
+    page.locator("[data-step]").wait_for(state="detached")
+    record = record_of(store, game.live_id)
+    scores = " to ".join(map(str, sorted(record.outcome().scores, reverse=True)))
+    assert record.outcome().finished and page.locator(".fd-result").inner_text().endswith(f"{scores}.")
+    assert_counted_as_if_imported(store, game.rules, folder)
+
+
+def test_start_game_then_one_press_a_turn_plays_mana_against_a_bot(page, store, tmp_path):
+    move_to(page, "/play")
+    page.get_by_role("button", name="Start game").click()
+    bids = [*range(1, 11), *range(10, 0, -1), *range(1, 11)]
+    for at, bid in enumerate(bids):
+        if at == 4:
+            page.reload()
+        expect(page.locator(".fd-progress")).to_have_text(
+            f"Round {at // 10 + 1} of 3 · Turn {at % 10 + 1} of 10", **PATIENCE
+        )
+        if at == 5:
+            assert button(page, "Bid 5").is_disabled() and page.get_by_text("Last reveal").is_visible()
+        if at in (0, 9):
+            # After the round's last bid, the second click would find the same button ready again.
+            button(page, f"Bid {bid}").dblclick(delay=300)
+        else:
+            page.keyboard.press(str(bid % 10))
+    game = hosting.load(store, int(page.url.rpartition("table=")[2]))
+    assert_ended(page, store, game, tmp_path)
+    record = record_of(store, game.live_id)
+    assert [step.values[0] for step in record.steps if step.kind == "bid"] == bids
+    assert len(record.seconds) == 30 and record.players[1].bot and record.rules == rules_like("mana")
+    button(page, "Rematch").click()
+    expect(button(page, "Bid 10")).to_be_enabled(**PATIENCE)
+    for name in GAMES[1:]:
+        game = start(store, name, "screen", people=1, tag="-bots")
+        move_to(page, f"?table={game.live_id}")
+        at_table(page, game)
+        play_on(page, cycle([0, 2, -1]))
+        assert_ended(page, store, game, tmp_path)
+
+
+def test_one_screen_is_covered_between_the_players(page, store, tmp_path):
+    covers = []
+
+    def lift_cover():
+        covers.append(page.locator(".fd-felt").inner_html())
+        page.keyboard.press("Enter")
+        page.locator(PLAYABLE).first.wait_for()
+
+    for name in GAMES:
+        game = start(store, name, "screen", people=2)
+        move_to(page, f"?table={game.live_id}")
+        at_table(page, game)
+        covers.clear()
+        assert play_on(page, cycle([0, 0, -1, 1, -1]), lift_cover) == len(covers)
+        assert not re.search('fd-pick|title="Power"|to you', "".join(covers))
+        assert_ended(page, store, game, tmp_path)
+
+
+def test_two_devices_play_each_other_and_learn_nothing_of_each_other(page, other_page, store, tmp_path):
+    pages = [page, other_page]
+    for name in GAMES:
+        game, choices = start(store, name, "devices", people=2), cycle([0, 0, -1, 1, -1])
+        for device, token in zip(pages, game.tokens, strict=False):
+            # Whatever was on its way from an earlier game has arrived once the refusal has.
+            move_to(device, "?seat=none")
+            device.get_by_text("This link opens no seat").wait_for()
+            device.heard.clear()
+            move_to(device, f"?seat={token}")
+            at_table(device, game)
+        while waiting := moves.waiting(now := hosting.load(store, game.live_id)):
+            for seat in waiting:
+                cards = pages[seat].locator(f'[data-step="{len(now.steps)}"] {PLAYABLE}')
+                cards.first.wait_for()
+                tap(pages[seat], cards.nth(next(choices) % cards.count()))
+        assert_ended(pages[0], store, game, tmp_path)
+        assert pages[1].locator(".fd-result").inner_text() == pages[0].locator(".fd-result").inner_text()
+        for seat, device in enumerate(pages):
+            assert_no_secrets(device.heard, game, record_of(store, game.live_id), seat)
+    button(pages[0], "Rematch").click()
+    button(pages[1], "Join the rematch").click()
+    tap(pages[1], pages[1].locator(PLAYABLE).first)
+    pages[0].get_by_role("group", name="Blue").get_by_text("Ready").wait_for()
+
+
+def assert_no_secrets(frames, game, record, seat):
+    everything, tables = b"".join(frames), wire.boards(frames)
+    assert game.seed.encode() not in everything and game.tokens[1 - seat].encode() not in everything
+    assert tables and not any(f'data-seat="{1 - seat}"' in table for table in tables)
+    for step in record.steps:
+        if step.kind == "power":
+            shown = {power for table in tables for power in re.findall(r'title="Power">.*?</span>(\w+)', table)}
+            assert shown == {step.values[seat]}
+        if step.kind == "hand":
+            played = {past.values.get(1 - seat) for past in record.steps if past.kind == "play"}
+            own, theirs = (set(step.values[holder]) & set(FACES) for holder in (seat, 1 - seat))
+            assert all(f" {spoken(card)}".encode() in everything for card in own)
+            assert not any(
+                re.search(rf'[ "]({spoken(card)}|{card})\b'.encode(), everything) for card in theirs - played
+            )
+
+
+def test_a_scorekeeper_enters_real_games_on_a_phone(page, store, tmp_path):
+    for name in GAMES:
+        game = start(store, name, "scorekeeper")
+        move_to(page, f"?table={game.live_id}")
+        at_table(page, game)
+        if name == "mana":
+            for label in ("Turn 3 fire", "Red bids 2", "Blue bids 2"):
+                button(page, label).click()
+            page.get_by_role("status").get_by_text("Both bid 2: the next card joins the pot.").wait_for()
+            assert button(page, "Turn 3 fire").is_disabled()
+            tap(page, button(page, "Undo"))
+            tap(page, button(page, "Undo"))
+        assert page.evaluate(
+            "[...document.querySelectorAll('.fd-felt *')].every(e => e.getBoundingClientRect().right <= 390)"
+        )
+        taps = play_on(page, cycle([0, 1, 0] if name != "waves" else [0, 11, -1, -1, 23]))
+        assert name != "mana" or taps == 3 * len(game.rules.deck) + 2
+        page.get_by_role("button", name="Save game").click()
+        assert_ended(page, store, game, tmp_path)
+
+
+def test_a_server_that_is_killed_resumes_the_game_where_it_was(server, page, store, tmp_path):
+    game = start(store, "mana", "screen", people=1, tag="-killed")
+    move_to(page, f"?table={game.live_id}")
+    at_table(page, game)
+    tap(page, button(page, "Bid 2"))
+    page.get_by_role("button", name="Note").click()
+    page.get_by_label("What happened?").fill("A <b>close</b> call")
+    page.get_by_role("button", name="Save note").click()
+    page.get_by_role("dialog").wait_for(state="detached")
+    before = page.locator(".fd-felt").inner_text()
+    server.kill()
+    server.start()
+    page.goto(f"{server.url}/play")
+    button(page, f"Resume game {game.live_id}").click()
+    at_table(page, game)
+    assert page.locator(".fd-felt").inner_text() == before
+    play_on(page, cycle([0]))
+    assert_ended(page, store, game, tmp_path)
+    assert [note.text for note in record_of(store, game.live_id).notes] == ["A <b>close</b> call"]
+
+
+@pytest.mark.parametrize("name", ["mana", "waves"])
+def test_all_that_a_seat_is_sent_stays_the_same_when_the_secrets_change(server, store, name):
+    game = start(store, name, "devices", tag="-secrets")
+    cards = moves.options(game, 1)
+    game = hosting.change(store, game, lambda game: moves.commit(game, len(game.steps), 1, str(cards[0])))
+    if name == "mana":
+        [other_deal], other_move = set(game.rules.powers) - set(game.state.powers), cards[-1]
+    else:
+        other_deal, other_move = " ".join(game.state.deck[:3]), game.state.deck[0]
+
+    def sent_after(*changes):
+        with store.write() as con:
+            for change, value in changes:
+                assert con.execute(f"UPDATE {change} AND live_id = ?", [value, game.live_id]).fetchall() == [(1,)]
+        return wire.elements(wire.frames_of(server, "play", seat=game.tokens[0]))
+
+    deal = "live_moves SET value = ? WHERE kind IN ('power', 'hand') AND seat = "
+    before = sent_after()
+    assert before == sent_after(
+        (f"{deal}1", other_deal),
+        ("live_moves SET value = ? WHERE kind IN ('bid', 'play')", str(other_move)),
+        ("live_games SET seed = ? WHERE true", "another seed"),
+        ("live_seats SET token = ? WHERE seat = 1", "another token"),
+    )
+    given_up = next(step.values[1] for step in game.steps if step.kind in ("power", "hand"))
+    assert before != sent_after((f"{deal}0", str(given_up)))
