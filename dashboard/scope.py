@@ -194,7 +194,7 @@ def label_samples(has_games: bool) -> None:
 
 
 def _offer_others(title: str, rules: Rules, book: Rulebook, others: Sequence[Rules]) -> None:
-    st.info(plain(f"{rules.name} has no {title.lower()}. This page applies to these rule sets:"))
+    st.info(plain(f"The rule set {rules.name} has no {title.lower()}. These do:"))
     with st.container(horizontal=True):
         for other in others:
             changes = {"rules": book.address(other), "playtest": None, "player": None}

@@ -14,6 +14,8 @@ def against_chance(tied: Tally, unit: str, by_chance: float, why_more: str) -> s
     if few := rates.too_few(tied.games):
         return f"{seen}; random play ties on {chance}. {few}"
     match rates.side(tied.share(), by_chance):
+        case 1 if tied.value < 1.25 * by_chance:
+            return f"{seen}, a little more than the {chance} of random play."
         case 1:
             return f"{seen}, more than the {chance} of random play: {why_more}."
         case -1:

@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from engine.core.errors import StoreError
 from engine.games import game_of
+from engine.intake import bulk
 from engine.review.samples import bot_games
 from engine.store import backups, migrations
 from engine.store.database import Store
@@ -69,20 +70,23 @@ text, again = log.read_text(encoding="utf-8"), log.with_name("again.csv")
 for number in itertools.count():
     session = f"{sys.argv[3]}-{number}"
     again.write_text(text.replace("evening", session), encoding="utf-8")
-    assert database.import_file(again)["imported"] == 5
+    assert database.import_file(again)["imported"] == int(sys.argv[4])
     print(session)
 """
 
 
-def test_an_import_that_is_killed_leaves_whole_games_and_all_that_it_confirmed(database, tmp_path):
-    log, rng, confirmed = write_log(tmp_path / "evening.csv", 5, 1), Random(1), []
-    for attempt in range(4):
-        with python(IMPORTS, database, log, f"try{attempt}") as process:
+@pytest.mark.parametrize(("games", "kills"), [(5, 3), (bulk.LEAST_BYTES // 2800, 2)], ids=["game by game", "in bulk"])
+def test_an_import_that_is_killed_leaves_whole_games_and_all_that_it_confirmed(database, tmp_path, games, kills):
+    log, rng, confirmed = write_log(tmp_path / "evening.csv", games, 1), Random(1), []
+    assert (log.stat().st_size > bulk.LEAST_BYTES) == (games > 5)
+    for attempt in range(kills):
+        with python(IMPORTS, database, log, f"attempt{attempt}", games) as process:
             confirmed.append(process.stdout.readline().strip())
             time.sleep(rng.uniform(0, 0.3))
             process.kill()
             confirmed += process.stdout.read().split()
-        assert {(session, str(label)) for session in confirmed for label in range(1, 6)} <= set(whole_games(database))
+    labels = map(str, range(1, games + 1))
+    assert {(session, label) for label in labels for session in confirmed} <= set(whole_games(database))
 
 
 MIGRATIONS = """

@@ -3,6 +3,7 @@
 There is no "win rate when played": people play a modifier because they are losing, so it would run backwards.
 """
 
+from collections.abc import Sequence
 from typing import cast
 
 import polars as pl
@@ -113,11 +114,15 @@ def _effects(plays: pl.DataFrame, played: str) -> Chart:
         _by_kind(table.sort("Outcome")).with_columns(Played=pl.sum("Plays").over("Modifier")),
         lambda row: f"{row['Modifier']}\n{row['Outcome']}: {row['Plays']:,} of {count(row['Played'], 'play')}",
     )
+    figure = plots.bars(table, "Modifier", "Plays", group="Outcome", colours=_EFFECTS, stacked=True, across=True)
+    figure.update_layout(
+        height=275, yaxis={"categoryarray": MODIFIERS, "autorange": False, "range": [len(MODIFIERS) - 0.5, -0.5]}
+    )
     return Chart(
         "modifier-outcomes",
         "What came of each kind?",
         "Blocked by another card, or with no effect on that wave.",
-        plots.bars(table, "Modifier", "Plays", group="Outcome", colours=_EFFECTS, stacked=True, across=True),
+        figure,
         table,
         Behind(f"SELECT game_id FROM {played} WHERE kind = ? AND effect = ?", ("Modifier", "_effect")),
     )
@@ -152,17 +157,20 @@ def _grid(table: pl.DataFrame, column: str, prefix: str) -> pl.DataFrame:
     )
 
 
-def _full(plays: pl.DataFrame, column: str) -> pl.DataFrame:
-    """Every kind against every value of a column, so that both axes come out in order."""
+def _full(plays: pl.DataFrame, column: str, values: Sequence[object]) -> pl.DataFrame:
+    """Every kind against every value of a column, so that both axes come out whole and in order."""
     kinds = pl.DataFrame({"Modifier": MODIFIERS[::-1]})
     counted = plays.group_by(column, "Modifier").agg(pl.sum("Plays"))
-    grid = plays.select(pl.col(column).unique().sort()).join(kinds, how="cross", maintain_order="left_right")
+    grid = pl.DataFrame({column: values}, {column: plays[column].dtype}).join(
+        kinds, how="cross", maintain_order="left_right"
+    )
     return grid.join(counted, on=[column, "Modifier"], how="left", maintain_order="left").fill_null(0)
 
 
 def _when(plays: pl.DataFrame, played: str) -> Chart:
     turn = pl.col("_turn").cast(pl.String).replace(str(LAST_TURN), f"{LAST_TURN}+").alias("Turn")
-    table = _grid(_full(plays, "_turn").select(turn, pl.all()), "Turn", "turn ")
+    turns = range(1, max(3, *plays["_turn"]) + 1)
+    table = _grid(_full(plays, "_turn", turns).select(turn, pl.all()), "Turn", "turn ")
     return Chart(
         "modifiers-by-turn",
         "When in a round are they played?",
@@ -174,7 +182,7 @@ def _when(plays: pl.DataFrame, played: str) -> Chart:
 
 
 def _on_which(plays: pl.DataFrame, played: str) -> Chart:
-    table = _grid(axes.by_family(_full(plays, "_family")), "Family", "").select(
+    table = _grid(axes.by_family(_full(plays, "_family", list(axes.FAMILIES))), "Family", "").select(
         pl.col("_family").str.to_titlecase().alias("Kind of wave"), pl.exclude("Family")
     )
     return Chart(
@@ -228,7 +236,7 @@ def effect(source: Source) -> Section | None:
         f"{round(overall.x):,} of {count(round(overall.n), 'attempt')} to change the wave changed who led at once, "
         f"and {round(ahead.x):,} put their own player ahead."
     )
-    figures = [Figure.of(SWUNG, overall), Figure.of(rates.share("Put its player ahead", "play"), ahead)]
+    figures = [Figure.counted(SWUNG, overall), Figure.counted(rates.share("Put its player ahead", "play"), ahead)]
     notes = ["There is no win rate when played: people play a modifier because they are losing, so it would mislead."]
     return Section("modifier-effect", "Do modifiers turn a round?", answer, figures, charts, notes)
 

@@ -48,8 +48,8 @@ def ties(source: Source) -> Section:
         ),
     ]
     figures = [
-        Figure.of(TIES, tied),
+        Figure.counted(TIES, tied),
         Figure("In random play", percent(chance), "under the same rules"),
-        Figure.of(VOID, void),
+        Figure.counted(VOID, void),
     ]
     return Section("ties", QUESTION, answer, figures, charts, [axes.FAMILY_NOTE])

@@ -48,7 +48,7 @@ def duds(source: Source) -> Section:
     notes = [axes.FAMILY_NOTE]
     if not by_deal.games:
         notes.append("The hands were not written down, so it is not known which waves the deal alone decided.")
-    figures = [Figure.of(UNWON, overall), Figure.of(BY_DEAL, by_deal), Figure.of(TURNS, turns)]
+    figures = [Figure.counted(UNWON, overall), Figure.counted(BY_DEAL, by_deal), Figure.of(TURNS, turns)]
     tallies = {row["Family"].lower(): Tally.of(row) for row in families.to_dicts()}
     return Section("waves", question, _verdict(tallies, overall), figures, charts, notes)
 
@@ -91,5 +91,5 @@ def first_player(source: Source) -> Section | None:
     answer = f"So far, {seen}. {few}" if few else verdict
     note = "Going first only settles the order of two modifiers played on one turn."
     return Section(
-        "first-player", "Does going first in a round matter?", answer, [Figure.of(FIRST_ROUNDS, won)], (), [note]
+        "first-player", "Does going first in a round matter?", answer, [Figure.counted(FIRST_ROUNDS, won)], (), [note]
     )
