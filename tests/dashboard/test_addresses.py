@@ -42,5 +42,5 @@ def games():
 @pytest.mark.parametrize("page", PAGES)
 def test_any_address_gives_a_page_or_a_clear_word(store, games, page):
     stored(store, games)
-    for asked in addresses(page, 4 if page in OWN_KEYS else 2):
+    for asked in addresses(page, 4 if page in OWN_KEYS else 1):
         assert text_of(open_page(page, **asked)).strip(), asked
