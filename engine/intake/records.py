@@ -39,7 +39,7 @@ def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, 
     return Record(
         label=replay.label,
         players=tuple(Player(name, bots.get(name)) for name in replay.names),
-        steps=replay.steps,
+        steps=replay.steps[:],
         state=replay.state,
         session=session,
         date=date,

@@ -137,7 +137,7 @@ class Referee:
         verdict.problems = game_of(rules).part("log").faults(replay, fault)
         if not isinstance(fault, Illegal):
             return
-        verdict.slip = replace(so_far, steps=list(so_far.steps), slip=verdict.problems[0].message)
+        verdict.slip = replace(so_far, slip=verdict.problems[0].message)
         word = self.choices.slips.get(verdict.place)
         if word is None and not self.choices.keep_slips:
             return

@@ -30,8 +30,8 @@ def could_be_clutter(cell: str) -> bool:
 
 
 def is_rule(cells: Sequence[str]) -> bool:
-    """A line drawn under a header, as in Markdown."""
-    return not "".join(cells).strip("-=:+ ") and any(len(cell) > 2 for cell in cells)
+    """Nothing but dashes, such as the line under a header in Markdown."""
+    return any(cells) and not "".join(cells).strip("-=:+ ")
 
 
 def headings(cells: Sequence[str]) -> list[Aside]:

@@ -116,6 +116,7 @@ def _turns_across(header: Sequence[str], columns: Sequence[Column], values: Sequ
         return []
     labelled = [at for at in range(len(header)) if at not in matches and TABLE_LABELS & set(map(plain, values[at]))]
     labelled = labelled or [at for at in range(len(header)) if at not in matches and _names_the_table(values[at])]
+    labelled = labelled or [at for at, column in enumerate(columns) if column == Column("player") and len(numbers) > 4]
     if not labelled:
         return []
     across = [Column() if column.meaning in ("player", "turn") else column for column in columns]
@@ -133,7 +134,7 @@ def _names_the_table(values: Sequence[str]) -> bool:
 
 
 def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """A power, bid or score that stands once for each player belongs to the player's column before it."""
+    """A power, bid or score that stands once for each player belongs to the player's column beside it."""
     shared = Counter(column.meaning for column in columns if not column.owner)
     owners = {column.owner for column in columns}
     if "Loser" in owners and shared["winner"]:
@@ -145,8 +146,11 @@ def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[S
         for number, at in enumerate(twice, 1):
             columns[at] = Column("player", f"Player {number}")
     headed = Counter(plain(text) for text in header)
-    owner = ""
-    for at, column in enumerate(columns):
+    owner, order = "", list(enumerate(columns))
+    repeated = [at for at, column in order if column.meaning in OF_A_PLAYER[1:] and headed[plain(header[at])] > 1]
+    if repeated and not any(column.owner for column in columns[: repeated[0]]):
+        order = order[::-1] if any(column.owner for column in columns[repeated[-1] :]) else order
+    for at, column in order:
         if column.owner or (column == Column() and header[at] and not known(header[at])):
             owner = column.owner or (header[at] if _are_plays(values[at]) or _mostly(values[at]) else owner)
         elif column.meaning in OF_A_PLAYER[1:] and (headed[plain(header[at])] > 1 or (rival and owner == "Player 1")):

@@ -232,7 +232,11 @@ def _down_the_columns(table: Table, block: Sequence[tuple[Row, list[str]]]) -> I
         (at, column) for at, column in enumerate(table.columns) if column.turn is not None and column.meaning == "bid"
     ]
     turned = [(row, cells) for row, cells in block if is_table(row.player)][:1]
-    players = [(row, cells) for row, cells in block if not is_table(row.player) and not _is_label(row.player)]
+    # Under a label of their own, the cards still come first.
+    turned = turned or list(block[:1] if len(block) > 2 and whole(block[0][1][turns[0][0]]) is None else ())
+    players = [
+        line for line in block if line not in turned and not is_table(line[0].player) and not _is_label(line[0].player)
+    ]
     written = [at for at, _ in turns if any(not is_nothing(cells[at]) for _, cells in (*turned, *players))]
     for at, column in turns:
         if not written or at > written[-1]:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from engine.core.errors import Place
 from engine.core.spelling import whole
@@ -128,7 +129,9 @@ class Reader:
             if table.layout and _is_even(table.columns):
                 return table, 2
         table = self._table(number, _trimmed(top), below)
-        if table.layout:
+        # Two numbers may be the players' names.
+        is_values = _has_values(top) and sum(whole(cell) is not None for cell in top) > 2
+        if table.layout and (table.remembered or not is_values):
             return table, 1
         if stacked and not self._table(number, _trimmed(below[0]), below[1:]).layout:
             both = self._table(number, stacked, below[1:])
@@ -136,7 +139,7 @@ class Reader:
                 return both, 2
         self._tries += 1
         if table.remembered or (self.likeliest is None and below and sum(map(bool, top)) > 2):
-            self.likeliest = table
+            self.likeliest = replace(table, layout=None)
         return None
 
     def _table(self, number: int, header: Sequence[str], below: Sequence[list[str]]) -> Table:
@@ -185,7 +188,7 @@ class Reader:
         """If the row is plainly no header, its words are added to `values`."""
         cells = _trimmed(line[1])
         again = signature(cells) == table.signature
-        if not again and _has_values(cells):
+        if not again and _has_values(cells, table.layout == "across"):
             values |= self._tidy.words.intersection(cells).difference(table.header)
             return False
         of_cards = table.layout == "across" and not TABLE_LABELS.isdisjoint(map(str.casefold, cells))
@@ -198,10 +201,12 @@ class Reader:
         return self._found is not None
 
 
-def _has_values(cells: Sequence[str]) -> bool:
-    """A header has no numbers, unless they count the turns across the page."""
-    numbers = [number for cell in cells if (number := whole(cell)) is not None]
-    return bool(numbers) and numbers[:3] not in ([0, 1, 2], [1, 2, 3])
+def _has_values(cells: Sequence[str], across: bool = True) -> bool:
+    """A header has no numbers, unless they count the turns `across` the page."""
+    numbers = [(at, number) for at, cell in enumerate(cells) if (number := whole(cell)) is not None]
+    if not across or len(numbers) < 3 or numbers[0][1] > 1:
+        return bool(numbers)
+    return any(at != before + 1 or number not in (1, was + 1) for (before, was), (at, number) in pairwise(numbers))
 
 
 def _trimmed(cells: Sequence[str]) -> Sequence[str]:

@@ -44,12 +44,12 @@ def could_score(rules: WavesRules, scores: Sequence[Score]) -> bool:
 def begin(rules: WavesRules, label: str, rows: Sequence[Row]) -> Replay:
     def round_is_over(so_far: Sequence[Row]) -> bool:
         try:
-            _read_rounds(trial := Replay(referee.start(rules), spelling.read, label, so_far), so_far)
+            _read_rounds(trial := Replay(referee.start(rules), spelling.read, label, rows), so_far)
         except FacedownError:
             return False
         return _state(trial).awaits != "wave"
 
-    return Replay(referee.start(rules), spelling.read, label, numbering.numbered(rows, round_is_over))
+    return Replay(referee.start(rules), spelling.read, label, numbering.numbered(rows, round_is_over) or rows)
 
 
 def read(replay: Replay) -> None:

@@ -53,6 +53,7 @@ REFUSALS = {
         lambda: b"name,age,city\nRed,30,Oslo\nBlue,41,Rome\n",
         lambda: b"Date,Open,High,Low\n2026-03-14,10,12,9\n",
         lambda: b"Game,Price,Stock\nChess,20,3\nGo,30,4\n",
+        lambda: b"game,rules,round,turn,player,bid\n1,mana,1,1,Red,5\n1,mana,1,1,Blue,2\n",
         lambda: b"Dear all,\nthanks for coming.\n",
     ],
     "no games under this header": [lambda: b"game,turn,card,player,bid\n"],

@@ -1,6 +1,7 @@
 """However a game was written down, it reads back as the same game."""
 
 import datetime as dt
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -48,6 +49,8 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
         "Card,Player,Bid,Opponent,Opponent bid\n3EW,Red,7,Blue,2\n3EW,Blue,2,Red,7\n5F,Red,1,Blue,10\n5F,Blue,10,Red,1",
         "Game 1\nRound 1\nTurn,Card,Red,Blue\n1st,3EW,seven,two\npizza came\n2nd,5F,one,ten",
         "Turn,1,2,3,4\nCard,3EW,5F\nRed,7,1\nBlue,2,10\nWinner,Red,Blue",
+        "Who,1,2,3,4,5\nTreasure,3EW,5F\nRed,7,1\nBlue,2,10",
+        "Turn,Card,Red,Blue\n-,,-,-\n1,3EW,7,2\n2,5F,1,10",
         "Player,Card,Bid\nRed,3EW,7\nRed,5F,1\nBlue,3EW,2\nBlue,5F,10",
         "Player,Turn,Card,Bid\nRed,1,3EW,7\n,2,5F,1\nBlue,1,3EW,2\n,2,5F,10",
         "Turn,Card,Red,Blue\n2,5F,1,10\n1,3EW,7,2\n3,,,\n4,,,",
@@ -59,6 +62,12 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
 def test_a_kind_of_sheet(sheet):
     [game] = records(sheet)
     assert (game.label, game.rules.name, plays(game)) == ("1", "mana", TWO_TURNS)
+
+
+def test_a_row_of_values_is_no_header_whatever_words_and_numbers_it_holds():
+    played = games("mana", 2, Random(1))
+    rows = [row | {"note": "card" if (row["round"], row["turn"]) == ("2", "3") else ""} for row in standard(played)]
+    assert [essence(game) for game in records(as_csv(rows))] == [essence(game) for game in played]
 
 
 def test_text_that_is_not_unicode_is_western_unless_the_user_says_otherwise():
@@ -162,6 +171,11 @@ def test_lengths(text, minutes):
 def test_a_problem_in_a_workbook_names_its_sheet_and_line():
     sheets = [[["Buy more cards"]], [["Friday"], [], ["Card", "Red", "Blue"], ["3EW", "7", "2"], [], ["5F", "7", "3"]]]
     assert told(verdicts(as_xlsx(sheets))).startswith("friday.csv[Sheet2]:6: Red bids 7 in game 1, round 1, but spent")
+
+
+def test_an_old_excel_file_with_merged_cells_and_bids_formatted_as_dates():
+    [game] = records((Path(__file__).parent / "merged.xls").read_bytes())
+    assert (plays(game), game.date, game.minutes) == (TWO_TURNS, dt.date(2026, 3, 4), 12)
 
 
 def test_columns_mean_what_the_user_says():

@@ -104,6 +104,7 @@ def test_a_waves_card_is_worked_out_from_a_known_hand_and_otherwise_ends_the_log
         "Game,Player 1,Power,Score,Player 2,Power,Score\n1,Red,earth,76,Blue,fire,64\n2,Red,water,70,Blue,earth,74",
         "Game,Red,Blue\n1,76,64\n2,70,74\nTotal,146,138",
         "Date,Red score,Blue score,Winner\n2026-03-14,76,64,Red\n2026-03-14,70,74,Blue",
+        "Score,Power,Player 1,Score,Power,Player 2\n76,earth,Red,64,fire,Blue\n70,water,Red,74,earth,Blue",
         "Game,Player,Points\n1,Red,76\n,Blue,64\n2,Red,70\n,Blue,74",
         "Player 1,Player 2,Score\nRed,Blue,76-64\nRed,Blue,70:74",
         "Game,Players,Score\n1,Red vs Blue,76 - 64\n2,Red vs Blue,70 - 74",
@@ -171,6 +172,12 @@ def test_an_illegal_game_can_be_kept_up_to_its_slip_with_the_tables_result():
     assert (len(game.state.history), game.outcome().scores, game.slip[:10]) == (2, (9, 6), "Red bids 2")
     [game] = records(content, rules=SHORT, slips={Place("friday.csv", 2): TablesWord(winner="Blue")})
     assert game.outcome() == (True, None, (1,))
+
+
+def test_a_slip_keeps_nothing_of_the_later_rounds():
+    rules = SHORT.changed({"values": [1, 2, 3, 4], "bids": [1, 2], "rounds": 2})
+    [game] = records(sheet("1 2 3 4", "1 1 1 2", "1 2 2 1"), rules=rules, keep_slips=True)
+    assert [step[:3] for step in game.steps] == [("card", 1, 1), ("bid", 1, 1), ("card", 1, 2)]
 
 
 def test_every_problem_of_a_game_is_shown_at_once_with_its_likely_fix():
