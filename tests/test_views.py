@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from engine.auction.chance import random_tie_rate
-from engine.auction.views import bids
+from engine.core import rates
 from engine.core.referee import Outcome
 from engine.games import game_of
 from engine.review import overview
@@ -128,13 +128,16 @@ def test_each_wave_has_its_counts_and_its_turns(store):
 
 
 def test_a_large_record_counts_every_bid_and_says_that_averages_are_of_the_latest(store, monkeypatch):
-    monkeypatch.setattr(bids, "MOST_AVERAGED", 2)
+    monkeypatch.setattr(rates, "MOST_BROKEN_DOWN", 2)
     stored(store, [Auction(TINY).turn("1 earth", 3, 2).record("old"), tiny_game("1"), tiny_game("2")])
     section = answers(store, TINY)["obvious-bid"]
     assert chart(section, "bid-by-pot").table["Bids"].sum() == 10
     averages = chart(section, "bid-by-player").table.select("Pot", "Player", "Average bid")
     assert averages.rows() == [("1", "Blue", 1), ("1", "Red", 1), ("3", "Blue", 3), ("3", "Red", 2)]
     assert section.notes[-1] == "Average bids are from the latest 2 games."
+    ties = answers(store, TINY)["ties"]
+    assert ties.answer.startswith("2 of 7 turns") and chart(ties, "ties-by-turn").table["Of"].to_list() == [2, 2, 2]
+    assert ties.notes == ["Ties by pot and by turn are from the latest 2 games."]
 
 
 def test_the_easiest_pot_to_guess_is_named_with_its_count(store):

@@ -10,6 +10,7 @@ from engine.core.measures import Measure, tally_pairs
 from engine.core.source import Source
 from engine.core.words import count
 
+MOST_BROKEN_DOWN = 10_000
 _TALLY = tuple(Tally.__dataclass_fields__)
 Row = Mapping[str, Any]
 Describe = Callable[[Row], str]
@@ -24,6 +25,18 @@ def chosen_rows(table: str) -> str:
 def own_rows(source: Source, table: str) -> str:
     """SQL for a fact table's rows in the chosen games: of one player only, if the games are that player's."""
     return chosen_rows(table) if source.player is None else f"{table} JOIN own_seats USING (game_id, seat)"
+
+
+def latest(source: Source, what: str) -> tuple[str, list[str]]:
+    """SQL that keeps the latest games of a large record, and the note that says so of `what`.
+
+    A fine breakdown's ranges need a sum for every game and group. That is slow over millions of rows, and by then
+    they are too narrow to see.
+    """
+    older = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT 1 OFFSET {MOST_BROKEN_DOWN}")
+    if older.is_empty():
+        return "true", []
+    return f"game_id > {older.item()}", [f"{what} are from the latest {MOST_BROKEN_DOWN:,} games."]
 
 
 def tallies(source: Source, rows: str, by: Mapping[str, str], x: str, n: str = "count(*)") -> pl.DataFrame:

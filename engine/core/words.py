@@ -25,7 +25,7 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}" if 0 < share < 0.01 or 0.99 < share < 1 else f"{share:.0%}"
+    return f"{share:.1%}" if 0.0005 <= share < 0.01 or 0.99 < share < 0.9995 else f"{share:.0%}"
 
 
 def number(value: SupportsFloat, places: int = 1) -> str:

@@ -13,7 +13,6 @@ from engine.core.words import compact, count, percent
 QUESTION = "Is there one obvious bid?"
 OBVIOUS = 0.5
 """A bid is obvious when it is surely made more than half of the time."""
-MOST_AVERAGED = 10_000
 MOST_PLAYERS = 4
 
 FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
@@ -23,18 +22,6 @@ WON_BY = rates.mean("Average winning margin", "pot")
 
 def free_bids(source: Source) -> str:
     return f"{rates.own_rows(source, 'bids')} WHERE NOT forced"
-
-
-def latest(source: Source) -> tuple[str, list[str]]:
-    """SQL that keeps the latest games of a large record, and the note that says so.
-
-    An average's range needs a sum for every game and pot, which is slow over millions of bids and by then too
-    narrow to see.
-    """
-    older = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT 1 OFFSET {MOST_AVERAGED}")
-    if older.is_empty():
-        return "true", []
-    return f"game_id > {older.item()}", [f"Average bids are from the latest {MOST_AVERAGED:,} games."]
 
 
 def obvious_bid(source: Source) -> Section:
@@ -66,7 +53,7 @@ def obvious_bid(source: Source) -> Section:
     if forced:
         notes.append(f"Left out: {count(forced, 'last bid')} of a round, which nobody chose.")
     notes.append("A pot's favourite is the bid made on it most. With few games it looks more popular than it is.")
-    recent, only_recent = latest(source)
+    recent, only_recent = rates.latest(source, "Average bids")
     return Section(
         "obvious-bid",
         QUESTION,

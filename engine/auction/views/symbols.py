@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from engine.auction.views.bids import MEAN_BID, bid_span, free_bids, latest
+from engine.auction.views.bids import MEAN_BID, bid_span, free_bids
 from engine.core import plots, rates
 from engine.core.answers import Behind, Chart, Figure, Section
 from engine.core.intervals import Tally
@@ -19,7 +19,7 @@ _KIND = "CASE WHEN own_symbol THEN 0 WHEN rival_symbol THEN 1 ELSE 2 END"
 
 
 def power_bids(source: Source) -> Section:
-    recent, only_recent = latest(source)
+    recent, only_recent = rates.latest(source, "Average bids")
     rows = f"{free_bids(source)} AND {recent} AND cards = 1 AND rival_symbol IS NOT NULL"
     found = rates.tallies(source, rows, {"Pot": "pot", "_kind": _KIND}, "sum(bid)")
     if found.is_empty():

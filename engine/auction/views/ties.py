@@ -37,7 +37,10 @@ def ties(source: Source) -> Section:
         Figure.of(PER_GAME, found[PER_GAME.key]),
         Figure("Longest chain", f"{longest}", "tied turn in a row" if longest == 1 else "tied turns in a row"),
     ]
-    charts = [_by_pot(source, reference), _by_turn(source, reference)]
+    recent, notes = rates.latest(source, "Ties by pot and by turn")
+    turns = f"{_TURNS} WHERE {recent}"
+    has_turns = source.query(f"SELECT 1 FROM {turns} LIMIT 1").height
+    charts = [_by_pot(source, turns, reference), _by_turn(source, turns, reference)] if has_turns else []
     if each_tie.height:
         charts += [_by_bid(each_tie), _chains(each_tie)]
     answer = against_chance(tied, "turn", chance, "players tend to think alike")
@@ -46,7 +49,7 @@ def ties(source: Source) -> Section:
         answer += (
             f" Ties left {percent(lost.value)} of the points to nobody." if lost.x else " No point was lost to a tie."
         )
-    return Section("ties", QUESTION, answer, figures, charts)
+    return Section("ties", QUESTION, answer, figures, charts, notes)
 
 
 def _as_counts(table: pl.DataFrame, by: str) -> go.Figure:
@@ -54,8 +57,8 @@ def _as_counts(table: pl.DataFrame, by: str) -> go.Figure:
     return plots.bars(table.select(by, "_hover", Ties="Count"), by, "Ties")
 
 
-def _by_pot(source: Source, reference: plots.Reference | None) -> Chart:
-    found = pots.named(rates.tallies(source, _TURNS, {"_pot": pots.capped(source)}, _TIED), source)
+def _by_pot(source: Source, turns: str, reference: plots.Reference | None) -> Chart:
+    found = pots.named(rates.tallies(source, turns, {"_pot": pots.capped(source)}, _TIED), source)
     table = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}")
     return Chart(
         "ties-by-pot",
@@ -67,8 +70,8 @@ def _by_pot(source: Source, reference: plots.Reference | None) -> Chart:
     )
 
 
-def _by_turn(source: Source, reference: plots.Reference | None) -> Chart:
-    found = rates.tallies(source, _TURNS, {"Turn": "turn"}, _TIED)
+def _by_turn(source: Source, turns: str, reference: plots.Reference | None) -> Chart:
+    found = rates.tallies(source, turns, {"Turn": "turn"}, _TIED)
     table = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round")
     return Chart(
         "ties-by-turn",
