@@ -76,7 +76,7 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
         for tag, holds in (
             ("With bots", game["with_bots"] and "samples" not in filters),
             ("Scores only", game["stated"] and game["slip"] is None),
-            ("Kept up to a slip", game["slip"] is not None),
+            ("Kept in part", game["slip"] is not None),
             ("Left out", game["left_out"] is not None),
         ):
             if holds:

@@ -108,7 +108,9 @@ def _show_standing(opened: _Opened) -> None:
     if record.left_out is not None:
         st.info(plain(f"Left out of the statistics: {record.left_out}"), icon=":material/block:")
     if record.slip is not None:
-        st.info(plain(f"The replay stops at a slip, and the result is the table's own. {record.slip}"))
+        theirs = record.stated and (record.stated.scores or record.stated.winners)
+        whose = " The result is the table's own." if theirs else ""
+        st.info(plain(f"This game is kept in part. {record.slip}{whose}"))
     elif record.stated and not opened.course.turns:
         st.info("Only the result of this game was written down, so there are no turns to step through.")
     for mark in opened.course.marks(0):

@@ -127,7 +127,7 @@ def closeness(source: Source) -> Section:
     if unknown := games - tallies["lead_changes"].games:
         notes.append(
             f"Lead changes, comebacks and the deciding turn leave out {count(unknown, 'game')} whose course is not "
-            "known to the end: unfinished, with only scores, kept up to a slip, or with an unknown power."
+            "known to the end: unfinished, with only scores, kept in part, or with an unknown power."
         )
     return Section(
         "closeness",

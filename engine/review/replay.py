@@ -126,7 +126,8 @@ class Course:
         if not outcome.finished:
             return f"This game stops after {count(self.turns, 'turn')}, so it has no result."
         if not outcome.winners:
-            return "This game has no score and no winner, because a power was not written down."
+            gap = "a power was not written down" if self.record.slip is None else "it is kept only in part"
+            return f"This game has no score and no winner, because {gap}."
         if outcome.winner is None:
             text = f"{listed(self.names[seat] for seat in outcome.winners)} drew" + (f", {scores}." if scores else ".")
         else:

@@ -22,14 +22,14 @@ def result(game: Mapping[str, Any]) -> str:
     if not game["finished"]:
         return "Unfinished"
     if not game["scored"]:
-        return "No score: a power is unknown"
+        return "No score: a power is unknown" if game["slip"] is None else "No score"
     return "Draw" if game["drawn"] else f"{game['winner']} won"
 
 
 def _remark(game: Mapping[str, Any]) -> str:
     remarks = {
         f"Left out: {game['left_out']}": game["left_out"] is not None,
-        "Kept up to a slip": game["slip"] is not None,
+        "Kept in part": game["slip"] is not None,
         "Scores only": game["stated"] and game["slip"] is None,
     }
     return "; ".join(text for text, holds in remarks.items() if holds)
@@ -56,9 +56,9 @@ def completeness(census: Census) -> str:
     """How many games a page is about, and which of them it cannot use in full."""
     gaps = {
         "unfinished (counted in turn-by-turn views, not in results)": census.games - census.finished,
-        "with an unknown power (no score, so not in results)": census.finished - census.scored,
+        "with an unknown power or play (no score, so not in results)": census.finished - census.scored,
         "with only scores (counted in results, not turn by turn)": census.scores_only,
-        "kept only up to a slip (with the table's result)": census.slips,
+        "kept in part (with the table's result, if it gave one)": census.slips,
     }
     parts = [f"{n:,} {gap}" for gap, n in gaps.items() if n]
     text = f"From {count(census.games, 'game')}" + (f", including {listed(parts)}." if parts else ".")

@@ -71,7 +71,7 @@ def test_a_replay_is_stepped_through_noted_and_rated(store):
 def test_every_odd_kind_of_game_has_a_page_that_says_what_it_is(store):
     expected = {
         "unfinished": "stops after 4 turns",
-        "slip": "stops at a slip",
+        "slip": "kept in part",
         "scores": "Only the result",
         "no power": "face value",
         "unstarted": "stops after 0 turns",
