@@ -15,7 +15,7 @@ NUMBER_WORDS = {
         "thirteen",
     ))
 }  # fmt: skip
-COURT_CARDS = {"a": 1, "ace": 1, "j": 11, "jack": 11, "q": 12, "queen": 12, "k": 13, "king": 13}
+COURT_CARDS = {"a": 1, "ace": 1, "t": 10, "j": 11, "jack": 11, "q": 12, "queen": 12, "k": 13, "king": 13}
 SUIT_SIGNS = {
     "hearts": "♥♡❤",
     "diamonds": "♦♢",

@@ -18,7 +18,7 @@ from engine.intake.choices import Choices, TablesWord
 from engine.rulebook import Rulebook, built_in
 from engine.sheets import dates
 from engine.sheets.drafts import Draft
-from engine.sheets.layouts import UNREADABLE
+from engine.sheets.keys import UNREADABLE
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
 DATE_QUESTION = "Is the date"

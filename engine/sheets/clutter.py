@@ -57,7 +57,7 @@ def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
         return [Aside("nothing")]
     said = [(meaning, cell) for meaning, cell in filled if meaning not in ("note", "ignore")] or filled
     meanings = {meaning for meaning, cell in said if meaning != "turn" or whole(cell) is not None}
-    if (len(filled) == 1 or not meanings & {"bid", "player"}) and (found := headings(cells)):
+    if (len(filled) == 1 or not meanings & {"bid", "player", "card", "wave", "score"}) and (found := headings(cells)):
         return found
     # A whole play is one even if its player is called Total.
     if {"turn", "card"} <= meanings and meanings & {"player", "bid"}:

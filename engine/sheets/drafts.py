@@ -10,7 +10,8 @@ from engine.core.log import ASIDE, UNWRITTEN, Remark, Row
 from engine.core.spelling import is_nothing
 from engine.sheets import dates, limits
 from engine.sheets.cells import Sheet
-from engine.sheets.layouts import Entry, Key, Layouts
+from engine.sheets.keys import Key
+from engine.sheets.layouts import Entry, Layouts
 from engine.sheets.tables import Meanings, Reader, Table
 
 _OPENING = 200

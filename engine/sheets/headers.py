@@ -34,7 +34,7 @@ _SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-d]|one|two|t
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
 _WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
 _RIVALS = {"opponent": "Opponent", "opp": "Opponent", "loser": "Loser", "against": "Opponent"}
-_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "max", "min", "average", "avg", "total", "next", "new"}
+_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new"}
 
 
 def layout(columns: Sequence[Column]) -> Layout | None:
@@ -64,6 +64,7 @@ def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[
     _settle_by_values(header, columns, values)
     _settle_rivals(header, columns, values)
     _find_bare_names(header, columns, values)
+    _drop_highest_bid(columns, values)
     return columns
 
 
@@ -81,6 +82,11 @@ def _are_plays(values: Sequence[str]) -> bool:
     """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
     plays = [text for text in values if any(game.part("log").is_play(text) for game in GAMES.values())]
     return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
+
+
+def _counts(values: Sequence[str]) -> bool:
+    """Whether cells begin as games, rounds and turns do."""
+    return values[0] == "1" and all(text in ("1", "2", "3") for text in values[:3])
 
 
 def _seat(text: str) -> str | None:
@@ -192,8 +198,14 @@ def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequ
             meaning = "note" if meaning == "details" else "ignore"
         elif word == "time" and any(":" in text or "m" in text.lower()[-2:] for text in below):
             meaning = "ignore"
-        elif meaning == "bot" and "player" not in present and _are_plays(below):
-            columns[at] = Column("bid", header[at])
+        elif (
+            (meaning == "bot" or len(word) == 1)
+            and "player" not in present
+            and _are_plays(below)
+            and not _counts(below)
+        ):
+            # A player may be called Bot, or go by an initial.
+            columns[at] = Column("bid" if present & {"card", "wave"} else "score", header[at])
             continue
         elif meaning == "ignore" and known(header[at]) and word in ("", "no", "nr", "number", "id"):
             counts_games = len(set(below[:6])) == 1 or not present & {"card", "wave"}
@@ -234,3 +246,12 @@ def _find_bare_names(header: Sequence[str], columns: list[Column], values: Seque
     if len({column.owner for column in columns if column.meaning == meaning and column.owner}) < 2:
         for at in found:
             columns[at] = Column(meaning, header[at])
+
+
+def _drop_highest_bid(columns: list[Column], values: Sequence[Sequence[str]]) -> None:
+    """The column "Max bid" is a player's, unless it only repeats the highest of the others."""
+    bids = {at: [whole(text) or 0 for text in values[at][:5]] for at, c in enumerate(columns) if c.meaning == "bid"}
+    for at, own in bids.items():
+        others = [other for index, other in bids.items() if index != at]
+        if columns[at].owner.casefold() == "max" and len(others) > 1 and own == list(map(max, *others)):
+            columns[at] = Column()

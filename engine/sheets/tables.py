@@ -124,7 +124,8 @@ class Reader:
                 return None
         below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
         stacked = below and not self._tidy.words.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
-        if stacked and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
+        numbered = bool(below) and _has_values(below[0], across=False)
+        if stacked and not numbered and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
             table = self._table(number, stacked, below[1:])
             if table.layout and _is_even(table.columns):
                 return table, 2
@@ -135,7 +136,7 @@ class Reader:
             return table, 1
         if stacked and not self._table(number, _trimmed(below[0]), below[1:]).layout:
             both = self._table(number, stacked, below[1:])
-            if both.layout:
+            if both.layout == "across" or (both.layout and not numbered):
                 return both, 2
         self._tries += 1
         if table.remembered or (self.likeliest is None and below and sum(map(bool, top)) > 2):
@@ -191,6 +192,10 @@ class Reader:
         if not again and _has_values(cells, table.layout == "across"):
             values |= self._tidy.words.intersection(cells).difference(table.header)
             return False
+        words = {cell.casefold() for cell in self._tidy.words.intersection(cells)}
+        if not again and len(words) < 3 and words.isdisjoint(map(str.casefold, table.header)):
+            # "Value" and "Suit" are also plays.
+            return False
         of_cards = table.layout == "across" and not TABLE_LABELS.isdisjoint(map(str.casefold, cells))
         if not again and (len(cells) < 3 or of_cards or self._tries >= _MOST_TRIES or not DITTOS.isdisjoint(cells)):
             return False
@@ -204,7 +209,7 @@ class Reader:
 def _has_values(cells: Sequence[str], across: bool = True) -> bool:
     """A header has no numbers, unless they count the turns `across` the page."""
     numbers = [(at, number) for at, cell in enumerate(cells) if (number := whole(cell)) is not None]
-    if not across or len(numbers) < 3 or numbers[0][1] > 1:
+    if not across or [number for _, number in numbers[:3]] not in ([0, 1, 2], [1, 2, 3]):
         return bool(numbers)
     return any(at != before + 1 or number not in (1, was + 1) for (before, was), (at, number) in pairwise(numbers))
 

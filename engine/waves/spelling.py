@@ -53,7 +53,7 @@ def _card(text: str) -> str | None:
 
 
 def _number(word: str) -> int | None:
-    number = 10 if word == "t" else spelling.rank(word)
+    number = spelling.rank(word)
     return number if number in NUMBERS else None
 
 

@@ -49,6 +49,8 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
         "Card,Player,Bid,Opponent,Opponent bid\n3EW,Red,7,Blue,2\n3EW,Blue,2,Red,7\n5F,Red,1,Blue,10\n5F,Blue,10,Red,1",
         "Game 1\nRound 1\nTurn,Card,Red,Blue\n1st,3EW,seven,two\npizza came\n2nd,5F,one,ten",
         "Turn,1,2,3,4\nCard,3EW,5F\nRed,7,1\nBlue,2,10\nWinner,Red,Blue",
+        "Card,Red bid,Blue bid,Max bid\n3EW,7,2,7\n5F,1,10,10",
+        ",Round 1,,\nWho,1,2,3\nCard,3EW,5F\nRed,7,1\nBlue,2,10",
         "Who,1,2,3,4,5\nTreasure,3EW,5F\nRed,7,1\nBlue,2,10",
         "Turn,Card,Red,Blue\n-,,-,-\n1,3EW,7,2\n2,5F,1,10",
         "Player,Card,Bid\nRed,3EW,7\nRed,5F,1\nBlue,3EW,2\nBlue,5F,10",
@@ -62,6 +64,36 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
 def test_a_kind_of_sheet(sheet):
     [game] = records(sheet)
     assert (game.label, game.rules.name, plays(game)) == ("1", "mana", TWO_TURNS)
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("R,G", ["R", "G"]),
+        ("Max bid,Bot bid", ["Max", "Bot"]),
+        ("Me,Bot", ["Me", "Bot"]),
+        ("P1,P2", ["Player 1", "Player 2"]),
+    ],
+)
+def test_a_name_may_look_like_a_header_word(header, names):
+    [game] = records(f"Turn,Card,{header}\n1,3EW,7,2\n2,5F,1,10\n")
+    assert [player.name for player in game.players] == names
+
+
+@pytest.mark.parametrize("first", ["1,2,3", "1,1,2", "2,2,2"])
+def test_a_first_row_of_small_numbers_is_no_part_of_the_header(first):
+    [game] = records(f"Card,Red,Blue\n{first}\n9,9,9\n")
+    assert (game.rules.name, len(game.state.history)) == ("gops", 2)
+
+
+def test_a_play_that_is_also_a_header_word_starts_no_table():
+    [game] = records("Wave,Red,Blue\nLow clubs,2C,3H\nHigh hearts,Value,5S\n,4H,6S\n,8H,7S\n")
+    assert game.outcome().scores == (2, 0)
+
+
+def test_a_round_in_words_may_share_its_row_with_a_wave():
+    [game] = records("Round,Wave,Red,Blue\nRound 1,4's,,\n,,4H,2C\nRound 2,Low clubs,,\n,,3C,9C\n")
+    assert game.outcome().scores == (2, 0)
 
 
 def test_a_row_of_values_is_no_header_whatever_words_and_numbers_it_holds():

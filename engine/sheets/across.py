@@ -1,0 +1,38 @@
+"""A block of rows whose turns run across the page, read a column at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from engine.core.log import Row
+from engine.core.spelling import is_nothing, whole
+from engine.sheets.tables import Table
+from engine.sheets.vocabulary import TABLE_LABELS, known, plain
+
+
+def down_the_columns(table: Table, block: Sequence[tuple[Row, list[str]]]) -> Iterator[Row]:
+    def is_table(label: str) -> bool:
+        return not label or plain(label) in TABLE_LABELS or (known(label) or ("",))[0] in ("card", "wave")
+
+    turns = [
+        (at, column) for at, column in enumerate(table.columns) if column.turn is not None and column.meaning == "bid"
+    ]
+    turned = [(row, cells) for row, cells in block if is_table(row.player)][:1]
+    # Under a label of their own, the cards still come first.
+    turned = turned or list(block[:1] if len(block) > 2 and whole(block[0][1][turns[0][0]]) is None else ())
+    players = [
+        line for line in block if line not in turned and not is_table(line[0].player) and not _is_label(line[0].player)
+    ]
+    written = [at for at, _ in turns if any(not is_nothing(cells[at]) for _, cells in (*turned, *players))]
+    for at, column in turns:
+        if not written or at > written[-1]:
+            break
+        moment: dict[str, Any] = {"turn": column.turn} | ({"round": column.round} if column.round else {})
+        again: dict[str, Any] = {} if at == turns[0][0] else {"note": "", "score": "", "hand": ""}
+        for row, cells in turned:
+            yield row._replace(player="", card=cells[at], **moment, **again)
+        for row, cells in players:
+            yield row._replace(bid=cells[at], **moment, **again)
+
+
+def _is_label(text: str) -> bool:
+    return (known(text) or ("",))[0] in ("winner", "note", "score", "turn", "ignore") and len(text) > 2
