@@ -15,7 +15,7 @@ def games_in(rules: AuctionRules, rows: Sequence[Row]) -> list[list[Row]]:
     if len(turns) <= len(rules.deck) or not (_is_counting_turns(turns) or len({turn[0].round for turn in turns}) == 1):
         return [list(rows)]
     slots = [(row.turn, row.player) for row in rows if row.player and 0 < row.turn <= len(rules.deck)]
-    if 2 * len(set(slots)) > len(rows) and len(set(slots)) == len(slots) and slots[0][1] == slots[1][1]:
+    if len(rows) / 2 < len(set(slots)) == len(slots) and len({name for _, name in slots}) == rules.players:
         return [list(rows)]
     games: list[list[Row]] = []
     for index, turn in enumerate(turns):

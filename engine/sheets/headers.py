@@ -180,7 +180,7 @@ def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequ
                 meaning = "score"
         elif column.owner or column.turn is not None:
             continue
-        elif meaning == "bid" and not present & {"card", "wave"} and _are_plays(below) and not _mostly(below):
+        elif meaning == "bid" and not present & {"card", "wave"} and below and not _mostly(below):
             meaning = "card"
         elif meaning == "hand" and _mostly(below):
             meaning = "round" if "turn" in present else "turn"
