@@ -9,7 +9,15 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 ROOT = Path(__file__).parent.parent
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-gpu",
+    # No other host can be reached. Stopping requests one by one would turn the cache off, and slow every page.
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 844}
 
 
@@ -69,18 +77,19 @@ def wait_for_port(port, process, log):
 
 
 class Visitor:
-    """A browser with its own cookies. A request to any other host is stopped and noted."""
+    """A browser with its own cookies. A request to any other host, which `CHROMIUM_FLAGS` make fail, is noted."""
 
     def __init__(self, browser, viewport=WIDE, **options):
-        self.context = browser.new_context(viewport=viewport, **options)
+        self.context = browser.new_context(viewport=viewport, **{"reduced_motion": "reduce", **options})
         self.context.set_default_timeout(60_000)
         self.outside_requests = []
-        self.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", "localhost"), self._stop)
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
 
-    def _stop(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname not in ("127.0.0.1", "localhost"):
+            self.outside_requests.append(request.url)
 
     def go(self, url):
         self.page.goto(url)

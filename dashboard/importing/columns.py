@@ -6,7 +6,8 @@ import streamlit as st
 
 from dashboard.importing.desk import Upload
 from dashboard.text import plain
-from engine.sheets.headers import Column, read_header
+from engine.sheets.columns import Column
+from engine.sheets.headers import read_header
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import MEANINGS, OF_A_PLAYER
 

@@ -11,7 +11,7 @@ from dashboard.text import plain
 from engine.core.errors import Place
 from engine.core.words import count, listed, sentence
 from engine.intake.preview import Preview, Status
-from engine.sheets.headers import LAYOUTS
+from engine.sheets.columns import LAYOUTS
 
 _STATUS: dict[Status, tuple[str, str]] = {
     "new": ("✓", "ready"),

@@ -50,7 +50,7 @@ class _Round:
             yield made, state
             return
         turn, later = self.turns[len(made)], self.turns[len(made) + 1 :]
-        known = {seat: bid for seat, bid in turn.bids.items() if bid is not None}
+        known = {seat: bid for seat, bid in turn.bids.items() if bid is not None and (bid or seat in state.bidders)}
         open_seats = [seat for seat in state.bidders if seat in turn.bids and seat not in known]
         free = [
             Counter[Any](state.hands[seat]) - Counter(other.bids.get(seat) for other in later) for seat in open_seats

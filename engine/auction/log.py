@@ -16,6 +16,8 @@ from engine.core.spelling import FORGOTTEN, NOTHING, rank
 from engine.core.words import listed
 
 COLUMNS = ("game", "rules", "session", "date", "round", "turn", "card", "player", "power", "bid", "minutes", "note")
+TITLES = {"goofspiel": "gops", "goofenspiel": "gops", "game of pure strategy": "gops", "classic gops": "gops"}
+"""What people call a built-in rule set besides its name."""
 
 _NO_VALUE = FORGOTTEN | NOTHING
 _NO_BID = _NO_VALUE | {"x", "out", "sat out", "sits out", "sit out", "sitting out"}
@@ -37,7 +39,9 @@ def could_score(rules: AuctionRules, scores: Sequence[Score]) -> bool:
 
 
 def begin(rules: AuctionRules, label: str, rows: Sequence[Row]) -> Replay:
-    return Replay(referee.start(rules), spelling.read, label, numbering.numbered(rules, rows))
+    return Replay(
+        referee.start(rules), spelling.read, label, numbering.numbered(rules, spelling.powers_apart(rules, rows))
+    )
 
 
 def read(replay: Replay) -> None:
@@ -118,6 +122,9 @@ def _play(replay: Replay, turn: Written, last: bool) -> bool:
             f"Game {replay.label} goes on with round {first.round}, turn {first.turn}, but round {state.round}, "
             f"turn {state.turn} comes next. Add the missing rows, or correct the numbers.",
         )
+    if len(bids) > len(state.bidders) and 0 not in state.rules.bids:
+        # A 0 is no bid card here, so it can only mark a player who sits out.
+        bids = {seat: bid for seat, bid in bids.items() if bid != 0 or seat in state.bidders}
     made = cast(dict[Seat, int], bids)
     if None in bids.values():
         made = {seat: bid for seat, bid in bids.items() if bid is not None}

@@ -1,5 +1,6 @@
 """Cards, powers and bids as people write them: "3EW", "fire 5", "4 💧", "Q"."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,10 +8,13 @@ from engine.auction import referee
 from engine.auction.cards import Card
 from engine.auction.rules import AuctionRules
 from engine.core import spelling
-from engine.core.errors import Ambiguous, Unreadable
+from engine.core.errors import Ambiguous, FacedownError, Unreadable
+from engine.core.log import Row
 from engine.core.words import listed, quoted
 
 _PICTURES = {"earth": "🌍🌎🌏⛰🪨🌱🜃", "water": "💧💦🌊🜄", "fire": "🔥🜂", "air": "💨🌬🌪☁🜁"}
+_WITH_POWER = re.compile(r"(.+?)\s*[(\[](.+)[)\]]")
+_ASIDE = re.compile(r"\s*(?:[*!✓✔]+|\((?:carr|tie|won|win)[^()]*\))$", re.IGNORECASE)
 _JOINING = ("and", "of", "or")
 
 
@@ -20,6 +24,7 @@ def read(rules: AuctionRules, kind: str, text: str) -> Any:
         return referee.read(rules, kind, text)
     except Unreadable:
         found: object
+        text = _ASIDE.sub("", text[:200])
         if kind == "card":
             found = _card(text, rules.powers)
         elif kind == "power":
@@ -32,9 +37,25 @@ def read(rules: AuctionRules, kind: str, text: str) -> Any:
         return found
 
 
+def powers_apart(rules: AuctionRules, rows: Sequence[Row]) -> Sequence[Row]:
+    """Where every player is written like "Red (earth)", that is a name and a power."""
+    if not (rules.powers and (rows[0].player or rows[-1].player).endswith((")", "]"))):
+        return rows
+    parts = {row.player: _WITH_POWER.fullmatch(row.player) for row in rows if row.player}
+    named = {text: match.groups() for text, match in parts.items() if match}
+    try:
+        if len(named) < len(parts) or not all(read(rules, "power", power) for _, power in named.values()):
+            return rows
+    except FacedownError:
+        return rows
+    return [
+        row._replace(player=named[row.player][0], power=named[row.player][1]) if row.player else row for row in rows
+    ]
+
+
 def is_play(text: str) -> bool:
     """Whether a cell could be a bid."""
-    return _playing_card(text) is not None
+    return _playing_card(_ASIDE.sub("", text[:200])) is not None
 
 
 def _playing_card(text: str) -> int | None:

@@ -13,6 +13,8 @@ UNWRITTEN = -1
 """A round or turn that the sheet leaves to the order of its rows."""
 ASIDE = -2
 """The round of a row that is about the whole game, such as a final score."""
+TOTAL = "total"
+"""The status of a score that is only a figure under a game: it may as well be a sum of the bids."""
 
 
 class Row(NamedTuple):
@@ -77,7 +79,7 @@ class Replay:
         self.remarks: list[Remark] = []
         self.result: Outcome | None = None
         self.doubt: str | None = None
-        self.names = [name for name in dict.fromkeys([row.player for row in rows]) if name]
+        self.names = [name for name in dict.fromkeys([row.player for row in rows if row.status != TOTAL]) if name]
         self.seats = {name: seat for seat, name in enumerate(self.names)}
         self._read, self._known = read, _spellings(state.rules)
         wanted = state.rules.seats

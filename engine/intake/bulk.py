@@ -120,7 +120,9 @@ def _judged(log: pl.DataFrame, rules: Rules) -> Iterator[Batch | None]:
         heads = _heads(rows, rules)
         tables = {name: table.cast({pl.Int64: pl.Int32}) for name, table in judged.tables.items()}
         yield Batch(
-            heads, [fingerprint(*both) for both in zip(heads, judged.plays, strict=True)], Judged(judged.results, [], tables)
+            heads,
+            [fingerprint(*both) for both in zip(heads, judged.plays, strict=True)],
+            Judged(judged.results, [], tables),
         )
 
 

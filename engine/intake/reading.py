@@ -12,8 +12,8 @@ from engine.intake.choices import Choices
 from engine.intake.refereeing import Referee, Verdict
 from engine.sheets import limits
 from engine.sheets.cells import Sheet, read_sheets
+from engine.sheets.columns import Column
 from engine.sheets.drafts import Contents, gather
-from engine.sheets.headers import Column
 from engine.store import imports, rule_sets
 from engine.store.database import Store
 

@@ -31,7 +31,7 @@ def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, 
     # Where a line holds several players, its note is no one player's.
     personal = draft.table.layout == "long" or any(c.meaning == "note" and c.owner for c in draft.table.columns)
     notes = [
-        Note(max(row.round, 0), max(row.turn, 0), seats.get(row.player) if personal else None, row.note)
+        Note(max(row.round, 0), row.turn if row.round > 0 else 0, seats.get(row.player) if personal else None, row.note)
         for row in with_extras
         if row.note
     ]

@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from engine.core import spelling
 from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, RulesError, Unreadable
 from engine.core.log import ASIDE, UNWRITTEN, Remark, Replay, Row
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.core.spelling import is_forgotten, is_nothing
-from engine.core.words import quoted
+from engine.core.spelling import folded, is_forgotten, is_nothing
+from engine.core.words import listed, number, quoted
 from engine.games import GAMES, game_of
 from engine.intake import details, records, results
 from engine.intake.choices import Choices, TablesWord
@@ -24,6 +25,7 @@ FIRST_THAT_FITS = "the first built-in rule set that fits"
 DATE_QUESTION = "Is the date"
 OF_A_COLUMN = (DATE_QUESTION, "The date", "There is no rule set")
 """How the messages begin that are about a whole column, and so come again for game after game."""
+_TITLES = {title: name for game in GAMES.values() for title, name in game.part("log").TITLES.items()}
 _LONGEST_GAME = 5000
 """Rows. The largest rule set cannot make a game of half as many."""
 
@@ -59,8 +61,8 @@ class Referee:
 
     def verdicts(self) -> Iterator[Verdict]:
         parts = (part for draft in self.drafts for part in self._games_in(draft))
-        for number, draft in enumerate(parts, 1):
-            verdict = Verdict(draft.key.game or str(number), draft)
+        for place, draft in enumerate(parts, 1):
+            verdict = Verdict(draft.key.game or str(place), draft)
             try:
                 self._judge(verdict)
             except FacedownError as error:
@@ -114,7 +116,10 @@ class Referee:
                 break
         else:
             # The rule set that the file's other games fit, or else the one under which this game gets furthest.
-            rules, replay, fault = max(trials, key=lambda t: (bool(t[1]), self._fitted[t[0]], t[1] and len(t[1].steps)))
+            likeliest = [trial for trial in trials if trial[0].design == candidates[0].design]
+            rules, replay, fault = max(
+                likeliest, key=lambda t: (bool(t[1]), self._fitted[t[0]], t[1] and len(t[1].steps))
+            )
             verdict.why = "the nearest built-in rule set" if len(candidates) > 1 else verdict.why
         verdict.rules = rules
         if replay is None:
@@ -182,7 +187,9 @@ def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
         return book.named(name)
     except RulesError as error:
         try:
-            return book.named(re.sub(r"[\s_]+", "-", name))
+            return book.named(
+                _TITLES.get(" ".join(spelling.words(name)), re.sub(r"[\s_]+", "-", folded(name).strip(".")))
+            )
         except RulesError:
             raise error from None
 
@@ -227,6 +234,9 @@ def _with_result(verdict: Verdict, record: Record, replay: Replay) -> Record:
         )
     if slip or replay.result:
         record = replace(record, stated=replay.result, slip=slip)
+    if replay.result and results.by_round(rows):
+        text = f"Game {record.label} has a score for each round. Its result is taken to be"
+        verdict.remarks.append(Remark(verdict.place, f"{text} {listed(map(number, replay.result.scores or ()))}."))
     if any(row.score or row.winner for row in rows):
         verdict.remarks += results.differences(record, rows)
     return record

@@ -7,11 +7,11 @@ from fractions import Fraction
 from itertools import pairwise
 
 from engine.core.errors import Illegal, Unreadable
-from engine.core.log import ASIDE, Remark, Row
+from engine.core.log import ASIDE, TOTAL, Remark, Row
 from engine.core.record import Record
 from engine.core.referee import Outcome, Score, Seat
 from engine.core.rules import Rules
-from engine.core.spelling import folded, is_forgotten, is_nothing, whole
+from engine.core.spelling import folded, is_forgotten, is_nothing, rank, whole
 from engine.core.words import listed, number, quoted
 from engine.games import game_of
 
@@ -63,6 +63,9 @@ def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) 
     scores = {row.player: score(row) for row in rows if row.player and _written(row.score)}
     if scores.keys() >= set(names):
         final = [scores[name] for name in names]
+        if by_round(rows):
+            sums = [sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in names]
+            final = sums if game_of(rules).part("log").could_score(rules, sums) else final
         if not game_of(rules).part("log").could_score(rules, final):
             reason = f"Game {label} has the scores {listed(map(number, final))}, which {rules.name} cannot give."
             raise Illegal.at(rows[0].place, f"{reason} Check the scores, and the rule set.")
@@ -81,8 +84,14 @@ def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) 
     return Outcome(True, None, tuple(sorted(won))) if won else None
 
 
+def by_round(rows: Sequence[Row]) -> bool:
+    """Whether a sheet of results has a score for each round. They add up, unless they can only be running totals."""
+    return len({row.turn for row in rows if row.round == ASIDE and row.score}) > 1
+
+
 def final_rows(rows: Sequence[Row]) -> list[Row]:
     """The rows that speak of the whole game: those apart from the turns, or else what is written only once."""
+    rows = [row for row in rows if row.status != TOTAL]
     if aside := [row for row in rows if row.round == ASIDE and (row.score or row.winner)]:
         return aside
     scores = {(row.player, row.score): row for row in rows if _written(row.score)}
@@ -99,7 +108,7 @@ def differences(record: Record, rows: Sequence[Row]) -> Iterator[Remark]:
     judge = "the scores make" if record.stated else "the referee makes"
     if outcome.scores is not None and not record.stated:
         for seat, name in enumerate(names):
-            if row := _other_score(record, seat, [row for row in rows if row.player == name and _written(row.score)]):
+            if row := _other_score(record, seat, _scores_of(name, rows)):
                 yield Remark(
                     row.place,
                     f"The sheet gives {name} {row.score} in game {record.label}, but the referee makes it "
@@ -122,6 +131,23 @@ def differences(record: Record, rows: Sequence[Row]) -> Iterator[Remark]:
             break
     if not of_game and not record.stated:
         yield from _other_takers(record, claims)
+
+
+def _scores_of(name: str, rows: Sequence[Row]) -> list[Row]:
+    """A total under a player's bids is a score, unless it is what the bids of a round or of games add up to."""
+    own = [row for row in rows if row.player == name]
+    bids = [(row.round, rank(row.bid) or 0) for row in own if row.round != ASIDE]
+    sums = {sum(bid for at, bid in bids if at == round_) for round_, _ in bids} | {sum(bid for _, bid in bids)}
+    written = [row for row in own if _written(row.score)]
+    totals = [
+        row
+        for row in written
+        if row.status == TOTAL
+        and (total := whole(row.score)) is not None
+        and total not in sums
+        and total < max(sums, default=0) + 1
+    ]
+    return [row for row in written if row.status != TOTAL] or totals
 
 
 def _other_score(record: Record, seat: Seat, rows: Sequence[Row]) -> Row | None:

@@ -1,10 +1,11 @@
 """A block of rows whose turns run across the page, read a column at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from engine.core.log import Row
 from engine.core.spelling import is_nothing, whole
+from engine.sheets.headers import by_words
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import TABLE_LABELS, known, plain
 
@@ -19,9 +20,17 @@ def down_the_columns(table: Table, block: Sequence[tuple[Row, list[str]]]) -> It
     turned = [(row, cells) for row, cells in block if is_table(row.player)][:1]
     # Under a label of their own, the cards still come first.
     turned = turned or list(block[:1] if len(block) > 2 and whole(block[0][1][turns[0][0]]) is None else ())
-    players = [
-        line for line in block if line not in turned and not is_table(line[0].player) and not _is_label(line[0].player)
+    powers = {
+        column.owner: next(filter(None, cells[turns[0][0] :]), "")
+        for row, cells in block
+        if (column := by_words(row.player)).meaning == "power"
+    }
+    block = [
+        (_as_player(row, powers), cells)
+        for row, cells in block
+        if by_words(row.player).meaning != "power" and (row, cells) not in turned
     ]
+    players = [line for line in block if not is_table(line[0].player) and not _is_label(line[0].player)]
     written = [at for at, _ in turns if any(not is_nothing(cells[at]) for _, cells in (*turned, *players))]
     for at, column in turns:
         if not written or at > written[-1]:
@@ -32,6 +41,13 @@ def down_the_columns(table: Table, block: Sequence[tuple[Row, list[str]]]) -> It
             yield row._replace(player="", card=cells[at], **moment, **again)
         for row, cells in players:
             yield row._replace(bid=cells[at], **moment, **again)
+
+
+def _as_player(row: Row, powers: Mapping[str, str]) -> Row:
+    """A row may be labelled "Red bid", with "Red power" as another."""
+    column = by_words(row.player)
+    name = column.owner if column.meaning == "bid" and column.owner else row.player
+    return row._replace(player=name, power=powers.get(name, row.power))
 
 
 def _is_label(text: str) -> bool:

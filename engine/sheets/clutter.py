@@ -5,19 +5,26 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from engine.core.spelling import whole
-from engine.sheets.headers import Column
+from engine.sheets.columns import Column
 from engine.sheets.vocabulary import DITTOS
 
-_TOTALS = re.compile(r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean)\b[\w ]{0,12}[:=]?")
+_TOTALS = re.compile(
+    r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean|wins)\b[\w ]{0,12}[:=]?"
+)
 _SCORES = re.compile(r"(?:final |total )?(?:scores?|points|markers)\s?[:=]?")
+_RESULT = re.compile(r"(?:final |total )?(?:scores?|result)\s?[:=]\s?(.+)", re.IGNORECASE)
+_POWERS = re.compile(r"powers?\s?:?")
 _WINNER = re.compile(r"(?:winner|won by)\s?(?:[:=-]\s?(.*))?", re.IGNORECASE)
 _HEADING = re.compile(r"(game|match|round|rd)(?![a-z])[ .#:]*(?:no\.? ?)?(\d\w{0,9}|[a-z])\b\W*(.*)", re.IGNORECASE)
 
 
 class Aside(NamedTuple):
-    """What such a row says. For "scores", `text` is empty under a mere total, which may be the sum of the bids."""
+    """What such a row says. For "scores", `text` is empty under a mere total, which may be the sum of the bids.
 
-    kind: Literal["game", "round", "lone", "scores", "winner", "nothing"]
+    For "key", `cells` holds which of a game's keys is given, and for "power" whose it is.
+    """
+
+    kind: Literal["game", "round", "key", "power", "powers", "lone", "scores", "result", "winner", "nothing"]
     text: str = ""
     cells: Sequence[str] = ()
 
@@ -25,7 +32,10 @@ class Aside(NamedTuple):
 def could_be_clutter(cell: str) -> bool:
     low = cell.casefold()
     return (
-        low in DITTOS or is_rule([cell]) or any(words.fullmatch(low) for words in (_TOTALS, _SCORES, _WINNER, _HEADING))
+        low in DITTOS
+        or low.endswith(":")
+        or is_rule([cell])
+        or any(words.fullmatch(low) for words in (_TOTALS, _SCORES, _POWERS, _WINNER, _HEADING))
     )
 
 
@@ -41,13 +51,13 @@ def headings(cells: Sequence[str]) -> list[Aside]:
     while match := _HEADING.fullmatch(rest):
         found.append(Aside("game" if match[1].lower() in ("game", "match") else "round", match[2]))
         rest = match[3]
-    return found
+    return found[: 1 + (len({aside.kind for aside in found[:2]}) == 2)]
 
 
 def stands_apart(cells: Sequence[str]) -> bool:
     """Whether a row is a heading or a total, and so no example of what the columns hold."""
     first = next(filter(None, cells), "").casefold()
-    return bool(headings(cells) or _TOTALS.fullmatch(first) or _SCORES.fullmatch(first))
+    return bool(headings(cells) or _TOTALS.fullmatch(first) or _SCORES.fullmatch(first) or _POWERS.fullmatch(first))
 
 
 def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
@@ -67,10 +77,14 @@ def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
             continue
         if _SCORES.fullmatch(cell.casefold()):
             return [Aside("scores", cell, cells)]
+        if _POWERS.fullmatch(cell.casefold()) and "bid" in meanings:
+            return [Aside("powers", cell, cells)]
         if _TOTALS.fullmatch(cell.casefold()) and meaning != "note":
             return [Aside("scores", "", cells)]
         if match := _WINNER.fullmatch(cell):
             return [Aside("winner", match[1] or next(filter(None, cells[cells.index(cell) + 1 :]), ""))]
+    if len(filled) == 1 and (match := _RESULT.fullmatch(filled[0][1])):
+        return [Aside("result", match[1])]
     if len(filled) == 1 and filled[0][0] not in ("bid", "card", "wave"):
         return [Aside("lone", filled[0][1], cells)]
     return []

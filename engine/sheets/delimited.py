@@ -43,7 +43,7 @@ def separator(text: str) -> tuple[str, int]:
         score, width, best = max(
             ((*_regularity(lines, mark), mark) for mark in choices), default=(0, 1, ""), key=_first
         )
-        if score >= 1.5 * len(sample) or (declared and score):
+        if (score >= len(sample) and width > 2) or (declared and score):
             return best, width
     score, width, best = max(((*_regularity(bare, mark), mark) for mark in _SEPARATORS), key=_first)
     return (best, width) if score else (",", 1)

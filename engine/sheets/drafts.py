@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from engine.core.errors import Place, Unreadable
-from engine.core.log import ASIDE, UNWRITTEN, Remark, Row
+from engine.core.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row
 from engine.core.spelling import is_nothing
+from engine.core.words import quoted
 from engine.sheets import dates, limits
 from engine.sheets.cells import Sheet
 from engine.sheets.keys import Key
@@ -58,7 +60,8 @@ def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
         if games.rows == before and reader.likeliest:
             tables.setdefault(reader.likeliest.signature, reader.likeliest)
     contents.tables = list(tables.values())
-    contents.drafts = _with_score_sheets_joined([draft for draft in games.drafts if _without_empty_seats(draft)])
+    contents.remarks += [remark for table in contents.tables if table.layout for remark in _passed_over(table)]
+    contents.drafts = [draft for draft in _with_score_sheets_joined(games.drafts) if _without_empty_seats(draft)]
     _spell_names_alike(contents.drafts)
     if all(re.fullmatch(r"[0-9]+[.,]00?|", draft.key.game) and not draft.table.exported for draft in contents.drafts):
         for draft in contents.drafts:
@@ -66,10 +69,31 @@ def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
     return contents
 
 
+def _passed_over(table: Table) -> list[Remark]:
+    cards = [
+        table.header[at].casefold() for at, column in enumerate(table.columns) if column.meaning in ("card", "wave")
+    ]
+    again = [
+        name
+        for name, column in zip(table.header, table.columns, strict=True)
+        if name.casefold() in cards and column.meaning == "ignore"
+    ]
+    text = "comes twice, and only the first is read. If games stand side by side, put them one under another."
+    return [Remark(table.place, f"The column {quoted(name)} {text}", True) for name in again[:1]]
+
+
 def no_games(file: str, contents: Contents) -> Unreadable:
     if table := next((table for table in contents.tables if table.layout), None):
         return Unreadable("There are no games under this header. Fill in the sheet, and save it first.", table.place)
-    return Unreadable(NO_TABLE, contents.tables[0].place if contents.tables else Place(file))
+    if not contents.tables:
+        return Unreadable(NO_TABLE, Place(file))
+    table = contents.tables[0]
+    meanings = {column.meaning for column in table.columns}
+    lacking = [meaning for meaning in ("card", "player", "bid") if meaning not in meanings]
+    if len(lacking) == 1 and len(meanings) > 4:
+        reason = f"No table of games was found: this header has no column for the {lacking[0]}."
+        return Unreadable(f'{reason} Head one "{lacking[0]}", or say which it is on the Import page.', table.place)
+    return Unreadable(NO_TABLE, table.place)
 
 
 class _Games:
@@ -93,7 +117,7 @@ class _Games:
                 same = (scores, key.game_id or (key.game, key.session, day, key.rules.casefold()))
                 last_key, before, draft = key, draft, self._latest.get(same)
                 if draft and (draft.rows[-1].sheet != row.sheet or draft.table.signature != table.signature):
-                    draft, resumed = draft if key.game else None, True
+                    draft, resumed = draft if key.game or row.round > 1 else None, True
                 resumed = resumed or draft is not before
             may_start = resumed or scores or (row.round == 1 and row.turn <= 1)
             if draft is None or (may_start and _starts_again(draft, row, resumed)):
@@ -107,8 +131,12 @@ def _starts_again(draft: Draft, row: Row, resumed: bool) -> bool:
     """Whether a row begins a new game with the same label. `resumed` if other games' rows lie between."""
     if draft.table.layout == "scores":
         rows = draft.rows
+        if row.turn > rows[-1].turn > 0:
+            return False
         on_one_line = len(rows) > 1 and rows[0].line == rows[-1].line
-        return row.line != rows[-1].line and (on_one_line or any(_same(row.player, one.player) for one in rows[-8:]))
+        return row.line != rows[-1].line and (
+            on_one_line or any(_same(row.player, one.player) for one in rows[-8:] if one.turn >= row.turn)
+        )
     if row.round not in (1, UNWRITTEN) or row.turn > 1 or not (resumed or _is_past_its_opening(draft, row)):
         return False
     rows = [other for other in draft.rows[:_OPENING] if other.round != ASIDE]
@@ -145,7 +173,9 @@ def _without_empty_seats(draft: Draft) -> bool:
                 for row in draft.rows
                 if row.player in playing or not row.player
             ]
-    return any(row.card or row.bid or row.wave or row.score or row.winner for row in draft.rows)
+    return any(
+        row.card or row.bid or row.wave or row.winner or (row.score and row.status != TOTAL) for row in draft.rows
+    )
 
 
 def _with_score_sheets_joined(drafts: list[Draft]) -> list[Draft]:
@@ -153,12 +183,15 @@ def _with_score_sheets_joined(drafts: list[Draft]) -> list[Draft]:
     if len({draft.table.layout == "scores" for draft in drafts}) < 2:
         return drafts
     logs: dict[object, list[Draft]] = {}
+    for place, draft in enumerate((draft for draft in drafts if draft.table.layout != "scores"), 1):
+        logs.setdefault((_number(draft.key.game) or str(place), _players(draft)), []).append(draft)
+    kept, places = [], count(1)
     for draft in drafts:
-        if draft.table.layout != "scores":
-            logs.setdefault((draft.key.game, _players(draft)), []).append(draft)
-    kept = []
-    for draft in drafts:
-        twins = logs.get((draft.key.game, _players(draft)), []) if draft.table.layout == "scores" else []
+        twins = (
+            logs.get((_number(draft.key.game) or str(next(places)), _players(draft)), [])
+            if draft.table.layout == "scores"
+            else []
+        )
         twin = next((log for log in twins if _same_evening(log.key, draft.key)), None)
         if twin is None:
             kept.append(draft)
@@ -169,8 +202,14 @@ def _with_score_sheets_joined(drafts: list[Draft]) -> list[Draft]:
     return kept
 
 
+def _number(label: str) -> str:
+    return re.sub(r"^(?:game|g)\W*(?=\d)", "", label.casefold())
+
+
 def _players(draft: Draft) -> frozenset[str]:
-    return frozenset(row.player.casefold() for row in draft.rows if row.player)
+    return frozenset(
+        row.player.casefold() for row in draft.rows if row.player and (row.card or row.bid or row.round == ASIDE)
+    )
 
 
 def _same_evening(one: Key, other: Key) -> bool:

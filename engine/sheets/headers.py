@@ -3,66 +3,39 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
 from engine.core.spelling import folded, is_forgotten, is_nothing, whole
-from engine.games import GAMES
+from engine.sheets import unnamed
+from engine.sheets.columns import Column, are_plays, layout, mostly
 from engine.sheets.vocabulary import DITTOS, OF_A_PLAYER, TABLE_LABELS, known, plain
-
-Layout = Literal["long", "wide", "across", "scores"]
-LAYOUTS: dict[Layout, str] = {
-    "long": "a row for each player and turn",
-    "wide": "a row for each turn, with columns for each player",
-    "across": "turns across the page",
-    "scores": "final scores only",
-}
-
-
-class Column(NamedTuple):
-    """`owner` is the player whose column it is, or the seat whose name is in another column of the same owner.
-
-    Where turns run across the page, `turn` and perhaps `round` say which this is.
-    """
-
-    meaning: str = "ignore"
-    owner: str = ""
-    turn: int | None = None
-    round: int | None = None
-
 
 _SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-d]|one|two|three|four)|(\d)")
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
 _WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
 _RIVALS = {"opponent": "Opponent", "opp": "Opponent", "loser": "Loser", "against": "Opponent"}
-_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new"}
-
-
-def layout(columns: Sequence[Column]) -> Layout | None:
-    """How a table with these columns is laid out; None if it cannot hold games."""
-    shared = {column.meaning for column in columns if not column.owner and column.turn is None}
-    owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
-    if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
-        return "across"
-    if len(owners["bid"]) > 1 and shared & {"card", "wave"}:
-        return "wide"
-    if ("player" in shared and "card" in shared) or {"player", "wave", "bid"} <= shared:
-        return "long"
-    results = len(owners["score"]) > 1 or (len(owners["player"]) > 1 and shared & {"score", "winner"})
-    if results or ({"player", "score"} <= shared and shared & {"game", "game_id"}):
-        return "scores"
-    return None
+_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
 
 
 def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[Column]:
     """The likeliest meanings. `sample` is the first rows below the header, each as wide as it."""
     values = [[row[at] for row in sample if _is_value(row[at])] for at in range(len(header))]
-    columns = [_by_words(text) for text in header]
+    # Whatever stands beyond an empty column may be a table of its own, such as a tally of wins.
+    for gap in [at for at in range(3, len(header)) if not header[at] and not values[at]][:1]:
+        left = _read(header[:gap], values[:gap])
+        if layout(left) and (header[gap + 1 :][:1] == header[:1] or layout(_read(header, values)) != layout(left)):
+            return left + [Column()] * (len(header) - gap)
+    return _read(header, values)
+
+
+def _read(header: Sequence[str], values: Sequence[Sequence[str]]) -> list[Column]:
+    columns = [by_words(text) for text in header]
     if across := _turns_across(header, columns, values):
         columns = across
     else:
         _find_seats(header, columns, values)
     _settle_by_values(header, columns, values)
     _settle_rivals(header, columns, values)
+    unnamed.guess(header, columns, values)
     _find_bare_names(header, columns, values)
     _drop_highest_bid(columns, values)
     return columns
@@ -70,18 +43,6 @@ def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[
 
 def _is_value(text: str) -> bool:
     return not (is_nothing(text) or is_forgotten(text) or text.casefold() in DITTOS)
-
-
-def _mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool:
-    """Whether most cells are whole numbers, or else match `test`."""
-    fitting = sum(bool(test.search(text)) if test else whole(text) is not None for text in values)
-    return 0 < len(values) < 1.5 * fitting
-
-
-def _are_plays(values: Sequence[str]) -> bool:
-    """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
-    plays = [text for text in values if any(game.part("log").is_play(text) for game in GAMES.values())]
-    return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
 
 
 def _counts(values: Sequence[str]) -> bool:
@@ -97,7 +58,7 @@ def _seat(text: str) -> str | None:
     return f"Player {whole(seat) or seat.upper()}"
 
 
-def _by_words(text: str) -> Column:
+def by_words(text: str) -> Column:
     if found := known(text):
         return Column(found[0])
     if _seat(text) and not text.isdigit():
@@ -158,12 +119,16 @@ def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[S
         order = order[::-1] if any(column.owner for column in columns[repeated[-1] :]) else order
     for at, column in order:
         if column.owner or (column == Column() and header[at] and not known(header[at])):
-            owner = column.owner or (header[at] if _are_plays(values[at]) or _mostly(values[at]) else owner)
+            owner = column.owner or (header[at] if are_plays(values[at]) or mostly(values[at]) else owner)
         elif column.meaning in OF_A_PLAYER[1:] and (headed[plain(header[at])] > 1 or (rival and owner == "Player 1")):
-            columns[at] = column._replace(owner=owner)
+            later = [other.owner for other in columns[at:] if other.owner]
+            # Scores may stand between the names, as in football.
+            taken = column._replace(owner=owner) in columns and later
+            columns[at] = column._replace(owner=later[0] if taken else owner)
         elif plain(header[at]) == "card" and headed["card"] > 1 and owner:
             columns[at] = Column("bid", owner)
     spellings = {folded(column.owner): column.owner for column in reversed(columns)}
+    spellings |= {name[-1]: owner for name, owner in spellings.items() if re.fullmatch("player [a-d]", name)}
     columns[:] = [column._replace(owner=spellings[folded(column.owner)]) for column in columns]
 
 
@@ -174,23 +139,19 @@ def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequ
     for at, column in enumerate(columns):
         word, below, meaning = plain(header[at]), values[at], column.meaning
         if meaning == "player" and column.owner:
-            if Column("bid", column.owner) not in columns and _are_plays(below) and present & {"card", "wave"}:
+            if Column("bid", column.owner) not in columns and are_plays(below) and present & {"card", "wave"}:
                 meaning = "bid"
-            elif _mostly(below) and not {Column("score", column.owner), Column("bid", column.owner)} & set(columns):
+            elif mostly(below) and not {Column("score", column.owner), Column("bid", column.owner)} & set(columns):
                 meaning = "score"
         elif column.owner or column.turn is not None:
             continue
-        elif meaning == "bid" and not present & {"card", "wave"} and below and not _mostly(below):
+        elif meaning == "bid" and not present & {"card", "wave"} and below and not mostly(below):
             meaning = "card"
-        elif meaning == "hand" and _mostly(below):
+        elif meaning == "hand" and mostly(below):
             meaning = "round" if "turn" in present else "turn"
         elif word == "wave" and "round" not in present and below and set(below) <= {"1", "2", "3"}:
             meaning = "round"
-        elif word == "element" and (
-            (_mostly(cards) and len(set(below[:8])) > 3) or Column("power") in columns[at + 1 :]
-        ):
-            meaning = "symbols"
-        elif meaning == "symbols" and _mostly(cards, _WHOLE_CARD):
+        elif meaning == "symbols" and mostly(cards, _WHOLE_CARD):
             meaning = "choice" if word == "suit" and 3 * len(below) < len(cards) else "ignore"
         elif meaning == "game_id" and "game" not in present:
             meaning = "game"
@@ -199,10 +160,7 @@ def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequ
         elif word == "time" and any(":" in text or "m" in text.lower()[-2:] for text in below):
             meaning = "ignore"
         elif (
-            (meaning == "bot" or len(word) == 1)
-            and "player" not in present
-            and _are_plays(below)
-            and not _counts(below)
+            (meaning == "bot" or len(word) == 1) and "player" not in present and are_plays(below) and not _counts(below)
         ):
             # A player may be called Bot, or go by an initial.
             columns[at] = Column("bid" if present & {"card", "wave"} else "score", header[at])
@@ -218,29 +176,31 @@ def _settle_rivals(header: Sequence[str], columns: list[Column], values: Sequenc
     taken: dict[Column, int] = {}
     for at in sorted(range(len(columns)), key=lambda at: (not values[at], (known(header[at]) or ("", 0))[1])):
         column = columns[at]
-        if column.meaning != "ignore" and taken.setdefault(column, at) != at:
+        if column.meaning not in ("ignore", "symbols") and taken.setdefault(column, at) != at:
             columns[at] = Column()
+            if column == Column("wave"):
+                columns[at] = Column("next_wave")
             if column != Column("card"):
                 continue
             best, no_bids = values[taken[column]], not any(other.meaning == "bid" for other in columns)
-            if _mostly(best, re.compile(r"^\D*$")) and _mostly(values[at]) and not _are_plays(best):
+            if mostly(best, re.compile(r"^\D*$")) and mostly(values[at]) and not are_plays(best):
                 columns[taken[column]], columns[at] = Column("symbols"), column
-            elif no_bids and Column("player") in columns and _are_plays(values[at]):
+            elif no_bids and Column("player") in columns and are_plays(values[at]):
                 columns[at] = Column("bid")
 
 
 def _find_bare_names(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
     """With no column of names, a column headed only by a name holds that player's plays or score."""
     if Column("player") in columns:
-        columns[:] = [Column() if column.owner else column for column in columns]
+        columns[:] = [Column() if column.owner and column.meaning != "symbols" else column for column in columns]
         return
     present = {column.meaning for column in columns if not column.owner}
     bare = [at for at, column in enumerate(columns) if column == Column() and header[at] and not known(header[at])]
     labels = next((values[at] for at, column in enumerate(columns) if column == Column("game")), [])
     if present & {"card", "wave"}:
-        meaning, found = "bid", [at for at in bare if _are_plays(values[at])]
-    elif "winner" in present or _mostly(labels, re.compile(r"\d|^.$")):
-        meaning, found = "score", [at for at in bare if _mostly(values[at], re.compile(r"^\d+([.,]\d+)?$"))]
+        meaning, found = "bid", [at for at in bare if are_plays(values[at])]
+    elif "winner" in present or mostly(labels, re.compile(r"\d|^.$")):
+        meaning, found = "score", [at for at in bare if mostly(values[at], re.compile(r"^\d+([.,]\d+)?$"))]
     else:
         return
     if len({column.owner for column in columns if column.meaning == meaning and column.owner}) < 2:

@@ -50,12 +50,18 @@ class Keys:
 
     def __init__(self) -> None:
         self.key, self.round, self.numbers = Key(), UNWRITTEN, _Numbers()
+        self._powers: list[Aside] = []
+        """Those written above a game, until its first row shows which game that is."""
 
     def announce(self, heading: Aside) -> None:
         if heading.kind == "game":
             self.key, self.round = self.key._replace(game=heading.text), UNWRITTEN
-        else:
+        elif heading.kind == "key":
+            self.key = self.key._replace(**{heading.cells[0]: heading.text})
+        elif heading.kind == "round":
             self.round = self.numbers[heading.text]
+        else:
+            self._powers.append(heading)
 
     def keyed(self, table: Table, lines: Lines) -> Keyed:
         """Each row with its game, round and line."""
@@ -68,7 +74,9 @@ class Keys:
         pending: dict[str, str] = {}
         for line, cells in lines:
             if isinstance(cells, Aside):
-                if cells.kind in ("game", "round"):
+                if cells.kind == "powers" and self.round == UNWRITTEN:
+                    self._powers.append(cells)
+                elif cells.kind in ("game", "round", "key", "power"):
                     self.announce(cells)
                     last = ()
                 elif (
@@ -89,6 +97,8 @@ class Keys:
                 repeats = True
             if cells[round_at] or table.exported:
                 self.round = numbers[cells[round_at]]
+            while self._powers:
+                yield self.key, ASIDE, line, self._powers.pop(0)
             yield self.key, self.round, line, cells
 
     def _take_lone_cells(self, table: Table, pending: dict[str, str], cells: list[str]) -> None:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.core.errors import Place
-from engine.core.log import ASIDE, UNWRITTEN, Row
+from engine.core.log import ASIDE, TOTAL, UNWRITTEN, Row
 from engine.core.spelling import folded, whole
+from engine.sheets import clutter
 from engine.sheets.across import down_the_columns
 from engine.sheets.clutter import Aside
 from engine.sheets.keys import Key, Keyed, Keys, Lines
 from engine.sheets.picking import column_at, owners_of, picker
 from engine.sheets.tables import Table
-from engine.sheets.vocabulary import TABLE_LABELS, known
+from engine.sheets.vocabulary import TABLE_LABELS
 
 _MORE_THAN_A_BID = 30
 """On a row with no card and no turn, a larger number is a sum that somebody left unlabelled."""
+_NAMED_SCORE = re.compile(r"([^\W\d][^,;:\d]{0,40}?)[ :=]+([0-9]+)")
 _PAIR = re.compile(r"\s*(?:\bvs?\b\.?|\bversus\b|\band\b|[&,/;])\s*", re.IGNORECASE)
 
 
@@ -28,6 +30,8 @@ class Layouts:
         self.sheet, self._keys = sheet, Keys()
         self._numbers = self._keys.numbers
         self._names: dict[str, str] = {}
+        for heading in clutter.headings([sheet.sheet]):
+            self._keys.announce(heading)
 
     def entries(self, table: Table, headings: Sequence[Aside], lines: Lines) -> Iterator[Entry]:
         for heading in headings:
@@ -108,13 +112,14 @@ class Layouts:
             {column.owner for column in table.columns if column.meaning == "player"},
             column_at(table, "score"),
         )
-        for key, _, line, cells in keyed:
+        for key, round_, line, cells in keyed:
             if isinstance(cells, Aside):
                 continue
             rows = []
             for owner, get in getters:
-                row = Row(self.sheet, line, ASIDE, UNWRITTEN, *get(cells))
-                if row.score or (owner in named and (row.player or len(owners) == 2)):
+                # The scores of one round of a game have that round as their turn.
+                row = Row(self.sheet, line, ASIDE, max(round_, UNWRITTEN) if key.game else UNWRITTEN, *get(cells))
+                if row.score or (row.power and not owners) or (owner in named and (row.player or len(owners) == 2)):
                     rows.append(Row(*row[:4], *self._seated(owner, row[4:])))
             if not owners and rows and len(names := _PAIR.split(rows[0].player)) > 1 and whole(rows[0].score) is None:
                 rows = [rows[0]._replace(player=name, note=rows[0].note * (name == names[0])) for name in names]
@@ -124,20 +129,27 @@ class Layouts:
                 rows[0] = rows[0]._replace(score=cells[both_at])
             if "Winner" in named and rows:
                 rows[0] = rows[0]._replace(winner=self._names.get("Winner", ""))
-            if any(row.score or row.winner for row in rows):
+            if any(row.score or row.winner or row.power for row in rows):
                 yield from ((key, row) for row in rows)
 
     def _results(self, table: Table, line: int, aside: Aside) -> Iterator[Row]:
-        """A row of scores, a winner or a note under a game."""
-        if aside.kind != "scores":
-            row = Row(self.sheet, line, ASIDE, UNWRITTEN)
+        """What a row that holds no play says of the game."""
+        row = Row(self.sheet, line, ASIDE, UNWRITTEN)
+        if aside.kind == "power":
+            yield row._replace(player=self._names.get(aside.cells[0], aside.cells[0]), power=aside.text)
+        elif aside.kind == "result" and (pairs := _NAMED_SCORE.findall(aside.text)):
+            yield from (row._replace(player=name, score=score, status=TOTAL) for name, score in pairs)
+        elif aside.kind not in ("scores", "powers"):
             yield row._replace(winner=aside.text) if aside.kind == "winner" else row._replace(note=aside.text)
-            return
-        cells = [*aside.cells, ""]
-        for owner in owners_of(table, "bid") or [""]:
-            name = self._names.get(owner, owner) or cells[column_at(table, "player")]
-            score = cells[column_at(table, "score", owner)] or (
-                cells[column_at(table, "bid", owner)] if aside.text else ""
-            )
-            if score and name and (owner or not (known(name) or name.casefold().startswith("total"))):
-                yield Row(self.sheet, line, ASIDE, UNWRITTEN, name, score=score)
+        else:
+            cells = [*aside.cells, ""]
+            for owner in owners_of(table, "bid") or [""]:
+                name = self._names.get(owner, owner) or cells[column_at(table, "player")]
+                under_bids, score = (cells[column_at(table, meaning, owner)] for meaning in ("bid", "score"))
+                if not (name and (score or under_bids)) or (not owner and clutter.stands_apart([name])):
+                    continue
+                if aside.kind == "powers":
+                    yield row._replace(player=name, power=under_bids)
+                else:
+                    status = "" if score or aside.text else TOTAL
+                    yield row._replace(player=name, score=score or under_bids, status=status)

@@ -5,10 +5,12 @@ from operator import itemgetter
 
 from engine.core.log import Row
 from engine.core.spelling import is_nothing
-from engine.sheets.headers import Column
+from engine.sheets.columns import Column
 from engine.sheets.tables import Table
 
 _FIELDS = Row._fields[4:]
+_CARD, _WAVE = _FIELDS.index("card"), _FIELDS.index("wave")
+_UNTICKED = ("0", "n", "no", "false")
 
 
 def column_at(table: Table, meaning: str, owner: str = "") -> int:
@@ -29,12 +31,21 @@ def picker(table: Table, owner: str = "", first: bool = True) -> Callable[[Seque
         shared = meaning not in ("player", "bid", "power", "hand", "score", "bot") and (first or meaning != "note")
         return column_at(table, meaning) if own == len(table.columns) and shared else own
 
-    get, symbols_at = itemgetter(*map(source, _FIELDS)), column_at(table, "symbols")
-    if symbols_at == len(table.columns):
+    get, next_wave = itemgetter(*map(source, _FIELDS)), column_at(table, "next_wave")
+    symbols = [(at, column.owner) for at, column in enumerate(table.columns) if column.meaning == "symbols"]
+    if not symbols and next_wave == len(table.columns):
         return get
 
-    def with_symbols(cells: Sequence[str]) -> tuple[str, ...]:
-        player, card, *rest = get(cells)
-        return player, card if is_nothing(cells[symbols_at]) else f"{card} {cells[symbols_at]}".strip(), *rest
+    def joined(cells: Sequence[str]) -> tuple[str, ...]:
+        """A column of symbols with an owner is ticked for the symbol of that name."""
+        fields = list(get(cells))
+        shown = [
+            name or cells[at]
+            for at, name in symbols
+            if not is_nothing(cells[at]) and cells[at].lower() not in _UNTICKED
+        ]
+        fields[_CARD] = " ".join([fields[_CARD], *shown]).strip()
+        fields[_WAVE] = "; ".join(filter(None, (fields[_WAVE], cells[next_wave])))
+        return tuple(fields)
 
-    return with_symbols
+    return joined

@@ -6,14 +6,15 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from engine.core.errors import Place
 from engine.core.spelling import whole
-from engine.sheets import clutter, limits
+from engine.sheets import clutter, limits, margins
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.clutter import Aside
-from engine.sheets.headers import Column, Layout, layout, read_header
+from engine.sheets.columns import Column, Layout, layout
+from engine.sheets.headers import read_header
 from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known
 
 Meanings = Mapping[str, Sequence[Column]]
@@ -104,7 +105,7 @@ class Reader:
         self.headings = []
         while self._found is None and self._tries < _MOST_TRIES and self._peek(1):
             self._found = self._table_here()
-            if self._found is None and (heading := clutter.headings(self._ahead.popleft()[1])):
+            if self._found is None and (heading := margins.above(self._ahead.popleft()[1])):
                 self.headings += heading
         if self._found is None:
             return None
@@ -123,6 +124,8 @@ class Reader:
             if "" not in top or self._tidy.words.isdisjoint(next_row):
                 return None
         below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
+        if (bare := _turns_unheaded(top)) and (table := self._table(number, bare, [top, *below])).layout == "across":
+            return table, 0
         stacked = below and not self._tidy.words.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
         numbered = bool(below) and _has_values(below[0], across=False)
         if stacked and not numbered and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
@@ -143,7 +146,12 @@ class Reader:
             self.likeliest = replace(table, layout=None)
         return None
 
+    def _is_wordy(self, cells: Sequence[str]) -> bool:
+        """Whether a row is plainly the header of another table."""
+        return len(self._tidy.words.intersection(cells)) > 2 and not _has_values(cells)
+
     def _table(self, number: int, header: Sequence[str], below: Sequence[list[str]]) -> Table:
+        below = list(takewhile(lambda cells: _trimmed(cells) == header or not self._is_wordy(cells), below))
         sample = tuple((cells + [""] * len(header))[: len(header)] for cells in below)
         sample = tuple(cells for cells in sample if any(cells) and not clutter.is_rule(cells) and cells != list(header))
         set_by_user = self.meanings.get(signature(header))
@@ -177,7 +185,10 @@ class Reader:
             ):
                 return
             elif not suspects.isdisjoint(cells) or cells.count("") > width - 2:
-                if asides := clutter.asides(cells, table.columns):
+                asides = margins.labelled(cells) or clutter.asides(cells, table.columns)
+                if asides and asides[0].kind == "game":
+                    asides = margins.above(cells) or asides
+                if asides:
                     yield from ((number, aside) for aside in asides)
                     continue
                 cells = clutter.without_dittos(cells, above, table.columns)
@@ -212,6 +223,14 @@ def _has_values(cells: Sequence[str], across: bool = True) -> bool:
     if not across or [number for _, number in numbers[:3]] not in ([0, 1, 2], [1, 2, 3]):
         return bool(numbers)
     return any(at != before + 1 or number not in (1, was + 1) for (before, was), (at, number) in pairwise(numbers))
+
+
+def _turns_unheaded(cells: Sequence[str]) -> list[str] | None:
+    """The header that is missing over a row of cards that runs across the page."""
+    turns = len(_trimmed(cells)) - 1
+    is_cards = cells[0].casefold().rstrip(":") in TABLE_LABELS and turns > 4 and not any(map(known, cells[1:]))
+    is_cards = is_cards and sum(any(map(str.isdigit, cell)) for cell in cells) > 1
+    return ["Who", *map(str, range(1, turns + 1))] if is_cards else None
 
 
 def _trimmed(cells: Sequence[str]) -> Sequence[str]:

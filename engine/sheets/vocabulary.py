@@ -19,6 +19,7 @@ MEANINGS = {
     "bid": "Bid, or card played",
     "power": "Power",
     "wave": "Wave",
+    "next_wave": "Wave turned next",
     "choice": "Suit or number named",
     "first": "First player",
     "hand": "Hand dealt",
@@ -42,13 +43,14 @@ _WORDS = {
     "date": "date, date played, played on, game date, day, when, timestamp, date time, datum, dato, fecha, data",
     "round": "round, rd, rnd, r, pile, deal, runde, ronde, ronda, manche",
     "turn": "turn, trick, t, trn, step, auction, flip, reveal, zug, tour, turno, beurt, tur",
-    "player": "player, name, player name, who, bidder, person, players, played by, plr, spieler, joueur, jugador, "
-    "speler, spiller, team, seat",
-    "card": "prize, prize card, mana card, card turned, turned card, card flipped, flipped card, card drawn, "
-    "card up, up card, upcard, top card, point card, table card, card revealed, revealed card, card shown, "
-    "card on offer, mana, spell, lot, card, cards, turned, flipped, revealed, drawn, karte, carte, carta, kaart, kort, "
-    "card value, prize value, mana value, value, face value, val, rank, pot, item",
-    "symbols": "symbols, symbol, card symbols, card symbol, suit, suits, card suit, elements, icons, card type, type",
+    "player": "player, name, player name, tester, who, bidder, person, players, played by, plr, spieler, joueur, "
+    "jugador, speler, spiller, team, seat",
+    "card": "prize, prize card, mana card, card turned, turned card, card flipped, flipped card, up for grabs, "
+    "card drawn, card up, up card, upcard, top card, point card, table card, card revealed, revealed card, "
+    "card shown, card on offer, mana, spell, lot, card, cards, turned, flipped, revealed, drawn, karte, carte, "
+    "carta, kaart, kort, card value, prize value, mana value, value, face value, val, rank, pot, item",
+    "symbols": "symbols, symbol, card element, card elements, card symbols, card symbol, suit, suits, card suit, "
+    "elements, icons, card type, type",
     "bid": "bid, bids, bid card, bid value, bid amount, bid made, bid played, card bid, played, card played, play, "
     "plays, played card, move, action, bet, offer, wager, amount, gebot, mise, puja, bod, bud",
     "power": "power, powers, power card, secret power, hidden power, player power, pwr, pow, element, role, kraft",
@@ -67,9 +69,10 @@ _WORDS = {
     "game_id": "game id, gameid",
     "origin": "origin",
     "details": "details",
-    "ignore": "id, row, line, index, seconds, secs, table, tie, tied, margin, diff, difference, sum, check, checked, "
-    "location, place, venue, year, month, rating, fun, winning bid, high bid, highest bid, top bid, pot value, "
-    "pot size, turn winner, round winner, trick winner, taken by, points won, carry, carried, vs, v, count, unnamed",
+    "ignore": "id, row, line, index, seconds, secs, table, tie, ties, tied, wins, losses, draws, turns, rounds, "
+    "games, margin, diff, difference, sum, check, checked, location, place, venue, year, month, rating, fun, "
+    "winning bid, high bid, highest bid, top bid, pot value, pot size, turn winner, round winner, trick winner, "
+    "taken by, points won, carry, carried, vs, v, count, unnamed",
 }
 _KNOWN = {
     word: (meaning, rank) for meaning, words in _WORDS.items() for rank, word in enumerate(words.split(", "))

@@ -24,7 +24,7 @@ class Stored(NamedTuple):
     fingerprint: str
     import_id: int | None
     live: bool
-    """False for a version that a correction in the record has replaced."""
+    """False for an earlier version, which a correction in the record has replaced."""
 
 
 def begin(con: Connection, file: str) -> int:
@@ -98,7 +98,8 @@ def akin(con: Connection, fingerprints: Sequence[str], uids: Sequence[str]) -> l
         f"""
         WITH RECURSIVE standing AS (
             SELECT game_id FROM games WHERE deleted_at IS NULL AND game_id IN (SELECT replaced_by FROM games)
-            UNION SELECT games.game_id FROM games JOIN standing ON games.replaced_by = standing.game_id
+            UNION SELECT games.game_id FROM games JOIN standing
+            ON games.replaced_by = standing.game_id AND games.game_id < standing.game_id
         )
         SELECT game_id, uid, fingerprint, import_id, deleted_at IS NULL FROM games
         WHERE (deleted_at IS NULL OR game_id IN (FROM standing))

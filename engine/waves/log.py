@@ -18,6 +18,8 @@ COLUMNS = (
     "game", "rules", "session", "date", "round", "turn", "player", "card", "choice", "first", "hand", "status",
     "minutes", "note",
 )  # fmt: skip
+TITLES = {"the waves of fight": "waves", "waves of fight": "waves"}
+"""What people call a built-in rule set besides its name."""
 
 _CUT_SHORT = {"unfinished", "incomplete", "abandoned", "cut short", "not finished", "dnf"}
 
@@ -161,7 +163,7 @@ def _read_turn(replay: Replay, rows: Sequence[Row], unfinished: bool) -> None:
         beside = _turn_wave(replay, beside, quietly=True)
     elif beside and _state(replay).awaits == "wave":
         beside = _turn_wave(replay, beside)
-    new = beside if beside and _is_new(replay, beside) else None
+    new = beside if beside and not waves and _is_new(replay, beside) else None
     if plays:
         _reveal(replay, plays)
     for row in waves:
@@ -178,12 +180,12 @@ def _redraws(replay: Replay, row: Row) -> bool:
 
 
 def _is_new(replay: Replay, row: Row) -> bool:
-    """A wave beside the plays may only repeat the one in force, as it was turned or as it was changed."""
+    """A wave beside the plays may only repeat one of this round's, as it was turned or as it was changed."""
     state = _state(replay)
     if state.awaits == "wave":
         return True
-    turned = next((past.wave for past in reversed(state.history) if isinstance(past, Turned)), None)
-    return replay.value("wave", row.card, row) not in (turned, state.wave)
+    turned = [past.wave for past in state.history if isinstance(past, Turned) and past.round == state.round]
+    return replay.value("wave", row.card, row) not in (*turned, state.wave)
 
 
 def _turn_wave(replay: Replay, row: Row, quietly: bool = False) -> Row | None:

@@ -47,12 +47,16 @@ def _own_rows(rows: Sequence[Row]) -> list[Row]:
     for _, group in groupby(rows, key=lambda row: (row.line, row.turn)):
         line = [_as_play(row, apart) for row in group]
         wave = next((row.wave for row in line if row.wave), "")
+        parts = [wave] if spelling.wave(wave) else re.split(r"\s*(?:[,;>→]|->|\bthen\b)+\s*", wave)
+        table = line[0]._replace(player="", wave="", hand="", note="")
+        if any(row.card for row in line) and len(parts) > 1:
+            # The first is the wave that the cards were played on, and the others were turned after them.
+            result += [*(row._replace(wave=parts[0]) for row in line), *(table._replace(card=p) for p in parts[1:])]
+            continue
         if any(row.card for row in line) or not wave:
             result += line if any(row.card or row.hand for row in line) or line[0].turn != UNWRITTEN else []
             continue
-        table = line[0]._replace(player="", wave="", hand="")
-        parts = [wave] if spelling.wave(wave) else re.split(r"\s*(?:[,;>→]|->|\bthen\b)+\s*", wave)
-        result += [table._replace(card=part) for part in parts]
+        result += [table._replace(card=part, note=line[0].note * (at == 0)) for at, part in enumerate(parts)]
         result += [row._replace(wave="", turn=max(row.turn, 0)) for row in line if row.player and row.hand]
     return result
 

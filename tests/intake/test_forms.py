@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from engine.sheets.cells import read_sheets
+from engine.sheets.columns import Column
 from engine.sheets.drafts import gather
-from engine.sheets.headers import Column
 from tests.intake.keeping import Keeper, as_csv, as_xlsx, games, standard
 from tests.intake.reading import essence, records, told, verdicts
 
@@ -51,6 +51,12 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
         "Turn,1,2,3,4\nCard,3EW,5F\nRed,7,1\nBlue,2,10\nWinner,Red,Blue",
         "Card,Red bid,Blue bid,Max bid\n3EW,7,2,7\n5F,1,10,10",
         ",Round 1,,\nWho,1,2,3\nCard,3EW,5F\nRed,7,1\nBlue,2,10",
+        "Value,Player,Bid,Element\n3,Red,7,earth/water\n3,Blue,2,earth/water\n5,Red,1,fire\n5,Blue,10,fire",
+        "Value,Earth,Water,Fire,Red,Blue\n3,x,x,,7,2\n5,,,x,1,10",
+        "Loot,Guest,Bid\n3EW,Red,7\n3EW,Blue,2\n5F,Red,1\n5F,Blue,10",
+        "Card,Player A,Player B,Bid A,Bid B\n3EW,Red,Blue,7*,2\n5F (carry),Red,Blue,1,10*",
+        "Card,Red,Blue,,Player,Wins\n3EW,7,2,,Red,1\n5F,1,10,,Blue,0",
+        "Prize,3EW,5F,-,-,-\nRed bid,7,1\nBlue bid,2,10",
         "Who,1,2,3,4,5\nTreasure,3EW,5F\nRed,7,1\nBlue,2,10",
         "Turn,Card,Red,Blue\n-,,-,-\n1,3EW,7,2\n2,5F,1,10",
         "Player,Card,Bid\nRed,3EW,7\nRed,5F,1\nBlue,3EW,2\nBlue,5F,10",
@@ -89,6 +95,38 @@ def test_a_first_row_of_small_numbers_is_no_part_of_the_header(first):
 def test_a_play_that_is_also_a_header_word_starts_no_table():
     [game] = records("Wave,Red,Blue\nLow clubs,2C,3H\nHigh hearts,Value,5S\n,4H,6S\n,8H,7S\n")
     assert game.outcome().scores == (2, 0)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Card,Red (earth),Blue (fire)\n3EW,7,2",
+        "Card,Red,Blue\nPower,earth,fire\n3EW,7,2",
+        "Red power:,earth\nBlue power: fire\nCard,Red,Blue\n3EW,7,2",
+        "Card,Player,Bid,Class\n3EW,Red,7,earth\n3EW,Blue,2,fire",
+        "Game,Card,Red,Blue\n1,3EW,7,2\n\nGame,Player,Power\n1,Red,earth\n1,Blue,fire",
+    ],
+)
+def test_powers_are_found_wherever_they_were_written(sheet):
+    [game] = records(sheet)
+    assert ([player.name for player in game.players], game.state.powers) == (["Red", "Blue"], ("earth", "fire"))
+
+
+def test_what_stands_above_a_table_is_about_its_games():
+    [one] = records("Rules:,Mana open\nGame 4 - 14 March 2026\nCard,Red,Blue\n3EW,7,2")
+    assert (one.label, one.date, one.rules.name) == ("4", dt.date(2026, 3, 14), "mana-open")
+
+
+def test_a_workbook_may_have_a_sheet_for_each_game_and_one_of_results():
+    played = games("gops", 2, Random(1))
+    logs = [[["Card", "Player", "Bid"], *([r["card"], r["player"], r["bid"]] for r in standard([g]))] for g in played]
+    summary = [["Game", "Red", "Blue"], *([game.label, *map(str, game.outcome().scores)] for game in played)]
+    assert [essence(game) for game in records(as_xlsx([*logs, summary]))] == [essence(game) for game in played]
+
+
+def test_a_game_beside_another_is_not_lost_without_a_word():
+    contents = gather(read_sheets("f", b"Card,Red,Blue,,Card,Red,Blue\n12,13,10,,11,13,13\n"), {})
+    assert len(contents.drafts[0].rows) == 2 and "side by side" in contents.remarks[0].text
 
 
 def test_a_round_in_words_may_share_its_row_with_a_wave():

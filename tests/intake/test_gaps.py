@@ -105,6 +105,9 @@ def test_a_waves_card_is_worked_out_from_a_known_hand_and_otherwise_ends_the_log
         "Game,Red,Blue\n1,76,64\n2,70,74\nTotal,146,138",
         "Date,Red score,Blue score,Winner\n2026-03-14,76,64,Red\n2026-03-14,70,74,Blue",
         "Score,Power,Player 1,Score,Power,Player 2\n76,earth,Red,64,fire,Blue\n70,water,Red,74,earth,Blue",
+        "Game,Round,Red,Blue\n1,1,40,30\n1,2,36,34\n2,1,40,30\n2,2,30,44",
+        "Game,Red,Blue,Ties\n1,76,64,3\n2,70,74,2\nWins,1,1",
+        "Player 1,Score,Score,Player 2\nRed,76,64,Blue\nRed,70,74,Blue",
         "Game,Player,Points\n1,Red,76\n,Blue,64\n2,Red,70\n,Blue,74",
         "Player 1,Player 2,Score\nRed,Blue,76-64\nRed,Blue,70:74",
         "Game,Players,Score\n1,Red vs Blue,76 - 64\n2,Red vs Blue,70 - 74",
@@ -137,6 +140,8 @@ def test_markers_are_waves_and_a_winner_alone_is_a_result():
     [
         ("Score,5,10\nWinner: Blue\n", ""),
         ("Total,15,15\n", ""),
+        ("Total,6,10\n", "The sheet gives Red 6"),
+        ("Final score: Red 5 Blue 9\n", "The sheet gives Blue 9"),
         ("Score,5,12\n", "friday.csv:7: The sheet gives Blue 12 in game 1, but the referee makes it 10"),
         ("Winner,Red\n", "friday.csv:7: The sheet has Red winning in game 1, but the referee makes Blue the winner"),
         ("\nGame,Red,Blue\n1,5,11\n", "The sheet gives Blue 11"),

@@ -86,6 +86,7 @@ def test_a_correction_replaces_the_stored_game_and_keeps_what_was_said_of_it(fac
 
     assert facedown("undo", "--json").json | {"file": ""} == {"file": "", "removed": 1, "restored": 1}
     assert [game["id"] for game in facedown("games", "--json").json] == [1, 2, 3]
+    assert counts(facedown("import", write(corrected()), "--json")) == (0, 1, 2, 0)
 
 
 def test_an_undone_import_can_be_made_again(facedown, write):

@@ -1,0 +1,57 @@
+"""A column's meaning, and the layout that a table's columns make."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from engine.core.spelling import whole
+from engine.games import GAMES
+from engine.sheets.vocabulary import OF_A_PLAYER
+
+Layout = Literal["long", "wide", "across", "scores"]
+LAYOUTS: dict[Layout, str] = {
+    "long": "a row for each player and turn",
+    "wide": "a row for each turn, with columns for each player",
+    "across": "turns across the page",
+    "scores": "final scores only",
+}
+
+
+class Column(NamedTuple):
+    """`owner` is the player whose column it is, or the seat whose name is in another column of the same owner.
+
+    Where turns run across the page, `turn` and perhaps `round` say which this is.
+    """
+
+    meaning: str = "ignore"
+    owner: str = ""
+    turn: int | None = None
+    round: int | None = None
+
+
+def layout(columns: Sequence[Column]) -> Layout | None:
+    """How a table with these columns is laid out; None if it cannot hold games."""
+    shared = {column.meaning for column in columns if not column.owner and column.turn is None}
+    owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
+    if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
+        return "across"
+    if len(owners["bid"]) > 1 and shared & {"card", "wave"}:
+        return "wide"
+    if ("player" in shared and "card" in shared) or {"player", "wave", "bid"} <= shared:
+        return "long"
+    results = len(owners["score"]) > 1 or (len(owners["player"]) > 1 and shared & {"score", "winner"})
+    if results or ("player" in shared and shared & {"score", "power"} and shared & {"game", "game_id"}):
+        return "scores"
+    return None
+
+
+def mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool:
+    """Whether most cells are whole numbers, or else match `test`."""
+    fitting = sum(bool(test.search(text)) if test else whole(text) is not None for text in values)
+    return 0 < len(values) < 1.5 * fitting
+
+
+def are_plays(values: Sequence[str]) -> bool:
+    """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
+    plays = [text for text in values if any(game.part("log").is_play(text) for game in GAMES.values())]
+    return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
