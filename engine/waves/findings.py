@@ -143,7 +143,7 @@ def _unplayed_modifiers(source: Source, rules: WavesRules, kinds: list[str], rec
     for kind in sorted(kinds, key=lambda kind: tallies.get(kind, Tally()).value):
         tally, idle = tallies.get(kind, Tally()), sum(not can_change(kind, wave, rules) for wave in WAVES)
         concern = Concern(
-            "dead-modifiers", _SHARE, line, plain, f"{kind} is a dead card", "every modifier gets played",
+            "unplayed-modifiers", _SHARE, line, plain, f"{kind} is a dead card", "every modifier gets played",
             "modifiers", "modifiers", 55, ("modifiers", "modifier_cards") if idle else ("modifier_cards",),
             f"SELECT game_id, n - x::INTEGER AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
         )  # fmt: skip

@@ -19,7 +19,7 @@ from tests.playing import Auction, Table, rules_like, stored
 EVERY_GAME = {"seats", "ties", "runaways", "draws", "length", "rulings"}
 TOPICS = {
     "mana": EVERY_GAME | {"powers", "cards-lost", "obvious-bids", "idle-powers", "readable-powers"},
-    "waves": EVERY_GAME | {"void-rounds", "dud-waves", "dead-modifiers", "dominant-modifiers"},
+    "waves": EVERY_GAME | {"void-rounds", "dud-waves", "dead-modifiers", "unplayed-modifiers", "dominant-modifiers"},
 }
 
 
