@@ -3,6 +3,7 @@
 It only ever accepts. Whatever it doubts goes to the referee, so every refusal is the referee's own.
 """
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -24,44 +25,43 @@ _OUT = -1
 
 
 def judge(rules: AuctionRules, rows: pl.DataFrame) -> Judged | None:
-    """`rows` has `game` and `seat` counted from 0, and the `COLUMNS` as text. None unless all are whole and legal."""
+    """The games that are whole and legal, if any. `rows` has `game` and `seat` from 0, and the `COLUMNS` as text."""
+    if rules.tie == "split":
+        # Shares of a split pot are exact fractions, which arrays cannot hold.
+        return None
     faces = list(dict.fromkeys(rules.deck))
-    # Shares of a split pot are exact fractions, which arrays cannot hold.
-    laid_out = None if rules.tie == "split" else _laid_out(rules, rows, faces)
-    if laid_out is None:
-        return None
-    games = _Games(rules, faces, *laid_out)
-    return games.judged() if games.are_legal() else None
+    readable, *arrays = _laid_out(rules, rows, faces)
+    [accepted] = np.nonzero(readable & _Games(rules, faces, *arrays).are_legal())
+    return _Games(rules, faces, *(array[accepted] for array in arrays)).judged(accepted) if len(accepted) else None
 
 
-def _laid_out(rules: AuctionRules, rows: pl.DataFrame, faces: list[Card]) -> tuple[Array, Array, Array] | None:
-    """Cards by game and turn, bids by game, turn and seat, and powers by game and seat."""
-    try:
-        cards = {text: faces.index(spelling.read(rules, "card", text)) for text in rows["card"].unique().fill_null("")}
-    except (FacedownError, ValueError):
-        return None
+def _laid_out(rules: AuctionRules, rows: pl.DataFrame, faces: list[Card]) -> tuple[Array, Array, Array, Array]:
+    """Which games' rows agree; and cards by game and turn, bids by game, turn and seat, and powers by game and seat."""
+    cards, powers = {}, {power: at for at, power in enumerate(rules.powers)}
+    for text in rows["card"].drop_nulls().unique():
+        with suppress(FacedownError, ValueError):
+            cards[text] = faces.index(spelling.read(rules, "card", text))
     numbers = rows.select(
         "game",
         "seat",
         pl.col("round", "turn", "bid").str.extract(r"^([0-9]{1,4})$").cast(pl.Int32),
-        pl.col("card").replace_strict(cards, return_dtype=pl.Int32),
-        pl.col("power").replace_strict(
-            {power: at for at, power in enumerate(rules.powers)} or {None: 0}, default=None, return_dtype=pl.Int32
-        ),
+        pl.col("card").replace_strict(cards, default=None, return_dtype=pl.Int32),
+        pl.col("power").replace_strict(powers, default=None, return_dtype=pl.Int32),
+        unstated=pl.col("power").is_null(),
     )
-    if any(numbers.null_count().row(0)):
-        return None
-    game, seat, round_, turn, bid, card, power = (column.to_numpy().astype(np.int64) for column in numbers)
-    in_range = (round_ >= 1) & (round_ <= rules.rounds) & (turn >= 1) & (turn <= rules.pile_size)
-    if not in_range.all() or seat.max() >= rules.players:
-        return None
-    at, shape = (round_ - 1) * rules.pile_size + turn - 1, (game.max() + 1, len(rules.deck), rules.players)
-    if shape[0] * shape[1] > len(rows):
-        return None
-    turned, bids, powers = np.full(shape[:2], -1), np.full(shape, _OUT), np.full(shape[::2], -1)
-    turned[game, at], bids[game, at, seat], powers[game, seat] = card, bid, power
-    agree = (turned[game, at] == card).all() and (powers[game, seat] == power).all()
-    return (turned, bids, powers) if agree and (bids != _OUT).sum() == len(rows) else None
+    game, seat, round_, turn, bid, card, power, unstated = numbers.cast(pl.Int32).fill_null(-1).to_numpy().T
+    fit = (round_ >= 1) & (round_ <= rules.rounds) & (turn >= 1) & (turn <= rules.pile_size) & (seat < rules.players)
+    fit &= (bid >= 0) & (card >= 0) & ((power >= 0) | (unstated == 1))
+    shape = (game.max() + 1, len(rules.deck), rules.players)
+    written = np.bincount(game, minlength=shape[0])
+    game, seat, at, bid, card, power = (
+        column[fit] for column in (game, seat, (round_ - 1) * rules.pile_size + turn - 1, bid, card, power)
+    )
+    turned, bids, held = np.full(shape[:2], -1), np.full(shape, _OUT), np.full(shape[::2], -1 if powers else 0)
+    turned[game, at], bids[game, at, seat], held[game[power >= 0], seat[power >= 0]] = card, bid, power[power >= 0]
+    readable = ((bids != _OUT).sum(axis=(1, 2)) == written) & (held >= 0).all(axis=1)
+    readable[game[(turned[game, at] != card) | ((held[game, seat] != power) & (power >= 0))]] = False
+    return readable, turned, bids, held
 
 
 class _Games:
@@ -81,19 +81,21 @@ class _Games:
             total[goes_on[:, at - 1], at] += total[goes_on[:, at - 1], at - 1]
         return total
 
-    def are_legal(self) -> bool:
+    def are_legal(self) -> Array:
         rules = self.rules
-        whole_deck = np.sort(self.cards, axis=1) == sorted(map(self.faces.index, rules.deck))
-        differ = not rules.powers or (np.diff(np.sort(self.powers, axis=1), axis=1) > 0).all()
+        legal: Array = (np.sort(self.cards, axis=1) == sorted(map(self.faces.index, rules.deck))).all(axis=1)
+        if rules.powers:
+            legal &= (np.diff(np.sort(self.powers, axis=1), axis=1) > 0).all(axis=1)
         called = np.ones_like(self.bidding)
         if rules.tie_bidders == "tied":
             called[:, 1:] = np.where(self.carried[:, :-1, None], self.leading[:, :-1], True)
         by_round = self.bids.reshape(len(self.bids), rules.rounds, rules.pile_size, rules.players)
-        held = all(((by_round == bid).sum(axis=2) <= rules.bids.count(bid)).all() for bid in set(rules.bids))
-        exist = np.isin(self.bids, [_OUT, *rules.bids]).all()
-        return bool(whole_deck.all() and differ and (called == self.bidding).all() and held and exist)
+        for bid in set(rules.bids):
+            legal &= ((by_round == bid).sum(axis=2) <= rules.bids.count(bid)).all(axis=(1, 2))
+        legal &= ((called == self.bidding) & np.isin(self.bids, [_OUT, *rules.bids])).all(axis=(1, 2))
+        return legal
 
-    def judged(self) -> Judged:
+    def judged(self, accepted: Array) -> Judged:
         rules, cards, won, carried = self.rules, self.cards, self.won, self.carried
         powers = rules.powers or (None,)
         value = np.array([card.value for card in self.faces])[cards]
@@ -129,7 +131,8 @@ class _Games:
         within_reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
         narrowed = (size > 1) & carried & (self.leading.sum(axis=2) < self.bidding.sum(axis=2))
         results = self._results(standings, top, within_reach, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
-        return Judged(results, events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list(), tables)
+        plays = events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list()
+        return Judged(accepted.tolist(), results, plays, tables)
 
     def _results(self, standings: Array, top: Array, reach: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
         turns, winner = standings.shape[1], top.argmax(axis=1)[:, None, None]

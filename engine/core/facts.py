@@ -43,11 +43,12 @@ class Facts(NamedTuple):
 
 
 class Judged(NamedTuple):
-    """Many whole games as a tuned referee gives them. In `tables`, `game_id` counts them from 0.
+    """Many whole games as a tuned referee gives them. `games` are their places among those that it was shown.
 
-    `plays` has each game's values as the log spells them, by step and seat.
+    In `tables`, `game_id` is an index into `games`. `plays` has each game's values as the log spells them.
     """
 
+    games: Sequence[int]
     results: Sequence[tuple[Outcome, Facts]]
     plays: Sequence[Sequence[str]]
     tables: Mapping[str, "pl.DataFrame"]

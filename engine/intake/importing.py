@@ -9,16 +9,17 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place, StoreError
+from engine.core.facts import Judged
 from engine.core.log import Remark
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count
 from engine.intake import bulk, versions
 from engine.intake.choices import Choices
-from engine.intake.details import Details
+from engine.intake.details import NONE, Details
 from engine.intake.reading import file_bytes, read, uncollected
-from engine.intake.refereeing import FIRST_THAT_FITS, OF_A_COLUMN, Verdict
-from engine.sheets.drafts import no_games
+from engine.intake.refereeing import FIRST_THAT_FITS, OF_A_COLUMN, Referee, Verdict
+from engine.sheets.drafts import gather, no_games
 from engine.sheets.tables import signature
 from engine.store import imports, rule_sets
 from engine.store.database import Store
@@ -115,7 +116,9 @@ def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[floa
         return False
     with store.read() as con:
         book, remembered = rule_sets.rulebook(con), imports.meanings(con)
-    found = None if signature(bulk.header(content)) in remembered else bulk.batches(content, book, run.choices)
+    found = (
+        None if signature(bulk.header(content)) in remembered else bulk.batches(run.file, content, book, run.choices)
+    )
     if found is None:
         return False
     batches, fitted = found
@@ -124,8 +127,9 @@ def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[floa
         if any(game.fingerprint not in marks or not game.live for game in imports.akin(con, list(marks), [])):
             return False
     for done, batch in enumerate(batches, 1):
+        others = list(Referee(book, run.choices, gather([batch.rest], {}).drafts).verdicts())
         with store.read() if run.dry_run else store.write() as con:
-            run.take_judged(con, batch, fitted)
+            run.take_in_bulk(con, batch, fitted, others)
         progress(done / len(batches))
     return True
 
@@ -135,6 +139,7 @@ class _New(NamedTuple):
     fingerprint: str
     extras: Details
     replaces: int | None
+    line: int
 
 
 class _Run:
@@ -148,6 +153,10 @@ class _Run:
         self._met: set[tuple[str, str | None]] = set()
 
     def take(self, con: Connection, batch: Sequence[Verdict]) -> None:
+        self._store(con, self._sifted(con, batch))
+
+    def _sifted(self, con: Connection, batch: Sequence[Verdict]) -> list[_New]:
+        """Count the games, and return those to store."""
         result, good = self.result, [(verdict, verdict.record) for verdict in batch if verdict.record]
         self.games += len(batch)
         result.refused += len(batch) - len(good)
@@ -163,22 +172,30 @@ class _Run:
                 continue
             replaced = standing.rival[0] if standing.rival and wanted else None
             new.append(
-                _New(self._counted(verdict, record, standing, wanted), standing.fingerprint, verdict.extras, replaced)
+                _New(
+                    self._counted(verdict, record, standing, wanted),
+                    standing.fingerprint,
+                    verdict.extras,
+                    replaced,
+                    verdict.place.line,
+                )
             )
-        if not self.dry_run:
-            self._store(con, new)
+        return new
 
-    def take_judged(self, con: Connection, batch: bulk.Batch, fitted: bool) -> None:
+    def take_in_bulk(self, con: Connection, batch: bulk.Batch, fitted: bool, others: Sequence[Verdict]) -> None:
         stored = {game.fingerprint for game in imports.akin(con, batch.fingerprints, [])}
-        new, name = bulk.without(batch, [mark in stored for mark in batch.fingerprints]), batch.heads[0].rules.name
-        self.result.imported += len(new.heads)
-        self.result.skipped += len(batch.heads) - len(new.heads)
-        self.result.rule_sets += Counter({name: len(new.heads)})
-        self.fitted += Counter({name: fitted * len(new.heads)})
-        if not self.dry_run:
-            import_id = self._tallied(con)
-            if new.heads:
-                add_games(con, new.heads, import_id, new.fingerprints, new.judged)
+        games = zip(batch.heads, batch.fingerprints, batch.lines, strict=True)
+        new, name = (
+            [_New(head, mark, NONE, None, line) for head, mark, line in games if mark not in stored],
+            batch.heads[0].rules.name,
+        )
+        self.result.imported += len(new)
+        self.result.skipped += len(batch.heads) - len(new)
+        self.result.rule_sets += Counter({name: len(new)})
+        self.fitted += Counter({name: fitted * len(new)})
+        new = sorted([*new, *self._sifted(con, others)], key=lambda game: game.line)
+        places = {game.line: place for place, game in enumerate(new)}
+        self._store(con, new, bulk.renumbered(batch.judged, [places.get(line) for line in batch.lines]))
 
     def _is_news(self, text: str, place: Place | None) -> bool:
         """What is wrong with a whole column, such as its dates, is said once and not for each game."""
@@ -208,20 +225,17 @@ class _Run:
             result.remarks += [remark for remark in remarks if self._is_news(remark.text, remark.place)]
         return record
 
-    def _store(self, con: Connection, new: Sequence[_New]) -> None:
-        import_id = self._tallied(con)
-        ids = (
-            add_games(con, [game.record for game in new], import_id, [game.fingerprint for game in new]) if new else []
-        )
-        imports.mark_replaced(con, {old: game_id for (*_, old), game_id in zip(new, ids, strict=True) if old})
-        for (_, _, extras, _), game_id in zip(new, ids, strict=True):
-            if any(about := (extras.goal, extras.playtest_notes, extras.next_steps)):
-                imports.describe_playtest(con, game_id, *about)
-        for header, columns in self.choices.meanings.items():
-            imports.remember(con, header, columns)
-
-    def _tallied(self, con: Connection) -> int:
+    def _store(self, con: Connection, new: Sequence[_New], judged: Judged | None = None) -> None:
+        if self.dry_run:
+            return
         result = self.result
         import_id = result.import_id = result.import_id or imports.begin(con, self.file)
         imports.tally(con, import_id, result.imported, result.skipped, result.refused, list(map(str, result.problems)))
-        return import_id
+        for header, columns in self.choices.meanings.items():
+            imports.remember(con, header, columns)
+        records, marks = [game.record for game in new], [game.fingerprint for game in new]
+        for game, game_id in zip(new, add_games(con, records, import_id, marks, judged) if new else [], strict=True):
+            if game.replaces:
+                imports.mark_replaced(con, {game.replaces: game_id})
+            if any(about := (game.extras.goal, game.extras.playtest_notes, game.extras.next_steps)):
+                imports.describe_playtest(con, game_id, *about)

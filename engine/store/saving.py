@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.facts import Facts, Judged, margin
@@ -28,17 +29,16 @@ def add_games(
 ) -> list[int]:
     """Store games, and return their ids. It does not look for ones that are already there.
 
-    With `judged`, the steps and facts are taken from that instead of from the records.
+    The steps and facts of the records that `judged.games` points to are taken from `judged`.
     """
     fingerprints = fingerprints or [fingerprint(record) for record in records]
     first_id, names = next_id(con, "games", "game_id"), Names(con)
     kept = {rules: rule_sets.keep(con, rules)[0] for rules in dict.fromkeys(record.rules for record in records)}
     rows: Rows = defaultdict(list)
+    results = dict(zip(judged.games, judged.results, strict=True)) if judged else {}
     for game_id, record in enumerate(records, first_id):
         _add_events(rows, game_id, record)
-        result = (
-            judged.results[game_id - first_id] if judged else (record.outcome(), game_of(record.rules).facts(record))
-        )
+        result = results.get(game_id - first_id) or (record.outcome(), game_of(record.rules).facts(record))
         derived, seats = _add_facts(rows, game_id, *result)
         rows["games"].append((
             game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
@@ -55,8 +55,10 @@ def add_games(
     names.save(con)
     for table, table_rows in rows.items():
         insert(con, table, table_rows)
-    for table, frame in judged.tables.items() if judged else ():
-        insert_frame(con, table, frame.with_columns(frame["game_id"] + first_id))
+    if judged:
+        ids = pl.Series("game_id", judged.games, pl.Int32) + first_id
+        for table, frame in judged.tables.items():
+            insert_frame(con, table, frame.with_columns(ids.gather(frame["game_id"])))
     return list(range(first_id, first_id + len(records)))
 
 

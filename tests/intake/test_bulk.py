@@ -46,8 +46,8 @@ def tables(store):
 @pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
 def test_both_ways_in_store_the_same_rows(rules, store, tmp_path):
     content, other = as_csv(log(rules, 40)), Store(tmp_path / "other.duckdb")
-    assert bulk.batches(content, Rulebook(), Choices(rules))
-    assert not bulk.batches(content.replace(b",", b";"), Rulebook(), Choices(rules))
+    assert bulk.batches("log.csv", content, Rulebook(), Choices(rules))
+    assert not bulk.batches("log.csv", content.replace(b",", b";"), Rulebook(), Choices(rules))
     quick = import_bytes(store, "log.csv", content, rules)
     ordinary = import_bytes(other, "log.csv", content.replace(b",", b";"), rules)
     assert quick == ordinary and quick.imported == 40
@@ -68,8 +68,30 @@ def test_it_accepts_no_game_that_the_referee_would_refuse_or_remark_on(rules):
         found = verdicts(as_csv(changed), rules=rules)
         clean = all(v.record and v.record.outcome().finished and not v.remarks for v in found)
         refused += not clean
-        assert clean or not bulk.batches(as_csv(changed), Rulebook(), Choices(rules)), (column, changed[at])
+        assert clean or not bulk.batches("log.csv", as_csv(changed), Rulebook(), Choices(rules)), (column, changed[at])
     assert refused > 10
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_games_that_it_cannot_accept_take_the_ordinary_way_in_their_turn(named, store, tmp_path):
+    rows, other = [row | {"note": "", "minutes": "11.5"} for row in log(MANA, 30)], Store(tmp_path / "other.duckdb")
+    changes = {
+        70: {"bid": "11"},
+        130: {"bid": "?"},
+        190: {"note": "ha"},
+        250: {"minutes": "12 min"},
+        1700: {"card": "x"},
+    }
+    rows = [row | changes.get(at, {}) for at, row in enumerate(rows) if not 400 <= at < 420]
+    rows = [
+        row | {"power": ""} if row["game"] == "8" or (row["game"], row["round"]) == ("9", "2") else row for row in rows
+    ]
+    rows = [row | {"rules": ("mana-open" if row["game"] == "10" else "mana") * named} for row in rows]
+    [batches, _] = bulk.batches("log.csv", as_csv(rows), Rulebook(), Choices())
+    assert sum(len(batch.heads) for batch in batches) == 23 - named
+    quick = import_bytes(store, "log.csv", as_csv(rows)).as_json()
+    assert quick == import_bytes(other, "log.csv", as_csv(rows).replace(b",", b";")).as_json()
+    assert (quick["refused"], quick["unfinished"]) == (2, 1) and tables(store) == tables(other)
 
 
 def test_stored_games_are_skipped_and_the_others_keep_their_own_rows(store, tmp_path):
@@ -83,12 +105,12 @@ def test_stored_games_are_skipped_and_the_others_keep_their_own_rows(store, tmp_
 
 def test_it_says_which_rule_set_it_took(store):
     rows = [{key: text for key, text in row.items() if key != "rules"} for row in log(built_in()["gops-3p"], 2)]
-    assert bulk.batches(as_csv(rows), Rulebook(), Choices())
+    assert bulk.batches("log.csv", as_csv(rows), Rulebook(), Choices())
     assert "2 games, so gops-3p is taken" in import_bytes(store, "log.csv", as_csv(rows)).remarks[0].text
 
 
 def test_a_design_with_no_tuned_referee_takes_the_ordinary_way(store):
     waves = built_in()["waves"]
     content = as_csv(standard(bot_games(waves, 2, bots=game_of(waves).sample_bots)))
-    assert not bulk.batches(content, Rulebook(), Choices())
+    assert not bulk.batches("log.csv", content, Rulebook(), Choices())
     assert import_bytes(store, "log.csv", content).imported == 2
