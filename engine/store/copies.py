@@ -53,8 +53,8 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def attach(con: Connection, path: Path, options: str) -> str:
-    """Open a second file on a connection, and return the name that it goes by."""
-    alias, literal = f"other_{uuid.uuid4().hex}", str(path).replace("'", "''")
+    """Open a file on a connection, and return the name that it goes by."""
+    alias, literal = f"file_{uuid.uuid4().hex}", str(path).replace("'", "''")
     con.execute(f"ATTACH '{literal}' AS {alias} ({options})")
     return alias
 

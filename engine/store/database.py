@@ -4,7 +4,7 @@ import os
 import random
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import duckdb
@@ -13,17 +13,12 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import Place, WrongFile
 from engine.core.paths import database_path
 from engine.store import migrations
-from engine.store.copies import STORAGE_VERSION, backup_path, copy_database, draft_beside
+from engine.store.copies import backup_path, copy_database, draft_beside
 from engine.store.faults import explained, is_busy
+from engine.store.opening import CONFIG, Opener
 from engine.store.turnstile import Turnstile
 
-CONFIG: dict[str, str | bool | int | float | list[str]] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "storage_compatibility_version": STORAGE_VERSION,
-}
-
-_turnstiles: dict[Path, Turnstile] = {}
+_files: dict[Path, tuple[Turnstile, Opener]] = {}
 
 
 class Store:
@@ -32,7 +27,7 @@ class Store:
     def __init__(self, path: str | Path | None = None, patience: float = 30) -> None:
         self.path = database_path(path)
         self.patience = patience
-        self._turnstile = _turnstiles.setdefault(self.path, Turnstile())
+        self._turnstile, self._opener = _files.setdefault(self.path, (Turnstile(), Opener(self.path)))
         self._checked = False
 
     @contextmanager
@@ -54,17 +49,20 @@ class Store:
                 yield con
                 con.commit()
 
-    def _connect(self, read_only: bool) -> Connection:
+    @contextmanager
+    def _connect(self, read_only: bool) -> Iterator[Connection]:
         deadline, pause = time.monotonic() + self.patience, 0.01
-        while True:
-            try:
-                con = duckdb.connect(str(self.path), read_only=read_only, config=CONFIG)
-                return con.execute("SET enable_progress_bar = false")
-            except duckdb.Error as error:
-                if not is_busy(error) or time.monotonic() > deadline:
-                    raise
-            time.sleep(random.uniform(0, pause))
-            pause = min(2 * pause, 0.2)
+        with ExitStack() as held:
+            while True:
+                try:
+                    con = held.enter_context(self._opener.connection(read_only))
+                    break
+                except duckdb.Error as error:
+                    if not is_busy(error) or time.monotonic() > deadline:
+                        raise
+                time.sleep(random.uniform(0, pause))
+                pause = min(2 * pause, 0.2)
+            yield con
 
     def _prepare(self) -> None:
         """Make the file, or look it over without writing: one that is not ours must stay as it is."""

@@ -13,6 +13,7 @@ from engine.core.record import Moment, Note, Rating
 from engine.core.referee import Outcome
 from engine.review.samples import bot_games
 from engine.store import backups, listing, migrations
+from engine.store.copies import attach
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.saving import add_games, delete_games
@@ -148,15 +149,46 @@ def test_a_folder_given_as_the_database_is_refused(tmp_path):
 
 def test_a_database_that_another_program_holds_is_waited_for_and_then_refused(store):
     stored(store, bot_games(MANA, 1))
-    holding = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); input()"
+    holding = "import duckdb, sys; con = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
     with subprocess.Popen(
         [sys.executable, "-c", holding, store.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as other:
         other.stdout.readline()
         with pytest.raises(StoreError, match="Another program holds"):
             games_in(Store(store.path, patience=0.1))
-        threading.Timer(0.2, other.communicate, [b"\n"]).start()
+        letting_go = threading.Timer(0.2, other.stdin.close)
+        letting_go.start()
         assert games_in(store) == 1
+        letting_go.join()
+
+
+def another_program_can_write(path):
+    script = "import duckdb, sys; duckdb.connect(sys.argv[1])"
+    return subprocess.run([sys.executable, "-c", script, path], capture_output=True).returncode == 0
+
+
+def test_the_file_is_held_until_its_last_reader_is_done_and_no_longer(store):
+    stored(store, bot_games(MANA, 1))
+    with store.read():
+        assert games_in(Store(store.path)) == 1
+        assert not another_program_can_write(store.path)
+    assert another_program_can_write(store.path)
+
+
+def test_a_second_file_is_let_go_with_the_first(store, tmp_path):
+    backup = backups.back_up(store, tmp_path / "backup.duckdb")
+    with store.read() as con:
+        attach(con, backup, "READ_ONLY")
+    assert another_program_can_write(backup)
+
+
+def test_a_notebook_that_holds_the_file_itself_keeps_it_and_is_told_so(store):
+    stored(store, bot_games(MANA, 1))
+    with duckdb.connect(store.path):
+        with pytest.raises(StoreError, match="Another program holds"):
+            stored(Store(store.path, patience=0), bot_games(MANA, 1))
+        assert not another_program_can_write(store.path)
+    assert games_in(store) == 1
 
 
 def add_a_column(con):
