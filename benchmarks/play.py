@@ -6,6 +6,7 @@ Then two browsers share a game, to time how long the first to commit waits for t
 
 import argparse
 import os
+import random
 import shutil
 import socket
 import statistics
@@ -34,7 +35,8 @@ st.button("Press", key="press")
 st.text(st.session_state["runs"])
 """
 BID, PROGRESS = "button[data-act=move]:enabled", ".fd-progress"
-THINKING_MS = 400
+THINKING_MS = 400, 900
+"""A fixed pause would fall in step with the half second at which a waiting device asks for news."""
 WARM_UP, TIMED = 2, 27
 """A game's turns. The last is left out, since it also stores the game and draws its end."""
 _CHANGED = """watched => {
@@ -72,7 +74,7 @@ def opened(browser: Browser, url: str, button: str) -> Page:
 
 def seconds(pressed: Page, button: str, watching: Page, watched: str) -> float:
     """Both moments are read in the browser."""
-    pressed.wait_for_timeout(THINKING_MS)
+    pressed.wait_for_timeout(random.uniform(*THINKING_MS))
     watching.evaluate(_CHANGED, watched)
     start = pressed.locator(button).first.evaluate("button => { const at = Date.now(); button.click(); return at }")
     return float(watching.evaluate("window.changed") - start) / 1000
@@ -102,6 +104,7 @@ def main() -> None:
     parser.add_argument("--bot", default="bluffer")
     parser.add_argument("--port", type=int, default=8620, help="the first of three")
     options = parser.parse_args()
+    random.seed(0)
     ports = [free_port(LOOPBACK, options.port + at) for at in range(3)]
     chromium = shutil.which(os.environ.get("FACEDOWN_CHROMIUM", "chromium"))
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright, ExitStack() as running:
