@@ -15,6 +15,11 @@ ASIDE = -2
 """The round of a row that is about the whole game, such as a final score."""
 TOTAL = "total"
 """The status of a score that is only a figure under a game: it may as well be a sum of the bids."""
+UNPARTED = "\0unparted"
+"""The status of a row on which a cell that is meant for all the players does not hold a value for each.
+
+No sheet can give it by chance, since NUL is taken out of every cell.
+"""
 
 
 class Row(NamedTuple):

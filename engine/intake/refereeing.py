@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from engine.core import spelling
 from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, RulesError, Unreadable
-from engine.core.log import ASIDE, UNWRITTEN, Remark, Replay, Row
+from engine.core.log import ASIDE, UNPARTED, UNWRITTEN, Remark, Replay, Row
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.spelling import folded, is_forgotten, is_nothing
@@ -105,7 +105,7 @@ class Referee:
 
     def _judge(self, verdict: Verdict) -> None:
         draft = verdict.draft
-        _check_numbers(verdict)
+        _check_rows(verdict)
         verdict.extras = details.read(draft.rows) if draft.table.exported else details.NONE
         candidates, verdict.why = self._candidates(draft, verdict.extras)
         trials = []
@@ -194,7 +194,7 @@ def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
             raise error from None
 
 
-def _check_numbers(verdict: Verdict) -> None:
+def _check_rows(verdict: Verdict) -> None:
     rows = verdict.draft.rows
     if len(rows) > _LONGEST_GAME:
         reason = f"Game {verdict.label} has {len(rows):,} rows, far more than any game."
@@ -204,6 +204,10 @@ def _check_numbers(verdict: Verdict) -> None:
             what = "round" if row.round == UNREADABLE else "turn"
             reason = f"The {what} on this row of game {verdict.label} is not a number."
             raise Unreadable(f"{reason} Write a whole number from 1, or leave it empty.", row.place)
+        if row.status == UNPARTED:
+            reason = f"A cell on this row of game {verdict.label} does not hold a value for each player."
+            fix = 'Write them in order, like "7/3", with "?" for one that is forgotten and "-" for who sits out.'
+            raise Unreadable(f"{reason} {fix}", row.place)
 
 
 def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None, FacedownError | None]:

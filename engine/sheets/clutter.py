@@ -62,7 +62,8 @@ def stands_apart(cells: Sequence[str]) -> bool:
 
 def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
     """What a row under a header says, if it holds no play."""
-    filled = [(column.meaning, cell) for column, cell in zip(columns, cells, strict=True) if cell]
+    held = ("bid" if column.meaning == "bids" else column.meaning for column in columns)
+    filled = [(meaning, cell) for meaning, cell in zip(held, cells, strict=True) if cell]
     if not filled or is_rule(cells):
         return [Aside("nothing")]
     said = [(meaning, cell) for meaning, cell in filled if meaning not in ("note", "ignore")] or filled

@@ -35,7 +35,7 @@ def layout(columns: Sequence[Column]) -> Layout | None:
     owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
     if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
         return "across"
-    if len(owners["bid"]) > 1 and shared & {"card", "wave"}:
+    if (len(owners["bid"]) > 1 or "bids" in shared) and shared & {"card", "wave"}:
         return "wide"
     if ("player" in shared and "card" in shared) or {"player", "wave", "bid"} <= shared:
         return "long"

@@ -9,11 +9,12 @@ from itertools import count
 from engine.core.errors import Place, Unreadable
 from engine.core.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row
 from engine.core.spelling import is_nothing
-from engine.core.words import quoted
+from engine.core.words import listed, quoted
 from engine.sheets import dates, limits
 from engine.sheets.cells import Sheet
 from engine.sheets.keys import Key
 from engine.sheets.layouts import Entry, Layouts
+from engine.sheets.spreading import BIDS, bidders
 from engine.sheets.tables import Meanings, Reader, Table
 
 _OPENING = 200
@@ -61,6 +62,7 @@ def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
             tables.setdefault(reader.likeliest.signature, reader.likeliest)
     contents.tables = list(tables.values())
     contents.remarks += [remark for table in contents.tables if table.layout for remark in _passed_over(table)]
+    contents.remarks += [_whose_bids(t) for t in contents.tables if t.layout == "wide" and BIDS in t.columns]
     contents.drafts = [draft for draft in _with_score_sheets_joined(games.drafts) if _without_empty_seats(draft)]
     _spell_names_alike(contents.drafts)
     if all(re.fullmatch(r"[0-9]+[.,]00?|", draft.key.game) and not draft.table.exported for draft in contents.drafts):
@@ -80,6 +82,11 @@ def _passed_over(table: Table) -> list[Remark]:
     ]
     text = "comes twice, and only the first is read. If games stand side by side, put them one under another."
     return [Remark(table.place, f"The column {quoted(name)} {text}", True) for name in again[:1]]
+
+
+def _whose_bids(table: Table) -> Remark:
+    column = quoted(table.header[table.columns.index(BIDS)])
+    return Remark(table.place, f"The column {column} is read as the bids of {listed(bidders(table))}, in that order.")
 
 
 def no_games(file: str, contents: Contents) -> Unreadable:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.spelling import folded, is_forgotten, is_nothing, whole
-from engine.sheets import unnamed
+from engine.sheets import joint, unnamed
 from engine.sheets.columns import Column, are_plays, layout, mostly
 from engine.sheets.vocabulary import DITTOS, OF_A_PLAYER, TABLE_LABELS, known, plain
 
@@ -38,6 +38,7 @@ def _read(header: Sequence[str], values: Sequence[Sequence[str]]) -> list[Column
     unnamed.guess(header, columns, values)
     _find_bare_names(header, columns, values)
     _drop_highest_bid(columns, values)
+    joint.find(header, columns, values)
     return columns
 
 

@@ -17,6 +17,7 @@ MEANINGS = {
     "card": "Card",
     "symbols": "Card's symbols or suit",
     "bid": "Bid, or card played",
+    "bids": "All players' bids, like 7/3",
     "power": "Power",
     "wave": "Wave",
     "next_wave": "Wave turned next",

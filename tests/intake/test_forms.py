@@ -33,6 +33,11 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
     [
         "| Card | Red | Blue |\n|---|---|---|\n| 3 E/W | 7 | 2 |\n| 5 F | 1 | 10 |",
         "Card    Red   Blue\n3 earth/water   7   2\n5 fire    1   10",
+        "Card,Red/Blue\n3EW,7/2\n5F,1 / 10",
+        "Turn,Card,Bids (Red-Blue),Winner\n1,3EW,7-2,Red\n2,5F,1–10,Blue\nTotal,,8-12,",
+        "Card;Red v Blue bids;Score\n3EW;7 v 2;3\n5F;1, 10;5",
+        "Card,Bids,Red power,Blue power\n3EW,7:2,earth,fire\n5F,1 10,,",
+        "Card,Player 1,Player 2,Bids\n3EW,Red,Blue,7/2\n5F,,,A/10",
         "Card Red Blue\n3ew 7 2\n5f 1 10",
         'sep=;\n"Card";"Red";"Blue"\n"3 e,w";7,0;2,0\n"5 f";1,0;10,0\n;8;120',
         '"Card,Red,Blue"\n"3EW,7,2"\n"5F,1,10"',
@@ -102,6 +107,8 @@ def test_a_play_that_is_also_a_header_word_starts_no_table():
     [
         "Card,Red (earth),Blue (fire)\n3EW,7,2",
         "Card,Red,Blue\nPower,earth,fire\n3EW,7,2",
+        "Card,Red/Blue,Powers\n3EW,7/2,earth/fire",
+        "Card,Red/Blue\nPowers,earth/fire\n3EW,7/2",
         "Red power:,earth\nBlue power: fire\nCard,Red,Blue\n3EW,7,2",
         "Card,Player,Bid,Class\n3EW,Red,7,earth\n3EW,Blue,2,fire",
         "Game,Card,Red,Blue\n1,3EW,7,2\n\nGame,Player,Power\n1,Red,earth\n1,Blue,fire",
@@ -122,6 +129,30 @@ def test_a_workbook_may_have_a_sheet_for_each_game_and_one_of_results():
     logs = [[["Card", "Player", "Bid"], *([r["card"], r["player"], r["bid"]] for r in standard([g]))] for g in played]
     summary = [["Game", "Red", "Blue"], *([game.label, *map(str, game.outcome().scores)] for game in played)]
     assert [essence(game) for game in records(as_xlsx([*logs, summary]))] == [essence(game) for game in played]
+
+
+@pytest.mark.parametrize("name", ["gops", "mana", "mana-3p"])
+def test_all_bids_may_share_a_cell(name):
+    played, lines = games(name, 3, Random(3)), []
+    for game in played:
+        powers = "/".join(filter(None, game.state.powers or ()))
+        for turn in game.state.history:
+            bids = "/".join(str(turn.bids.get(seat, "-")) for seat in range(len(game.players)))
+            lines.append(f"{game.label},{turn.pot[-1]},{bids},{powers}")
+    header = f"Game,Card,Bids ({'/'.join(player.name for player in played[0].players)}),Powers"
+    assert [essence(game) for game in records("\n".join([header, *lines]))] == [essence(game) for game in played]
+
+
+@pytest.mark.parametrize("cell", ["1", "1/10/4", "1/", "3-"])
+def test_a_shared_cell_with_too_few_or_many_bids_refuses_only_its_game(cell):
+    found = verdicts(f"Game,Card,Red/Blue\n1,3EW,7/2\n1,5F,{cell}\n2,3EW,7/2\n2,5F,1/10")
+    assert told(found).startswith("friday.csv:3: A cell on this row of game 1 does not hold a value for each")
+    assert plays(found[1].record) == TWO_TURNS
+
+
+def test_the_order_of_bids_in_a_shared_cell_is_told():
+    contents = gather(read_sheets("f", b"Card,Bids,Blue power,Red power\n3EW,7/2,fire,earth\n"), {})
+    assert contents.remarks[0].text == 'The column "Bids" is read as the bids of Blue and Red, in that order.'
 
 
 def test_a_game_beside_another_is_not_lost_without_a_word():

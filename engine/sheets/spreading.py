@@ -1,0 +1,57 @@
+"""A table with every player's bid in one cell, spread out as if each player had columns of their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from engine.core.log import UNPARTED
+from engine.sheets import joint
+from engine.sheets.clutter import Aside
+from engine.sheets.columns import Column
+from engine.sheets.keys import Lines
+from engine.sheets.tables import Table
+
+BIDS = Column("bids")
+_SPREAD = {BIDS: "bid", Column("power"): "power", Column("score"): "score"}
+
+
+def _written(table: Table, at: int) -> list[str]:
+    return [cells[at] for cells in table.sample if cells[at]]
+
+
+def bidders(table: Table) -> list[str]:
+    """As the column's header names them, or else in the order of their other columns."""
+    at = table.columns.index(BIDS)
+    seats = joint.seats_in(_written(table, at)) or 2
+    owners = list(dict.fromkeys(column.owner for column in table.columns if column.owner))
+    spelt = {owner.casefold(): owner for owner in owners}
+    if names := joint.names_in(table.header[at], seats):
+        return [spelt.get(name.casefold(), name) for name in names]
+    return owners if len(owners) == seats else [f"Player {seat + 1}" for seat in range(seats)]
+
+
+def spread(table: Table, lines: Lines) -> tuple[Table, Lines]:
+    """Powers and scores are spread too, if they are written in the same way. The new columns come last."""
+    names = bidders(table)
+    joined = {
+        at: _SPREAD[column]
+        for at, column in enumerate(table.columns)
+        if column == BIDS or (column in _SPREAD and any(joint.parted(text, len(names)) for text in _written(table, at)))
+    }
+    kept = [Column() if column.meaning == "status" else column for column in table.columns]
+    added = [Column(meaning, name) for meaning in joined.values() for name in names]
+
+    def widened(cells: Sequence[str]) -> list[str]:
+        parts = [joint.parted(cells[at], len(names)) for at in joined]
+        values = [value for found in parts for value in found or [""] * len(names)]
+        return [*cells[: len(kept)], *values, UNPARTED if None in parts else ""]
+
+    def rows() -> Iterator[tuple[int, list[str] | Aside]]:
+        for line, cells in lines:
+            if not isinstance(cells, Aside):
+                yield line, [*widened(cells), ""]
+            elif cells.kind in ("scores", "powers"):
+                yield line, cells._replace(cells=widened(cells.cells))
+            else:
+                yield line, cells
+
+    return replace(table, columns=(*kept, *added, Column("status"))), rows()
