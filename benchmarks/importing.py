@@ -25,6 +25,8 @@ import duckdb, sys
 with duckdb.connect(sys.argv[1]) as con:
     con.execute("CREATE TABLE log AS FROM read_csv(?)", sys.argv[2:])
 """
+_OWN_WORDS = {"card": "prize", "player": "who"}
+"""A log with these headers is read as any kept sheet is."""
 
 
 class Cost(NamedTuple):
@@ -43,7 +45,7 @@ def run(*arguments: object) -> Cost:
 
 
 def write_logs(folder: Path, games: int) -> None:
-    """Ten files of different games, one of the largest size, and twins with semicolons, which take the ordinary way."""
+    """Ten files of different games, one of the largest size, and twins that are quoted or headed otherwise."""
     rules = built_in()["mana"]
     write = game_of(rules).part("log").write
     played = bot_games(rules, min(games, 1000), bots=("random", "matcher"))
@@ -56,10 +58,11 @@ def write_logs(folder: Path, games: int) -> None:
 
     for number in range(10):
         log(1 + number * games, games).write_csv(folder / f"{number}.csv")
-    log(1, games).write_csv(folder / "semicolons.csv", separator=";")
+    log(1, games).write_csv(folder / "quoted.csv", separator=";", quote_style="non_numeric")
+    log(1, games).rename(_OWN_WORDS).write_csv(folder / "own-words.csv")
     largest = log(100_000, MOST_BYTES * len(played) // len(log(100_000, len(played)).write_csv()) - 50)
     largest.write_csv(folder / "largest.csv")
-    largest.write_csv(folder / "largest-semicolons.csv", separator=";")
+    largest.rename(_OWN_WORDS).write_csv(folder / "largest-own-words.csv")
 
 
 def main() -> None:
@@ -87,11 +90,12 @@ def main() -> None:
         raw, one = (statistics.median(times) for times in zip(*pairs, strict=True))
         print(f"DuckDB, unchecked: {raw:.2f} s")
         print(f"{options.games:,} games, standard log: {one:.2f} s, {one / raw:.1f} times DuckDB")
-        messy = imported("semicolons.csv").seconds
-        print(f"{options.games:,} games, with semicolons: {messy:.2f} s, {messy / raw:.1f} times DuckDB")
+        for name in ("quoted.csv", "own-words.csv"):
+            twin = imported(name).seconds
+            print(f"{options.games:,} games, {name}: {twin:.2f} s, {twin / raw:.1f} times DuckDB")
         ten = imported(*(f"{number}.csv" for number in range(10))).seconds
         print(f"Ten standard logs: {ten:.1f} s, {ten / one:.1f} times one")
-        for name in () if options.skip_largest else ("largest.csv", "largest-semicolons.csv"):
+        for name in () if options.skip_largest else ("largest.csv", "largest-own-words.csv"):
             cost, size = imported(name), (folder / name).stat().st_size / 2**20
             print(f"{name}, {size:.1f} MB: {cost.seconds:.0f} s, {cost.megabytes:,.0f} MB at the peak")
 

@@ -14,7 +14,7 @@ from engine.core.log import Remark
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.intake import bulk, versions
+from engine.intake import bulk, tidy, versions
 from engine.intake.choices import Choices
 from engine.intake.details import NONE, Details
 from engine.intake.reading import file_bytes, read, uncollected
@@ -117,7 +117,7 @@ def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[floa
     with store.read() as con:
         book, remembered = rule_sets.rulebook(con), imports.meanings(con)
     found = (
-        None if signature(bulk.header(content)) in remembered else bulk.batches(run.file, content, book, run.choices)
+        None if signature(tidy.header(content)) in remembered else bulk.batches(run.file, content, book, run.choices)
     )
     if found is None:
         return False

@@ -1,5 +1,7 @@
 """The quick way in is held to the referee."""
 
+import csv
+import io
 from random import Random
 
 import pytest
@@ -47,11 +49,39 @@ def tables(store):
 def test_both_ways_in_store_the_same_rows(rules, store, tmp_path):
     content, other = as_csv(log(rules, 40)), Store(tmp_path / "other.duckdb")
     assert bulk.batches("log.csv", content, Rulebook(), Choices(rules))
-    assert not bulk.batches("log.csv", content.replace(b",", b";"), Rulebook(), Choices(rules))
+    assert not bulk.batches("log.csv", content.replace(b",", b"|"), Rulebook(), Choices(rules))
     quick = import_bytes(store, "log.csv", content, rules)
-    ordinary = import_bytes(other, "log.csv", content.replace(b",", b";"), rules)
+    ordinary = import_bytes(other, "log.csv", content.replace(b",", b"|"), rules)
     assert quick == ordinary and quick.imported == 40
     assert tables(store) == tables(other)
+
+
+def written(rows, mark, quoting):
+    text = io.StringIO()
+    csv.writer(text, delimiter=mark, quoting=quoting).writerows([map(str.title, rows[0]), *map(dict.values, rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("mark", "quoting"), [(";", csv.QUOTE_MINIMAL), ("\t", csv.QUOTE_MINIMAL), (",", csv.QUOTE_ALL)]
+)
+def test_it_takes_what_spreadsheets_and_other_programs_write(mark, quoting, store, tmp_path):
+    notes, other = {70: 'a "long", slow; one', 200: "plain"}, Store(tmp_path / "other.duckdb")
+    rows = [row | {"note": notes.get(at, "")} for at, row in enumerate(log(MANA, 10))]
+    [[batch], _] = bulk.batches("log.csv", written(rows, mark, quoting), Rulebook(), Choices())
+    assert len(batch.heads) == 8
+    assert import_bytes(store, "log.csv", written(rows, mark, quoting)).imported == 10
+    import_bytes(other, "log.csv", written(rows, "|", quoting))
+    assert tables(store) == tables(other)
+    with store.read() as con:
+        assert {text for (text,) in con.execute("SELECT text FROM notes").fetchall()} == set(notes.values())
+
+
+@pytest.mark.parametrize("cell", ['"', '" "', '"open', 'a 3" gap', '"two\nlines"', '"a" b'])
+def test_a_quote_that_could_mean_something_else_sends_the_file_the_ordinary_way(cell):
+    content = as_csv([row | {"note": "here" * (at in (5, 6))} for at, row in enumerate(log(MANA, 3))])
+    assert bulk.batches("log.csv", content, Rulebook(), Choices())
+    assert not bulk.batches("log.csv", content.replace(b"here", cell.encode()), Rulebook(), Choices())
 
 
 @pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
@@ -90,14 +120,14 @@ def test_games_that_it_cannot_accept_take_the_ordinary_way_in_their_turn(named, 
     [batches, _] = bulk.batches("log.csv", as_csv(rows), Rulebook(), Choices())
     assert sum(len(batch.heads) for batch in batches) == 23 - named
     quick = import_bytes(store, "log.csv", as_csv(rows)).as_json()
-    assert quick == import_bytes(other, "log.csv", as_csv(rows).replace(b",", b";")).as_json()
+    assert quick == import_bytes(other, "log.csv", as_csv(rows).replace(b",", b"|")).as_json()
     assert (quick["refused"], quick["unfinished"]) == (2, 1) and tables(store) == tables(other)
 
 
 def test_stored_games_are_skipped_and_the_others_keep_their_own_rows(store, tmp_path):
     rows, other = log(MANA, 30), Store(tmp_path / "other.duckdb")
-    for target, mark in ((store, b","), (other, b";")):
-        import_bytes(target, "some.csv", as_csv([row for row in rows if int(row["game"]) % 3 == 0]).replace(b",", b";"))
+    for target, mark in ((store, b","), (other, b"|")):
+        import_bytes(target, "some.csv", as_csv([row for row in rows if int(row["game"]) % 3 == 0]).replace(b",", b"|"))
         again = import_bytes(target, "all.csv", as_csv(rows).replace(b",", mark))
         assert (again.imported, again.skipped) == (20, 10)
     assert tables(store) == tables(other)
