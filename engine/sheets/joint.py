@@ -10,7 +10,7 @@ from engine.sheets.vocabulary import known
 
 # The dash comes late, since it also stands for a player who sits out.
 _MARKS = tuple(map(re.compile, ("/", r"\|", ";", ",", "&", r"(?i)\b(?:vs?\b\.?|to\b|and\b)", ":", "[-–—]", r"\s+")))
-_BRACKETED = re.compile(r"[^()\[\]]*[(\[](.*)[)\]]")
+_BRACKETED = re.compile(r"[^(\[（]*[(\[（](.*)[)\]）]")
 _SEATS = range(2, 7)
 
 

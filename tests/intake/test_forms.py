@@ -34,6 +34,7 @@ TWO_TURNS = [("3 earth/water", {"Red": 7, "Blue": 2}), ("5 fire", {"Red": 1, "Bl
         "| Card | Red | Blue |\n|---|---|---|\n| 3 E/W | 7 | 2 |\n| 5 F | 1 | 10 |",
         "Card    Red   Blue\n3 earth/water   7   2\n5 fire    1   10",
         "Card,Red/Blue\n3EW,7/2\n5F,1 / 10",
+        "Card,Bids （Red/Blue）\n3EW,7/2\n5F,1/10",
         "Turn,Card,Bids (Red-Blue),Winner\n1,3EW,7-2,Red\n2,5F,1–10,Blue\nTotal,,8-12,",
         "Card;Red v Blue bids;Score\n3EW;7 v 2;3\n5F;1, 10;5",
         "Card,Bids,Red power,Blue power\n3EW,7:2,earth,fire\n5F,1 10,,",
