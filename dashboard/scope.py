@@ -90,7 +90,7 @@ def open_page(
             st.stop()
     if not census.games and not census.left_out:
         _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
-    hint = "Select part of a chart to list the games behind it." if charts else ""
+    hint = "Select part of a chart to list its games." if charts else ""
     st.caption(plain(f"{completeness(census)} {_in_words(chosen)}{hint}"))
     if census.with_bots and charts and not samples:
         st.info(

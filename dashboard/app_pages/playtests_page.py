@@ -37,7 +37,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             playtest_forms.offer_removal(shown)
     playtest_forms.offer_new(latest)
 if loose:
-    st.caption(f"{count(loose, 'game')} in no playtest: tick them on the Games page, and choose Move.")
+    st.caption(f"{count(loose, 'game')} in no playtest. Games are moved into one from the Games page.")
 
 if shown:
     playtest_review.show_summary(store, shown)

@@ -11,7 +11,7 @@ from engine.sheets.vocabulary import OF_A_PLAYER
 Layout = Literal["long", "wide", "across", "scores"]
 LAYOUTS: dict[Layout, str] = {
     "long": "a row for each player and turn",
-    "wide": "a row for each turn, with columns for each player",
+    "wide": "a row for each turn",
     "across": "turns across the page",
     "scores": "final scores only",
 }
