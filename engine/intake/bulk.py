@@ -49,14 +49,13 @@ def batches(file: str, content: bytes, book: Rulebook, choices: Choices) -> tupl
         given = named_rules(name, book, choices) if name else choices.rules
     except RulesError:
         return None
-    place, mark = Place(file), tidy.separator(content)
     for rules in [given] if given else built_in().values():
-        if find_spec(f"{game_of(rules).package}.bulk") and (found := _judged(place, mark, log, rules)):
+        if find_spec(f"{game_of(rules).package}.bulk") and (found := _judged(Place(file), log, rules)):
             return found, not given
     return None
 
 
-def _judged(place: Place, mark: str, log: pl.DataFrame, rules: Rules) -> list[Batch]:
+def _judged(place: Place, log: pl.DataFrame, rules: Rules) -> list[Batch]:
     """No batches, unless each has games that are accepted."""
     tuned = game_of(rules).part("bulk")
     if not set(log.columns) <= {*tidy.TEXTS, "rules", "minutes", "note", "label", "seat", "line", *tuned.COLUMNS}:
@@ -76,7 +75,7 @@ def _judged(place: Place, mark: str, log: pl.DataFrame, rules: Rules) -> list[Ba
         heads, lines = _heads(rows.filter(accepted), rules)
         marks = [fingerprint(head, plays) for head, plays in zip(heads, judged.plays, strict=True)]
         tables = {name: table.cast({pl.Int64: pl.Int32}) for name, table in judged.tables.items()}
-        rest = _sheet(place, mark, rows.filter(~accepted))
+        rest = _sheet(place, rows.filter(~accepted))
         found.append(Batch(heads, lines, marks, judged._replace(plays=[], tables=tables), rest))
     return found
 
@@ -95,14 +94,14 @@ def _heads(rows: pl.DataFrame, rules: Rules) -> tuple[list[Record], list[int]]:
     ], games["line"].to_list()
 
 
-def _sheet(place: Place, mark: str, rows: pl.DataFrame) -> Sheet:
+def _sheet(place: Place, rows: pl.DataFrame) -> Sheet:
     cells = rows.drop("game", "seat", "line").rename({"label": "game"}).fill_null("")
 
     def lines() -> Iterator[Line]:
         yield 1, cells.columns
         yield from zip(rows["line"], map(list, cells.iter_rows()), strict=True)
 
-    return Sheet(place, lines, mark)
+    return Sheet(place, lines)
 
 
 def renumbered(judged: Judged, places: Sequence[int | None]) -> Judged:

@@ -116,9 +116,8 @@ def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[floa
         return False
     with store.read() as con:
         book, remembered = rule_sets.rulebook(con), imports.meanings(con)
-    found = (
-        None if signature(tidy.header(content)) in remembered else bulk.batches(run.file, content, book, run.choices)
-    )
+    names, _ = tidy.header(content)
+    found = None if signature(names) in remembered else bulk.batches(run.file, content, book, run.choices)
     if found is None:
         return False
     batches, fitted = found

@@ -17,17 +17,11 @@ _SPOTLESS = r"^[\p{L}\p{N}]( ?[\p{L}\p{N}_.#-])*$"
 _SEPARATORS = (",", ";", "\t")
 
 
-def _beginning(content: bytes) -> str:
-    return content[:100_000].removeprefix(codecs.BOM_UTF8).decode("latin-1")
-
-
-def separator(content: bytes) -> str:
-    return delimited.separator(_beginning(content))[0]
-
-
-def header(content: bytes) -> list[str]:
-    line = _beginning(content).partition("\n")[0].rstrip("\r")
-    return [name.strip('"').lower() for name in line.split(separator(content))]
+def header(content: bytes) -> tuple[list[str], str]:
+    """The columns' names, and what parts them."""
+    beginning = content[:100_000].removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    mark, line = delimited.separator(beginning)[0], beginning.partition("\n")[0].rstrip("\r")
+    return [name.strip('"').lower() for name in line.split(mark)], mark
 
 
 def _quotes_are_plain(content: bytes, mark: str) -> bool:
@@ -39,7 +33,7 @@ def _quotes_are_plain(content: bytes, mark: str) -> bool:
 
 def log(content: bytes) -> pl.DataFrame | None:
     """The rows with their game and seat counted from 0, if no text in them would be read as anything but itself."""
-    names, mark = header(content), separator(content)
+    names, mark = header(content)
     if not {"game", "turn", "player"} <= set(names) or len(set(names)) < len(names):
         return None
     if mark not in _SEPARATORS or not _quotes_are_plain(content, mark):

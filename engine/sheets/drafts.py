@@ -12,9 +12,10 @@ from engine.core.spelling import is_nothing
 from engine.core.words import listed, quoted
 from engine.sheets import dates, limits
 from engine.sheets.cells import Sheet
+from engine.sheets.joint import BIDS
 from engine.sheets.keys import Key
 from engine.sheets.layouts import Entry, Layouts
-from engine.sheets.spreading import BIDS, bidders
+from engine.sheets.spreading import bidders, bids_share_a_cell
 from engine.sheets.tables import Meanings, Reader, Table
 
 _OPENING = 200
@@ -62,7 +63,7 @@ def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
             tables.setdefault(reader.likeliest.signature, reader.likeliest)
     contents.tables = list(tables.values())
     contents.remarks += [remark for table in contents.tables if table.layout for remark in _passed_over(table)]
-    contents.remarks += [_whose_bids(t) for t in contents.tables if t.layout == "wide" and BIDS in t.columns]
+    contents.remarks += [_whose_bids(table) for table in contents.tables if bids_share_a_cell(table)]
     contents.drafts = [draft for draft in _with_score_sheets_joined(games.drafts) if _without_empty_seats(draft)]
     _spell_names_alike(contents.drafts)
     if all(re.fullmatch(r"[0-9]+[.,]00?|", draft.key.game) and not draft.table.exported for draft in contents.drafts):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from engine.core.spelling import is_forgotten, is_nothing
 from engine.sheets.columns import Column, are_plays
@@ -12,6 +12,7 @@ from engine.sheets.vocabulary import known
 _MARKS = tuple(map(re.compile, ("/", r"\|", ";", ",", "&", r"(?i)\b(?:vs?\b\.?|to\b|and\b)", ":", "[-–—]", r"\s+")))
 _BRACKETED = re.compile(r"[^(\[（]*[(\[（](.*)[)\]）]")
 _SEATS = range(2, 7)
+BIDS = Column("bids")
 
 
 def parted(text: str, seats: int) -> list[str] | None:
@@ -24,16 +25,17 @@ def parted(text: str, seats: int) -> list[str] | None:
 
 def seats_in(values: Sequence[str]) -> int:
     """How many plays most of these cells hold; 0 if they do not hold several."""
-    found = Counter(next(_counts(text), 0) for text in values)
+    found = Counter(map(_plays_in, values))
     return next((seats for seats, cells in found.most_common(1) if 2 * cells > len(values)), 0)
 
 
-def _counts(text: str) -> Iterator[int]:
+def _plays_in(text: str) -> int:
     for seats in () if are_plays([text]) else _SEATS:
         parts = parted(text, seats) or ()
         plays = [part for part in parts if not (is_nothing(part) or is_forgotten(part))]
         if plays and all(are_plays([play]) for play in plays):
-            yield seats
+            return seats
+    return 0
 
 
 def names_in(header: str, seats: int) -> list[str] | None:
@@ -55,5 +57,5 @@ def find(header: Sequence[str], columns: list[Column], values: Sequence[Sequence
         return
     for at in bids or [at for at, column in enumerate(columns) if column == Column()]:
         if (seats := seats_in(values[at])) and (bids or names_in(header[at], seats)):
-            columns[at] = Column("bids")
+            columns[at] = BIDS
             return

@@ -11,7 +11,7 @@ from engine.sheets.across import down_the_columns
 from engine.sheets.clutter import Aside
 from engine.sheets.keys import Key, Keyed, Keys, Lines
 from engine.sheets.picking import column_at, owners_of, picker
-from engine.sheets.spreading import BIDS, spread
+from engine.sheets.spreading import bids_share_a_cell, spread
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import TABLE_LABELS
 
@@ -37,7 +37,7 @@ class Layouts:
     def entries(self, table: Table, headings: Sequence[Aside], lines: Lines) -> Iterator[Entry]:
         for heading in headings:
             self._keys.announce(heading)
-        if table.layout == "wide" and BIDS in table.columns:
+        if bids_share_a_cell(table):
             table, lines = spread(table, lines)
         reader = {"long": self._long, "wide": self._wide, "across": self._across, "scores": self._scores}
         return reader[str(table.layout)](table, self._keys.keyed(table, lines))

@@ -7,11 +7,15 @@ from engine.core.log import UNPARTED
 from engine.sheets import joint
 from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column
+from engine.sheets.joint import BIDS
 from engine.sheets.keys import Lines
 from engine.sheets.tables import Table
 
-BIDS = Column("bids")
 _SPREAD = {BIDS: "bid", Column("power"): "power", Column("score"): "score"}
+
+
+def bids_share_a_cell(table: Table) -> bool:
+    return table.layout == "wide" and BIDS in table.columns
 
 
 def _written(table: Table, at: int) -> list[str]:
