@@ -9,6 +9,7 @@ from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column
 from engine.sheets.joint import BIDS
 from engine.sheets.keys import Lines
+from engine.sheets.picking import column_at
 from engine.sheets.tables import Table
 
 _SPREAD = {BIDS: "bid", Column("power"): "power", Column("score"): "score"}
@@ -42,19 +43,20 @@ def spread(table: Table, lines: Lines) -> tuple[Table, Lines]:
         if column == BIDS or (column in _SPREAD and any(joint.parted(text, len(names)) for text in _written(table, at)))
     }
     kept = [Column() if column.meaning == "status" else column for column in table.columns]
+    status_at = column_at(table, "status")
     added = [Column(meaning, name) for meaning in joined.values() for name in names]
 
     def widened(cells: Sequence[str]) -> list[str]:
         parts = [joint.parted(cells[at], len(names)) for at in joined]
         values = [value for found in parts for value in found or [""] * len(names)]
-        return [*cells[: len(kept)], *values, UNPARTED if None in parts else ""]
+        return [*cells[: len(kept)], *values, UNPARTED if None in parts else cells[status_at]]
 
     def rows() -> Iterator[tuple[int, list[str] | Aside]]:
         for line, cells in lines:
             if not isinstance(cells, Aside):
                 yield line, [*widened(cells), ""]
             elif cells.kind in ("scores", "powers"):
-                yield line, cells._replace(cells=widened(cells.cells))
+                yield line, cells._replace(cells=widened([*cells.cells, ""]))
             else:
                 yield line, cells
 

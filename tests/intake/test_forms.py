@@ -151,6 +151,13 @@ def test_a_shared_cell_with_too_few_or_many_bids_refuses_only_its_game(cell):
     assert plays(found[1].record) == TWO_TURNS
 
 
+@pytest.mark.parametrize("status", ["", "unfinished"])
+def test_plays_that_share_a_cell_keep_the_status_beside_them(status):
+    sheet = f"Round,Wave,Red/Blue,Status\n1,High hearts,7H/2H,\n2,Low clubs,3C/9C,{status}\n"
+    [game], [apart] = records(sheet), records(sheet.replace("/", ","))
+    assert game.outcome() == apart.outcome() and game.outcome().finished == (not status)
+
+
 def test_the_order_of_bids_in_a_shared_cell_is_told():
     contents = gather(read_sheets("f", b"Card,Bids,Blue power,Red power\n3EW,7/2,fire,earth\n"), {})
     assert contents.remarks[0].text == 'The column "Bids" is read as the bids of Blue and Red, in that order.'
