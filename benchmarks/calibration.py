@@ -11,17 +11,17 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from engine.auction.rules import AuctionRules
-from engine.core.favour import favoured_power, favoured_seat, powers_of
-from engine.core.findings import Finding
-from engine.core.intervals import wilson
+from engine.answers.fairness import favoured_power, favoured_seat, powers_of
+from engine.answers.findings import Finding
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.review.compare import compare
 from engine.review.findings import findings
-from engine.rulebook import built_in
+from engine.stats.intervals import wilson
 from engine.store.database import Store
 from engine.store.saving import add_games
 from engine.store.selection import Filter, Selection

@@ -6,15 +6,15 @@ import time
 from itertools import product
 from random import Random
 
-from engine.auction import AUCTION
-from engine.auction.bots import BOTS
-from engine.auction.expert import EXPERT, STAND_IN
-from engine.auction.referee import View
-from engine.core.intervals import Tally
 from engine.core.referee import play_out
-from engine.core.simulation import Match
+from engine.games.auction import AUCTION
+from engine.games.auction.play.bots import BOTS
+from engine.games.auction.play.expert import EXPERT, STAND_IN
+from engine.games.auction.rules.referee import View
+from engine.games.rulebook import built_in
 from engine.lab.running import Bench, cores
-from engine.rulebook import built_in
+from engine.stats.intervals import Tally
+from engine.stats.simulation import Match
 
 _TIMED_GAMES = 200
 

@@ -10,13 +10,13 @@ from random import Random
 
 import numpy as np
 
-from engine.auction import AUCTION
-from engine.auction.hidden import model, plays, readings
-from engine.auction.hidden.plays import Array, Plays
-from engine.auction.rules import AuctionRules
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
-from engine.rulebook import built_in
+from engine.games.auction import AUCTION
+from engine.games.auction.analysis.hidden import model, plays, readings
+from engine.games.auction.analysis.hidden.plays import Array, Plays
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.rulebook import built_in
 from engine.store.database import Store
 from engine.store.saving import add_games
 from engine.store.selection import Filter, Selection

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.review.samples import bot_games
-from engine.rulebook import built_in
 from engine.sheets.limits import MOST_BYTES
 
 _UNCHECKED = """

@@ -13,10 +13,10 @@ from functools import partial
 
 import pyspiel
 
-from engine.core.simulation import Match
-from engine.games import GAMES
+from engine.games.register import GAMES
+from engine.games.rulebook import built_in
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
-from engine.rulebook import built_in
+from engine.stats.simulation import Match
 
 # What is played, how many games at full size, and the least ratio that is aimed for.
 CASES = (

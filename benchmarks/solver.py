@@ -18,12 +18,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from engine.auction.cards import Card
-from engine.auction.rules import AuctionRules
-from engine.auction.solver import budget, sweep
-from engine.auction.solver.position import NOTHING, Position, worth
-from engine.core.hindsight import Effort, NoExactAnswer
-from engine.rulebook import built_in
+from engine.core.judged_bids import Effort, NoExactAnswer
+from engine.games.auction.rules.cards import Card
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.solver import budget, sweep
+from engine.games.auction.solver.position import NOTHING, Position, worth
+from engine.games.rulebook import built_in
 
 _SCIPY_CALLS = 50_000
 _POWERS = ("earth", "fire")
@@ -74,7 +74,7 @@ def scipy_call() -> float:
 
 
 def review_times(games: int) -> list[float]:
-    from engine.review.hindsight import review
+    from engine.review.bid_review import review
     from engine.review.samples import bot_games
 
     sweep.solve([gops(2, "carry")])

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard import frame, guests, navigation, offline, sharing
+from dashboard.shell import frame, guests, navigation, offline, sharing
 
 offline.forbid_address_lookups()
 frame.dress()

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from engine.core.record import Moment, Note, Player, Rating
 from engine.core.referee import Step
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.review.samples import bot_games
-from engine.rulebook import built_in
 
 FRIDAY = dt.date(2026, 3, 13)
 

@@ -3,15 +3,15 @@
 import datetime as dt
 from random import Random
 
-from engine.auction.cards import read_card
 from engine.core.record import Player, Record
 from engine.core.referee import TABLE, Step
-from engine.games import game_of
+from engine.games.auction.rules.cards import read_card
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
+from engine.games.waves.rules.cards import Hand, read_wave
 from engine.play import moves
-from engine.rulebook import built_in
 from engine.store.live import LiveGame
 from engine.store.saving import add_games
-from engine.waves.cards import Hand, read_wave
 
 NAMES = ("Red", "Blue", "Green", "Yellow")
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from engine.games import GAMES
+from engine.games.register import GAMES
 from tests.browsing import ROOT
 
 GAME_FOLDERS = {game.package for game in GAMES.values()}

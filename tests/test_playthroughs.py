@@ -9,11 +9,11 @@ import pytest
 
 from engine.core.record import Player, Record
 from engine.core.referee import TABLE, play_out
-from engine.games import GAMES, game_of
+from engine.games.register import GAMES, game_of
+from engine.games.rulebook import built_in
+from engine.games.waves.rules.history import Revealed
 from engine.intake.importing import import_bytes
-from engine.rulebook import built_in
 from engine.store.loading import load_games
-from engine.waves.history import Revealed
 from tests.playing import NAMES, rules_like, stored
 
 RULE_SETS = [

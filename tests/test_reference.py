@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.games import GAMES
+from engine.games.register import GAMES
 from engine.store.migrations import current_format
 from tests.browsing import ROOT
 

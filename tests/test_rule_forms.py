@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import rule_forms
 from engine.core.errors import RulesError
-from engine.games import game_of
-from engine.rulebook import Rulebook, built_in
+from engine.games import rule_forms
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook, built_in
 from tests.playing import rules_like
 
 MANA = built_in()["mana"]

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from engine.core.errors import RulesError
 from engine.core.referee import play_out
-from engine.games import GAMES, game_of
+from engine.games.register import GAMES, game_of
+from engine.games.rulebook import Rulebook, built_in
 from engine.review.samples import bot_games
-from engine.rulebook import Rulebook, built_in
 from tests.evening import rows
 from tests.playing import rules_like, stored
 

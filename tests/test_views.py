@@ -6,12 +6,12 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from engine.auction.chance import random_tie_rate
-from engine.core import rates
 from engine.core.referee import Outcome
-from engine.games import game_of
+from engine.games.auction.analysis.random_baseline import random_tie_rate
+from engine.games.register import game_of
 from engine.review import overview
 from engine.review.samples import bot_games
+from engine.stats import rates
 from engine.store.selection import Filter, Selection
 from tests.playing import Auction, Waves, rules_like, stored
 from tests.test_playthroughs import RULE_SETS, positions, random_games

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from dashboard import address, sides
-from dashboard.comparison import show_comparison
-from dashboard.database import user_store
-from dashboard.scope import label_samples
+from dashboard.review import sides
+from dashboard.review.comparison import show_comparison
+from dashboard.shell import address
+from dashboard.shell.database import user_store
+from dashboard.shell.scope import label_samples
 from engine.review.compare import compare
 from engine.review.samples import sample_store
 from engine.store import listing, rule_sets

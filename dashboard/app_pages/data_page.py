@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from dashboard.backing_up import show_backups
-from dashboard.database import user_store
-from dashboard.exporting import show_export
-from dashboard.frame import no_tracebacks
+from dashboard.records.backing_up import show_backups
+from dashboard.records.exporting import show_export
+from dashboard.shell.database import user_store
+from dashboard.shell.frame import no_tracebacks
 
 store = user_store()
 # The backups are drawn first, so that they are there even if the database cannot be read.

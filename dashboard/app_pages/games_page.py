@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from dashboard import changes
-from dashboard.deleted_games import show_deleted
-from dashboard.game_links import address_of
-from dashboard.game_list import show_list
-from dashboard.replay import show_replay
-from dashboard.scope import open_page
-from dashboard.sections import explain_intervals, show_answers
-from engine.games import game_of
+from dashboard.games.game_list import show_list
+from dashboard.games.replay import show_replay
+from dashboard.records.deleted_games import show_deleted
+from dashboard.shell.scope import open_page
+from dashboard.widgets import changes
+from dashboard.widgets.game_links import address_of
+from dashboard.widgets.sections import explain_intervals, show_answers
+from engine.games.register import game_of
 from engine.review.closeness import closeness
 from engine.review.playtests import opinions
 

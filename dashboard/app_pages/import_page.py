@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from dashboard import address, changes
-from dashboard.database import user_store
-from dashboard.frame import style
 from dashboard.importing.correction import show_correction
 from dashboard.importing.empty_sheets import show_empty_sheets
 from dashboard.importing.history import show_history
 from dashboard.importing.page import show_import
+from dashboard.shell import address
+from dashboard.shell.database import user_store
+from dashboard.shell.frame import style
+from dashboard.widgets import changes
 from engine.store import rule_sets
 
 with user_store().read() as con:

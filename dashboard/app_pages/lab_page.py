@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from dashboard import address, changes, frame
-from dashboard.database import user_store
 from dashboard.lab import tools
 from dashboard.lab.runs import Lab
-from dashboard.sections import explain_intervals
-from dashboard.text import plain
+from dashboard.shell import address, frame
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
+from dashboard.widgets.sections import explain_intervals
+from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import quoted
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook
 from engine.lab.running import SECONDS
-from engine.rulebook import Rulebook
 from engine.store import listing, rule_sets
 
 TOOLS = {

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard import navigation
-from dashboard.findings import show_findings
-from dashboard.game_links import address_of
-from dashboard.reporting import offer_report
-from dashboard.scope import open_page
-from dashboard.sections import explain_intervals, show_section
+from dashboard.review.findings import show_findings
+from dashboard.review.reporting import offer_report
+from dashboard.shell import navigation
+from dashboard.shell.scope import open_page
+from dashboard.widgets.game_links import address_of
+from dashboard.widgets.sections import explain_intervals, show_section
 from engine.review import overview
 from engine.store import listing
 

@@ -1,9 +1,9 @@
 """The players: who wins, against whom, in what style, and whether they improve."""
 
-from dashboard import changes
-from dashboard.player_names import show_names
-from dashboard.scope import open_page
-from dashboard.sections import explain_intervals, show_answers
+from dashboard.records.player_names import show_names
+from dashboard.shell.scope import open_page
+from dashboard.widgets import changes
+from dashboard.widgets.sections import explain_intervals, show_answers
 from engine.review.players import head_to_head, results_by_player
 from engine.review.players_experience import experience
 from engine.review.players_style import playing_style

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
-from dashboard import address, changes, navigation, playtest_forms, playtest_review
-from dashboard.database import user_store
+from dashboard.records import playtest_forms, playtest_review
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
 from engine.core.words import count
 from engine.store import playtests
 

@@ -2,20 +2,22 @@
 
 import streamlit as st
 
-from dashboard import address, changes, navigation, rule_editor
-from dashboard.database import user_store
-from dashboard.rule_text import show_rules
-from dashboard.scope import Scope, page_head
-from dashboard.sections import show_section
-from dashboard.table import show_deck
-from dashboard.text import plain
-from engine import rule_forms
+from dashboard.rules import editor
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.shell.scope import Scope, page_head
+from dashboard.widgets import changes
+from dashboard.widgets.rule_text import show_rules
+from dashboard.widgets.sections import show_section
+from dashboard.widgets.table import show_deck
+from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
-from engine.games import game_of
+from engine.games import rule_forms
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook, built_in, version
 from engine.review.overview import rulings
-from engine.rulebook import Rulebook, built_in, version
 from engine.store import listing, rule_sets
 from engine.store.selection import Filter
 
@@ -48,7 +50,7 @@ def choose(book: Rulebook, in_use: dict[str, int]) -> Rules:
             on_change=chosen,
             width=280,
         )
-        rule_editor.offer_toml(rules, "toml")
+        editor.offer_toml(rules, "toml")
     return rules
 
 
@@ -111,6 +113,6 @@ if words.open:
         show_rulings(book, rules)
 # These are drawn even when closed, so that a look at the rules does not lose what was typed.
 with form:
-    rule_editor.show_form(book, rules, in_use)
+    editor.show_form(book, rules, in_use)
 with upload:
-    rule_editor.show_upload(book, rules, in_use)
+    editor.show_upload(book, rules, in_use)

@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from dashboard.importing.desk import Upload
-from dashboard.text import plain
+from dashboard.widgets.text import plain
 from engine.sheets.columns import Column
 from engine.sheets.headers import read_header
 from engine.sheets.tables import Table

@@ -3,14 +3,15 @@
 import polars as pl
 import streamlit as st
 
-from dashboard import changes, navigation
-from dashboard.database import user_store
-from dashboard.text import plain
+from dashboard.shell import navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
+from dashboard.widgets.text import plain
 from engine.core.record import Record
 from engine.core.rules import Rules
+from engine.games.rulebook import Rulebook
 from engine.intake import correcting
 from engine.intake.preview import in_words
-from engine.rulebook import Rulebook
 from engine.store import imports
 from engine.store.loading import load_games
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard.database import user_store
+from dashboard.shell.database import user_store
 from engine.core.errors import Place
 from engine.intake.choices import Choices
 from engine.intake.preview import Preview, preview

@@ -4,8 +4,8 @@ import re
 
 import streamlit as st
 
-from engine.games import GAMES
-from engine.rulebook import Rulebook, built_in
+from engine.games.register import GAMES
+from engine.games.rulebook import Rulebook, built_in
 from engine.sheets import blanks
 from engine.sheets.writing import FORMATS
 

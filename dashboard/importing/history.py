@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard import changes
-from dashboard.database import user_store
-from dashboard.frame import no_tracebacks
-from dashboard.text import plain
+from dashboard.shell.database import user_store
+from dashboard.shell.frame import no_tracebacks
+from dashboard.widgets import changes
+from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.store import imports
 

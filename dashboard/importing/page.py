@@ -6,16 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import address, changes, navigation
-from dashboard.database import user_store
 from dashboard.importing.desk import Upload, on_the_desk
 from dashboard.importing.previews import show_preview
-from dashboard.text import plain
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
+from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
+from engine.games.rulebook import Rulebook
 from engine.intake.importing import Imported, import_bytes, together
-from engine.rulebook import Rulebook
 
 ENCODINGS = {
     "cp1250": "Central European",

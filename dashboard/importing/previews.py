@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.importing.columns import show_columns
 from dashboard.importing.desk import Upload
 from dashboard.importing.repairs import show_fixes, show_trouble
-from dashboard.text import plain
+from dashboard.widgets.text import plain
 from engine.core.errors import Place
 from engine.core.words import count, listed, sentence
 from engine.intake.preview import Preview, Status

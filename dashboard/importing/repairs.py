@@ -6,7 +6,7 @@ from html import escape
 import streamlit as st
 
 from dashboard.importing.desk import Upload
-from dashboard.text import plain
+from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.intake.choices import TablesWord
 from engine.intake.preview import Preview, Trouble, lines_named

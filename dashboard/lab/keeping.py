@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from dashboard import address, changes, navigation
-from dashboard.database import user_store
-from dashboard.rule_editor import offer_toml
-from dashboard.text import plain
-from engine import rule_forms
+from dashboard.rules.editor import offer_toml
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
+from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.rulebook import Rulebook
+from engine.games import rule_forms
+from engine.games.rulebook import Rulebook
 from engine.store import rule_sets
 
 

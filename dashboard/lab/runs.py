@@ -11,16 +11,16 @@ from typing import NamedTuple
 import streamlit as st
 
 from dashboard.lab.keeping import offer_to_keep
-from dashboard.sections import show_section
-from dashboard.text import plain
-from engine.core.answers import Section
+from dashboard.widgets.sections import show_section
+from dashboard.widgets.text import plain
+from engine.answers.sections import Section
 from engine.core.errors import FacedownError
-from engine.core.experiments import Experiment
 from engine.core.rules import Rules
-from engine.core.simulation import Totals
 from engine.core.words import count
+from engine.games.experiments.experiment import Experiment
+from engine.games.rulebook import Rulebook
 from engine.lab.running import LOADING, PLENTY, Bench, Progress, slow_bots
-from engine.rulebook import Rulebook
+from engine.stats.simulation import Totals
 
 _SLOW_LOAD = 2
 """Seconds. A kernel that takes longer to load is being compiled."""

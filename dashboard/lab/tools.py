@@ -6,19 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import navigation
-from dashboard.database import user_store
 from dashboard.lab.runs import Lab, Run, play, show_run
-from dashboard.sections import show_section
-from dashboard.text import plain
-from engine.core.experiments import Study
-from engine.core.measures import measures_of, tally_measures
-from engine.core.simulation import Match
+from dashboard.shell import navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets.sections import show_section
+from dashboard.widgets.text import plain
 from engine.core.words import count, listed
-from engine.games import game_of
+from engine.games.experiments.experiment import Study
+from engine.games.register import game_of
+from engine.games.rule_forms import Field
 from engine.lab import people, planning, simulating, what_if
 from engine.lab.tournament import entrants, tournament
-from engine.rule_forms import Field
+from engine.stats.measures import measures_of, tally_measures
+from engine.stats.simulation import Match
 from engine.store import listing
 from engine.store.selection import Filter, Selection
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import streamlit as st
 
-from dashboard import frame
+from dashboard.shell import frame
 from engine.play import moves
 from engine.play.sitting import Sitting
 

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from dashboard import address, frame, navigation
 from dashboard.playing.tools import leave
-from dashboard.ratings import ask_ratings
-from dashboard.table import show_table
-from engine.games import game_of
+from dashboard.shell import address, frame, navigation
+from dashboard.widgets.ratings import ask_ratings
+from dashboard.widgets.table import show_table
+from engine.games.register import game_of
 from engine.play import hosting
 from engine.play.sitting import Sitting
 from engine.store.loading import load_games

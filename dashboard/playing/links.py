@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from dashboard import sharing
-from dashboard.text import plain
+from dashboard.shell import sharing
+from dashboard.widgets.text import plain
 from engine.store.live import LiveGame
 
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from dashboard import address, frame, guests
-from dashboard.database import user_store
 from dashboard.playing import links
 from dashboard.playing.board import show_board
 from dashboard.playing.ending import offer_saving, show_ending
 from dashboard.playing.setup import show_setup
 from dashboard.playing.tools import leave, show_tools
-from dashboard.text import plain
+from dashboard.shell import address, frame, guests
+from dashboard.shell.database import user_store
+from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError, StoreError
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting

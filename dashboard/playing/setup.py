@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from dashboard import address, frame
 from dashboard.playing.tools import confirm_abandoning, show_rules
-from dashboard.text import plain
+from dashboard.shell import address, frame
+from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook
 from engine.play import hosting, seating
-from engine.rulebook import Rulebook
 from engine.store import live, rule_sets
 from engine.store.database import Store
 from engine.store.live import Unfinished, Way

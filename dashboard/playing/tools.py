@@ -4,11 +4,11 @@ from itertools import groupby
 
 import streamlit as st
 
-from dashboard import address, frame
-from dashboard.text import plain
+from dashboard.shell import address, frame
+from dashboard.widgets.text import plain
 from engine.core.record import Note
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 from engine.store.database import Store

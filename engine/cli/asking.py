@@ -8,14 +8,14 @@ import typer
 from engine.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
-    from engine.core.answers import Section
-    from engine.core.experiments import Experiment
+    from engine.answers.sections import Section
     from engine.core.rules import Rules
-    from engine.core.simulation import Totals
+    from engine.games.experiments.experiment import Experiment
+    from engine.stats.simulation import Totals
 
 
 def list_studies(rules: "Rules", as_json: bool) -> None:
-    from engine.games import game_of
+    from engine.games.register import game_of
 
     studies = game_of(rules).part("studies").studies(rules)
     if as_json:
@@ -28,7 +28,7 @@ def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, s
     """With neither a change nor a study, the tournament."""
     from engine.core.errors import FacedownError
     from engine.core.words import listed, quoted
-    from engine.games import game_of
+    from engine.games.register import game_of
     from engine.lab.tournament import entrants, tournament
     from engine.lab.what_if import what_if
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
     from engine.core.rules import Rules
-    from engine.rulebook import Rulebook
+    from engine.games.rulebook import Rulebook
     from engine.store.selection import Filter
 
 

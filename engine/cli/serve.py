@@ -37,7 +37,7 @@ def serve(
     import streamlit as st
     from starlette.middleware import Middleware
 
-    from dashboard import offline, sharing
+    from dashboard.shell import offline, sharing
     from engine.core.paths import APP, STREAMLIT_CONFIG
     from engine.store.database import Store
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from engine.core.rules import Rules
-    from engine.core.simulation import Match, Totals
     from engine.lab.running import Bench, Progress
+    from engine.stats.simulation import Match, Totals
 
 _INTERRUPTED = 130
 _SLOW_LOAD = 3
@@ -61,10 +61,10 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Let bots play a rule set, and print how it went. The games are not stored. Ctrl+C stops early."""
-    from engine.core.simulation import Match
-    from engine.games import game_of
+    from engine.games.register import game_of
     from engine.lab.running import PLENTY, SECONDS, Bench
     from engine.lab.summary import summary
+    from engine.stats.simulation import Match
 
     if (questions := (what_if is not None) + tournament + (study is not None)) > 1:
         raise typer.BadParameter("Ask one question at a time: --what-if, --tournament or --study.")
@@ -123,7 +123,7 @@ def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals]
 def _rule_set(given: str, db: "Path | None") -> "Rules":
     """A database that does not exist is not made, and a built-in rule set does not need one."""
     from engine.core.paths import database_path
-    from engine.rulebook import Rulebook, built_in
+    from engine.games.rulebook import Rulebook, built_in
 
     if given in built_in() or not database_path(db).exists():
         return options.find_rules(Rulebook(), given)
@@ -135,9 +135,9 @@ def _rule_set(given: str, db: "Path | None") -> "Rules":
 
 
 def _print_tables(match: "Match", totals: "Totals", seed: int) -> None:
-    from engine.core.precise import rate
     from engine.core.words import count, number
-    from engine.games import game_of
+    from engine.games.experiments.simulated_measures import rate
+    from engine.games.register import game_of
     from engine.lab.summary import measured
 
     say(f"{count(totals.games, 'game')} of {match.rules.name} between bots, with seed {seed}.")

@@ -7,7 +7,7 @@ import typer
 from engine.cli import options
 from engine.cli.output import print_json, print_table, progress, say, warn
 from engine.core.errors import StoreError
-from engine.core.hindsight import LIMITS, Effort
+from engine.core.judged_bids import LIMITS, Effort
 from engine.core.words import count, number, percent
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Find best play in a two-player auction. With no position, solve a one-round game from its start."""
-    from engine.review.hindsight import solver_of
+    from engine.review.bid_review import solver_of
     from engine.store import rule_sets, solved
     from engine.store.database import Store
 
@@ -80,21 +80,21 @@ def solve(
 
 
 def _review_games(store: "Store", rules: str, as_json: bool) -> None:
-    from engine.review import hindsight
+    from engine.review import bid_review
     from engine.store import rule_sets
     from engine.store.selection import Filter, Selection
 
     with store.read() as con:
         chosen = Filter(options.find_rules(rule_sets.rulebook(con), rules))
-        waiting = hindsight.waiting(Selection(con, chosen))
+        waiting = bid_review.waiting(Selection(con, chosen))
     try:
         with progress("Reviewing") as report:
-            hindsight.review_games(store, waiting, report)
+            bid_review.review_games(store, waiting, report)
     except KeyboardInterrupt:
         warn("Stopped. The games that were reviewed are kept.")
         raise
     with store.read() as con:
-        left_out = hindsight.left_out(Selection(con, chosen))
+        left_out = bid_review.left_out(Selection(con, chosen))
     if as_json:
         print_json({"reviewed": len(waiting)})
     elif waiting:

@@ -21,11 +21,11 @@ def stats(
     as_json: options.Json = False,
 ) -> None:
     """Count one rule set's bids, ties, power wins and modifiers."""
-    from engine.core.measures import measures_of, tally_measures
     from engine.core.words import count
-    from engine.games import game_of
+    from engine.games.register import game_of
     from engine.review.results import completeness
     from engine.review.stats import stats as counted
+    from engine.stats.measures import measures_of, tally_measures
     from engine.store import listing
     from engine.store.database import Store
     from engine.store.selection import Selection

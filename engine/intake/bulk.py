@@ -14,11 +14,11 @@ from engine.core.errors import Place, RulesError
 from engine.core.facts import Judged
 from engine.core.record import Player, Record
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook, built_in
 from engine.intake import tidy
 from engine.intake.choices import Choices
 from engine.intake.refereeing import named_rules
-from engine.rulebook import Rulebook, built_in
 from engine.sheets import limits
 from engine.sheets.cells import Line, Sheet
 from engine.store.fingerprints import fingerprint

@@ -9,11 +9,11 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.exporting import COLUMNS, game_rows
 from engine.intake.refereeing import Referee, Verdict
-from engine.rulebook import Rulebook
 from engine.sheets import writing
 from engine.sheets.cells import read_sheets
 from engine.sheets.drafts import gather

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from engine.core.errors import RulesError, Unreadable
-from engine.core.log import Row
 from engine.core.rules import Rules
-from engine.games import GAMES
+from engine.games.register import GAMES
+from engine.table.log import Row
 
 _CELL = 20_000
 """Details are spread over a game's rows so that no cell is much longer than this."""

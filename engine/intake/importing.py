@@ -10,7 +10,6 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.facts import Judged
-from engine.core.log import Remark
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count
@@ -24,6 +23,7 @@ from engine.sheets.tables import signature
 from engine.store import imports, rule_sets
 from engine.store.database import Store
 from engine.store.saving import add_games
+from engine.table.log import Remark
 
 MOST_TOLD = 1000
 """Problems, and remarks, kept for one file. The counts go on."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from engine.core.errors import FacedownError, Place, StoreError
-from engine.core.log import Remark
 from engine.core.record import Record
 from engine.core.words import listed, number
 from engine.intake import versions
@@ -16,6 +15,7 @@ from engine.intake.refereeing import DATE_QUESTION, OF_A_COLUMN, Verdict
 from engine.sheets.drafts import no_games
 from engine.sheets.tables import Table
 from engine.store.database import Store
+from engine.table.log import Remark
 
 MOST_LISTED = 500
 MOST_TROUBLES = 30

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 
 from engine.core.errors import Unreadable
-from engine.core.log import Remark, Replay, Row
 from engine.core.record import Mark, Moment, Note, Player, Rating, Record
-from engine.core.spelling import NOTHING, is_forgotten, is_nothing
 from engine.core.words import quoted
 from engine.intake.details import Details
 from engine.sheets import dates
 from engine.sheets.drafts import Draft
 from engine.store.remarks import LONGEST_NAME
+from engine.table.log import Remark, Replay, Row
+from engine.table.spelling import NOTHING, is_forgotten, is_nothing
 
 _ORIGINS = ("play", "scorekeeper", "sample")
 NOT_BOTS = NOTHING | {"no", "n", "false", "0", "human", "person"}

@@ -6,20 +6,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.core import spelling
 from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, RulesError, Unreadable
-from engine.core.log import ASIDE, UNPARTED, UNWRITTEN, Remark, Replay, Row
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.core.spelling import folded, is_forgotten, is_nothing
 from engine.core.words import listed, number, quoted
-from engine.games import GAMES, game_of
+from engine.games.register import GAMES, game_of
+from engine.games.rulebook import Rulebook, built_in
 from engine.intake import details, records, results
 from engine.intake.choices import Choices, TablesWord
-from engine.rulebook import Rulebook, built_in
 from engine.sheets import dates
 from engine.sheets.drafts import Draft
 from engine.sheets.keys import UNREADABLE
+from engine.table import spelling
+from engine.table.log import ASIDE, UNPARTED, UNWRITTEN, Remark, Replay, Row
+from engine.table.spelling import folded, is_forgotten, is_nothing
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
 DATE_QUESTION = "Is the date"

@@ -7,13 +7,13 @@ from fractions import Fraction
 from itertools import pairwise
 
 from engine.core.errors import Illegal, Unreadable
-from engine.core.log import ASIDE, TOTAL, Remark, Row
 from engine.core.record import Record
 from engine.core.referee import Outcome, Score, Seat
 from engine.core.rules import Rules
-from engine.core.spelling import folded, is_forgotten, is_nothing, rank, whole
 from engine.core.words import listed, number, quoted
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.table.log import ASIDE, TOTAL, Remark, Row
+from engine.table.spelling import folded, is_forgotten, is_nothing, rank, whole
 
 _DRAWN = {"draw", "drawn", "tie", "tied", "both", "nobody", "no one", "void", "=", "d"}
 _WON = {"w", "win", "won", "winner", "yes", "y", "x", "true", "1", "✓", "✔", "*"}

@@ -5,11 +5,11 @@ import re
 
 import polars as pl
 
-from engine.core.spelling import FORGOTTEN
 from engine.intake.records import NOT_BOTS
 from engine.sheets import delimited, limits
 from engine.sheets.vocabulary import DITTOS
 from engine.store.remarks import LONGEST_NAME
+from engine.table.spelling import FORGOTTEN
 
 _KEY = ("game", "session", "date")
 TEXTS = (*_KEY, "player", "bot")

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any
 
 from engine.core.referee import State, Step, play_out
-from engine.core.simulation import Match, Totals
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.stats.simulation import Match, Totals
 
 
 def chunk_size(match: Match) -> int:

@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.core import experiments as ex
-from engine.core.answers import Chart, Figure, Section
+from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.sections import Chart, Figure, Section
 from engine.core.errors import FacedownError
-from engine.core.experiments import Axes, Experiment, Played, Point
-from engine.core.findings import FEWEST_CLEAR
-from engine.core.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.core.measures import Measure, measures_of, tally_measures
 from engine.core.rules import Rules
-from engine.core.simulation import Match
-from engine.core.source import Source
 from engine.core.words import count, listed
-from engine.games import game_of
+from engine.games.experiments import experiment as ex
+from engine.games.experiments.experiment import Axes, Experiment, Played, Point
+from engine.games.register import game_of
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.measures import Measure, measures_of, tally_measures
+from engine.stats.simulation import Match
+from engine.stats.source import Source
 
 _PLENTY, _WATCHED = 100_000, 500
 Tallies = Mapping[Measure, Tally]

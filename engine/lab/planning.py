@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.core import experiments as ex
-from engine.core import plots
-from engine.core.answers import Chart, Figure, Section
+from engine.answers import plots
+from engine.answers.findings import FEWEST_CLEAR, roughly
+from engine.answers.sections import Chart, Figure, Section
 from engine.core.errors import FacedownError
-from engine.core.experiments import Experiment, Played
-from engine.core.findings import FEWEST_CLEAR, roughly
-from engine.core.intervals import FEWEST_GAMES, Tally, Z
-from engine.core.measures import Measure
 from engine.core.rules import Rules
-from engine.core.simulation import Match
 from engine.core.words import count, number, percent
+from engine.games.experiments import experiment as ex
+from engine.games.experiments.experiment import Experiment, Played
+from engine.stats.intervals import FEWEST_GAMES, Tally, Z
+from engine.stats.measures import Measure
+from engine.stats.simulation import Match
 
 _POWER = NormalDist().inv_cdf(0.8)
 _PLENTY = 2000

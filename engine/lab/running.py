@@ -15,11 +15,11 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from engine.core.errors import FacedownError
-from engine.core.simulation import Match, Totals
 from engine.core.words import count
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
 from engine.lab.workers import Workers
+from engine.stats.simulation import Match, Totals
 
 MOST_GAMES = 10**10
 PLENTY = 200_000

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from engine.core.record import Player, Record
 from engine.core.referee import State, Step
-from engine.core.simulation import Match
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.lab.chunks import chunk_size, kernel_games, referee_games
+from engine.stats.simulation import Match
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.saving import add_games

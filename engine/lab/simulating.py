@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from engine.core import experiments as ex
-from engine.core.answers import Figure, Question, Section
-from engine.core.experiments import Axes, Experiment, Played
-from engine.core.precise import rate
+from engine.answers.sections import Figure, Question, Section
 from engine.core.rules import Rules
-from engine.core.simulation import Match, Totals
 from engine.core.words import count, listed, percent
-from engine.games import game_of
+from engine.games.experiments import experiment as ex
+from engine.games.experiments.experiment import Axes, Experiment, Played
+from engine.games.experiments.simulated_measures import rate
+from engine.games.register import game_of
 from engine.lab.sampling import sample_size, sample_source
 from engine.lab.summary import measured
 from engine.review.closeness import closeness
+from engine.stats.simulation import Match, Totals
 
 _WON = rate("wins", "Games won")
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from engine.core.measures import Measure
-from engine.core.precise import simulated_measures
-from engine.core.simulation import Match, Totals
-from engine.games import game_of
+from engine.games.experiments.simulated_measures import simulated_measures
+from engine.games.register import game_of
+from engine.stats.measures import Measure
+from engine.stats.simulation import Match, Totals
 
 
 def measured(match: Match, totals: Totals) -> list[Measure]:

@@ -7,16 +7,16 @@ from statistics import fmean
 
 import polars as pl
 
-from engine.core import experiments as ex
-from engine.core import plots
-from engine.core.answers import Chart, Section
+from engine.answers import plots
+from engine.answers.sections import Chart, Section
 from engine.core.errors import FacedownError
-from engine.core.experiments import WINS, Axes, Experiment, Played, Point
-from engine.core.intervals import Estimate, Tally
 from engine.core.rules import Rules
-from engine.core.simulation import Match
 from engine.core.words import count, listed, percent
-from engine.games import game_of
+from engine.games.experiments import experiment as ex
+from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point
+from engine.games.register import game_of
+from engine.stats.intervals import Estimate, Tally
+from engine.stats.simulation import Match
 
 Shares = Mapping[tuple[str, str], Tally]
 """How one bot fared when another kind had the other seats."""

@@ -4,14 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine import rule_forms
 from engine.core.errors import FacedownError, RulesError
-from engine.core.experiments import Experiment
 from engine.core.rules import Rules
-from engine.core.trials import Trial, Variant
 from engine.core.words import did_you_mean, listed, quoted
-from engine.games import game_of
-from engine.rule_forms import Field
+from engine.games import rule_forms
+from engine.games.experiments.experiment import Experiment
+from engine.games.experiments.variant_comparison import Trial, Variant
+from engine.games.register import game_of
+from engine.games.rule_forms import Field
 
 MOST_VALUES = 10
 _RUN = re.compile(r"([0-9]{1,4})(?:\s*(?:[-–]|\.\.|to)\s*([0-9]{1,4}))?")

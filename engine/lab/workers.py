@@ -15,8 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.core.errors import FacedownError
-from engine.core.simulation import Match, Totals
 from engine.lab.chunks import play_chunk
+from engine.stats.simulation import Match, Totals
 
 _ROOT = str(Path(__file__).parents[2])
 

@@ -12,7 +12,7 @@ from engine.core.errors import FacedownError
 from engine.core.record import Player, Record
 from engine.core.referee import Seat
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.play import moves, seating
 from engine.store import live
 from engine.store.database import Store

@@ -9,7 +9,7 @@ from engine.core.errors import FacedownError, Illegal
 from engine.core.record import Moment, Note
 from engine.core.referee import TABLE, Need, Seat, Step
 from engine.core.words import quoted
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store.live import LiveGame
 
 MOST_NOTE = 2000

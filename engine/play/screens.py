@@ -6,13 +6,13 @@ A button carries what it does in `data-act`, and a move also its seat and value.
 from html import escape
 from typing import Any
 
-from engine.core import felt
-from engine.core.felt import Scene, Spread, tag, words
 from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.play import moves
 from engine.store.live import LiveGame
+from engine.table import table_html
+from engine.table.table_html import Scene, Spread, tag, words
 
 _ALL_AT_ONCE = 15
 """A scorekeeper gets every seat's cards together when each has no more than this."""
@@ -67,7 +67,9 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
     size = f"--columns:{spread.columns};--wide:{wide};--cards:{len(spread.choices)}"
     cards = tag("div", "picks", "".join(buttons), data_kind=need.kind, style=size)
     # A scorekeeper enters every seat's cards, so each prompt carries its seat's colour.
-    tint = f"--seat:{felt.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
+    tint = (
+        f"--seat:{table_html.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
+    )
     prompt = tag("p", "prompt whose" if tint else "prompt", escape(spread.prompt), style=tint)
     return tag("div", "spread", prompt + cards, role="group", aria_label=spread.prompt)
 
@@ -89,11 +91,11 @@ def for_seat(game: LiveGame, seat: Seat) -> str:
         controls = _buttons(game, _spread(game, seat, seat)._replace(prompt=_waiting_for(game)), seat, locked=True)
     else:
         controls = _buttons(game, _spread(game, seat, seat), seat)
-    return felt.lay_out(scene, game.players, _ready(game), controls)
+    return table_html.lay_out(scene, game.players, _ready(game), controls)
 
 
 def for_onlooker(game: LiveGame) -> str:
-    return felt.lay_out(_scene(game, None), game.players, _ready(game), words("prompt", _waiting_for(game), "p"))
+    return table_html.lay_out(_scene(game, None), game.players, _ready(game), words("prompt", _waiting_for(game), "p"))
 
 
 def covered(game: LiveGame, seat: Seat) -> str:
@@ -101,7 +103,7 @@ def covered(game: LiveGame, seat: Seat) -> str:
     name = game.players[seat].name
     lift = _action("uncover", f"Show {name}'s hand", "action main", data_seat=seat, aria_keyshortcuts="Enter")
     cover = tag("div", "cover", words("prompt", f"Pass the screen to {name}", "p") + lift)
-    return felt.lay_out(_scene(game, None), game.players, _ready(game), cover)
+    return table_html.lay_out(_scene(game, None), game.players, _ready(game), cover)
 
 
 def for_scorekeeper(game: LiveGame) -> str:
@@ -110,7 +112,9 @@ def for_scorekeeper(game: LiveGame) -> str:
     undo = _action("undo", "Undo", aria_keyshortcuts="u", disabled=None if moves.can_undo(game) else "")
     if need is None:
         more = _action("play-on", "They play another round") if moves.can_play_on(game) else ""
-        return felt.felt(scene, tag("div", "actions", undo + more) + felt.news(scene) + felt.sides(scene, game.players))
+        return table_html.felt(
+            scene, tag("div", "actions", undo + more) + table_html.news(scene) + table_html.sides(scene, game.players)
+        )
     first = moves.waiting(game)[0]
     spreads = {seat: _spread(game, None, seat) for seat in need.seats}
     if len(spreads[first].choices) > _ALL_AT_ONCE:
@@ -120,5 +124,5 @@ def for_scorekeeper(game: LiveGame) -> str:
     cards = "".join(_buttons(game, spread, seat, keys=seat == first) for seat, spread in spreads.items())
     if scene.result:
         scene = scene._replace(result="", progress="The game is over", stake="")
-    top = tag("div", "keeping", scene.stake + tag("div", "beside", felt.news(scene) + undo))
-    return felt.felt(scene, top + cards + felt.sides(scene, game.players))
+    top = tag("div", "keeping", scene.stake + tag("div", "beside", table_html.news(scene) + undo))
+    return table_html.felt(scene, top + cards + table_html.sides(scene, game.players))

@@ -6,7 +6,7 @@ from engine.core.errors import FacedownError
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import quoted
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store.live import Way
 
 MOST_NAME = 40

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.core import plots
-from engine.core.answers import Behind, Chart, Figure, Section
-from engine.core.intervals import FEWEST_GAMES, Tally
-from engine.core.measures import COMMON, tally_measures
-from engine.core.source import Source
+from engine.answers import plots
+from engine.answers.sections import Behind, Chart, Figure, Section
 from engine.core.words import count, listed, number, percent
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.stats.intervals import FEWEST_GAMES, Tally
+from engine.stats.measures import COMMON, tally_measures
+from engine.stats.source import Source
 
 _FIGURES = ("margin", "lead_changes", "comebacks", "after_decided", "turns", "minutes")
 _MOST_BARS = 12

@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core import rates
-from engine.core.differences import difference
-from engine.core.favour import powers_of
-from engine.core.findings import FEWEST_CLEAR, Strength, games_for, roughly
-from engine.core.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.core.measures import Measure, measures_of, tally_measures
+from engine.answers.fairness import powers_of
+from engine.answers.findings import FEWEST_CLEAR, Strength, games_for, roughly
 from engine.core.rules import Rules
-from engine.core.source import Source
 from engine.core.words import count, listed, signed
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.review.playtests import ASPECTS
+from engine.stats import rates
+from engine.stats.differences import difference
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.measures import Measure, measures_of, tally_measures
+from engine.stats.source import Source
 from engine.store.selection import Filter, Selection
 
 RISK = 0.05

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from engine.core import plots
-from engine.core.answers import Chart
-from engine.core.theme import AMBER, BLUE, GREY, VERMILION
+from engine.answers import plots
+from engine.answers.sections import Chart
+from engine.answers.theme import AMBER, BLUE, GREY, VERMILION
 from engine.review.compare import Row
 
 COLOURS = {"A": BLUE, "B": VERMILION}

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.core.concerns import Concern, flagged, out_of
-from engine.core.findings import Finding, examples
-from engine.core.game import Game
-from engine.core.intervals import FEWEST_GAMES, Tally
-from engine.core.measures import COMMON, Measure, tally_measures
-from engine.core.source import Source
+from engine.answers.findings import Finding, examples
+from engine.answers.thresholds import Concern, flagged, out_of
 from engine.core.words import count, listed, number, sentence
-from engine.games import game_of
+from engine.games.game import Game
+from engine.games.register import game_of
+from engine.stats.intervals import FEWEST_GAMES, Tally
+from engine.stats.measures import COMMON, Measure, tally_measures
+from engine.stats.source import Source
 from engine.store.listing import Census
 
 QUESTION = "What should I look at before next time?"

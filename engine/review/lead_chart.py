@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from engine.core import plots, theme
+from engine.answers import plots, theme
 from engine.core.referee import Score
 from engine.core.words import number
 from engine.review.replay import Course

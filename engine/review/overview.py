@@ -2,14 +2,15 @@
 
 import polars as pl
 
-from engine.core import plots, rates
-from engine.core.answers import Behind, Chart, Figure, Section
-from engine.core.intervals import Tally
-from engine.core.measures import measures_of, tally_measures
-from engine.core.source import Source
+from engine.answers import plots
+from engine.answers.sections import Behind, Chart, Figure, Section
 from engine.core.words import count, listed, number
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.review.closeness import length_charts
+from engine.stats import rates
+from engine.stats.intervals import Tally
+from engine.stats.measures import measures_of, tally_measures
+from engine.stats.source import Source
 from engine.store.listing import Census
 
 _HEADLINES = ("draws", "void_rounds", "ties", "turns", "minutes")

@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from engine.core import plots, theme
-from engine.core.answers import Behind, Chart, Figure, Section
-from engine.core.intervals import FEWEST_GAMES, Tally, Z, wilson
-from engine.core.source import Source
+from engine.answers import plots, theme
+from engine.answers.sections import Behind, Chart, Figure, Section
 from engine.core.words import count, number, percent
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.stats.intervals import FEWEST_GAMES, Tally, Z, wilson
+from engine.stats.source import Source
 
 MOST_CHARTED = 16
 _MOST_PAIRED = 8

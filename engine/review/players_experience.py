@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from engine.core import plots, theme
-from engine.core.answers import Chart, Figure, Section
-from engine.core.intervals import FEWEST_GAMES, wilson
-from engine.core.source import Source
+from engine.answers import plots, theme
+from engine.answers.sections import Chart, Figure, Section
 from engine.core.words import count, percent
 from engine.review.players import THEIR_GAMES, chance_of_as_many, standings
+from engine.stats.intervals import FEWEST_GAMES, wilson
+from engine.stats.source import Source
 
 _MOST_CHARTED = 8
 FIRST_GAMES = 200

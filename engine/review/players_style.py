@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from engine.core import plots, theme
-from engine.core.answers import Chart, Section
-from engine.core.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.core.source import Source
-from engine.core.traits import Style, Trait
-from engine.games import game_of
+from engine.answers import plots, theme
+from engine.answers.sections import Chart, Section
+from engine.games.register import game_of
 from engine.review.players import SHOWN_NAME, THEIR_GAMES
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.source import Source
+from engine.stats.traits import Style, Trait
 
 LATEST_GAMES = 2000
 """Style is read from every move, so a very long record is read only this far back."""

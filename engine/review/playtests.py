@@ -5,11 +5,11 @@ from typing import Any
 
 import polars as pl
 
-from engine.core import plots
-from engine.core.answers import Behind, Chart, Figure, Section
-from engine.core.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.core.source import Source
+from engine.answers import plots
+from engine.answers.sections import Behind, Chart, Figure, Section
 from engine.core.words import count, listed, number
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.source import Source
 
 ASPECTS = ("fun", "clarity", "fairness")
 

@@ -11,7 +11,7 @@ from engine.core.facts import Standing, leader
 from engine.core.record import Moment, Note, Record
 from engine.core.referee import TABLE, Seat, State
 from engine.core.words import count, listed, number
-from engine.games import game_of
+from engine.games.register import game_of
 
 
 class Told(NamedTuple):

@@ -13,12 +13,12 @@ import jinja2
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from engine.core import plots
-from engine.core.answers import INTERVALS, Chart, Figure, Question, Section
-from engine.core.findings import Finding
+from engine.answers import plots
+from engine.answers.findings import Finding
+from engine.answers.sections import INTERVALS, Chart, Figure, Question, Section
 from engine.core.rules import Rules
 from engine.core.words import count, number
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.review import findings, overview, results
 from engine.review.closeness import closeness
 from engine.review.compare import described, rated

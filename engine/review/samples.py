@@ -10,8 +10,8 @@ from random import Random
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
 from engine.core.rules import Rules
-from engine.games import game_of
-from engine.rulebook import built_in
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.store.database import Store
 from engine.store.saving import add_games
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store import listing
 from engine.store.selection import Selection
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from engine.core.log import Row
-from engine.core.spelling import is_nothing, whole
 from engine.sheets.headers import by_words
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import TABLE_LABELS, known, plain
+from engine.table.log import Row
+from engine.table.spelling import is_nothing, whole
 
 
 def down_the_columns(table: Table, block: Sequence[tuple[Row, list[str]]]) -> Iterator[Row]:

@@ -8,10 +8,10 @@ import xlsxwriter
 from jinja2 import Environment
 from xlsxwriter.utility import xl_range_abs
 
-from engine.core.blank import Blank
 from engine.core.paths import DATA
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.table.blank import Blank
 
 GAMES_RULED = 8
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from engine.core.spelling import whole
 from engine.sheets.columns import Column
 from engine.sheets.vocabulary import DITTOS
+from engine.table.spelling import whole
 
 _TOTALS = re.compile(
     r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean|wins)\b[\w ]{0,12}[:=]?"

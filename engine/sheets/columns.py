@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from engine.core.spelling import whole
-from engine.games import GAMES
+from engine.games.register import GAMES
 from engine.sheets.vocabulary import OF_A_PLAYER
+from engine.table.spelling import whole
 
 Layout = Literal["long", "wide", "across", "scores"]
 LAYOUTS: dict[Layout, str] = {

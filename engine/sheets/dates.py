@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from engine.core.spelling import folded
+from engine.table.spelling import folded
 
 Order = Literal["day-first", "month-first"]
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from engine.core.errors import Place, Unreadable
-from engine.core.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row
-from engine.core.spelling import is_nothing
 from engine.core.words import listed, quoted
 from engine.sheets import dates, limits
 from engine.sheets.cells import Sheet
@@ -17,6 +15,8 @@ from engine.sheets.keys import Key
 from engine.sheets.layouts import Entry, Layouts
 from engine.sheets.spreading import bidders, bids_share_a_cell
 from engine.sheets.tables import Meanings, Reader, Table
+from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row
+from engine.table.spelling import is_nothing
 
 _OPENING = 200
 """How many of a game's rows are searched for its first turn."""

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.core.spelling import folded, is_forgotten, is_nothing, whole
 from engine.sheets import joint, unnamed
 from engine.sheets.columns import Column, are_plays, layout, mostly
 from engine.sheets.vocabulary import DITTOS, OF_A_PLAYER, TABLE_LABELS, known, plain
+from engine.table.spelling import folded, is_forgotten, is_nothing, whole
 
 _SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-d]|one|two|three|four)|(\d)")
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.core.spelling import is_forgotten, is_nothing
 from engine.sheets.columns import Column, are_plays
 from engine.sheets.vocabulary import known
+from engine.table.spelling import is_forgotten, is_nothing
 
 # The dash comes late, since it also stands for a player who sits out.
 _MARKS = tuple(map(re.compile, ("/", r"\|", ";", ",", "&", r"(?i)\b(?:vs?\b\.?|to\b|and\b)", ":", "[-–—]", r"\s+")))

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from engine.core.log import ASIDE, UNWRITTEN
-from engine.core.spelling import folded, is_forgotten, is_nothing, whole
 from engine.sheets.clutter import Aside
 from engine.sheets.picking import column_at
 from engine.sheets.tables import Table
+from engine.table.log import ASIDE, UNWRITTEN
+from engine.table.spelling import folded, is_forgotten, is_nothing, whole
 
 UNREADABLE = -3
 """A round or turn that is no number."""

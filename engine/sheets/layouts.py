@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from engine.core.errors import Place
-from engine.core.log import ASIDE, TOTAL, UNWRITTEN, Row
-from engine.core.spelling import folded, whole
 from engine.sheets import clutter
 from engine.sheets.across import down_the_columns
 from engine.sheets.clutter import Aside
@@ -14,6 +12,8 @@ from engine.sheets.picking import column_at, owners_of, picker
 from engine.sheets.spreading import bids_share_a_cell, spread
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import TABLE_LABELS
+from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Row
+from engine.table.spelling import folded, whole
 
 _MORE_THAN_A_BID = 30
 """On a row with no card and no turn, a larger number is a sum that somebody left unlabelled."""

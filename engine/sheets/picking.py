@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from engine.core.log import Row
-from engine.core.spelling import is_nothing
 from engine.sheets.columns import Column
 from engine.sheets.tables import Table
+from engine.table.log import Row
+from engine.table.spelling import is_nothing
 
 _FIELDS = Row._fields[4:]
 _CARD, _WAVE = _FIELDS.index("card"), _FIELDS.index("wave")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.core.log import UNPARTED
 from engine.sheets import joint
 from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column
@@ -11,6 +10,7 @@ from engine.sheets.joint import BIDS
 from engine.sheets.keys import Lines
 from engine.sheets.picking import column_at
 from engine.sheets.tables import Table
+from engine.table.log import UNPARTED
 
 _SPREAD = {BIDS: "bid", Column("power"): "power", Column("score"): "score"}
 

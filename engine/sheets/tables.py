@@ -9,13 +9,13 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from engine.core.errors import Place
-from engine.core.spelling import whole
 from engine.sheets import clutter, limits, margins
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column, Layout, layout
 from engine.sheets.headers import read_header
 from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known
+from engine.table.spelling import whole
 
 Meanings = Mapping[str, Sequence[Column]]
 """The columns that a user has set, by their table's `signature`."""

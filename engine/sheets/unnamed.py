@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from engine.core.errors import FacedownError
-from engine.core.spelling import rank, whole
-from engine.games import game_of
-from engine.rulebook import built_in
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.sheets.columns import Column, are_plays, mostly
 from engine.sheets.vocabulary import known
+from engine.table.spelling import rank, whole
 
 Values = Sequence[Sequence[str]]
 

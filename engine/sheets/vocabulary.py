@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from engine.core.spelling import folded
+from engine.table.spelling import folded
 
 MEANINGS = {
     "ignore": "Not used",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 import xlsxwriter
 
-from engine.core.formulas import defused
+from engine.sheets.csv_safety import defused
 
 _SHEET_ROWS = 1_000_000
 """Excel's own limit is a little higher, which leaves room to end each sheet with a whole game."""

@@ -16,7 +16,7 @@ from engine.store import migrations
 from engine.store.copies import backup_path, copy_database, draft_beside
 from engine.store.faults import explained, is_busy
 from engine.store.opening import CONFIG, Opener
-from engine.store.turnstile import Turnstile
+from engine.store.rwlock import Turnstile
 
 _files: dict[Path, tuple[Turnstile, Opener]] = {}
 

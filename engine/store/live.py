@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.record import Moment, Note, Player
 from engine.core.referee import Seat, State, Step
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store import rule_sets
 
 Way = Literal["screen", "devices", "scorekeeper"]

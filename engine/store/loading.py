@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.record import Mark, Moment, Note, Player, Rating, Record
 from engine.core.referee import Outcome, Step
 from engine.core.rules import Rules
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store import rule_sets
 
 _GAMES = """

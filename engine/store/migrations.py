@@ -5,7 +5,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.games import GAMES
+from engine.games.register import GAMES
 
 MIGRATIONS: list[Callable[[Connection], None]] = []
 """The first turns format 1 into format 2, and so on. Each runs in one transaction, and never changes once released."""

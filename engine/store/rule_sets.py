@@ -6,8 +6,8 @@ from functools import lru_cache
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.rules import Rules
-from engine.games import GAMES
-from engine.rulebook import Rulebook
+from engine.games.register import GAMES
+from engine.games.rulebook import Rulebook
 from engine.store.tables import next_id
 
 

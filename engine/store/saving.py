@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.facts import Facts, Judged, margin
 from engine.core.record import Moment, Record
 from engine.core.referee import Outcome
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.fingerprints import fingerprint
 from engine.store.names import Names

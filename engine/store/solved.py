@@ -8,7 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.hindsight import Choice, Contest, Option, RoundReview
+from engine.core.judged_bids import Choice, Contest, Option, RoundReview
 from engine.store.tables import insert
 
 Rows = list[tuple[Any, ...]]

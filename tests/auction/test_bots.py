@@ -5,12 +5,14 @@ from random import Random
 
 import pytest
 
-from engine.auction import AUCTION, bots, simulation
-from engine.auction.cards import read_card
 from engine.core.referee import TABLE, Step
-from engine.core.simulation import Match
+from engine.games.auction import AUCTION
+from engine.games.auction.lab import simulation
+from engine.games.auction.play import bots
+from engine.games.auction.rules.cards import read_card
+from engine.games.rulebook import built_in
 from engine.lab.running import Bench
-from engine.rulebook import built_in
+from engine.stats.simulation import Match
 
 MANA, GOPS = built_in()["mana"], built_in()["gops"]
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from benchmarks.hidden_powers import MIXED, played
-from engine.auction.hidden import model, plays, readings
-from engine.auction.hidden.bluffs import bluffs, listing
-from engine.auction.reading import in_game, readable
+from engine.games.auction.analysis.hidden import model, plays, readings
+from engine.games.auction.analysis.hidden.bluffs import bluffs, listing
+from engine.games.auction.analysis.power_inference import in_game, readable
 from engine.store.selection import Filter, Selection
 from tests import evening
 from tests.asking import ask

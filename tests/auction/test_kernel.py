@@ -5,13 +5,14 @@ from random import Random
 
 import pytest
 
-from engine.auction import AUCTION, simulation
-from engine.auction.bots import BOTS
-from engine.auction.kernel import Kernel, layout
-from engine.auction.rules import AuctionRules
 from engine.core.errors import RulesError
-from engine.core.simulation import Totals
-from engine.rulebook import built_in
+from engine.games.auction import AUCTION
+from engine.games.auction.lab import simulation
+from engine.games.auction.lab.kernel import Kernel, layout
+from engine.games.auction.play.bots import BOTS
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.rulebook import built_in
+from engine.stats.simulation import Totals
 
 MANA = built_in()["mana"]
 

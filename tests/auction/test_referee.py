@@ -2,9 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from engine.auction.facts import facts
 from engine.core.errors import Illegal
 from engine.core.referee import Step
+from engine.games.auction.rules.facts import facts
 from tests.playing import Auction, rules_like
 
 MANA, THREE = rules_like("mana"), rules_like("mana-3p")

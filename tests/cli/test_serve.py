@@ -13,7 +13,7 @@ import pytest
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import InvalidStatus
 
-from dashboard import navigation
+from dashboard.shell import navigation
 from engine.cli import network
 from engine.core.record import Player
 from engine.play import hosting

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from engine.games.rulebook import built_in
 from engine.lab import running
-from engine.rulebook import built_in
 from engine.store import listing, rule_sets
 from engine.store.selection import Filter
 from tests.browsing import ROOT
@@ -85,8 +85,8 @@ def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
 
 def test_only_the_kernel_loads_numba():
     code = (
-        "import sys; from engine.core.simulation import Match; from engine.lab.running import Bench;"
-        "from engine.rulebook import built_in; import engine.auction.simulation;"
+        "import sys; from engine.stats.simulation import Match; from engine.lab.running import Bench;"
+        "from engine.games.rulebook import built_in; import engine.games.auction.lab.simulation;"
         "Bench(1).play([Match.among(built_in()['waves'], 'greedy')]);"
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )

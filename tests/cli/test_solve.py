@@ -2,10 +2,10 @@ import os
 
 import pytest
 
-from engine.auction.solver import sweep
 from engine.cli import solve
 from engine.core.errors import StoreError
-from engine.review import hindsight
+from engine.games.auction.solver import sweep
+from engine.review import bid_review
 from engine.store.database import Store
 from tests.evening import odd_games, played, rows
 from tests.playing import stored
@@ -130,5 +130,5 @@ def test_stored_games_are_reviewed_once_and_reach_the_findings(facedown, store, 
     ran = facedown("solve", "--rules", "mana", "--games", "--json")
     assert ran.json == {"reviewed": 1} and "Cannot be reviewed: 1 game" in ran.err
     assert "of 36 choices" in finding()
-    monkeypatch.setattr(hindsight, "review", interrupt)
+    monkeypatch.setattr(bid_review, "review", interrupt)
     assert "No stored game" in facedown("solve", "--rules", "mana", "--games").out

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from dashboard import address
+from dashboard.shell import address
 from tests.browsing import ROOT
 from tests.evening import played
 from tests.pages import open_page, text_of

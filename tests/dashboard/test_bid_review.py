@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from dashboard import solving
-from engine.review import hindsight
+from dashboard.widgets import solving
+from engine.review import bid_review
 from engine.review.samples import bot_games
 from tests.browsing import settle
 from tests.clicking import control, press
@@ -54,9 +54,9 @@ def test_what_cannot_be_reviewed_is_explained(store):
 
 def test_the_bids_page_reviews_the_games_and_the_work_can_be_stopped(store, monkeypatch):
     stored(store, played(2))
-    app, go_on, review = open_page("bids"), threading.Event(), hindsight.review
+    app, go_on, review = open_page("bids"), threading.Event(), bid_review.review
     assert "No bids have been reviewed yet" in text_of(app)
-    monkeypatch.setattr(hindsight, "review", lambda *game: go_on.wait(60) and review(*game))
+    monkeypatch.setattr(bid_review, "review", lambda *game: go_on.wait(60) and review(*game))
     press(press(app, "Review 2 games"), "Stop the review")
     go_on.set()
     assert "The review was stopped" in text_of(after_the_work(app))

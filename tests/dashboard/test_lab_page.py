@@ -4,8 +4,8 @@ import pytest
 
 from dashboard.lab import runs
 from engine.core.record import Player
+from engine.games.rulebook import built_in
 from engine.review.samples import bot_games
-from engine.rulebook import built_in
 from engine.store import listing, rule_sets
 from engine.store.saving import add_games
 from engine.store.selection import Filter

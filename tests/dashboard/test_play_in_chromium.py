@@ -6,12 +6,12 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from engine.games.waves.play.narration import spoken
+from engine.games.waves.rules.cards import FACES
 from engine.play import hosting, moves
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
-from engine.waves.cards import FACES
-from engine.waves.narration import spoken
 from tests.browsing import PHONE, Server, Visitor
 from tests.play import wire
 from tests.play.counting import assert_counted_as_if_imported

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.api import Database
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.play import hosting
 from tests.clicking import control, fill, links, press
 from tests.pages import open_page, ran, text_of

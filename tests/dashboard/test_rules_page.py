@@ -1,7 +1,7 @@
 import pytest
 
-from engine.games import game_of
-from engine.rulebook import built_in
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.store import rule_sets
 from tests.clicking import control, fill, links, press
 from tests.evening import played, rows

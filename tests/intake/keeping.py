@@ -13,8 +13,8 @@ import xlsxwriter
 
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
-from engine.games import game_of
-from engine.rulebook import built_in
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 
 NAMES = [("Red", "Blue", "Green"), ("Rød", "Blå", "Grün"), ("Team Red", "Team Blue", "O'Green"), ("A", "B", "C")]
 HEADERS = {

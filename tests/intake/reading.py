@@ -1,8 +1,8 @@
 """Files put before the referee, with no database."""
 
+from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.refereeing import Referee
-from engine.rulebook import Rulebook
 from engine.sheets.cells import read_sheets
 from engine.sheets.drafts import gather
 

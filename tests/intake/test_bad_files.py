@@ -11,10 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.errors import FacedownError
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
-from engine.rulebook import built_in
 from engine.sheets import limits, writing
 from engine.sheets.cells import read_sheets
 from tests.intake.keeping import Keeper, as_ods, as_xlsx

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook, built_in
 from engine.intake import bulk
 from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
 from engine.review.samples import bot_games
-from engine.rulebook import Rulebook, built_in
 from engine.store.database import Store
 from engine.store.migrations import fact_tables
 from tests.intake.keeping import as_csv, standard

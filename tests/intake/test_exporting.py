@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from engine.core.record import Moment, Note, Player, Rating, Record
 from engine.core.referee import play_out
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
-from engine.rulebook import built_in
 from engine.sheets import blanks, writing
 from engine.sheets.cells import read_sheets
 from engine.store.database import Store

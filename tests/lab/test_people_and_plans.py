@@ -3,18 +3,18 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from engine.auction.kernel import Kernel
-from engine.core.differences import difference
 from engine.core.errors import FacedownError
-from engine.core.intervals import Tally
-from engine.core.measures import Measure
-from engine.core.precise import simulated_measures
-from engine.core.simulation import Match
-from engine.games import game_of
+from engine.games.auction.lab.kernel import Kernel
+from engine.games.experiments.simulated_measures import simulated_measures
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.lab import people, planning
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_source
-from engine.rulebook import built_in
+from engine.stats.differences import difference
+from engine.stats.intervals import Tally
+from engine.stats.measures import Measure
+from engine.stats.simulation import Match
 
 RULES = built_in()
 MANA = RULES["mana"]

@@ -4,14 +4,14 @@ from dataclasses import astuple
 import pytest
 
 from engine.core.errors import FacedownError
-from engine.core.measures import tally_measures
-from engine.core.precise import simulated_measures
-from engine.core.simulation import Match
-from engine.games import game_of
+from engine.games.experiments.simulated_measures import simulated_measures
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.lab import running, workers
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_source
-from engine.rulebook import built_in
+from engine.stats.measures import tally_measures
+from engine.stats.simulation import Match
 
 RULES = built_in()
 

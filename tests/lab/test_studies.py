@@ -4,10 +4,10 @@ from functools import cache
 
 import pytest
 
-from engine.core.simulation import Match
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
 from engine.lab.running import Bench
-from engine.rulebook import built_in
+from engine.stats.simulation import Match
 
 RULES = built_in()
 MANA, WAVES = RULES["mana"], RULES["waves"]

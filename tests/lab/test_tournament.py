@@ -3,11 +3,11 @@ from collections import Counter
 import pytest
 
 from engine.core.errors import FacedownError
-from engine.core.intervals import Tally
-from engine.core.simulation import Totals
+from engine.games.rulebook import built_in
 from engine.lab.running import Bench
 from engine.lab.tournament import entrants, tournament
-from engine.rulebook import built_in
+from engine.stats.intervals import Tally
+from engine.stats.simulation import Totals
 
 RULES = built_in()
 BOTS = ("random", "matcher", "raiser")

@@ -5,7 +5,7 @@ import io
 
 from engine.api import Database
 from engine.core.referee import TABLE
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games

@@ -4,9 +4,9 @@ from html import unescape
 
 import pytest
 
-from engine.core import felt
 from engine.core.record import Player
 from engine.play import screens
+from engine.table import table_html
 from tests.playing import dealt, enter, positions, rules_like
 
 MANA, THREE, WAVES = map(rules_like, ("mana", "mana-3p", "waves"))
@@ -109,4 +109,4 @@ def test_names_stay_text_on_every_screen(rules):
 
 
 def test_no_two_seats_share_a_colour():
-    assert len(set(felt.seat_colours([Player(name) for name in ("Yellow", "Orange", "Red", "Bluffer bot")]))) == 4
+    assert len(set(table_html.seat_colours([Player(name) for name in ("Yellow", "Orange", "Red", "Bluffer bot")]))) == 4

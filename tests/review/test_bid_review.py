@@ -4,15 +4,15 @@ from statistics import fmean
 
 import pytest
 
-from engine.auction import best_play
-from engine.auction.solver import sweep
-from engine.auction.views.best_play import closeness_to_best
 from engine.core.errors import StoreError
-from engine.core.hindsight import Choice, Contest, NoExactAnswer, Option, RoundReview, Split
+from engine.core.judged_bids import Choice, Contest, NoExactAnswer, Option, RoundReview, Split
 from engine.core.record import Moment, Player
 from engine.core.referee import play_out
-from engine.games import game_of
-from engine.review import bid_review, hindsight
+from engine.games.auction.analysis import best_play
+from engine.games.auction.analysis.views.best_play import closeness_to_best
+from engine.games.auction.solver import sweep
+from engine.games.register import game_of
+from engine.review import bid_review, bid_review_charts
 from engine.review.samples import bot_games
 from engine.store import solved
 from engine.store.database import Store
@@ -39,10 +39,10 @@ def margin(record):
 @pytest.mark.parametrize("keys", [*({"tie": tie} for tie in TIES), {"bids": [1, 1, 2, 3, 3, 4, 5, 6, 7]}], ids=str)
 def test_the_parts_add_up_to_the_referees_margin(keys):
     record = eight_card_game(**keys)
-    rounds = hindsight.review(record)
+    rounds = bid_review.review(record)
     assert [[contest.turn for contest in one.contests] for one in rounds] == [[2, 3, 4, 5, 6, 7, 8]] * 3
     assert sum(Split.of(rounds)) == pytest.approx(margin(record))
-    whole = hindsight.solver_of(record.rules).review_round(record, 2, True, lambda share: None)
+    whole = bid_review.solver_of(record.rules).review_round(record, 2, True, lambda share: None)
     assert whole.whole and whole.unreviewed == 0
     assert sum(Split.of([whole])) == pytest.approx(whole.margin) == rounds[1].margin
     costs = [[choice.cost for turn in one.contests[-7:] for choice in turn.choices] for one in (whole, rounds[1])]
@@ -60,7 +60,7 @@ def small_game(rules, *turns):
 def test_a_bids_cost_is_what_it_loses_against_the_other_players_best_mix(tie):
     rules, oracle = one_round(["1 fire", "3 earth", "5 earth/water"], [1, 2, 3], tie), Oracle()
     record = small_game(rules, ("3 earth", 2, 2), ("1 fire", 3, 1), ("5 earth/water", 1, 3))
-    [one] = hindsight.review(record)
+    [one] = bid_review.review(record)
     assert one.deal == pytest.approx(oracle.value(game_of(rules).replay(rules, record.steps[:1])))
     for contest in one.contests:
         state = game_of(rules).replay(rules, record.steps[: 2 * contest.turn - 1])
@@ -86,7 +86,7 @@ def test_luck_and_card_order_favour_nobody_in_the_long_run():
             for theirs in (1, 2, 3):
                 bids = [[bid, *sorted({1, 2, 3} - {bid})] for bid in (mine, theirs)]
                 turns = zip((card[-1] for card in cards), *bids, strict=True)
-                contest = hindsight.review(small_game(rules, *turns))[0].contests[0]
+                contest = bid_review.review(small_game(rules, *turns))[0].contests[0]
                 luck += (
                     contest.luck
                     * contest.choices[0].options[mine - 1].chance
@@ -117,12 +117,12 @@ def test_rounded_parts_still_add_up():
     ],
 )
 def test_a_bid_that_best_play_ever_makes_is_not_blamed(bid, options, said):
-    assert bid_review.comment(Choice(0, bid, tuple(Option(*option) for option in options))) == said
+    assert bid_review_charts.comment(Choice(0, bid, tuple(Option(*option) for option in options))) == said
 
 
 def test_the_split_is_shown_from_the_winners_side():
     record = eight_card_game()
-    chart = bid_review.split_chart(hindsight.review(record), NAMES)
+    chart = bid_review_charts.split_chart(bid_review.review(record), NAMES)
     assert margin(record) < 0 and chart.title == f"Where did Blue's margin of {-margin(record):.0f} come from?"
     assert chart.table["Points of the margin"].sum() == pytest.approx(-margin(record))
 
@@ -138,38 +138,38 @@ def test_the_split_is_shown_from_the_winners_side():
 )
 def test_a_game_that_cannot_be_reviewed_says_why(label, reason):
     with pytest.raises(NoExactAnswer, match=reason):
-        hindsight.review(odd_games()[label])
+        bid_review.review(odd_games()[label])
 
 
 def test_a_round_cut_short_or_in_doubt_is_passed_over_and_the_parts_still_add_up():
     whole = eight_card_game()
     record = with_steps(whole, whole.steps[:-4], marks={Moment("bid", 1, 2, 0): "uncertain"})
-    rounds = hindsight.review(record)
+    rounds = bid_review.review(record)
     assert [bool(one.contests) for one in rounds] == [False, True, False]
     assert sum(Split.of(rounds)) == pytest.approx(margin(record))
-    assert bid_review.remarks(rounds) == [
+    assert bid_review_charts.remarks(rounds) == [
         "Round 1 cannot be reviewed: the record of a bid or a card in it is uncertain.",
         "Round 3 cannot be reviewed: it was not played to its end.",
     ]
-    doubted = hindsight.review(replace(whole, marks={Moment("power", 0, 0, 1): "uncertain"}))
+    doubted = bid_review.review(replace(whole, marks={Moment("power", 0, 0, 1): "uncertain"}))
     assert {one.remark for one in doubted} == {"the record of a power is uncertain"}
 
 
 def test_a_whole_round_that_is_too_big_is_refused_before_it_starts(store):
     [record] = played(1, "gops")
     with pytest.raises(NoExactAnswer, match="too big"):
-        hindsight.review_whole_rounds(store, *stored(store, [record]), record, [1], lambda share: None)
+        bid_review.review_whole_rounds(store, *stored(store, [record]), record, [1], lambda share: None)
 
 
 def test_a_game_is_solved_once_and_a_whole_round_replaces_its_last_bids(store, monkeypatch):
     record = eight_card_game()
     [game_id] = stored(store, [record])
-    partly = hindsight.review_game(store, game_id, record)
-    hindsight.review_whole_rounds(store, game_id, record, [2], lambda share: None)
+    partly = bid_review.review_game(store, game_id, record)
+    bid_review.review_whole_rounds(store, game_id, record, [2], lambda share: None)
     monkeypatch.delattr(sweep, "solve")
     with store.write() as con:
         solved.keep_reviews(con, {game_id: partly})
-    kept = hindsight.review_game(store, game_id, record)
+    kept = bid_review.review_game(store, game_id, record)
     assert (kept[0], kept[1].whole, kept[2]) == (partly[0], True, partly[2])
     assert rows(store, "SELECT count(*) FROM solved_bids") == [(2 * (7 + 8 + 7),)]
 
@@ -181,7 +181,7 @@ def test_a_review_that_cannot_be_kept_is_still_shown(store, monkeypatch):
     record = eight_card_game()
     [game_id] = stored(store, [record])
     monkeypatch.setattr(Store, "write", full)
-    assert len(hindsight.review_game(store, game_id, record)) == 3
+    assert len(bid_review.review_game(store, game_id, record)) == 3
 
 
 def test_stopping_keeps_the_games_that_were_done(store):
@@ -192,11 +192,11 @@ def test_stopping_keeps_the_games_that_were_done(store):
     record = eight_card_game()
     stored(store, [record, record, with_steps(record, record.steps[:5])])
     with pytest.raises(InterruptedError):
-        hindsight.review_games(store, [1, 2], stop_at_the_second)
+        bid_review.review_games(store, [1, 2], stop_at_the_second)
     with store.read() as con:
         source = Selection(con, Filter(record.rules))
-        assert hindsight.waiting(source) == [2]
-        assert hindsight.left_out(source).startswith("Cannot be reviewed: 1 game ")
+        assert bid_review.waiting(source) == [2]
+        assert bid_review.left_out(source).startswith("Cannot be reviewed: 1 game ")
 
 
 def made_up_review(costs):
@@ -222,7 +222,7 @@ def asked(store, question, **chosen):
 def test_the_designers_figures_are_those_of_the_games_reviews(store):
     records = played(3)
     ids = stored(store, records)
-    hindsight.review_games(store, ids, lambda share: None)
+    bid_review.review_games(store, ids, lambda share: None)
     with store.write() as con:
         delete_games(con, ids[2:])
         turns = [turn for game_id in ids[:2] for one in solved.kept_review(con, game_id) for turn in one.contests[:-1]]

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from engine.core.findings import Finding
+from engine.answers.findings import Finding
 from engine.core.record import Player
 from engine.core.referee import play_out
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.waves.analysis.findings import chance_of_a_sweep
 from engine.review import findings as review
 from engine.review.samples import bot_games
 from engine.store.selection import Filter, Selection
-from engine.waves.findings import chance_of_a_sweep
 from tests.evening import odd_games, played
 from tests.playing import Auction, Table, rules_like, stored
 

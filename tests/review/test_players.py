@@ -5,15 +5,15 @@ from statistics import fmean
 
 import pytest
 
-from engine.core.intervals import wilson
 from engine.core.record import Player
-from engine.games import game_of
+from engine.games.register import game_of
+from engine.games.rulebook import built_in
+from engine.games.waves.rules.history import Revealed
 from engine.review import players
 from engine.review.players_experience import experience
 from engine.review.players_style import playing_style
 from engine.review.samples import bot_games
-from engine.rulebook import built_in
-from engine.waves.history import Revealed
+from engine.stats.intervals import wilson
 from tests.asking import ask, table_of
 from tests.evening import played, with_steps
 from tests.playing import stored

@@ -7,9 +7,9 @@ from html import unescape
 import pytest
 
 from engine.core.record import Note, Player, Rating
+from engine.games.rulebook import Rulebook
 from engine.review import report
 from engine.review.samples import bot_games
-from engine.rulebook import Rulebook
 from engine.store import playtests
 from tests.evening import odd_games, played
 from tests.playing import rules_like, stored

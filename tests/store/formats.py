@@ -7,9 +7,9 @@ from pathlib import Path
 
 from engine import Database
 from engine.core.record import Player
+from engine.games.rulebook import built_in
 from engine.intake.exporting import log
 from engine.play import hosting
-from engine.rulebook import built_in
 from engine.store import imports
 from engine.store.database import Store
 from engine.store.migrations import current_format

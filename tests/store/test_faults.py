@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.core.errors import StoreError
-from engine.games import game_of
+from engine.games.register import game_of
 from engine.intake import bulk
 from engine.review.samples import bot_games
 from engine.store import backups, migrations

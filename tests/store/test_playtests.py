@@ -4,8 +4,8 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.core.paths import DATA
+from engine.games.rulebook import built_in
 from engine.intake.importing import import_bytes
-from engine.rulebook import built_in
 from engine.store import listing, playtests
 from engine.store.playtests import InPlaytest, Plan
 from engine.store.selection import Filter, Selection

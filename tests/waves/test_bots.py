@@ -3,11 +3,12 @@ from random import Random
 import pytest
 
 from engine.core.referee import TABLE
-from engine.core.simulation import Match
+from engine.games.rulebook import built_in
+from engine.games.waves import WAVES
+from engine.games.waves.play import bots
+from engine.games.waves.rules.cards import read_wave
 from engine.lab.chunks import play_chunk
-from engine.rulebook import built_in
-from engine.waves import WAVES, bots
-from engine.waves.cards import read_wave
+from engine.stats.simulation import Match
 
 RULES = built_in()["waves"]
 

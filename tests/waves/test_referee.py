@@ -1,9 +1,9 @@
 import pytest
 
 from engine.core.errors import Illegal
-from engine.waves.cards import WAVES
-from engine.waves.facts import facts
-from engine.waves.history import Resolved
+from engine.games.waves.rules.cards import WAVES
+from engine.games.waves.rules.facts import facts
+from engine.games.waves.rules.history import Resolved
 from tests.playing import Waves, rules_like
 
 PLAIN = rules_like("waves")

@@ -5,9 +5,9 @@ from statistics import fmean
 import numpy as np
 from scipy.optimize import linprog
 
-from engine.auction import referee
-from engine.auction.solver.position import Position
 from engine.core.referee import TABLE
+from engine.games.auction.rules import referee
+from engine.games.auction.solver.position import Position
 from tests.playing import rules_like
 
 TIES = ("carry", "discard", "split")

@@ -4,10 +4,11 @@ from random import Random
 
 import pytest
 
-from engine.auction import AUCTION, simulation
-from engine.auction.solver.belief import belief
-from engine.auction.solver.expert import _draw
 from engine.core.referee import Step, play_out
+from engine.games.auction import AUCTION
+from engine.games.auction.lab import simulation
+from engine.games.auction.solver.belief import belief
+from engine.games.auction.solver.expert import _draw
 from tests.auction.solver.oracle import one_round
 from tests.browsing import ROOT
 from tests.playing import Auction, rules_like
@@ -109,9 +110,9 @@ def test_it_joins_no_study_or_sample_unless_chosen():
 
 def test_it_never_waits_for_the_compiler():
     script = (
-        "import random, sys; from engine.auction import AUCTION as game; from engine.rulebook import built_in;"
+        "import random, sys; from engine.games.auction import AUCTION as game; from engine.games.rulebook import built_in;"
         "from engine.core.referee import play_out;"
         "play_out(game.start(built_in()['mana']), [game.bot('expert')] * 2, random.Random(1)); print(*sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
-    assert "engine.auction.solver.endgame" in done.stdout.split() and "numba" not in done.stdout.split()
+    assert "engine.games.auction.solver.endgame" in done.stdout.split() and "numba" not in done.stdout.split()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.auction.solver import kernel, simplex
+from engine.games.auction.solver import kernel, simplex
 from tests.auction.solver.oracle import most_often, scipy_value
 
 

@@ -5,9 +5,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from engine.auction.solver import budget, endgame, patterns, sweep
-from engine.auction.solver.position import NOTHING, Position, worth
-from engine.core.hindsight import LIMITS, NoExactAnswer
+from engine.core.judged_bids import LIMITS, NoExactAnswer
+from engine.games.auction.solver import budget, endgame, patterns, sweep
+from engine.games.auction.solver.position import NOTHING, Position, worth
 from tests.auction.solver.oracle import TIES, Oracle, one_round, position_of
 from tests.playing import Auction, rules_like
 

@@ -1,0 +1,1 @@
+"""The games list and the replay."""

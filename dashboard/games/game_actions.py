@@ -1,0 +1,80 @@
+"""What can be done to some games: move them to a playtest, leave them out of the statistics, correct or delete them."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+from duckdb import DuckDBPyConnection as Connection
+
+from dashboard.shell import navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import changes
+from dashboard.widgets.text import plain
+from engine.core.words import count, sentence
+from engine.store import playtests
+from engine.store.saving import delete_games
+
+DAYS = (dt.date(1900, 1, 1), dt.date(2200, 12, 31))
+
+
+def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
+    """Buttons for one or more rows of the games' listing, to be drawn in a horizontal container."""
+    ids, key = [game["game_id"] for game in games], changes.fresh(key)
+    these = f"game {games[0]['game']}" if len(games) == 1 else count(len(games), "game")
+    left_out = [game["left_out"] is not None for game in games]
+    with st.popover("Move", icon=":material/drive_file_move:", key=f"{key}-move"):
+        _move(ids, these, key)
+    if not all(left_out):
+        with st.popover("Leave out", icon=":material/block:", key=f"{key}-leave-out"):
+            _leave_out(ids, these, key)
+    if any(left_out) and st.button("Count again", icon=":material/undo:", key=f"{key}-count"):
+        changes.make(lambda con: _count_again(con, ids, these))
+    if len(games) == 1:
+        correct = {"correct": str(ids[0])}
+        st.page_link(navigation.file("import"), label="Correct this game", icon=":material/edit:", query_params=correct)
+    with st.popover("Delete", icon=":material/delete:", key=f"{key}-delete"):
+        st.markdown(plain(f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."))
+        if st.button("Yes, delete", type="primary", key=f"{key}-confirm"):
+            changes.make(lambda con: _delete(con, ids, these))
+
+
+def _delete(con: Connection, ids: Sequence[int], these: str) -> str:
+    delete_games(con, ids)
+    return f"Deleted {these}."
+
+
+def _count_again(con: Connection, ids: Sequence[int], these: str) -> str:
+    playtests.count_again(con, ids)
+    return f"The statistics count {these} again."
+
+
+def _leave_out(ids: Sequence[int], these: str, key: str) -> None:
+    def leave_out(con: Connection) -> str:
+        playtests.leave_out(con, ids, reason)
+        return f"Left {these} out of the statistics."
+
+    with st.form(f"{key}-reason", border=False):
+        st.markdown(plain(f"{sentence(these)} will stay in the record, but out of every chart and finding."))
+        reason = st.text_input("Reason", placeholder="Teaching game")
+        if st.form_submit_button("Leave out of the statistics", type="primary"):
+            changes.make(leave_out)
+
+
+def _move(ids: Sequence[int], these: str, key: str) -> None:
+    with user_store().read() as con:
+        titles = {playtest.playtest_id: playtest.title for playtest in playtests.every_playtest(con)}
+
+    def move(con: Connection) -> str:
+        playtests.move_games(con, ids, target or playtests.create(con, plan))
+        return f"Moved {these}."
+
+    options = {**titles, 0: "A new playtest…"}
+    target = st.selectbox("Move to", options, format_func=options.__getitem__, key=f"{key}-to")
+    plan = playtests.Plan()
+    if not target:
+        name = st.text_input("Name of the new playtest", key=f"{key}-name")
+        plan = playtests.Plan(name, st.date_input("Its date", None, *DAYS, key=f"{key}-date"))
+    st.caption("A game takes the date of its playtest.")
+    if st.button(plain(f"Move {these}"), type="primary", key=f"{key}-moved"):
+        changes.make(move)

@@ -1,0 +1,101 @@
+"""A list of games, a page at a time, with boxes to tick and what can be done to those ticked."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from dashboard.games.game_actions import show_actions
+from dashboard.shell import frame
+from dashboard.widgets import changes
+from dashboard.widgets.game_links import link_to_game
+from dashboard.widgets.text import plain
+from engine.core.words import count
+from engine.review import results
+from engine.review.playtests import course
+from engine.store import listing, remarks
+from engine.store.database import Store
+from engine.store.selection import Filter
+
+PAGE_SIZE = 10
+_MOST_NOTES = 4
+
+
+def turn_pages(key: str, total: int) -> int:
+    """Draw the page numbers, if there is more than one page. Returns how many rows come before the chosen one."""
+    pages = math.ceil(total / PAGE_SIZE)
+    if pages < 2:
+        return 0
+    if st.session_state.get(key, 1) > pages:
+        st.session_state[key] = pages
+    return (st.pagination(pages, key=key, max_visible_pages=5) - 1) * PAGE_SIZE
+
+
+def show_list(
+    store: Store, chosen: Filter, total: int, unit: str, filters: Mapping[str, str], key: str, said: bool = False
+) -> None:
+    """The newest first. With `said`, each game has its ratings, comments and notes. Sample games are only listed."""
+    frame.style("records.css")
+    editable = "samples" not in filters
+    rows, foot = st.container(gap=None), st.container(horizontal=True, vertical_alignment="center")
+    skip = turn_pages(f"{key}-page", total)
+    with store.read() as con:
+        games = listing.games(con, chosen, PAGE_SIZE, skip).to_dicts()
+        words = remarks.said_of(con, [game["game_id"] for game in games]) if said else {}
+    boxes = {game["game_id"]: changes.fresh(f"tick-{game['game_id']}") for game in games}
+    ticked = []
+    for game in games:
+        game_id = game["game_id"]
+        with rows.container(horizontal=True, wrap=False, gap="xsmall", key=f"game-row-{game_id}"):
+            name = plain(f"Select game {game['game']}")
+            if editable and st.checkbox(name, key=boxes[game_id], label_visibility="collapsed"):
+                ticked.append(game)
+            with st.container(gap=None):
+                show_game(game, unit, filters, playtest=not said)
+                _show_said(words.get(game_id, ()))
+    if editable and games:
+        with foot:
+            tick = len(ticked) < len(games)
+            st.button(
+                "Select all shown" if tick else "Select none",
+                type="tertiary",
+                on_click=st.session_state.update,
+                args=(dict.fromkeys(boxes.values(), tick),),
+                key=f"{key}-all",
+            )
+            if ticked:
+                show_actions(ticked, key)
+            else:
+                st.caption("Tick games to move them, leave them out or delete them.", width="content")
+
+
+def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], playtest: bool = True) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        link_to_game(game, filters)
+        st.markdown(plain(results.scores(game)), width="content")
+        for tag, holds in (
+            ("With bots", game["with_bots"] and "samples" not in filters),
+            ("Scores only", game["stated"] and game["slip"] is None),
+            ("Kept in part", game["slip"] is not None),
+            ("Left out", game["left_out"] is not None),
+        ):
+            if holds:
+                st.badge(tag, color="orange" if tag == "Left out" else "gray")
+    reason = game["left_out"] and f"left out: {game['left_out']}"
+    if details := " · ".join(filter(None, (game["playtest"] if playtest else None, course(game, unit), reason))):
+        st.caption(plain(details))
+
+
+def _show_said(said: Sequence[remarks.Said]) -> None:
+    rated, notes = [one for one in said if one.rated], [one for one in said if not one.rated]
+    lines = [
+        f"**{plain(one.about)}**{f' ({one.marks})' if one.marks else ''}"
+        + (f": “{plain(one.text)}”" if one.text else "")
+        for one in (*rated, *notes[:_MOST_NOTES])
+    ]
+    if len(notes) > _MOST_NOTES:
+        lines.append(f"And {count(len(notes) - _MOST_NOTES, 'more note')} in the replay.")
+    if lines:
+        with st.container(key=f"said-{said[0].game_id}"):
+            st.markdown("  \n".join(lines))

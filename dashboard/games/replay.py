@@ -1,0 +1,142 @@
+"""One game at its own address: what happened, the table turn by turn, and what can be done to its record."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from dashboard.games.game_actions import show_actions
+from dashboard.games.replay_insight import show_insight
+from dashboard.games.replay_notes import show_notes
+from dashboard.games.replay_turns import show_turn_table, show_turns
+from dashboard.records.deleted_games import offer_back, why_held
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets.ratings import ask_ratings
+from dashboard.widgets.sections import show_figures
+from dashboard.widgets.text import plain
+from engine.answers.sections import Figure
+from engine.core.words import count, number, quoted
+from engine.review.replay import Course
+from engine.review.samples import sample_store
+from engine.store import listing, restoring, rule_sets
+from engine.store.database import Store
+from engine.store.loading import load_games
+
+
+class _Opened(NamedTuple):
+    store: Store
+    samples: bool
+    game_id: int
+    course: Course
+    row: Mapping[str, Any]
+    rules_address: str
+    deleted: bool
+
+
+def _open(store: Store, samples: bool, game_id: int) -> _Opened | None:
+    with store.read() as con:
+        if (record := load_games(con, [game_id]).get(game_id)) is None:
+            return None
+        row = listing.games(con, restoring.DeletedOrNot(), only=[game_id]).row(0, named=True)
+        rules_address = rule_sets.rulebook(con).address(record.rules)
+        deleted = bool(restoring.deleted_with(con, game_id))
+    return _Opened(store, samples, game_id, Course(record), row, rules_address, deleted)
+
+
+def _find(game_id: int) -> _Opened | None:
+    """Only the address says whether a sample is meant: filters kept from other pages do not."""
+    if not st.query_params.get("samples"):
+        if own := _open(user_store(), False, game_id):
+            return own
+        with user_store().read() as con:
+            if listing.rule_sets_in_use(con) or restoring.count_deleted(con):
+                return None
+    return _open(sample_store(), True, game_id)
+
+
+def _link_back(filters: Mapping[str, str]) -> None:
+    st.page_link(navigation.file("games"), label="All games", icon=":material/arrow_back:", query_params=dict(filters))
+
+
+def show_replay() -> None:
+    filters = {key: value for key in address.FILTERS if (value := st.query_params.get(key))}
+    game_id = address.whole_number("game")
+    if game_id is None or (opened := _find(game_id)) is None:
+        st.title("Games", anchor=False)
+        st.warning(
+            plain(f"There is no game at the address {quoted(st.query_params['game'])}. Choose one from the list.")
+        )
+        _link_back(filters)
+        return
+    course, record = opened.course, opened.course.record
+    st.title(plain(" ".join(f"Game {record.label}".split())), anchor=False)
+    source = opened.row["file"] and f"from {opened.row['file']}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _link_back({**filters, "rules": opened.rules_address})
+        st.caption(plain(" · ".join(filter(None, (record.rules.name, opened.row["playtest"], source)))))
+    _show_standing(opened)
+    with st.container(key="answer-game"):
+        st.markdown(plain(course.story()))
+    show_figures(_figures(course))
+    editable = not (opened.samples or opened.deleted)
+    turn = 0
+    if course.turns:
+        turn = show_turns(opened.game_id, course)
+        show_insight(opened.store, opened.game_id, course, turn)
+        show_turn_table(opened.game_id, course)
+    show_notes(opened.game_id, course, turn, editable)
+    if editable:
+        _show_keeping(opened)
+
+
+def _show_standing(opened: _Opened) -> None:
+    """What is unusual about this game's record."""
+    record = opened.course.record
+    if opened.samples:
+        with st.container(key="samples"):
+            st.markdown(":material/smart_toy: **A sample game**, played by bots. It cannot be changed.")
+    if opened.deleted:
+        with opened.store.read() as con:
+            standin = restoring.standins(con, [opened.game_id]).get(opened.game_id)
+        st.warning(f"This game is deleted{f', and {why_held(standin)}' if standin else ''}.", icon=":material/delete:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if standin:
+                to = {"game": str(standin.game_id)}
+                st.page_link(navigation.file("games"), label="Open the version in the record", query_params=to)
+            offer_back(opened.game_id, record.label, standin)
+    if record.left_out is not None:
+        st.info(plain(f"Left out of the statistics: {record.left_out}"), icon=":material/block:")
+    if record.slip is not None:
+        theirs = record.stated and (record.stated.scores or record.stated.winners)
+        whose = " The result is the table's own." if theirs else ""
+        st.info(plain(f"This game is kept in part. {record.slip}{whose}"))
+    elif record.stated and not opened.course.turns:
+        st.info("Only the result of this game was written down, so there are no turns to step through.")
+    for mark in opened.course.marks(0):
+        st.info(plain(mark), icon=":material/calculate:")
+
+
+def _figures(course: Course) -> list[Figure]:
+    record, outcome, figures = course.record, course.record.outcome(), []
+    for seat, player in enumerate(record.players):
+        result = "" if seat not in outcome.winners else "drew" if outcome.drawn else "won"
+        details = (result if outcome.finished else "so far", course.powers[seat], player.bot and f"{player.bot} bot")
+        score = "–" if outcome.scores is None else number(outcome.scores[seat])
+        figures.append(Figure(player.name, score, ", ".join(filter(None, details))))
+    if course.closeness.lead_changes is not None:
+        figures.append(Figure("Lead changes", str(course.closeness.lead_changes), f"in {count(course.turns, 'turn')}"))
+    thought = course.times(range(course.turns + 1))
+    if record.minutes is not None or thought:
+        minutes = "–" if record.minutes is None else number(record.minutes)
+        figures.append(Figure("Minutes", minutes, thought and f"choosing: {thought}"))
+    return figures
+
+
+def _show_keeping(opened: _Opened) -> None:
+    if not all(player.bot for player in opened.course.record.players):
+        st.header("What did the players think?", anchor="ratings")
+        ask_ratings(opened.store, opened.game_id)
+    st.header("This game's record", anchor="record")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show_actions([opened.row], "game")

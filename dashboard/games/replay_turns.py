@@ -1,0 +1,108 @@
+"""Stepping through a game: the table at one turn, and the lead over all of them."""
+
+import streamlit as st
+
+from dashboard.shell import address
+from dashboard.widgets.sections import show_chart
+from dashboard.widgets.table import show_table
+from dashboard.widgets.text import plain
+from engine.answers import plots
+from engine.answers.sections import Chart
+from engine.review.lead_chart import lead_chart
+from engine.review.replay import Course
+
+_ONLOOKER = -1
+
+
+def go_to(turn: int) -> None:
+    address.change({"turn": turn})
+
+
+def show_turns(game_id: int, course: Course) -> int:
+    """Returns the turn that is shown."""
+    asked = address.whole_number("turn")
+    turn = 1 if asked is None else min(asked, course.turns)
+    st.header("Replay", anchor="replay")
+    _steps(game_id, course, turn)
+    table, chart = st.columns([6, 5])
+    with table:
+        _show_table(game_id, course, turn)
+    with chart:
+        _show_lead(game_id, course, turn)
+        if turn:
+            _show_remarks(course, turn)
+    return turn
+
+
+def show_turn_table(game_id: int, course: Course) -> None:
+    with st.expander("Every turn, as a table", icon=":material/table:"):
+        marks = "A * marks a value that was worked out, and a ? one that is uncertain." if course.record.marks else ""
+        show_chart(Chart(f"game-{game_id}-turns", "What was played on each turn?", marks, None, course.table()))
+
+
+def _steps(game_id: int, course: Course, turn: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.button("Back", shortcut="Left", on_click=go_to, args=(turn - 1,), disabled=turn == 0)
+        last = turn == course.turns
+        st.button("Next turn", shortcut="Right", type="primary", on_click=go_to, args=(turn + 1,), disabled=last)
+        for label, icon, target in (
+            ("Turning point", "star", course.turning_point),
+            ("When it was decided", "gavel", course.decided),
+            ("End", "last_page", course.turns),
+        ):
+            if target:
+                st.button(label, icon=f":material/{icon}:", on_click=go_to, args=(target,))
+    slider = f"turn-of-{game_id}"
+    st.session_state[slider] = turn
+    st.slider(
+        "Turn",
+        0,
+        course.turns,
+        key=slider,
+        on_change=lambda: go_to(st.session_state[slider]),
+        label_visibility="collapsed",
+    )
+
+
+def _show_table(game_id: int, course: Course, turn: int) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{course.place(turn)}**", width="content")
+        if turn == course.turning_point:
+            st.badge("Turning point", icon=":material/star:", color="orange")
+        if turn == course.decided:
+            st.badge("Decided here", icon=":material/gavel:", color="violet")
+    board = st.container()
+    eyes = {_ONLOOKER: "An onlooker", **dict(enumerate(course.names))}
+    seat = st.selectbox("As seen by", eyes, format_func=eyes.__getitem__, key=f"eyes-{game_id}", width=220)
+    with board:
+        show_table(course.state_after(turn).view(None if seat == _ONLOOKER else seat), course.record.players)
+
+
+def _show_remarks(course: Course, turn: int) -> None:
+    for note in course.notes.get(turn, ()):
+        st.info(plain(note.text), icon=":material/sticky_note_2:")
+    for mark in course.marks(turn):
+        st.warning(plain(mark), icon=":material/calculate:")
+    if took := course.times([turn]):
+        st.caption(plain(f"Time taken on this turn: {took}."))
+
+
+def _show_lead(game_id: int, course: Course, turn: int) -> None:
+    key, title = f"lead-{game_id}", "Who was ahead?"
+
+    def jump() -> None:
+        if points := st.session_state[key].selection.points:
+            go_to(int(points[0]["x"]))
+
+    with st.container(border=True, gap="xsmall"):
+        st.subheader(title, anchor="lead")
+        chart = lead_chart(course, turn)
+        st.plotly_chart(chart, key=key, config=plots.CONFIG, alt=title, on_select=jump, selection_mode="points")
+        caption = "Select a turn to go to it."
+        if course.at_face_value:
+            caption += " A player whose power is unknown is scored at face value, so the true lead may differ."
+        if course.turning_point:
+            caption += " At the turning point the winner took the lead for good."
+        if course.decided:
+            caption += " Once it was decided, nothing could have changed the result."
+        st.caption(caption)

@@ -1,0 +1,1 @@
+"""Playtests, names, exports and backups."""

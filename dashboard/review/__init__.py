@@ -1,0 +1,1 @@
+"""Findings, views and comparisons."""

@@ -1,0 +1,39 @@
+"""Changing the record from a page: do it, draw the page afresh, and say what was done."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from duckdb import DuckDBPyConnection as Connection
+
+from dashboard.shell.database import user_store
+from dashboard.widgets.text import plain
+from engine.core.errors import FacedownError
+
+
+def make(change: Callable[[Connection], str]) -> None:
+    """Run a change that returns what to tell the user. A refusal is shown in place, and what was typed stays."""
+    try:
+        with user_store().write() as con:
+            notice = change(con)
+    except FacedownError as error:
+        st.error(plain(error))
+        return
+    announce(notice)
+    st.rerun()
+
+
+def announce(notice: str = "") -> None:
+    """Note that the record has changed, with what to tell the user on the next page drawn."""
+    st.session_state["change-notice"] = notice
+    st.session_state["changes-made"] = st.session_state.get("changes-made", 0) + 1
+
+
+def fresh(key: str) -> str:
+    """A key for a control that should empty or close itself once a change is made."""
+    return f"{key}-{st.session_state.get('changes-made', 0)}"
+
+
+def show_notice() -> None:
+    """A toast is seen wherever on a long page the change was made."""
+    if notice := st.session_state.pop("change-notice", None):
+        st.toast(plain(notice), icon=":material/check_circle:", duration="long")

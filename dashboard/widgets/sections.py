@@ -1,0 +1,125 @@
+"""Drawing answers: the sentence, a few figures, the charts, and the table behind each."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from dashboard.shell.frame import no_tracebacks
+from dashboard.shell.scope import Scope
+from dashboard.widgets.game_links import show_games
+from dashboard.widgets.text import plain
+from engine.answers import plots
+from engine.answers.sections import INTERVALS, Chart, Figure, Question, Section
+from engine.sheets.csv_safety import safe_csv
+
+_SENTENCE_END = re.compile(r"(?<=.{12}\.) (?=[A-Z0-9“])")
+
+
+def show_answers(scope: Scope, questions: Sequence[Question]) -> None:
+    with scope.source() as source:
+        sections = [section for question in questions if (section := question(source))]
+    if len(sections) > 2:
+        links = "".join(f'<a href="#{section.key}">{escape(section.question)}</a>' for section in sections)
+        st.html(f'<nav class="fd-contents" aria-label="On this page">{links}</nav>')
+    for section in sections:
+        show_section(section, scope)
+
+
+def explain_intervals() -> None:
+    with st.expander("What does “likely” mean?", icon=":material/help:"):
+        st.write(INTERVALS)
+
+
+def show_section(section: Section, scope: Scope | None = None) -> None:
+    """With a scope, selecting part of a chart lists the games behind it."""
+    st.header(plain(section.question), anchor=section.key)
+    with st.container(key=f"answer-{section.key}"):
+        st.markdown("\n\n".join(map(plain, _SENTENCE_END.split(section.answer, maxsplit=1))))
+    show_figures(section.figures)
+    waiting = list(section.charts)
+    while waiting:
+        paired = len(waiting) > 1 and not (waiting[0].wide or waiting[1].wide)
+        if paired:
+            _level(waiting[:2])
+        for column in st.columns(2 if paired else 1):
+            with column:
+                show_chart(waiting.pop(0), scope)
+    if section.notes:
+        st.caption(plain("\n".join(section.notes)))
+
+
+def _level(pair: Sequence[Chart]) -> None:
+    """The shorter of two charts side by side grows towards its neighbour's height."""
+    layouts = [chart.figure.layout for chart in pair if chart.figure is not None and chart.figure.layout.height]
+    tallest = max((layout.height for layout in layouts), default=0)
+    for layout in layouts:
+        layout.height = min(tallest, round(1.5 * layout.height))
+
+
+def show_figures(figures: Sequence[Figure]) -> None:
+    if figures:
+        st.html(f'<dl class="fd-figures">{"".join(map(_tile, figures))}</dl>')
+
+
+def _tile(figure: Figure) -> str:
+    details = " ".join(f"<span>{escape(part)}</span>" for part in re.split(r"(?<=;) ", figure.detail))
+    bar = ""
+    if figure.span:
+        at, low, high = (f"{share:.1%}" for share in figure.span)
+        bar = f'<i class="fd-range" aria-hidden="true" style="--at: {at}; --low: {low}; --high: {high}"></i>'
+    own = f' class="fd-own" style="--shade: {escape(figure.colour)}"' if figure.colour else ""
+    return f"<div{own}><dt>{escape(figure.label)}</dt><dd><b>{escape(figure.value)}</b> {details}{bar}</dd></div>"
+
+
+def show_chart(chart: Chart, scope: Scope | None = None) -> None:
+    with st.container(border=True, height="stretch"):
+        _show_chart(chart, scope)
+
+
+@st.fragment
+def _show_chart(chart: Chart, scope: Scope | None) -> None:
+    with no_tracebacks(), st.container(gap="xsmall"):
+        st.subheader(plain(chart.title), anchor=chart.key)
+        if chart.caption:
+            st.caption(plain(chart.caption))
+        if chart.figure is None:
+            _show_table(chart)
+            return
+        if scope and chart.behind:
+            _show_selectable(chart, scope)
+        else:
+            st.plotly_chart(chart.figure, key=f"chart-{chart.key}", config=plots.CONFIG, alt=chart.title)
+        with st.expander("Table and download", type="compact"):
+            _show_table(chart)
+
+
+def _show_selectable(chart: Chart, scope: Scope) -> None:
+    # The key changes with the games, so that a selection never outlives the rows that it points at.
+    key = f"chart-{chart.key}-{hash((scope.filter, scope.census, scope.samples)) % 10**8}"
+    chosen = st.plotly_chart(
+        chart.figure, key=key, config=plots.CONFIG, alt=chart.title, on_select="rerun", selection_mode="points"
+    )
+    rows = [point.get("customdata") for point in chosen.selection.points]
+    known = [row for row in rows if isinstance(row, int) and row < chart.table.height]
+    if known:
+        with scope.source() as source:
+            game_ids = chart.games_behind(source, known)
+        st.markdown(f"**The games behind:** {plain(chart.table['_hover'][known[0]].splitlines()[0])}")
+        show_games(scope, game_ids)
+
+
+def _show_table(chart: Chart) -> None:
+    table = chart.shown_table
+    st.dataframe(table, hide_index=True, alt=chart.title, placeholder="")
+    st.download_button(
+        "Download as CSV",
+        lambda: safe_csv(table),
+        f"{chart.key}.csv",
+        "text/csv",
+        key=f"download-{chart.key}",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary",
+    )

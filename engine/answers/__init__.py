@@ -1,0 +1,1 @@
+"""What an answer is made of: sections, findings, charts and the theme."""

@@ -1,0 +1,101 @@
+"""An answer to a designer's question, apart from where it is shown: a page, the report or the lab.
+
+All text here is plain text and may hold a user's words. Whoever shows it escapes it.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import plotly.graph_objects as go
+import polars as pl
+
+from engine.core.words import percent
+from engine.stats.intervals import Estimate, Tally
+from engine.stats.measures import Measure
+from engine.stats.source import Source
+
+INTERVALS = (
+    "A few games can mislead, so each figure comes with a likely range, drawn as a whisker, a band or a shaded strip. "
+    "Ranges made this way hold the true figure about 95 times in 100. Where two ranges overlap widely, "
+    "the gap between them may be chance. More games make them narrower."
+)
+_SMALL_COUNT = 30
+
+
+class Figure(NamedTuple):
+    """A share has a `span`, to draw its likely range by. `colour` is that of the power or card that it is about."""
+
+    label: str
+    value: str
+    detail: str = ""
+    span: Estimate | None = None
+    colour: str = ""
+
+    @classmethod
+    def of(cls, measure: Measure, tally: Tally) -> "Figure":
+        if not tally.games:
+            return cls(measure.label, "–", "not in these games' record")
+        span = tally.share() if measure.share else None
+        return cls(measure.label, measure.shown(tally.value), measure.detail(tally), span)
+
+    @classmethod
+    def counted(cls, measure: Measure, tally: Tally, colour: str = "") -> "Figure":
+        """A share that leads with its count while that is small: a large "100%" would crown one lucky game."""
+        if not 0 < tally.n < _SMALL_COUNT:
+            return cls.of(measure, tally)._replace(colour=colour)
+        span = tally.share()
+        detail = f"{percent(span.value)} of {measure.unit}s; likely {percent(span.low)} to {percent(span.high)}"
+        return cls(measure.label, f"{tally.x:.0f} of {tally.n:.0f}", detail, span, colour)
+
+
+class Behind(NamedTuple):
+    """SQL for the ids of the games behind one row of a chart's table, and the columns that fill its `?`s."""
+
+    sql: str
+    columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`title` is a question or a finding. With no `figure`, the table itself is shown.
+
+    A column of `table` whose name starts with `_` serves the figure only. A point's custom data is its row number.
+    """
+
+    key: str
+    title: str
+    caption: str
+    figure: go.Figure | None
+    table: pl.DataFrame
+    behind: Behind | None = None
+    wide: bool = False
+
+    @property
+    def shown_table(self) -> pl.DataFrame:
+        shown = self.table.select(pl.exclude("^_.*$"))
+        return shown.with_columns(pl.col(pl.Float64).round(4))
+
+    def games_behind(self, source: Source, rows: Sequence[int]) -> list[int]:
+        ids: set[int] = set()
+        if self.behind:
+            for values in self.table[list(rows)].select(self.behind.columns).unique().iter_rows():
+                sql = f"SELECT DISTINCT game_id FROM ({self.behind.sql}) SEMI JOIN chosen USING (game_id)"
+                ids.update(source.query(sql, *values)["game_id"])
+        return sorted(ids)
+
+
+@dataclass(frozen=True)
+class Section:
+    """`key` is its anchor on the page. `notes` say what was left out, and why."""
+
+    key: str
+    question: str
+    answer: str
+    figures: Sequence[Figure] = ()
+    charts: Sequence[Chart] = ()
+    notes: Sequence[str] = ()
+
+
+Question = Callable[[Source], Section | None]
+"""Answers one question of some games, or gives None where it does not apply to their rules."""

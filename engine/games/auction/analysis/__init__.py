@@ -1,0 +1,1 @@
+"""What stored games of an auction say: measures, findings and views."""

@@ -1,0 +1,136 @@
+"""What kept bid reviews say of many games: have the players not learnt the game, or has it one right answer?
+
+Only each round's last bids count, even where a whole round was reviewed, so that all games are measured alike.
+"""
+
+from typing import NamedTuple
+
+from engine.answers.findings import Finding
+from engine.answers.thresholds import Concern, flagged, out_of
+from engine.core.judged_bids import LAST_BIDS
+from engine.core.words import count, number, percent
+from engine.games.auction.analysis.views import pots
+from engine.stats import rates
+from engine.stats.intervals import Tally
+from engine.stats.source import Source
+
+ANCHOR = "best-play"
+GIVEN_UP = rates.mean("Points given up a bid", "bid")
+ONE_GOOD = rates.share("Choices with one good bid", "choice")
+TIED = rates.share("Turns tied", "turn")
+BEST_TIES = rates.share("Ties under best play", "turn")
+_OF_BLIND = rates.mean("Given up", "point")
+_EXTRA_TIES = rates.mean("Extra ties", "turn", signed=True)
+_GAIN = rates.mean("Gain", "game", signed=True)
+_FEWEST_TO_IMPROVE = 4
+
+TURNS = f"solved_turns SEMI JOIN chosen USING (game_id) WHERE chosen AND cards_left <= {LAST_BIDS}"
+ONE_ANSWER = Concern(
+    "one-answer", ONE_GOOD, 0.5, 0.7, "most positions have only one good bid",
+    "most positions have more than one good bid", "bids", ANCHOR, 72, ("bids", "tie"),
+    "SELECT game_id, avg((good = 1)::INTEGER) AS shows FROM solved_bids WHERE choices > 1 GROUP BY ALL",
+)  # fmt: skip
+UNLEARNT = Concern(
+    "points-given-up", _OF_BLIND, 50, 90, "the players have more to learn: they bid far from best play",
+    "the players bid closer to best play than chance would", "bids", ANCHOR, 20,
+    shows="SELECT game_id, avg(cost) AS shows FROM solved_bids GROUP BY ALL",
+)  # fmt: skip
+
+
+class Totals(NamedTuple):
+    """`of_blind` is what was given up for every 100 points that random bids would have."""
+
+    given_up: Tally
+    blind: Tally
+    of_blind: Tally
+    one_good: Tally
+    tied: Tally
+    best_ties: Tally
+    extra_ties: Tally
+
+
+def _everyones_bids(source: Source) -> str:
+    return f"{rates.own_rows(source, 'solved_bids')} WHERE choices > 1 AND cards_left <= {LAST_BIDS}"
+
+
+def chosen_bids(source: Source) -> str:
+    """SQL for the reviewed bids that were a choice. Bots' bids count only where no person made any."""
+    return f"""(
+        SELECT made.*, bot FROM (SELECT * FROM {_everyones_bids(source)}) made JOIN seats USING (game_id, seat)
+        QUALIFY bot IS NULL OR bool_and(bot IS NOT NULL) OVER ()
+    )"""
+
+
+def seat_games(source: Source) -> str:
+    """SQL for what each player gave up in each game, with the game's place among their reviewed ones."""
+    return f"""
+        SELECT game_id, player, bot, cost, bids,
+            row_number() OVER (PARTITION BY player ORDER BY coalesce(date, stored_at::DATE), game_id) AS nth,
+            count(*) OVER (PARTITION BY player) AS played
+        FROM (SELECT game_id, seat, sum(cost) AS cost, count(*) AS bids FROM {_everyones_bids(source)} GROUP BY ALL)
+        JOIN chosen_seats USING (game_id, seat) JOIN chosen USING (game_id)
+    """
+
+
+def totals(source: Source) -> Totals:
+    each = "count(*)"
+    bids = ("sum(cost)", each), ("sum(blind_cost)", each), ("100 * sum(cost)", "sum(blind_cost)")
+    ties = ("count(*) FILTER (tied)", each), ("sum(tie_chance)", each), ("100 * sum(tied::INTEGER - tie_chance)", each)
+    return Totals(
+        *rates.several(source, chosen_bids(source), *bids, ("count(*) FILTER (good = 1)", each)),
+        *rates.several(source, TURNS, *ties),
+    )
+
+
+def findings(source: Source) -> list[Finding]:
+    if source.rules.seats != 2 or len(set(pots.rules_of(source).bids)) < 2:
+        return []
+    found = totals(source)
+    if not found.one_good.games:
+        advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
+        return [ONE_ANSWER.finding(source, found.one_good, "no game's bids have been reviewed", advice)]
+    games = count(found.one_good.games, "reviewed game")
+    one_good = f"in hindsight, {out_of(found.one_good, 'choice')} late in the rounds of {games} had one good bid"
+    results = [ONE_ANSWER.finding(source, found.one_good, one_good, flagged(ONE_ANSWER.line))]
+    if found.of_blind.games:
+        lost = (
+            f"in hindsight, in {games}, for every 100 points that random bids would have given up against best play, "
+            f"theirs gave up {number(found.of_blind.value, 0)}"
+        )
+        results.append(UNLEARNT.finding(source, found.of_blind, lost, f"Above {UNLEARNT.line} counts as far."))
+    return [*results, _habitual_ties(source, found), *_improving(source, found.given_up)]
+
+
+def _habitual_ties(source: Source, found: Totals) -> Finding:
+    concern = Concern(
+        "habitual-ties", _EXTRA_TIES, 2, 12, "ties come from the players' habits more than from the rules",
+        "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",),
+        "SELECT game_id, sum(tied::INTEGER - tie_chance) AS shows FROM solved_turns GROUP BY ALL",
+    )  # fmt: skip
+    counts = (
+        f"{out_of(found.tied, 'reviewed turn')} tied ({percent(found.tied.value)}), where best play would tie on "
+        f"{percent(found.best_ties.value)}: a gap of {_EXTRA_TIES.shown(found.extra_ties.value)} in 100 turns"
+    )
+    return concern.finding(source, found.extra_ties, counts)
+
+
+def _improving(source: Source, given_up: Tally) -> list[Finding]:
+    """Each person's later games against their own earlier ones, so that a strong newcomer does not pass for growth."""
+    rows = f"""(
+        SELECT game_id, sign(played + 1 - 2 * nth) / 2 AS early,
+            cost / bids - avg(cost / bids) OVER (PARTITION BY player) AS above_usual
+        FROM ({seat_games(source)}) WHERE bot IS NULL AND played >= {_FEWEST_TO_IMPROVE}
+    )"""
+    [gain] = rates.several(source, rows, ("sum(early * above_usual)", "sum(early * early)"))
+    if not gain.games or not given_up.x or not gain.value:
+        return []
+    # Measuring from each player's own mean narrows the interval a little, which `among` allows for.
+    concern = Concern(
+        "learning", _GAIN, 0, given_up.value / 2, "the players are getting better",
+        "the players are not getting much better", "bids", ANCHOR, 25, among=2,
+    )  # fmt: skip
+    counts = (
+        f"over {count(gain.games, 'game')}, from the first half of a player's games to the second, the gain against "
+        f"best play was {_GAIN.shown(gain.value)} points a bid"
+    )
+    return [concern.finding(source, gain, counts)]

@@ -1,0 +1,93 @@
+"""What opponents could believe in stored games, and its tallies."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from engine.answers.findings import EXAMPLES
+from engine.games.auction.analysis.hidden import model, plays
+from engine.games.auction.analysis.hidden.plays import Array, Plays
+from engine.games.auction.analysis.views.pots import rules_of
+from engine.games.auction.rules.keys import AuctionRules
+from engine.stats.intervals import Tally
+from engine.stats.source import Source
+
+SURE = 0.8
+"""A power is readable from the turn after which its opponents stay at least so sure of it."""
+BANDS = (0.6, 0.7, 0.8, 0.9)
+
+
+class Reading(NamedTuple):
+    """`said` ends a sentence about these games, where they are not all that were chosen."""
+
+    plays: Plays
+    believed: Array
+    sure: Array
+    said: str
+
+    @property
+    def readable_from(self) -> Array:
+        """By game and seat: the turn, from 1. It is past the last where the power never became readable."""
+        stays = np.logical_and.accumulate(self.sure[:, ::-1] >= SURE, axis=1)
+        turn: Array = self.sure.shape[1] + 1 - stays.sum(axis=1)
+        return turn
+
+
+def hidden(rules: AuctionRules) -> bool:
+    """With two powers at a table of two, each player knows the other's."""
+    return len(rules.powers) > 2 and not rules.powers_public
+
+
+def early(rules: AuctionRules) -> int:
+    return max(len(rules.deck) // 3, 1)
+
+
+def read(source: Source) -> Reading | None:
+    rules = rules_of(source)
+    most = plays.most_games(rules)
+    if not (ids := plays.latest_whole(source, most + 1)):
+        return None
+    games = plays.load(source, rules, ids[-most:])
+    believed = model.held_out(rules, games)
+    said = f" in the latest {most:,} games" if len(ids) > most else ""
+    return Reading(games, believed, model.sureness(believed, games.powers), said)
+
+
+def tally(x: Array, n: Array) -> Tally:
+    """From each game's count and what it is out of."""
+    x, n = x[n > 0].astype(float), n[n > 0].astype(float)
+    return Tally(len(n), *(float(part.sum()) for part in (x, n, x * x, x * n, n * n)))
+
+
+def read_by(reading: Reading, turn: int) -> Tally:
+    read = reading.readable_from <= turn
+    return tally(read.sum(axis=1), np.full(len(read), read.shape[1]))
+
+
+def read_early(source: Source) -> tuple[Tally, tuple[int, ...], str] | None:
+    """The powers readable a third of the way in, the games that gave theirs away first, and `Reading.said`."""
+    rules = rules_of(source)
+    if not hidden(rules) or not (reading := read(source)):
+        return None
+    soonest = reading.plays.ids[np.argsort(reading.readable_from.sum(axis=1), kind="stable")[:EXAMPLES]]
+    return read_by(reading, early(rules)), tuple(soonest.tolist()), reading.said
+
+
+def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:
+    """For each band of sureness that occurs: how sure the guesses in it were on average, and how many were right."""
+    said, right = model.guesses(believed, powers)
+    bands = np.digitize(said, BANDS)
+    within = (bands == band for band in np.unique(bands))
+    return [(float(said[one].mean()), tally((right & one).sum(axis=1), one.sum(axis=1))) for one in within]
+
+
+def seated(source: Source, games: Plays) -> pl.DataFrame:
+    return source.query(
+        "SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead, label FROM seats "
+        "JOIN players USING (player_id) JOIN games USING (game_id) WHERE game_id BETWEEN ? AND ? "
+        "AND list_contains(?, game_id)",
+        int(games.ids[0]),
+        int(games.ids[-1]),
+        games.ids.tolist(),
+    )

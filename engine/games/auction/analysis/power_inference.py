@@ -1,0 +1,188 @@
+"""Can an opponent's power be read from their bids, and does bluffing pay?"""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+
+import numpy as np
+import polars as pl
+
+from engine.answers import plots
+from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.sections import Behind, Chart, Figure, Section
+from engine.answers.theme import GREY, power_colours
+from engine.core.words import count, percent, signed
+from engine.games.auction.analysis.hidden import readings
+from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
+from engine.games.auction.analysis.hidden.one_game import SURENESS, in_game
+from engine.games.auction.analysis.hidden.plays import Plays
+from engine.games.auction.analysis.hidden.readings import (
+    SURE,
+    Reading,
+    calibration,
+    early,
+    hidden,
+    read,
+    read_by,
+    tally,
+)
+from engine.games.auction.analysis.views.pots import rules_of
+from engine.games.auction.rules.keys import AuctionRules
+from engine.stats import rates
+from engine.stats.intervals import Tally
+from engine.stats.source import Source
+
+__all__ = ["in_game", "readable"]
+
+QUESTION = "Can the opponent's power be read, and does bluffing pay?"
+MOST_LISTED = 100
+
+READ = rates.share("Powers readable", "power")
+RIGHT = rates.share("Guesses that were right", "reading")
+BLUFFED = rates.share("Bids that were bluffs", "bid")
+GAIN = rates.mean("Points a bluff won or lost", "bluff", signed=True)
+LEAD = rates.mean("Final lead of whoever bluffed most", "game", signed=True)
+
+_THEIRS = Behind("SELECT unnest(?::INTEGER[]) AS game_id", ("_games",))
+_MODEL = (
+    "The model: a player aims at a bid in proportion to what the pot is worth to them, or a little above, or partly "
+    "at what it is worth to others. They keep to that aim closely, loosely or not at all, and one bid in ten ignores "
+    "it. The opponent knows only their own power and the public bids. Each game is read by a model fitted to other "
+    "games. It shows what could be worked out, not what anybody did."
+)
+
+
+def _tallied(names: list[str], rows: Sequence[tuple[tuple[object, ...], Tally]]) -> pl.DataFrame:
+    """As `rates.estimated` takes them."""
+    found = [(*keys, *astuple(one)) for keys, one in rows if one.games]
+    return pl.DataFrame(found, [*names, *Tally.__dataclass_fields__], orient="row")
+
+
+def _by_turn(rules: AuctionRules, reading: Reading) -> Chart:
+    rows = []
+    for code, power in enumerate(rules.powers):
+        holds = reading.plays.powers == code
+        sure = (reading.sure * holds[:, None]).sum(axis=2)
+        rows += [((turn + 1, power), tally(sure[:, turn], holds.sum(axis=1))) for turn in range(sure.shape[1])]
+    measure = rates.mean(SURENESS, "game")
+    table = rates.estimated(_tallied(["Turn", "Power"], rows), measure, str)
+    table = rates.with_hover(
+        table.with_columns(pl.col("Low", "High").clip(0, 1)).drop("Of"),
+        lambda row: (
+            f"{row['Power']}, after turn {row['Turn']}\n{percent(row[measure.label])} sure, on average over "
+            f"{count(row['Games'], 'game')}"
+        ),
+    )
+    blind = (1 / (len(rules.powers) - 1), "A blind guess")
+    colours = power_colours(rules.powers)
+    figure = plots.lines(table, "Turn", measure.label, reference=blind, group="Power", colours=colours, span=(0, 1))
+    caption = "The chance that an opponent could give to a player's true power, after each turn of the game."
+    return Chart("sureness", "How sure could an opponent be?", caption, figure, table)
+
+
+def _when_readable(reading: Reading) -> Chart:
+    turns, first = range(1, reading.sure.shape[1] + 1), reading.readable_from.min(axis=1)
+    rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
+    table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
+    caption = f"Readable means that an opponent could be {percent(SURE)} sure of it, and stay so to the end."
+    figure = plots.lines(table, "Turn", READ.label, span=(0, 1))
+    return Chart("readable-by-turn", "When do powers become readable?", caption, figure, table, _THEIRS)
+
+
+def _checked(reading: Reading) -> Chart:
+    bands = calibration(reading.believed, reading.plays.powers)
+    found = _tallied(["_name", "How sure it was"], [((f"{percent(said)} sure", said), right) for said, right in bands])
+    table = rates.estimated(found, RIGHT, lambda row: f"When it was {row['_name']}")
+    figure = plots.dots(table, "_name", RIGHT.label, span=(0, 1))
+    promised = {"x": table["How sure it was"].to_list(), "y": table["_name"].to_list(), "hoverinfo": "skip"}
+    mark = {"symbol": "line-ns", "size": 22, "line": {"width": 2, "color": GREY}}
+    figure.add_scatter(mode="markers", marker=mark, name="If the model is right", showlegend=True, **promised)
+    figure.update_layout(scattermode="overlay", showlegend=True)
+    caption = "Its best guess after each turn, in games that it was not fitted to. Whiskers should reach the marks."
+    return Chart("reading-checked", "Is the model as often right as it is sure?", caption, figure, table)
+
+
+def _gain(found: pl.DataFrame) -> Tally:
+    by_game = found.group_by("game_id").agg(pl.sum("points"), pl.len())
+    return tally(by_game["points"].to_numpy(), by_game["len"].to_numpy())
+
+
+def _bluff_charts(rules: AuctionRules, games: Plays, found: pl.DataFrame) -> list[Chart]:
+    if found.is_empty():
+        return []
+    high = pl.col("bid") > pl.col("honest")
+    kinds = {"Bid high, to look keen": found.filter(high), "Bid low, to look idle": found.filter(~high)}
+    rows = [
+        ((name, some["game_id"].unique().to_list(), (some["bid"] - some["honest"]).mean()), _gain(some))
+        for name, some in kinds.items()
+    ]
+    spent = "Bid above the honest one"
+    table = rates.estimated(
+        _tallied(["Bluff", "_games", spent], rows),
+        GAIN,
+        lambda row: f"{row['Bluff']}: {signed(row[spent])} on the honest bid",
+    )
+    figure = plots.dots(table, "Bluff", GAIN.label, "+~g", (0, "As the honest bid"))
+    caption = "On that pot. A high bluff also spends a better bid card, and a low one saves it for later."
+    boldest = found.sort(pl.col("points").abs(), "doubt", "game_id", descending=True).head(MOST_LISTED)
+    named = listing(rules, games, boldest).select(pl.Series("Game", boldest["label"]), pl.all())
+    which = f"The {MOST_LISTED} of {found.height:,}" if found.height > MOST_LISTED else "All of them, with those"
+    order = f"{which} that won or lost most{'' if found.height > MOST_LISTED else ' first'}."
+    return [
+        Chart("bluff-points", "What did bluffs win or cost?", caption, figure, table, _THEIRS),
+        Chart("bluffs", "Which bids were bluffs?", order, None, named, wide=True),
+    ]
+
+
+def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
+    """The final lead of the one player who bluffed most, in each game that had one."""
+    times = seated.join(found.group_by("game_id", "seat").len(), on=["game_id", "seat"])
+    most = times.filter(pl.col("len") == pl.max("len").over("game_id")).filter(pl.len().over("game_id") == 1)
+    return tally(most["lead"].to_numpy(), np.ones(most.height))
+
+
+def _answer(rules: AuctionRules, reading: Reading, gain: Tally, lead: Tally) -> str:
+    turns, by_end = len(rules.deck), read_by(reading, len(rules.deck))
+    seen = (
+        f"an opponent could be {percent(SURE)} sure of {read_by(reading, early(rules)).x:,.0f} of "
+        f"{count(round(by_end.n), 'power')} by turn {early(rules)}, and of {by_end.x:,.0f} by the end at turn {turns}"
+    )
+    bluffed = "No bid looked like a bluff."
+    if gain.games:
+        bluffed = f"{count(round(gain.n), 'bid')} looked like a bluff, for {signed(gain.x)} points on those pots."
+    if few := rates.too_few(by_end.games):
+        return f"So far, {seen}. {bluffed} {few}"
+    verdict = {1: "Mostly, yes", -1: "Seldom"}.get(rates.side(by_end.share(), 0.5), "Sometimes")
+    if gain.games:
+        bluffed += {
+            1: " Whoever bluffed most tended to end ahead, though they may just be the stronger player.",
+            -1: " Whoever bluffed most tended to end behind, though they may just be the weaker player.",
+        }.get(
+            rates.side(lead.mean(), 0) if lead.games >= FEWEST_CLEAR else 0,
+            " Whether bluffing pays over a whole game does not show yet.",
+        )
+    return f"{verdict}: {seen}. {bluffed}"
+
+
+def readable(source: Source) -> Section | None:
+    rules = rules_of(source)
+    if not rules.powers or rules.powers_public:
+        return None
+    if not hidden(rules):
+        return Section("readable", QUESTION, "With two powers and two players, each knows the other's from the start.")
+    if not (reading := read(source)):
+        return Section("readable", QUESTION, "This needs whole games, with every card and power written down.")
+    games, seated = reading.plays, readings.seated(source, reading.plays)
+    found = bluffs(rules, games, reading.sure).join(seated, on=["game_id", "seat"], maintain_order="left")
+    gain, lead = _gain(found), _boldest_lead(found, seated)
+    chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1)).sum(axis=(1, 2))
+    figures = [
+        Figure.of(READ._replace(label=f"Readable by turn {early(rules)}"), read_by(reading, early(rules))),
+        Figure.of(READ._replace(label="Readable by the end"), read_by(reading, len(rules.deck))),
+        Figure.of(BLUFFED, tally(np.bincount(found["game"].to_numpy(), minlength=len(games.ids)), chosen_bids)),
+        *(Figure.of(measure, one) for measure, one in ((GAIN, gain), (LEAD, lead)) if one.games),
+    ]
+    used = f"From {count(len(games.ids), 'whole game')} with every power known."
+    if reading.said:
+        used = f"From the latest {len(games.ids):,} whole games only. Use the filters to read earlier ones."
+    charts = [_by_turn(rules, reading), _when_readable(reading), _checked(reading), *_bluff_charts(rules, games, found)]
+    return Section("readable", QUESTION, _answer(rules, reading, gain, lead), figures, charts, [used, _MODEL, MEANING])

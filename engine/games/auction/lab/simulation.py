@@ -1,0 +1,87 @@
+"""What the lab counts in a simulated auction game, and when the kernel can play it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from engine.core.record import Record
+from engine.core.referee import Step
+from engine.games.auction import AUCTION
+from engine.games.auction.play.bots import suspected
+from engine.games.auction.rules.facts import TABLES, facts
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import State
+from engine.stats.simulation import Match, Pairs, Totals, common_pairs
+
+if TYPE_CHECKING:
+    from engine.games.auction.lab.kernel import Kernel
+
+COMPILED_BOTS = ("random", "matcher", "raiser", "blocker", "reader", "bluffer")
+
+
+def usual_bots(rules: AuctionRules) -> tuple[str, ...]:
+    """The kinds of bot that a comparison is run with, unless others are chosen.
+
+    With no powers to tell them apart, matchers tie on every turn and the reader is the blocker.
+    """
+    return ("random", "matcher", "blocker", "reader") if rules.powers else ("random", "blocker")
+
+
+def slow_bots() -> tuple[str, ...]:
+    """The bots that play only when they are asked for by name."""
+    return tuple(bot for bot in AUCTION.bots if bot not in COMPILED_BOTS)
+
+
+def repairs(rules: AuctionRules) -> Iterator[dict[str, Any]]:
+    """Second changes that may make a changed deck fit the hands, the mildest first."""
+    return ({"rounds": rounds} for rounds in sorted(range(1, 21), key=lambda n: abs(n - rules.rounds)))
+
+
+def has_kernel(match: Match) -> bool:
+    return set(match.bots) <= set(COMPILED_BOTS)
+
+
+def kernel(match: Match) -> "Kernel":
+    from engine.games.auction.lab.kernel import Kernel
+
+    assert isinstance(match.rules, AuctionRules)
+    return Kernel(match.rules, match.bots)
+
+
+def pairs(steps: list[Step], state: State) -> Pairs:
+    """A sitter is the first player to sit a tie out; of two at once, the one in the earlier seat."""
+    rules, outcome, known = state.rules, state.outcome(), facts(Record("", (), steps, state))
+    game = dict(zip(TABLES["auction_games"], known.rows["auction_games"][0], strict=True))
+    found = common_pairs(outcome, known.turns, 0, known.closeness) | {
+        "ties": (game["tied"], known.turns),
+        "longest_chain": (game["longest_chain"], 1),
+        "cards_lost": (game["cards_discarded"], known.turns),
+        "points_carried": (game["points_carried"], game["points_turned"]),
+    }
+    if rules.powers:
+        found["powers_decided"] = (game["powers_decided"], 1)
+        found |= {f"power:{power}": found[f"wins:{seat}"] for seat, power in enumerate(state.powers)}
+    sitters = (seat for turn in state.history for seat in range(rules.players) if seat not in turn.bids)
+    if (sitter := next(sitters, None)) is not None:
+        found |= {"sitter_share": found[f"share:{sitter}"], "sitter_lead": found[f"lead:{sitter}"]}
+    return found
+
+
+def stats(totals: Totals) -> dict[str, Any]:
+    """The counts that `facedown stats` has under the same names."""
+    ties = {
+        "turns": totals["ties"].n,
+        "tied": totals["ties"].x,
+        "longest_chain": totals.highest.get("longest_chain", 0),
+        "cards_discarded": totals["cards_lost"].x,
+    }
+    return {"ties": {key: round(value) for key, value in ties.items()}}
+
+
+def power_read(steps: list[Step], state: State) -> Pairs:
+    """The chance that a reader in the first seat would name the second seat's power, after each tenth of the game."""
+    hidden = state.view(0)._replace(powers=(state.powers[0], *[None] * (state.rules.players - 1)))
+    turns, found = len(state.history), {}
+    for seen in {round(turns * tenth / 10) for tenth in range(11)}:
+        suspects = suspected(hidden._replace(history=state.history[:seen]), 1)
+        found[f"read:{seen}"] = ((state.powers[1] in suspects) / len(suspects), 1.0)
+    return found

@@ -1,0 +1,1 @@
+"""Playing an auction: the table, the bots and the scorekeeper."""

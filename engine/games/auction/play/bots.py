@@ -1,0 +1,114 @@
+"""Bots for auction games. All reckon in whole numbers, so that the kernel can match them exactly."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from random import Random
+
+from engine.core.referee import Bot, Seat
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import View
+
+LEANS = (0, 0, 1, 2)
+"""How many cards above its plan a bot may go, each as likely. Without it, bots that think alike would always tie."""
+BLUFF_CHANCE = 0.5
+WORST_MISS = 3
+"""The most that one bid counts against a power, in tenths of the highest bid: a card given up says little."""
+
+Powers = Sequence[str | None]
+
+
+def _nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> int:
+    """The bid nearest to `pot` on a scale where `best` meets the highest bid; the lower of two."""
+    target, best = pot * rules.full_hand[-1], max(best, 1)
+    return min(bids, key=lambda bid: abs(bid * best - target))
+
+
+def _matching(view: View, bids: Sequence[int], powers: Powers) -> int:
+    """The bid that matches what the pot is worth to these powers, on average."""
+    rules = view.rules
+    pot = sum(rules.worth(view.pot, power) for power in powers)
+    return _nearest(bids, rules, pot, sum(rules.best_worth[power] for power in powers))
+
+
+def _own_power(view: View) -> str | None:
+    return None if view.seat is None else view.powers[view.seat]
+
+
+def _possible(view: View, rival: Seat) -> Powers:
+    """The powers that a rival may have, before any bid is read."""
+    if view.powers[rival] is not None or not view.rules.powers:
+        return [view.powers[rival]]
+    return [power for power in view.rules.powers if power not in view.powers]
+
+
+def suspected(view: View, rival: Seat) -> Powers:
+    """The powers for which a rival's bids lie closest to what the pots were worth."""
+    rules, possible = view.rules, _possible(view, rival)
+    if len(possible) == 1:
+        return possible
+    best, top = max(rules.best_worth[power] for power in rules.powers), rules.full_hand[-1]
+    seen = [(turn.pot, turn.bids[rival]) for turn in view.history if rival in turn.bids]
+
+    def miss(power: str | None) -> int:
+        gaps = (abs(bid * best - min(rules.worth(pot, power), best) * top) for pot, bid in seen)
+        return sum(min(10 * gap, WORST_MISS * top * best) for gap in gaps)
+
+    misses = [miss(power) for power in possible]
+    return [power for power, missed in zip(possible, misses, strict=True) if missed == min(misses)]
+
+
+def _contest(view: View, suspect: Callable[[View, Seat], Powers], rng: Random) -> int:
+    """Top the bid that it expects, if that costs at most one card more than a fair price. Else give the pot up.
+
+    A fair price counts what the pot gives the bot and what it denies the rivals alike.
+    """
+    hand = view.options
+    suspects = {rival: suspect(view, rival) for rival in view.bidders if rival != view.seat}
+    expected = max(_matching(view, view.hands[rival], powers) for rival, powers in suspects.items())
+    theirs = [power for powers in suspects.values() for power in powers]
+    fair = hand.index(_matching(view, hand, theirs + [_own_power(view)] * len(theirs)))
+    enough = bisect_right(hand, expected)
+    planned = max(enough, fair) if enough <= fair + 1 and enough < len(hand) else 0
+    return hand[min(planned + LEANS[int(rng.random() * len(LEANS))], len(hand) - 1)]
+
+
+def random(view: View, rng: Random) -> int:
+    return view.options[int(rng.random() * len(view.options))]
+
+
+def matcher(view: View, rng: Random) -> int:
+    return _matching(view, view.options, [_own_power(view)])
+
+
+def raiser(view: View, rng: Random) -> int:
+    matched = _matching(view, view.rules.full_hand, [_own_power(view)])
+    # With nothing higher it gives a single card up cheaply, but fights for a carried pot.
+    fallback = view.options[-1] if len(view.pot) > 1 else view.options[0]
+    return next((bid for bid in view.options if bid > matched), fallback)
+
+
+def blocker(view: View, rng: Random) -> int:
+    return _contest(view, _possible, rng)
+
+
+def reader(view: View, rng: Random) -> int:
+    return _contest(view, suspected, rng)
+
+
+def bluffer(view: View, rng: Random) -> int:
+    rules, power, honest = view.rules, _own_power(view), reader(view, rng)
+    early = len(view.history) < len(rules.deck) // 3
+    if power is not None and not rules.powers_public and early and rng.random() < BLUFF_CHANCE:
+        decoy = rules.powers[(rules.powers.index(power) + 1) % len(rules.powers)]
+        return _matching(view, view.options, [decoy])
+    return honest
+
+
+BOTS = {
+    "random": Bot("Shuffles its bids and plays the top one.", random),
+    "matcher": Bot("Bids in proportion to what the pot is worth to it.", matcher),
+    "raiser": Bot("Bids one above what the matcher would.", raiser),
+    "blocker": Bot("Tops the bid that it expects if the pot is worth it, and otherwise bids low.", blocker),
+    "reader": Bot("A blocker that works out its opponents' powers from their bids.", reader),
+    "bluffer": Bot("A reader that often bids as if it had another power, early in the game.", bluffer),
+}

@@ -1,0 +1,36 @@
+"""What an auction needs when it is played here, or entered from a real table."""
+
+from collections.abc import Sequence
+
+from engine.core.referee import Need, Step
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import State
+
+
+def unseen(state: State) -> Step | None:
+    """The step that a scorekeeper cannot see, with nothing made up."""
+    if state.awaits == "power" and not state.rules.powers_public:
+        return Step("power", 0, 0, dict.fromkeys(range(state.rules.players)))
+    return None
+
+
+def shown_at_end(state: State, steps: Sequence[Step]) -> tuple[Need, Sequence[str]] | None:
+    """What the players of a real game still have to turn over, with all that it could be."""
+    rules = state.rules
+    if rules.powers and not rules.powers_public and steps[-1].kind != "power":
+        return Need("power", 0, 0, tuple(range(rules.players)), True), rules.powers
+    return None
+
+
+def extra_round(state: State) -> Step | None:
+    """An auction always plays all its rounds."""
+    return None
+
+
+def kept(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
+    """The steps as a log has them: the powers first, then whole turns. Empty if no turn is whole."""
+    turns = [step for step in steps if step.kind != "power"]
+    if turns and turns[-1].kind == "card":
+        turns.pop()
+    deals = [step for step in steps if step.kind == "power"]
+    return [*deals[-1:], *turns] if turns else []

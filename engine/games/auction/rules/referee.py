@@ -1,0 +1,255 @@
+"""The rules of the auction: a card is turned, everyone bids at once, and the highest bid takes the pot."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, Literal, NamedTuple
+
+from engine.core.errors import Illegal, Unreadable
+from engine.core.referee import TABLE, Need, Outcome, Score, Seat, Step
+from engine.core.words import count, listed, quoted
+from engine.games.auction.rules.cards import Card, read_card, read_power
+from engine.games.auction.rules.keys import AuctionRules
+
+Result = Literal["won", "carried", "discarded", "split"]
+
+
+class Turn(NamedTuple):
+    """One reveal, all of it public. The pot's last card is the one turned on this turn."""
+
+    round: int
+    turn: int
+    pot: tuple[Card, ...]
+    bids: Mapping[Seat, int]
+    leaders: tuple[Seat, ...]
+    result: Result
+
+    @property
+    def takers(self) -> tuple[Seat, ...]:
+        return self.leaders if self.result in ("won", "split") else ()
+
+
+class View(NamedTuple):
+    """`hands` follow from the spent bids and `unseen` from the turned cards, so both are public.
+
+    `unseen` is in the rule set's order. `powers` has None for each power that this seat may not know.
+    """
+
+    rules: AuctionRules
+    seat: Seat | None
+    powers: tuple[str | None, ...]
+    round: int
+    turn: int
+    unseen: tuple[Card, ...]
+    pot: tuple[Card, ...]
+    hands: tuple[tuple[int, ...], ...]
+    bidders: tuple[Seat, ...]
+    history: tuple[Turn, ...]
+    options: tuple[int, ...]
+    over: bool
+
+
+class State(NamedTuple):
+    rules: AuctionRules
+    powers: tuple[str | None, ...]
+    awaits: Literal["power", "card", "bid"] | None
+    round: int
+    turn: int
+    unseen: tuple[Card, ...]
+    pot: tuple[Card, ...]
+    hands: tuple[tuple[int, ...], ...]
+    bidders: tuple[Seat, ...]
+    history: tuple[Turn, ...]
+
+    def need(self) -> Need | None:
+        if self.awaits == "bid":
+            return Need("bid", self.round, self.turn, self.bidders)
+        if self.awaits == "card":
+            return Need("card", self.round, self.turn, (TABLE,), True)
+        return Need("power", 0, 0, self.bidders, True) if self.awaits else None
+
+    def options(self, seat: Seat) -> Sequence[Any]:
+        if seat == TABLE:
+            return tuple(dict.fromkeys(self.unseen)) if self.awaits == "card" else ()
+        if self.awaits == "power":
+            return self.rules.powers
+        return self.hands[seat] if self.awaits == "bid" and seat in self.bidders else ()
+
+    def deal(self, rng: Random) -> Step:
+        if self.awaits == "power":
+            return Step("power", 0, 0, dict(enumerate(rng.sample(self.rules.powers, self.rules.players))))
+        return Step("card", self.round, self.turn, {TABLE: rng.choice(self.unseen)})
+
+    def apply(self, step: Step) -> "State":
+        """Powers that were dealt unknown may be given at any later time, as at the end of a real game."""
+        if step.kind == "power":
+            return self._deal_powers(step.values)
+        if self.awaits is None:
+            rules = self.rules
+            raise Illegal(
+                f"Play goes on{{where}}, but the game ended after {count(rules.rounds, 'round')} of "
+                f"{count(rules.pile_size, 'card')}. Check the game's label and its rule set."
+            )
+        if step.kind != self.awaits:
+            raise Illegal(f"The game waits for a {self.awaits}{{where}}, not a {step.kind}.")
+        return self._reveal(step.values) if step.kind == "bid" else self._turn_card(step.values[TABLE])
+
+    def view(self, seat: Seat | None) -> View:
+        over = self.awaits is None
+        powers = self.powers
+        if not (over or self.rules.powers_public):
+            powers = tuple(power if holder == seat else None for holder, power in enumerate(powers))
+        options = self.hands[seat] if seat in self.bidders and self.awaits == "bid" else ()
+        return View(
+            self.rules, seat, powers, self.round, self.turn, self.unseen,
+            self.pot, self.hands, self.bidders, self.history, options, over,
+        )  # fmt: skip
+
+    def outcome(self) -> Outcome:
+        finished = self.awaits is None
+        if self.rules.powers and None in self.powers:
+            return Outcome(finished, None)
+        scores = score(self.rules, self.history, self.powers)
+        return judge(self.rules, scores) if finished else Outcome(False, scores)
+
+    def _deal_powers(self, dealt: Mapping[Seat, str | None]) -> "State":
+        powers = list(self.powers)
+        for seat, power in dealt.items():
+            if power is None or power == powers[seat]:
+                continue
+            if power not in self.rules.powers:
+                raise Illegal(f"{{who}} has {quoted(power)}{{where}}, which is not a power in these rules.", seat)
+            if powers[seat] is not None:
+                raise Illegal(
+                    f"{{who}} has both {powers[seat]} and {power}{{where}}, but a power lasts the whole game. "
+                    "Keep one of them.",
+                    seat,
+                )
+            if power in powers:
+                free = listed((other for other in self.rules.powers if other not in powers), "or")
+                raise Illegal(
+                    f"{{who}} has {power}{{where}}, and so does another player. Each has a different power: "
+                    f"change one of them to {free}.",
+                    seat,
+                )
+            powers[seat] = power
+        return self._replace(powers=tuple(powers), awaits="card" if self.awaits == "power" else self.awaits)
+
+    def _turn_card(self, card: Card) -> "State":
+        try:
+            at = self.unseen.index(card)
+        except ValueError:
+            raise self._no_such_card(card) from None
+        return State(
+            self.rules, self.powers, "bid", self.round, self.turn, self.unseen[:at] + self.unseen[at + 1 :],
+            (*self.pot, card), self.hands, self.bidders, self.history,
+        )  # fmt: skip
+
+    def _no_such_card(self, card: Card) -> Illegal:
+        for past in reversed(self.history):
+            if past.pot[-1] == card:
+                return Illegal(
+                    f"{card} is turned{{where}}, but it was already turned {{earlier}} and the deck has no more. "
+                    "Correct one of the two.",
+                    earlier=(past.round, past.turn),
+                )
+        return Illegal(
+            f"{card} is turned{{where}}, but the deck of {self.rules.name} has no such card. "
+            "Correct the card, or choose the rule set that has it."
+        )
+
+    def _reveal(self, bids: Mapping[Seat, int]) -> "State":
+        rules, hands = self.rules, self._spend(bids)
+        highest = max(bids.values())
+        leaders = tuple([seat for seat in self.bidders if bids[seat] == highest])
+        pile_is_empty = self.turn == rules.pile_size
+        result = settle(leaders, pile_is_empty, rules)
+        history = (*self.history, Turn(self.round, self.turn, self.pot, bids, leaders, result))
+        everyone = tuple(range(rules.players))
+        if not pile_is_empty:
+            carried = result == "carried"
+            return State(
+                rules, self.powers, "card", self.round, self.turn + 1, self.unseen, self.pot if carried else (),
+                hands, leaders if carried and rules.tie_bidders == "tied" else everyone, history,
+            )  # fmt: skip
+        if self.round == rules.rounds:
+            return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
+        fresh = (rules.full_hand,) * rules.players
+        return State(rules, self.powers, "card", self.round + 1, 1, self.unseen, (), fresh, everyone, history)
+
+    def _spend(self, bids: Mapping[Seat, int]) -> tuple[tuple[int, ...], ...]:
+        hands = list(self.hands)
+        for seat, bid in bids.items():
+            if seat not in self.bidders:
+                raise Illegal(
+                    f"{{who}} bids {bid}{{where}}, but sits this pot out: after a tie only the tied players bid. "
+                    'Remove the bid, or use a rule set with tie_bidders = "all".',
+                    seat,
+                )
+            hand = hands[seat]
+            if bid not in hand:
+                raise self._no_such_bid(seat, bid)
+            at = hand.index(bid)
+            hands[seat] = hand[:at] + hand[at + 1 :]
+        if len(bids) < len(self.bidders):
+            seat = next(seat for seat in self.bidders if seat not in bids)
+            raise Illegal(
+                f"{{who}} has no bid{{where}}, and there is no passing. Add one of {listed(hands[seat], 'or')}.",
+                seat,
+            )
+        return tuple(hands)
+
+    def _no_such_bid(self, seat: Seat, bid: int) -> Illegal:
+        holds = f"{{who}} still holds {listed(self.hands[seat])}."
+        for past in reversed(self.history):
+            if past.round == self.round and past.bids.get(seat) == bid:
+                reason = f"{{who}} bids {bid}{{where}}, but spent the {bid} {{earlier}}. {holds}"
+                return Illegal(reason, seat, (past.round, past.turn))
+        return Illegal(f"{{who}} bids {bid}{{where}}, but there is no such bid card. {holds}", seat)
+
+
+def start(rules: AuctionRules) -> State:
+    players = rules.players
+    return State(
+        rules, (None,) * players, "power" if rules.powers else "card", 1, 1,
+        rules.deck, (), (rules.full_hand,) * players, tuple(range(players)), (),
+    )  # fmt: skip
+
+
+def settle(leaders: Sequence[Seat], pile_is_empty: bool, rules: AuctionRules) -> Result:
+    """What becomes of the pot when `leaders` made the highest bid."""
+    if len(leaders) == 1:
+        return "won"
+    if rules.tie == "split":
+        return "split"
+    return "carried" if rules.tie == "carry" and not pile_is_empty else "discarded"
+
+
+def points(rules: AuctionRules, turn: Turn, power: str | None) -> Score:
+    """What one of a turn's takers scores."""
+    worth = rules.worth(turn.pot, power)
+    return Fraction(worth, len(turn.leaders)) if turn.result == "split" else worth
+
+
+def score(rules: AuctionRules, history: Sequence[Turn], powers: Sequence[str | None]) -> tuple[Score, ...]:
+    """Each seat's points. A seat whose power is None scores face values."""
+    totals: list[Score] = [0] * rules.players
+    for turn in history:
+        for seat in turn.takers:
+            totals[seat] += points(rules, turn, powers[seat])
+    return tuple(totals)
+
+
+def judge(rules: AuctionRules, scores: Sequence[Score]) -> Outcome:
+    top = max(scores)
+    return Outcome(True, tuple(scores), tuple(seat for seat in range(rules.players) if scores[seat] == top))
+
+
+def read(rules: AuctionRules, kind: str, text: str) -> Card | str | int:
+    if kind == "card":
+        return read_card(text, rules.powers)
+    if kind == "power":
+        return read_power(text, rules.powers)
+    if not (text.isascii() and text.isdigit() and len(text) < 7):
+        raise Unreadable(f"{quoted(text)} is not a bid. Write the number on the bid card.")
+    return int(text)

@@ -1,0 +1,1 @@
+"""Games of an auction on paper: reading and writing the log."""

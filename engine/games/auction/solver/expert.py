@@ -1,0 +1,70 @@
+"""The expert's choice at a table of two. It gets a seat's view and a source of chance, and nothing else."""
+
+from random import Random
+
+import numpy as np
+
+from engine.games.auction.rules.referee import View
+from engine.games.auction.solver import endgame, simplex
+from engine.games.auction.solver.belief import Belief, belief
+from engine.games.auction.solver.outlook import outlook
+from engine.games.auction.solver.position import Floats, Hand, choices
+
+_PILES_DRAWN = {0: 1, 1: 16, 2: 16, 3: 8, 4: 4}
+"""How many possible piles are solved, by the number of cards still to be turned. Longer piles are estimated."""
+_MOST_DEALS = 32
+_LONGEST_KNOWN_PILE = 5
+_UNLIKELY = 0.02
+
+
+def choose(view: View, rng: Random) -> int:
+    assert view.seat is not None
+    rival = 1 - view.seat
+    hands = view.hands[view.seat], view.hands[rival]
+    bids = choices(hands[0])
+    if len(bids) == 1:
+        return bids[0]
+    believed = _likely(belief(view, rival))
+    sensible, haphazard = _payoffs(view, hands, believed, rng)
+    # The opponent keeps to their habits as far as those are trusted, and otherwise does their worst.
+    exploit = np.einsum("pij,pj->i", sensible, believed.by_habit) + np.einsum(
+        "pij,pj->i", haphazard, believed.by_chance
+    )
+    untrusted = believed.chances - (believed.by_habit + believed.by_chance).sum(1)
+    mix = simplex.best_mix(np.einsum("pij,p->ij", sensible, untrusted) + exploit[:, None])
+    return rng.choices(bids, mix.tolist())[0]
+
+
+def _likely(believed: Belief) -> Belief:
+    keep = believed.chances >= _UNLIKELY
+    powers = tuple(power for power, kept in zip(believed.powers, keep, strict=True) if kept)
+    return Belief(powers, believed.chances[keep], believed.by_habit[keep], believed.by_chance[keep])
+
+
+def _payoffs(view: View, hands: tuple[Hand, Hand], believed: Belief, rng: Random) -> tuple[Floats, Floats]:
+    """For each power: the margins against a sensible opponent, and against one who bids at random."""
+    assert view.seat is not None
+    rules, own, powers = view.rules, view.powers[view.seat], believed.powers
+    turns, lots = rules.pile_size - view.turn, [view.pot, *([card] for card in view.unseen)]
+    worths = np.array([[(rules.worth(lot, own), rules.worth(lot, power)) for lot in lots] for power in powers], float)
+    known = turns == len(view.unseen)
+    drawn = int(turns <= _LONGEST_KNOWN_PILE) if known else min(_PILES_DRAWN.get(turns, 0), _MOST_DEALS // len(powers))
+    if not drawn:
+        return outlook(hands, worths[:, 0], worths[:, 1:], turns, rules.tie)
+    deals = worths[:, [[0, *pile] for pile in _draw(len(view.unseen), turns, drawn, rng)]]
+    solved = endgame.payoffs(hands, deals.reshape(-1, turns + 1, 2), rules.tie)
+    exact: Floats = solved.reshape(len(powers), drawn, *solved.shape[1:]).mean(1)
+    if not turns:
+        return exact, exact
+    return exact, outlook(hands, worths[:, 0], worths[:, 1:], turns, rules.tie).against_chance
+
+
+def _draw(unseen: int, turns: int, piles: int, rng: Random) -> list[list[int]]:
+    """Possible piles, as card numbers from 1. Dealing them from whole shuffles keeps a few from being lopsided."""
+    drawn: list[list[int]] = []
+    deck: list[int] = []
+    while len(drawn) < piles:
+        if len(deck) < turns:
+            deck = rng.sample(range(1, unseen + 1), unseen)
+        drawn.append([deck.pop() for _ in range(turns)])
+    return drawn

@@ -1,0 +1,68 @@
+"""What shared code may ask of the solver. Importing this loads NumPy, and never Numba."""
+
+from typing import cast
+
+from engine.core.record import Record
+from engine.core.words import listed
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import State
+from engine.games.auction.solver.asking import puzzle
+from engine.games.auction.solver.review import review_round, whole_effort
+
+__all__ = [
+    "game_obstacle",
+    "obstacle",
+    "powers_held",
+    "puzzle",
+    "review_round",
+    "reviewable",
+    "rounds_played",
+    "seconds_a_game",
+    "whole_effort",
+]
+
+
+def obstacle(rules: AuctionRules) -> str | None:
+    """Why these rules have no exact answer, if they have none."""
+    if rules.players == 2:
+        return None
+    return (
+        f"There is no exact answer for {rules.players} players: any two can gang up on another, so no way of bidding "
+        "is best. The solver takes two-player auctions."
+    )
+
+
+def game_obstacle(record: Record) -> str | None:
+    """Why no bid of a two-player game can be reviewed, if none can."""
+    state = cast(State, record.state)
+    if not state.history:
+        return "This game has only its scores, so there are no bids to review."
+    if len(state.history) < state.rules.pile_size:
+        return "This game stopped in its first round. The review needs a round's whole pile."
+    if state.rules.powers and None in state.powers:
+        return "A power in this game is unknown, and the review needs both. Correct the game to add it."
+    return None
+
+
+def powers_held(record: Record) -> str:
+    """A sentence on who had which power, if there are any."""
+    held = zip(record.players, cast(State, record.state).powers, strict=True)
+    said = listed(f"{player.name} had {power}" for player, power in held if power)
+    return said and f"{said}."
+
+
+def reviewable(rules: AuctionRules) -> str:
+    """SQL for the ids of the chosen games that have no obstacle."""
+    unknown = "SELECT game_id FROM seats WHERE power IS NULL"
+    known = f" AND game_id NOT IN ({unknown})" if rules.powers else ""
+    return f"SELECT game_id FROM chosen WHERE turns >= {rules.pile_size}{known}"
+
+
+def seconds_a_game(rules: AuctionRules) -> float:
+    """About how long it takes to review each round's last bids."""
+    return 0.08 * rules.rounds
+
+
+def rounds_played(record: Record) -> list[int]:
+    """The round of each turn."""
+    return [turn.round for turn in cast(State, record.state).history]

@@ -1,0 +1,1 @@
+"""Questions for the bots, from which each game builds its studies."""

@@ -1,0 +1,1 @@
+"""What stored games of Waves say: measures, findings and views."""

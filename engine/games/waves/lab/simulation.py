@@ -1,0 +1,84 @@
+"""What the lab counts in a simulated game of Waves. The games run on the referee."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from engine.core.record import Record
+from engine.core.referee import Step
+from engine.games.waves.rules.explain import RULINGS
+from engine.games.waves.rules.facts import TABLES, facts, summary
+from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.referee import State
+from engine.stats.simulation import Match, Pairs, Totals, common_pairs
+
+
+def usual_bots(rules: WavesRules) -> tuple[str, ...]:
+    """The kinds of bot that a comparison is run with, unless others are chosen."""
+    return "greedy", "tactician", "staller"
+
+
+def slow_bots() -> tuple[str, ...]:
+    """The bots that play only when they are asked for by name."""
+    return ()
+
+
+def repairs(rules: WavesRules) -> Iterator[dict[str, Any]]:
+    """A second change that may make the deck last for every deal."""
+    yield {"reshuffle": True}
+
+
+def has_kernel(match: Match) -> bool:
+    return False
+
+
+def pairs(steps: list[Step], state: State) -> Pairs:
+    outcome = state.outcome()
+    game = summary(state, outcome)
+    return common_pairs(outcome, game.turns, state.opener, game.closeness) | {
+        "ties": (game.tied, game.waves),
+        "void_rounds": (game.void_rounds, game.rounds),
+        "modifiers": (game.modifiers, 1),
+        "effective": (game.effective, game.modifiers),
+        "first_rounds": (game.first_won_rounds, game.rounds - game.void_rounds),
+    }
+
+
+def stats(totals: Totals) -> dict[str, Any]:
+    """The counts that `facedown stats` has under the same names."""
+    ties, rounds = totals["ties"], totals["void_rounds"]
+    return {
+        "ties": {"waves": round(ties.n), "tied": round(ties.x)},
+        "rounds": {"played": round(rounds.n), "void": round(rounds.x)},
+    }
+
+
+def cards_at_work(steps: list[Step], state: State) -> Pairs:
+    """What became of each wave, modifier and ruling, from the facts that a stored game would have."""
+    known = facts(Record("", (), steps, state))
+    hits: Counter[str] = Counter()
+    tries: Counter[str] = Counter()
+
+    def table(name: str) -> list[dict[str, Any]]:
+        return [dict(zip(TABLES[name], row, strict=True)) for row in known.rows[name]]
+
+    def note(key: str, x: int, n: int = 1) -> None:
+        hits[key] += x
+        tries[key] += n
+
+    for wave in table("waves"):
+        note(f"gave_marker:{wave['family']}", wave["result"] == "won")
+        if wave["result"] == "won":
+            note("by_deal", wave["by_deal"])
+            note(f"by_deal:{wave['family']}", wave["by_deal"])
+    for ruling in RULINGS:
+        note(f"ruling:{ruling}", known.rulings.get(ruling, 0) > 0)
+    dealt = {(hand["round"], hand["seat"], hand["kind"]): hand for hand in table("modifiers_dealt")}
+    for (round_, seat, kind), hand in dealt.items():
+        note(f"useful:{kind}", 0, hand["dealt"])
+        rival = dealt[round_, 1 - seat, kind]
+        if hand["dealt"] and not rival["dealt"]:
+            note(f"holder_won:{kind}", hand["won_round"], hand["won_round"] or rival["won_round"])
+    for modifier in table("modifiers"):
+        note(f"useful:{modifier['kind']}", modifier["effect"] == "effective", 0)
+    return {key: (hits[key], n) for key, n in tries.items()}

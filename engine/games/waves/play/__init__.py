@@ -1,0 +1,1 @@
+"""Playing Waves: the table, the bots and the scorekeeper."""

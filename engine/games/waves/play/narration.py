@@ -1,0 +1,64 @@
+"""What happened in a game of Waves, and why, in words."""
+
+from collections.abc import Sequence
+
+from engine.core.words import listed
+from engine.games.waves.rules.cards import FACES, STOP
+from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scored, Turned, View
+from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.scoring import can_change, entry, strengths
+
+
+def spoken(card: str) -> str:
+    return "{} of {}".format(*FACES[card]) if card in FACES else card
+
+
+def turns(view: View) -> list[tuple[Revealed, list[Happening]]]:
+    """Each reveal, with all that came of it before the next."""
+    found: list[tuple[Revealed, list[Happening]]] = []
+    for past in view.history:
+        if isinstance(past, Revealed):
+            found.append((past, []))
+        elif found:
+            found[-1][1].append(past)
+    return found
+
+
+def told(rules: WavesRules, revealed: Revealed, after: Sequence[Happening], names: Sequence[str]) -> str:
+    moves = [
+        f"{names[seat]} {'stops' if card == STOP else f'plays {spoken(card)}'}"
+        for seat, card in sorted(revealed.cards.items())
+    ]
+    parts = ["Both stop." if list(revealed.cards.values()) == [STOP, STOP] else f"{listed(moves)}."]
+    prevented = revealed.prevented or "prevent" in revealed.cards.values()
+    for past in after:
+        if isinstance(past, Resolved):
+            parts.append(_resolved(rules, past, names, prevented))
+        elif isinstance(past, Scored):
+            parts.append(_scored(rules, past, names))
+        elif isinstance(past, Turned) and past.reason != "redraw":
+            opening = f"Round {past.round} opens with" if past.reason == "opening" else "The new wave is"
+            parts.append(f"{opening} “{past.wave}”.")
+    return " ".join(parts)
+
+
+def _resolved(rules: WavesRules, past: Resolved, names: Sequence[str], prevented: bool) -> str:
+    card = f"{names[past.seat]}'s {past.kind}"
+    if past.effect == "blocked":
+        return f"{card} is blocked by {'prevent' if prevented else 'the other modifier'}."
+    if past.kind == "prevent":
+        return f"{card} locks the wave." if past.effect == "effective" else f"{card} adds nothing: the wave is locked."
+    if past.effect == "effective":
+        return f"{card} {'turns' if past.kind == 'redraw' else 'makes it'} “{past.after}”."
+    if can_change(past.kind, past.before, rules):
+        return f"{card} names what is already in force."
+    return f"{card} does nothing: “{past.before}” has no {'suit' if past.kind == 'change-suit' else 'number'}."
+
+
+def _scored(rules: WavesRules, past: Scored, names: Sequence[str]) -> str:
+    if past.winner is None:
+        what = f"Both meet “{past.wave}” equally" if past.verdict == "tied" else f"Nobody meets “{past.wave}”"
+        return f"{what}: {'the round is void' if past.ends_round else 'it is replayed with the cards left'}."
+    best, other = (entry(past.tables[seat], past.wave, rules.counts) or "" for seat in (past.winner, 1 - past.winner))
+    why = f"{spoken(best)} beats {spoken(other)} on" if other in strengths(past.wave) else f"only {spoken(best)} meets"
+    return f"{names[past.winner]} takes the marker: {why} “{past.wave}”."

@@ -1,0 +1,1 @@
+"""The rules of Waves: its keys, its referee, and the facts that the referee's record gives."""

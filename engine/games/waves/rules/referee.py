@@ -1,0 +1,336 @@
+"""The order of play in The Waves of Fight: deal, wave, reveals, modifiers, scoring."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Literal
+
+from engine.core.errors import Illegal, Unreadable
+from engine.core.referee import TABLE, Need, Outcome, Seat, Step
+from engine.core.words import count, listed, quoted
+from engine.games.waves.rules.cards import (
+    FACES,
+    NUMBERS,
+    STOP,
+    SUITS,
+    WAVES,
+    Hand,
+    Wave,
+    read_card,
+    read_choice,
+    read_wave,
+)
+from engine.games.waves.rules.history import Effect, Happening, Reason, Resolved, Revealed, Scored, Tables, Turned, View
+from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.scoring import Verdict, asks_choice, can_change, changed, compare, judge
+
+BOTH = (0, 1)
+_STILL_IN: dict[tuple[bool, ...], tuple[Seat, ...]] = {
+    (False, False): BOTH, (False, True): (0,), (True, False): (1,), (True, True): (),
+}  # fmt: skip
+_WANTED = {
+    "first": "the first player",
+    "hand": "a deal",
+    "wave": "a wave",
+    "play": "a card",
+    "choice": "a choice",
+}
+
+
+@dataclass
+class State:
+    """A position never changes once `apply` has returned it: the private methods work on a fresh copy."""
+
+    rules: WavesRules
+    deck: tuple[str, ...]
+    """The cards that are not known to have been dealt."""
+    awaits: Literal["first", "hand", "wave", "play", "choice"] | None = "first"
+    opener: Seat = 0
+    """The first player of round 1."""
+    round: int = 0
+    turn: int = 0
+    """The round's latest reveal."""
+    hands: tuple[tuple[str, ...] | None, ...] = (None, None)
+    held: tuple[int, ...] = (0, 0)
+    waves_left: tuple[Wave, ...] = WAVES
+    wave: Wave | None = None
+    wave_reason: Reason = "opening"
+    prevented: bool = False
+    tables: Tables = ((), ())
+    stopped: tuple[bool, ...] = (False, False)
+    must_play: bool = True
+    last_turn: bool = False
+    unresolved: tuple[tuple[Seat, str], ...] = ()
+    markers: tuple[int, ...] = (0, 0)
+    history: tuple[Happening, ...] = ()
+
+    def _copy(self) -> "State":
+        twin = object.__new__(State)
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    @property
+    def first(self) -> Seat:
+        return (self.opener + self.round - 1) % 2 if self.round else self.opener
+
+    @property
+    def still_in(self) -> tuple[Seat, ...]:
+        return _STILL_IN[self.stopped]
+
+    def need(self) -> Need | None:
+        match self.awaits:
+            case "play":
+                return Need("play", self.round, self.turn + 1, self.still_in)
+            case "choice":
+                return Need("choice", self.round, self.turn, (self.unresolved[0][0],))
+            case "hand":
+                return Need("hand", self.round + 1, 0, BOTH, True)
+            case None:
+                return None
+        return Need(self.awaits, self.round, self.turn, (TABLE,), True)
+
+    def options(self, seat: Seat) -> tuple[Any, ...]:
+        """Where a hand is unknown, any card that has not been seen could be played from it."""
+        if seat == TABLE:
+            return self.waves_left if self.awaits == "wave" else BOTH if self.awaits == "first" else ()
+        if self.awaits == "play" and not self.stopped[seat]:
+            hand = self.hands[seat]
+            cards = dict.fromkeys(self.deck if hand is None else hand)
+            return tuple(cards) if self.must_play else (*cards, STOP)
+        if self.awaits == "choice" and seat == self.unresolved[0][0]:
+            return SUITS if self.unresolved[0][1] == "change-suit" else NUMBERS
+        return ()
+
+    def deal(self, rng: Random) -> Step:
+        if self.awaits != "hand":
+            return Step(str(self.awaits), self.round, self.turn, {TABLE: rng.choice(self.options(TABLE))})
+        size = self.rules.hand_size
+        cards = rng.sample(self.rules.deck if self.rules.reshuffle else self.deck, 2 * size)
+        return Step("hand", self.round + 1, 0, {0: Hand(cards[:size]), 1: Hand(cards[size:])})
+
+    def apply(self, step: Step) -> "State":
+        """A decided game needs nothing more, but accepts the deal of a round that is played anyway."""
+        extra_round = self.awaits is None and step.kind == "hand" and self.round < self.rules.rounds
+        if step.kind != self.awaits and not extra_round:
+            if self.awaits is None:
+                raise Illegal("Play goes on{where}, but the game is over. Check the game's label and its rule set.")
+            raise Illegal(f"The game waits for {_WANTED[self.awaits]}{{where}}, not {_WANTED[step.kind]}.")
+        after = self._copy()
+        if step.kind == "play":
+            after._reveal(step.values)
+        elif step.kind == "wave":
+            after._turn_wave(step.values[TABLE])
+        elif step.kind == "choice":
+            after._choose(step.values)
+        elif step.kind == "hand":
+            after._deal(step.values)
+        elif step.values[TABLE] in BOTH:
+            after.opener, after.awaits = step.values[TABLE], "hand"
+        else:
+            raise Illegal("The first player{where} must be one of the two players.")
+        return after
+
+    def view(self, seat: Seat | None) -> View:
+        hand, options = (None, ()) if seat is None else (self.hands[seat], self.options(seat))
+        return View._make((
+            self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.wave, self.prevented,
+            self.tables, self.stopped, self.markers, self.unresolved[0] if self.unresolved else None,
+            self.history, options, self.awaits is None,
+        ))  # fmt: skip
+
+    def outcome(self) -> Outcome:
+        if self.awaits is None or max(self.markers) >= self.rules.majority:
+            return judge(self.rules, self.markers)
+        return Outcome(False, self.markers)
+
+    def _deal(self, hands: Mapping[Seat, Sequence[str] | None]) -> None:
+        size = self.rules.hand_size
+        self.round, self.turn = self.round + 1, 0
+        deck = list(self.rules.deck if self.rules.reshuffle else self.deck)
+        self.hands = tuple([None if (hand := hands.get(seat)) is None else tuple(hand) for seat in BOTH])
+        for seat, hand in enumerate(self.hands):
+            if hand is not None and len(hand) != size:
+                reason = f"{{who}} is dealt {count(len(hand), 'card')}{{where}}, but a hand has {size}."
+                raise Illegal(f"{reason} List the whole hand, or leave it empty.", seat)
+            for card in hand or ():
+                try:
+                    deck.remove(card)
+                except ValueError:
+                    raise self._not_in_deck(seat, card, "is dealt") from None
+        self.deck, self.held = tuple(deck), (size, size)
+        self._clear_table("opening")
+
+    def _clear_table(self, reason: Reason) -> None:
+        self.awaits, self.wave, self.wave_reason = "wave", None, reason
+        self.tables, self.prevented, self.must_play = ((), ()), False, True
+        self.stopped = (not self.held[0], not self.held[1])
+
+    def _turn_wave(self, wave: Wave) -> None:
+        if wave not in self.waves_left:
+            past = next((h for h in reversed(self.history) if isinstance(h, Turned) and h.wave == wave), None)
+            raise Illegal(
+                f'The wave "{wave}" is turned{{where}}, but it is not in the pile'
+                + (": it was turned {earlier}. Correct one of the two." if past else "."),
+                earlier=(past.round, past.turn) if past else None,
+            )
+        at = self.waves_left.index(wave)
+        self.waves_left = self.waves_left[:at] + self.waves_left[at + 1 :] or WAVES
+        self.history += (Turned(self.round, self.turn, wave, self.wave_reason),)
+        if self.wave_reason == "redraw":
+            self._resolved("effective", wave)
+            self._resolve()
+        else:
+            self.wave, self.awaits = wave, "play"
+
+    def _reveal(self, cards: Mapping[Seat, str]) -> None:
+        assert self.wave is not None
+        for seat in BOTH:
+            if (seat in cards) == self.stopped[seat]:
+                raise self._out_of_turn(seat, cards.get(seat))
+        played = []
+        for seat, card in cards.items():
+            if card != STOP:
+                self._take(seat, card)
+                if card in FACES:
+                    self.tables = _with(self.tables, seat, (*self.tables[seat], card))
+                else:
+                    played.append((seat, card))
+            elif self.must_play:
+                raise Illegal(
+                    "{who} plays no card{where}, but on the first turn of a round or a replay whoever holds a card "
+                    "must play one. Write the card that was played.",
+                    seat,
+                )
+            if card == STOP or not self.held[seat]:
+                self.stopped = _with(self.stopped, seat, True)
+        self.turn += 1
+        self.must_play = False
+        self.last_turn = self.rules.after_stop == "one_card" and (len(cards) < 2 or STOP in cards.values())
+        self.history += (Revealed(self.round, self.turn, cards, self.wave, self.prevented),)
+        if len(played) == 2:
+            early = 1 - self.first if self.rules.clash == "first_last" else self.first
+            played.sort(key=lambda move: (move[1] != "prevent", move[0] != early))
+        self.unresolved = tuple(played)
+        if self.rules.clash == "cancel" and len(played) == 2 and played[0][1] != "prevent":
+            self._resolved("blocked", self.wave)
+            self._resolved("blocked", self.wave)
+        self._resolve()
+
+    def _out_of_turn(self, seat: Seat, card: str | None) -> Illegal:
+        if card is None:
+            return Illegal("{who} is still in{where}, and must play a card or stop.", seat)
+        why = "has stopped, and stopping is final" if self.held[seat] else "has no cards left"
+        return Illegal(f"{{who}} plays {card}{{where}}, but {why}. Remove this card, or correct an earlier row.", seat)
+
+    def _take(self, seat: Seat, card: str) -> None:
+        hand = self.hands[seat]
+        source = self.deck if hand is None else hand
+        if card not in source:
+            if hand is None:
+                raise self._not_in_deck(seat, card, "plays")
+            raise Illegal(f"{{who}} plays {card}{{where}}, but does not hold it. {{who}} holds {listed(hand)}.", seat)
+        at = source.index(card)
+        rest = source[:at] + source[at + 1 :]
+        if hand is None:
+            self.deck = rest
+        else:
+            self.hands = _with(self.hands, seat, rest)
+        self.held = _with(self.held, seat, self.held[seat] - 1)
+
+    def _not_in_deck(self, seat: Seat, card: str, verb: str) -> Illegal:
+        start, copies = f"{{who}} {verb} {card}{{where}}, but", self.rules.deck.count(card)
+        if copies != 1:
+            return Illegal(f"{start} the deck has {copies or 'none'} and no more. Check the {card} cards.", seat)
+        for past in reversed(self.history):
+            this_deck = past.round == self.round or not self.rules.reshuffle
+            if isinstance(past, Revealed) and this_deck and card in past.cards.values():
+                reason = f"{start} the deck's only {card} was played {{earlier}}. Correct one of the two."
+                return Illegal(reason, seat, (past.round, past.turn))
+        return Illegal(f"{start} the deck's only {card} is already in a hand. Correct one of the two.", seat)
+
+    def _resolve(self) -> None:
+        """Resolve the turn's modifiers, pausing for one that needs a choice or a new wave."""
+        while self.unresolved:
+            assert self.wave is not None
+            kind, wave = self.unresolved[0][1], self.wave
+            if kind == "prevent":
+                self._resolved("no_effect" if self.prevented else "effective", wave)
+                self.prevented = True
+            elif self.prevented:
+                self._resolved("blocked", wave)
+            elif kind == "redraw":
+                self.awaits, self.wave_reason = "wave", "redraw"
+                return
+            elif asks_choice(kind, wave, self.rules):
+                self.awaits = "choice"
+                return
+            elif can_change(kind, wave, self.rules):
+                self._resolved("effective", changed(wave, None))
+            else:
+                self._resolved("no_effect", wave)
+        self._end_turn()
+
+    def _choose(self, choices: Mapping[Seat, str | int | None]) -> None:
+        assert self.wave is not None
+        seat, kind = self.unresolved[0]
+        choice = choices.get(seat)
+        if choice not in self.options(seat):
+            wanted = "suit" if kind == "change-suit" else "number"
+            raise Illegal(
+                f'{{who}} plays {kind}{{where}} on "{self.wave}", where it takes effect, but names no {wanted}. '
+                f"Write the {wanted} as the choice.",
+                seat,
+            )
+        wave = changed(self.wave, choice)
+        self._resolved("no_effect" if wave == self.wave else "effective", wave)
+        self._resolve()
+
+    def _resolved(self, effect: Effect, wave: Wave) -> None:
+        assert self.wave is not None
+        seat, kind = self.unresolved[0]
+        self.history += (Resolved(self.round, self.turn, seat, kind, effect, self.wave, wave, self.tables),)
+        self.wave, self.unresolved = wave, self.unresolved[1:]
+
+    def _end_turn(self) -> None:
+        assert self.wave is not None
+        self.awaits = "play"
+        all_done = self.last_turn or all(self.stopped)
+        if all_done or self.wave.goal == "number":
+            verdict, winner = compare(self.tables, self.wave, self.rules.counts)
+            if all_done or verdict == "tied":
+                self._score(self.wave, verdict, winner)
+
+    def _score(self, wave: Wave, verdict: Verdict, winner: Seat | None) -> None:
+        rules = self.rules
+        replayed = any(self.held) and (verdict == "tied" or (verdict == "nobody" and rules.nobody == "replay"))
+        self.history += (Scored(self.round, self.turn, wave, verdict, winner, self.tables, not replayed),)
+        if replayed:
+            self._clear_table("replay")
+            return
+        if winner is not None:
+            self.markers = _with(self.markers, winner, self.markers[winner] + 1)
+        over = self.round == rules.rounds or max(self.markers) >= rules.majority
+        self.awaits = None if over else "hand"
+
+
+def _with(pair: tuple[Any, ...], seat: Seat, value: object) -> tuple[Any, ...]:
+    return (pair[0], value) if seat else (value, pair[1])
+
+
+def start(rules: WavesRules) -> State:
+    return State(rules, rules.deck)
+
+
+def read(rules: WavesRules, kind: str, text: str) -> Any:
+    match kind:
+        case "play":
+            return read_card(text)
+        case "wave":
+            return read_wave(text)
+        case "choice":
+            return read_choice(text)
+        case "hand":
+            return Hand(read_card(word) for word in text.split())
+    if text not in ("0", "1"):
+        raise Unreadable(f"{quoted(text)} is not a seat.")
+    return int(text)

@@ -1,0 +1,1 @@
+"""Games of Waves on paper: reading and writing the log."""

@@ -1,0 +1,1 @@
+"""Intervals, tests, tallies and measures. Nothing here draws."""

@@ -1,0 +1,99 @@
+"""From rows of facts to tables of rates and means, each with its count and its interval."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import polars as pl
+
+from engine.core.words import count
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.measures import Measure, tally_pairs
+from engine.stats.source import Source
+
+MOST_BROKEN_DOWN = 10_000
+_TALLY = tuple(Tally.__dataclass_fields__)
+Row = Mapping[str, Any]
+Describe = Callable[[Row], str]
+"""From a table's row to the first line of its hover text."""
+
+
+def chosen_rows(table: str) -> str:
+    """SQL for a fact table's rows in the chosen games. DuckDB runs this join five times as fast as a semi join."""
+    return f"{table} JOIN (SELECT game_id FROM chosen) USING (game_id)"
+
+
+def own_rows(source: Source, table: str) -> str:
+    """SQL for a fact table's rows in the chosen games: of one player only, if the games are that player's."""
+    return chosen_rows(table) if source.player is None else f"{table} JOIN own_seats USING (game_id, seat)"
+
+
+def latest(source: Source, what: str) -> tuple[str, list[str]]:
+    """SQL that keeps the latest games of a large record, and the note that says so of `what`.
+
+    A fine breakdown's ranges need a sum for every game and group. That is slow over millions of rows, and by then
+    they are too narrow to see.
+    """
+    older = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT 1 OFFSET {MOST_BROKEN_DOWN}")
+    if older.is_empty():
+        return "true", []
+    return f"game_id > {older.item()}", [f"{what} are from the latest {MOST_BROKEN_DOWN:,} games."]
+
+
+def tallies(source: Source, rows: str, by: Mapping[str, str], x: str, n: str = "count(*)") -> pl.DataFrame:
+    """A tally for each group, in order. `by` names the SQL to group on; `x` and `n` aggregate one game's `rows`."""
+    keys = "".join(f'{sql} AS "{name}", ' for name, sql in by.items())
+    names = "".join(f'"{name}", ' for name in by)
+    per_game = f"SELECT {keys}game_id, {x} AS x, {n} AS n FROM {rows} GROUP BY ALL"
+    found = source.query(f"SELECT {names}{Tally.sql()} FROM ({per_game}) GROUP BY ALL ORDER BY ALL")
+    return found.filter(pl.col("games") > 0)
+
+
+def several(source: Source, rows: str, *ratios: tuple[str, str]) -> list[Tally]:
+    """A tally for each pair of `x` and `n`, from one pass over the rows."""
+    pairs = ", ".join(f"{x} AS x{i}, {n} AS n{i}" for i, (x, n) in enumerate(ratios))
+    return tally_pairs(source, f"SELECT {pairs} FROM {rows} GROUP BY game_id", len(ratios))
+
+
+def estimated(found: pl.DataFrame, measure: Measure, describe: Describe) -> pl.DataFrame:
+    """Tallies as a table to chart: the measure under its label, its interval, its counts and hover text."""
+    rows = found.to_dicts()
+    each = [Tally.of(row) for row in rows]
+    ranges = [measure.estimate(one) for one in each]
+    hover = [
+        f"{describe(row)}\n{measure.label}: {measure.shown(one.value)}\n{measure.detail(one)}"
+        for row, one in zip(rows, each, strict=True)
+    ]
+    counts = {"Count": pl.col("x").cast(pl.Int64)} if measure.share else {}
+    return found.select(
+        pl.exclude(_TALLY),
+        (pl.col("x") / pl.col("n")).alias(measure.label),
+        Low=pl.Series([span and span.low for span in ranges], dtype=pl.Float64),
+        High=pl.Series([span and span.high for span in ranges], dtype=pl.Float64),
+        **counts,
+        Of=pl.col("n").cast(pl.Int64),
+        Games="games",
+        _hover=pl.Series(hover, dtype=pl.String),
+    )
+
+
+def share(label: str, unit: str) -> Measure:
+    """A rate whose tallies are made with `tallies`."""
+    return Measure(label, label, "x", "n", unit)
+
+
+def mean(label: str, unit: str, signed: bool = False) -> Measure:
+    return Measure(label, label, "x", "n", unit, share=False, signed=signed)
+
+
+def with_hover(table: pl.DataFrame, describe: Describe) -> pl.DataFrame:
+    return table.with_columns(_hover=pl.Series([describe(row) for row in table.to_dicts()], dtype=pl.String))
+
+
+def side(estimate: Estimate | None, mark: float) -> int:
+    """1 if an estimate's whole range is above a mark, -1 if it is below, and 0 if the mark is within it."""
+    return 0 if estimate is None else (estimate.low > mark) - (estimate.high < mark)
+
+
+def too_few(games: int) -> str:
+    """The sentence that stands in for a verdict, or nothing when there are games enough for one."""
+    return f"From {count(games, 'game')} there is no verdict yet." if games < FEWEST_GAMES else ""

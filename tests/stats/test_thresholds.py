@@ -1,0 +1,92 @@
+"""Figures set against a line, and differences between two sets of games, on made-up tallies."""
+
+import numpy as np
+import pytest
+
+from engine.answers.findings import roughly
+from engine.answers.thresholds import Concern
+from engine.games.auction.analysis.hidden.readings import tally
+from engine.stats import rates
+from engine.stats.differences import difference
+from engine.stats.intervals import Tally
+
+SHARE, MEAN = rates.share("Share", "game"), rates.mean("Mean", "game")
+DRAWS = Concern("draws", SHARE, 0.1, 0.25, "games are drawn", "few games are drawn", "overview", "endings", 80)
+
+
+def of(counts, n=1):
+    return tally(np.array(counts), np.full(len(counts), n))
+
+
+def drawn(draws, games):
+    return DRAWS.finding(None, of([1] * draws + [0] * (games - draws)), f"{draws} of {games}")
+
+
+@pytest.mark.parametrize(
+    ("draws", "games", "strength", "too_early", "opening"),
+    [
+        (2, 2, "none", True, "It is too early to tell whether games are drawn. 2 of 2. A true figure of 25% would"),
+        (5, 5, "hint", False, "It looks as if games are drawn."),
+        (6, 6, "clear", False, "Games are drawn. 6 of 6 (100%; likely 61% to 100%)."),
+        (1, 8, "none", True, "It is too early to tell"),
+        (0, 8, "none", True, "There is no sign yet that games are drawn."),
+        (0, 20, "none", False, "So far, few games are drawn."),
+        (0, 100, "none", False, "Few games are drawn."),
+        (12, 100, "none", True, "It is too close to call"),
+    ],
+)
+def test_a_verdict_claims_no_more_than_its_games_show(draws, games, strength, too_early, opening):
+    finding = drawn(draws, games)
+    assert (finding.strength, finding.too_early) == (strength, too_early)
+    assert finding.text.startswith(opening)
+
+
+def test_the_games_said_to_rule_a_problem_out_are_just_enough():
+    assert "About 4 more such games" in drawn(0, 8).text
+    assert drawn(0, 11).too_early and not drawn(0, 12).too_early
+
+
+def test_a_question_that_leans_towards_a_problem_comes_before_one_that_does_not():
+    assert drawn(1, 8).weight > drawn(0, 8).weight
+
+
+@pytest.mark.parametrize("games", [8, 50])
+def test_a_rate_on_the_line_is_seldom_clearly_beyond_it_though_turns_within_a_game_are_alike(games):
+    rng = np.random.default_rng(1)
+    evenings = rng.binomial(30, rng.beta(2, 18, (600, games)))
+    assert np.mean([DRAWS.strength(of(ties, 30)) == "clear" for ties in evenings]) < 0.02
+
+
+def test_the_games_said_to_show_a_problem_show_it_most_of_the_time():
+    games = 8 + DRAWS.more_games(of([1, 1, 0, 0, 0, 0, 0, 0]), 0.25)
+    evenings = np.random.default_rng(1).random((400, games)) < 0.25
+    assert 0.7 < np.mean([DRAWS.strength(of(draws)) == "clear" for draws in evenings]) < 0.95
+
+
+def test_a_number_of_games_to_play_is_rounded_up():
+    assert [roughly(games) for games in (0, 6.2, 31, 194, 1234)] == [1, 7, 35, 200, 1300]
+
+
+def test_two_shares_get_newcombes_interval():
+    """The figures are those of the first worked example in Newcombe (1998): 56 of 70 against 48 of 80."""
+    found = difference(SHARE, of([1] * 48 + [0] * 32), of([1] * 56 + [0] * 14))
+    assert found == pytest.approx((0.2, 0.0524, 0.3339), abs=1e-4)
+
+
+def test_two_means_get_welchs_interval():
+    from scipy.stats import ttest_ind
+
+    a, b = [10, 12, 9, 15, 11], [14, 22, 13, 30, 18, 16, 25]
+    expected = ttest_ind(b, a, equal_var=False).confidence_interval()
+    assert difference(MEAN, of(a), of(b))[1:] == pytest.approx(tuple(expected))
+
+
+def test_a_side_with_two_games_gives_no_difference():
+    assert difference(MEAN, of([1, 2]), of([5, 6, 7])) is None
+    assert difference(SHARE, Tally(), of([1, 0, 1])) is None
+
+
+def test_none_at_all_differs_from_many_at_least_as_surely_as_one_does():
+    many = of([3, 2, 4, 3, 1, 5, 2, 3], 30)
+    none, one = (difference(SHARE, of([lost] + [0] * 7, 30), many) for lost in (0, 1))
+    assert none.low >= one.low > 0
