@@ -7,10 +7,10 @@ from itertools import product
 from random import Random
 
 from engine.core.referee import play_out
-from engine.games.auction import AUCTION
 from engine.games.auction.play.bots import BOTS
 from engine.games.auction.play.expert import EXPERT, STAND_IN
-from engine.games.auction.rules.referee import View
+from engine.games.auction.rules.referee import AuctionView
+from engine.games.register import game_of
 from engine.games.rulebook import built_in
 from engine.lab.running import Bench, cores
 from engine.stats.intervals import Tally
@@ -28,7 +28,7 @@ def _moves(options: argparse.Namespace) -> None:
     """The first move of all includes importing the expert's arithmetic."""
     seconds: list[float] = []
 
-    def timed(view: View, rng: Random) -> int:
+    def timed(view: AuctionView, rng: Random) -> int:
         started = time.perf_counter()
         bid: int = EXPERT.choose(view, rng)
         seconds.append(time.perf_counter() - started)
@@ -38,7 +38,8 @@ def _moves(options: argparse.Namespace) -> None:
     for name in ("mana", "mana-air", "gops"):
         seconds.clear()
         for seed in range(5):
-            play_out(AUCTION.start(built_in()[name]), [EXPERT._replace(choose=timed), BOTS["reader"]], Random(seed))
+            rules = built_in()[name]
+            play_out(game_of(rules).start(rules), [EXPERT._replace(choose=timed), BOTS["reader"]], Random(seed))
         print(f"  {name:10}{len(seconds):7}{1e3 * statistics.median(seconds):9.1f} ms{1e3 * max(seconds):9.0f} ms")
 
 

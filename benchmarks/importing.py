@@ -47,7 +47,7 @@ def run(*arguments: object) -> Cost:
 def write_logs(folder: Path, games: int) -> None:
     """Ten files of different games, one of the largest size, and twins that are quoted or headed otherwise."""
     rules = built_in()["mana"]
-    write = game_of(rules).part("log").write
+    write = game_of(rules).sheet.write
     played = bot_games(rules, min(games, 1000), bots=("random", "matcher"))
     rows = pl.DataFrame([{"game": at, "rules": "mana", **row} for at, game in enumerate(played) for row in write(game)])
     rows = rows.with_columns(pl.col("player").replace_strict({"Random bot": "Red", "Matcher bot": "Blue"}))

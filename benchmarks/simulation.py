@@ -13,7 +13,7 @@ from functools import partial
 
 import pyspiel
 
-from engine.games.register import GAMES
+from engine.games.register import GAMES, studies_of
 from engine.games.rulebook import built_in
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
 from engine.stats.simulation import Match
@@ -88,7 +88,7 @@ def studies() -> None:
     print("\nStudies, from the press to the answer")
     for game in GAMES.values():
         rules = built_in()[game.rules.root]
-        for study in game.part("studies").studies(rules):
+        for study in studies_of(rules).studies(rules):
             started = time.perf_counter()
             experiment = study.design(rules, ())
             totals = Bench(PLENTY, seconds=SECONDS).play(experiment.matches)

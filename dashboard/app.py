@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.shell import frame, guests, navigation, offline, sharing
+from dashboard.shell import frame, navigation, offline, sharing
 
 offline.forbid_address_lookups()
 frame.dress()
@@ -10,4 +10,6 @@ with frame.no_tracebacks():
     if sharing.current is None or sharing.current.admits(st.context.cookies):
         st.navigation(navigation.menu(), expanded=True).run()
     else:
+        from dashboard.playing import guests
+
         st.navigation(guests.pages(), position="hidden").run()

@@ -9,23 +9,30 @@ import pytest
 from engine.games.register import GAMES
 from tests.browsing import ROOT
 
-GAME_FOLDERS = {game.package for game in GAMES.values()}
+GAME_FOLDERS = {type(game).__module__ for game in GAMES.values()}
 LAYERS = [
     {"engine.core"},
-    GAME_FOLDERS,
+    {"engine.stats"},
+    {"engine.answers"},
+    {"engine.table"},
     {"engine.games"},
-    {"engine.rulebook"},
-    {"engine.store", "engine.sheets", "engine.rule_forms"},
+    GAME_FOLDERS,
+    {"engine.games.register"},
+    {"engine.games.rulebook"},
+    {"engine.store", "engine.sheets", "engine.games.rule_forms"},
     {"engine.intake", "engine.play"},
     {"engine.review", "engine.lab"},
+    {"engine.advice", "engine.printing"},
     {"engine.api"},
     {"engine.cli", "engine.__main__", "engine.__init__", "dashboard"},
 ]
+HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
 SOURCES = sorted([*(ROOT / "engine").rglob("*.py"), *(ROOT / "dashboard").rglob("*.py")])
 
 
 def part(module):
-    return "dashboard" if module.startswith("dashboard") else ".".join(module.split(".")[:2])
+    """The innermost layer that holds a module."""
+    return max((name for name in HEIGHT if f"{module}.".startswith(f"{name}.")), key=len, default=module)
 
 
 def imports(path):
@@ -41,7 +48,6 @@ EDGES = {
     for path in SOURCES
     for module in imports(path)
 }
-HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
 
 
 def test_imports_point_one_way():
@@ -52,7 +58,11 @@ def test_imports_point_one_way():
 
 def test_only_the_register_names_a_game():
     naming = {source for source, module, _ in EDGES if part(module) in GAME_FOLDERS - {source}}
-    assert naming == {"engine.games"}
+    assert naming == {"engine.games.register"}
+
+
+def test_no_module_is_reached_by_a_string():
+    assert [edge for edge in EDGES if edge[1].startswith(("importlib.import_module", "importlib.util"))] == []
 
 
 def test_only_the_dashboard_and_its_launcher_use_streamlit():

@@ -155,7 +155,7 @@ def test_stored_events_replay_to_the_same_state(rules, store):
 @every_rule_set
 def test_a_log_replays_to_the_same_state(rules, store):
     records = list(random_games(rules, 4))
-    rows = [{"game": r.label, **row} for r in records for row in game_of(rules).part("log").write(r)]
+    rows = [{"game": r.label, **row} for r in records for row in game_of(rules).sheet.write(r)]
     as_text = [{key: None if value is None else str(value) for key, value in row.items()} for row in rows]
     result = import_bytes(store, "log.csv", pl.DataFrame(as_text, infer_schema_length=None).write_csv().encode(), rules)
     assert (result.imported, result.refused) == (4, 0)

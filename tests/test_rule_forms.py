@@ -16,7 +16,7 @@ OWN_DECK = rules_like("mana", rounds=1, cards=["3 Earth/water", "5 fire", "2"])
 
 @pytest.mark.parametrize("rules", [*built_in().values(), OWN_DECK], ids=lambda rules: rules.name)
 def test_every_key_has_a_worded_field_that_reads_back_as_it_was(rules):
-    fields, wording = rule_forms.fields(rules), game_of(rules).part("editing")
+    fields, wording = rule_forms.fields(rules), game_of(rules).form
     assert [field.key for field in fields] == list(wording.LABELS) == list(type(rules).model_fields)[1:]
     assert {field.key: set(field.choices) for field in fields if field.choices} == {
         key: set(words) for key, words in wording.CHOICES.items()

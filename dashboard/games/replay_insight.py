@@ -5,26 +5,27 @@ import streamlit as st
 from dashboard.games.bid_review import show_bid_review
 from dashboard.shell import address
 from dashboard.widgets.sections import show_section
+from engine.review.bid_review import solvable
 from engine.review.replay import Course
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection
 
 
 def show_insight(store: Store, game_id: int, course: Course, turn: int) -> None:
-    rules = course.record.rules
+    rules, inference = course.record.rules, course.game.power_inference
     st.session_state["review"] = st.query_params.get("review") == "1"
     with st.container(horizontal=True, gap="medium"):
-        review = (st.session_state["review"] or not course.game.part("solving").obstacle(rules)) and st.toggle(
+        review = (st.session_state["review"] or solvable(rules)) and st.toggle(
             "Compare with best play",
             key="review",
             on_change=lambda: address.change({"review": 1 if st.session_state["review"] else None}),
         )
-        read = any(course.powers) and st.toggle("Show what gave the powers away", key="read-powers")
+        read = inference and any(course.powers) and st.toggle("Show what gave the powers away", key="read-powers")
     if review:
         show_bid_review(store, game_id, course.record, turn)
-    if read:
+    if read and inference:
         with store.read() as con:
-            section = course.game.part("reading").in_game(Selection(con, Filter(rules)), game_id, turn)
+            section = inference.in_game(Selection(con, Filter(rules)), game_id, turn)
         if section:
             show_section(section)
         else:

@@ -13,11 +13,11 @@ from dashboard.widgets.sections import show_section
 from dashboard.widgets.text import plain
 from engine.core.words import count, listed
 from engine.games.experiments.experiment import Study
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of, studies_of
 from engine.games.rule_forms import Field
 from engine.lab import people, planning, simulating, what_if
 from engine.lab.tournament import entrants, tournament
-from engine.stats.measures import measures_of, tally_measures
+from engine.stats.measures import tally_measures
 from engine.stats.simulation import Match
 from engine.store import listing
 from engine.store.selection import Filter, Selection
@@ -32,14 +32,10 @@ def _kept(lab: Lab, name: str) -> dict[str, Any]:
     return {"key": f"lab-{name}-{list(lab.book.rule_sets).index(lab.rules.name)}", "persist_state": "page"}
 
 
-def _part(lab: Lab) -> Any:
-    return game_of(lab.rules).part("simulation")
-
-
 def _kinds(lab: Lab, tool: str, usual: Sequence[str] | None = None) -> list[str]:
-    slow, bots = _part(lab).slow_bots(), list(game_of(lab.rules).bots)
+    slow, bots = simulator_of(lab.rules).slow_bots(), list(game_of(lab.rules).bots)
     hint = f"With {listed(slow)}, far fewer games fit in the time." if slow else None
-    default = list(usual or _part(lab).usual_bots(lab.rules))
+    default = list(usual or simulator_of(lab.rules).usual_bots(lab.rules))
     chosen = st.pills(
         "Kinds of bot", bots, selection_mode="multi", default=default, help=hint, **_kept(lab, f"bots-{tool}")
     )
@@ -51,13 +47,13 @@ def _start(label: str) -> bool:
 
 
 def studies(lab: Lab) -> None:
-    asked: list[Study] = game_of(lab.rules).part("studies").studies(lab.rules)
+    asked: list[Study] = studies_of(lab.rules).studies(lab.rules)
     st.caption("The questions that this game's design raises. Press one, and bots play it out.")
     with st.container(key="lab-studies"):
         pressed = [one for one in asked if st.button(one.question, icon=":material/play_circle:", width="stretch")]
     invited = [
         bot
-        for bot in _part(lab).slow_bots()
+        for bot in simulator_of(lab.rules).slow_bots()
         if st.checkbox(f"Let the {bot} bot join in, with far fewer games", **_kept(lab, f"invite-{bot}"))
     ]
     for study in pressed:
@@ -75,7 +71,13 @@ def simulate(lab: Lab) -> None:
             for seat, bot in enumerate(game.sample_bots[-rules.seats :], 1)
         ]
         match = Match(rules, tuple(seated))
-        usual = 1_000_000 if _part(lab).has_kernel(match) else 100 if set(seated) - set(entrants(rules)) else 10_000
+        usual = (
+            1_000_000
+            if simulator_of(lab.rules).has_kernel(match)
+            else 100
+            if set(seated) - set(entrants(rules))
+            else 10_000
+        )
         games = st.selectbox("Games", _SIZES, _SIZES.index(usual), "{:,}".format, width=150)
         starting = _start("Simulate")
     if starting:
@@ -183,7 +185,7 @@ def overlay(lab: Lab) -> None:
 
 def plan(lab: Lab) -> None:
     rules, game = lab.rules, game_of(lab.rules)
-    measures = {f"A change in: {m.label}": m for m in measures_of(game, rules) if m.key != "minutes"}
+    measures = {f"A change in: {m.label}": m for m in game.measures(rules) if m.key != "minutes"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         sought = st.selectbox("What are you looking for?", [_WINS, *measures], width=380, **_kept(lab, "sought"))
         measure, even = measures.get(sought), 100 // rules.seats
@@ -200,8 +202,8 @@ def plan(lab: Lab) -> None:
     if _start("Work it out"):
         with user_store().read() as con:
             own = Filter(rules, who="people")
-            tally = tally_measures(Selection(con, own), game, [measure])[measure.key]
+            tally = tally_measures(Selection(con, own), game.summary_table, [measure])[measure.key]
             basis = planning.Basis(tally, listing.census(con, own).games)
-        size, bots = size / 100 if measure.share else size, _part(lab).usual_bots(rules)
+        size, bots = size / 100 if measure.share else size, simulator_of(lab.rules).usual_bots(rules)
         play("plan", lab, partial(planning.plan_for_change, rules, measure, size, evening, bots, basis))
     show_run("plan", lab)

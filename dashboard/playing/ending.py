@@ -6,9 +6,9 @@ from dashboard.playing.tools import leave
 from dashboard.shell import address, frame, navigation
 from dashboard.widgets.ratings import ask_ratings
 from dashboard.widgets.table import show_table
-from engine.games.register import game_of
 from engine.play import hosting
 from engine.play.sitting import Sitting
+from engine.review.bid_review import solvable
 from engine.store.loading import load_games
 
 _LONGEST_MINUTES = 1000
@@ -53,7 +53,7 @@ def show_ending(sitting: Sitting, host: bool) -> None:
         if host and record:
             games, query = navigation.file("games"), {"game": str(game.game_id)}
             st.page_link(games, label="The game's record", icon=":material/list_alt:", query_params=query)
-            if not game_of(game.rules).part("solving").obstacle(game.rules):
+            if solvable(game.rules):
                 query = {**query, "review": "1"}
                 st.page_link(games, label="Review the bids", icon=":material/insights:", query_params=query)
     if record:

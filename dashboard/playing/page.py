@@ -7,12 +7,16 @@ from dashboard.playing.board import show_board
 from dashboard.playing.ending import offer_saving, show_ending
 from dashboard.playing.setup import show_setup
 from dashboard.playing.tools import leave, show_tools
-from dashboard.shell import address, frame, guests
+from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError, StoreError
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting
+
+
+def show_locked() -> None:
+    st.info("Open your seat's link to play. Everything else needs the host's key: reload this page to enter it.")
 
 
 def show_play(host: bool) -> None:
@@ -23,7 +27,7 @@ def show_play(host: bool) -> None:
         show_setup(user_store())
         return
     if not host and token is None:
-        guests.show_locked()
+        show_locked()
         return
     try:
         sitting = _sitting(table if token is None and table is not None else token or "")

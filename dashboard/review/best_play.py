@@ -11,7 +11,6 @@ from dashboard.widgets.text import plain
 from engine.answers.sections import Section
 from engine.core.judged_bids import NoExactAnswer, duration
 from engine.core.words import count
-from engine.games.register import game_of
 from engine.review import bid_review
 
 _A_FIRST_LOOK = 200
@@ -24,7 +23,7 @@ def show_best_play(scope: Scope) -> None:
         show_section(Section("best-play", "How close to best play are the bids?", str(reason)))
         return
     with scope.source() as source:
-        section = game_of(scope.rules).part("views.best_play").closeness_to_best(source)
+        section = solver.closeness_to_best(source)
         waiting, left_out = bid_review.waiting(source), bid_review.left_out(source)
     show_section(section, scope)
     if left_out:

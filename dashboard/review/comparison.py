@@ -10,7 +10,7 @@ from dashboard.widgets.text import plain
 from engine.answers.sections import Figure, Section
 from engine.core.rules import Rules
 from engine.review import compare, compare_charts
-from engine.review.compare import Comparison, Row
+from engine.review.compare import ComparedMeasure, Comparison
 from engine.stats.intervals import Tally
 
 _SIGNS = {"clear": "●", "hint": "◐", "none": "○"}
@@ -29,7 +29,7 @@ def _show_rules(a: Rules, b: Rules) -> None:
     st.html(f'<div class="fd-rule-changes">{"".join(sides)}</div>')
 
 
-def _cell(row: Row, side: str, tally: Tally) -> str:
+def _cell(row: ComparedMeasure, side: str, tally: Tally) -> str:
     figure = Figure.of(row.measure, tally)
     value, detail = ("–", "") if row.barred == side else (figure.value, figure.detail)
     return f'<td><i class="fd-{side}">{side}</i> <b>{escape(value)}</b> <span>{escape(detail)}</span></td>'

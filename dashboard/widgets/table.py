@@ -14,11 +14,11 @@ from engine.table import table_html
 
 def show_table(view: Any, players: Sequence[Player]) -> None:
     """Draw what one seat, or an onlooker, knows, with the line that says what just happened."""
-    scene = game_of(view.rules).part("table").scene(view, [player.name for player in players])
+    scene = game_of(view.rules).tabletop.scene(view, [player.name for player in players])
     frame.style("table.css")
     st.html(table_html.lay_out(scene, players))
 
 
 def show_deck(rules: Rules) -> None:
     frame.style("table.css")
-    st.html(game_of(rules).part("table").deck(rules))
+    st.html(game_of(rules).tabletop.deck(rules))

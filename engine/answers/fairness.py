@@ -33,7 +33,7 @@ class WithPowers(Protocol):
     def worth(self, cards: Iterable[Any], power: str | None) -> int: ...
 
 
-class Verdict(NamedTuple):
+class Fairness(NamedTuple):
     """`edge` is the one that stands out most, `risk` the chance at which it is clear, and `each` any other's."""
 
     strength: Strength
@@ -57,7 +57,7 @@ def _suspects(rules: Rules) -> dict[int, bool]:
     return {code: gap > 0 for code, gap in enumerate(gaps) if gap and abs(gap) == max(map(abs, gaps))}
 
 
-def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping[int, bool]) -> Verdict | None:
+def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping[int, bool]) -> Fairness | None:
     if not found:
         return None
 
@@ -67,10 +67,10 @@ def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping
     edge = min(found, key=lambda edge: (round(math.log(edge.chance() / risk(edge) + 1e-300), 6), -edge.mean_lead))
     odds = edge.chance() / risk(edge) if edge.games >= FEWEST_GAMES else math.inf
     strength: Strength = "clear" if odds <= 1 and edge.games >= FEWEST_CLEAR else "hint" if odds <= HINT else "none"
-    return Verdict(strength, edge, risk(edge), each, int(table.games.sum()), found)
+    return Fairness(strength, edge, risk(edge), each, int(table.games.sum()), found)
 
 
-def judge_powers(table: Lineups, rules: Rules) -> Verdict | None:
+def judge_powers(table: Lineups, rules: Rules) -> Fairness | None:
     """None without a scored game whose powers are all known."""
     table = table.only(table.powers.min(axis=1) >= 0)
     found = edges(table, table.powers, [table.places] if (table.first >= 0).any() else [])
@@ -79,7 +79,7 @@ def judge_powers(table: Lineups, rules: Rules) -> Verdict | None:
     return _judge(table, found, ANY_POWER / ways, _suspects(rules))
 
 
-def judge_seats(table: Lineups) -> Verdict | None:
+def judge_seats(table: Lineups) -> Fairness | None:
     """Of the place in the order of play where somebody goes first, and else of the seat."""
     if (table.first >= 0).any():
         table = table.only(table.first >= 0)
@@ -93,12 +93,12 @@ def _record(name: str, edge: Edge) -> str:
     return f"{name} won {edge.wins:,} of {count(edge.games, 'game')} and ended {ended} on average"
 
 
-def _needed(verdict: Verdict, seats: int, kinds: int) -> float:
+def _needed(verdict: Fairness, seats: int, kinds: int) -> float:
     """The games after which an edge of one more win in ten would be clear four times in five."""
     return games_for(TEN_POINTS, 1, verdict.each) * kinds / (seats - 1)
 
 
-def _told(verdict: Verdict, noun: str, names: Sequence[str], seats: int) -> tuple[str, bool]:
+def _told(verdict: Fairness, noun: str, names: Sequence[str], seats: int) -> tuple[str, bool]:
     """The verdict in words, and whether it is too early to tell."""
     edge, name = verdict.edge, names[verdict.edge.code]
     if verdict.strength != "none":

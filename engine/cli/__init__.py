@@ -3,14 +3,11 @@
 import io
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 import typer
 
+from engine.cli import backup, export, findings, games, importing, report, serve, simulate, solve, stats
 from engine.core.errors import FacedownError
-
-COMMANDS = ("serve", "importing", "games", "stats", "findings", "export", "report", "simulate", "solve", "backup")
-"""Modules of this folder. Each adds its commands with `register(app)`."""
 
 
 def build() -> typer.Typer:
@@ -21,8 +18,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in COMMANDS:
-        import_module(f"{__name__}.{name}").register(app)
+    for commands in (serve, importing, games, stats, findings, export, report, simulate, solve, backup):
+        commands.register(app)
     return app
 
 

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 
 def list_studies(rules: "Rules", as_json: bool) -> None:
-    from engine.games.register import game_of
+    from engine.games.register import studies_of
 
-    studies = game_of(rules).part("studies").studies(rules)
+    studies = studies_of(rules).studies(rules)
     if as_json:
         print_json([{"study": study.key, "question": study.question} for study in studies])
     else:
@@ -28,12 +28,12 @@ def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, s
     """With neither a change nor a study, the tournament."""
     from engine.core.errors import FacedownError
     from engine.core.words import listed, quoted
-    from engine.games.register import game_of
+    from engine.games.register import game_of, simulator_of, studies_of
     from engine.lab.tournament import entrants, tournament
     from engine.lab.what_if import what_if
 
     game = game_of(rules)
-    part = game.part("simulation")
+    part = simulator_of(rules)
     for bot in bots or ():
         game.bot(bot)
     if change is not None:
@@ -43,14 +43,13 @@ def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, s
         return what_if(rules, key.strip(), values, bots or part.usual_bots(rules))
     if study is None:
         return tournament(rules, bots or entrants(rules))
-    studies = {one.key: one for one in game.part("studies").studies(rules)}
+    studies = {one.key: one for one in studies_of(rules).studies(rules)}
     if study not in studies:
         raise FacedownError(f"{rules.name} has no study called {quoted(study)}. Choose {listed(studies, 'or')}.")
     if set(bots or ()) - set(slow := part.slow_bots()):
         guests = f"Only {listed(slow)} can be added with --bots." if slow else "Leave --bots out."
         raise FacedownError(f"A study picks its own bots. {guests}")
-    designed: Experiment = studies[study].design(rules, list(dict.fromkeys(bots or ())))
-    return designed
+    return studies[study].design(rules, list(dict.fromkeys(bots or ())))
 
 
 def print_answers(rules: "Rules", asked: "Experiment", totals: "Sequence[Totals]", seed: int, as_json: bool) -> None:

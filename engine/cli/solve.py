@@ -11,6 +11,7 @@ from engine.core.judged_bids import LIMITS, Effort
 from engine.core.words import count, number, percent
 
 if TYPE_CHECKING:
+    from engine.games.parts import Solvable
     from engine.store.database import Store
 
 _WORTH_A_WORD = 2
@@ -105,7 +106,7 @@ def _review_games(store: "Store", rules: str, as_json: bool) -> None:
         warn(left_out)
 
 
-def _work_out(store: "Store", puzzle: Any, limits: Effort) -> dict[str, Any]:
+def _work_out(store: "Store", puzzle: "Solvable", limits: Effort) -> dict[str, Any]:
     from engine.store import solved
 
     effort = puzzle.estimate()
@@ -114,7 +115,7 @@ def _work_out(store: "Store", puzzle: Any, limits: Effort) -> dict[str, Any]:
         warn(f"This will take {effort}. Press Ctrl+C to stop.")
     try:
         with progress("Solving") as report:
-            solution: dict[str, Any] = puzzle.solve(report)
+            solution = puzzle.solve(report)
     except KeyboardInterrupt:
         warn("Stopped before the position was solved.")
         raise

@@ -25,7 +25,7 @@ def stats(
     from engine.games.register import game_of
     from engine.review.results import completeness
     from engine.review.stats import stats as counted
-    from engine.stats.measures import measures_of, tally_measures
+    from engine.stats.measures import tally_measures
     from engine.store import listing
     from engine.store.database import Store
     from engine.store.selection import Selection
@@ -37,8 +37,8 @@ def stats(
             print_json(summary)
             return
         game, census = game_of(source.rules), listing.census(con, source.filter)
-        measures = measures_of(game, source.rules)
-        tallies = tally_measures(source, game, measures)
+        measures = game.measures(source.rules)
+        tallies = tally_measures(source, game.summary_table, measures)
     say(f"{source.rules.name}. {completeness(census)}")
     if census.with_bots:
         say(f"Bots played in {count(census.with_bots, 'game')}. Leave those out with --who people.")
@@ -47,6 +47,6 @@ def stats(
             (m.label, m.shown(tallies[m.key].value), m.detail(tallies[m.key])) for m in measures if tallies[m.key].games
         ]
         print_table(("Measure", "Value", "Count and 95% interval"), figures, "At a glance")
-        for title, headers, rows in game.part("stats").tables(summary):
+        for title, headers, rows in game.counts.tables(summary):
             if rows:
                 print_table(headers, rows, title)

@@ -32,7 +32,7 @@ class Option(NamedTuple):
     cost: float
 
 
-class Choice(NamedTuple):
+class JudgedBid(NamedTuple):
     """One player's bid, among the options that they had."""
 
     seat: Seat
@@ -62,7 +62,7 @@ class Contest(NamedTuple):
     pot: int
     card_order: float
     luck: float
-    choices: tuple[Choice, ...]
+    choices: tuple[JudgedBid, ...]
 
 
 class RoundReview(NamedTuple):

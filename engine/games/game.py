@@ -1,9 +1,11 @@
 """What a game's folder gives the shared code, which never asks which game it has."""
 
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from engine.core.errors import FacedownError
 from engine.core.facts import Columns, Facts, Standing
@@ -12,21 +14,33 @@ from engine.core.referee import Bot, Outcome, Score, State, Step
 from engine.core.rules import Clause, Rules
 from engine.core.words import did_you_mean, listed, quoted
 
+if TYPE_CHECKING:
+    from engine.games import parts
+    from engine.stats.measures import Measure
+
+R = TypeVar("R", bound=Rules)
+S = TypeVar("S", bound=State)
+
 
 @dataclass(frozen=True)
-class Game:
+class Game(ABC, Generic[R, S]):
+    """A design, with its rules `R` and its positions `S`.
+
+    The fields are its referee. The properties are its other parts, and None is one that it does not offer. Each is
+    imported on first use, so that playing a turn does not pay for charts or compiled code.
+    """
+
     title: str
-    package: str
-    rules: type[Rules]
+    rules: type[R]
     built_in: tuple[str, ...]
     """The names of its rule sets in `data/rules`, in the order in which a log is tried against them."""
-    start: Callable[[Any], State]
-    read: Callable[[Any, str, str], Any]
+    start: Callable[[R], S]
+    read: Callable[[R, str, str], Any]
     """From the rules, a step's kind and a value's log spelling to the value."""
-    judge: Callable[[Any, Sequence[Score]], Outcome]
+    judge: Callable[[R, Sequence[Score]], Outcome]
     """The outcome of a game that ended with these scores."""
-    standings: Callable[[Any], list[Standing]]
-    explain: Callable[[Any], list[Clause]]
+    standings: Callable[[S], list[Standing]]
+    explain: Callable[[R], list[Clause]]
     rulings: Mapping[str, str]
     """What each ruling that can decide something is called."""
     tables: Mapping[str, Columns]
@@ -37,13 +51,63 @@ class Game:
     sample_bots: tuple[str, ...]
     """Sensible bots, at least one for each seat, that play the sample games."""
     score_unit: str
+    why_no_solver: str = ""
 
-    def part(self, name: str) -> Any:
-        """A module that each game's folder has under the same name, such as `log` or `pages`.
+    @property
+    @abstractmethod
+    def sheet(self) -> parts.SheetFormat[R]: ...
 
-        It is imported on first use, so that playing a turn does not pay for charts or compiled code.
-        """
-        return import_module(f"{self.package}.{name}")
+    @property
+    @abstractmethod
+    def form(self) -> parts.Form[R]: ...
+
+    @property
+    @abstractmethod
+    def scorekeeping(self) -> parts.Scorekeeping[R, S]: ...
+
+    @property
+    @abstractmethod
+    def tabletop(self) -> parts.Tabletop[R]: ...
+
+    @property
+    @abstractmethod
+    def counts(self) -> parts.Counts: ...
+
+    @property
+    @abstractmethod
+    def pages(self) -> parts.Pages[R]: ...
+
+    @property
+    @abstractmethod
+    def findings(self) -> parts.Findings[R]: ...
+
+    @abstractmethod
+    def own_measures(self, rules: R) -> list[Measure]: ...
+
+    @property
+    def bulk(self) -> parts.BulkReferee[R] | None:
+        return None
+
+    @property
+    def power_inference(self) -> parts.PowerInference | None:
+        return None
+
+    @property
+    def simulator(self) -> parts.Simulator[R, S] | None:
+        return None
+
+    @property
+    def studies(self) -> parts.Studies[R, S] | None:
+        return None
+
+    @property
+    def solver(self) -> parts.Solver[R] | None:
+        return None
+
+    def measures(self, rules: R) -> list[Measure]:
+        from engine.stats.measures import COMMON
+
+        return [*self.own_measures(rules), *COMMON]
 
     def bot(self, name: str) -> Bot:
         if name not in self.bots:
@@ -51,8 +115,12 @@ class Game:
             raise FacedownError(f"There is no bot called {quoted(name)} for {self.title}.{hint}")
         return self.bots[name]
 
-    def replay(self, rules: Rules, steps: Iterable[Step]) -> State:
+    def replay(self, rules: R, steps: Iterable[Step]) -> S:
         state = self.start(rules)
         for step in steps:
             state = state.apply(step)
         return state
+
+
+AnyGame = Game[Any, Any]
+"""A game as shared code has it: its parts are checked, and it is only ever given its own rules and positions."""

@@ -1,12 +1,39 @@
 """The games that Facedown knows. A new game's folder is registered here."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+from engine.core.errors import FacedownError
+from engine.core.referee import State
 from engine.core.rules import Rules
 from engine.games.auction import AUCTION
-from engine.games.game import Game
+from engine.games.game import AnyGame, Game
 from engine.games.waves import WAVES
 
-GAMES: dict[str, Game] = {game.rules.design: game for game in (AUCTION, WAVES)}
+if TYPE_CHECKING:
+    from engine.games.parts import Simulator, Studies
+
+Part = TypeVar("Part")
 
 
-def game_of(rules: Rules) -> Game:
+_KNOWN: tuple[AnyGame, ...] = (AUCTION, WAVES)
+GAMES: dict[str, Game[Rules, State]] = {game.rules.design: game for game in _KNOWN}
+
+
+def game_of(rules: Rules) -> Game[Rules, State]:
     return GAMES[rules.design]
+
+
+def _for_bots(rules: Rules, part: Part | None) -> Part:
+    if part is None:
+        raise FacedownError(f"Bots cannot play {rules.name}: it has no referee. Choose another rule set.")
+    return part
+
+
+def simulator_of(rules: Rules) -> Simulator[Rules, State]:
+    return _for_bots(rules, game_of(rules).simulator)
+
+
+def studies_of(rules: Rules) -> Studies[Rules, State]:
+    return _for_bots(rules, game_of(rules).studies)

@@ -60,7 +60,7 @@ def _numbers(text: str, label: str) -> list[int]:
 
 
 def fields(rules: Rules) -> list[Field]:
-    wording, settings, found = game_of(rules).part("editing"), rules.settings(), []
+    wording, settings, found = game_of(rules).form, rules.settings(), []
     for key, whole in type(rules).model_json_schema()["properties"].items():
         if key == "name":
             continue
@@ -89,7 +89,7 @@ def filled(base: Rules, name: str, typed: Mapping[str, Any]) -> Rules:
         keys[field.key] = None if field.optional and not value else value
     if "@" in name:
         raise RulesError("The name has an @. Leave it out: Facedown numbers the versions itself.")
-    return base.changed({**game_of(base).part("editing").completed(base, keys), "name": " ".join(name.split())})
+    return base.changed({**game_of(base).form.completed(base, keys), "name": " ".join(name.split())})
 
 
 def _shown(field: Field) -> str:

@@ -5,7 +5,6 @@ It stores just what the ordinary way would, and leaves to that every game with a
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import polars as pl
@@ -50,14 +49,16 @@ def batches(file: str, content: bytes, book: Rulebook, choices: Choices) -> tupl
     except RulesError:
         return None
     for rules in [given] if given else built_in().values():
-        if find_spec(f"{game_of(rules).package}.bulk") and (found := _judged(Place(file), log, rules)):
+        if found := _judged(Place(file), log, rules):
             return found, not given
     return None
 
 
 def _judged(place: Place, log: pl.DataFrame, rules: Rules) -> list[Batch]:
     """No batches, unless each has games that are accepted."""
-    tuned = game_of(rules).part("bulk")
+    tuned = game_of(rules).bulk
+    if tuned is None:
+        return []
     if not set(log.columns) <= {*tidy.TEXTS, "rules", "minutes", "note", "label", "seat", "line", *tuned.COLUMNS}:
         return []
     missing = {name: pl.lit("1" if name == "round" else None, pl.String) for name in tuned.COLUMNS if name not in log}
@@ -68,7 +69,7 @@ def _judged(place: Place, log: pl.DataFrame, rules: Rules) -> list[Batch]:
     for start in range(0, log["game"][-1] + 1, BATCH):
         rows = log.filter(pl.col("game").is_between(start, start + BATCH - 1)).with_columns(pl.col("game") - start)
         shown = rows.filter(usual.over("game")).with_columns(**missing)
-        judged: Judged | None = tuned.judge(rules, shown) if shown.height else None
+        judged = tuned.judge(rules, shown) if shown.height else None
         if judged is None:
             return []
         accepted = pl.col("game").is_in(list(judged.games))

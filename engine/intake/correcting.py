@@ -25,7 +25,7 @@ OF_THE_GAME = ("game", "session", "date", "minutes")
 
 def editable(record: Record) -> pl.DataFrame:
     """The game's rows as text, with the columns that differ from row to row."""
-    own = [name for name in game_of(record.rules).part("log").COLUMNS if name not in (*OF_THE_GAME, "rules")]
+    own = [name for name in game_of(record.rules).sheet.COLUMNS if name not in (*OF_THE_GAME, "rules")]
     names = [*own, *(("score", "winner") if record.stated or record.slip else ())]
     rows = game_rows(record, with_rules=False)
     cells = [["" if row.get(name) is None else str(row[name]) for name in names] for row in rows]

@@ -31,7 +31,7 @@ Rows = list[dict[str, Any]]
 
 def game_rows(record: Record, playtest: Sequence[str | None] = (None, None, None), with_rules: bool = True) -> Rows:
     """One game's rows. `playtest` is its goal, notes and next steps."""
-    rows: Rows = game_of(record.rules).part("log").write(record)
+    rows: Rows = game_of(record.rules).sheet.write(record)
     names = [player.name for player in record.players]
     if record.stated:
         _add_result(rows, record)

@@ -203,7 +203,7 @@ class _Run:
         self._said.add(said)
         return news
 
-    def _counted(self, verdict: Verdict, record: Record, standing: versions.Standing, replacing: bool) -> Record:
+    def _counted(self, verdict: Verdict, record: Record, standing: versions.Novelty, replacing: bool) -> Record:
         result, remarks = self.result, verdict.remarks
         result.imported += 1
         result.rule_sets[record.rules.name] += 1

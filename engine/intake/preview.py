@@ -110,7 +110,7 @@ def preview(store: Store, file: str, content: bytes, choices: Choices) -> Previe
     return found
 
 
-def _add(found: Preview, verdict: Verdict, standing: versions.Standing | None, choices: Choices) -> None:
+def _add(found: Preview, verdict: Verdict, standing: versions.Novelty | None, choices: Choices) -> None:
     status: Status = (
         "refused" if not standing else "stored" if standing.known else "corrected" if standing.rival else "new"
     )

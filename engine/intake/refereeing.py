@@ -25,7 +25,7 @@ FIRST_THAT_FITS = "the first built-in rule set that fits"
 DATE_QUESTION = "Is the date"
 OF_A_COLUMN = (DATE_QUESTION, "The date", "There is no rule set")
 """How the messages begin that are about a whole column, and so come again for game after game."""
-_TITLES = {title: name for game in GAMES.values() for title, name in game.part("log").TITLES.items()}
+_TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.TITLES.items()}
 _LONGEST_GAME = 5000
 """Rows. The largest rule set cannot make a game of half as many."""
 
@@ -80,7 +80,7 @@ class Referee:
             return [draft]
         best: tuple[float, list[list[Row]]] = (0, [draft.rows])
         for rules in candidates:
-            parts = game_of(rules).part("log").games_in(rules, draft.rows)
+            parts = game_of(rules).sheet.games_in(rules, draft.rows)
             if len(parts) > 1 or len(draft.rows) < _LONGEST_GAME:
                 trials = [_trial(rules, "", rows) for rows in parts[:3]]
                 legal = sum(len(trial.steps) for trial, _ in trials if trial) / sum(map(len, parts[:3]))
@@ -100,7 +100,7 @@ class Referee:
             return [self._named[name]], "named in the sheet"
         if choices.rules:
             return [choices.rules], "your choice"
-        games = sorted(GAMES.values(), key=lambda game: -game.part("log").likeness(draft.rows[:40]))
+        games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
         return [built_in()[name] for game in games for name in game.built_in], FIRST_THAT_FITS
 
     def _judge(self, verdict: Verdict) -> None:
@@ -139,7 +139,7 @@ class Referee:
         rules, rows = so_far.rules, replay.rows
         if not verdict.draft.has_plays:
             raise fault
-        verdict.problems = game_of(rules).part("log").faults(replay, fault)
+        verdict.problems = game_of(rules).sheet.faults(replay, fault)
         if not isinstance(fault, Illegal):
             return
         verdict.slip = replace(so_far, slip=verdict.problems[0].message)
@@ -212,7 +212,7 @@ def _check_rows(verdict: Verdict) -> None:
 
 def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None, FacedownError | None]:
     """As far as the rows go under a rule set, and what stopped them. There is no replay if the players do not fit."""
-    log, replay = game_of(rules).part("log"), None
+    log, replay = game_of(rules).sheet, None
     try:
         replay = log.begin(rules, label, rows)
         log.read(replay)

@@ -65,8 +65,8 @@ def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) 
         final = [scores[name] for name in names]
         if by_round(rows):
             sums = [sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in names]
-            final = sums if game_of(rules).part("log").could_score(rules, sums) else final
-        if not game_of(rules).part("log").could_score(rules, final):
+            final = sums if game_of(rules).sheet.could_score(rules, sums) else final
+        if not game_of(rules).sheet.could_score(rules, final):
             reason = f"Game {label} has the scores {listed(map(number, final))}, which {rules.name} cannot give."
             raise Illegal.at(rows[0].place, f"{reason} Check the scores, and the rule set.")
         return game_of(rules).judge(rules, final)

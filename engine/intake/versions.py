@@ -15,7 +15,7 @@ _ALIKE = 0.6
 """The share of the shorter game's values that two versions have in common. Unrelated games share about a tenth."""
 
 
-class Standing(NamedTuple):
+class Novelty(NamedTuple):
     """`rival` is the id and the record of the stored game that this one seems to correct."""
 
     fingerprint: str
@@ -27,7 +27,7 @@ class Standing(NamedTuple):
 
 def standings(
     con: Connection, records: Sequence[Record], met: set[tuple[str, str | None]], own_import: int | None = None
-) -> list[Standing]:
+) -> list[Novelty]:
     """`met` gathers a file's games from batch to batch, since a second copy in one file is known too."""
     prints = [fingerprint(record) for record in records]
     stored = imports.akin(con, prints, [record.uid for record in records if record.uid])
@@ -50,11 +50,11 @@ def standings(
         other = games.get(suspect or 0)
         # Renaming a player or a playtest changes a game's export, but not the fingerprint that it came in with.
         if mark in seen or (mark, record.uid) in met or (other and fingerprint(other) == mark):
-            found.append(Standing(mark, known=True))
+            found.append(Novelty(mark, known=True))
         elif suspect and other and (other.uid == record.uid or _alike(record, other)):
-            found.append(Standing(mark, mark in superseded, mark in superseded, (suspect, games.pop(suspect))))
+            found.append(Novelty(mark, mark in superseded, mark in superseded, (suspect, games.pop(suspect))))
         else:
-            found.append(Standing(mark, mark in superseded, mark in superseded))
+            found.append(Novelty(mark, mark in superseded, mark in superseded))
         met.add((mark, record.uid))
     return found
 

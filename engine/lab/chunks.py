@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Iterator
 from itertools import starmap
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING
 
 from engine.core.referee import State, Step, play_out
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of
 from engine.stats.simulation import Match, Totals
+
+if TYPE_CHECKING:
+    from engine.games.parts import CompiledGames
 
 
 def chunk_size(match: Match) -> int:
     """A number of games that takes a small part of a second, so that a run can be stopped."""
-    slow = game_of(match.rules).part("simulation").slow_bots()
+    slow = simulator_of(match.rules).slow_bots()
     return 2 if set(slow) & set(match.bots) else 100
 
 
@@ -23,14 +26,14 @@ def referee_games(match: Match, stream: str, games: int) -> Iterator[tuple[list[
         yield play_out(start, bots, rng)
 
 
-def kernel_games(match: Match, kernel: Any, stream: str, games: int) -> Iterator[tuple[list[Step], State]]:
+def kernel_games(match: Match, kernel: "CompiledGames", stream: str, games: int) -> Iterator[tuple[list[Step], State]]:
     """The kernel's games as the referee sees them, which is quicker than letting the plain bots think."""
     game = game_of(match.rules)
     return ((steps, game.replay(match.rules, steps)) for steps, _ in kernel.trace(stream, games))
 
 
 def counted(match: Match, games: Iterable[tuple[list[Step], State]]) -> Totals:
-    return Totals.of(starmap(match.observe or game_of(match.rules).part("simulation").pairs, games))
+    return Totals.of(starmap(match.observe or simulator_of(match.rules).pairs, games))
 
 
 def play_chunk(match: Match, stream: str, games: int) -> Totals:

@@ -10,9 +10,9 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import Axes, Experiment, Played, Point
-from engine.games.register import game_of
+from engine.games.register import game_of, studies_of
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.stats.measures import Measure, measures_of, tally_measures
+from engine.stats.measures import Measure, tally_measures
 from engine.stats.simulation import Match
 from engine.stats.source import Source
 
@@ -23,9 +23,9 @@ Tallies = Mapping[Measure, Tally]
 def tallied(source: Source) -> dict[Measure, Tally]:
     """What bots can be asked too, and these games have."""
     game = game_of(source.rules)
-    measures = [m for m in measures_of(game, source.rules) if m.key != "minutes"]
-    measures += game.part("habits").habits(source.rules)
-    found = tally_measures(source, game, measures)
+    measures = [m for m in game.measures(source.rules) if m.key != "minutes"]
+    measures += studies_of(source.rules).habits(source.rules)
+    found = tally_measures(source, game.summary_table, measures)
     return {measure: found[measure.key] for measure in measures if found[measure.key].games}
 
 
@@ -109,7 +109,7 @@ def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[O
 def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> Experiment:
     if not bots:
         raise FacedownError("Choose at least one kind of bot.")
-    count_habits = game_of(rules).part("habits").count_habits
+    count_habits = studies_of(rules).count_habits
     matches = {
         bot: (match._replace(most=_PLENTY), match.observed(count_habits, _WATCHED))
         for bot in bots

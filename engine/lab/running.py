@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 
 from engine.core.errors import FacedownError
 from engine.core.words import count
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
 from engine.lab.workers import Workers
 from engine.stats.simulation import Match, Totals
@@ -60,7 +60,9 @@ def cores() -> int:
 def slow_bots(matches: Sequence[Match]) -> list[str]:
     """What each slow bot in these matches says of itself. It may play otherwise than its name suggests."""
     game, seated = game_of(matches[0].rules), {bot for match in matches for bot in match.bots}
-    return [f"{bot}: {game.bot(bot).description}" for bot in game.part("simulation").slow_bots() if bot in seated]
+    return [
+        f"{bot}: {game.bot(bot).description}" for bot in simulator_of(matches[0].rules).slow_bots() if bot in seated
+    ]
 
 
 def _check_match(match: Match) -> None:
@@ -94,7 +96,7 @@ class Bench:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
         for match in matches:
             _check_match(match)
-        run = _Run(self, matches)
+        run = _BenchRun(self, matches)
         try:
             run.finish()
         finally:
@@ -103,7 +105,7 @@ class Bench:
         return run.so_far()
 
 
-class _Run:
+class _BenchRun:
     def __init__(self, bench: Bench, asked: Sequence[Match]) -> None:
         matches = list(dict.fromkeys(asked))
         self.bench, self.matches, self.places = bench, matches, [matches.index(match) for match in asked]
@@ -128,9 +130,7 @@ class _Run:
         return [self.totals[at] for at in self.places]
 
     def _player(self, match: Match) -> _Player:
-        part = game_of(match.rules).part("simulation")
-        if part.has_kernel(match):
-            kernel = part.kernel(match)
+        if kernel := simulator_of(match.rules).kernel(match):
             if match.observe is None:
                 return _Player(kernel.play, kernel.chunk)
             return _Player(lambda *chunk: counted(match, kernel_games(match, kernel, *chunk)), chunk_size(match))

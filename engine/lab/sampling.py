@@ -7,7 +7,7 @@ from pathlib import Path
 
 from engine.core.record import Player, Record
 from engine.core.referee import State, Step
-from engine.games.register import game_of
+from engine.games.register import simulator_of
 from engine.lab.chunks import chunk_size, kernel_games, referee_games
 from engine.stats.simulation import Match
 from engine.store import rule_sets
@@ -21,15 +21,14 @@ _MOST_SAMPLED, _MOST_SLOW = 500, 10
 
 def sample_size(match: Match, turns: float) -> int:
     """As many games of this many turns as can be played again and stored in a second or two."""
-    if set(game_of(match.rules).part("simulation").slow_bots()) & set(match.bots):
+    if set(simulator_of(match.rules).slow_bots()) & set(match.bots):
         return _MOST_SLOW
     return min(_MOST_SAMPLED, round(_SAMPLE_TURNS / turns))
 
 
 def _first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Step], State]]:
     """The very games that a run with this seed starts with."""
-    part = game_of(match.rules).part("simulation")
-    kernel = part.kernel(match) if part.has_kernel(match) else None
+    kernel = simulator_of(match.rules).kernel(match)
     size = kernel.chunk if kernel else chunk_size(match)
     for chunk, done in enumerate(range(0, games, size)):
         stream, wanted = match.stream(seed, chunk), min(size, games - done)

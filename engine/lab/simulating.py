@@ -39,7 +39,7 @@ def simulation(match: Match) -> Experiment:
 
 def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     """The questions of each review page that applies to a rule set."""
-    pages = game_of(rules).part("pages")
+    pages = game_of(rules).pages
     found = {page: pages.questions(page, rules) for page in ("bids", "ties", "powers", "modifiers")}
     return {**{page: asked for page, asked in found.items() if pages.applies(page, rules)}, "closeness": [closeness]}
 

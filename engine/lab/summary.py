@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.games.experiments.simulated_measures import simulated_measures
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Totals
 
@@ -29,6 +29,6 @@ def summary(match: Match, totals: Totals, seed: int) -> dict[str, Any]:
         "games": totals.games,
         "drawn": round(totals["draws"].x),
         "seats": seats,
-        **game_of(match.rules).part("simulation").stats(totals),
+        **simulator_of(match.rules).stats(totals),
         "measures": measures,
     }

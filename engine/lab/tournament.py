@@ -14,7 +14,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed, percent
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.simulation import Match
 
@@ -25,7 +25,7 @@ Shares = Mapping[tuple[str, str], Tally]
 def entrants(rules: Rules) -> list[str]:
     """The bots that take part unless others are chosen."""
     game = game_of(rules)
-    return [bot for bot in game.bots if bot not in game.part("simulation").slow_bots()]
+    return [bot for bot in game.bots if bot not in simulator_of(rules).slow_bots()]
 
 
 def tournament(rules: Rules, bots: Sequence[str]) -> Experiment:

@@ -10,7 +10,7 @@ from engine.core.words import did_you_mean, listed, quoted
 from engine.games import rule_forms
 from engine.games.experiments.experiment import Experiment
 from engine.games.experiments.variant_comparison import Trial, Variant
-from engine.games.register import game_of
+from engine.games.register import game_of, simulator_of
 from engine.games.rule_forms import Field
 
 MOST_VALUES = 10
@@ -63,7 +63,7 @@ def _variant(base: Rules, key: str, field: Field, value: Any) -> Variant:
         return Variant(label, rule_forms.filled(base, name, typed), at)
     except RulesError as error:
         refusal = RulesError(f"With {label} the game cannot be played. {error.message}")
-    for repair in game_of(base).part("simulation").repairs(base):
+    for repair in simulator_of(base).repairs(base):
         try:
             rules = rule_forms.filled(base, name, {**repair, **typed})
         except RulesError:

@@ -128,7 +128,7 @@ def _is_over(game: LiveGame) -> bool:
 
 def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
     design = game_of(game.rules)
-    steps = design.part("playing").kept(game.rules, game.steps)
+    steps = design.scorekeeping.kept(game.rules, game.steps)
     if not steps:
         return game
     last = max((step.round, step.turn) for step in steps)

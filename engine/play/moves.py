@@ -20,10 +20,6 @@ def spelled(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _playing(game: LiveGame) -> Any:
-    return game_of(game.rules).part("playing")
-
-
 def _rng(game: LiveGame, seat: Seat) -> Random:
     """The same draw however often a step is worked out, and nothing to learn from one draw about another."""
     return Random(f"{game.seed}/{len(game.steps)}/{seat}")
@@ -34,7 +30,11 @@ def asked(game: LiveGame) -> Need | None:
     if game.closed:
         return None
     need = game.state.need()
-    if need is None and game.way == "scorekeeper" and (shown := _playing(game).shown_at_end(game.state, game.steps)):
+    if (
+        need is None
+        and game.way == "scorekeeper"
+        and (shown := game_of(game.rules).scorekeeping.shown_at_end(game.state, game.steps))
+    ):
         need = shown[0]
     return need
 
@@ -53,7 +53,8 @@ def options(game: LiveGame, seat: Seat) -> Sequence[Any]:
         return ()
     if game.way != "scorekeeper":
         return game.state.options(seat)
-    values = game.state.options(seat) if game.state.need() else _playing(game).shown_at_end(game.state, game.steps)[1]
+    shown = None if game.state.need() else game_of(game.rules).scorekeeping.shown_at_end(game.state, game.steps)
+    values: Sequence[Any] = shown[1] if shown else game.state.options(seat)
     if need.chance and seat != TABLE:
         values = (*values, None)  # what a player was dealt may stay unknown
     others = {**(dict.fromkeys(need.seats) if need.chance else {}), **game.committed}
@@ -94,7 +95,7 @@ def _next_step(game: LiveGame) -> Step | None:
     if need.chance and game.way != "scorekeeper":
         return state.deal(_rng(game, TABLE))
     if waiting(game):
-        return _playing(game).unseen(state) if game.way == "scorekeeper" else None
+        return game_of(game.rules).scorekeeping.unseen(state) if game.way == "scorekeeper" else None
     return need.met(dict(sorted(thought_ahead(game).committed.items())))
 
 
@@ -150,12 +151,13 @@ def undo(game: LiveGame) -> LiveGame:
 
 def can_play_on(game: LiveGame) -> bool:
     over = game.way == "scorekeeper" and not game.closed and asked(game) is None
-    return over and _playing(game).extra_round(game.state) is not None
+    return over and game_of(game.rules).scorekeeping.extra_round(game.state) is not None
 
 
 def play_on(game: LiveGame) -> LiveGame:
     """Deal a round that the real table plays although the game is decided."""
-    return _taken(game, _playing(game).extra_round(game.state)) if can_play_on(game) else game
+    deal = game_of(game.rules).scorekeeping.extra_round(game.state) if can_play_on(game) else None
+    return _taken(game, deal) if deal else game
 
 
 def turns(game: LiveGame) -> list[tuple[int, int]]:

@@ -4,7 +4,6 @@ A button carries what it does in `data-act`, and a move also its seat and value.
 """
 
 from html import escape
-from typing import Any
 
 from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
@@ -19,17 +18,12 @@ _ALL_AT_ONCE = 15
 _WIDE_COLUMNS = 12
 
 
-def _table(game: LiveGame) -> Any:
-    return game_of(game.rules).part("table")
-
-
 def _names(game: LiveGame) -> list[str]:
     return [player.name for player in game.players]
 
 
 def _scene(game: LiveGame, seat: Seat | None) -> Scene:
-    scene: Scene = _table(game).scene(game.state.view(seat), _names(game))
-    return scene
+    return game_of(game.rules).tabletop.scene(game.state.view(seat), _names(game))
 
 
 def _ready(game: LiveGame) -> list[Seat]:
@@ -41,7 +35,7 @@ def _ready(game: LiveGame) -> list[Seat]:
 def _spread(game: LiveGame, viewer: Seat | None, seat: Seat) -> Spread:
     need = moves.asked(game)
     assert need is not None
-    spread: Spread = _table(game).spread(
+    spread: Spread = game_of(game.rules).tabletop.spread(
         game.state.view(viewer), need.kind, seat, moves.options(game, seat), _names(game)
     )
     return spread

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING
 
 from engine.core.errors import StoreError
 from engine.core.judged_bids import NoExactAnswer, Progress, RoundReview
@@ -15,15 +15,27 @@ from engine.store import solved
 from engine.store.database import Store
 from engine.store.loading import load_games
 
+if TYPE_CHECKING:
+    from engine.games.parts import Solver
+
 _GAMES_A_WRITE = 16
 
 
-def solver_of(rules: Rules) -> Any:
-    """The game's `solving` module, if these rules have an exact answer."""
-    solving = game_of(rules).part("solving")
-    if reason := solving.obstacle(rules):
+def solvable(rules: Rules) -> bool:
+    solver = game_of(rules).solver
+    return solver is not None and not solver.obstacle(rules)
+
+
+def solver_of(rules: Rules) -> "Solver[Rules]":
+    """Raises `NoExactAnswer`, with the reason, unless these rules are solvable."""
+    game = game_of(rules)
+    if game.solver is None:
+        raise NoExactAnswer(
+            f"There is no exact answer for {game.title}: {game.why_no_solver}. The solver takes two-player auctions."
+        )
+    if reason := game.solver.obstacle(rules):
         raise NoExactAnswer(reason)
-    return solving
+    return game.solver
 
 
 def review(record: Record, progress: Progress = lambda share: None) -> list[RoundReview]:

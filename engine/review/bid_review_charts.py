@@ -7,7 +7,7 @@ import polars as pl
 from engine.answers import plots
 from engine.answers.sections import Chart, Figure
 from engine.answers.theme import ACCENT, GREY, colour
-from engine.core.judged_bids import Choice, Contest, Option, RoundReview, Split
+from engine.core.judged_bids import Contest, JudgedBid, Option, RoundReview, Split
 from engine.core.words import count, listed, number, percent, signed
 from engine.stats import rates
 
@@ -33,7 +33,7 @@ def _often(chance: float) -> str:
     return "under 0.1%" if chance < 0.001 else "over 99.9%" if 0.999 < chance < 1 else percent(chance)
 
 
-def _free_choices(rounds: Sequence[RoundReview], seat: int) -> list[Choice]:
+def _free_choices(rounds: Sequence[RoundReview], seat: int) -> list[JudgedBid]:
     made = (contest.choices[seat] for one in rounds for contest in one.contests)
     return [choice for choice in made if len(choice.options) > 1]
 
@@ -46,7 +46,7 @@ def verdict(rounds: Sequence[RoundReview], names: Sequence[str]) -> str:
     return f"Against best play, {names[0]}'s bids gave up {first_lost}, and {names[1]}'s gave up {second_lost}."
 
 
-def costliest(rounds: Sequence[RoundReview]) -> tuple[RoundReview, Contest, Choice] | None:
+def costliest(rounds: Sequence[RoundReview]) -> tuple[RoundReview, Contest, JudgedBid] | None:
     bids = [(one, contest, choice) for one in rounds for contest in one.contests for choice in contest.choices]
     return max((bid for bid in bids if bid[2].cost), key=lambda bid: bid[2].cost, default=None)
 
@@ -64,12 +64,12 @@ def figures(rounds: Sequence[RoundReview], names: Sequence[str]) -> list[Figure]
     return found
 
 
-def _mix(choice: Choice) -> str:
+def _mix(choice: JudgedBid) -> str:
     made = sorted((option for option in choice.options if option.chance), key=lambda option: -option.chance)
     return ", ".join(f"{option.bid} ({_often(option.chance)})" for option in made)
 
 
-def comment(choice: Choice) -> str:
+def comment(choice: JudgedBid) -> str:
     """A bid that best play ever makes is never called a mistake."""
     if len(choice.options) == 1:
         return "There was no choice."
@@ -88,7 +88,7 @@ def _label(option: Option) -> str:
     return f"{option.chance:.0%}" if option.chance >= 0.01 else "&lt;1%"
 
 
-def mix_chart(choice: Choice, name: str) -> Chart:
+def mix_chart(choice: JudgedBid, name: str) -> Chart:
     table = pl.DataFrame(
         {
             "Bid": [f"{o.bid}\nmade" if o.bid == choice.bid else str(o.bid) for o in choice.options],

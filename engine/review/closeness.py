@@ -121,7 +121,7 @@ def _answer(source: Source, tallies: Mapping[str, Tally], unit: str) -> str:
 def closeness(source: Source) -> Section:
     game = game_of(source.rules)
     measures = [measure for key in _FIGURES for measure in COMMON if measure.key == key]
-    tallies = tally_measures(source, game, measures)
+    tallies = tally_measures(source, game.summary_table, measures)
     [(games,)] = source.query("SELECT count(*) FROM chosen").rows()
     notes = []
     if unknown := games - tallies["lead_changes"].games:

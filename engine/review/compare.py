@@ -15,7 +15,7 @@ from engine.review.playtests import ASPECTS
 from engine.stats import rates
 from engine.stats.differences import difference
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.stats.measures import Measure, measures_of, tally_measures
+from engine.stats.measures import Measure, tally_measures
 from engine.stats.source import Source
 from engine.store.selection import Filter, Selection
 
@@ -32,7 +32,7 @@ class Side(NamedTuple):
     tallies: Mapping[Measure, Tally]
 
 
-class Row(NamedTuple):
+class ComparedMeasure(NamedTuple):
     """One measure. `change` is B less A, or None where a side has too few games for a verdict.
 
     `barred` names a side whose rules never let it happen. There is then nothing to estimate.
@@ -88,7 +88,7 @@ class Comparison(NamedTuple):
     b: Side
     shared: int
     shared_with: str
-    rows: Sequence[Row]
+    rows: Sequence[ComparedMeasure]
 
 
 def described(chosen: Filter) -> str:
@@ -122,7 +122,7 @@ def _power_leads(source: Source) -> dict[Measure, Tally]:
 
 def _measures(a: Rules, b: Rules) -> list[Measure]:
     """Of two different games, only what means the same in both."""
-    ours, theirs = measures_of(game_of(a), a), measures_of(game_of(b), b)
+    ours, theirs = game_of(a).measures(a), game_of(b).measures(b)
     if a.design == b.design:
         longer, shorter = sorted((ours, theirs), key=len, reverse=True)
         return list(dict.fromkeys([*longer, *shorter]))
@@ -139,7 +139,7 @@ def _side(con: Connection, chosen: Filter, measures: Sequence[Measure], without:
     if without:
         others, values = _ids(without)
         con.execute(f"DELETE FROM chosen WHERE game_id IN ({others})", values)
-    found = tally_measures(source, game_of(source.rules), measures)
+    found = tally_measures(source, game_of(source.rules).summary_table, measures)
     [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
     seated = (
         "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
@@ -148,12 +148,14 @@ def _side(con: Connection, chosen: Filter, measures: Sequence[Measure], without:
     return Side(source.rules, games, with_bots, frozenset(source.query(seated)["name"]), tallies)
 
 
-def judged(a: Mapping[Measure, Tally], b: Mapping[Measure, Tally], rules: Sequence[Rules] = ()) -> list[Row]:
+def judged(
+    a: Mapping[Measure, Tally], b: Mapping[Measure, Tally], rules: Sequence[Rules] = ()
+) -> list[ComparedMeasure]:
     """Each measure that both sides have: what is clear first, then the hints. `rules` are A's and B's."""
     measures = [measure for measure in a if a[measure].games and b.get(measure, Tally()).games]
-    own = [measures_of(game_of(one), one) for one in rules]
+    own = [game_of(one).measures(one) for one in rules]
     rows = [
-        Row(measure, a[measure], b[measure], None, "none", "B" if measure in own[0] else "A")
+        ComparedMeasure(measure, a[measure], b[measure], None, "none", "B" if measure in own[0] else "A")
         for measure in measures
         if own and (measure in own[0]) != (measure in own[1])
     ]
@@ -165,7 +167,7 @@ def judged(a: Mapping[Measure, Tally], b: Mapping[Measure, Tally], rules: Sequen
         strict = difference(measure, ours, theirs, RISK / 2 / len(measures))
         if _apart(strict) and min(ours.games, theirs.games) >= FEWEST_CLEAR:
             strength = "clear"
-        rows.append(Row(measure, ours, theirs, change, strength))
+        rows.append(ComparedMeasure(measure, ours, theirs, change, strength))
     return sorted(rows, key=lambda row: ("clear", "hint", "none").index(row.strength))
 
 
@@ -189,7 +191,7 @@ def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
     return Comparison(side_a, side_b, shared, shared_with, judged(side_a.tallies, side_b.tallies, (a.rules, b.rules)))
 
 
-def _moved(row: Row) -> str:
+def _moved(row: ComparedMeasure) -> str:
     label, shown = row.measure.label, row.measure.shown
     way = "rose" if row.b.value > row.a.value else "fell"
     return f"“{label.partition(', from')[0]}” {way} from {shown(row.a.value)} to {shown(row.b.value)}"
@@ -219,7 +221,7 @@ def answer(comparison: Comparison) -> str:
     return f"No difference shows, with {sizes}. Any change is too small for these games to reveal."
 
 
-def _enough(row: Row, measures: int) -> int:
+def _enough(row: ComparedMeasure, measures: int) -> int:
     assert row.change is not None
     error, games = (row.change.high - row.change.low) / 4, 2 / (1 / row.a.games + 1 / row.b.games)
     growth = max(games_for(row.change.value, error, RISK / 2 / measures), 1.5)

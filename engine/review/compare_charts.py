@@ -7,13 +7,13 @@ import polars as pl
 from engine.answers import plots
 from engine.answers.sections import Chart
 from engine.answers.theme import AMBER, BLUE, GREY, VERMILION
-from engine.review.compare import Row
+from engine.review.compare import ComparedMeasure
 
 COLOURS = {"A": BLUE, "B": VERMILION}
 _SHADES = {"clear": VERMILION, "hint": AMBER, "none": GREY}
 
 
-def _side_by_side(rows: Sequence[Row]) -> Chart:
+def _side_by_side(rows: Sequence[ComparedMeasure]) -> Chart:
     points = []
     for row in rows:
         for side, tally in (("A", row.a), ("B", row.b)):
@@ -27,7 +27,7 @@ def _side_by_side(rows: Sequence[Row]) -> Chart:
     return Chart("compare-rates", "How do the rates compare?", "Each with its likely range.", figure, table)
 
 
-def _changes(rows: Sequence[Row]) -> list[Chart]:
+def _changes(rows: Sequence[ComparedMeasure]) -> list[Chart]:
     axis = "B less A, in percentage points"
     points = [
         (row.measure.label, *(100 * end for end in row.change), f"{row.verdict}\n{row.detail}", _SHADES[row.strength])
@@ -42,7 +42,7 @@ def _changes(rows: Sequence[Row]) -> list[Chart]:
     return [Chart("compare-changes", "How far did each rate move?", caption, figure, table)]
 
 
-def table(rows: Sequence[Row]) -> pl.DataFrame:
+def table(rows: Sequence[ComparedMeasure]) -> pl.DataFrame:
     """Every measure. Shares are from 0 to 1."""
     numbers = dict.fromkeys(("A", "B", "B less A", "Low", "High"), pl.Float64)
     schema = {"Measure": pl.String, **numbers, "Games in A": pl.Int64, "Games in B": pl.Int64, "Verdict": pl.String}
@@ -54,7 +54,7 @@ def table(rows: Sequence[Row]) -> pl.DataFrame:
     return pl.DataFrame(cells, schema, orient="row")
 
 
-def charts(rows: Sequence[Row]) -> list[Chart]:
+def charts(rows: Sequence[ComparedMeasure]) -> list[Chart]:
     shares = [row for row in rows if row.measure.share and not row.barred]
     everything = Chart(
         "compare-table", "What are all the figures?", "Shares are from 0 to 1.", None, table(rows), wide=True

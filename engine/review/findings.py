@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.answers.findings import Finding, examples
 from engine.answers.thresholds import Concern, flagged, out_of
 from engine.core.words import count, listed, number, sentence
-from engine.games.game import Game
+from engine.games.game import AnyGame
 from engine.games.register import game_of
 from engine.stats.intervals import FEWEST_GAMES, Tally
 from engine.stats.measures import COMMON, Measure, tally_measures
@@ -70,7 +70,7 @@ def _length(source: Source, minutes: Tally, turns: Tally) -> Finding:
     return concern.finding(source, minutes, counts, in_turns)
 
 
-def _rulings(source: Source, game: Game, keys: Mapping[str, Sequence[str]]) -> Finding:
+def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -> Finding:
     """That a ruling came up is a fact, so it is at least a hint. It is clear when it keeps coming up."""
     [(games,)] = source.query("SELECT count(*) FROM chosen").rows()
     came_up = source.query(
@@ -110,9 +110,9 @@ def _rulings(source: Source, game: Game, keys: Mapping[str, Sequence[str]]) -> F
 
 def findings(source: Source) -> list[Finding]:
     game = game_of(source.rules)
-    own = game.part("findings")
-    needed = [*game.part("measures").measures(source.rules), *(_COMMON[key] for key in ("draws", "minutes", "turns"))]
-    tallies = tally_measures(source, game, needed)
+    own = game.findings
+    needed = [*game.own_measures(source.rules), *(_COMMON[key] for key in ("draws", "minutes", "turns"))]
+    tallies = tally_measures(source, game.summary_table, needed)
     keys = own.keys(source.rules)
     shared = [
         _draws(source, tallies["draws"]),

@@ -9,7 +9,7 @@ from engine.games.register import game_of
 from engine.review.closeness import length_charts
 from engine.stats import rates
 from engine.stats.intervals import Tally
-from engine.stats.measures import measures_of, tally_measures
+from engine.stats.measures import tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
 
@@ -19,8 +19,8 @@ DECIDED = rates.share("Games in which it came up", "game")
 
 def endings(source: Source) -> Section:
     game = game_of(source.rules)
-    measures = [measure for key in _HEADLINES for measure in measures_of(game, source.rules) if measure.key == key]
-    found = tally_measures(source, game, measures)
+    measures = [measure for key in _HEADLINES for measure in game.measures(source.rules) if measure.key == key]
+    found = tally_measures(source, game.summary_table, measures)
     draws, turns, minutes = found["draws"], found["turns"], found["minutes"]
     answer = "No game has a result yet."
     if draws.games:

@@ -71,7 +71,7 @@ def _answer(read: Mapping[Trait, Sequence[_Reading]]) -> str:
 
 
 def playing_style(source: Source) -> Section | None:
-    style: Style = game_of(source.rules).part("style").style(source.rules)
+    style: Style = game_of(source.rules).pages.style(source.rules)
     latest = f"SELECT game_id FROM chosen WHERE turns > 0 ORDER BY game_id DESC LIMIT {LATEST_GAMES}"
     [(first, games)] = source.query(f"SELECT min(game_id), count(*) FROM ({latest})").rows()
     if not games:

@@ -31,7 +31,7 @@ _PAGES = ("bids", "ties", "powers", "modifiers")
 Rows = Sequence[Mapping[str, Any]]
 
 
-class Contents(NamedTuple):
+class ReportContents(NamedTuple):
     """`games` are the latest and the findings' examples. `notes` and `playtests` carry their `total`."""
 
     rules: Rules
@@ -46,7 +46,7 @@ class Contents(NamedTuple):
 
 
 def _questions(rules: Rules) -> list[Question]:
-    own = game_of(rules).part("pages")
+    own = game_of(rules).pages
     views = [question for page in _PAGES for question in own.questions(page, rules)]
     return [overview.endings, overview.rulings, closeness, *views, results_by_player, head_to_head]
 
@@ -82,12 +82,12 @@ def _playtests(source: Selection) -> Rows:
     ).to_dicts()
 
 
-def gather(source: Selection) -> Contents:
+def gather(source: Selection) -> ReportContents:
     """All that the report needs from the database, so that the connection can close before it is laid out."""
     found = findings.findings(source)
     latest = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {MOST_GAMES}")["game_id"]
     listed = listing.games(source.con, source.filter, only=[*latest, *(game for one in found for game in one.games)])
-    return Contents(
+    return ReportContents(
         source.rules,
         described(source.filter),
         listing.census(source.con, source.filter),
@@ -131,7 +131,7 @@ def _template() -> jinja2.Template:
     return environment.get_template("report.html")
 
 
-def render(contents: Contents) -> str:
+def render(contents: ReportContents) -> str:
     rules, census, sections = contents.rules, contents.census, contents.sections
     figures = [chart.figure for section in sections for chart in section.charts if chart.figure]
     clauses = groupby(game_of(rules).explain(rules), lambda clause: clause.heading)

@@ -16,5 +16,5 @@ def stats(source: Selection) -> dict[str, Any]:
         "drawn": census.drawn,
         "with_bots": census.with_bots,
         "left_out": census.left_out,
-        **game_of(source.rules).part("stats").summary(source),
+        **game_of(source.rules).counts.summary(source),
     }

@@ -17,12 +17,12 @@ GAMES_RULED = 8
 
 
 def _blank(rules: Rules) -> Blank:
-    blank: Blank = game_of(rules).part("blank").blank(rules)
+    blank: Blank = game_of(rules).sheet.blank(rules)
     return blank
 
 
 def header(rules: Rules) -> bytes:
-    return f"{','.join(game_of(rules).part('log').COLUMNS)}\n".encode()
+    return f"{','.join(game_of(rules).sheet.COLUMNS)}\n".encode()
 
 
 def example(rules: Rules) -> tuple[str, bytes]:

@@ -53,5 +53,5 @@ def mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool
 
 def are_plays(values: Sequence[str]) -> bool:
     """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
-    plays = [text for text in values if any(game.part("log").is_play(text) for game in GAMES.values())]
+    plays = [text for text in values if any(game.sheet.is_play(text) for game in GAMES.values())]
     return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])

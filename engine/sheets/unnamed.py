@@ -19,7 +19,7 @@ def _reads_as(kind: str, text: str) -> bool:
     for rules in built_in().values():
         if rules.settings().get("powers"):
             try:
-                game_of(rules).part("spelling").read(rules, kind, text)
+                game_of(rules).sheet.spelled(rules, kind, text)
             except FacedownError:
                 continue
             return True

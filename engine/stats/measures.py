@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.core.rules import Rules
 from engine.core.words import count, number, percent, signed
-from engine.games.game import Game
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.source import Source
 
@@ -74,12 +72,8 @@ COMMON = (
 )
 
 
-def measures_of(game: Game, rules: Rules) -> list[Measure]:
-    return [*game.part("measures").measures(rules), *COMMON]
-
-
-def tally_measures(source: Source, game: Game, measures: Sequence[Measure]) -> Mapping[str, Tally]:
-    rows = f"chosen JOIN {game.summary_table} USING (game_id)"
+def tally_measures(source: Source, summary_table: str, measures: Sequence[Measure]) -> Mapping[str, Tally]:
+    rows = f"chosen JOIN {summary_table} USING (game_id)"
     pairs = ", ".join(f"({m.x})::DOUBLE AS x{i}, ({m.n})::DOUBLE AS n{i}" for i, m in enumerate(measures))
     found = tally_pairs(source, f"SELECT {pairs} FROM {rows}", len(measures))
     return {measure.key: tally for measure, tally in zip(measures, found, strict=True)}

@@ -29,7 +29,7 @@ class Standin(NamedTuple):
     identical: bool
 
 
-class Restored(NamedTuple):
+class BroughtBack(NamedTuple):
     back: list[int]
     held: dict[int, Standin]
     """Those that stay deleted, because another game stands for them."""
@@ -95,9 +95,9 @@ def standins(con: Connection, game_ids: Sequence[int]) -> dict[int, Standin]:
     return {game_id: found for game_id in deleted if (found := family.standin(game_id))}
 
 
-def restore_games(con: Connection, game_ids: Sequence[int], swap: bool = False) -> Restored:
+def restore_games(con: Connection, game_ids: Sequence[int], swap: bool = False) -> BroughtBack:
     """With `swap`, a game takes the place of the one that stands for it, which can be brought back in its turn."""
-    family, result = _Family(con, game_ids), Restored([], {})
+    family, result = _Family(con, game_ids), BroughtBack([], {})
     # Of several versions of one game, the latest is the one that comes back.
     for game_id in sorted((family.kin.keys() - family.live) & set(game_ids), reverse=True):
         standin = family.standin(game_id)

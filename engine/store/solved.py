@@ -8,7 +8,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.judged_bids import Choice, Contest, Option, RoundReview
+from engine.core.judged_bids import Contest, JudgedBid, Option, RoundReview
 from engine.store.tables import insert
 
 Rows = list[tuple[Any, ...]]
@@ -41,12 +41,12 @@ def keep_reviews(con: Connection, reviews: Mapping[int, Sequence[RoundReview]]) 
         insert(con, table, rows)
 
 
-def _tie_facts(first: Choice, second: Choice) -> tuple[bool, bool, float]:
+def _tie_facts(first: JudgedBid, second: JudgedBid) -> tuple[bool, bool, float]:
     chance = sum(a.chance * b.chance for a in first.options for b in second.options if a.bid == b.bid)
     return len(first.options) + len(second.options) > 2, first.bid == second.bid, chance
 
 
-def _bid_row(contest: Contest, choice: Choice) -> tuple[Any, ...]:
+def _bid_row(contest: Contest, choice: JudgedBid) -> tuple[Any, ...]:
     blind_cost = fmean(option.cost for option in choice.options)
     best_bid = sum(option.bid * option.chance for option in choice.options)
     return (
@@ -61,7 +61,7 @@ def kept_review(con: Connection, game_id: int) -> list[RoundReview]:
 
     choices, contests = defaultdict(list), defaultdict(list)
     for number, turn, seat, bid, options in rows("round, turn, seat, bid, options", "solved_bids"):
-        choices[number, turn].append(Choice(seat, bid, tuple(Option(*option) for option in json.loads(options))))
+        choices[number, turn].append(JudgedBid(seat, bid, tuple(Option(*option) for option in json.loads(options))))
     for number, *facts in rows("round, turn, cards_left, card, pot, card_order, luck", "solved_turns"):
         contests[number].append(Contest._make([*facts, tuple(choices[number, facts[0]])]))
     return [

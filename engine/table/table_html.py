@@ -16,7 +16,7 @@ KEYS = "1234567890qwetyiopadfghjklzxvb"
 """The key for each card of a hand, left to right. S stops, U undoes, and Streamlit has R and C."""
 
 
-class Side(NamedTuple):
+class SeatArea(NamedTuple):
     """One player's side of the table. `badge`, `hand` and `laid` are markup."""
 
     badge: str
@@ -34,7 +34,7 @@ class Scene(NamedTuple):
 
     seat: Seat | None
     progress: str
-    sides: Sequence[Side]
+    sides: Sequence[SeatArea]
     stake: str
     last: str
     news: Sequence[str]

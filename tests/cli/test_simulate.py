@@ -68,7 +68,7 @@ def test_a_wrong_request_says_how_to_mend_it(facedown, words, status, said):
 
 
 def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
-    progress = running._Run._result
+    progress = running._BenchRun._result
 
     def interrupted(run, future):
         if run.totals[0].games:
@@ -77,7 +77,7 @@ def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
             raise KeyboardInterrupt
         return progress(run, future)
 
-    monkeypatch.setattr(running._Run, "_result", interrupted)
+    monkeypatch.setattr(running._BenchRun, "_result", interrupted)
     ran = facedown("simulate", "--games", 10**9, "--json")
     assert ran.status == 130
     assert f"Stopped after {ran.json['games']:,} of 1,000,000,000 games." in ran.err

@@ -57,7 +57,7 @@ def standard(records):
     return [
         {"game": r.label, "rules": r.rules.name, **{k: "" if v is None else str(v) for k, v in row.items()}}
         for r in records
-        for row in game_of(r.rules).part("log").write(r)
+        for row in game_of(r.rules).sheet.write(r)
     ]
 
 

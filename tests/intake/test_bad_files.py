@@ -163,7 +163,7 @@ def test_any_text_is_a_value_that_the_log_can_spell_or_is_refused(name, kinds, t
     rules = built_in()[name]
     for kind in kinds.split():
         try:
-            value = game_of(rules).part("spelling").read(rules, kind, text)
+            value = game_of(rules).sheet.spelled(rules, kind, text)
         except FacedownError as error:
             assert error.message.endswith((".", "?"))
         else:

@@ -6,7 +6,7 @@ import pytest
 from engine.core.errors import FacedownError
 from engine.games.auction.lab.kernel import Kernel
 from engine.games.experiments.simulated_measures import simulated_measures
-from engine.games.register import game_of
+from engine.games.register import game_of, studies_of
 from engine.games.rulebook import built_in
 from engine.lab import people, planning
 from engine.lab.running import Bench
@@ -28,7 +28,7 @@ def evening(match, games):
 
 @pytest.mark.parametrize("match", [Match.among(RULES["mana-3p"], "reader"), Match.among(RULES["waves"], "tactician")])
 def test_habits_mean_the_same_for_simulated_and_stored_games(match):
-    part = game_of(match.rules).part("habits")
+    part = studies_of(match.rules)
     stored, [simulated] = evening(match, 12), Bench(12, 5).play([match.observed(part.count_habits)])
     habits = part.habits(match.rules)
     assert len(habits) == 4

@@ -59,7 +59,7 @@ def test_measures_mean_the_same_for_simulated_and_stored_games(name, keys, bots)
     measures = simulated_measures(game, rules)
     simulated = Bench(60, 3).play([match])[0]
     with sample_source(match, 60, 3) as source:
-        stored = tally_measures(source, game, measures)
+        stored = tally_measures(source, game.summary_table, measures)
     for measure in measures:
         assert stored[measure.key].games
         assert astuple(simulated[measure.key]) == pytest.approx(astuple(stored[measure.key])), measure.key

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from engine.games.register import game_of
+from engine.games.register import studies_of
 from engine.games.rulebook import built_in
 from engine.lab.running import Bench
 from engine.stats.simulation import Match
@@ -22,7 +22,7 @@ ODD = [
 
 
 def studies(rules):
-    return {study.key: study for study in game_of(rules).part("studies").studies(rules)}
+    return {study.key: study for study in studies_of(rules).studies(rules)}
 
 
 @cache

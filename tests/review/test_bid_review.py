@@ -5,7 +5,7 @@ from statistics import fmean
 import pytest
 
 from engine.core.errors import StoreError
-from engine.core.judged_bids import Choice, Contest, NoExactAnswer, Option, RoundReview, Split
+from engine.core.judged_bids import Contest, JudgedBid, NoExactAnswer, Option, RoundReview, Split
 from engine.core.record import Moment, Player
 from engine.core.referee import play_out
 from engine.games.auction.analysis import best_play
@@ -117,7 +117,7 @@ def test_rounded_parts_still_add_up():
     ],
 )
 def test_a_bid_that_best_play_ever_makes_is_not_blamed(bid, options, said):
-    assert bid_review_charts.comment(Choice(0, bid, tuple(Option(*option) for option in options))) == said
+    assert bid_review_charts.comment(JudgedBid(0, bid, tuple(Option(*option) for option in options))) == said
 
 
 def test_the_split_is_shown_from_the_winners_side():
@@ -204,7 +204,7 @@ def made_up_review(costs):
     choices = []
     for seat, cost in enumerate(costs):
         good, other = (1, 2) if seat == 0 else (2, 1)
-        choices.append(Choice(seat, other if cost else good, (Option(good, 1, 0), Option(other, 0, cost or 1))))
+        choices.append(JudgedBid(seat, other if cost else good, (Option(good, 1, 0), Option(other, 0, cost or 1))))
     return [RoundReview(1, 0, 0, 0, None, tuple(Contest(n, 11 - n, "1", 1, 0, 0, tuple(choices)) for n in (5, 6)))]
 
 

@@ -53,7 +53,7 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
     with store.read() as con:
         source = Selection(con, Filter(rules))
         for page in ("bids", "ties", "powers", "modifiers"):
-            sections = (question(source) for question in game_of(rules).part("pages").questions(page, rules))
+            sections = (question(source) for question in game_of(rules).pages.questions(page, rules))
             pages.setdefault(page, set()).update(section.key for section in sections if section)
     for finding in everything:
         assert finding.anchor in pages[finding.page], finding

@@ -30,7 +30,7 @@ posix_only = pytest.mark.skipif(os.name == "nt", reason="makes the fault with PO
 
 
 def write_log(path, games, seed):
-    log = game_of(MANA).part("log")
+    log = game_of(MANA).sheet
     records = bot_games(MANA, games, seed, ("random", "matcher"))
     rows = [
         {"game": game.label, "session": path.stem, "rules": "mana", **row}

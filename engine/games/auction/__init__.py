@@ -1,14 +1,102 @@
 """Mana and classic GOPS."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from engine.games.auction.play import bots
 from engine.games.auction.play.expert import EXPERT
 from engine.games.auction.rules import explain, facts, referee
 from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import AuctionState
 from engine.games.game import Game
 
-AUCTION = Game(
+if TYPE_CHECKING:
+    from engine.games import parts
+    from engine.stats.measures import Measure
+
+
+class Auction(Game[AuctionRules, AuctionState]):
+    @property
+    def sheet(self) -> parts.SheetFormat[AuctionRules]:
+        from engine.games.auction.sheet import log
+
+        return log
+
+    @property
+    def form(self) -> parts.Form[AuctionRules]:
+        from engine.games.auction.rules import editing
+
+        return editing
+
+    @property
+    def scorekeeping(self) -> parts.Scorekeeping[AuctionRules, AuctionState]:
+        from engine.games.auction.play import scorekeeping
+
+        return scorekeeping
+
+    @property
+    def tabletop(self) -> parts.Tabletop[AuctionRules]:
+        from engine.games.auction.play import table
+
+        return table
+
+    @property
+    def counts(self) -> parts.Counts:
+        from engine.games.auction.analysis import stats
+
+        return stats
+
+    @property
+    def pages(self) -> parts.Pages[AuctionRules]:
+        from engine.games.auction.analysis import pages
+
+        return pages
+
+    @property
+    def findings(self) -> parts.Findings[AuctionRules]:
+        from engine.games.auction.analysis import findings
+
+        return findings
+
+    @property
+    def bulk(self) -> parts.BulkReferee[AuctionRules]:
+        from engine.games.auction.sheet import bulk
+
+        return bulk
+
+    @property
+    def power_inference(self) -> parts.PowerInference:
+        from engine.games.auction.analysis.hidden import one_game
+
+        return one_game
+
+    @property
+    def simulator(self) -> parts.Simulator[AuctionRules, AuctionState]:
+        from engine.games.auction.lab import simulation
+
+        return simulation
+
+    @property
+    def studies(self) -> parts.Studies[AuctionRules, AuctionState]:
+        from engine.games.auction.lab import studies
+
+        return studies
+
+    @property
+    def solver(self) -> parts.Solver[AuctionRules]:
+        from engine.games.auction.solver import solving
+
+        return solving
+
+    def own_measures(self, rules: AuctionRules) -> list[Measure]:
+        from engine.games.auction.analysis.measures import measures
+
+        return measures(rules)
+
+
+AUCTION = Auction(
     title="Mana and GOPS",
-    package=__name__,
     rules=AuctionRules,
     built_in=("mana", "mana-open", "mana-3p", "mana-air", "mana-air-3p", "gops", "gops-3p"),
     start=referee.start,

@@ -14,7 +14,7 @@ from engine.answers.theme import power_colours
 from engine.core.rules import Rules
 from engine.core.words import count, listed, signed
 from engine.games.experiments.simulated_measures import rate
-from engine.games.game import Game
+from engine.games.game import AnyGame
 from engine.stats.differences import interval
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure
@@ -118,7 +118,7 @@ def lower(label: str) -> str:
     return label[:1].lower() + label[1:]
 
 
-def bot_colours(game: Game) -> dict[str, str]:
+def bot_colours(game: AnyGame) -> dict[str, str]:
     return power_colours(list(game.bots))
 
 

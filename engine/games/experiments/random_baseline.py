@@ -5,10 +5,10 @@ from random import Random
 
 from engine.core.referee import State, play_out
 from engine.core.rules import Rules
-from engine.games.game import Game
+from engine.games.game import AnyGame
 
 
-def random_games(game: Game, rules: Rules, steps: int) -> Iterator[State]:
+def random_games(game: AnyGame, rules: Rules, steps: int) -> Iterator[State]:
     """The ends of seeded games between random bots, until about so many steps have been played."""
     rng, bots = Random(0), [game.bot("random")] * rules.seats
     while steps > 0:

@@ -2,8 +2,8 @@
 
 from engine.core.rules import Rules
 from engine.core.words import number, signed
-from engine.games.game import Game
-from engine.stats.measures import Measure, measures_of
+from engine.games.game import AnyGame
+from engine.stats.measures import Measure
 
 
 class Precise(Measure):
@@ -13,9 +13,9 @@ class Precise(Measure):
         return signed(value, 2) if self.signed else number(value, 2)
 
 
-def simulated_measures(game: Game, rules: Rules) -> list[Measure]:
+def simulated_measures(game: AnyGame, rules: Rules) -> list[Measure]:
     """The measures of people's games, but for the time that they take."""
-    return [Precise(*measure) for measure in measures_of(game, rules) if measure.key != "minutes"]
+    return [Precise(*measure) for measure in game.measures(rules) if measure.key != "minutes"]
 
 
 def rate(key: str, label: str, unit: str = "game") -> Measure:

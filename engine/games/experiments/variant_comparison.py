@@ -13,7 +13,7 @@ from engine.core.words import count, listed, sentence
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import Axes, Experiment, Played
 from engine.games.experiments.simulated_measures import rate, simulated_measures
-from engine.games.game import Game
+from engine.games.game import AnyGame
 from engine.stats.differences import difference
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
@@ -120,7 +120,7 @@ class Trial:
     With `skill`, each bot also plays against random players, to show whether thinking pays more or less.
     """
 
-    game: Game
+    game: AnyGame
     variants: Sequence[Variant]
     bots: Sequence[str]
     skill: bool = True

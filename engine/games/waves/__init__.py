@@ -1,13 +1,83 @@
 """The Waves of Fight."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from engine.games.game import Game
 from engine.games.waves.play import bots
 from engine.games.waves.rules import explain, facts, referee, scoring
 from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.referee import WavesState
 
-WAVES = Game(
+if TYPE_CHECKING:
+    from engine.games import parts
+    from engine.stats.measures import Measure
+
+
+class Waves(Game[WavesRules, WavesState]):
+    @property
+    def sheet(self) -> parts.SheetFormat[WavesRules]:
+        from engine.games.waves.sheet import log
+
+        return log
+
+    @property
+    def form(self) -> parts.Form[WavesRules]:
+        from engine.games.waves.rules import editing
+
+        return editing
+
+    @property
+    def scorekeeping(self) -> parts.Scorekeeping[WavesRules, WavesState]:
+        from engine.games.waves.play import scorekeeping
+
+        return scorekeeping
+
+    @property
+    def tabletop(self) -> parts.Tabletop[WavesRules]:
+        from engine.games.waves.play import table
+
+        return table
+
+    @property
+    def counts(self) -> parts.Counts:
+        from engine.games.waves.analysis import stats
+
+        return stats
+
+    @property
+    def pages(self) -> parts.Pages[WavesRules]:
+        from engine.games.waves.analysis import pages
+
+        return pages
+
+    @property
+    def findings(self) -> parts.Findings[WavesRules]:
+        from engine.games.waves.analysis import findings
+
+        return findings
+
+    @property
+    def simulator(self) -> parts.Simulator[WavesRules, WavesState]:
+        from engine.games.waves.lab import simulation
+
+        return simulation
+
+    @property
+    def studies(self) -> parts.Studies[WavesRules, WavesState]:
+        from engine.games.waves.lab import studies
+
+        return studies
+
+    def own_measures(self, rules: WavesRules) -> list[Measure]:
+        from engine.games.waves.analysis.measures import measures
+
+        return measures(rules)
+
+
+WAVES = Waves(
     title="The Waves of Fight",
-    package=__name__,
     rules=WavesRules,
     built_in=("waves",),
     start=referee.start,
@@ -22,4 +92,5 @@ WAVES = Game(
     bots=bots.BOTS,
     sample_bots=("greedy", "staller", "tactician"),
     score_unit="marker",
+    why_no_solver="each hand is hidden, and there are too many deals to try",
 )

@@ -110,7 +110,8 @@ def test_it_joins_no_study_or_sample_unless_chosen():
 
 def test_it_never_waits_for_the_compiler():
     script = (
-        "import random, sys; from engine.games.auction import AUCTION as game; from engine.games.rulebook import built_in;"
+        "import random, sys; from engine.games.auction import AUCTION as game;"
+        "from engine.games.rulebook import built_in;"
         "from engine.core.referee import play_out;"
         "play_out(game.start(built_in()['mana']), [game.bot('expert')] * 2, random.Random(1)); print(*sys.modules)"
     )

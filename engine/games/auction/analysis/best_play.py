@@ -37,7 +37,7 @@ UNLEARNT = Concern(
 )  # fmt: skip
 
 
-class Totals(NamedTuple):
+class ReviewTotals(NamedTuple):
     """`of_blind` is what was given up for every 100 points that random bids would have."""
 
     given_up: Tally
@@ -72,11 +72,11 @@ def seat_games(source: Source) -> str:
     """
 
 
-def totals(source: Source) -> Totals:
+def totals(source: Source) -> ReviewTotals:
     each = "count(*)"
     bids = ("sum(cost)", each), ("sum(blind_cost)", each), ("100 * sum(cost)", "sum(blind_cost)")
     ties = ("count(*) FILTER (tied)", each), ("sum(tie_chance)", each), ("100 * sum(tied::INTEGER - tie_chance)", each)
-    return Totals(
+    return ReviewTotals(
         *rates.several(source, chosen_bids(source), *bids, ("count(*) FILTER (good = 1)", each)),
         *rates.several(source, TURNS, *ties),
     )
@@ -101,7 +101,7 @@ def findings(source: Source) -> list[Finding]:
     return [*results, _habitual_ties(source, found), *_improving(source, found.given_up)]
 
 
-def _habitual_ties(source: Source, found: Totals) -> Finding:
+def _habitual_ties(source: Source, found: ReviewTotals) -> Finding:
     concern = Concern(
         "habitual-ties", _EXTRA_TIES, 2, 12, "ties come from the players' habits more than from the rules",
         "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",),

@@ -3,6 +3,7 @@
 from engine.answers.seats import seats
 from engine.answers.sections import Question
 from engine.games.auction.analysis.power_inference import readable
+from engine.games.auction.analysis.style import style as style
 from engine.games.auction.analysis.views import bids, powers, symbols, ties
 from engine.games.auction.rules.keys import AuctionRules
 

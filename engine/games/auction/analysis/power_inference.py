@@ -13,11 +13,11 @@ from engine.answers.theme import GREY, power_colours
 from engine.core.words import count, percent, signed
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
-from engine.games.auction.analysis.hidden.one_game import SURENESS, in_game
+from engine.games.auction.analysis.hidden.one_game import SURENESS
 from engine.games.auction.analysis.hidden.plays import Plays
 from engine.games.auction.analysis.hidden.readings import (
     SURE,
-    Reading,
+    Beliefs,
     calibration,
     early,
     hidden,
@@ -30,8 +30,6 @@ from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.source import Source
-
-__all__ = ["in_game", "readable"]
 
 QUESTION = "Can the opponent's power be read, and does bluffing pay?"
 MOST_LISTED = 100
@@ -57,7 +55,7 @@ def _tallied(names: list[str], rows: Sequence[tuple[tuple[object, ...], Tally]])
     return pl.DataFrame(found, [*names, *Tally.__dataclass_fields__], orient="row")
 
 
-def _by_turn(rules: AuctionRules, reading: Reading) -> Chart:
+def _by_turn(rules: AuctionRules, reading: Beliefs) -> Chart:
     rows = []
     for code, power in enumerate(rules.powers):
         holds = reading.plays.powers == code
@@ -79,7 +77,7 @@ def _by_turn(rules: AuctionRules, reading: Reading) -> Chart:
     return Chart("sureness", "How sure could an opponent be?", caption, figure, table)
 
 
-def _when_readable(reading: Reading) -> Chart:
+def _when_readable(reading: Beliefs) -> Chart:
     turns, first = range(1, reading.sure.shape[1] + 1), reading.readable_from.min(axis=1)
     rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
     table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
@@ -88,7 +86,7 @@ def _when_readable(reading: Reading) -> Chart:
     return Chart("readable-by-turn", "When do powers become readable?", caption, figure, table, _THEIRS)
 
 
-def _checked(reading: Reading) -> Chart:
+def _checked(reading: Beliefs) -> Chart:
     bands = calibration(reading.believed, reading.plays.powers)
     found = _tallied(["_name", "How sure it was"], [((f"{percent(said)} sure", said), right) for said, right in bands])
     table = rates.estimated(found, RIGHT, lambda row: f"When it was {row['_name']}")
@@ -140,7 +138,7 @@ def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
     return tally(most["lead"].to_numpy(), np.ones(most.height))
 
 
-def _answer(rules: AuctionRules, reading: Reading, gain: Tally, lead: Tally) -> str:
+def _answer(rules: AuctionRules, reading: Beliefs, gain: Tally, lead: Tally) -> str:
     turns, by_end = len(rules.deck), read_by(reading, len(rules.deck))
     seen = (
         f"an opponent could be {percent(SURE)} sure of {read_by(reading, early(rules)).x:,.0f} of "

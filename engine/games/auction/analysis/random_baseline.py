@@ -6,7 +6,7 @@ from typing import cast
 
 from engine.games.auction import AUCTION
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 from engine.games.experiments.random_baseline import random_games
 
 
@@ -15,5 +15,5 @@ def random_tie_rate(rules: AuctionRules) -> float:
     """Exact for two players. With more it depends on who sits out, so it is played out over some 20,000 turns."""
     if rules.players == 2:
         return sum(copies**2 for copies in Counter(rules.bids).values()) / len(rules.bids) ** 2
-    turns = [turn for end in random_games(AUCTION, rules, 40_000) for turn in cast(State, end).history]
+    turns = [turn for end in random_games(AUCTION, rules, 40_000) for turn in cast(AuctionState, end).history]
     return sum(turn.result != "won" for turn in turns) / len(turns)

@@ -4,7 +4,7 @@ from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.auction.rules.facts import TABLES, facts
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 from engine.stats.measures import Measure
 from engine.stats.simulation import Pairs
 
@@ -24,7 +24,7 @@ def habits(rules: AuctionRules) -> list[Measure]:
     return found
 
 
-def count_habits(steps: list[Step], state: State) -> Pairs:
+def count_habits(steps: list[Step], state: AuctionState) -> Pairs:
     half, bids = state.rules.best_worth[None] // 2, dict[str, list[int]]()
     for row in facts(Record("", (), steps, state)).rows["bids"]:
         bid = dict(zip(TABLES["bids"], row, strict=True))

@@ -6,16 +6,15 @@ from typing import TYPE_CHECKING, Any
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.auction import AUCTION
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
 from engine.games.auction.play.bots import suspected
 from engine.games.auction.rules.facts import TABLES, facts
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 
 if TYPE_CHECKING:
     from engine.games.auction.lab.kernel import Kernel
-
-COMPILED_BOTS = ("random", "matcher", "raiser", "blocker", "reader", "bluffer")
 
 
 def usual_bots(rules: AuctionRules) -> tuple[str, ...]:
@@ -40,14 +39,16 @@ def has_kernel(match: Match) -> bool:
     return set(match.bots) <= set(COMPILED_BOTS)
 
 
-def kernel(match: Match) -> "Kernel":
+def kernel(match: Match) -> "Kernel | None":
+    if not has_kernel(match):
+        return None
     from engine.games.auction.lab.kernel import Kernel
 
     assert isinstance(match.rules, AuctionRules)
     return Kernel(match.rules, match.bots)
 
 
-def pairs(steps: list[Step], state: State) -> Pairs:
+def pairs(steps: list[Step], state: AuctionState) -> Pairs:
     """A sitter is the first player to sit a tie out; of two at once, the one in the earlier seat."""
     rules, outcome, known = state.rules, state.outcome(), facts(Record("", (), steps, state))
     game = dict(zip(TABLES["auction_games"], known.rows["auction_games"][0], strict=True))
@@ -77,7 +78,7 @@ def stats(totals: Totals) -> dict[str, Any]:
     return {"ties": {key: round(value) for key, value in ties.items()}}
 
 
-def power_read(steps: list[Step], state: State) -> Pairs:
+def power_read(steps: list[Step], state: AuctionState) -> Pairs:
     """The chance that a reader in the first seat would name the second seat's power, after each tenth of the game."""
     hidden = state.view(0)._replace(powers=(state.powers[0], *[None] * (state.rules.players - 1)))
     turns, found = len(state.history), {}

@@ -10,8 +10,10 @@ from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import listed, number, percent, sentence
 from engine.games.auction import AUCTION
-from engine.games.auction.lab.habits import count_habits, habits
-from engine.games.auction.lab.simulation import COMPILED_BOTS, power_read, repairs, usual_bots
+from engine.games.auction.lab.habits import count_habits as count_habits
+from engine.games.auction.lab.habits import habits as habits
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
+from engine.games.auction.lab.simulation import power_read, repairs, usual_bots
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point, Study

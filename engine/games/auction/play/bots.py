@@ -6,7 +6,7 @@ from random import Random
 
 from engine.core.referee import Bot, Seat
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import View
+from engine.games.auction.rules.referee import AuctionView
 
 LEANS = (0, 0, 1, 2)
 """How many cards above its plan a bot may go, each as likely. Without it, bots that think alike would always tie."""
@@ -23,25 +23,25 @@ def _nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> i
     return min(bids, key=lambda bid: abs(bid * best - target))
 
 
-def _matching(view: View, bids: Sequence[int], powers: Powers) -> int:
+def _matching(view: AuctionView, bids: Sequence[int], powers: Powers) -> int:
     """The bid that matches what the pot is worth to these powers, on average."""
     rules = view.rules
     pot = sum(rules.worth(view.pot, power) for power in powers)
     return _nearest(bids, rules, pot, sum(rules.best_worth[power] for power in powers))
 
 
-def _own_power(view: View) -> str | None:
+def _own_power(view: AuctionView) -> str | None:
     return None if view.seat is None else view.powers[view.seat]
 
 
-def _possible(view: View, rival: Seat) -> Powers:
+def _possible(view: AuctionView, rival: Seat) -> Powers:
     """The powers that a rival may have, before any bid is read."""
     if view.powers[rival] is not None or not view.rules.powers:
         return [view.powers[rival]]
     return [power for power in view.rules.powers if power not in view.powers]
 
 
-def suspected(view: View, rival: Seat) -> Powers:
+def suspected(view: AuctionView, rival: Seat) -> Powers:
     """The powers for which a rival's bids lie closest to what the pots were worth."""
     rules, possible = view.rules, _possible(view, rival)
     if len(possible) == 1:
@@ -57,7 +57,7 @@ def suspected(view: View, rival: Seat) -> Powers:
     return [power for power, missed in zip(possible, misses, strict=True) if missed == min(misses)]
 
 
-def _contest(view: View, suspect: Callable[[View, Seat], Powers], rng: Random) -> int:
+def _contest(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers], rng: Random) -> int:
     """Top the bid that it expects, if that costs at most one card more than a fair price. Else give the pot up.
 
     A fair price counts what the pot gives the bot and what it denies the rivals alike.
@@ -72,30 +72,30 @@ def _contest(view: View, suspect: Callable[[View, Seat], Powers], rng: Random) -
     return hand[min(planned + LEANS[int(rng.random() * len(LEANS))], len(hand) - 1)]
 
 
-def random(view: View, rng: Random) -> int:
+def random(view: AuctionView, rng: Random) -> int:
     return view.options[int(rng.random() * len(view.options))]
 
 
-def matcher(view: View, rng: Random) -> int:
+def matcher(view: AuctionView, rng: Random) -> int:
     return _matching(view, view.options, [_own_power(view)])
 
 
-def raiser(view: View, rng: Random) -> int:
+def raiser(view: AuctionView, rng: Random) -> int:
     matched = _matching(view, view.rules.full_hand, [_own_power(view)])
     # With nothing higher it gives a single card up cheaply, but fights for a carried pot.
     fallback = view.options[-1] if len(view.pot) > 1 else view.options[0]
     return next((bid for bid in view.options if bid > matched), fallback)
 
 
-def blocker(view: View, rng: Random) -> int:
+def blocker(view: AuctionView, rng: Random) -> int:
     return _contest(view, _possible, rng)
 
 
-def reader(view: View, rng: Random) -> int:
+def reader(view: AuctionView, rng: Random) -> int:
     return _contest(view, suspected, rng)
 
 
-def bluffer(view: View, rng: Random) -> int:
+def bluffer(view: AuctionView, rng: Random) -> int:
     rules, power, honest = view.rules, _own_power(view), reader(view, rng)
     early = len(view.history) < len(rules.deck) // 3
     if power is not None and not rules.powers_public and early and rng.random() < BLUFF_CHANCE:

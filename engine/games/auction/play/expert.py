@@ -4,13 +4,13 @@ from random import Random
 
 from engine.core.referee import Bot
 from engine.games.auction.play.bots import BOTS
-from engine.games.auction.rules.referee import View
+from engine.games.auction.rules.referee import AuctionView
 
 STAND_IN = "blocker"
 """The plain bot that does best at three players, as `python -m benchmarks.expert stand-in` shows."""
 
 
-def expert(view: View, rng: Random) -> int:
+def expert(view: AuctionView, rng: Random) -> int:
     if view.rules.players > 2:
         return int(BOTS[STAND_IN].choose(view, rng))
     from engine.games.auction.solver.expert import choose

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from engine.core.referee import Need, Step
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 
 
-def unseen(state: State) -> Step | None:
+def unseen(state: AuctionState) -> Step | None:
     """The step that a scorekeeper cannot see, with nothing made up."""
     if state.awaits == "power" and not state.rules.powers_public:
         return Step("power", 0, 0, dict.fromkeys(range(state.rules.players)))
     return None
 
 
-def shown_at_end(state: State, steps: Sequence[Step]) -> tuple[Need, Sequence[str]] | None:
+def shown_at_end(state: AuctionState, steps: Sequence[Step]) -> tuple[Need, Sequence[str]] | None:
     """What the players of a real game still have to turn over, with all that it could be."""
     rules = state.rules
     if rules.powers and not rules.powers_public and steps[-1].kind != "power":
@@ -22,7 +22,7 @@ def shown_at_end(state: State, steps: Sequence[Step]) -> tuple[Need, Sequence[st
     return None
 
 
-def extra_round(state: State) -> Step | None:
+def extra_round(state: AuctionState) -> Step | None:
     """An auction always plays all its rounds."""
     return None
 

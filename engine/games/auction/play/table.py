@@ -10,9 +10,9 @@ from engine.core.referee import Outcome, Seat
 from engine.core.words import count, listed, number
 from engine.games.auction.rules.cards import Card, face_value
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import Turn, View, judge, points, score
+from engine.games.auction.rules.referee import AuctionView, Turn, judge, points, score
 from engine.table import table_html
-from engine.table.table_html import Choice, Scene, Side, Spread, tag, words
+from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
 _PICTURED = ("earth", "water", "fire", "air")
 
@@ -37,7 +37,7 @@ def _bid(bid: int) -> str:
     return words("value long" if bid > 99 else "value", bid)
 
 
-def _held(view: View, seat: Seat) -> list[tuple[int, bool]]:
+def _held(view: AuctionView, seat: Seat) -> list[tuple[int, bool]]:
     """Each bid card of the round, and whether the seat still has it."""
     left, held = Counter(view.hands[seat]), []
     for bid in view.rules.full_hand:
@@ -65,7 +65,7 @@ def told(rules: AuctionRules, turn: Turn, names: Sequence[str]) -> str:
     return f"{tie}: the next card joins the pot.{sitting}"
 
 
-def _news(view: View, names: Sequence[str]) -> list[str]:
+def _news(view: AuctionView, names: Sequence[str]) -> list[str]:
     if not view.history:
         return ["The highest bid takes the card. Each bid can be played once a round."]
     # A player who sat out has missed every turn since their last bid.
@@ -76,14 +76,14 @@ def _news(view: View, names: Sequence[str]) -> list[str]:
     return lines
 
 
-def _power(view: View, seat: Seat) -> str:
+def _power(view: AuctionView, seat: Seat) -> str:
     power = view.powers[seat]
     if power is not None:
         return tag("span", "power", _symbol(view.rules, power) + escape(power), title="Power")
     return words("power unknown", "power unknown" if view.over else "power hidden") if view.rules.powers else ""
 
 
-def _won(view: View, seat: Seat) -> str:
+def _won(view: AuctionView, seat: Seat) -> str:
     rules, power = view.rules, view.powers[seat]
     won = [turn._replace(pot=(card,)) for turn in view.history if seat in turn.takers for card in turn.pot]
     if not view.over:
@@ -98,13 +98,13 @@ def _won(view: View, seat: Seat) -> str:
     return tag("div", "tally", "".join(scored) or words("caption", "No cards won"))
 
 
-def _side(view: View, seat: Seat) -> Side:
+def _side(view: AuctionView, seat: Seat) -> SeatArea:
     total = number(score(view.rules, view.history, view.powers)[seat], 2)
     at_face = view.rules.powers and view.powers[seat] is None
     held = _held(view, seat)
     pips = "".join(words("pip" if has else "pip spent", bid) for bid, has in held)
     name = f"Holds {listed(view.hands[seat]) or 'no bids'}. Spent {listed(b for b, has in held if not has) or 'none'}."
-    return Side(
+    return SeatArea(
         badge=_power(view, seat),
         score=f"{total} at face value" if at_face else f"{total} point{'' if total == '1' else 's'}",
         status="" if view.over or seat in view.bidders else "Sits out",
@@ -113,7 +113,7 @@ def _side(view: View, seat: Seat) -> Side:
     )
 
 
-def _stake(view: View) -> str:
+def _stake(view: AuctionView) -> str:
     rules = view.rules
     left = len(view.unseen) - (rules.rounds - view.round) * rules.pile_size
     pile = table_html.spot(f"{left} left", tag("span", "card medium back" if left else "card medium gap"), "pile")
@@ -129,7 +129,7 @@ def _stake(view: View) -> str:
     return pile + table_html.spot(caption, cards, "stake", fresh=len(view.unseen))
 
 
-def _last(view: View, names: Sequence[str]) -> str:
+def _last(view: AuctionView, names: Sequence[str]) -> str:
     if not view.history:
         return tag("div", "spot last")
     turn = view.history[-1]
@@ -141,7 +141,7 @@ def _last(view: View, names: Sequence[str]) -> str:
     return table_html.spot("Last reveal", prize + tag("div", "reveal", bids), "last", fresh=len(view.history))
 
 
-def scene(view: View, names: Sequence[str]) -> Scene:
+def scene(view: AuctionView, names: Sequence[str]) -> Scene:
     rules, result = view.rules, ""
     if view.over:
         known = not rules.powers or None not in view.powers
@@ -161,7 +161,7 @@ def scene(view: View, names: Sequence[str]) -> Scene:
     )
 
 
-def spread(view: View, kind: str, seat: Seat, options: Sequence[Any], names: Sequence[str]) -> Spread:
+def spread(view: AuctionView, kind: str, seat: Seat, options: Sequence[Any], names: Sequence[str]) -> Spread:
     """The buttons for a seat's own move or, with an onlooker's view, for a scorekeeper to enter it."""
     rules = view.rules
     if kind == "card":

@@ -7,7 +7,7 @@ from typing import Any, cast
 from engine.core.facts import Closeness, Columns, Facts, Standing, closeness
 from engine.core.record import Moment, Record
 from engine.core.referee import Outcome, Score
-from engine.games.auction.rules.referee import State, judge, points, score
+from engine.games.auction.rules.referee import AuctionState, judge, points, score
 
 TABLES: dict[str, Columns] = {
     "bids": {
@@ -54,7 +54,7 @@ TABLES: dict[str, Columns] = {
 }
 
 
-def standings(state: State) -> list[Standing]:
+def standings(state: AuctionState) -> list[Standing]:
     """The scores after each turn; at face value for a seat whose power is unknown."""
     totals: list[Score] = [0] * state.rules.players
     after = []
@@ -65,7 +65,7 @@ def standings(state: State) -> list[Standing]:
     return after
 
 
-def _decided_turn(state: State, after: Sequence[Standing], outcome: Outcome) -> int:
+def _decided_turn(state: AuctionState, after: Sequence[Standing], outcome: Outcome) -> int:
     """The first turn after which no rival could catch the winner, even by taking every card left."""
     rules, history, winner = state.rules, state.history, outcome.winner
     if winner is None:
@@ -82,7 +82,7 @@ def _decided_turn(state: State, after: Sequence[Standing], outcome: Outcome) -> 
     return 1
 
 
-def _bid_rows(state: State, record: Record) -> list[tuple[Any, ...]]:
+def _bid_rows(state: AuctionState, record: Record) -> list[tuple[Any, ...]]:
     rules, powers, rows = state.rules, state.powers, []
     known = bool(rules.powers) and None not in powers
     spent = [0] * rules.players
@@ -107,7 +107,7 @@ def _bid_rows(state: State, record: Record) -> list[tuple[Any, ...]]:
     return rows
 
 
-def _turn_rows(state: State) -> list[tuple[Any, ...]]:
+def _turn_rows(state: AuctionState) -> list[tuple[Any, ...]]:
     rules, history, rows = state.rules, state.history, []
     chain = 0
     for index, (round_, turn, pot, bids, leaders, result) in enumerate(history, 1):
@@ -121,7 +121,7 @@ def _turn_rows(state: State) -> list[tuple[Any, ...]]:
     return rows
 
 
-def _left_open(state: State, record: Record) -> set[tuple[int, int]]:
+def _left_open(state: AuctionState, record: Record) -> set[tuple[int, int]]:
     """Where gaps leave the result to a guess: the turns with a gap, and those that a tie there could reach."""
     if not (record.stated and record.marks):
         return set()
@@ -135,7 +135,7 @@ def _left_open(state: State, record: Record) -> set[tuple[int, int]]:
 
 
 def facts(record: Record) -> Facts:
-    state = cast(State, record.state)
+    state = cast(AuctionState, record.state)
     rules, history, outcome = state.rules, state.history, state.outcome()
     turns, bids = _turn_rows(state), _bid_rows(state, record)
     if unsure := _left_open(state, record):

@@ -29,7 +29,7 @@ class Turn(NamedTuple):
         return self.leaders if self.result in ("won", "split") else ()
 
 
-class View(NamedTuple):
+class AuctionView(NamedTuple):
     """`hands` follow from the spent bids and `unseen` from the turned cards, so both are public.
 
     `unseen` is in the rule set's order. `powers` has None for each power that this seat may not know.
@@ -49,7 +49,7 @@ class View(NamedTuple):
     over: bool
 
 
-class State(NamedTuple):
+class AuctionState(NamedTuple):
     rules: AuctionRules
     powers: tuple[str | None, ...]
     awaits: Literal["power", "card", "bid"] | None
@@ -80,7 +80,7 @@ class State(NamedTuple):
             return Step("power", 0, 0, dict(enumerate(rng.sample(self.rules.powers, self.rules.players))))
         return Step("card", self.round, self.turn, {TABLE: rng.choice(self.unseen)})
 
-    def apply(self, step: Step) -> "State":
+    def apply(self, step: Step) -> "AuctionState":
         """Powers that were dealt unknown may be given at any later time, as at the end of a real game."""
         if step.kind == "power":
             return self._deal_powers(step.values)
@@ -94,13 +94,13 @@ class State(NamedTuple):
             raise Illegal(f"The game waits for a {self.awaits}{{where}}, not a {step.kind}.")
         return self._reveal(step.values) if step.kind == "bid" else self._turn_card(step.values[TABLE])
 
-    def view(self, seat: Seat | None) -> View:
+    def view(self, seat: Seat | None) -> AuctionView:
         over = self.awaits is None
         powers = self.powers
         if not (over or self.rules.powers_public):
             powers = tuple(power if holder == seat else None for holder, power in enumerate(powers))
         options = self.hands[seat] if seat in self.bidders and self.awaits == "bid" else ()
-        return View(
+        return AuctionView(
             self.rules, seat, powers, self.round, self.turn, self.unseen,
             self.pot, self.hands, self.bidders, self.history, options, over,
         )  # fmt: skip
@@ -112,7 +112,7 @@ class State(NamedTuple):
         scores = score(self.rules, self.history, self.powers)
         return judge(self.rules, scores) if finished else Outcome(False, scores)
 
-    def _deal_powers(self, dealt: Mapping[Seat, str | None]) -> "State":
+    def _deal_powers(self, dealt: Mapping[Seat, str | None]) -> "AuctionState":
         powers = list(self.powers)
         for seat, power in dealt.items():
             if power is None or power == powers[seat]:
@@ -135,12 +135,12 @@ class State(NamedTuple):
             powers[seat] = power
         return self._replace(powers=tuple(powers), awaits="card" if self.awaits == "power" else self.awaits)
 
-    def _turn_card(self, card: Card) -> "State":
+    def _turn_card(self, card: Card) -> "AuctionState":
         try:
             at = self.unseen.index(card)
         except ValueError:
             raise self._no_such_card(card) from None
-        return State(
+        return AuctionState(
             self.rules, self.powers, "bid", self.round, self.turn, self.unseen[:at] + self.unseen[at + 1 :],
             (*self.pot, card), self.hands, self.bidders, self.history,
         )  # fmt: skip
@@ -158,7 +158,7 @@ class State(NamedTuple):
             "Correct the card, or choose the rule set that has it."
         )
 
-    def _reveal(self, bids: Mapping[Seat, int]) -> "State":
+    def _reveal(self, bids: Mapping[Seat, int]) -> "AuctionState":
         rules, hands = self.rules, self._spend(bids)
         highest = max(bids.values())
         leaders = tuple([seat for seat in self.bidders if bids[seat] == highest])
@@ -168,14 +168,14 @@ class State(NamedTuple):
         everyone = tuple(range(rules.players))
         if not pile_is_empty:
             carried = result == "carried"
-            return State(
+            return AuctionState(
                 rules, self.powers, "card", self.round, self.turn + 1, self.unseen, self.pot if carried else (),
                 hands, leaders if carried and rules.tie_bidders == "tied" else everyone, history,
             )  # fmt: skip
         if self.round == rules.rounds:
             return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
         fresh = (rules.full_hand,) * rules.players
-        return State(rules, self.powers, "card", self.round + 1, 1, self.unseen, (), fresh, everyone, history)
+        return AuctionState(rules, self.powers, "card", self.round + 1, 1, self.unseen, (), fresh, everyone, history)
 
     def _spend(self, bids: Mapping[Seat, int]) -> tuple[tuple[int, ...], ...]:
         hands = list(self.hands)
@@ -208,9 +208,9 @@ class State(NamedTuple):
         return Illegal(f"{{who}} bids {bid}{{where}}, but there is no such bid card. {holds}", seat)
 
 
-def start(rules: AuctionRules) -> State:
+def start(rules: AuctionRules) -> AuctionState:
     players = rules.players
-    return State(
+    return AuctionState(
         rules, (None,) * players, "power" if rules.powers else "card", 1, 1,
         rules.deck, (), (rules.full_hand,) * players, tuple(range(players)), (),
     )  # fmt: skip

@@ -31,8 +31,8 @@ def judge(rules: AuctionRules, rows: pl.DataFrame) -> Judged | None:
         return None
     faces = list(dict.fromkeys(rules.deck))
     readable, *arrays = _laid_out(rules, rows, faces)
-    [accepted] = np.nonzero(readable & _Games(rules, faces, *arrays).are_legal())
-    return _Games(rules, faces, *(array[accepted] for array in arrays)).judged(accepted) if len(accepted) else None
+    [accepted] = np.nonzero(readable & _GameArrays(rules, faces, *arrays).are_legal())
+    return _GameArrays(rules, faces, *(array[accepted] for array in arrays)).judged(accepted) if len(accepted) else None
 
 
 def _laid_out(rules: AuctionRules, rows: pl.DataFrame, faces: list[Card]) -> tuple[Array, Array, Array, Array]:
@@ -64,7 +64,7 @@ def _laid_out(rules: AuctionRules, rows: pl.DataFrame, faces: list[Card]) -> tup
     return readable, turned, bids, held
 
 
-class _Games:
+class _GameArrays:
     def __init__(self, rules: AuctionRules, faces: list[Card], cards: Array, bids: Array, powers: Array) -> None:
         self.rules, self.faces, self.cards, self.bids, self.powers = rules, faces, cards, bids, powers
         self.bidding, self.high = bids != _OUT, bids.max(axis=2)

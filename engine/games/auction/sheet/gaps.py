@@ -11,7 +11,7 @@ from engine.core.record import Moment
 from engine.core.referee import TABLE, Outcome, Seat, Step
 from engine.core.words import count, listed
 from engine.games.auction.rules.cards import Card
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 from engine.table.log import Remark, Replay, Row
 
 MOST_TRIES = 5000
@@ -34,7 +34,7 @@ class Written(NamedTuple):
 class _Round:
     """Every way of filling one round's bids. `furthest` is the longest legal start, for when there is none."""
 
-    def __init__(self, state: State, turns: Sequence[Written]) -> None:
+    def __init__(self, state: AuctionState, turns: Sequence[Written]) -> None:
         self.turns, self.tries = turns, 0
         self.furthest: list[Bids] = []
         found = list(self._ways(state, []))
@@ -43,7 +43,7 @@ class _Round:
         self.ways = [way for way, _ in found if sum(map(len, way)) == fewest]
         self.ends = [end for way, end in found if sum(map(len, way)) == fewest]
 
-    def _ways(self, state: State, made: list[Bids]) -> Iterator[tuple[list[Bids], State]]:
+    def _ways(self, state: AuctionState, made: list[Bids]) -> Iterator[tuple[list[Bids], AuctionState]]:
         if len(made) > len(self.furthest):
             self.furthest = made
         if len(made) == len(self.turns):
@@ -67,14 +67,14 @@ class _Round:
             yield from self._ways(after, [*made, bids])
 
 
-def _after(state: State, card: Card | None, bids: Bids) -> State:
+def _after(state: AuctionState, card: Card | None, bids: Bids) -> AuctionState:
     turned = state.apply(Step("card", state.round, state.turn, {TABLE: card}))
     return turned.apply(Step("bid", state.round, state.turn, bids))
 
 
 def filled(replay: Replay, turns: Sequence[Written]) -> list[Written]:
     """The rest of a game with its gaps filled, which `replay` is told of. It stops where too little is known."""
-    start = state = cast(State, replay.state)
+    start = state = cast(AuctionState, replay.state)
     spare = list((Counter[Any](state.unseen) - Counter(turn.card for turn in turns)).elements()) or [
         state.rules.deck[0]
     ]
@@ -137,7 +137,11 @@ def _mark(replay: Replay, turn: Written, card: Card | None, spare: set[Card], wa
 
 
 def _common_result(
-    start: State, turns: Sequence[Written], rounds: Sequence[_Round], cards_open: Sequence[int], spare: Sequence[Card]
+    start: AuctionState,
+    turns: Sequence[Written],
+    rounds: Sequence[_Round],
+    cards_open: Sequence[int],
+    spare: Sequence[Card],
 ) -> Outcome:
     """As much of the result as every game that fits has in common."""
     orders = factorial(len(cards_open))

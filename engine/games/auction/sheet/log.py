@@ -11,6 +11,7 @@ from engine.core.words import listed
 from engine.games.auction.rules import referee
 from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.sheet import blank as empty_sheet
 from engine.games.auction.sheet import gaps, numbering, spelling
 from engine.games.auction.sheet.gaps import Written
 from engine.table.log import ASIDE, Remark, Replay, Row
@@ -25,6 +26,8 @@ _NO_BID = _NO_VALUE | {"x", "out", "sat out", "sits out", "sit out", "sitting ou
 
 games_in = numbering.games_in
 is_play = spelling.is_play
+spelled = spelling.read
+blank = empty_sheet.blank
 
 
 def likeness(rows: Sequence[Row]) -> int:
@@ -57,8 +60,8 @@ def read(replay: Replay) -> None:
             return
 
 
-def _state(replay: Replay) -> referee.State:
-    return cast(referee.State, replay.state)
+def _state(replay: Replay) -> referee.AuctionState:
+    return cast(referee.AuctionState, replay.state)
 
 
 def _read_powers(replay: Replay, rules: AuctionRules) -> None:
@@ -193,7 +196,7 @@ def _with_hint(replay: Replay, error: FacedownError) -> FacedownError:
 
 def write(record: Record) -> list[dict[str, object]]:
     """A game's rows, with the columns that belong to this design. A value that is only a guess is a "?"."""
-    state = cast(referee.State, record.state)
+    state = cast(referee.AuctionState, record.state)
 
     def known(value: object, *moment: object) -> object:
         return "?" if record.marks and record.marks.get(Moment._make(moment)) == "uncertain" else value

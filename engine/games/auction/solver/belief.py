@@ -16,7 +16,7 @@ from engine.games.auction.play.bots import BOTS
 from engine.games.auction.rules import referee
 from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State, View
+from engine.games.auction.rules.referee import AuctionState, AuctionView
 from engine.games.auction.solver.position import Floats, choices
 
 _MODELS = [bot.choose for name, bot in BOTS.items() if name != "random"]
@@ -62,7 +62,7 @@ class Belief(NamedTuple):
 class _Evidence(NamedTuple):
     """The game as it would stand under each power, with a card turned, and what each guess expects of it."""
 
-    states: tuple[State, ...]
+    states: tuple[AuctionState, ...]
     weights: Floats
     expected: Floats
 
@@ -79,7 +79,7 @@ class _Table(NamedTuple):
         return tuple(power for power in self.rules.powers if power not in self.known)
 
 
-def belief(view: View, rival: Seat) -> Belief:
+def belief(view: AuctionView, rival: Seat) -> Belief:
     table = _Table(view.rules, rival, view.powers)
     cards = (*(turn.pot[-1] for turn in view.history), view.pot[-1])
     _, weights, expected = _evidence(table, cards, tuple((turn.bids[0], turn.bids[1]) for turn in view.history))
@@ -104,11 +104,11 @@ def _evidence(table: _Table, cards: tuple[Card, ...], bids: tuple[tuple[int, int
     return _Evidence(turned, weights, _expected(turned, table.rival))
 
 
-def _dealt(table: _Table, power: str | None) -> State:
+def _dealt(table: _Table, power: str | None) -> AuctionState:
     return referee.start(table.rules).apply(Step("power", 0, 0, {**dict(enumerate(table.known)), table.rival: power}))
 
 
-def _expected(states: tuple[State, ...], rival: Seat) -> Floats:
+def _expected(states: tuple[AuctionState, ...], rival: Seat) -> Floats:
     """For each power and habit, the chance of each of the rival's choices."""
     views, rng = [state.view(rival) for state in states], Random(0)
     full, (bids, copies) = views[0].rules.full_hand, np.unique(views[0].options, return_counts=True)

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from engine.games.auction.rules.referee import View
+from engine.games.auction.rules.referee import AuctionView
 from engine.games.auction.solver import endgame, simplex
 from engine.games.auction.solver.belief import Belief, belief
 from engine.games.auction.solver.outlook import outlook
@@ -17,7 +17,7 @@ _LONGEST_KNOWN_PILE = 5
 _UNLIKELY = 0.02
 
 
-def choose(view: View, rng: Random) -> int:
+def choose(view: AuctionView, rng: Random) -> int:
     assert view.seat is not None
     rival = 1 - view.seat
     hands = view.hands[view.seat], view.hands[rival]
@@ -41,7 +41,7 @@ def _likely(believed: Belief) -> Belief:
     return Belief(powers, believed.chances[keep], believed.by_habit[keep], believed.by_chance[keep])
 
 
-def _payoffs(view: View, hands: tuple[Hand, Hand], believed: Belief, rng: Random) -> tuple[Floats, Floats]:
+def _payoffs(view: AuctionView, hands: tuple[Hand, Hand], believed: Belief, rng: Random) -> tuple[Floats, Floats]:
     """For each power: the margins against a sensible opponent, and against one who bids at random."""
     assert view.seat is not None
     rules, own, powers = view.rules, view.powers[view.seat], believed.powers

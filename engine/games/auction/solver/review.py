@@ -7,42 +7,42 @@ player's best mix, and the luck of those bids meeting. So the steps of a round a
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-from engine.core.judged_bids import LAST_BIDS, LIMITS, Choice, Contest, Effort, Option, Progress, RoundReview
+from engine.core.judged_bids import LAST_BIDS, LIMITS, Contest, Effort, JudgedBid, Option, Progress, RoundReview
 from engine.core.record import Record
 from engine.games.auction.rules import referee
-from engine.games.auction.rules.referee import State, Turn
+from engine.games.auction.rules.referee import AuctionState, Turn
 from engine.games.auction.solver import budget, simplex, sweep
 from engine.games.auction.solver.position import Position, choices, worth
 
 
-class _Round(NamedTuple):
+class _PlayedRound(NamedTuple):
     """A round's turns as far as it was played, and the position before each."""
 
     turns: Sequence[Turn]
     positions: Sequence[Position]
 
 
-def _round(state: State, number: int) -> _Round:
+def _round(state: AuctionState, number: int) -> _PlayedRound:
     rules, turns = state.rules, [turn for turn in state.history if turn.round == number]
     hands, positions = [list(rules.full_hand) for _ in range(2)], []
     for at, turn in enumerate(turns):
         positions.append(Position.of(rules, state.powers, hands, [t.pot[-1] for t in turns[at:]], turn.pot[:-1]))
         for seat, bid in turn.bids.items():
             hands[seat].remove(bid)
-    return _Round(turns, positions)
+    return _PlayedRound(turns, positions)
 
 
-def _margin(state: State, turns: Sequence[Turn]) -> float:
+def _margin(state: AuctionState, turns: Sequence[Turn]) -> float:
     first, second = referee.score(state.rules, turns, state.powers)
     return float(first - second)
 
 
 def whole_effort(record: Record, number: int) -> Effort:
-    return budget.estimate(_round(cast(State, record.state), number).positions[0])
+    return budget.estimate(_round(cast(AuctionState, record.state), number).positions[0])
 
 
 def review_round(record: Record, number: int, whole: bool, progress: Progress) -> RoundReview:
-    state = cast(State, record.state)
+    state = cast(AuctionState, record.state)
     turns, positions = _round(state, number)
     margin = _margin(state, turns)
     if remark := _obstacle(record, number, len(turns) < state.rules.pile_size):
@@ -72,12 +72,12 @@ def _obstacle(record: Record, number: int, cut_short: bool) -> str | None:
     return None
 
 
-def _contest(state: State, turn: Turn, position: Position, payoffs: sweep.Payoffs) -> Contest:
+def _contest(state: AuctionState, turn: Turn, position: Position, payoffs: sweep.Payoffs) -> Contest:
     game = payoffs[worth(state.rules, state.powers, turn.pot[-1:])]
     best, made, cell = simplex.equilibrium(game), [], []
     for seat, hand in enumerate(position.hands):
         options = zip(choices(hand), best.mixes[seat].tolist(), best.costs[seat].tolist(), strict=True)
-        made.append(Choice(seat, turn.bids[seat], tuple(Option(*option) for option in options)))
+        made.append(JudgedBid(seat, turn.bids[seat], tuple(Option(*option) for option in options)))
         cell.append(choices(hand).index(turn.bids[seat]))
     return Contest(
         turn=turn.turn,

@@ -1,15 +1,20 @@
 """What shared code may ask of the solver. Importing this loads NumPy, and never Numba."""
 
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from engine.core.record import Record
 from engine.core.words import listed
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import State
+from engine.games.auction.rules.referee import AuctionState
 from engine.games.auction.solver.asking import puzzle
 from engine.games.auction.solver.review import review_round, whole_effort
 
+if TYPE_CHECKING:
+    from engine.answers.sections import Section
+    from engine.stats.source import Source
+
 __all__ = [
+    "closeness_to_best",
     "game_obstacle",
     "obstacle",
     "powers_held",
@@ -34,7 +39,7 @@ def obstacle(rules: AuctionRules) -> str | None:
 
 def game_obstacle(record: Record) -> str | None:
     """Why no bid of a two-player game can be reviewed, if none can."""
-    state = cast(State, record.state)
+    state = cast(AuctionState, record.state)
     if not state.history:
         return "This game has only its scores, so there are no bids to review."
     if len(state.history) < state.rules.pile_size:
@@ -46,7 +51,7 @@ def game_obstacle(record: Record) -> str | None:
 
 def powers_held(record: Record) -> str:
     """A sentence on who had which power, if there are any."""
-    held = zip(record.players, cast(State, record.state).powers, strict=True)
+    held = zip(record.players, cast(AuctionState, record.state).powers, strict=True)
     said = listed(f"{player.name} had {power}" for player, power in held if power)
     return said and f"{said}."
 
@@ -63,6 +68,12 @@ def seconds_a_game(rules: AuctionRules) -> float:
     return 0.08 * rules.rounds
 
 
+def closeness_to_best(source: "Source") -> "Section":
+    from engine.games.auction.analysis.views import best_play
+
+    return best_play.closeness_to_best(source)
+
+
 def rounds_played(record: Record) -> list[int]:
     """The round of each turn."""
-    return [turn.round for turn in cast(State, record.state).history]
+    return [turn.round for turn in cast(AuctionState, record.state).history]

@@ -2,6 +2,7 @@
 
 from engine.answers.seats import seats
 from engine.answers.sections import Question
+from engine.games.waves.analysis.style import style as style
 from engine.games.waves.analysis.views import modifiers, ties, waves
 from engine.games.waves.rules.keys import WavesRules
 

@@ -6,7 +6,7 @@ from engine.core.referee import Step
 from engine.games.waves.rules.cards import MODIFIERS
 from engine.games.waves.rules.history import Resolved
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.referee import State
+from engine.games.waves.rules.referee import WavesState
 from engine.stats.measures import Measure
 from engine.stats.simulation import Pairs
 
@@ -20,6 +20,6 @@ def habits(rules: WavesRules) -> list[Measure]:
     ]
 
 
-def count_habits(steps: list[Step], state: State) -> Pairs:
+def count_habits(steps: list[Step], state: WavesState) -> Pairs:
     played = Counter(past.kind for past in state.history if type(past) is Resolved)
     return {f"played:{kind}": (played[kind], 1) for kind in MODIFIERS}

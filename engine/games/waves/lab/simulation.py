@@ -9,7 +9,7 @@ from engine.core.referee import Step
 from engine.games.waves.rules.explain import RULINGS
 from engine.games.waves.rules.facts import TABLES, facts, summary
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.referee import State
+from engine.games.waves.rules.referee import WavesState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 
 
@@ -32,7 +32,11 @@ def has_kernel(match: Match) -> bool:
     return False
 
 
-def pairs(steps: list[Step], state: State) -> Pairs:
+def kernel(match: Match) -> None:
+    return None
+
+
+def pairs(steps: list[Step], state: WavesState) -> Pairs:
     outcome = state.outcome()
     game = summary(state, outcome)
     return common_pairs(outcome, game.turns, state.opener, game.closeness) | {
@@ -53,7 +57,7 @@ def stats(totals: Totals) -> dict[str, Any]:
     }
 
 
-def cards_at_work(steps: list[Step], state: State) -> Pairs:
+def cards_at_work(steps: list[Step], state: WavesState) -> Pairs:
     """What became of each wave, modifier and ruling, from the facts that a stored game would have."""
     known = facts(Record("", (), steps, state))
     hits: Counter[str] = Counter()

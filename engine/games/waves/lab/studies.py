@@ -12,6 +12,8 @@ from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, 
 from engine.games.experiments.simulated_measures import rate
 from engine.games.experiments.variant_comparison import Effect, Trial, Variant, blind_spot, renamed
 from engine.games.waves import WAVES
+from engine.games.waves.lab.habits import count_habits as count_habits
+from engine.games.waves.lab.habits import habits as habits
 from engine.games.waves.lab.simulation import cards_at_work, usual_bots
 from engine.games.waves.rules.cards import MODIFIERS
 from engine.games.waves.rules.editing import CHOICES

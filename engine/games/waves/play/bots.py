@@ -6,14 +6,14 @@ from typing import Any
 
 from engine.core.referee import Bot
 from engine.games.waves.rules.cards import FACES, NUMBERS, STOP, SUITS, Wave
-from engine.games.waves.rules.history import View
+from engine.games.waves.rules.history import WavesView
 from engine.games.waves.rules.scoring import asks_choice, can_change, changed, entry_strengths, strengths
 
 KEPT_BACK = 2
 """How many number cards the staller does not throw away: its best, and one for a changed wave."""
 
 
-def _chances(view: View, wave: Wave) -> tuple[int, int, str | None]:
+def _chances(view: WavesView, wave: Wave) -> tuple[int, int, str | None]:
     """On one wave: how far ahead of the rival's entry the bot can get, the strength of its own entry,
     and the best card in its hand if that would improve on it."""
     assert view.seat is not None
@@ -26,7 +26,7 @@ def _chances(view: View, wave: Wave) -> tuple[int, int, str | None]:
     return best - entries[1 - view.seat], mine, better
 
 
-def _worth_naming(view: View, kind: str) -> Sequence[Any]:
+def _worth_naming(view: WavesView, kind: str) -> Sequence[Any]:
     """The suits or numbers that the bot has a card of."""
     assert view.seat is not None
     part, every = (1, SUITS) if kind == "change-suit" else (0, NUMBERS)
@@ -34,18 +34,18 @@ def _worth_naming(view: View, kind: str) -> Sequence[Any]:
     return [choice for choice in every if choice in held] or every
 
 
-def _name(view: View, wave: Wave, kind: str) -> Any:
+def _name(view: WavesView, wave: Wave, kind: str) -> Any:
     return max(_worth_naming(view, kind), key=lambda choice: _chances(view, changed(wave, choice))[:2])
 
 
-def _spare(view: View, rng: Random) -> Any:
+def _spare(view: WavesView, rng: Random) -> Any:
     """Stop if it may. If not, a number card goes first, since a modifier may yet be of use."""
     if STOP in view.options:
         return STOP
     return rng.choice([card for card in view.options if card in FACES] or view.options)
 
 
-def _rescue(view: View, wave: Wave) -> str | None:
+def _rescue(view: WavesView, wave: Wave) -> str | None:
     """A modifier worth playing on a wave that the bot cannot win as it stands."""
     for kind in ("change-suit", "change-value"):
         if kind in view.options and can_change(kind, wave, view.rules):
@@ -55,11 +55,11 @@ def _rescue(view: View, wave: Wave) -> str | None:
     return "redraw" if "redraw" in view.options else None
 
 
-def random(view: View, rng: Random) -> Any:
+def random(view: WavesView, rng: Random) -> Any:
     return rng.choice(view.options)
 
 
-def greedy(view: View, rng: Random) -> Any:
+def greedy(view: WavesView, rng: Random) -> Any:
     assert view.wave is not None
     if view.resolving:
         return _name(view, view.wave, view.resolving[1])
@@ -69,7 +69,7 @@ def greedy(view: View, rng: Random) -> Any:
     return "redraw" if not mine and not view.prevented and "redraw" in view.options else _spare(view, rng)
 
 
-def tactician(view: View, rng: Random) -> Any:
+def tactician(view: WavesView, rng: Random) -> Any:
     assert view.wave is not None and view.seat is not None
     if view.resolving:
         return _name(view, view.wave, view.resolving[1])
@@ -83,7 +83,7 @@ def tactician(view: View, rng: Random) -> Any:
     return _spare(view, rng)
 
 
-def staller(view: View, rng: Random) -> Any:
+def staller(view: WavesView, rng: Random) -> Any:
     assert view.wave is not None and view.seat is not None
     if not view.resolving and not view.stopped[1 - view.seat]:
         numbers = [card for card in view.options if card in FACES]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.words import listed
 from engine.games.waves.rules.cards import FACES, STOP
-from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scored, Turned, View
+from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import can_change, entry, strengths
 
@@ -13,7 +13,7 @@ def spoken(card: str) -> str:
     return "{} of {}".format(*FACES[card]) if card in FACES else card
 
 
-def turns(view: View) -> list[tuple[Revealed, list[Happening]]]:
+def turns(view: WavesView) -> list[tuple[Revealed, list[Happening]]]:
     """Each reveal, with all that came of it before the next."""
     found: list[tuple[Revealed, list[Happening]]] = []
     for past in view.history:

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 
 from engine.core.referee import Step
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.referee import BOTH, State, start
+from engine.games.waves.rules.referee import BOTH, WavesState, start
 
 
-def _unknown_hands(state: State) -> Step:
+def _unknown_hands(state: WavesState) -> Step:
     return Step("hand", state.round + 1, 0, dict.fromkeys(BOTH))
 
 
-def unseen(state: State) -> Step | None:
+def unseen(state: WavesState) -> Step | None:
     """The step that a scorekeeper cannot see, with nothing made up."""
     return _unknown_hands(state) if state.awaits == "hand" else None
 
 
-def shown_at_end(state: State, steps: Sequence[Step]) -> None:
+def shown_at_end(state: WavesState, steps: Sequence[Step]) -> None:
     """The cards left in hand do not score, so nobody has to show them."""
 
 
-def extra_round(state: State) -> Step | None:
+def extra_round(state: WavesState) -> Step | None:
     """The deal of a round that a real table plays although the game is decided."""
     return _unknown_hands(state) if state.round < state.rules.rounds else None
 

@@ -8,11 +8,11 @@ from engine.core.referee import Seat
 from engine.core.words import count
 from engine.games.waves.play.narration import spoken, told, turns
 from engine.games.waves.rules.cards import FACES, MODIFIERS, STOP, SUITS, WAVES, Wave
-from engine.games.waves.rules.history import Resolved, Scored, Turned, View
+from engine.games.waves.rules.history import Resolved, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import compare, entry, judge, strengths
 from engine.table import table_html
-from engine.table.table_html import Choice, Scene, Side, Spread, tag, words
+from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
 # The variation selector keeps phones from drawing the suits as emoji.
 _SIGNS = {
@@ -45,7 +45,7 @@ def _wave(wave: Wave, size: str) -> str:
     return table_html.card(f"wave {size}", f"Wave: {wave}", _wave_face(wave))
 
 
-def _stake(view: View, names: Sequence[str]) -> str:
+def _stake(view: WavesView, names: Sequence[str]) -> str:
     if view.wave is None:
         return table_html.spot("Next wave", tag("span", "card large wave gap"), "stake")
     caption = "The wave"
@@ -58,7 +58,7 @@ def _stake(view: View, names: Sequence[str]) -> str:
     return table_html.spot(caption, _wave(view.wave, "large") + lock, "stake", fresh=view.wave)
 
 
-def _rounds(view: View, seat: Seat) -> str:
+def _rounds(view: WavesView, seat: Seat) -> str:
     """How each round ended for a seat."""
     ends = []
     for past in view.history:
@@ -71,7 +71,7 @@ def _rounds(view: View, seat: Seat) -> str:
     return tag("div", "tally", "".join(ends))
 
 
-def _laid(view: View, seat: Seat) -> str:
+def _laid(view: WavesView, seat: Seat) -> str:
     table, wave = view.tables[seat], view.wave
     if not table or wave is None:
         return tag("div", "laid", words("caption", "No entry yet"))
@@ -84,20 +84,20 @@ def _laid(view: View, seat: Seat) -> str:
     )
 
 
-def _side(view: View, seat: Seat) -> Side:
+def _side(view: WavesView, seat: Seat) -> SeatArea:
     won = view.markers[seat]
     markers = "".join(
         tag("span", "marker" if at < won else "marker gap") for at in range(max(view.rules.majority, won))
     )
     badge = tag("span", "markers", markers)
     if view.over:
-        return Side(badge, count(won, "marker"), "", "", _rounds(view, seat))
+        return SeatArea(badge, count(won, "marker"), "", "", _rounds(view, seat))
     if seat == view.seat and view.hand is not None:
         hand = tag("div", "tally", "".join(_card(card, "small") for card in sorted(view.hand, key=_ORDER.__getitem__)))
     else:
         backs = table_html.row("backs", [tag("span", "card tiny back")] * view.held[seat])
         hand = tag("div", "laid", backs + words("caption", f"{view.held[seat]} in hand")) if view.round else ""
-    return Side(
+    return SeatArea(
         badge=badge + (words("power unknown", "first player") if view.round and seat == view.first else ""),
         score=count(won, "marker"),
         status="" if not view.stopped[seat] else "Stopped" if view.held[seat] else "No cards left",
@@ -106,7 +106,7 @@ def _side(view: View, seat: Seat) -> Side:
     )
 
 
-def scene(view: View, names: Sequence[str]) -> Scene:
+def scene(view: WavesView, names: Sequence[str]) -> Scene:
     rules, played = view.rules, turns(view)
     lines = [told(rules, *turn, names) for turn in played]
     news, last = ["The best entry for the wave takes the marker. On a round's first turn, both must play."], ""
@@ -128,7 +128,7 @@ def scene(view: View, names: Sequence[str]) -> Scene:
     )
 
 
-def spread(view: View, kind: str, seat: Seat, options: Sequence[Any], names: Sequence[str]) -> Spread:
+def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names: Sequence[str]) -> Spread:
     """The buttons for a seat's own move or, with an onlooker's view, for a scorekeeper to enter it."""
     own = view.seat == seat
     if kind == "first":

@@ -10,7 +10,7 @@ from engine.core.referee import Outcome, Seat
 from engine.games.waves.rules.cards import FACES, MODIFIERS, STOP, WAVES, Wave
 from engine.games.waves.rules.history import Resolved, Revealed, Scored, Tables, Turned
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.referee import BOTH, State
+from engine.games.waves.rules.referee import BOTH, WavesState
 from engine.games.waves.rules.scoring import can_change, compare, strengths
 
 TABLES: dict[str, Columns] = {
@@ -59,7 +59,7 @@ TABLES: dict[str, Columns] = {
 }
 
 
-def standings(state: State) -> list[Standing]:
+def standings(state: WavesState) -> list[Standing]:
     """The markers after each turn."""
     markers, after = [0, 0], []
     for past in state.history:
@@ -92,7 +92,7 @@ def _certain(rules: WavesRules, markers: Sequence[int], rounds_left: int) -> boo
     return top >= rules.majority or hopeless
 
 
-def summary(state: State, outcome: Outcome) -> Summary:
+def summary(state: WavesState, outcome: Outcome) -> Summary:
     turns = waves = tied = modifiers = effective = first_won = 0
     markers, decided = [0, 0], None
     ends: list[Standing] = []
@@ -121,7 +121,7 @@ class _Walk:
     """Goes through a game's history once, with the hands where they are known."""
 
     def __init__(self, record: Record) -> None:
-        self.state = cast(State, record.state)
+        self.state = cast(WavesState, record.state)
         self.rules = self.state.rules
         self.deals = {step.round: step.values for step in record.steps if step.kind == "hand"}
         self.rows: dict[str, list[tuple[Any, ...]]] = {"waves": [], "modifiers": [], "modifiers_dealt": []}

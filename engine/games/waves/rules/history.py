@@ -61,7 +61,7 @@ class Scored(NamedTuple):
 Happening = Turned | Revealed | Resolved | Scored
 
 
-class View(NamedTuple):
+class WavesView(NamedTuple):
     """`hand` is None for an onlooker, and where the deal was not written down.
 
     `first` is this round's first player. `resolving` is the modifier that waits for a choice or a wave.

@@ -20,7 +20,17 @@ from engine.games.waves.rules.cards import (
     read_choice,
     read_wave,
 )
-from engine.games.waves.rules.history import Effect, Happening, Reason, Resolved, Revealed, Scored, Tables, Turned, View
+from engine.games.waves.rules.history import (
+    Effect,
+    Happening,
+    Reason,
+    Resolved,
+    Revealed,
+    Scored,
+    Tables,
+    Turned,
+    WavesView,
+)
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import Verdict, asks_choice, can_change, changed, compare, judge
 
@@ -38,7 +48,7 @@ _WANTED = {
 
 
 @dataclass
-class State:
+class WavesState:
     """A position never changes once `apply` has returned it: the private methods work on a fresh copy."""
 
     rules: WavesRules
@@ -64,8 +74,8 @@ class State:
     markers: tuple[int, ...] = (0, 0)
     history: tuple[Happening, ...] = ()
 
-    def _copy(self) -> "State":
-        twin = object.__new__(State)
+    def _copy(self) -> "WavesState":
+        twin = object.__new__(WavesState)
         twin.__dict__ = self.__dict__.copy()
         return twin
 
@@ -108,7 +118,7 @@ class State:
         cards = rng.sample(self.rules.deck if self.rules.reshuffle else self.deck, 2 * size)
         return Step("hand", self.round + 1, 0, {0: Hand(cards[:size]), 1: Hand(cards[size:])})
 
-    def apply(self, step: Step) -> "State":
+    def apply(self, step: Step) -> "WavesState":
         """A decided game needs nothing more, but accepts the deal of a round that is played anyway."""
         extra_round = self.awaits is None and step.kind == "hand" and self.round < self.rules.rounds
         if step.kind != self.awaits and not extra_round:
@@ -130,9 +140,9 @@ class State:
             raise Illegal("The first player{where} must be one of the two players.")
         return after
 
-    def view(self, seat: Seat | None) -> View:
+    def view(self, seat: Seat | None) -> WavesView:
         hand, options = (None, ()) if seat is None else (self.hands[seat], self.options(seat))
-        return View._make((
+        return WavesView._make((
             self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.wave, self.prevented,
             self.tables, self.stopped, self.markers, self.unresolved[0] if self.unresolved else None,
             self.history, options, self.awaits is None,
@@ -317,8 +327,8 @@ def _with(pair: tuple[Any, ...], seat: Seat, value: object) -> tuple[Any, ...]:
     return (pair[0], value) if seat else (value, pair[1])
 
 
-def start(rules: WavesRules) -> State:
-    return State(rules, rules.deck)
+def start(rules: WavesRules) -> WavesState:
+    return WavesState(rules, rules.deck)
 
 
 def read(rules: WavesRules, kind: str, text: str) -> Any:

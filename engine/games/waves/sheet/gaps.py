@@ -24,7 +24,7 @@ def filled(replay: Replay, read: Callable[[Replay, Sequence[Row]], None]) -> Seq
     gaps = [at for at, row in enumerate(rows) if is_forgotten(row.card) or _lacks_choice(row)]
     if not gaps:
         return rows
-    rules = cast(referee.State, replay.state).rules
+    rules = cast(referee.WavesState, replay.state).rules
     guesses = [_guesses(replay, rows[at], rules.deck) for at in gaps]
     fitting: dict[str, tuple[Sequence[Row], Replay]] = {}
     for guess in product(*guesses) if prod(map(len, guesses)) <= MOST_GAMES else ():

@@ -11,6 +11,7 @@ from engine.games.waves.rules import referee
 from engine.games.waves.rules.cards import STOP
 from engine.games.waves.rules.history import Resolved, Scored, Turned
 from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.sheet import blank as empty_sheet
 from engine.games.waves.sheet import gaps, numbering, spelling
 from engine.table.log import ASIDE, Remark, Replay, Row
 from engine.table.spelling import folded, is_forgotten, is_nothing
@@ -25,6 +26,8 @@ TITLES = {"the waves of fight": "waves", "waves of fight": "waves"}
 _CUT_SHORT = {"unfinished", "incomplete", "abandoned", "cut short", "not finished", "dnf"}
 
 is_play = spelling.is_play
+spelled = spelling.read
+blank = empty_sheet.blank
 
 
 def likeness(rows: Sequence[Row]) -> int:
@@ -74,12 +77,12 @@ def faults(replay: Replay, first: FacedownError) -> list[FacedownError]:
     return [first, *(fault for fault in replay.unreadable(cells) if str(fault) != str(first))]
 
 
-def _state(replay: Replay) -> referee.State:
-    return cast(referee.State, replay.state)
+def _state(replay: Replay) -> referee.WavesState:
+    return cast(referee.WavesState, replay.state)
 
 
 def _order_mattered(replay: Replay, rows: Sequence[Row]) -> bool:
-    def course(state: referee.State) -> list[object]:
+    def course(state: referee.WavesState) -> list[object]:
         effects = {(*past[:3], past.effect) for past in state.history if isinstance(past, Resolved)}
         return [effects, *(past[:5] for past in state.history if isinstance(past, Scored))]
 
@@ -272,5 +275,5 @@ def write(record: Record) -> list[dict[str, object]]:
     return rows
 
 
-def _state_of(record: Record) -> referee.State:
-    return cast(referee.State, record.state)
+def _state_of(record: Record) -> referee.WavesState:
+    return cast(referee.WavesState, record.state)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from engine.games.auction.analysis.hidden.model import Style, aims, heights
+from engine.games.auction.analysis.hidden.model import BiddingStyle, aims, heights
 from engine.games.auction.analysis.hidden.plays import Array, Plays, distinct_bids
 from engine.games.auction.rules.keys import AuctionRules
 
@@ -34,7 +34,7 @@ def bluffs(rules: AuctionRules, plays: Plays, sure: Array) -> pl.DataFrame:
     `doubt` is how much less sure of the truth it left the opponents. `sure` is the model's `sureness`.
     """
     steps, values = heights(rules), distinct_bids(rules)
-    gaps = np.abs(steps - aims(rules, plays, Style(0))[:, :, None, :, None])
+    gaps = np.abs(steps - aims(rules, plays, BiddingStyle(0))[:, :, None, :, None])
     honest_by_power = np.where(plays.hands[:, :, :, None], gaps, np.inf).argmin(axis=-1)
     off = np.abs(steps[honest_by_power] - steps[plays.bids][..., None])
     as_decoy = np.where(_misleading(rules, plays.powers)[:, None], off, np.inf)

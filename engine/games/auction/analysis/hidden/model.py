@@ -13,7 +13,7 @@ from engine.games.auction.analysis.hidden.plays import Array, Plays, distinct_bi
 from engine.games.auction.rules.keys import AuctionRules
 
 
-class Style(NamedTuple):
+class BiddingStyle(NamedTuple):
     """`care` is how fast a bid gets less likely with its distance from the aim, the highest bid being 1 away from 0.
 
     `blocking` is the part of the aim that follows the pot's worth to the other powers, and `above` is added to it.
@@ -24,7 +24,7 @@ class Style(NamedTuple):
     above: float = 0
 
 
-STYLES = (Style(0), *(Style(care, *aim) for aim in ((0, 0), (0, 0.1), (0.5, 0)) for care in (4, 10, 25)))
+STYLES = (BiddingStyle(0), *(BiddingStyle(care, *aim) for aim in ((0, 0), (0, 0.1), (0.5, 0)) for care in (4, 10, 25)))
 WHIM = 0.1
 """The share of bids that ignore the aim, as a bluff does."""
 FOLDS = 4
@@ -46,7 +46,7 @@ class Model(NamedTuple):
 UNFITTED = Model(np.array([0.25, *[0.75 / (len(STYLES) - 1)] * (len(STYLES) - 1)]), 0.7, 0.06)
 
 
-def aims(rules: AuctionRules, plays: Plays, style: Style) -> Array:
+def aims(rules: AuctionRules, plays: Plays, style: BiddingStyle) -> Array:
     """By game, turn and power, as a share of the highest bid. The best single card meets the highest bid."""
     best = np.array([rules.best_worth[power] for power in rules.powers])
 

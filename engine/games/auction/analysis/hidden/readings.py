@@ -18,7 +18,7 @@ SURE = 0.8
 BANDS = (0.6, 0.7, 0.8, 0.9)
 
 
-class Reading(NamedTuple):
+class Beliefs(NamedTuple):
     """`said` ends a sentence about these games, where they are not all that were chosen."""
 
     plays: Plays
@@ -43,7 +43,7 @@ def early(rules: AuctionRules) -> int:
     return max(len(rules.deck) // 3, 1)
 
 
-def read(source: Source) -> Reading | None:
+def read(source: Source) -> Beliefs | None:
     rules = rules_of(source)
     most = plays.most_games(rules)
     if not (ids := plays.latest_whole(source, most + 1)):
@@ -51,7 +51,7 @@ def read(source: Source) -> Reading | None:
     games = plays.load(source, rules, ids[-most:])
     believed = model.held_out(rules, games)
     said = f" in the latest {most:,} games" if len(ids) > most else ""
-    return Reading(games, believed, model.sureness(believed, games.powers), said)
+    return Beliefs(games, believed, model.sureness(believed, games.powers), said)
 
 
 def tally(x: Array, n: Array) -> Tally:
@@ -60,7 +60,7 @@ def tally(x: Array, n: Array) -> Tally:
     return Tally(len(n), *(float(part.sum()) for part in (x, n, x * x, x * n, n * n)))
 
 
-def read_by(reading: Reading, turn: int) -> Tally:
+def read_by(reading: Beliefs, turn: int) -> Tally:
     read = reading.readable_from <= turn
     return tally(read.sum(axis=1), np.full(len(read), read.shape[1]))
 

@@ -14,7 +14,7 @@ from engine.games.auction.analysis.best_play import (
     GIVEN_UP,
     ONE_GOOD,
     TIED,
-    Totals,
+    ReviewTotals,
     chosen_bids,
     seat_games,
 )
@@ -56,7 +56,7 @@ def closeness_to_best(source: Source) -> Section:
     )
 
 
-def _verdict(source: Source, found: Totals) -> str:
+def _verdict(source: Source, found: ReviewTotals) -> str:
     whose = f"{source.player}'s" if source.player else "A"
     seen = (
         f"{whose} bid gave up {number(found.given_up.value, 2)} points on average, where a random one would give up "
@@ -82,7 +82,7 @@ def _busiest(source: Source, most: int) -> str:
     )"""
 
 
-def _by_player(source: Source, found: Totals) -> Chart:
+def _by_player(source: Source, found: ReviewTotals) -> Chart:
     tallies = rates.tallies(source, _busiest(source, _MOST_PLAYERS), {"Player": "player"}, "sum(cost)", "sum(bids)")
     table = rates.estimated(tallies, GIVEN_UP, lambda row: row["Player"]).sort(GIVEN_UP.label, "Player")
     table = table.with_columns(_colour=pl.Series([colour(name) for name in table["Player"]]))

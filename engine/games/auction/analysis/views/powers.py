@@ -132,7 +132,7 @@ def _by_player(source: Source, even: plots.Reference) -> Chart:
 
 def powers_decided(source: Source) -> Section:
     question = "Did the powers decide anything?"
-    changed = tally_measures(source, AUCTION, [POWERS_DECIDED])[POWERS_DECIDED.key]
+    changed = tally_measures(source, AUCTION.summary_table, [POWERS_DECIDED])[POWERS_DECIDED.key]
     if not changed.games:
         return Section("powers-decided", question, "This needs whole games, with every card and power written down.")
     played = f"(SELECT * FROM {_HELD} JOIN auction_seats USING (game_id, seat) WHERE face_score IS NOT NULL)"

@@ -23,7 +23,7 @@ POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", 
 
 
 def ties(source: Source) -> Section:
-    found = tally_measures(source, AUCTION, [TIES, PER_GAME, POINTS_LOST])
+    found = tally_measures(source, AUCTION.summary_table, [TIES, PER_GAME, POINTS_LOST])
     tied, chance = found[TIES.key], random_tie_rate(pots.rules_of(source))
     if not tied.games:
         return Section("ties", QUESTION, "These games record no turns. Import a sheet that has the bids.")
@@ -125,7 +125,7 @@ _FATE = "CASE WHEN result = 'won' THEN (cards > 1)::INTEGER WHEN result = 'split
 
 def tie_cost(source: Source) -> Section | None:
     rule = pots.rules_of(source).tie
-    found = tally_measures(source, AUCTION, [CARRIED, LOST, POINTS_LOST])
+    found = tally_measures(source, AUCTION.summary_table, [CARRIED, LOST, POINTS_LOST])
     fates = source.query(
         f"SELECT {_FATE} AS _fate, sum(pot) AS Points, sum(cards) AS Cards FROM {_TURNS} WHERE result <> 'carried' "
         "GROUP BY ALL ORDER BY ALL"

@@ -10,7 +10,7 @@ from engine.core.referee import TABLE, Step
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck
 from engine.games.auction.lab.kernel.playing import play
-from engine.games.auction.lab.simulation import COMPILED_BOTS
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats.intervals import Tally
 from engine.stats.simulation import Totals

@@ -8,6 +8,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numba import njit
 
+from engine.games.auction.play import bots
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The kernel allocates nothing, so it needs no reference counts. Leaving them out halves the time to compile.
@@ -28,6 +30,6 @@ def entry(function: Function) -> Function:
     Numba notices a change only in the function's own file, so the name that it is cached by covers the others.
     """
     folder = Path(__file__).parent
-    sources = b"".join(file.read_bytes() for file in [*sorted(folder.glob("*.py")), folder.parent / "bots.py"])
+    sources = b"".join(file.read_bytes() for file in [*sorted(folder.glob("*.py")), Path(bots.__file__)])
     function.__qualname__ += "_" + hashlib.blake2b(sources, digest_size=4).hexdigest()
     return cast(Function, njit(nogil=True, cache=True, **_OPTIONS)(function))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.games.auction.lab.simulation import COMPILED_BOTS
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
 from engine.games.auction.rules.keys import MOST_CARDS, AuctionRules
 
 LANES = 256

@@ -24,7 +24,7 @@ _END = (
 
 
 def ties(source: Source) -> Section:
-    found = tally_measures(source, WAVES, [TIES, VOID])
+    found = tally_measures(source, WAVES.summary_table, [TIES, VOID])
     tied, void = found[TIES.key], found[VOID.key]
     if not tied.games:
         return Section("ties", QUESTION, "These games record no waves. Import a sheet that has the cards played.")

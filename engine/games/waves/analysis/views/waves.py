@@ -80,7 +80,7 @@ def _verdict(families: dict[str, Tally], overall: Tally) -> str:
 
 
 def first_player(source: Source) -> Section | None:
-    won = tally_measures(source, WAVES, [FIRST_ROUNDS])[FIRST_ROUNDS.key]
+    won = tally_measures(source, WAVES.summary_table, [FIRST_ROUNDS])[FIRST_ROUNDS.key]
     if not won.games:
         return None
     seen = f"a round's first player took {round(won.x):,} of the {count(round(won.n), 'marker')}"

@@ -2,14 +2,10 @@
 
 import streamlit as st
 
-
-def show_locked() -> None:
-    st.info("Open your seat's link to play. Everything else needs the host's key: reload this page to enter it.")
+from dashboard.playing.page import show_locked, show_play
 
 
 def _seat() -> None:
-    from dashboard.playing.page import show_play
-
     show_play(host=False)
 
 
