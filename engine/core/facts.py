@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, get_args, get_type_hints
 
 from engine.core.referee import Outcome, Score, Seat
 
@@ -11,6 +11,18 @@ if TYPE_CHECKING:
 
 Columns = Mapping[str, str]
 """A fact table's columns and their SQL types. The store puts `game_id` before them."""
+
+Tiny = Annotated[int, "TINYINT"]
+Small = Annotated[int, "SMALLINT"]
+_SQL = {int: "INTEGER", float: "DOUBLE", bool: "BOOLEAN", str: "VARCHAR", Tiny: "TINYINT", Small: "SMALLINT"}
+
+
+def columns(row: type[tuple[Any, ...]]) -> Columns:
+    """The table that holds a named row. Any field may be None, and a choice of words is text."""
+    return {
+        name: next((_SQL[kind] for kind in (hint, *get_args(hint)) if kind in _SQL), "VARCHAR")
+        for name, hint in get_type_hints(row, include_extras=True).items()
+    }
 
 
 class Standing(NamedTuple):

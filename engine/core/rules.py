@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -64,8 +64,12 @@ class Rules(BaseModel):
         return self.checked({"name": self.name, **self.settings(), **keys})
 
     def settings(self) -> dict[str, Any]:
-        """Every key that is set, apart from the name."""
-        return self.model_dump(mode="json", exclude={"name"}, exclude_none=True)
+        """The keys apart from the name. One at its default is left out, so a new key changes no identity."""
+        return self.model_dump(mode="json", exclude={"name"}, exclude_none=True, exclude_defaults=True)
+
+    def beyond(self, handled: Collection[str]) -> list[str]:
+        """The keys in use that a fast path does not list. With any, it must step aside."""
+        return [key for key in self.settings() if key not in handled]
 
     @cached_property
     def signature(self) -> str:
@@ -88,4 +92,6 @@ class Rules(BaseModel):
 
 
 def _frozen(value: object) -> object:
-    return tuple(value) if isinstance(value, list) else value
+    if isinstance(value, dict):
+        return {key: _frozen(inner) for key, inner in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
