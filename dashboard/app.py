@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from dashboard.shell import frame, navigation, offline, sharing
+from dashboard.shell import frame, navigation, offline, sharing, upgrading
 
 offline.forbid_address_lookups()
 frame.dress()
 with frame.no_tracebacks():
     if sharing.current is None or sharing.current.admits(st.context.cookies):
+        upgrading.upgrade_with_progress()
         st.navigation(navigation.menu(), expanded=True).run()
     else:
         from dashboard.playing import guests

@@ -23,8 +23,10 @@ def _find(con: Connection, rules: str | Path) -> Rules:
     return book.placed(book.find(rules))
 
 
-def _chosen(con: Connection, rules: str | Path | None, session: str | None) -> Filter:
-    return Filter(_find(con, rules) if rules else None, (session,) if session else ())
+def _chosen(con: Connection, rules: str | Path | None, session: str | None, version: str | None) -> Filter:
+    return Filter(
+        _find(con, rules) if rules else None, (session,) if session else (), versions=(version,) if version else ()
+    )
 
 
 class Database:
@@ -55,23 +57,34 @@ class Database:
         choices = Choices(rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace)
         return importing.import_file(self._store, Path(path), choices, dry_run).as_json()
 
-    def export(self, path: str | Path, rules: str | Path | None = None, session: str | None = None) -> int:
+    def export(
+        self,
+        path: str | Path,
+        rules: str | Path | None = None,
+        session: str | None = None,
+        *,
+        version: str | None = None,
+    ) -> int:
         """Write games as .csv, .xlsx or .parquet, by the file's ending. Returns how many."""
         with self._store.read() as con:
-            chosen = _chosen(con, rules, session)
+            chosen = _chosen(con, rules, session, version)
         return exporting.export_file(self._store, chosen, Path(path))
 
-    def games(self, rules: str | Path | None = None, session: str | None = None) -> list[dict[str, Any]]:
+    def games(
+        self, rules: str | Path | None = None, session: str | None = None, *, version: str | None = None
+    ) -> list[dict[str, Any]]:
         with self._store.read() as con:
-            return listing.as_json(listing.games(con, _chosen(con, rules, session)))
+            return listing.as_json(listing.games(con, _chosen(con, rules, session, version)))
 
-    def stats(self, rules: str | Path, session: str | None = None) -> dict[str, Any]:
+    def stats(self, rules: str | Path, session: str | None = None, *, version: str | None = None) -> dict[str, Any]:
         with self._store.read() as con:
-            return stats(Selection(con, _chosen(con, rules, session)))
+            return stats(Selection(con, _chosen(con, rules, session, version)))
 
-    def findings(self, rules: str | Path, session: str | None = None) -> list[dict[str, Any]]:
+    def findings(
+        self, rules: str | Path, session: str | None = None, *, version: str | None = None
+    ) -> list[dict[str, Any]]:
         with self._store.read() as con:
-            source = Selection(con, _chosen(con, rules, session))
+            source = Selection(con, _chosen(con, rules, session, version))
             return findings.as_json(findings.findings(source), listing.census(con, source.filter))
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import typer
 
-from engine.cli import backup, export, findings, games, importing, report, serve, simulate, solve, stats
+from engine.cli import backup, export, findings, games, importing, output, report, serve, simulate, solve, stats
+from engine.core import progress
 from engine.core.errors import FacedownError
 
 
@@ -30,10 +31,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    progress.bar.set(output.progress)
     try:
         build()(words, prog_name="facedown")
     except FacedownError as error:
-        from engine.cli.output import warn
-
-        warn(error)
+        output.warn(error)
         sys.exit(1)

@@ -1,7 +1,7 @@
-"""`facedown backup` and `facedown restore`."""
+"""`facedown backup`, `restore` and `rebuild`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,10 +10,23 @@ from engine.cli.output import print_json, say
 from engine.core.errors import FacedownError, Place
 from engine.core.words import count
 
+if TYPE_CHECKING:
+    from engine.store.database import Store
+
 
 def register(app: typer.Typer) -> None:
     app.command()(backup)
     app.command()(restore)
+    app.command()(rebuild)
+
+
+def _existing(db: Path | None, task: str) -> "Store":
+    from engine.store.database import Store
+
+    store = Store(db)
+    if not store.path.exists():
+        raise FacedownError(f"There is no database here to {task}. Check --db.", Place(str(store.path)))
+    return store
 
 
 def backup(
@@ -26,12 +39,8 @@ def backup(
 ) -> None:
     """Copy the whole database to a new file. The dashboard may stay open."""
     from engine.store.backups import back_up
-    from engine.store.database import Store
 
-    store = Store(db)
-    if not store.path.exists():
-        raise FacedownError("There is no database here to back up. Check --db.", Place(str(store.path)))
-    made = back_up(store, output)
+    made = back_up(_existing(db, "back up"), output)
     if as_json:
         print_json({"backup": str(made)})
     else:
@@ -60,3 +69,15 @@ def restore(
         print_json(result)
     else:
         say(text)
+
+
+def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
+    """Referee every stored game again, and make the tables of facts anew. All that people wrote stays as it is."""
+    from engine.store import rebuilding
+
+    with _existing(db, "rebuild").write() as con:
+        games = rebuilding.rebuild(con)
+    if as_json:
+        print_json({"games": games})
+    else:
+        say(f"Rebuilt the facts of {count(games, 'game')}.")

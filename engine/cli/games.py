@@ -13,6 +13,7 @@ def register(app: typer.Typer) -> None:
 def games(
     rules: options.RulesName = None,
     session: options.Session = None,
+    version: options.Version = None,
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
@@ -26,7 +27,9 @@ def games(
     from engine.store.database import Store
 
     with Store(db).read() as con:
-        found = listing.games(con, options.chosen_games(con, rules, session, player, since, until, who))
+        found = listing.games(
+            con, options.chosen_games(con, rules, session, player, since, until, who, version=version)
+        )
     if as_json:
         print_json(listing.as_json(found))
     elif found.is_empty():

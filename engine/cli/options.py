@@ -38,6 +38,7 @@ RulesName = Annotated[
     str | None, typer.Option("--rules", metavar="RULES", help="A rule set's name, such as mana, or a TOML file.")
 ]
 Session = Annotated[str | None, _filter("--session", "Only this playtest.", "NAME")]
+Version = Annotated[str | None, _filter("--version", "Only games that the sheet gives this version.", "V")]
 PlayerName = Annotated[str | None, _filter("--player", "Only games with this player.", "NAME")]
 Since = Annotated[dt.datetime | None, _day("--since", "Only games on or after this day.")]
 Until = Annotated[dt.datetime | None, _day("--until", "Only games on or before this day.")]
@@ -58,6 +59,7 @@ def chosen_games(
     until: dt.datetime | None = None,
     who: Who = Who.all,
     one_rule_set: bool = False,
+    version: str | None = None,
 ) -> "Filter":
     """The filter that the options ask for. With `one_rule_set`, `--rules` may be left out only if one is in use."""
     from engine.core.errors import FacedownError
@@ -76,6 +78,9 @@ def chosen_games(
     if session and not listing.census(con, Filter(playtests=(session,))).games:
         hint = did_you_mean(session, listing.playtests(con, Filter())) or ' "facedown games" lists them.'
         raise FacedownError(f"There is no playtest called {quoted(session)}.{hint}")
+    if version and version not in (drafts := listing.versions(con, Filter())):
+        hint = f"There are {listed(drafts[-20:])}." if drafts else 'No sheet had a "version" column.'
+        raise FacedownError(f"No game has the version {quoted(version)}. {hint}")
     if player:
         known = {name.casefold(): name for name in listing.players(con, Filter())}
         if player.casefold() not in known:
@@ -89,4 +94,5 @@ def chosen_games(
         until=until.date() if until else None,
         players=(player,) if player else (),
         who=who.value,
+        versions=(version,) if version else (),
     )

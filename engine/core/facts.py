@@ -9,6 +9,9 @@ from engine.core.referee import Outcome, Score, Seat
 if TYPE_CHECKING:
     import polars as pl
 
+FACTS_VERSION = 2
+"""Raise it when a fact is worked out differently, so that databases rebuild theirs. Changed columns are noticed."""
+
 Columns = Mapping[str, str]
 """A fact table's columns and their SQL types. The store puts `game_id` before them."""
 

@@ -72,6 +72,8 @@ class Record:
     seconds: Mapping[Moment, float] = field(default_factory=dict)
     uid: str | None = None
     """Follows the game from one database to another; given when it is first stored."""
+    version: str | None = None
+    """The designer's own word for the draft that was played."""
 
     @property
     def rules(self) -> Rules:

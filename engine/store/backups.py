@@ -8,8 +8,9 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place, WrongFile
 from engine.store.copies import attach, backup_folder, backup_path, copy_database, draft_beside, log_of
-from engine.store.database import Store, table_names
+from engine.store.database import Store
 from engine.store.faults import explained
+from engine.store.tables import table_names
 
 
 class Restored(NamedTuple):

@@ -16,9 +16,9 @@ from engine.store import migrations
 from engine.store.copies import backup_path, copy_database, draft_beside
 from engine.store.faults import explained, is_busy
 from engine.store.opening import CONFIG, Opener
-from engine.store.rwlock import Turnstile
+from engine.store.rwlock import ReadWriteLock
 
-_files: dict[Path, tuple[Turnstile, Opener]] = {}
+_files: dict[Path, tuple[ReadWriteLock, Opener]] = {}
 
 
 class Store:
@@ -27,14 +27,14 @@ class Store:
     def __init__(self, path: str | Path | None = None, patience: float = 30) -> None:
         self.path = database_path(path)
         self.patience = patience
-        self._turnstile, self._opener = _files.setdefault(self.path, (Turnstile(), Opener(self.path)))
+        self._lock, self._opener = _files.setdefault(self.path, (ReadWriteLock(), Opener(self.path)))
         self._checked = False
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         with explained(self.path):
             self._prepare()
-            with self._turnstile.reading(), self._connect(read_only=True) as con:
+            with self._lock.reading(), self._connect(read_only=True) as con:
                 self._format(con)
                 yield con
 
@@ -43,7 +43,7 @@ class Store:
         """One transaction: all of it is stored, or none."""
         with explained(self.path):
             self._prepare()
-            with self._turnstile.writing(), self._connect(read_only=False) as con:
+            with self._lock.writing(), self._connect(read_only=False) as con:
                 con.begin()
                 self._format(con)
                 yield con
@@ -64,22 +64,27 @@ class Store:
                 pause = min(2 * pause, 0.2)
             yield con
 
+    def prepare(self) -> None:
+        """Upgrade the file now, if it needs that, and not at its first use."""
+        with explained(self.path):
+            self._prepare()
+
     def _prepare(self) -> None:
         """Make the file, or look it over without writing: one that is not ours must stay as it is."""
         if not self.path.exists():
             self._create()
         elif self._checked:
             return
-        with self._turnstile.reading(), self._connect(read_only=True) as con:
-            outdated = self._format(con) < migrations.current_format() or migrations.fact_tables() - table_names(con)
+        with self._lock.reading(), self._connect(read_only=True) as con:
+            outdated = migrations.outdated(con, self._format(con))
         if outdated:
-            with self._turnstile.writing(), self._connect(read_only=False) as con:
+            with self._lock.writing(), self._connect(read_only=False) as con:
                 found = self._format(con)
-                if found < migrations.current_format():
+                if migrations.outdated(con, found):  # Another program may have been quicker.
                     copy_database(con, backup_path(self.path, f"format-{found}"))
-                con.begin()
-                migrations.upgrade(con, found)
-                con.commit()
+                    con.begin()
+                    migrations.upgrade(con, found)
+                    con.commit()
         self._checked = True
 
     def _format(self, con: Connection) -> int:
@@ -112,8 +117,3 @@ class Store:
                 # Either another program made it first, or this file system has no links.
                 if not self.path.exists():
                     draft.rename(self.path)
-
-
-def table_names(con: Connection, attached: str | None = None) -> set[str]:
-    sql = "SELECT table_name FROM duckdb_tables() WHERE database_name = coalesce(?, current_database())"
-    return {name for (name,) in con.execute(sql, [attached]).fetchall()}

@@ -49,7 +49,8 @@ def games(
         )
         SELECT game_id, label AS game, rule_sets.name AS rules, nullif({PLAYTEST_TITLE}, '') AS playtest,
                playtests.name AS session, shown.date, players, scores, powers, tables.winner, finished, scored, drawn,
-               with_bots, origin, imports.file, stated, slip, left_out, turns, minutes, margin, lead_changes
+               with_bots, origin, imports.file, stated, slip, left_out, turns, minutes, margin, lead_changes,
+               shown.version
         FROM shown JOIN tables USING (game_id) JOIN rule_sets USING (rule_set_id)
         LEFT JOIN playtests USING (playtest_id) LEFT JOIN imports USING (import_id)
         ORDER BY {order}
@@ -64,6 +65,7 @@ def as_json(listed: pl.DataFrame) -> list[dict[str, Any]]:
         {
             "game": row["game"],
             "rules": row["rules"],
+            "version": row["version"],
             "finished": row["finished"],
             "scores": None
             if None in row["scores"]
@@ -99,6 +101,16 @@ def playtests(con: Connection, chosen: Filter) -> list[str]:
         values,
     )
     return [title for (title,) in found.fetchall()]
+
+
+def versions(con: Connection, chosen: Filter) -> list[str]:
+    """The designer's words for the drafts, in the order in which they were first played."""
+    test, values = chosen.sql()
+    found = con.execute(
+        f"SELECT version FROM games WHERE version IS NOT NULL AND {test} GROUP BY 1 ORDER BY min(date), min(game_id)",
+        values,
+    )
+    return [version for (version,) in found.fetchall()]
 
 
 def players(con: Connection, chosen: Filter) -> list[str]:

@@ -14,7 +14,8 @@ from engine.games.register import game_of
 from engine.store import rule_sets
 
 _GAMES = """
-    SELECT game_id, rule_set_id, label, playtests.name, games.date, minutes, origin, stated, slip, left_out, uid
+    SELECT game_id, rule_set_id, label, playtests.name, games.date, minutes, origin, stated, slip, left_out, uid,
+           version
     FROM games LEFT JOIN playtests USING (playtest_id)
 """
 _SEATS = "SELECT game_id, name, bot, stated_score, result FROM seats JOIN players USING (player_id)"
@@ -42,7 +43,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
     notes, ratings = by_game("SELECT * FROM notes", "round, turn, rowid"), by_game("SELECT * FROM ratings", "seat")
     records = {}
     for game_id, [row] in by_game(_GAMES, "label").items():
-        rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid = row
+        rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid, version = row
         rules = known[rule_set_id]
         steps, marks, seconds = _steps(rules, events[game_id])
         records[game_id] = Record(
@@ -62,6 +63,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
             marks=marks,
             seconds=seconds,
             uid=uid,
+            version=version,
         )
     return records
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Turnstile:
+class ReadWriteLock:
     """Lets in any number of readers, or one writer. A waiting writer goes before new readers."""
 
     def __init__(self) -> None:

@@ -3,21 +3,18 @@
 import uuid
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.facts import Facts, Judged, margin
+from engine.core.facts import Judged
 from engine.core.record import Moment, Record
-from engine.core.referee import Outcome
 from engine.games.register import game_of
 from engine.store import rule_sets
+from engine.store.fact_rows import Rows, add_facts
 from engine.store.fingerprints import fingerprint
 from engine.store.names import Names
 from engine.store.tables import insert, insert_frame, next_id, now
-
-Rows = dict[str, list[tuple[Any, ...]]]
 
 
 def add_games(
@@ -39,12 +36,12 @@ def add_games(
     for game_id, record in enumerate(records, first_id):
         _add_events(rows, game_id, record)
         result = results.get(game_id - first_id) or (record.outcome(), game_of(record.rules).facts(record))
-        derived, seats = _add_facts(rows, game_id, *result)
+        derived, seats = add_facts(rows, game_id, *result)
         rows["games"].append((
             game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
             names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
             any(player.bot for player in record.players), record.stated is not None, record.slip, now(),
-            record.left_out, None, None, *derived,
+            record.left_out, None, None, *derived, record.version,
         ))  # fmt: skip
         stated = record.stated.scores if record.stated else None
         for seat, player_id in enumerate(names.players([player.name for player in record.players])):
@@ -71,27 +68,6 @@ def _add_events(rows: Rows, game_id: int, record: Record) -> None:
                 moment = Moment(kind, round_, turn, seat)
                 mark, took = marks.get(moment), seconds.get(moment)
             events.append((game_id, index, kind, round_, turn, seat, None if value is None else str(value), mark, took))
-
-
-def _add_facts(
-    rows: Rows, game_id: int, outcome: Outcome, facts: Facts
-) -> tuple[tuple[Any, ...], list[tuple[Any, ...]]]:
-    """Add the game's own fact rows. Returns the derived columns of `games`, and of each of its `seats`."""
-    for table, table_rows in facts.rows.items():
-        rows[table] += [(game_id, *row) for row in table_rows]
-    rows["rulings"] += [(game_id, ruling, times) for ruling, times in facts.rulings.items() if times]
-    final = outcome.scores if outcome.finished else None
-    seats = []
-    for seat, power in enumerate(facts.powers):
-        score = None if outcome.scores is None else float(outcome.scores[seat])
-        lead = float(final[seat] - (sum(final) - final[seat]) / (len(final) - 1)) if final else None
-        result = "loss" if seat not in outcome.winners else "draw" if outcome.drawn else "win"
-        seats.append((power, score, lead, result if outcome.winners else None))
-    game = (
-        outcome.finished, bool(outcome.winners), outcome.drawn, outcome.winner, facts.first, facts.turns,
-        margin(final) if final else None, *facts.closeness,
-    )  # fmt: skip
-    return game, seats
 
 
 def delete_games(con: Connection, game_ids: Sequence[int]) -> None:

@@ -15,6 +15,16 @@ Who = Literal["all", "people", "bots"]
 PLAYTEST_TITLE = "concat_ws(', ', playtests.name, playtests.date)"
 """SQL for what a playtest is called: its name, its date, or both."""
 
+# An undated playtest's title is its bare name. While it has games, that name means it and not its dated namesakes.
+_PLAYTESTS = f"""
+    SELECT playtest_id FROM playtests
+    WHERE list_contains(?, {PLAYTEST_TITLE}) OR list_contains(?, name) AND name NOT IN (
+        SELECT name FROM playtests
+        SEMI JOIN (SELECT playtest_id FROM games WHERE deleted_at IS NULL) USING (playtest_id)
+        WHERE date IS NULL AND name IS NOT NULL
+    )
+"""
+
 
 @dataclass(frozen=True)
 class Filter:
@@ -26,6 +36,7 @@ class Filter:
     until: dt.date | None = None
     players: tuple[str, ...] = ()
     who: Who = "all"
+    versions: tuple[str, ...] = ()
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on `games`, with its values. Deleted games never pass."""
@@ -33,10 +44,9 @@ class Filter:
         if self.rules:
             tests.append(("rule_set_id IN (SELECT rule_set_id FROM rule_sets WHERE name = ?)", [self.rules.name]))
         if self.playtests:
-            named = f"list_contains(?, name) OR list_contains(?, {PLAYTEST_TITLE})"
-            tests.append(
-                (f"playtest_id IN (SELECT playtest_id FROM playtests WHERE {named})", [list(self.playtests)] * 2)
-            )
+            tests.append((f"playtest_id IN ({_PLAYTESTS})", [list(self.playtests)] * 2))
+        if self.versions:
+            tests.append(("list_contains(?, games.version)", [list(self.versions)]))
         if self.since:
             tests.append(("games.date >= ?", [self.since]))
         if self.until:

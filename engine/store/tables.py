@@ -46,3 +46,8 @@ def insert_frame(con: Connection, table: str, frame: pl.DataFrame) -> None:
     con.register("new_rows", frame)
     con.execute(f"INSERT INTO {table} BY NAME SELECT * FROM new_rows")
     con.unregister("new_rows")
+
+
+def table_names(con: Connection, attached: str | None = None) -> set[str]:
+    sql = "SELECT table_name FROM duckdb_tables() WHERE database_name = coalesce(?, current_database())"
+    return {name for (name,) in con.execute(sql, [attached]).fetchall()}

@@ -13,7 +13,7 @@ from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
 from engine.review.samples import bot_games
 from engine.store.database import Store
-from engine.store.migrations import fact_tables
+from engine.store.rebuilding import fact_tables
 from tests.intake.keeping import as_csv, standard
 from tests.intake.reading import verdicts
 

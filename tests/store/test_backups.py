@@ -4,7 +4,8 @@ import pytest
 
 from engine.review.samples import bot_games
 from engine.store import backups, migrations
-from engine.store.database import Store, table_names
+from engine.store.database import Store
+from engine.store.tables import table_names
 from tests.clicking import control, press
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored

@@ -117,7 +117,7 @@ def test_a_migration_that_is_killed_has_happened_wholly_or_not_at_all(store, mon
             process.kill()
             confirmed = max([confirmed, *map(int, process.stdout.read().split())])
         with duckdb.connect(store.path, read_only=True) as con:
-            [(found,)] = con.execute("FROM facedown").fetchall()
+            [(found,)] = con.execute("SELECT format FROM facedown").fetchall()
             counted = con.execute("SELECT minutes FROM games UNION SELECT seconds FROM events").fetchall()
         done = found - first
         assert found >= confirmed and counted == [(done,)]

@@ -1,6 +1,9 @@
 -- Ids are given by the one writer that holds the file. There are no keys: they slow bulk inserts fivefold.
 
-CREATE TABLE facedown (format INTEGER NOT NULL);
+CREATE TABLE facedown (
+    format INTEGER NOT NULL,
+    facts VARCHAR  -- changes with the way in which facts are worked out
+);
 
 CREATE TABLE rule_sets (
     rule_set_id INTEGER NOT NULL,
@@ -70,7 +73,9 @@ CREATE TABLE games (
     margin DOUBLE,
     lead_changes SMALLINT,
     comeback DOUBLE,
-    decided_turn SMALLINT
+    decided_turn SMALLINT,
+    -- As the sheet states it:
+    version VARCHAR
 );
 
 CREATE TABLE seats (
@@ -113,10 +118,4 @@ CREATE TABLE ratings (
     clarity TINYINT,
     fairness TINYINT,
     comment VARCHAR
-);
-
-CREATE TABLE rulings (
-    game_id INTEGER NOT NULL,
-    ruling VARCHAR NOT NULL,
-    times SMALLINT NOT NULL
 );
