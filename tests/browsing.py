@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -20,6 +21,21 @@ CHROMIUM_FLAGS = [
 ]
 WIDE, PHONE = {"width": 1360, "height": 900}, {"width": 390, "height": 844}
 
+# `facedown serve`, which turns to each database that is named on its input, and ends when its input does.
+_SERVE = """
+import os, threading
+from engine.cli import main
+
+def follow():
+    while path := os.fsdecode(os.read(0, 4096)):
+        os.environ["FACEDOWN_DB"] = path
+        print("Turned to another database.", flush=True)
+    os._exit(0)
+
+threading.Thread(target=follow, daemon=True).start()
+main()
+"""
+
 
 def free_port():
     with socket.socket() as probe:
@@ -33,36 +49,52 @@ class Server:
     def __init__(self, database, *flags):
         self.database, self.flags, self.port = Path(database), flags, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.log = self.database.with_suffix(".log")
+        self.log, self._seen = self.database.with_suffix(".log"), 0
 
     def start(self):
         command = ["serve", "--db", self.database, "--port", self.port, "--no-browser", *self.flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-u", "-m", "engine", *map(str, command)],
+                [sys.executable, "-u", "-c", _SERVE, *map(str, command)],
                 cwd=self.database.parent,
                 env={**os.environ, "PYTHONPATH": str(ROOT)},
+                stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
             )
         wait_for_port(self.port, self.process, self.log)
         return self
 
+    def use(self, database):
+        """Serve another database from now on, which spares starting again."""
+        self.database, before = Path(database), self.printed().count("Turned to")
+        os.write(self.process.stdin.fileno(), os.fsencode(database))
+        while self.printed().count("Turned to") == before:
+            assert self.process.poll() is None, self.printed()
+            time.sleep(0.01)
+
+    def printed(self):
+        return self.log.read_text(encoding="utf-8")
+
+    def assert_no_faults(self):
+        """In what it has printed since the last look."""
+        fresh = self.printed()[self._seen :]
+        self._seen += len(fresh)
+        assert "A page failed" not in fresh and "deprecat" not in fresh.lower(), fresh
+
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.communicate()
 
     def __enter__(self):
         return self.start()
 
     def __exit__(self, *error):
         self.process.terminate()
-        try:
+        with suppress(subprocess.TimeoutExpired):
             self.process.wait(10)
-        except subprocess.TimeoutExpired:
-            self.kill()
-        printed = self.log.read_text(encoding="utf-8")
-        assert "A page failed" not in printed and "deprecat" not in printed.lower(), printed
+        self.kill()
+        self.assert_no_faults()
 
 
 def wait_for_port(port, process, log):
@@ -105,3 +137,8 @@ def settle(page):
     page.locator('[data-testid="stMain"] [data-testid="stElementContainer"]:visible').first.wait_for()
     page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for(state="attached")
     page.wait_for_function("!document.querySelector('[data-testid=stSkeleton]')")
+
+
+def move_to(page, address):
+    """As the back and forward buttons do, which spares loading Streamlit again. Wait for what the new page shows."""
+    page.evaluate("to => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')) }", address)

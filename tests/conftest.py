@@ -24,8 +24,18 @@ def database(tmp_path, monkeypatch):
     return path
 
 
+@pytest.fixture(scope="session")
+def template(tmp_path_factory):
+    """An empty database. Copying it is six times as quick as making one."""
+    path = tmp_path_factory.mktemp("template") / "games.duckdb"
+    with Store(path).read():
+        return path
+
+
 @pytest.fixture
-def store(database):
+def store(database, template):
+    if not database.exists():
+        shutil.copyfile(template, database)
     return Store(database)
 
 
@@ -66,10 +76,18 @@ def chromium():
         browser.close()
 
 
-@pytest.fixture
-def server(chromium, database):
-    with Server(database) as running:
+@pytest.fixture(scope="session")
+def one_server(chromium, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server") / "games.duckdb") as running:
         yield running
+
+
+@pytest.fixture
+def server(one_server, store):
+    """The dashboard that all tests share, turned to this test's own database."""
+    one_server.use(store.path)
+    yield one_server
+    one_server.assert_no_faults()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Whole games in all four ways. The tests share one server and one database, and each has its own rule sets."""
+"""Whole games in all four ways. The tests share one browser and one database, and each has its own rule sets."""
 
 import re
 from itertools import cycle
@@ -12,7 +12,7 @@ from engine.play import hosting, moves
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
-from tests.browsing import PHONE, Server, Visitor
+from tests.browsing import PHONE, Visitor, move_to
 from tests.play import wire
 from tests.play.counting import assert_counted_as_if_imported
 from tests.playing import rules_like, seated, short
@@ -24,9 +24,10 @@ PATIENCE = {"timeout": 60_000}
 
 
 @pytest.fixture(scope="module")
-def server(chromium, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("play") / "games.duckdb") as running:
-        yield running
+def server(one_server, tmp_path_factory):
+    one_server.use(tmp_path_factory.mktemp("play") / "games.duckdb")
+    yield one_server
+    one_server.assert_no_faults()
 
 
 def phone(chromium, server):
@@ -62,11 +63,6 @@ def start(store, name, way, people=None, tag=""):
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
-
-
-def move_to(page, query):
-    """As the browser's back and forward buttons do, which spares loading the page again."""
-    page.evaluate("query => { history.pushState({}, '', query); dispatchEvent(new PopStateEvent('popstate')) }", query)
 
 
 def at_table(page, game):
