@@ -18,6 +18,11 @@ class Place(NamedTuple):
 class FacedownError(Exception):
     """A refusal that is fit to show as it is. Its text may hold a user's own words."""
 
+    of_column = False
+    """Whether it is about a whole column, and so comes again for game after game."""
+    other_line = 0
+    """A second line of the sheet that the message points to."""
+
     def __init__(self, message: str, place: Place | None = None) -> None:
         super().__init__(message)
         self.message = message
@@ -33,6 +38,17 @@ class Unreadable(FacedownError):
 
 class Ambiguous(FacedownError):
     """Text that can be read in more than one way."""
+
+
+class DateQuestion(Ambiguous):
+    """A date in which either the day or the month could come first."""
+
+    of_column = True
+
+    def __init__(self, question: str, place: Place) -> None:
+        fix = "Say whether the day or the month comes first (--dates day-first, or month-first)"
+        super().__init__(f'{question} {fix}, or write it like "2026-03-14".', place)
+        self.question = question
 
 
 class Illegal(FacedownError):
