@@ -52,6 +52,9 @@ class Game(ABC, Generic[R, S]):
     """Sensible bots, at least one for each seat, that play the sample games."""
     score_unit: str
     why_no_solver: str = ""
+    refereed: bool = True
+    """If not, no play is checked and the result is the one that was stated. Such a design is never chosen unasked,
+    has no bots, knows no score before the end, and its games differ in their number of players."""
 
     @property
     @abstractmethod
@@ -103,6 +106,10 @@ class Game(ABC, Generic[R, S]):
     @property
     def solver(self) -> parts.Solver[R] | None:
         return None
+
+    def merits(self, rules: R, scores: Sequence[Score]) -> Sequence[Score]:
+        """The scores, turned so that more is better. Leads and margins are taken from these."""
+        return scores
 
     def measures(self, rules: R) -> list[Measure]:
         from engine.stats.measures import COMMON

@@ -12,7 +12,7 @@ from engine.games.game import AnyGame, Game
 from engine.games.waves import WAVES
 
 if TYPE_CHECKING:
-    from engine.games.parts import Simulator, Studies
+    from engine.games.parts import Scorekeeping, Simulator, Studies, Tabletop
 
 Part = TypeVar("Part")
 
@@ -25,15 +25,23 @@ def game_of(rules: Rules) -> Game[Rules, State]:
     return GAMES[rules.design]
 
 
-def _for_bots(rules: Rules, part: Part | None) -> Part:
+def _needed(rules: Rules, part: Part | None) -> Part:
     if part is None:
-        raise FacedownError(f"Bots cannot play {rules.name}: it has no referee. Choose another rule set.")
+        raise FacedownError(f"Facedown cannot play {rules.name}: it has no referee. Choose another rule set.")
     return part
 
 
+def scorekeeping_of(rules: Rules) -> Scorekeeping[Rules, State]:
+    return _needed(rules, game_of(rules).scorekeeping)
+
+
+def tabletop_of(rules: Rules) -> Tabletop[Rules]:
+    return _needed(rules, game_of(rules).tabletop)
+
+
 def simulator_of(rules: Rules) -> Simulator[Rules, State]:
-    return _for_bots(rules, game_of(rules).simulator)
+    return _needed(rules, game_of(rules).simulator)
 
 
 def studies_of(rules: Rules) -> Studies[Rules, State]:
-    return _for_bots(rules, game_of(rules).studies)
+    return _needed(rules, game_of(rules).studies)
