@@ -16,6 +16,7 @@ from engine.core.judged_bids import Effort, Progress, RoundReview
 from engine.core.record import Record
 from engine.core.referee import Need, Score, Seat, Step
 from engine.games.experiments.experiment import Study
+from engine.stats.aims import Certainty
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Pairs, Totals
@@ -99,9 +100,11 @@ class Pages(Protocol[R]):
 
 
 class Findings(Protocol[R]):
-    """The findings that only this game has, and the keys that bear on each topic."""
+    """The findings that only this game has, the keys that bear on each topic, and its measures' lines."""
 
     def keys(self, rules: R) -> dict[str, tuple[str, ...]]: ...
+    def lines(self, rules: R) -> dict[str, tuple[float, float]]: ...
+    def certainties(self, rules: R) -> list[Certainty]: ...
     def findings(self, source: Source, tallies: Mapping[str, Tally]) -> list[Finding]: ...
 
 
