@@ -163,3 +163,25 @@ def test_any_keys_give_a_playable_game_or_a_clear_refusal(base, keys):
 def test_any_bytes_are_clearly_refused(content):
     with pytest.raises(RulesError, match=r"rules\.toml: "):
         Rulebook().parse(content)
+
+
+def test_a_table_is_merged_into_its_parents_and_a_list_replaces():
+    first = parse("hand_size = 8\nmodifier_cards = { prevent = 3 }", "waves")
+    second = Rulebook([first]).parse('extends = "mine"\nmodifier_cards = { redraw = 1 }')
+    assert second.modifier_cards == {"redraw": 1, "change-value": 5, "change-suit": 5, "prevent": 3}
+    assert parse("values = [7, 8, 9]").values == (7, 8, 9)
+
+
+def test_keys_at_their_default_leave_the_released_signatures_as_they_were():
+    assert built_in()["mana"].signature == (
+        '{"bids": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10], "multiplier": 2, "players": 2, "powers": ["earth", "water", '
+        '"fire"], "powers_public": false, "rounds": 3, "symbols_per_card": [1, 2], "tie": "carry", "tie_bidders": '
+        '"tied", "values": [1, 2, 3, 4, 5]}'
+    )
+    assert built_in()["waves"].signature == (
+        '{"after_stop": "unlimited", "clash": "second_last", "counts": "last", "hand_size": 10, "modifier_cards": '
+        '{"change-suit": 5, "change-value": 5, "prevent": 5, "redraw": 5}, "modifiers": "matching", "nobody": "void", '
+        '"reshuffle": false, "rounds": 3, "win": "majority"}'
+    )
+    for rules in built_in().values():
+        assert rules.checked({"name": "spelled out", **rules.whole()}).signature == rules.signature

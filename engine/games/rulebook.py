@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from engine.core.errors import Place, RulesError
+from engine.core.notes import NOTE_KEYS, Notes
 from engine.core.paths import DATA
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
@@ -24,8 +25,15 @@ def built_in() -> Mapping[str, Rules]:
         for name in game.built_in:
             keys = tomllib.loads((DATA / "rules" / f"{name}.toml").read_text(encoding="utf-8"))
             base = keys.pop("extends", None)
-            found[name] = found[base].changed(keys) if base else game.rules.checked(keys)
+            said = {key: keys.pop(key) for key in NOTE_KEYS if key in keys}
+            rules = found[base].changed(keys) if base else game.rules.checked(keys)
+            found[name] = rules.noted(Notes(parent=base or "").told(said)._replace(unsaved={}))
     return found
+
+
+def is_built_in(rules: Rules) -> bool:
+    """A designer may have used a name before a built-in rule set came to have it."""
+    return built_in().get(rules.name) == rules
 
 
 def version(rules: Rules) -> int:
@@ -38,17 +46,20 @@ class Rulebook:
     def __init__(self, stored: Iterable[Rules] = ()) -> None:
         self.rule_sets = {**built_in(), **{rules.name: rules for rules in stored}}
 
-    def _versions(self, name: str) -> list[Rules]:
-        return sorted((rules for rules in self.rule_sets.values() if rules.bare_name == name), key=version)
+    def versions(self, name: str) -> list[Rules]:
+        """Those that have this bare name or, if none does, once had it. The oldest comes first."""
+        known = self.rule_sets.values()
+        found = [rules for rules in known if rules.bare_name == name]
+        return sorted(found or (rules for rules in known if name in rules.notes.formerly), key=version)
 
     def named(self, name: str) -> Rules:
         """`NAME@2` is that version. A bare name is the built-in if there is one, else the newest."""
         bare, _, number = name.partition("@")
-        versions = self._versions(bare) or next(
-            (self._versions(known) for known in self.rule_sets if known.casefold() == bare.casefold()), []
+        versions = self.versions(bare) or next(
+            (self.versions(known) for known in self.rule_sets if known.casefold() == bare.casefold()), []
         )
         if versions and not number:
-            return versions[0] if versions[0].name in built_in() else versions[-1]
+            return versions[0] if is_built_in(versions[0]) else versions[-1]
         for rules in versions:
             if str(version(rules)) == number:
                 return rules
@@ -61,14 +72,41 @@ class Rulebook:
 
     def placed(self, rules: Rules) -> Rules:
         """The rule set under the name that it is kept by: a known name with other keys is a new version."""
-        versions = self._versions(rules.bare_name)
+        versions = self.versions(rules.bare_name)
         for known in versions:
             if known.design == rules.design and known.signature == rules.signature:
-                return known
-        number = version(rules)
+                return known.noted(known.notes.told(rules.notes.unsaved)) if rules.notes.unsaved else known
+        number, last = version(rules), versions[-1].notes if versions else Notes()
+        notes = rules.notes._replace(formerly=last.formerly)
         if any(version(known) == number for known in versions):
             number = version(versions[-1]) + 1
-        return rules.changed({"name": rules.bare_name if number == 1 else f"{rules.bare_name}@{number}"})
+        name = versions[-1].bare_name if versions else rules.bare_name
+        return rules.changed({"name": name if number == 1 else f"{name}@{number}"}).noted(notes)
+
+    def parent(self, rules: Rules) -> Rules | None:
+        """What it was changed from. Where that was not noted: its last version, or else the nearest built-in."""
+        noted = self.rule_sets.get(rules.notes.parent)
+        if is_built_in(rules):
+            return noted
+        earlier = [
+            r for r in self.versions(rules.bare_name) if r.design == rules.design and version(r) < version(rules)
+        ]
+        # A file that is edited and read again still extends the built-in, but it follows its own last version.
+        if noted and noted.design == rules.design and noted != rules and not (earlier and is_built_in(noted)):
+            return noted
+        if earlier:
+            return earlier[-1]
+        keys = rules.whole()
+        alike = (known for known in built_in().values() if known.design == rules.design)
+        nearest = min(alike, key=lambda known: sum(keys[key] != value for key, value in known.whole().items()))
+        return self.rule_sets[nearest.name] if is_built_in(self.rule_sets[nearest.name]) else nearest
+
+    def lineage(self, rules: Rules) -> list[Rules]:
+        """The rule set, its parent, and so on."""
+        line = [rules]
+        while (parent := self.parent(line[-1])) and parent not in line:
+            line.append(parent)
+        return line
 
     def parse(self, content: bytes | str, file: str = "rules.toml") -> Rules:
         """Read TOML. `extends` only ever names a whole, known rule set: it cannot loop or read a file."""
@@ -81,7 +119,8 @@ class Rulebook:
                 parent = self.named(base)
             except RulesError as error:
                 raise RulesError(f'"extends" is wrong. {error.message}') from None
-            return parent.changed({"name": Path(file).stem, **keys})
+            rules = parent.changed({"name": Path(file).stem, **keys})
+            return rules.noted(parent.handed_down().told(keys))
         except RulesError as error:
             raise RulesError(error.message, Place(file)) from None
 

@@ -1,0 +1,78 @@
+import pytest
+
+from engine.core.errors import RulesError
+from engine.core.notes import Forecast
+from engine.games.rulebook import Rulebook, built_in
+from engine.store import rule_sets
+
+V2 = 'name = "v2"\nextends = "mana"\ntie = "split"\n'
+SAID = 'why = "Ties threw away cards."\nwatch = "cards_lost"\n[aims]\ndraws = [0, 0.05]\nturns = [20, 30]\n'
+
+
+def kept(store, text):
+    with store.write() as con:
+        return rule_sets.keep(con, rule_sets.rulebook(con).parse(text))[1]
+
+
+def book(store):
+    with store.read() as con:
+        return rule_sets.rulebook(con)
+
+
+def test_notes_change_no_identity_and_survive_toml():
+    bare, noted = Rulebook().parse(V2), Rulebook().parse(V2 + SAID)
+    assert (bare, bare.signature, hash(bare)) == (noted, noted.signature, hash(noted))
+    again = Rulebook().parse(noted.to_toml()).notes
+    assert (again.why, again.watch, again.aims["draws"]) == ("Ties threw away cards.", "cards_lost", (0, 0.05))
+
+
+def test_a_file_with_other_notes_makes_no_version_and_one_without_wipes_none(store):
+    stale = kept(store, V2 + SAID)
+    kept(store, V2 + 'why = "Better said."')
+    kept(store, V2)
+    with store.write() as con:
+        rule_sets.keep(con, stale)
+    rules = book(store).named("v2")
+    assert (rules.name, rules.notes.why, rules.notes.watch) == ("v2", "Better said.", "cards_lost")
+
+
+def test_aims_are_handed_down_and_why_and_watch_are_not(store):
+    v2 = kept(store, V2 + SAID)
+    v3 = kept(store, 'name = "v3"\nextends = "v2"\nmultiplier = 3\naims = { turns = [5, 9] }')
+    assert (v3.notes.why, v3.notes.watch, v3.notes.aims["draws"]) == ("", "", (0, 0.05))
+    with store.write() as con:
+        rule_sets.note(con, v2, v2.notes._replace(aims={"turns": (1, 2), "ties": (0, 0.1)}))
+    assert book(store).named("v3").notes.aims == {"turns": (5, 9), "ties": (0, 0.1)}
+    assert [rules.name for rules in book(store).lineage(v3)] == ["v3", "v2", "mana"]
+
+
+def test_a_forecast_and_a_built_ins_aims_are_kept(store):
+    mana, forecast = built_in()["mana"], {"ties": Forecast(0.2, 0.1, 0.08, 0.12)}
+    child = mana.changed({"name": "v2", "tie": "split"})
+    with store.write() as con:
+        rule_sets.keep(con, child.noted(child.notes._replace(forecast=forecast)))
+        rule_sets.note(con, mana, mana.notes._replace(aims={"ties": (0, 0.1)}))
+    found = book(store)
+    assert found.named("v2").notes.forecast == forecast
+    assert [found.named(name).notes.aims.get("ties") for name in ("mana", "v2", "gops")] == [(0, 0.1), (0, 0.1), None]
+
+
+def test_an_edited_file_follows_its_own_last_version(store):
+    kept(store, V2)
+    assert book(store).parent(kept(store, V2 + "multiplier = 3")).name == "v2"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('watch = "card_lost"', 'Did you mean "cards_lost"'),
+        ("why = 3", "a sentence in quotes"),
+        ("aims = { draws = [0, 5] }", "For 5%, write 0.05"),
+        ("aims = { minutes = 10 }", "two numbers"),
+        ("aims = { minutes = [15, 10] }", "smaller first"),
+        ("aims = [1, 2]", "table of ranges"),
+    ],
+)
+def test_a_wrong_note_is_refused_with_the_fix(text, words):
+    with pytest.raises(RulesError, match=words):
+        Rulebook().parse(V2 + text)
