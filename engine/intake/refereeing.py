@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, RulesError, Unreadable
+from engine.core.errors import DateQuestion, FacedownError, Illegal, Place, RulesError, Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
@@ -39,6 +39,8 @@ class Verdict:
     rules: Rules | None = None
     why: str = ""
     """Why this rule set."""
+    fitted: bool = False
+    """Whether nobody named the rule set, and it is only the first that fits."""
     record: Record | None = None
     slip: Record | None = None
     problems: list[FacedownError] = field(default_factory=list)
@@ -113,6 +115,7 @@ class Referee:
             replay, fault = _trial(rules, verdict.label, draft.rows)
             trials.append((rules, replay, fault))
             if not fault:
+                verdict.fitted = len(candidates) > 1
                 break
         else:
             # The rule set that the file's other games fit, or else the one under which this game gets furthest.
@@ -151,7 +154,7 @@ class Referee:
         verdict.record, verdict.problems = replace(verdict.slip, stated=result), []
         how = "with the table's result" if result else "as unfinished"
         text = f"Game {verdict.label} is kept up to this slip, {how}. {verdict.slip.slip}"
-        verdict.remarks.append(Remark(fault.place or verdict.place, text))
+        verdict.remarks.append(Remark(fault.place or verdict.place, text, other_line=fault.other_line))
 
     def _occasion(self, verdict: Verdict) -> tuple[dt.date | None, str | None]:
         """The game's date and playtest."""
@@ -163,18 +166,14 @@ class Referee:
         if not any(found):
             kept = "It is kept in the playtest's name."
             told = f'The date {quoted(text)} is not a whole one. {kept} To filter by date, write it like "2026-03-14".'
-            verdict.remarks.append(Remark(verdict.place, told, True))
+            verdict.remarks.append(Remark(verdict.place, told, True, of_column=True))
             return None, ", ".join(filter(None, (session, text)))
         if found.ambiguous and not self.order:
             day, month = (f"{date.day} {date:%B %Y}" for date in found if date)
             if "." not in text:
-                raise Ambiguous(
-                    f"{DATE_QUESTION} {quoted(text)} {day} or {month}? Say whether the day or the month comes first "
-                    '(--dates day-first, or month-first), or write it like "2026-03-14".',
-                    verdict.place,
-                )
+                raise DateQuestion(f"Is the date {quoted(text)} {day} or {month}?", verdict.place)
             told = f"The date {quoted(text)} is read as {day}, since dates with dots have the day first."
-            verdict.remarks.append(Remark(verdict.place, told))
+            verdict.remarks.append(Remark(verdict.place, told, of_column=True))
         return found.taken(self.order), session or None
 
 
@@ -191,6 +190,7 @@ def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
                 _TITLES.get(" ".join(spelling.words(name)), re.sub(r"[\s_]+", "-", folded(name).strip(".")))
             )
         except RulesError:
+            error.of_column = True
             raise error from None
 
 

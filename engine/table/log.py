@@ -60,6 +60,9 @@ class Remark(NamedTuple):
     place: Place
     text: str
     doubt: bool = False
+    of_column: bool = False
+    """Whether it is about a whole column, and so comes again for game after game."""
+    other_line: int = 0
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}"
@@ -129,15 +132,17 @@ class Replay:
             seat = error.seat
             at = row if seat is None else rows.get(seat, row)
             who = "" if seat is None else self.names[seat]
-            told = Illegal.at(at.place, error.told(who, self.where(at), self._earlier(error, who, at)))
+            when, line = self._earlier(error, who, at)
+            told = Illegal.at(at.place, error.told(who, self.where(at), when))
+            told.other_line = line
             told.seat, told.earlier = seat, error.earlier
             raise told from None
         self.steps.append(step)
 
-    def _earlier(self, error: Illegal, who: str, at: Row) -> str:
+    def _earlier(self, error: Illegal, who: str, at: Row) -> tuple[str, int]:
         then = [row for row in self.rows if (row.round, row.turn) == error.earlier and row is not at]
         same = [row for row in then if row.player == who] if at.bid and who else []
         found = same or [row for row in then if row.card == at.card] or then
         if found and found[0].line == at.line:
-            return f"on turn {found[0].turn}"
-        return f"on line {found[0].line}" if found else "earlier"
+            return f"on turn {found[0].turn}", 0
+        return (f"on line {found[0].line}", found[0].line) if found else ("earlier", 0)
