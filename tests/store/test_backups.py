@@ -40,6 +40,7 @@ def test_a_backup_never_replaces_a_file(store, facedown):
 
 def test_a_backup_can_go_into_a_folder_and_is_never_made_of_a_mistyped_path(store, facedown, tmp_path):
     (tmp_path / "stick").mkdir()
+    store.path.unlink()
     assert "no database here" in facedown("backup").err and not store.path.exists()
     stored(store, bot_games(MANA, 1))
     made = facedown("backup", "-o", tmp_path / "stick", "--json").json["backup"]
