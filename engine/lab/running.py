@@ -3,22 +3,22 @@
 A chunk's size and seed follow from the match alone, so the number of cores cannot change a result.
 """
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from itertools import count as counting
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+import loky
+
 from engine.core.errors import FacedownError
 from engine.core.words import count
 from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
-from engine.lab.workers import Workers
 from engine.stats.simulation import Match, Totals
 
 MOST_GAMES = 10**10
@@ -30,6 +30,8 @@ LOADING = (
     "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
     "which takes about ten seconds."
 )
+_IDLE = 10
+"""Seconds after which a worker with nothing to do ends, even if its parent was killed."""
 _PULSE = 0.2
 """Seconds between reports of progress."""
 
@@ -53,8 +55,7 @@ class _Player(NamedTuple):
 
 
 def cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    return int(loky.cpu_count())
 
 
 def slow_bots(matches: Sequence[Match]) -> list[str]:
@@ -99,9 +100,15 @@ class Bench:
         run = _BenchRun(self, matches)
         try:
             run.finish()
+        except BrokenExecutor:
+            raise FacedownError(
+                "A process that was playing the games could not start, or ended early. "
+                "Close other programs to free some memory, and try again."
+            ) from None
         finally:
             run.pool.shutdown(wait=False, cancel_futures=True)
-            run.workers.close()
+            if run.workers:
+                run.workers.shutdown(kill_workers=True)
         return run.so_far()
 
 
@@ -110,7 +117,8 @@ class _BenchRun:
         matches = list(dict.fromkeys(asked))
         self.bench, self.matches, self.places = bench, matches, [matches.index(match) for match in asked]
         self.threads = bench.threads or cores()
-        self.pool, self.workers = ThreadPoolExecutor(self.threads, "lab"), Workers()
+        self.pool = ThreadPoolExecutor(self.threads, "lab")
+        self.workers: loky.ProcessPoolExecutor | None = None
         self.totals = [Totals() for _ in matches]
         self.wanted = [min(bench.games, match.most or bench.games) for match in matches]
         self.began: float | None = None
@@ -136,7 +144,11 @@ class _BenchRun:
             return _Player(lambda *chunk: counted(match, kernel_games(match, kernel, *chunk)), chunk_size(match))
         size = chunk_size(match)
         worth_spreading = self.threads > 1 and self.bench.games * len(self.matches) > 4 * size
-        return _Player(partial(self.workers.play if worth_spreading else play_chunk, match), size)
+        if not worth_spreading:
+            return _Player(partial(play_chunk, match), size)
+        # Unlike the standard library's, these do not start by running the main script, which here is the dashboard.
+        workers = self.workers = self.workers or loky.ProcessPoolExecutor(self.threads, timeout=_IDLE)
+        return _Player(lambda *chunk: workers.submit(play_chunk, match, *chunk).result(), size)
 
     def _chunks(self, players: Sequence[_Player]) -> Iterator[tuple[int, Future[Totals]]]:
         """Start a chunk of each match in turn. Against the clock, no lap starts that would end late."""

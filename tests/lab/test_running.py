@@ -1,3 +1,5 @@
+import multiprocessing
+import os
 import threading
 from dataclasses import astuple
 
@@ -7,7 +9,7 @@ from engine.core.errors import FacedownError
 from engine.games.experiments.simulated_measures import simulated_measures
 from engine.games.register import game_of
 from engine.games.rulebook import built_in
-from engine.lab import running, workers
+from engine.lab import running
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_source
 from engine.stats.measures import tally_measures
@@ -78,28 +80,30 @@ def test_against_the_clock_every_match_gets_the_same_number_of_games():
     assert Bench(first.games, threads=1).play(matches) == [first, second]
 
 
-def test_a_watcher_can_stop_a_run_and_its_processes_end(monkeypatch):
-    started, popen = [], workers.subprocess.Popen
-    monkeypatch.setattr(workers.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
+ON_THE_REFEREE = Match(RULES["gops"].changed({"values": [1, 2, 3], "bids": [1, 2, 3]}), ("expert", "random"))
+
+
+def test_a_watcher_can_stop_a_run_and_its_processes_end():
+    started = []
 
     def watch(progress):
         if progress.games:
             assert 0 < progress.share < 1
+            started.extend(multiprocessing.active_children())
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        Bench(10**9, threads=2, watch=watch).play([Match.among(RULES["waves"], "greedy")])
-    assert started and all(process.poll() is not None for process in started)
+        Bench(10**9, threads=2, watch=watch).play([ON_THE_REFEREE])
+    assert started and not any(process.is_alive() for process in started)
     for thread in threading.enumerate():
         if thread.name.startswith("lab"):
             thread.join(30)
             assert not thread.is_alive()
 
 
-def test_a_worker_that_cannot_start_is_a_clear_error(monkeypatch, tmp_path):
-    monkeypatch.setattr(workers.sys, "executable", str(tmp_path / "no-python"))
-    with pytest.raises(FacedownError, match="could not start"):
-        Bench(1000, threads=2).play([Match.among(RULES["waves"], "greedy")])
+def test_a_worker_that_dies_is_a_clear_error():
+    with pytest.raises(FacedownError, match="ended early"):
+        Bench(1000, threads=2).play([ON_THE_REFEREE.observed(lambda steps, state: os._exit(1))])
 
 
 @pytest.mark.parametrize("games", [0, running.MOST_GAMES + 1])
