@@ -24,6 +24,8 @@ class Measure(NamedTuple):
     """Whether a mean can be below 0."""
     better: int = 0
     """1 where any designer would want more of it, -1 where less, and 0 where that is a matter of taste."""
+    meaning: str = ""
+    """What it is, in the table's words, for a measure that a designer can aim at."""
 
     def estimate(self, tally: Tally) -> Estimate | None:
         if not tally.games:
@@ -60,10 +62,13 @@ class Measure(NamedTuple):
 
 _PLAYED_OUT = "(finished AND NOT stated)::INTEGER"
 
+DRAWS = Measure("draws", "Games drawn", "drawn", "scored", better=-1, meaning="the share of games with no lone winner")
+TURNS = Measure("turns", "Turns a game", "turns", _PLAYED_OUT, share=False, meaning="a game's mean length in turns")
+MINUTES = Measure("minutes", "Minutes a game", "minutes", "finished", share=False, meaning="a game's mean time")
 COMMON = (
-    Measure("draws", "Games drawn", "drawn", "scored", better=-1),
-    Measure("turns", "Turns a game", "turns", _PLAYED_OUT, share=False),
-    Measure("minutes", "Minutes a game", "minutes", "finished", share=False),
+    DRAWS,
+    TURNS,
+    MINUTES,
     Measure("margin", "Winning margin", "margin", share=False),
     Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
     Measure("comebacks", "Won from behind", "comeback > 0"),

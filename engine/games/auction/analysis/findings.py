@@ -11,6 +11,8 @@ from engine.core.words import percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.analysis.measures import LOST, POWERS_DECIDED, TIES
+from engine.games.auction.analysis.measures import certainties as certainties
+from engine.games.auction.analysis.measures import lines as lines
 from engine.games.auction.analysis.random_baseline import random_tie_rate
 from engine.games.auction.analysis.views import bids, pots
 from engine.games.auction.rules.keys import AuctionRules

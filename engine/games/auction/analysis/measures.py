@@ -1,14 +1,52 @@
-"""The headline figures that only auction games have."""
+"""The headline figures that only auction games have, Facedown's lines for them, and what the rules settle."""
+
+from collections import Counter
+from itertools import accumulate
 
 from engine.games.auction.rules.keys import AuctionRules
-from engine.stats.measures import Measure
+from engine.stats.aims import POWER_GAP, SEAT_GAP, Certainty
+from engine.stats.measures import TURNS, Measure
 
-TIES = Measure("ties", "Turns tied", "tied", "turns", "turn")
+TIES = Measure("ties", "Turns tied", "tied", "turns", "turn", meaning="the share of turns that nobody took alone")
 CARRIED = Measure("points_carried", "Points carried by a tie", "points_carried", "points_turned", "point")
-LOST = Measure("cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card", better=-1)
+LOST = Measure(
+    "cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card", better=-1,
+    meaning="the share of turned cards that nobody took",
+)  # fmt: skip
 POWERS_DECIDED = Measure("powers_decided", "Results changed by powers", "powers_decided")
+RUNAWAYS = Measure(
+    "runaways", "Runaway games", "5 * (turns - decided_turn) >= turns", better=-1,
+    meaning="the share of games that were decided with a fifth of their turns still to play",
+)  # fmt: skip
 
 
 def measures(rules: AuctionRules) -> list[Measure]:
     applies = {TIES: True, CARRIED: rules.tie == "carry", LOST: rules.tie != "split", POWERS_DECIDED: rules.powers}
-    return [measure for measure, wanted in applies.items() if wanted]
+    return [*(measure for measure, wanted in applies.items() if wanted), RUNAWAYS]
+
+
+def shared_top_bid(rules: AuctionRules) -> float:
+    """The chance that the highest of random bids from full hands is shared."""
+    shares = [copies / len(rules.bids) for _, copies in sorted(Counter(rules.bids).items())]
+    lower = accumulate(shares, initial=0.0)
+    return 1 - rules.players * sum(p * below ** (rules.players - 1) for p, below in zip(shares, lower, strict=False))
+
+
+def lines(rules: AuctionRules) -> dict[str, tuple[float, float]]:
+    """The minutes are those of Mana's designer. Ties may be a little more common than random bids make them."""
+    ties = min(round(shared_top_bid(rules) + 0.05, 2), 1)
+    return {"minutes": (10, 15), TIES.key: (0, ties), LOST.key: (0, 0.05), RUNAWAYS.key: (0, 0.2)}
+
+
+def certainties(rules: AuctionRules) -> list[Certainty]:
+    found = [
+        Certainty(SEAT_GAP, 0, "all seats bid at once"),
+        Certainty(TURNS, rules.rounds * rules.pile_size, "every pile is played out"),
+    ]
+    if rules.powers and rules.symmetric:
+        found.append(Certainty(POWER_GAP, 0, "the deck treats all powers alike"))
+    if rules.tie != "carry":
+        found.append(Certainty(CARRIED, 0, "a tied pot is never carried"))
+    if rules.tie == "split":
+        found.append(Certainty(LOST, 0, "tied pots are split"))
+    return found

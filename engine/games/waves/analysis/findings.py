@@ -8,6 +8,8 @@ from engine.answers.findings import Finding
 from engine.answers.thresholds import Concern, Latest, flagged, latest, out_of, standing_out, tallies_by
 from engine.core.words import count, percent
 from engine.games.waves.analysis.measures import TIES, VOID
+from engine.games.waves.analysis.measures import certainties as certainties
+from engine.games.waves.analysis.measures import lines as lines
 from engine.games.waves.analysis.random_baseline import random_tie_rate
 from engine.games.waves.rules.cards import WAVES
 from engine.games.waves.rules.keys import WavesRules
