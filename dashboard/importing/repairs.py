@@ -9,7 +9,7 @@ from dashboard.importing.desk import Upload
 from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.intake.choices import TablesWord
-from engine.intake.preview import Preview, Trouble, lines_named
+from engine.intake.preview import Preview, Trouble
 
 _MOST_SAID = 12
 _OF_THE_GAME = ("game", "rules", "session", "date", "first", "minutes")
@@ -50,7 +50,7 @@ def _shown(trouble: Trouble) -> list[int]:
 
 def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
     sheet, said, shown = trouble.said[0].place.sheet, trouble.said[:_MOST_SAID], _shown(trouble)
-    named = {line for remark in said for line in lines_named(remark)}
+    named = {line for remark in said for line in (remark.place.line, remark.other_line)}
     reach = 1 if len(said) < 4 else 0
     near = [
         line for at, line in enumerate(trouble.lines) if named & set(trouble.lines[max(at - reach, 0) : at + reach + 1])

@@ -96,7 +96,7 @@ def _placed(note: Note, rows: Rows, names: Sequence[str]) -> bool:
     return False
 
 
-def _frame(rows: Rows) -> pl.DataFrame:
+def as_frame(rows: Rows) -> pl.DataFrame:
     """A bid that is only a guess is left empty, which reads back as the same gap."""
     columns = {name: [row.get(name) for row in rows] for name in COLUMNS}
     columns["bid"] = [None if bid == "?" else bid for bid in columns["bid"]]
@@ -124,7 +124,7 @@ def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -
     for start in range(0, len(ids), BATCH):
         with store.read() as con:
             games = load_games(con, ids[start : start + BATCH])
-        yield _frame([row for at, game in games.items() for row in game_rows(game, about.get(at, (None,) * 3))])
+        yield as_frame([row for at, game in games.items() for row in game_rows(game, about.get(at, (None,) * 3))])
         progress(min((start + BATCH) / len(ids), 1))
 
 

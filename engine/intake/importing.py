@@ -17,7 +17,7 @@ from engine.intake import bulk, tidy, versions
 from engine.intake.choices import Choices
 from engine.intake.details import NONE, Details
 from engine.intake.reading import file_bytes, read, uncollected
-from engine.intake.refereeing import FIRST_THAT_FITS, OF_A_COLUMN, Referee, Verdict
+from engine.intake.refereeing import FIRST_THAT_FITS, Referee, Verdict
 from engine.sheets.drafts import gather, no_games
 from engine.sheets.tables import signature
 from engine.store import imports, rule_sets
@@ -160,7 +160,7 @@ class _Run:
         self.games += len(batch)
         result.refused += len(batch) - len(good)
         for problem in (problem for verdict in batch for problem in verdict.problems):
-            if len(result.problems) < MOST_TOLD and self._is_news(problem.message, problem.place):
+            if len(result.problems) < MOST_TOLD and self._is_news(problem):
                 result.problems.append(problem)
         new: list[_New] = []
         standings = versions.standings(con, [record for _, record in good], self._met, result.import_id)
@@ -196,9 +196,9 @@ class _Run:
         places = {game.line: place for place, game in enumerate(new)}
         self._store(con, new, bulk.renumbered(batch.judged, [places.get(line) for line in batch.lines]))
 
-    def _is_news(self, text: str, place: Place | None) -> bool:
+    def _is_news(self, told: FacedownError | Remark) -> bool:
         """What is wrong with a whole column, such as its dates, is said once and not for each game."""
-        said = text if text.startswith(OF_A_COLUMN) else f"{place} {text}"
+        said = (told.text if isinstance(told, Remark) else told.message) if told.of_column else str(told)
         news = said not in self._said
         self._said.add(said)
         return news
@@ -208,7 +208,7 @@ class _Run:
         result.imported += 1
         result.rule_sets[record.rules.name] += 1
         result.unfinished += not record.stated and record.state.need() is not None and not record.outcome().finished
-        if verdict.why == FIRST_THAT_FITS:
+        if verdict.fitted:
             self.fitted[record.rules.name] += 1
         if standing.rival and replacing:
             result.replaced += 1
@@ -221,7 +221,7 @@ class _Run:
             )
             remarks = [*remarks, Remark(verdict.place, text, True)]
         if len(result.remarks) < MOST_TOLD:
-            result.remarks += [remark for remark in remarks if self._is_news(remark.text, remark.place)]
+            result.remarks += filter(self._is_news, remarks)
         return record
 
     def _store(self, con: Connection, new: Sequence[_New], judged: Judged | None = None) -> None:

@@ -1,17 +1,16 @@
 """What an import would do, in as much detail as a page can show."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from engine.core.errors import FacedownError, Place, StoreError
+from engine.core.errors import DateQuestion, FacedownError, Place, StoreError
 from engine.core.record import Record
 from engine.core.words import listed, number
 from engine.intake import versions
 from engine.intake.choices import Choices
 from engine.intake.reading import Reading, read, uncollected
-from engine.intake.refereeing import DATE_QUESTION, OF_A_COLUMN, Verdict
+from engine.intake.refereeing import Verdict
 from engine.sheets.drafts import no_games
 from engine.sheets.tables import Table
 from engine.store.database import Store
@@ -84,11 +83,6 @@ def in_words(record: Record) -> str:
     return f"{result}{f': {scores}' if scores else ''}{how}"
 
 
-def lines_named(said: Remark) -> list[int]:
-    """A problem's own line, and any that its text points to."""
-    return [said.place.line, *map(int, re.findall(r"on line ([0-9]{1,9})\b", said.text))]
-
-
 def preview(store: Store, file: str, content: bytes, choices: Choices) -> Preview:
     with uncollected():
         try:
@@ -128,14 +122,14 @@ def _add(found: Preview, verdict: Verdict, standing: versions.Novelty | None, ch
         return
     said = []
     for problem in verdict.problems:
-        if problem.message.startswith(DATE_QUESTION):
-            found.date_question = found.date_question or problem.message.partition("? ")[0] + "?"
-        elif not problem.message.startswith(OF_A_COLUMN):
-            said.append(Remark(problem.place or verdict.place, problem.message, True))
+        if isinstance(problem, DateQuestion):
+            found.date_question = found.date_question or problem.question
+        elif not problem.of_column:
+            said.append(Remark(problem.place or verdict.place, problem.message, True, other_line=problem.other_line))
         elif len(found.problems) < MOST_TROUBLES and problem.message not in [p.message for p in found.problems]:
             found.problems.append(problem)
     for remark in verdict.remarks:
-        if (remark.doubt and not remark.text.startswith(OF_A_COLUMN)) or verdict.place in choices.slips:
+        if (remark.doubt and not remark.of_column) or verdict.place in choices.slips:
             said.append(remark)
         elif len(found.remarks) < MOST_LISTED and remark.text not in [known.text for known in found.remarks]:
             found.remarks.append(remark)

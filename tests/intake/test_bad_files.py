@@ -83,7 +83,7 @@ def test_a_file_that_is_no_sheet_gets_a_plain_message(message, make, store):
 
 
 def judge(content):
-    """Every game is legal and can be exported, or is refused at a place."""
+    """Every game is legal and comes back from its export with the same turns and result, or is refused at a place."""
     try:
         found = verdicts(content, keep_slips=True)
     except FacedownError as error:
@@ -94,7 +94,9 @@ def judge(content):
         assert all(problem.place.line for problem in verdict.problems)
         if game := verdict.record:
             assert game_of(game.rules).replay(game.rules, game.steps) == game.state
-            assert game_of(game.rules).facts(game).turns >= 0 and exporting.game_rows(game)
+            [again] = verdicts(writing.csv(exporting.as_frame(exporting.game_rows(game))), keep_slips=True)
+            assert again.record.outcome() == game.outcome()
+            assert game_of(game.rules).facts(again.record).turns == game_of(game.rules).facts(game).turns
 
 
 ODD = ["", "?", "-", '"', "0", "-1", "99999999999", "1e9", "²", "٣", "Total", "Game 2", "Round 9", "Winner", "Score",
