@@ -24,6 +24,12 @@ class Choices:
 
     rules: Rules | None = None
     """For games that name no rule set."""
+    overrule: bool = False
+    """Whether `rules` is also for games that name another."""
+    versions: Mapping[str, Rules] = field(default_factory=dict)
+    """The rule set that each version is tied to. It goes before `rules`, unless that overrules."""
+    titles: frozenset[str] = frozenset()
+    """In a sheet of many titles, those to take. If empty, those that name a rule set are taken."""
     rule_sets: Sequence[Rules] = ()
     """Those that came with the sheet, for games that name them."""
     encoding: str | None = None

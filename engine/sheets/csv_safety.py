@@ -1,13 +1,29 @@
-"""Keeping users' text from becoming a formula when a CSV file is opened in a spreadsheet."""
+"""Keeping users' text from becoming a formula or a date when a CSV file is opened in a spreadsheet."""
+
+import re
 
 import polars as pl
 
-_FORMULA = r"^('*[=+\-@\t\r])"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|january|february|march|april|june|july|august|sept"
+_MONTH += r"|september|october|november|december)"
+_DATE = (
+    r"[0-9]{1,4} ?[-/:] ?[0-9]{1,4}|[0-9]{1,2}[-/:.][0-9]{1,2}[-/:.][0-9]{1,2}|[0-9]{1,2} [ap]m?"
+    rf"|[0-9]{{1,4}}[-/ ]?{_MONTH}|{_MONTH}[-/ ]?[0-9]{{1,4}}"
+)
+_AT_RISK = rf"(?i)^'*(?:[=+\-@\t\r]|(?:{_DATE})$)"
+_NEGATIVE = r"^-[0-9]+(\.[0-9]+)?$"
 
 
 def defused(frame: pl.DataFrame) -> pl.DataFrame:
-    """Text that a spreadsheet would run gets an apostrophe before it, which a reader can take off again."""
-    return frame.with_columns(pl.col(pl.String).str.replace(_FORMULA, "'${1}"))
+    """Text that a spreadsheet would run, or take for a date, gets an apostrophe before it."""
+    text = pl.col(pl.String)
+    at_risk = text.str.contains(_AT_RISK) & ~text.str.contains(_NEGATIVE)
+    return frame.with_columns(pl.when(at_risk).then(text.str.replace("^", "'")).otherwise(text))
+
+
+def restored(cell: str) -> str:
+    """A cell as it was before it was `defused`."""
+    return cell[1:] if cell[:1] == "'" and re.match(_AT_RISK, cell) else cell
 
 
 def safe_csv(frame: pl.DataFrame) -> bytes:

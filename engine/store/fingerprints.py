@@ -21,7 +21,7 @@ def fingerprint(record: Record, plays: Sequence[str] = ()) -> str:
     """
     rules, stated = record.rules, record.stated
     names = [player.name.casefold() for player in record.players]
-    game = json.dumps([record.label, record.session, str(record.date), rules.bare_name, sorted(names)])
+    game = json.dumps([record.label, record.session, str(record.date), rules.first_name, sorted(names)])
     plays = list(plays) or [str(values[seat]) for _, _, _, values in record.steps for seat in sorted(values)]
     scores = [str(score) for score in stated.scores or ()] if stated else []
     whole = json.dumps([game, rules.signature, names, plays, stated and [scores, stated.winners]])
