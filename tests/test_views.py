@@ -168,16 +168,25 @@ def test_selecting_a_cell_lists_the_games_behind_it(store):
     assert behind == [[1, 3], [2], [2]]
 
 
+def counts_nothing(row):
+    """Such as an empty cell of a heat map, or a pot that was never tied over."""
+    return next((row[name] == 0 for name in ("Count", "Bids", "Plays", "Games") if name in row), False)
+
+
 def check_shape(store, rules):
     sections = answers(store, rules)
     with store.read() as con:
         source = Selection(con, Filter(rules))
+        chosen = set(source.query("FROM chosen")["game_id"])
         for section in sections.values():
             assert section.answer.endswith(".") and section.question.endswith("?")
             for one in section.charts:
                 assert one.table.height and one.title.endswith("?")
                 assert "NaN" not in json.dumps(one.table.to_dicts())
-                assert set(one.games_behind(source, [0])) <= set(source.query("FROM chosen")["game_id"])
+                filled = [at for at, row in enumerate(one.table.to_dicts()) if not counts_nothing(row)]
+                for row in {*filled[:1], *filled[-1:]} if one.behind else ():
+                    behind = set(one.games_behind(source, [row]))
+                    assert behind and behind <= chosen, (one.key, row)
 
 
 @pytest.mark.parametrize("rules", [RULE_SETS[5], *RULE_SETS[8:]], ids=lambda rules: rules.name)

@@ -32,6 +32,7 @@ def seats(source: Source) -> Section:
         table = rates.estimated(leads.select(name, pl.all()), LEAD, lambda row: row["Seat"])
         figure = plots.dots(table, "Seat", LEAD.label, "~g", (0, "Level"))
         caption = "Its score less the others' average."
+        behind = Behind(f"SELECT game_id FROM {rows} WHERE place = ? AND lead IS NOT NULL", ("_place",))
         charts.append(Chart("seat-leads", "By how much?", caption, figure, table, behind))
     note = "If the same person is always first, the seat cannot be told from the player: swap seats between games."
     return Section("seats", question, favoured_seat(source).text, (), charts, [note])
