@@ -99,3 +99,22 @@ class Section:
 
 Question = Callable[[Source], Section | None]
 """Answers one question of some games, or gives None where it does not apply to their rules."""
+
+
+class Tab(NamedTuple):
+    """One question of a page, asked only when it is opened. `key` is its section's, and its address: `?tab=KEY`.
+
+    `anchors` lead here too: the keys of its charts, and of any that were merged into them.
+    """
+
+    key: str
+    label: str
+    question: Question
+    anchors: tuple[str, ...] = ()
+
+
+class Miniature(NamedTuple):
+    """A view in small, for the overview. `chart` gives None where the games cannot fill it."""
+
+    page: str
+    chart: Callable[[Source], Chart | None]
