@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from engine.core.errors import Place, Unreadable
 from engine.sheets import delimited, limits
-from engine.sheets.encoding import decoded
+from engine.sheets.text_files import text_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -55,7 +55,7 @@ def read_sheets(file: str, content: bytes, encoding: str | None = None) -> list[
             if frame.height
         ]
     else:
-        text = decoded(content, place, encoding)
+        text = text_of(content, place, encoding)
         if max(text.count("\n"), text.count("\r")) > limits.MOST_ROWS:
             raise limits.too_many_rows(place)
         mark, width = delimited.separator(text)
