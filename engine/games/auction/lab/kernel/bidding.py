@@ -6,9 +6,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.games.auction.lab.kernel.compiling import inner, variable
-from engine.games.auction.lab.kernel.layout import BLUFFER, LANES, MATCHER, RAISER, RANDOM, READER, SEATS, Tables
+from engine.games.auction.lab.kernel.layout import (
+    BLUFFER,
+    LANES,
+    MATCHER,
+    RAISER,
+    RANDOM,
+    READER,
+    SEATS,
+    Tables,
+    variable,
+)
 from engine.games.auction.play.bots import BLUFF_CHANCE, LEANS, WORST_MISS
+from engine.games.compiling import inner
 
 Luck = NDArray[np.uint32]
 

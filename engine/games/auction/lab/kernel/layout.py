@@ -1,6 +1,7 @@
 """The memory that the kernel works in: the rules as numbers, and `LANES` games that are played side by side."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 
@@ -28,6 +29,9 @@ TIED, LONGEST_CHAIN, DISCARDED, CARRIED, LEAD_CHANGES, SETTLED_TURNS = range(6)
 DRAWN, MARGIN, COMEBACK, FIRST_SEAT, POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(6, 13)
 WINS, SHARE, SCORE, LEAD, POWER_WINS = range(13, 13 + 5 * SEATS, SEATS)
 COLUMNS = POWER_WINS + POWERS
+
+variable = cast(Callable[[int], int], np.int64)
+"""Wraps a constant argument. Numba would compile the callee once more for each bare one."""
 
 
 def _lanes(kind: str, *shape: int) -> tuple[str, tuple[int, ...]]:

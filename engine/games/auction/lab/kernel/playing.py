@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids
-from engine.games.auction.lab.kernel.compiling import entry, inner
 from engine.games.auction.lab.kernel.layout import ABSENT, LANES, WHOLE, Tables
+from engine.games.auction.play import bots
+from engine.games.compiling import entry, inner
 
 
 @inner
@@ -241,7 +242,7 @@ def _add_up(t: Tables, games: int) -> None:
         t.sums[column, 3] = max(t.sums[column, 3], most)
 
 
-@entry
+@entry(bots.__file__)
 def play(tables: Tables, luck: Luck, games: int) -> None:
     """Play a block of `LANES` games for each row of `luck`, and add the first `games` of them to the sums.
 
