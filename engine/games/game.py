@@ -66,14 +66,6 @@ class Game(ABC, Generic[R, S]):
 
     @property
     @abstractmethod
-    def scorekeeping(self) -> parts.Scorekeeping[R, S]: ...
-
-    @property
-    @abstractmethod
-    def tabletop(self) -> parts.Tabletop[R]: ...
-
-    @property
-    @abstractmethod
     def counts(self) -> parts.Counts: ...
 
     @property
@@ -86,6 +78,14 @@ class Game(ABC, Generic[R, S]):
 
     @abstractmethod
     def own_measures(self, rules: R) -> list[Measure]: ...
+
+    @property
+    def scorekeeping(self) -> parts.Scorekeeping[R, S] | None:
+        return None
+
+    @property
+    def tabletop(self) -> parts.Tabletop[R] | None:
+        return None
 
     @property
     def bulk(self) -> parts.BulkReferee[R] | None:

@@ -1,0 +1,1 @@
+"""What can be counted in games that nobody checked."""

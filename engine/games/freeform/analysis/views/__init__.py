@@ -1,0 +1,1 @@
+"""The answers on the bids, ties and cards pages."""

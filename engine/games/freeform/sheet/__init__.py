@@ -1,0 +1,1 @@
+"""Freeform games in sheets."""
