@@ -1,6 +1,7 @@
 """Sample games for a first run. Bots play them afresh, into a database of their own."""
 
 import atexit
+import math
 import shutil
 import tempfile
 from functools import cache
@@ -19,12 +20,14 @@ SAMPLE_GAMES = 24
 
 
 def bot_games(rules: Rules, games: int, seed: int = 1, bots: tuple[str, ...] = ()) -> list[Record]:
-    """Games between bots drawn from `bots`, or from the game's sensible ones. Each seat has another kind."""
+    """Games between bots drawn from `bots`, or from the game's sensible ones. Kinds repeat only if they must."""
     game, rng, records = game_of(rules), Random(seed), []
     for number in range(1, games + 1):
-        kinds = rng.sample(bots or game.sample_bots, rules.seats)
+        choices = bots or game.sample_bots
+        kinds = rng.sample(choices * math.ceil(rules.seats / len(choices)), rules.seats)
         steps, state = play_out(game.start(rules), [game.bot(kind) for kind in kinds], rng)
-        players = tuple(Player(f"{kind.capitalize()} bot", kind) for kind in kinds)
+        twins = [f" {kinds[:seat].count(kind) + 1}" if kind in kinds[:seat] else "" for seat, kind in enumerate(kinds)]
+        players = tuple(Player(f"{kind.capitalize()} bot{twin}", kind) for kind, twin in zip(kinds, twins, strict=True))
         records.append(Record(str(number), players, steps, state, session="Sample games", origin="sample"))
     return records
 
@@ -34,6 +37,7 @@ def sample_store() -> Store:
     folder = tempfile.mkdtemp(prefix="facedown-samples-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     store = Store(Path(folder) / "samples.duckdb")
+    played = [rules for rules in built_in().values() if game_of(rules).refereed]
     with store.write() as con:
-        add_games(con, [game for rules in reversed([*built_in().values()]) for game in bot_games(rules, SAMPLE_GAMES)])
+        add_games(con, [game for rules in reversed(played) for game in bot_games(rules, SAMPLE_GAMES)])
     return store
