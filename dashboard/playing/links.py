@@ -1,10 +1,10 @@
 """Links for other devices, each also as a QR code."""
 
-from html import escape
 from urllib.parse import urlsplit
 
 import segno
 import streamlit as st
+from markupsafe import escape
 
 from dashboard.shell import sharing
 from dashboard.widgets.text import plain

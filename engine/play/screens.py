@@ -3,8 +3,6 @@
 A button carries what it does in `data-act`, and a move also its seat and value.
 """
 
-from html import escape
-
 from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
 from engine.games.register import game_of
@@ -64,12 +62,12 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
     tint = (
         f"--seat:{table_html.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
     )
-    prompt = tag("p", "prompt whose" if tint else "prompt", escape(spread.prompt), style=tint)
+    prompt = words("prompt whose" if tint else "prompt", spread.prompt, "p", style=tint)
     return tag("div", "spread", prompt + cards, role="group", aria_label=spread.prompt)
 
 
 def _action(act: str, label: str, style: str = "action", **attributes: object) -> str:
-    return tag("button", style, escape(label), type="button", data_act=act, **attributes)
+    return words(style, label, "button", type="button", data_act=act, **attributes)
 
 
 def _waiting_for(game: LiveGame) -> str:

@@ -4,8 +4,9 @@ Fields called markup hold HTML in which users' text is already escaped. Every ot
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from html import escape
 from typing import Any, NamedTuple
+
+from markupsafe import escape
 
 from engine.answers import theme
 from engine.core.record import Player
@@ -63,14 +64,12 @@ class Spread(NamedTuple):
 def tag(name: str, style: str, inner: str = "", /, **attributes: object) -> str:
     """An element with the style sheet's classes. `inner` is markup; attributes that are None are left out."""
     named = {"class": " ".join(f"fd-{word}" for word in style.split()) or None, **attributes}
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in named.items() if value is not None
-    )
+    written = "".join(f' {key.replace("_", "-")}="{escape(text)}"' for key, text in named.items() if text is not None)
     return f"<{name}{written}>{inner}</{name}>"
 
 
-def words(style: str, text: object, name: str = "span") -> str:
-    return tag(name, style, escape(str(text)))
+def words(style: str, text: object, name: str = "span", /, **attributes: object) -> str:
+    return tag(name, style, escape(text), **attributes)
 
 
 def tinted(style: str, shade: str, inner: str = "") -> str:
@@ -93,7 +92,7 @@ def spot(caption: str, inner: str, style: str = "", fresh: object = None) -> str
 
 def shown_by(name: str, shown: str, best: bool) -> str:
     """One player's part of a reveal."""
-    return tag("span", "shown best" if best else "shown", shown + tag("span", "by", escape(name.removesuffix(" bot"))))
+    return tag("span", "shown best" if best else "shown", shown + words("by", name.removesuffix(" bot")))
 
 
 def result(outcome: Outcome, names: Sequence[str]) -> str:
@@ -117,7 +116,7 @@ def _side(scene: Scene, players: Sequence[Player], seat: Seat, ready: bool = Fal
     side, name = scene.sides[seat], players[seat].name
     status = tag("span", "status ready", tag("span", "card back") + "Ready") if ready else ""
     status = words("status", side.status) if side.status else status
-    head = tag("div", "head", tag("span", "name", escape(name), title=name) + side.badge + words("score", side.score))
+    head = tag("div", "head", words("name", name, title=name) + side.badge + words("score", side.score))
     body = (controls or side.hand) + tag("div", "front", side.laid + status)
     tint = f"--seat:{seat_colours(players)[seat]}"
     return tag("div", "side out" if side.status else "side", head + body, role="group", aria_label=name, style=tint)
