@@ -60,7 +60,7 @@ def test_prevent_resolves_first_and_blocks_until_the_round_ends():
 def test_the_rules_say_whose_modifier_resolves_last(clash, first, last):
     game = Waves(like(clash=clash), "lowest hearts", first).play("change-suit", "change-suit").name("clubs")
     assert game.state.need().seats == (last,)
-    assert str(game.name("spades").state.wave) == "lowest spades"
+    assert str(game.name("spades").state.board.wave) == "lowest spades"
 
 
 def test_two_modifiers_cancel_if_the_rules_say_so():
@@ -77,7 +77,7 @@ def test_a_change_needs_something_to_change():
 
 def test_wide_modifiers_add_a_suit_and_swap_highest_with_lowest():
     game = Waves(like(modifiers="wide"), "lowest value").play("change-value", "change-suit").name("clubs")
-    assert str(game.state.wave) == "highest clubs"
+    assert str(game.state.board.wave) == "highest clubs"
 
 
 def test_entries_stay_through_a_redraw():
@@ -88,7 +88,7 @@ def test_entries_stay_through_a_redraw():
 def test_both_meeting_a_number_wave_is_a_tie_at_once_and_the_replay_clears_the_table():
     game = Waves(PLAIN, "2s win").play("2D", "prevent").play("stop", "2C").wave("highest clubs")
     state = game.state
-    assert (state.tables, state.prevented, state.stopped, state.held) == (((), ()), False, (False, False), (9, 8))
+    assert (*state.board[2:], state.stopped, state.held) == (((), ()), False, (False, False), (9, 8))
     with pytest.raises(Illegal, match="must play"):
         game.play("stop", "4C")
 
@@ -130,14 +130,14 @@ def test_the_waves_are_shuffled_again_when_all_have_been_turned():
     game = Waves(like(hand_size=25, rounds=1, modifier_cards={"redraw": 30}), str(WAVES[0]))
     for wave in WAVES[1:]:
         game.play("redraw", "1H" if wave == WAVES[1] else "stop" if wave == WAVES[2] else None).wave(str(wave))
-    assert game.play("redraw").wave(str(WAVES[0])).state.wave == WAVES[0]
+    assert game.play("redraw").wave(str(WAVES[0])).state.board.wave == WAVES[0]
 
 
 def test_a_card_comes_again_only_if_the_deck_is_reshuffled():
     def twice(rules):
         return Waves(rules, "1s win").play("1D", "4C").stop().deal("2s win").play("1D", "5C")
 
-    assert twice(like(reshuffle=True)).state.tables[0] == ("1D",)
+    assert twice(like(reshuffle=True)).state.board.tables[0] == ("1D",)
     with pytest.raises(Illegal, match="only 1D was played in round 1"):
         twice(PLAIN)
 

@@ -3,7 +3,6 @@
 from collections import Counter
 
 from engine.core.referee import Step
-from engine.games.waves.rules.cards import MODIFIERS
 from engine.games.waves.rules.history import Resolved
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
@@ -15,11 +14,10 @@ def habits(rules: WavesRules) -> list[Measure]:
     played = "SELECT count(*) FROM modifiers m WHERE m.game_id = chosen.game_id AND kind = '{}'"
     return [
         Measure(f"played:{kind}", f"Plays of {kind} a game", played.format(kind), "finished AND turns > 0", share=False)
-        for kind in MODIFIERS
-        if rules.modifier_cards[kind]
+        for kind in rules.in_deck
     ]
 
 
 def count_habits(steps: list[Step], state: WavesState) -> Pairs:
     played = Counter(past.kind for past in state.history if type(past) is Resolved)
-    return {f"played:{kind}": (played[kind], 1) for kind in MODIFIERS}
+    return {f"played:{kind}": (played[kind], 1) for kind in state.rules.kinds}

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.waves.rules.explain import RULINGS
-from engine.games.waves.rules.facts import TABLES, facts, summary
+from engine.games.waves.rules.facts import DealtRow, ModifierRow, WaveRow, facts, summary
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
@@ -38,8 +38,8 @@ def kernel(match: Match) -> None:
 
 def pairs(steps: list[Step], state: WavesState) -> Pairs:
     outcome = state.outcome()
-    game = summary(state, outcome)
-    return common_pairs(outcome, game.turns, state.opener, game.closeness) | {
+    game, turns, course = summary(state, outcome)
+    return common_pairs(outcome, turns, state.opener, course) | {
         "ties": (game.tied, game.waves),
         "void_rounds": (game.void_rounds, game.rounds),
         "modifiers": (game.modifiers, 1),
@@ -63,26 +63,23 @@ def cards_at_work(steps: list[Step], state: WavesState) -> Pairs:
     hits: Counter[str] = Counter()
     tries: Counter[str] = Counter()
 
-    def table(name: str) -> list[dict[str, Any]]:
-        return [dict(zip(TABLES[name], row, strict=True)) for row in known.rows[name]]
-
     def note(key: str, x: int, n: int = 1) -> None:
         hits[key] += x
         tries[key] += n
 
-    for wave in table("waves"):
-        note(f"gave_marker:{wave['family']}", wave["result"] == "won")
-        if wave["result"] == "won":
-            note("by_deal", wave["by_deal"])
-            note(f"by_deal:{wave['family']}", wave["by_deal"])
+    for wave in cast(list[WaveRow], known.rows["waves"]):
+        note(f"gave_marker:{wave.family}", wave.result == "won")
+        if wave.result == "won":
+            note("by_deal", bool(wave.by_deal))
+            note(f"by_deal:{wave.family}", bool(wave.by_deal))
     for ruling in RULINGS:
         note(f"ruling:{ruling}", known.rulings.get(ruling, 0) > 0)
-    dealt = {(hand["round"], hand["seat"], hand["kind"]): hand for hand in table("modifiers_dealt")}
+    dealt = {hand[:3]: hand for hand in cast(list[DealtRow], known.rows["modifiers_dealt"])}
     for (round_, seat, kind), hand in dealt.items():
-        note(f"useful:{kind}", 0, hand["dealt"])
+        note(f"useful:{kind}", 0, hand.dealt)
         rival = dealt[round_, 1 - seat, kind]
-        if hand["dealt"] and not rival["dealt"]:
-            note(f"holder_won:{kind}", hand["won_round"], hand["won_round"] or rival["won_round"])
-    for modifier in table("modifiers"):
-        note(f"useful:{modifier['kind']}", modifier["effect"] == "effective", 0)
+        if hand.dealt and not rival.dealt:
+            note(f"holder_won:{kind}", bool(hand.won_round), bool(hand.won_round or rival.won_round))
+    for modifier in cast(list[ModifierRow], known.rows["modifiers"]):
+        note(f"useful:{modifier.kind}", modifier.effect == "effective", 0)
     return {key: (hits[key], n) for key, n in tries.items()}

@@ -15,7 +15,6 @@ from engine.games.waves import WAVES
 from engine.games.waves.lab.habits import count_habits as count_habits
 from engine.games.waves.lab.habits import habits as habits
 from engine.games.waves.lab.simulation import cards_at_work, usual_bots
-from engine.games.waves.rules.cards import MODIFIERS
 from engine.games.waves.rules.editing import CHOICES
 from engine.games.waves.rules.explain import RULINGS
 from engine.games.waves.rules.keys import WavesRules
@@ -163,7 +162,7 @@ def _stalling(rules: WavesRules, invited: Sequence[str]) -> Experiment:
 
 def _cards(rules: WavesRules, invited: Sequence[str]) -> Experiment:
     matches = _among(rules, ("tactician", "staller"), watched=True)
-    kinds = {kind: kind for kind in MODIFIERS if rules.modifier_cards[kind]}
+    kinds = {kind: kind for kind in rules.in_deck}
 
     def modifiers(played: Played) -> Section:
         groups: dict[str, list[str]] = {wording: [] for wording in _HOLDING}

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from engine.core.words import listed
 from engine.games.waves.rules.cards import FACES, STOP
+from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import can_change, entry, strengths
+from engine.games.waves.rules.scoring import entry, strengths
 
 
 def spoken(card: str) -> str:
@@ -30,35 +31,30 @@ def told(rules: WavesRules, revealed: Revealed, after: Sequence[Happening], name
         for seat, card in sorted(revealed.cards.items())
     ]
     parts = ["Both stop." if list(revealed.cards.values()) == [STOP, STOP] else f"{listed(moves)}."]
-    prevented = revealed.prevented or "prevent" in revealed.cards.values()
     for past in after:
         if isinstance(past, Resolved):
-            parts.append(_resolved(rules, past, names, prevented))
+            parts.append(_resolved(past, names))
         elif isinstance(past, Scored):
             parts.append(_scored(rules, past, names))
         elif isinstance(past, Turned) and past.reason != "redraw":
             opening = f"Round {past.round} opens with" if past.reason == "opening" else "The new wave is"
-            parts.append(f"{opening} “{past.wave}”.")
+            parts.append(f"{opening} “{past.board.wave}”.")
     return " ".join(parts)
 
 
-def _resolved(rules: WavesRules, past: Resolved, names: Sequence[str], prevented: bool) -> str:
+def _resolved(past: Resolved, names: Sequence[str]) -> str:
     card = f"{names[past.seat]}'s {past.kind}"
-    if past.effect == "blocked":
-        return f"{card} is blocked by {'prevent' if prevented else 'the other modifier'}."
-    if past.kind == "prevent":
-        return f"{card} locks the wave." if past.effect == "effective" else f"{card} adds nothing: the wave is locked."
-    if past.effect == "effective":
-        return f"{card} {'turns' if past.kind == 'redraw' else 'makes it'} “{past.after}”."
-    if can_change(past.kind, past.before, rules):
-        return f"{card} names what is already in force."
-    return f"{card} does nothing: “{past.before}” has no {'suit' if past.kind == 'change-suit' else 'number'}."
+    if past.blocked_by:
+        return f"{card} is blocked by {past.blocked_by}."
+    done = listed(EFFECTS[one.effect].did.format(one.after.wave) for one in past.applied if not one.idle)
+    return f"{card} {done}." if done else f"{card} does nothing: {listed(one.idle for one in past.applied)}."
 
 
 def _scored(rules: WavesRules, past: Scored, names: Sequence[str]) -> str:
+    _, wave, tables, _ = past.board
     if past.winner is None:
-        what = f"Both meet “{past.wave}” equally" if past.verdict == "tied" else f"Nobody meets “{past.wave}”"
+        what = f"Both meet “{wave}” equally" if past.verdict == "tied" else f"Nobody meets “{wave}”"
         return f"{what}: {'the round is void' if past.ends_round else 'it is replayed with the cards left'}."
-    best, other = (entry(past.tables[seat], past.wave, rules.counts) or "" for seat in (past.winner, 1 - past.winner))
-    why = f"{spoken(best)} beats {spoken(other)} on" if other in strengths(past.wave) else f"only {spoken(best)} meets"
-    return f"{names[past.winner]} takes the marker: {why} “{past.wave}”."
+    best, other = (entry(tables[seat], wave, rules.counts) or "" for seat in (past.winner, 1 - past.winner))
+    why = f"{spoken(best)} beats {spoken(other)} on" if other in strengths(wave) else f"only {spoken(best)} meets"
+    return f"{names[past.winner]} takes the marker: {why} “{wave}”."

@@ -7,7 +7,8 @@ from engine.answers import theme
 from engine.core.referee import Seat
 from engine.core.words import count
 from engine.games.waves.play.narration import spoken, told, turns
-from engine.games.waves.rules.cards import FACES, MODIFIERS, STOP, SUITS, WAVES, Wave
+from engine.games.waves.rules.cards import FACES, STOP, SUITS, Wave
+from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.history import Resolved, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import compare, entry, judge, strengths
@@ -15,25 +16,21 @@ from engine.table import table_html
 from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
 # The variation selector keeps phones from drawing the suits as emoji.
-_SIGNS = {
-    "hearts": "♥\ufe0e", "diamonds": "♦\ufe0e", "clubs": "♣\ufe0e", "spades": "♠\ufe0e",
-    "redraw": "↻", "change-value": "#", "change-suit": "⇄", "prevent": "⊘", STOP: "■",
-}  # fmt: skip
-_ORDER = {card: at for at, card in enumerate((*FACES, *MODIFIERS))}
+_SIGNS = {"hearts": "♥\ufe0e", "diamonds": "♦\ufe0e", "clubs": "♣\ufe0e", "spades": "♠\ufe0e", STOP: "■"}
 
 
-def _sign(name: str) -> str:
-    return table_html.tinted("sign", theme.GREY if name == STOP else theme.colour(name), _SIGNS[name])
+def _sign(name: str, sign: str = "") -> str:
+    return table_html.tinted("sign", theme.GREY if name == STOP else theme.colour(name), sign or _SIGNS[name])
 
 
-def _face(card: str) -> str:
+def _face(rules: WavesRules, card: str) -> str:
     if card in FACES:
         return words("value", FACES[card][0]) + _sign(FACES[card][1])
-    return _sign(card) + words("text", card.replace("-", " "))
+    return _sign(card, "" if card == STOP else rules.kinds[card].sign) + words("text", card.replace("-", " "))
 
 
-def _card(card: str, size: str) -> str:
-    return table_html.card(size, spoken(card), _face(card))
+def _card(rules: WavesRules, card: str, size: str) -> str:
+    return table_html.card(size, spoken(card), _face(rules, card))
 
 
 def _wave_face(wave: Wave) -> str:
@@ -46,16 +43,17 @@ def _wave(wave: Wave, size: str) -> str:
 
 
 def _stake(view: WavesView, names: Sequence[str]) -> str:
-    if view.wave is None:
+    if view.board is None:
         return table_html.spot("Next wave", tag("span", "card large wave gap"), "stake")
     caption = "The wave"
     for past in view.history:
         if isinstance(past, Turned):
             caption = "The wave, replayed" if past.reason == "replay" else "The wave"
-        elif isinstance(past, Resolved) and past.effect == "effective" and past.kind != "prevent":
-            caption = f"Was {past.before}, until {names[past.seat]}'s {past.kind}"
-    lock = tag("span", "lock", _sign("prevent") + "Locked by prevent") if view.prevented else ""
-    return table_html.spot(caption, _wave(view.wave, "large") + lock, "stake", fresh=view.wave)
+        elif isinstance(past, Resolved) and past.before.wave != past.after.wave:
+            caption = f"Was {past.before.wave}, until {names[past.seat]}'s {past.kind}"
+    lock = tag("span", "lock", _sign("prevent", EFFECTS["prevent"].sign) + "Locked by prevent")
+    wave = view.board.wave
+    return table_html.spot(caption, _wave(wave, "large") + lock * view.board.prevented, "stake", fresh=wave)
 
 
 def _rounds(view: WavesView, seat: Seat) -> str:
@@ -63,8 +61,10 @@ def _rounds(view: WavesView, seat: Seat) -> str:
     ends = []
     for past in view.history:
         if isinstance(past, Scored) and past.ends_round:
-            card = entry(past.tables[seat], past.wave, view.rules.counts)
-            cards = _wave(past.wave, "small") + (_card(card, "small") if card else tag("span", "card small gap"))
+            card = entry(past.board.tables[seat], past.board.wave, view.rules.counts)
+            cards = _wave(past.board.wave, "small") + (
+                _card(view.rules, card, "small") if card else tag("span", "card small gap")
+            )
             end = "marker" if past.winner == seat else "void" if past.winner is None else "lost"
             inner = tag("span", "reveal", cards) + words("worth", f"Round {past.round}: {end}")
             ends.append(tag("span", "scored best" if past.winner == seat else "scored", inner))
@@ -72,15 +72,17 @@ def _rounds(view: WavesView, seat: Seat) -> str:
 
 
 def _laid(view: WavesView, seat: Seat) -> str:
-    table, wave = view.tables[seat], view.wave
-    if not table or wave is None:
+    if view.board is None or not view.board.tables[seat]:
         return tag("div", "laid", words("caption", "No entry yet"))
+    table, wave = view.board.tables[seat], view.board.wave
     counted = entry(table, wave, view.rules.counts) or ""
-    ahead = compare(view.tables, wave, view.rules.counts)[1] == seat
+    ahead = compare(view.board, view.rules.counts)[1] == seat
     verdict = "is ahead" if ahead else "meets the wave" if counted in strengths(wave) else "misses the wave"
-    covered = table_html.row("covered", (_card(card, "tiny") for card in table if card != counted))
+    covered = table_html.row("covered", (_card(view.rules, card, "tiny") for card in table if card != counted))
     return tag(
-        "div", "laid best" if ahead else "laid", covered + _card(counted, "small") + words("", f"Entry {verdict}")
+        "div",
+        "laid best" if ahead else "laid",
+        covered + _card(view.rules, counted, "small") + words("", f"Entry {verdict}"),
     )
 
 
@@ -93,7 +95,11 @@ def _side(view: WavesView, seat: Seat) -> SeatArea:
     if view.over:
         return SeatArea(badge, count(won, "marker"), "", "", _rounds(view, seat))
     if seat == view.seat and view.hand is not None:
-        hand = tag("div", "tally", "".join(_card(card, "small") for card in sorted(view.hand, key=_ORDER.__getitem__)))
+        hand = tag(
+            "div",
+            "tally",
+            "".join(_card(view.rules, card, "small") for card in sorted(view.hand, key=view.rules.deck.index)),
+        )
     else:
         backs = table_html.row("backs", [tag("span", "card tiny back")] * view.held[seat])
         hand = tag("div", "laid", backs + words("caption", f"{view.held[seat]} in hand")) if view.round else ""
@@ -114,11 +120,13 @@ def scene(view: WavesView, names: Sequence[str]) -> Scene:
         # A player who stopped has missed every turn since.
         news = lines[max(at for at, (past, _) in enumerate(played) if view.seat is None or view.seat in past.cards) :]
         cards = sorted(played[-1][0].cards.items())
-        shown = "".join(table_html.shown_by(names[seat], _card(card, "medium"), False) for seat, card in cards)
+        shown = "".join(
+            table_html.shown_by(names[seat], _card(view.rules, card, "medium"), False) for seat, card in cards
+        )
         last = table_html.spot("Last reveal", tag("div", "reveal", shown), "last", fresh=len(played))
     return Scene(
         seat=view.seat,
-        progress=f"Round {max(view.round, 1)} of {rules.rounds} · Turn {view.turn + (view.resolving is None)}",
+        progress=f"Round {max(view.round, 1)} of {rules.rounds} · Turn {view.turn + (not view.resolving)}",
         sides=[_side(view, seat) for seat in (0, 1)],
         stake=_stake(view, names),
         last=last or tag("div", "spot last"),
@@ -135,7 +143,8 @@ def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names
         choices = [Choice(at, f"{name} is the first player", words("text", name)) for at, name in enumerate(names)]
         return Spread("Who is the first player of round 1?", choices, 2)
     if kind == "wave":
-        choices = [Choice(wave, f"Turn {wave}", _wave_face(wave), wave in options) for wave in WAVES]
+        waves = dict.fromkeys(view.rules.wave_deck)
+        choices = [Choice(wave, f"Turn {wave}", _wave_face(wave), wave in options) for wave in waves]
         return Spread("Which wave was turned?", choices, 4)
     if kind == "choice":
         verb, suits = "Name" if own else f"{names[seat]} names", options[0] in SUITS
@@ -144,19 +153,24 @@ def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names
             for o, key in zip(options, table_html.KEYS, strict=False)
         ]
         return Spread(f"{verb} a {'suit' if suits else 'number'} for the wave", choices, 4 if suits else 5)
-    stop = Choice(STOP, "Stop" if own else f"{names[seat]} stops", _face(STOP), STOP in options, "s")
+    stop = Choice(STOP, "Stop" if own else f"{names[seat]} stops", _face(view.rules, STOP), STOP in options, "s")
     if own:
-        hand = zip(sorted(view.hand or (), key=_ORDER.__getitem__), table_html.KEYS, strict=False)
-        choices = [Choice(card, f"Play {spoken(card)}", _face(card), card in options, key) for card, key in hand]
+        hand = zip(sorted(view.hand or (), key=view.rules.deck.index), table_html.KEYS, strict=False)
+        choices = [
+            Choice(card, f"Play {spoken(card)}", _face(view.rules, card), card in options, key) for card, key in hand
+        ]
         return Spread("Play a card, or stop" if stop.open else "Play a card", [*choices, stop], 6)
-    choices = [Choice(card, f"{names[seat]} plays {spoken(card)}", _face(card), card in options) for card in _ORDER]
+    cards = dict.fromkeys(view.rules.deck)
+    choices = [
+        Choice(card, f"{names[seat]} plays {spoken(card)}", _face(view.rules, card), card in options) for card in cards
+    ]
     return Spread(f"{names[seat]} plays", [*choices, stop], 10)
 
 
 def deck(rules: WavesRules) -> str:
     return table_html.display(
         [
-            (count(len(rules.deck), "game card"), [_card(card, "medium") for card in rules.deck]),
-            (count(len(WAVES), "wave"), [_wave(wave, "medium") for wave in WAVES]),
+            (count(len(rules.deck), "game card"), [_card(rules, card, "medium") for card in rules.deck]),
+            (count(len(rules.wave_deck), "wave"), [_wave(wave, "medium") for wave in rules.wave_deck]),
         ]
     )

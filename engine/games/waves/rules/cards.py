@@ -36,6 +36,10 @@ class Wave(NamedTuple):
     def family(self) -> str:
         return "number" if self.goal == "number" else "suit" if self.suit else "value"
 
+    @property
+    def flipped(self) -> "Wave":
+        return self._replace(goal="lowest" if self.goal == "highest" else "highest")
+
 
 WAVES = (
     *(Wave("lowest", suit) for suit in SUITS),

@@ -1,7 +1,7 @@
 """A Waves of Fight rule set in plain words."""
 
 from engine.core.rules import Clause
-from engine.core.words import count, listed
+from engine.core.words import count, listed, sentence
 from engine.games.waves.rules.keys import WavesRules
 
 RULINGS = {
@@ -30,16 +30,6 @@ _CLASH = {
     "first_last": "Modifiers resolve after the reveal: any prevent, then the second player's, then the first's.",
     "cancel": "Modifiers resolve after the reveal, any prevent first. Two others on one turn block each other.",
 }
-_CHANGES = {
-    "matching": (
-        "Change-suit: name a suit. It does nothing to a wave without a suit.",
-        "Change-value: name a number. It does nothing to a wave without a number.",
-    ),
-    "wide": (
-        "Change-suit: name a suit. A wave without a suit gains it.",
-        "Change-value: name a number, or on a wave without one, swap highest and lowest.",
-    ),
-}
 _NOBODY = {
     "void": "If nobody qualifies, the round is void: nobody gets its marker.",
     "replay": "If nobody qualifies, the wave is replayed as after a tie.",
@@ -47,7 +37,7 @@ _NOBODY = {
 
 
 def explain(rules: WavesRules) -> list[Clause]:
-    modifiers = listed(f"{n} {kind}" for kind, n in rules.modifier_cards.items() if n) or "no modifiers"
+    modifiers = listed(f"{rules.kinds[name].copies} {name}" for name in rules.in_deck) or "no modifiers"
     shuffle = "Shuffle all the cards before each deal." if rules.reshuffle else "No card is dealt twice in a game."
     at_the_end = "the most markers win, and equal markers draw" if rules.win == "most" else "the game is a draw"
     return [
@@ -67,9 +57,7 @@ def explain(rules: WavesRules) -> list[Clause]:
         Clause("A turn", _AFTER_STOP[rules.after_stop], "playing_on"),
         Clause("A turn", _ENTRY[rules.counts], "entry"),
         Clause("Modifiers", _CLASH[rules.clash], "modifier_order"),
-        Clause("Modifiers", "Prevent blocks every other modifier until the round ends or is replayed.", "prevent"),
-        *(Clause("Modifiers", text, "changes") for text in _CHANGES[rules.modifiers]),
-        Clause("Modifiers", "Redraw turns a new wave. Entries and stops stay; earlier changes go.", "redraw"),
+        *(Clause("Modifiers", f"{sentence(name)}: {rules.kinds[name].text(rules)}", name) for name in rules.in_deck),
         Clause(
             "Scoring",
             "When both have stopped, the only or the better entry that meets the wave takes a marker.",

@@ -4,14 +4,11 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 from engine.core.referee import Seat
-from engine.games.waves.rules.cards import Wave
+from engine.games.waves.rules.effects import Board, CardEffect
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import Verdict
 
-Effect = Literal["effective", "blocked", "no_effect"]
 Reason = Literal["opening", "redraw", "replay"]
-Tables = tuple[tuple[str, ...], ...]
-"""Each seat's number cards on the table, in the order played."""
 
 
 class Turned(NamedTuple):
@@ -19,31 +16,40 @@ class Turned(NamedTuple):
 
     round: int
     turn: int
-    wave: Wave
+    board: Board
     reason: Reason
 
 
 class Revealed(NamedTuple):
-    """`wave` and `prevented` are as they stood when the cards were chosen."""
+    """`board` is as it stood when the cards were chosen."""
 
     round: int
     turn: int
     cards: Mapping[Seat, str]
-    wave: Wave
-    prevented: bool
+    board: Board
+
+
+class Applied(NamedTuple):
+    """One effect of a modifier. `idle` is why it changed nothing."""
+
+    effect: str
+    before: Board
+    after: Board
+    idle: str
 
 
 class Resolved(NamedTuple):
-    """One modifier. A redraw that takes effect comes just after the `Turned` that it caused."""
+    """One modifier. It comes just after any `Turned` that it caused."""
 
     round: int
     turn: int
     seat: Seat
     kind: str
-    effect: Effect
-    before: Wave
-    after: Wave
-    tables: Tables
+    effect: Literal["effective", "blocked", "no_effect"]
+    before: Board
+    after: Board
+    applied: tuple[Applied, ...]
+    blocked_by: str
 
 
 class Scored(NamedTuple):
@@ -51,10 +57,9 @@ class Scored(NamedTuple):
 
     round: int
     turn: int
-    wave: Wave
+    board: Board
     verdict: Verdict
     winner: Seat | None
-    tables: Tables
     ends_round: bool
 
 
@@ -64,7 +69,8 @@ Happening = Turned | Revealed | Resolved | Scored
 class WavesView(NamedTuple):
     """`hand` is None for an onlooker, and where the deal was not written down.
 
-    `first` is this round's first player. `resolving` is the modifier that waits for a choice or a wave.
+    `first` is this round's first player. `resolving` has the effects still to come of a modifier that waits for a
+    choice or a wave.
     """
 
     rules: WavesRules
@@ -74,12 +80,10 @@ class WavesView(NamedTuple):
     first: Seat
     round: int
     turn: int
-    wave: Wave | None
-    prevented: bool
-    tables: Tables
+    board: Board | None
     stopped: tuple[bool, ...]
     markers: tuple[int, ...]
-    resolving: tuple[Seat, str] | None
+    resolving: tuple[CardEffect, ...]
     history: tuple[Happening, ...]
     options: tuple[Any, ...]
     over: bool

@@ -1,15 +1,46 @@
 """The keys of a Waves of Fight rule set, and the deck that they make."""
 
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from engine.core.errors import RulesError
-from engine.core.rules import Rules
+from engine.core.rules import Rules, WrongKey
 from engine.core.words import did_you_mean, listed, quoted
-from engine.games.waves.rules.cards import FACES, MODIFIERS
+from engine.games.waves.rules.cards import FACES, MODIFIERS, WAVES, Wave
+from engine.games.waves.rules.effects import EFFECTS, Board, CardEffect
+
+
+class Modifier(BaseModel, frozen=True, strict=True, extra="forbid"):
+    """A kind of modifier card."""
+
+    name: str
+    copies: int
+    does: tuple[str, ...]
+
+    @cached_property
+    def effects(self) -> tuple[CardEffect, ...]:
+        return tuple(EFFECTS[name] for name in self.does)
+
+    @property
+    def options(self) -> tuple[Any, ...]:
+        """The suits or numbers that its player may have to name."""
+        return max(effect.options for effect in self.effects)
+
+    @property
+    def sign(self) -> str:
+        return "".join(effect.sign for effect in self.effects)
+
+    @property
+    def instant(self) -> bool:
+        """It resolves before any other, and nothing blocks it."""
+        return self.name == "prevent"
+
+    def blocked(self, board: Board) -> bool:
+        return board.prevented and not self.instant
+
+    def text(self, rules: "WavesRules") -> str:
+        return " ".join(effect.text(rules.wide) for effect in self.effects)
 
 
 class WavesRules(Rules):
@@ -33,29 +64,41 @@ class WavesRules(Rules):
     def seats(self) -> int:
         return 2
 
+    @property
+    def wide(self) -> bool:
+        return self.modifiers == "wide"
+
+    @cached_property
+    def kinds(self) -> dict[str, Modifier]:
+        """Every kind of modifier by its name, also those with no copies."""
+        return {name: Modifier(name=name, copies=self.modifier_cards[name], does=(name,)) for name in MODIFIERS}
+
+    @property
+    def in_deck(self) -> list[str]:
+        return [name for name, kind in self.kinds.items() if kind.copies]
+
     @cached_property
     def deck(self) -> tuple[str, ...]:
-        return (*FACES, *(kind for kind in MODIFIERS for _ in range(self.modifier_cards[kind])))
+        return (*FACES, *(name for name, kind in self.kinds.items() for _ in range(kind.copies)))
+
+    @property
+    def wave_deck(self) -> tuple[Wave, ...]:
+        return WAVES
 
     @property
     def majority(self) -> int:
         return self.rounds // 2 + 1
 
-    def changed(self, keys: Mapping[str, Any]) -> Self:
-        """Kinds that `modifier_cards` leaves out keep their count."""
-        if isinstance(counts := keys.get("modifier_cards"), dict):
-            keys = {**keys, "modifier_cards": self.modifier_cards | counts}
-        return super().changed(keys)
-
     def check(self) -> None:
         for kind in self.modifier_cards:
             if kind not in MODIFIERS:
                 hint = did_you_mean(kind, MODIFIERS) or f" Use {listed(MODIFIERS, 'or')}."
-                raise RulesError(f'"modifier_cards" has {quoted(kind)}, which is not a modifier.{hint}')
+                raise WrongKey("modifier_cards", f'"modifier_cards" has {quoted(kind)}, which is not a modifier.{hint}')
         needed = 2 * self.hand_size * (1 if self.reshuffle else self.rounds)
         if needed > len(self.deck):
             fix = 'Lower "hand_size"' if self.reshuffle else 'Set "reshuffle" to true, lower "hand_size" or "rounds"'
-            raise RulesError(
+            raise WrongKey(
+                "hand_size",
                 f'With a "hand_size" of {self.hand_size} the deals need {needed} cards, but the deck has '
-                f'{len(self.deck)}. {fix}, or add to "modifier_cards".'
+                f'{len(self.deck)}. {fix}, or add to "modifier_cards".',
             )

@@ -3,48 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from engine.core.errors import Illegal, Unreadable
 from engine.core.referee import TABLE, Need, Outcome, Seat, Step
 from engine.core.words import count, listed, quoted
-from engine.games.waves.rules.cards import (
-    FACES,
-    NUMBERS,
-    STOP,
-    SUITS,
-    WAVES,
-    Hand,
-    Wave,
-    read_card,
-    read_choice,
-    read_wave,
-)
-from engine.games.waves.rules.history import (
-    Effect,
-    Happening,
-    Reason,
-    Resolved,
-    Revealed,
-    Scored,
-    Tables,
-    Turned,
-    WavesView,
-)
+from engine.games.waves.rules.cards import FACES, STOP, Hand, Wave, read_card, read_choice, read_wave
+from engine.games.waves.rules.effects import Board, CardEffect
+from engine.games.waves.rules.history import Applied, Happening, Reason, Resolved, Revealed, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import Verdict, asks_choice, can_change, changed, compare, judge
+from engine.games.waves.rules.scoring import Verdict, compare, judge
 
 BOTH = (0, 1)
-_STILL_IN: dict[tuple[bool, ...], tuple[Seat, ...]] = {
-    (False, False): BOTH, (False, True): (0,), (True, False): (1,), (True, True): (),
-}  # fmt: skip
-_WANTED = {
-    "first": "the first player",
-    "hand": "a deal",
-    "wave": "a wave",
-    "play": "a card",
-    "choice": "a choice",
-}
+_WANTED = {"first": "the first player", "hand": "a deal", "wave": "a wave", "play": "a card", "choice": "a choice"}
 
 
 @dataclass
@@ -54,6 +25,7 @@ class WavesState:
     rules: WavesRules
     deck: tuple[str, ...]
     """The cards that are not known to have been dealt."""
+    waves_left: tuple[Wave, ...]
     awaits: Literal["first", "hand", "wave", "play", "choice"] | None = "first"
     opener: Seat = 0
     """The first player of round 1."""
@@ -62,15 +34,14 @@ class WavesState:
     """The round's latest reveal."""
     hands: tuple[tuple[str, ...] | None, ...] = (None, None)
     held: tuple[int, ...] = (0, 0)
-    waves_left: tuple[Wave, ...] = WAVES
-    wave: Wave | None = None
+    board: Board | None = None
     wave_reason: Reason = "opening"
-    prevented: bool = False
-    tables: Tables = ((), ())
     stopped: tuple[bool, ...] = (False, False)
     must_play: bool = True
     last_turn: bool = False
     unresolved: tuple[tuple[Seat, str], ...] = ()
+    applied: tuple[Applied, ...] = ()
+    """What the first of the unresolved modifiers has done so far."""
     markers: tuple[int, ...] = (0, 0)
     history: tuple[Happening, ...] = ()
 
@@ -85,7 +56,11 @@ class WavesState:
 
     @property
     def still_in(self) -> tuple[Seat, ...]:
-        return _STILL_IN[self.stopped]
+        return tuple([seat for seat in BOTH if not self.stopped[seat]])
+
+    @property
+    def resolving(self) -> tuple[CardEffect, ...]:
+        return self.rules.kinds[self.unresolved[0][1]].effects[len(self.applied) :] if self.unresolved else ()
 
     def need(self) -> Need | None:
         match self.awaits:
@@ -108,7 +83,7 @@ class WavesState:
             cards = dict.fromkeys(self.deck if hand is None else hand)
             return tuple(cards) if self.must_play else (*cards, STOP)
         if self.awaits == "choice" and seat == self.unresolved[0][0]:
-            return SUITS if self.unresolved[0][1] == "change-suit" else NUMBERS
+            return self.resolving[0].options
         return ()
 
     def deal(self, rng: Random) -> Step:
@@ -143,9 +118,8 @@ class WavesState:
     def view(self, seat: Seat | None) -> WavesView:
         hand, options = (None, ()) if seat is None else (self.hands[seat], self.options(seat))
         return WavesView._make((
-            self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.wave, self.prevented,
-            self.tables, self.stopped, self.markers, self.unresolved[0] if self.unresolved else None,
-            self.history, options, self.awaits is None,
+            self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.board, self.stopped,
+            self.markers, self.resolving, self.history, options, self.awaits is None,
         ))  # fmt: skip
 
     def outcome(self) -> Outcome:
@@ -171,38 +145,37 @@ class WavesState:
         self._clear_table("opening")
 
     def _clear_table(self, reason: Reason) -> None:
-        self.awaits, self.wave, self.wave_reason = "wave", None, reason
-        self.tables, self.prevented, self.must_play = ((), ()), False, True
+        self.awaits, self.board, self.wave_reason, self.must_play = "wave", None, reason, True
         self.stopped = (not self.held[0], not self.held[1])
 
     def _turn_wave(self, wave: Wave) -> None:
         if wave not in self.waves_left:
-            past = next((h for h in reversed(self.history) if isinstance(h, Turned) and h.wave == wave), None)
+            past = next((h for h in reversed(self.history) if isinstance(h, Turned) and h.board.card == wave), None)
             raise Illegal(
                 f'The wave "{wave}" is turned{{where}}, but it is not in the pile'
                 + (": it was turned {earlier}. Correct one of the two." if past else "."),
                 earlier=(past.round, past.turn) if past else None,
             )
         at = self.waves_left.index(wave)
-        self.waves_left = self.waves_left[:at] + self.waves_left[at + 1 :] or WAVES
-        self.history += (Turned(self.round, self.turn, wave, self.wave_reason),)
-        if self.wave_reason == "redraw":
-            self._resolved("effective", wave)
+        self.waves_left = self.waves_left[:at] + self.waves_left[at + 1 :] or self.rules.wave_deck
+        if self.unresolved:
+            self._apply(wave)
+        self.board, self.awaits = self.board or Board(wave, wave), "play"
+        self.history += (Turned(self.round, self.turn, self.board, self.wave_reason),)
+        if self.unresolved:
             self._resolve()
-        else:
-            self.wave, self.awaits = wave, "play"
 
     def _reveal(self, cards: Mapping[Seat, str]) -> None:
-        assert self.wave is not None
+        assert self.board is not None
         for seat in BOTH:
             if (seat in cards) == self.stopped[seat]:
                 raise self._out_of_turn(seat, cards.get(seat))
-        played = []
+        played, tables = [], self.board.tables
         for seat, card in cards.items():
             if card != STOP:
                 self._take(seat, card)
                 if card in FACES:
-                    self.tables = _with(self.tables, seat, (*self.tables[seat], card))
+                    tables = _with(tables, seat, (*tables[seat], card))
                 else:
                     played.append((seat, card))
             elif self.must_play:
@@ -216,14 +189,13 @@ class WavesState:
         self.turn += 1
         self.must_play = False
         self.last_turn = self.rules.after_stop == "one_card" and (len(cards) < 2 or STOP in cards.values())
-        self.history += (Revealed(self.round, self.turn, cards, self.wave, self.prevented),)
-        if len(played) == 2:
-            early = 1 - self.first if self.rules.clash == "first_last" else self.first
-            played.sort(key=lambda move: (move[1] != "prevent", move[0] != early))
-        self.unresolved = tuple(played)
-        if self.rules.clash == "cancel" and len(played) == 2 and played[0][1] != "prevent":
-            self._resolved("blocked", self.wave)
-            self._resolved("blocked", self.wave)
+        self.history += (Revealed(self.round, self.turn, cards, self.board),)
+        self.board, kinds = self.board._replace(tables=tables), self.rules.kinds
+        early = 1 - self.first if self.rules.clash == "first_last" else self.first
+        self.unresolved = tuple(sorted(played, key=lambda move: (not kinds[move[1]].instant, move[0] != early)))
+        if self.rules.clash == "cancel" and len(played) == 2 and not kinds[self.unresolved[0][1]].instant:
+            self._resolved("the other modifier")
+            self._resolved("the other modifier")
         self._resolve()
 
     def _out_of_turn(self, seat: Seat, card: str | None) -> Illegal:
@@ -259,61 +231,64 @@ class WavesState:
         return Illegal(f"{start} the deck's only {card} is already in a hand. Correct one of the two.", seat)
 
     def _resolve(self) -> None:
-        """Resolve the turn's modifiers, pausing for one that needs a choice or a new wave."""
+        """Resolve the turn's modifiers, pausing for an effect that needs a choice or a new wave."""
         while self.unresolved:
-            assert self.wave is not None
-            kind, wave = self.unresolved[0][1], self.wave
-            if kind == "prevent":
-                self._resolved("no_effect" if self.prevented else "effective", wave)
-                self.prevented = True
-            elif self.prevented:
-                self._resolved("blocked", wave)
-            elif kind == "redraw":
-                self.awaits, self.wave_reason = "wave", "redraw"
+            assert self.board is not None
+            (seat, kind), effects = self.unresolved[0], self.resolving
+            if not self.applied and self.rules.kinds[kind].blocked(self.board):
+                self._resolved("prevent")
+            elif not effects:
+                self._resolved()
+            elif idle := effects[0].idle(self.board, seat, self.rules.wide):
+                self._apply(None, idle)
+            elif effects[0].asks(self.board):
+                self.awaits, self.wave_reason = "choice" if effects[0].options else "wave", "redraw"
                 return
-            elif asks_choice(kind, wave, self.rules):
-                self.awaits = "choice"
-                return
-            elif can_change(kind, wave, self.rules):
-                self._resolved("effective", changed(wave, None))
             else:
-                self._resolved("no_effect", wave)
+                self._apply(None)
         self._end_turn()
 
     def _choose(self, choices: Mapping[Seat, str | int | None]) -> None:
-        assert self.wave is not None
-        seat, kind = self.unresolved[0]
-        choice = choices.get(seat)
-        if choice not in self.options(seat):
-            wanted = "suit" if kind == "change-suit" else "number"
+        assert self.board is not None
+        (seat, kind), wanted = self.unresolved[0], self.resolving[0].wants
+        if choices.get(seat) not in self.options(seat):
             raise Illegal(
-                f'{{who}} plays {kind}{{where}} on "{self.wave}", where it takes effect, but names no {wanted}. '
+                f'{{who}} plays {kind}{{where}} on "{self.board.wave}", where it takes effect, but names no {wanted}. '
                 f"Write the {wanted} as the choice.",
                 seat,
             )
-        wave = changed(self.wave, choice)
-        self._resolved("no_effect" if wave == self.wave else "effective", wave)
+        same = self.resolving[0].apply(self.board, seat, choices[seat]) == self.board
+        self._apply(choices[seat], f"that {wanted} is in force already" if same else "")
         self._resolve()
 
-    def _resolved(self, effect: Effect, wave: Wave) -> None:
-        assert self.wave is not None
+    def _apply(self, given: object, idle: str = "") -> None:
+        assert self.board is not None
         seat, kind = self.unresolved[0]
-        self.history += (Resolved(self.round, self.turn, seat, kind, effect, self.wave, wave, self.tables),)
-        self.wave, self.unresolved = wave, self.unresolved[1:]
+        after = self.board if idle else self.resolving[0].apply(self.board, seat, given)
+        self.applied += (Applied(self.rules.kinds[kind].does[len(self.applied)], self.board, after, idle),)
+        self.board = after
+
+    def _resolved(self, blocked_by: str = "") -> None:
+        assert self.board is not None
+        (seat, kind), done = self.unresolved[0], self.applied
+        effect: Final = "blocked" if blocked_by else "no_effect" if all(one.idle for one in done) else "effective"
+        before = done[0].before if done else self.board
+        self.history += (Resolved(self.round, self.turn, seat, kind, effect, before, self.board, done, blocked_by),)
+        self.unresolved, self.applied = self.unresolved[1:], ()
 
     def _end_turn(self) -> None:
-        assert self.wave is not None
+        assert self.board is not None
         self.awaits = "play"
         all_done = self.last_turn or all(self.stopped)
-        if all_done or self.wave.goal == "number":
-            verdict, winner = compare(self.tables, self.wave, self.rules.counts)
+        if all_done or self.board.wave.goal == "number":
+            verdict, winner = compare(self.board, self.rules.counts)
             if all_done or verdict == "tied":
-                self._score(self.wave, verdict, winner)
+                self._score(self.board, verdict, winner)
 
-    def _score(self, wave: Wave, verdict: Verdict, winner: Seat | None) -> None:
+    def _score(self, board: Board, verdict: Verdict, winner: Seat | None) -> None:
         rules = self.rules
         replayed = any(self.held) and (verdict == "tied" or (verdict == "nobody" and rules.nobody == "replay"))
-        self.history += (Scored(self.round, self.turn, wave, verdict, winner, self.tables, not replayed),)
+        self.history += (Scored(self.round, self.turn, board, verdict, winner, not replayed),)
         if replayed:
             self._clear_table("replay")
             return
@@ -328,7 +303,7 @@ def _with(pair: tuple[Any, ...], seat: Seat, value: object) -> tuple[Any, ...]:
 
 
 def start(rules: WavesRules) -> WavesState:
-    return WavesState(rules, rules.deck)
+    return WavesState(rules, rules.deck, rules.wave_deck)
 
 
 def read(rules: WavesRules, kind: str, text: str) -> Any:

@@ -1,4 +1,4 @@
-"""The rules that need no history: who meets a wave, and what a modifier does to it."""
+"""The rules that need no history: who meets a wave, and who wins."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,6 +6,7 @@ from typing import Literal
 
 from engine.core.referee import Outcome, Score, Seat
 from engine.games.waves.rules.cards import FACES, Wave
+from engine.games.waves.rules.effects import Board
 from engine.games.waves.rules.keys import WavesRules
 
 Verdict = Literal["won", "tied", "nobody"]
@@ -31,18 +32,14 @@ def entry(table: Sequence[str], wave: Wave, counts: str) -> str | None:
     return max(reversed(table), key=lambda card: strength.get(card, 0))
 
 
-def entry_strengths(tables: Sequence[Sequence[str]], wave: Wave, counts: str) -> tuple[int, int]:
+def entry_strengths(board: Board, counts: str) -> list[int]:
     """The strength of each seat's entry; 0 for one that does not qualify."""
-    strength = strengths(wave)
-    return (
-        strength.get(entry(tables[0], wave, counts) or "", 0),
-        strength.get(entry(tables[1], wave, counts) or "", 0),
-    )
+    return [strengths(board.wave).get(entry(table, board.wave, counts) or "", 0) for table in board.tables]
 
 
-def compare(tables: Sequence[Sequence[str]], wave: Wave, counts: str) -> tuple[Verdict, Seat | None]:
+def compare(board: Board, counts: str) -> tuple[Verdict, Seat | None]:
     """How the wave would be scored now, and for whom."""
-    a, b = entry_strengths(tables, wave, counts)
+    a, b = entry_strengths(board, counts)
     if a == b:
         return ("tied" if a else "nobody"), None
     return "won", int(b > a)
@@ -50,27 +47,7 @@ def compare(tables: Sequence[Sequence[str]], wave: Wave, counts: str) -> tuple[V
 
 def can_change(kind: str, wave: Wave, rules: WavesRules) -> bool:
     """Whether a modifier that is not blocked can have an effect on this wave."""
-    if kind == "change-suit":
-        return wave.suit is not None or rules.modifiers == "wide"
-    if kind == "change-value":
-        return wave.number is not None or rules.modifiers == "wide"
-    return True
-
-
-def asks_choice(kind: str, wave: Wave, rules: WavesRules) -> bool:
-    if kind == "change-value":
-        return wave.number is not None
-    return kind == "change-suit" and can_change(kind, wave, rules)
-
-
-@cache
-def changed(wave: Wave, choice: str | int | None) -> Wave:
-    """The wave with a suit or a number named; with neither, highest and lowest are swapped."""
-    if isinstance(choice, str):
-        return Wave(wave.goal, choice, wave.number)
-    if choice is not None:
-        return Wave(wave.goal, wave.suit, choice)
-    return Wave("lowest" if wave.goal == "highest" else "highest", wave.suit)
+    return not all(effect.idle(Board(wave, wave), 0, rules.wide) for effect in rules.kinds[kind].effects)
 
 
 def judge(rules: WavesRules, markers: Sequence[Score]) -> Outcome:

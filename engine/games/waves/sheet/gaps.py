@@ -9,7 +9,8 @@ from engine.core.errors import FacedownError, Illegal
 from engine.core.record import Moment
 from engine.core.referee import TABLE
 from engine.games.waves.rules import referee
-from engine.games.waves.rules.cards import NUMBERS, STOP, SUITS, WAVES
+from engine.games.waves.rules.cards import STOP
+from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.sheet import spelling
 from engine.table.log import Remark, Replay, Row
 from engine.table.spelling import is_forgotten
@@ -25,7 +26,7 @@ def filled(replay: Replay, read: Callable[[Replay, Sequence[Row]], None]) -> Seq
     if not gaps:
         return rows
     rules = cast(referee.WavesState, replay.state).rules
-    guesses = [_guesses(replay, rows[at], rules.deck) for at in gaps]
+    guesses = [_guesses(replay, rows[at], rules) for at in gaps]
     fitting: dict[str, tuple[Sequence[Row], Replay]] = {}
     for guess in product(*guesses) if prod(map(len, guesses)) <= MOST_GAMES else ():
         whole = [dict(zip(gaps, guess, strict=True)).get(at, row) for at, row in enumerate(rows)]
@@ -48,19 +49,19 @@ def _lacks_choice(row: Row) -> bool:
     return is_forgotten(row.choice) or (row.card.endswith("?") and spelling.is_play(row.card))
 
 
-def _guesses(replay: Replay, row: Row, deck: Sequence[str]) -> list[Row]:
+def _guesses(replay: Replay, row: Row, rules: WavesRules) -> list[Row]:
     if not row.player:
-        return [row._replace(card=str(wave)) for wave in WAVES]
+        return [row._replace(card=str(wave)) for wave in dict.fromkeys(rules.wave_deck)]
+    choices_for = {name: kind.options for name, kind in rules.kinds.items() if kind.options}
     if not is_forgotten(row.card):
-        choices = SUITS if replay.value("play", row.card, row) == "change-suit" else NUMBERS
+        choices = choices_for.get(replay.value("play", row.card, row), ("",))
         return [row._replace(choice=str(choice)) for choice in choices]
     own = [other for other in replay.rows if (other.round, other.player) == (row.round, row.player)]
-    cards = list(next((replay.value("hand", other.hand, other) for other in own if other.hand), deck))
+    cards = list(next((replay.value("hand", other.hand, other) for other in own if other.hand), rules.deck))
     for other in own:
         if other.card and not is_forgotten(other.card) and (card := replay.value("play", other.card, other)) in cards:
             cards.remove(card)
     # A "?" is a card that was played. Its choice may be unknown too, so each one is tried.
-    choices_for = {"change-suit": SUITS, "change-value": NUMBERS}
     return [
         row._replace(card=card, choice=str(choice))
         for card in dict.fromkeys(cards)

@@ -77,14 +77,15 @@ def faults(replay: Replay, first: FacedownError) -> list[FacedownError]:
     return [first, *(fault for fault in replay.unreadable(cells) if str(fault) != str(first))]
 
 
-def _state(replay: Replay) -> referee.WavesState:
-    return cast(referee.WavesState, replay.state)
+def _state(game: Replay | Record) -> referee.WavesState:
+    return cast(referee.WavesState, game.state)
 
 
 def _order_mattered(replay: Replay, rows: Sequence[Row]) -> bool:
     def course(state: referee.WavesState) -> list[object]:
         effects = {(*past[:3], past.effect) for past in state.history if isinstance(past, Resolved)}
-        return [effects, *(past[:5] for past in state.history if isinstance(past, Scored))]
+        ends = [past for past in state.history if isinstance(past, Scored)]
+        return [effects, *((end.round, end.turn, end.board.wave, end.verdict, end.winner) for end in ends)]
 
     other = Replay(referee.start(_state(replay).rules), spelling.read, replay.label, replay.rows)
     try:
@@ -180,16 +181,18 @@ def _read_turn(replay: Replay, rows: Sequence[Row], unfinished: bool) -> None:
 
 
 def _redraws(replay: Replay, row: Row) -> bool:
-    return bool(replay.value("play", row.card, row) == "redraw") and not _state(replay).prevented
+    state = _state(replay)
+    kind = state.rules.kinds.get(replay.value("play", row.card, row))
+    return kind is not None and "redraw" in kind.does and not (state.board and kind.blocked(state.board))
 
 
 def _is_new(replay: Replay, row: Row) -> bool:
     """A wave beside the plays may only repeat one of this round's, as it was turned or as it was changed."""
     state = _state(replay)
-    if state.awaits == "wave":
+    if state.awaits == "wave" or state.board is None:
         return True
-    turned = [past.wave for past in state.history if isinstance(past, Turned) and past.round == state.round]
-    return replay.value("wave", row.card, row) not in (*turned, state.wave)
+    turned = [past.board.card for past in state.history if isinstance(past, Turned) and past.round == state.round]
+    return replay.value("wave", row.card, row) not in (*turned, state.board.wave)
 
 
 def _turn_wave(replay: Replay, row: Row, quietly: bool = False) -> Row | None:
@@ -249,7 +252,7 @@ def _wave_missing(replay: Replay, row: Row) -> Illegal:
 
 def write(record: Record) -> list[dict[str, object]]:
     """A game's rows, with the columns that belong to this design."""
-    state = _state_of(record)
+    state = _state(record)
     shared: dict[str, object] = {
         "first": None if state.awaits == "first" else record.players[state.opener].name,
         "status": None if state.awaits in (None, "hand", "first") else "unfinished",
@@ -273,7 +276,3 @@ def write(record: Record) -> list[dict[str, object]]:
     if not latest:
         rows = [*({"player": player.name, **shared} for player in record.players), *rows]
     return rows
-
-
-def _state_of(record: Record) -> referee.WavesState:
-    return cast(referee.WavesState, record.state)
