@@ -116,4 +116,4 @@ def test_it_never_waits_for_the_compiler():
         "play_out(game.start(built_in()['mana']), [game.bot('expert')] * 2, random.Random(1)); print(*sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
-    assert "engine.games.auction.solver.endgame" in done.stdout.split() and "numba" not in done.stdout.split()
+    assert "engine.games.auction.solver.sweep" in done.stdout.split() and "numba" not in done.stdout.split()

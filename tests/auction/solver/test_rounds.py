@@ -2,11 +2,10 @@
 
 from random import Random
 
-import numpy as np
 import pytest
 
 from engine.core.judged_bids import LIMITS, NoExactAnswer
-from engine.games.auction.solver import budget, endgame, patterns, sweep
+from engine.games.auction.solver import budget, patterns, piles, sweep
 from engine.games.auction.solver.position import NOTHING, Position, worth
 from tests.auction.solver.oracle import TIES, Oracle, one_round, position_of
 from tests.playing import Auction, rules_like
@@ -34,30 +33,31 @@ def random_line(state, rng, ties=0.4):
     return states
 
 
+@pytest.fixture(autouse=True)
+def compiled(monkeypatch):
+    monkeypatch.setattr(sweep, "_CELLS_UNCOMPILED", -1)
+
+
 def opening(cards, bids, tie, **keys):
     return Auction(one_round(cards, bids, tie, **keys), "earth", "fire").state
 
 
 @pytest.mark.parametrize("tie", TIES)
 @pytest.mark.parametrize("game", GAMES)
-def test_every_payoff_along_a_game_is_what_the_referee_and_scipy_make_it(game, tie):
+def test_every_payoff_along_a_game_is_what_the_referee_and_scipy_make_it(game, tie, monkeypatch):
     cards, bids, keys = GAMES[game]
     start, oracle, rng = opening(cards, bids, tie, **keys), Oracle(), Random(1)
-    for skipped in (0, 0, 1, 1, 1, 2):
+    for at, skipped in enumerate((0, 0, 1, 1, 1, 2)):
+        monkeypatch.setattr(sweep, "_CELLS_UNCOMPILED", (-1, 10**6)[at % 2])
         states = random_line(start, rng)[min(skipped, len(cards) - 1) :]
         line = [position_of(state) for state in states]
         for state, position, payoffs in zip(states, line, sweep.solve(line), strict=True):
             assert sweep.value(position, payoffs) == pytest.approx(oracle.value(state), abs=1e-7)
             for card in state.unseen:
                 expected = pytest.approx(oracle.matrix(state, card), abs=1e-7)
-                deal = [[*state.pot, card], *([other] for other in _without(state.unseen, card))]
-                worths = np.array([[worth(state.rules, state.powers, lot) for lot in deal]], float)
                 assert payoffs[worth(state.rules, state.powers, [card])] == expected
-                assert endgame.payoffs(state.hands, worths, tie)[0] == expected
-
-
-def _without(cards, card):
-    return [other for at, other in enumerate(cards) if at != cards.index(card)]
+                contest = piles.turned(position[1:3], position.cards.index(worth(state.rules, state.powers, [card])))
+                assert sweep.solve_contests(position, [contest])[0] == expected
 
 
 @pytest.mark.parametrize("tie", TIES)

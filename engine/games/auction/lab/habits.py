@@ -1,8 +1,7 @@
 """How players bid, apart from how their games end: in SQL for stored games, and counted for simulated ones."""
 
-from engine.core.record import Record
 from engine.core.referee import Step
-from engine.games.auction.rules.facts import TABLES, facts
+from engine.games.auction.rules.facts import bid_rows
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.stats.measures import Measure
@@ -26,9 +25,8 @@ def habits(rules: AuctionRules) -> list[Measure]:
 
 def count_habits(steps: list[Step], state: AuctionState) -> Pairs:
     half, bids = state.rules.best_worth[None] // 2, dict[str, list[int]]()
-    for row in facts(Record("", (), steps, state)).rows["bids"]:
-        bid = dict(zip(TABLES["bids"], row, strict=True))
-        symbol = "own" if bid["own_symbol"] else "rival" if bid["rival_symbol"] else None
-        for key in () if bid["forced"] else filter(None, ("small" if bid["pot"] <= half else "large", symbol)):
-            bids.setdefault(f"bid:{key}", []).append(bid["bid"])
+    for bid in bid_rows(state):
+        symbol = "own" if bid.own_symbol else "rival" if bid.rival_symbol else None
+        for key in () if bid.forced else filter(None, ("small" if bid.pot <= half else "large", symbol)):
+            bids.setdefault(f"bid:{key}", []).append(bid.bid)
     return {key: (sum(made), len(made)) for key, made in bids.items()}

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.auction import AUCTION
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS
 from engine.games.auction.play.bots import suspected
-from engine.games.auction.rules.facts import TABLES, facts
+from engine.games.auction.rules.facts import GameRow, facts
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
@@ -36,7 +36,7 @@ def repairs(rules: AuctionRules) -> Iterator[dict[str, Any]]:
 
 
 def has_kernel(match: Match) -> bool:
-    return set(match.bots) <= set(COMPILED_BOTS)
+    return set(match.bots) <= set(COMPILED_BOTS) and not match.rules.beyond(COMPILED_KEYS)
 
 
 def kernel(match: Match) -> "Kernel | None":
@@ -51,15 +51,15 @@ def kernel(match: Match) -> "Kernel | None":
 def pairs(steps: list[Step], state: AuctionState) -> Pairs:
     """A sitter is the first player to sit a tie out; of two at once, the one in the earlier seat."""
     rules, outcome, known = state.rules, state.outcome(), facts(Record("", (), steps, state))
-    game = dict(zip(TABLES["auction_games"], known.rows["auction_games"][0], strict=True))
+    game = GameRow(*known.rows["auction_games"][0])
     found = common_pairs(outcome, known.turns, 0, known.closeness) | {
-        "ties": (game["tied"], known.turns),
-        "longest_chain": (game["longest_chain"], 1),
-        "cards_lost": (game["cards_discarded"], known.turns),
-        "points_carried": (game["points_carried"], game["points_turned"]),
+        "ties": (game.tied, known.turns),
+        "longest_chain": (game.longest_chain, 1),
+        "cards_lost": (game.cards_discarded, known.turns),
+        "points_carried": (game.points_carried, game.points_turned),
     }
     if rules.powers:
-        found["powers_decided"] = (game["powers_decided"], 1)
+        found["powers_decided"] = (bool(game.powers_decided), 1)
         found |= {f"power:{power}": found[f"wins:{seat}"] for seat, power in enumerate(state.powers)}
     sitters = (seat for turn in state.history for seat in range(rules.players) if seat not in turn.bids)
     if (sitter := next(sitters, None)) is not None:

@@ -11,15 +11,14 @@ STAND_IN = "blocker"
 
 
 def expert(view: AuctionView, rng: Random) -> int:
-    if view.rules.players > 2:
-        return int(BOTS[STAND_IN].choose(view, rng))
     from engine.games.auction.solver.expert import choose
+    from engine.games.auction.solver.solving import obstacle
 
-    return choose(view, rng)
+    return int(BOTS[STAND_IN].choose(view, rng)) if obstacle(view.rules) else choose(view, rng)
 
 
 EXPERT = Bot(
     "Reads its opponent's power and habits, and solves each round's last bids exactly. "
-    f"With three or more players there is no exact answer, so it plays as the {STAND_IN}.",
+    f"Where there is no exact answer, as with three or more players, it plays as the {STAND_IN}.",
     expert,
 )

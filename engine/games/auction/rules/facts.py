@@ -1,57 +1,66 @@
 """The rows that an auction game adds to the database: one for each bid, each turn and the game."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, cast
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple, cast
 
-from engine.core.facts import Closeness, Columns, Facts, Standing, closeness
+from engine.core.facts import Closeness, Facts, Small, Standing, Tiny, closeness, columns
 from engine.core.record import Moment, Record
 from engine.core.referee import Outcome, Score
+from engine.games.auction.rules.cards import face_value
 from engine.games.auction.rules.referee import AuctionState, judge, points, score
 
-TABLES: dict[str, Columns] = {
-    "bids": {
-        "round": "SMALLINT",
-        "turn": "SMALLINT",
-        "seat": "TINYINT",
-        "bid": "SMALLINT",
-        "pot": "INTEGER",  # the face value of all cards at stake
-        "cards": "SMALLINT",
-        "own_symbol": "BOOLEAN",  # null where that power is unknown
-        "rival_symbol": "BOOLEAN",
-        "forced": "BOOLEAN",
-        "result": "VARCHAR",  # won, tied or lost
-        "best_other": "SMALLINT",
-    },
-    "turns": {
-        "round": "SMALLINT",
-        "turn": "SMALLINT",
-        "card": "VARCHAR",
-        "pot": "INTEGER",
-        "cards": "SMALLINT",
-        "bidders": "TINYINT",
-        "high_bid": "SMALLINT",
-        "leaders": "TINYINT",
-        "result": "VARCHAR",  # won, carried, discarded or split
-        "winner": "TINYINT",
-        "chain": "SMALLINT",  # tied turns in a row so far; 0 if this one is not tied
-        "chain_ends": "BOOLEAN",
-    },
-    "auction_seats": {
-        "seat": "TINYINT",
-        "face_score": "DOUBLE",
-        "sat_out": "SMALLINT",
-    },
-    "auction_games": {
-        "tied": "SMALLINT",
-        "longest_chain": "SMALLINT",
-        "cards_discarded": "SMALLINT",
-        "points_turned": "INTEGER",
-        "points_carried": "INTEGER",
-        "points_discarded": "INTEGER",
-        "powers_decided": "BOOLEAN",  # whether face values alone give another result
-    },
-}
+
+class BidRow(NamedTuple):
+    round: Small
+    turn: Small
+    seat: Tiny
+    bid: Small
+    pot: int  # the face value of all cards at stake
+    cards: Small
+    own_symbol: bool | None  # None where that power is unknown
+    rival_symbol: bool | None
+    forced: bool
+    result: str  # won, tied or lost
+    best_other: Small | None
+    won_by: Small | None
+    paid: float | None
+
+
+class TurnRow(NamedTuple):
+    round: Small
+    turn: Small
+    card: str
+    pot: int
+    cards: Small
+    bidders: Tiny
+    high_bid: Small | None
+    leaders: Tiny
+    result: str  # won, carried, discarded or split
+    winner: Tiny | None
+    chain: Small  # tied turns in a row so far; 0 if this one is not tied
+    chain_ends: bool
+
+
+class SeatRow(NamedTuple):
+    seat: Tiny
+    face_score: float | None
+    sat_out: Small
+
+
+class GameRow(NamedTuple):
+    tied: Small
+    longest_chain: Small
+    cards_discarded: Small
+    points_turned: int
+    points_carried: int
+    points_discarded: int
+    powers_decided: bool | None  # whether face values alone give another result
+
+
+_ROWS = {"bids": BidRow, "turns": TurnRow, "auction_seats": SeatRow, "auction_games": GameRow}
+TABLES = {name: columns(row) for name, row in _ROWS.items()}
 
 
 def standings(state: AuctionState) -> list[Standing]:
@@ -82,43 +91,35 @@ def _decided_turn(state: AuctionState, after: Sequence[Standing], outcome: Outco
     return 1
 
 
-def _bid_rows(state: AuctionState, record: Record) -> list[tuple[Any, ...]]:
-    rules, powers, rows = state.rules, state.powers, []
+def bid_rows(state: AuctionState) -> Iterator[BidRow]:
+    rules, powers = state.rules, state.powers
     known = bool(rules.powers) and None not in powers
-    spent = [0] * rules.players
-    last = len(rules.bids) - 1
-    for round_, turn, pot, bids, leaders, _ in state.history:
-        if turn == 1:
-            spent = [0] * rules.players
-        cards = len(pot)
-        value, symbols = pot[0] if cards == 1 else (rules.worth(pot, None), sum((c.symbols for c in pot), ()))
-        *_, second, highest = sorted(bids.values())
-        wanting = [powers[seat] in symbols for seat in bids].count(True)
-        led = "won" if len(leaders) == 1 else "tied"
-        for seat, bid in bids.items():
-            forced = spent[seat] == last
-            spent[seat] += 1
-            if record.marks and record.marks.get(Moment("bid", round_, turn, seat)) == "uncertain":
-                continue
-            own = None if powers[seat] is None else powers[seat] in symbols
-            rival = wanting > bool(own) if known else None
-            result, other = (led, second) if bid == highest else ("lost", highest)
-            rows.append((round_, turn, seat, bid, value, cards, own, rival, forced, result, other))
-    return rows
+    for turn in state.history:
+        if turn.turn == 1:
+            held = [len(rules.bids)] * rules.players
+        value, symbols = face_value(turn.pot), {symbol for card in turn.pot for symbol in card.symbols}
+        wanting = [powers[seat] in symbols for seat in turn.bids].count(True)
+        for seat, bid in turn.bids.items():
+            own, other = None if powers[seat] is None else powers[seat] in symbols, turn.best_other(seat)
+            result = "lost" if seat not in turn.leaders else "won" if turn.result == "won" else "tied"
+            paid = float(points(rules, turn, powers[seat])) if seat in turn.takers else 0.0
+            yield BidRow(
+                turn.round, turn.turn, seat, bid, value, len(turn.pot), own, wanting > bool(own) if known else None,
+                held[seat] == 1, result, other, abs(bid - other) if result == "won" else None,
+                None if rules.powers and own is None else paid,
+            )  # fmt: skip
+            held[seat] -= 1
 
 
-def _turn_rows(state: AuctionState) -> list[tuple[Any, ...]]:
-    rules, history, rows = state.rules, state.history, []
-    chain = 0
-    for index, (round_, turn, pot, bids, leaders, result) in enumerate(history, 1):
-        chain = 0 if result == "won" else 1 if turn == 1 else chain + 1
-        ends = chain > 0 and (index == len(history) or turn == rules.pile_size or history[index].result == "won")
-        winner = leaders[0] if result == "won" else None
-        rows.append((
-            round_, turn, str(pot[-1]), rules.worth(pot, None), len(pot), len(bids),
-            bids[leaders[0]], len(leaders), result, winner, chain, ends,
-        ))  # fmt: skip
-    return rows
+def _turn_rows(state: AuctionState) -> Iterator[TurnRow]:
+    history, chain = state.history, 0
+    for turn, after in zip_longest(history, history[1:]):
+        chain = 0 if turn.result == "won" else 1 if turn.turn == 1 else chain + 1
+        yield TurnRow(
+            turn.round, turn.turn, str(turn.pot[-1]), face_value(turn.pot), len(turn.pot), len(turn.bids),
+            turn.standing[0], len(turn.leaders), turn.result, None if chain else turn.leaders[0], chain,
+            chain > 0 and (after is None or after.turn == 1 or after.result == "won"),
+        )  # fmt: skip
 
 
 def _left_open(state: AuctionState, record: Record) -> set[tuple[int, int]]:
@@ -137,17 +138,19 @@ def _left_open(state: AuctionState, record: Record) -> set[tuple[int, int]]:
 def facts(record: Record) -> Facts:
     state = cast(AuctionState, record.state)
     rules, history, outcome = state.rules, state.history, state.outcome()
-    turns, bids = _turn_rows(state), _bid_rows(state, record)
+    turns, bids = list(_turn_rows(state)), list(bid_rows(state))
+    if record.marks:
+        bids = [row for row in bids if record.marks.get(Moment("bid", *row[:3])) != "uncertain"]
     if unsure := _left_open(state, record):
         history, outcome = tuple(turn for turn in history if turn[:2] not in unsure), Outcome(False, None)
-        turns, bids = ([row for row in rows if row[:2] not in unsure] for rows in (turns, bids))
+        turns, bids = [row for row in turns if row[:2] not in unsure], [row for row in bids if row[:2] not in unsure]
     whole = outcome.finished and outcome.scores is not None
     faces = score(rules, history, (None,) * rules.players)
     ties = [turn for turn in history if turn.result != "won"]
     lost = [card for turn in ties if turn.result == "discarded" for card in turn.pot]
-    summary = (
+    summary = GameRow(
         len(ties),
-        max((chain for *_, chain, _ in turns), default=0),
+        max((row.chain for row in turns), default=0),
         len(lost),
         sum(turn.pot[-1].value for turn in history),
         sum(turn.pot[-1].value for turn in ties if turn.result == "carried"),
@@ -176,7 +179,8 @@ def facts(record: Record) -> Facts:
             "bids": bids,
             "turns": turns,
             "auction_seats": [
-                (seat, float(face) if outcome.finished else None, sat_out[seat]) for seat, face in enumerate(faces)
+                SeatRow(seat, float(face) if outcome.finished else None, sat_out[seat])
+                for seat, face in enumerate(faces)
             ],
             "auction_games": [summary],
         },

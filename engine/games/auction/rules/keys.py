@@ -14,6 +14,11 @@ from engine.games.auction.rules.cards import Card, read_card
 
 MOST_CARDS = 300
 MOST_VALUE = 1000
+FIRST_KEYS = (
+    "players", "bids", "rounds", "values", "powers", "symbols_per_card", "cards", "multiplier", "powers_public", "tie",
+    "tie_bidders",
+)  # fmt: skip
+"""The keys of plain Mana, which every fast path knows. A new key is not added here."""
 
 _Number = Annotated[int, Field(ge=0, le=MOST_VALUE)]
 

@@ -10,23 +10,8 @@ from engine.core.referee import TABLE, Need, Outcome, Score, Seat, Step
 from engine.core.words import count, listed, quoted
 from engine.games.auction.rules.cards import Card, read_card, read_power
 from engine.games.auction.rules.keys import AuctionRules
-
-Result = Literal["won", "carried", "discarded", "split"]
-
-
-class Turn(NamedTuple):
-    """One reveal, all of it public. The pot's last card is the one turned on this turn."""
-
-    round: int
-    turn: int
-    pot: tuple[Card, ...]
-    bids: Mapping[Seat, int]
-    leaders: tuple[Seat, ...]
-    result: Result
-
-    @property
-    def takers(self) -> tuple[Seat, ...]:
-        return self.leaders if self.result in ("won", "split") else ()
+from engine.games.auction.rules.settling import Turn as Turn
+from engine.games.auction.rules.settling import settle
 
 
 class AuctionView(NamedTuple):
@@ -160,17 +145,14 @@ class AuctionState(NamedTuple):
 
     def _reveal(self, bids: Mapping[Seat, int]) -> "AuctionState":
         rules, hands = self.rules, self._spend(bids)
-        highest = max(bids.values())
-        leaders = tuple([seat for seat in self.bidders if bids[seat] == highest])
-        pile_is_empty = self.turn == rules.pile_size
-        result = settle(leaders, pile_is_empty, rules)
-        history = (*self.history, Turn(self.round, self.turn, self.pot, bids, leaders, result))
+        turn = settle(rules, self.round, self.turn, self.pot, bids)
+        history = (*self.history, turn)
         everyone = tuple(range(rules.players))
-        if not pile_is_empty:
-            carried = result == "carried"
+        if self.turn < rules.pile_size:
+            carried = turn.result == "carried"
             return AuctionState(
                 rules, self.powers, "card", self.round, self.turn + 1, self.unseen, self.pot if carried else (),
-                hands, leaders if carried and rules.tie_bidders == "tied" else everyone, history,
+                hands, turn.leaders if carried and rules.tie_bidders == "tied" else everyone, history,
             )  # fmt: skip
         if self.round == rules.rounds:
             return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
@@ -214,15 +196,6 @@ def start(rules: AuctionRules) -> AuctionState:
         rules, (None,) * players, "power" if rules.powers else "card", 1, 1,
         rules.deck, (), (rules.full_hand,) * players, tuple(range(players)), (),
     )  # fmt: skip
-
-
-def settle(leaders: Sequence[Seat], pile_is_empty: bool, rules: AuctionRules) -> Result:
-    """What becomes of the pot when `leaders` made the highest bid."""
-    if len(leaders) == 1:
-        return "won"
-    if rules.tie == "split":
-        return "split"
-    return "carried" if rules.tie == "carry" and not pile_is_empty else "discarded"
 
 
 def points(rules: AuctionRules, turn: Turn, power: str | None) -> Score:

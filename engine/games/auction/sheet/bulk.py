@@ -14,10 +14,11 @@ from engine.core.errors import FacedownError
 from engine.core.facts import Closeness, Facts, Judged
 from engine.core.referee import TABLE, Outcome
 from engine.games.auction.rules.cards import Card
-from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.sheet import spelling
 
 COLUMNS = ("round", "turn", "card", "power", "bid")
+KEYS = FIRST_KEYS
 
 Array = NDArray[Any]
 _OUT = -1
@@ -26,7 +27,7 @@ _OUT = -1
 
 def judge(rules: AuctionRules, rows: pl.DataFrame) -> Judged | None:
     """The games that are whole and legal, if any. `rows` has `game` and `seat` from 0, and the `COLUMNS` as text."""
-    if rules.tie == "split":
+    if rules.beyond(KEYS) or rules.tie == "split":
         # Shares of a split pot are exact fractions, which arrays cannot hold.
         return None
     faces = list(dict.fromkeys(rules.deck))
@@ -123,7 +124,7 @@ class _GameArrays:
         seats = {"game_id": game, "seat": seat, "face_score": faces, "sat_out": (~self.bidding).sum(axis=1)}
         tables = {
             "events": (events := self._events()),
-            "bids": self._bid_rows(pot, size, self._running(shows, carried) > 0),
+            "bids": self._bid_rows(pot, size, self._running(shows, carried) > 0, at_stake * takes),
             "turns": self._turn_rows(pot, size, chain),
             "auction_seats": pl.DataFrame({name: column.ravel() for name, column in seats.items()}),
             "auction_games": pl.DataFrame(summary),
@@ -154,10 +155,11 @@ class _GameArrays:
             results.append((outcome, Facts(turns, held, None, course, rulings, {})))
         return results
 
-    def _bid_rows(self, pot: Array, size: Array, wanted: Array) -> pl.DataFrame:
+    def _bid_rows(self, pot: Array, size: Array, wanted: Array, paid: Array) -> pl.DataFrame:
         game, at, seat = made = np.nonzero(self.bidding)
         spent = self._running(self.bidding, self.turn < self.rules.pile_size)
         leads, wanting = self.leading[made], (wanted & self.bidding).sum(axis=2)[game, at]
+        other = np.where(leads, np.sort(self.bids, axis=2)[game, at, -2], self.high[game, at])
         return pl.DataFrame({
             "game_id": game, "round": self.round[game, at], "turn": self.turn[game, at], "seat": seat,
             "bid": self.bids[made], "pot": pot[game, at], "cards": size[game, at],
@@ -165,8 +167,8 @@ class _GameArrays:
             "rival_symbol": wanting > wanted[made] if self.rules.powers else None,
             "forced": spent[made] == len(self.rules.bids),
             "result": pl.Series(["lost", "tied", "won"])[leads * (1 + self.won[game, at])],
-            "best_other": np.where(leads, np.sort(self.bids, axis=2)[game, at, -2], self.high[game, at]),
-        })  # fmt: skip
+            "best_other": other, "won_by": self.bids[made] - other, "paid": paid[made],
+        }).with_columns(won_by=pl.when(pl.col("won_by") > 0).then("won_by"))  # fmt: skip
 
     def _turn_rows(self, pot: Array, size: Array, chain: Array) -> pl.DataFrame:
         ends = (chain > 0) & ((self.turn == self.rules.pile_size) | np.roll(self.won, -1, axis=1))

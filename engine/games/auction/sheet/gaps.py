@@ -91,7 +91,10 @@ def filled(replay: Replay, turns: Sequence[Written]) -> list[Written]:
         state = search.ends[0]
     choices = [[way[at] for way in search.ways] for search in rounds for at in range(len(search.turns))]
     cards_open = [at for at, turn in enumerate(turns[: len(choices)]) if turn.card is None and len(set(spare)) > 1]
-    in_doubt = _in_doubt(choices, cards_open)
+    leaders = [
+        {end.history[at].leaders for end in search.ends} for search in rounds for at in range(-len(search.turns), 0)
+    ]
+    in_doubt = [at for at in range(len(choices)) if at in cards_open or len(leaders[at]) > 1]
     # With no end to the game there is no result to stand in for, so it stops where the doubt begins.
     kept = len(choices) if state.awaits is None else min(in_doubt, default=len(choices))
     if kept < len(turns):
@@ -109,12 +112,6 @@ def _up_to_the_fault(turns: Sequence[Written], legal: Sequence[Bids]) -> list[Wr
     fault = turns[len(legal)]
     known = {seat: bid for seat, bid in fault.bids.items() if bid is not None}
     return [turn._replace(bids=dict(bids)) for turn, bids in zip(turns, [*legal, known], strict=False)]
-
-
-def _in_doubt(choices: Sequence[Sequence[Bids]], cards_open: Sequence[int]) -> list[int]:
-    """The turns whose card, or whose highest bidders, depend on the guess."""
-    tops = [{tuple(s for s, bid in bids.items() if bid == max(bids.values())) for bids in ways} for ways in choices]
-    return [at for at, leaders in enumerate(tops) if len(leaders) > 1 or at in cards_open]
 
 
 def _mark(replay: Replay, turn: Written, card: Card | None, spare: set[Card], ways: Sequence[Bids]) -> None:

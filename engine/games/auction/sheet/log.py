@@ -185,13 +185,21 @@ def _with_hint(replay: Replay, error: FacedownError) -> FacedownError:
         made = Counter(replay.value("bid", row.bid, row) for row in own if row.bid.lower() not in _NO_BID)
         if len(lacking := list(Counter(state.rules.bids) - made)) == 1:
             error.message += f" {name} never bids {lacking[0]} in this round, so that is the likely fix."
-    elif state.awaits == "card" and error.message.endswith(("one of the two.", "that has it.")):
+    elif state.awaits == "card" and _lacks_card(replay):
         turned = {
             row[2:4]: replay.value("card", row.card, row) for row in replay.rows if row.card.lower() not in _NO_BID
         }
         if 0 < len(unturned := list(Counter(state.rules.deck) - Counter(turned.values()))) <= 2:
             error.message += f" The sheet lacks {listed(unturned)}, so that is the likely fix."
     return error
+
+
+def _lacks_card(replay: Replay) -> bool:
+    """Whether the card on the turn that comes next is one that the deck no longer has."""
+    state = _state(replay)
+    rows = [row for row in replay.rows if row[2:4] == (state.round, state.turn) and row.card.lower() not in _NO_BID]
+    cards = {replay.value("card", row.card, row) for row in rows}
+    return len(cards) == 1 and cards.pop() not in state.unseen
 
 
 def write(record: Record) -> list[dict[str, object]]:

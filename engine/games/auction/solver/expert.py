@@ -5,10 +5,10 @@ from random import Random
 import numpy as np
 
 from engine.games.auction.rules.referee import AuctionView
-from engine.games.auction.solver import endgame, simplex
+from engine.games.auction.solver import simplex, sweep
 from engine.games.auction.solver.belief import Belief, belief
 from engine.games.auction.solver.outlook import outlook
-from engine.games.auction.solver.position import Floats, Hand, choices
+from engine.games.auction.solver.position import Floats, Hand, Position, choices, worth
 
 _PILES_DRAWN = {0: 1, 1: 16, 2: 16, 3: 8, 4: 4}
 """How many possible piles are solved, by the number of cards still to be turned. Longer piles are estimated."""
@@ -51,8 +51,11 @@ def _payoffs(view: AuctionView, hands: tuple[Hand, Hand], believed: Belief, rng:
     drawn = int(turns <= _LONGEST_KNOWN_PILE) if known else min(_PILES_DRAWN.get(turns, 0), _MOST_DEALS // len(powers))
     if not drawn:
         return outlook(hands, worths[:, 0], worths[:, 1:], turns, rules.tie)
-    deals = worths[:, [[0, *pile] for pile in _draw(len(view.unseen), turns, drawn, rng)]]
-    solved = endgame.payoffs(hands, deals.reshape(-1, turns + 1, 2), rules.tie)
+    dealt, contests = _draw(len(view.unseen), turns, drawn, rng), []
+    for pot, *cards in ([worth(rules, (own, power), lot) for lot in lots] for power in powers):
+        contests += [(tuple(sorted(cards[number - 1] for number in pile)), pot) for pile in dealt]
+    root = Position.of(rules, (own, powers[0]), hands, ())
+    solved = np.array(sweep.solve_contests(root, contests))
     exact: Floats = solved.reshape(len(powers), drawn, *solved.shape[1:]).mean(1)
     if not turns:
         return exact, exact

@@ -3,30 +3,23 @@
 It is written in plain loops over arrays, which Numba compiles in a few seconds and then keeps on disk.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
+from engine.games.compiling import entry
+
 Array = NDArray[Any]
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 _TINY = 1e-11
 _SMALLEST_PIVOT = 1e-9
 _PATIENCE = 40
+_FAST = {"contract", "nsz"}
 
 
-def _compiled(function: _F) -> _F:
-    options = {"nogil": True, "error_model": "numpy", "fastmath": {"contract", "nsz"}}
-    try:
-        return cast(_F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written to, so each run compiles afresh.
-        return cast(_F, numba.njit(**options)(function))
-
-
-@_compiled
+@njit(error_model="numpy", fastmath=_FAST)
 def matrix_value(table: Array, rows: int, columns: int, labels: Array) -> float:
     """The value to the row player of the game in the top left of `table`, which it overwrites.
 
@@ -99,19 +92,18 @@ def matrix_value(table: Array, rows: int, columns: int, labels: Array) -> float:
     return float((1.0 / table[rows, columns] - 1.0) * span + least)
 
 
-@_compiled
+@entry(fastmath=_FAST)
 def fill(
     chosen: Array,
     patterns: tuple[Array, Array, Array],
     piles: tuple[Array, Array, Array, Array, Array],
-    tie_share: float,
     later: tuple[Array, Array, Array],
     now: tuple[Array, Array, Array],
     scratch: tuple[Array, Array, Array, Array, Array, Array],
 ) -> None:
     """Work out `now`'s values for the `chosen` patterns, on every pile that each can meet, from the turn `later`."""
     signs, children, chains = patterns
-    contests, pots, leaves, pile_counts, contest_counts = piles
+    contests, gains, leaves, pile_counts, contest_counts = piles
     later_values, later_starts, later_sides = later
     values, starts, _ = now
     table, labels, results, places, sides, solved = scratch
@@ -137,13 +129,13 @@ def fill(
                     sides[cells] = later_sides[child]
                     cells, columns = cells + 1, columns + 1
         for contest in range(contest_counts[chains[pattern]]):
-            mine, theirs = pots[contest, 0], pots[contest, 1]
-            shared, won, tied = tie_share * (mine - theirs), leaves[contest, 0], leaves[contest, 1]
+            shared, higher, lower = gains[contest, 0], gains[contest, 1], gains[contest, 2]
+            won, tied = leaves[contest, 0], leaves[contest, 1]
             cell = np.uint64(0)
             for i in range(rows):
                 for j in range(columns):
                     result = results[cell]
-                    gain = mine if result > 0 else -theirs if result < 0 else shared
+                    gain = higher if result > 0 else lower if result < 0 else shared
                     place = np.uint64(places[cell] + (tied if result == 0 else won))
                     table[i, j] = gain + sides[cell] * later_values[place]
                     cell += np.uint64(1)

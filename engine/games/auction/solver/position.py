@@ -14,6 +14,8 @@ Hand = tuple[int, ...]
 Worth = tuple[int, int]
 """To the first player, and to the second."""
 NOTHING: Worth = (0, 0)
+Pile = tuple[tuple[Worth, ...], Worth]
+"""The cards not yet turned, and the pot. Pots of equal worth are one."""
 
 
 class Position(NamedTuple):
@@ -39,6 +41,14 @@ class Position(NamedTuple):
     @property
     def spare_bids(self) -> bool:
         return len(self.hands[0]) > len(self.cards)
+
+    def gains(self, pot: Worth) -> tuple[float, float, float]:
+        """What equal bids, a higher first bid and a lower one add to the margin, so that a sign picks one."""
+        mine, theirs = pot
+        return tie_share(self.tie) * (mine - theirs), mine, -theirs
+
+    def after_tie(self, contest: Pile) -> Pile:
+        return contest if self.tie == "carry" and contest[0] else (contest[0], NOTHING)
 
 
 def worth(rules: AuctionRules, powers: Sequence[str | None], cards: Sequence[Card]) -> Worth:

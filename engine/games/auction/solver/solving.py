@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, cast
 
 from engine.core.record import Record
-from engine.core.words import listed
-from engine.games.auction.rules.keys import AuctionRules
+from engine.core.words import listed, quoted
+from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.games.auction.solver.asking import puzzle
 from engine.games.auction.solver.review import review_round, whole_effort
@@ -30,7 +30,8 @@ __all__ = [
 def obstacle(rules: AuctionRules) -> str | None:
     """Why these rules have no exact answer, if they have none."""
     if rules.players == 2:
-        return None
+        keys = rules.beyond(FIRST_KEYS)
+        return f"The solver does not know {listed(map(quoted, keys))}, so it has no exact answer." if keys else None
     return (
         f"There is no exact answer for {rules.players} players: any two can gang up on another, so no way of bidding "
         "is best. The solver takes two-player auctions."

@@ -5,28 +5,33 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.core.judged_bids import NoExactAnswer, Progress
 from engine.games.auction.solver import patterns, piles, simplex
 from engine.games.auction.solver.patterns import Patterns, Whole
 from engine.games.auction.solver.piles import Piles
-from engine.games.auction.solver.position import NOTHING, Floats, Position, Worth, choices, outcomes, tie_share
+from engine.games.auction.solver.position import NOTHING, Floats, Pile, Position, Worth, choices, outcomes
 
 Payoffs = dict[Worth, Floats]
 """For each card that may be turned, the margin that each pair of choices leads to if best play follows."""
 
 _CELLS_A_TASK = 2_000_000
+_CELLS_UNCOMPILED = 1_000_000
+"""So much is solved sooner than the compiler is loaded. The expert never asks for more."""
 
 
 class _Values(NamedTuple):
-    """A pattern's value on a pile is `sides[pattern] * values[starts[pattern] + pile]`."""
-
     values: Floats
     starts: Whole
     sides: Floats
+
+    def at(self, pattern: NDArray[Any], pile: NDArray[Any]) -> Floats:
+        found: Floats = self.sides[pattern] * self.values[self.starts[pattern] + pile]
+        return found
 
 
 def threads() -> int:
@@ -41,34 +46,51 @@ def is_even(position: Position) -> bool:
 def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> list[Payoffs]:
     """The payoffs at each of some positions, which follow one another in one round, a turn apart."""
     try:
-        return _sweep(line, progress)
+        levels = _backwards(line[0], _contests(line[0]), progress)
+        return [
+            {card: _payoffs(at, contest, *level) for card, contest in zip(at.cards, _contests(at), strict=True)}
+            for left, level in enumerate(levels, 1)
+            for at in line
+            if len(at.cards) == left
+        ][::-1]
     except MemoryError:
         raise NoExactAnswer("This computer ran out of memory. Close other programs, or solve less.") from None
 
 
-def _sweep(line: Sequence[Position], progress: Progress) -> list[Payoffs]:
-    root = line[0]
-    turns, carry = len(root.cards), root.tie == "carry"
+def solve_contests(root: Position, contests: Sequence[Pile]) -> list[Floats]:
+    """The payoffs of the root's hands in each of many contests with equally few cards to come."""
+    *_, level = _backwards(root, contests, lambda share: None)
+    return [_payoffs(root, contest, *level) for contest in contests]
+
+
+def _contests(position: Position) -> list[Pile]:
+    return [piles.turned((position.cards, position.pot), at) for at in range(len(position.cards))]
+
+
+def _backwards(root: Position, first: Sequence[Pile], progress: Progress) -> Iterator[tuple[Patterns, Piles, _Values]]:
+    """The values with no card left, with one, and so on up to the piles that the `first` contests leave."""
+    turns = len(first[0][0]) + 1
     progress(0)
-    hands, cards = patterns.reachable(root.hands, turns, carry), piles.reachable([(root.cards, root.pot)], carry)
-    twins = [level.twins() if is_even(root) else np.arange(len(level.keys)) for level in hands]
+    hands, cards = patterns.reachable(root.hands, turns, root.tie == "carry"), piles.reachable(root, first)
+    even = all(is_even(root._replace(cards=rest, pot=pot)) for rest, pot in first)
+    twins = [level.twins() if even else np.arange(len(level.keys)) for level in hands]
     own = [np.flatnonzero(twin == np.arange(len(twin))) for twin in twins]
     work = [cards[n].contest_counts[hands[n].chains[own[n]]] * n * n for n in range(turns)]
     total, done = sum(int(cells.sum()) for cells in work), 0
-    later, found = _Values(np.zeros(1), np.zeros(1, np.int64), np.ones(1)), []
+    later = _Values(np.zeros(1), np.zeros(1, np.int64), np.ones(1))
+    yield hands[0], cards[0], later
     with ThreadPoolExecutor(threads(), "solver") as pool:
-        for size in range(1, turns + 1):
-            if turns - size < len(line):
-                found.append(_payoffs(line[turns - size], hands[size - 1], cards[size - 1], later))
-            if size == turns:
-                break
+        for size in range(1, turns):
             now = _blank(hands[size], cards[size], twins[size], own[size])
-            task = partial(_fill, hands[size], cards[size], tie_share(root.tie), later, now)
-            for cells in _in_chunks(pool, task, own[size], work[size]):
-                done += cells
-                progress(done / total)
+            if total <= _CELLS_UNCOMPILED:
+                _fill_few(hands[size], cards[size], later, now, own[size])
+            else:
+                task = partial(_fill, hands[size], cards[size], later, now)
+                for cells in _in_chunks(pool, task, own[size], work[size]):
+                    done += cells
+                    progress(done / total)
             later = now
-    return found[::-1]
+            yield hands[size], cards[size], now
 
 
 def value(position: Position, payoffs: Payoffs) -> float:
@@ -97,7 +119,7 @@ def _blank(hands: Patterns, cards: Piles, twins: Whole, own: Whole) -> _Values:
     return _Values(np.empty(lengths.sum()), starts[twins], np.where(lengths > 0, 1.0, -1.0))
 
 
-def _fill(hands: Patterns, cards: Piles, share: float, later: _Values, now: _Values, chosen: Whole) -> None:
+def _fill(hands: Patterns, cards: Piles, later: _Values, now: _Values, chosen: Whole) -> None:
     from engine.games.auction.solver.kernel import fill
 
     size = hands.signs.shape[1]
@@ -107,19 +129,24 @@ def _fill(hands: Patterns, cards: Piles, share: float, later: _Values, now: _Val
         np.empty(size * size, np.int64),
         np.empty(size * size, np.int64),
         np.empty(size * size),
-        np.empty(len(cards.pots)),
+        np.empty(len(cards.gains)),
     )
-    fill(chosen, hands[1:], cards[1:], share, later[:], now[:], scratch)
+    fill(chosen, hands[1:], cards[1:], later[:], now[:], scratch)
 
 
-def _payoffs(position: Position, hands: Patterns, cards: Piles, later: _Values) -> Payoffs:
+def _fill_few(hands: Patterns, cards: Piles, later: _Values, now: _Values, chosen: Whole) -> None:
+    chains, solved = hands.chains[chosen, None], np.zeros((len(chosen), len(cards.gains)))
+    at, contest = np.nonzero(np.arange(len(cards.gains)) < cards.contest_counts[chains])
+    signs, children, cell = hands.signs[chosen[at]], hands.children[chosen[at]], contest[:, None, None]
+    left = cards.leaves[cell, (signs == 0).astype(np.int8)]
+    solved[at, contest] = simplex.values(cards.gains[cell, signs] + later.at(children, left))
+    at, pile = np.nonzero(np.arange(len(cards.contests)) < cards.pile_counts[chains])
+    now.values[now.starts[chosen[at]] + pile] = solved[at[:, None], cards.contests[pile]].mean(1)
+
+
+def _payoffs(position: Position, contest: Pile, hands: Patterns, cards: Piles, later: _Values) -> Floats:
     signs = outcomes(position.hands)
     children = hands.after(position.hands, [choices(hand) for hand in position.hands])
-    found = {}
-    for at, card in enumerate(position.cards):
-        contest = rest, (mine, theirs) = piles.turned((position.cards, position.pot), at)
-        won, tied = cards.numbers[rest, NOTHING], cards.numbers[piles.after_tie(contest, position.tie == "carry")]
-        gains = np.array([tie_share(position.tie) * (mine - theirs), mine, -theirs])[signs]
-        places = later.starts[children] + np.where(signs == 0, tied, won)
-        found[card] = gains + later.sides[children] * later.values[places]
+    left = np.where(signs == 0, cards.numbers[position.after_tie(contest)], cards.numbers[contest[0], NOTHING])
+    found: Floats = np.array(position.gains(contest[1]))[signs] + later.at(children, left)
     return found
