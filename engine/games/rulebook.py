@@ -11,6 +11,7 @@ from engine.core.errors import Place, RulesError
 from engine.core.notes import NOTE_KEYS, Notes
 from engine.core.paths import DATA
 from engine.core.rules import Rules
+from engine.core.text import decoded
 from engine.core.words import did_you_mean, listed, quoted
 from engine.games.register import GAMES
 
@@ -140,12 +141,7 @@ class Rulebook:
 def _toml(content: bytes | str) -> dict[str, object]:
     if len(content) > MOST_BYTES:
         raise RulesError(f"A rule set may be {MOST_BYTES // 1000} kB at most. Is this the right file?")
-    if isinstance(content, bytes):
-        raw = content
-        try:
-            content = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        except UnicodeDecodeError:
-            content = raw.decode("cp1252", errors="replace")
+    content = decoded(content) if isinstance(content, bytes) else content
     text = unicodedata.normalize("NFC", content).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     if not text.strip():
         raise RulesError('This file is empty. A rule set needs at least the line: extends = "mana"')
