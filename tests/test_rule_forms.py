@@ -16,11 +16,9 @@ OWN_DECK = rules_like("mana", rounds=1, cards=["3 Earth/water", "5 fire", "2"])
 
 @pytest.mark.parametrize("rules", [*built_in().values(), OWN_DECK], ids=lambda rules: rules.name)
 def test_every_key_has_a_worded_field_that_reads_back_as_it_was(rules):
-    fields, wording = rule_forms.fields(rules), game_of(rules).form
-    assert [field.key for field in fields] == list(wording.LABELS) == list(type(rules).model_fields)[1:]
-    assert {field.key: set(field.choices) for field in fields if field.choices} == {
-        key: set(words) for key, words in wording.CHOICES.items()
-    }
+    fields, wording = rule_forms.every_field(rules).values(), game_of(rules).form.KEYS
+    assert {field.key for field in fields} == set(rules.whole()) <= set(wording)
+    assert all(set(field.choices) <= set(wording[field.key].choices) for field in fields)
     retyped = {field.key: f"{field.value} " for field in fields if field.kind in ("numbers", "words")}
     made = rule_forms.filled(rules, "Mine", retyped)
     assert made.signature == rules.signature == Rulebook().parse(made.to_toml()).signature
@@ -65,8 +63,8 @@ def test_a_wrong_field_is_refused_with_its_cause(name, typed, cause):
 
 def test_changes_are_told_in_the_forms_words():
     assert rule_forms.changes(MANA, rules_like("mana", tie="split", bids=[*range(1, 13)])) == [
-        "Each player's bid cards: 1-12 (before: 1-10)",
-        "A tied pot: is split (before: is carried to the next card)",
+        "Each player's bids are 1 to 12 (before: 1 to 10)",
+        "A tied pot is split",
     ]
 
 

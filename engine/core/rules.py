@@ -88,16 +88,15 @@ class Rules(BaseModel):
         """Refuse keys that are each well formed but do not fit together, with a `WrongKey`."""
 
     def changed(self, keys: Mapping[str, Any]) -> Self:
-        """A rule set that extends this one: a table is merged key by key, and anything else replaces what was there.
+        """As `extends` does: a table is merged key by key, and anything else replaces what was there."""
+        tables = {key: value for key, value in self.settings().items() if isinstance(value, dict)}
+        merged = {key: tables[key] | keys[key] for key in tables if isinstance(keys.get(key), dict)}
+        return self.replaced({**keys, **merged})
 
-        It takes over the aims. With nothing changed but the name, it keeps all the notes.
-        """
-        whole = {"name": self.name, **self.settings()}
-        for key, value in keys.items():
-            if key not in NOTE_KEYS:
-                merges = isinstance(value, dict) and isinstance(whole.get(key), dict)
-                whole[key] = whole[key] | value if merges else value
-        rules = self.checked(whole)
+    def replaced(self, keys: Mapping[str, Any]) -> Self:
+        """A rule set made from this one, which takes over its aims. If only the name differs, it keeps all notes."""
+        given = {key: value for key, value in keys.items() if key not in NOTE_KEYS}
+        rules = self.checked({"name": self.name, **self.settings(), **given})
         rules._notes = (self.notes if rules.signature == self.signature else self.handed_down()).told(keys)
         return rules
 

@@ -1,14 +1,23 @@
-"""What the form for a freeform rule set says."""
+"""The keys of a freeform rule set in the table's words."""
 
-from collections.abc import Mapping
-from typing import Any
-
+from engine.games.form import Face, Keys, Wording
 from engine.games.freeform.rules.keys import FreeformRules
 
-LABELS = {"wins": "The winner has", "text": "The rules, in your words"}
-HINTS = {"wins": "A stated winner always stands."}
-CHOICES = {"wins": {"highest": "the highest score", "lowest": "the lowest score"}}
+KEYS = {
+    "wins": Wording(
+        "Rules",
+        "The winner has",
+        hint="A stated winner always stands.",
+        choices={"highest": "the highest score", "lowest": "the lowest score"},
+    ),
+    "text": Wording("Rules", "The rules, in your words", "The rules are reworded", unset="The rules text is taken out"),
+}
 
 
-def completed(base: FreeformRules, keys: Mapping[str, Any]) -> dict[str, Any]:
-    return dict(keys)
+def completed(before: Keys, changed: Keys) -> Keys:
+    return changed
+
+
+def faces(rules: FreeformRules) -> list[Face]:
+    """Facedown does not know this game's cards."""
+    return []

@@ -1,37 +1,206 @@
-"""What the form for a Waves of Fight rule set says."""
+"""The keys of Waves in the table's words, and its cards as they are printed."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
+from itertools import count as counting
 
+from engine.core.words import count, sentence
+from engine.games.form import Face, Item, Items, Keys, Slot, Wording
+from engine.games.waves.rules.cards import FACES, MODIFIERS, WAVES
 from engine.games.waves.rules.keys import WavesRules
 
-LABELS = {
-    "rounds": "Rounds",
-    "hand_size": "Cards in a hand",
-    "modifier_cards": "Modifiers in the deck",
-    "reshuffle": "Shuffle all the cards before each deal",
-    "counts": "A player's entry",
-    "after_stop": "When one player stops",
-    "modifiers": "Change-suit and change-value",
-    "clash": "Two modifiers on one turn",
-    "nobody": "If nobody qualifies",
-    "win": "To win the game",
-}
-HINTS = {"reshuffle": "Without this, the deck must be large enough for every deal."}
-CHOICES = {
-    "counts": {"last": "is their latest number card", "all": "is their best number card"},
-    "after_stop": {"unlimited": "the other may go on", "one_card": "the wave is scored after that turn"},
-    "modifiers": {"matching": "work only on a wave with a suit or a number", "wide": "work on every wave"},
-    "clash": {
-        "second_last": "the second player's resolves last",
-        "first_last": "the first player's resolves last",
-        "cancel": "they block each other",
-    },
-    "nobody": {"void": "the round is void", "replay": "the wave is replayed"},
-    "win": {"majority": "win more than half of the rounds", "most": "have the most markers"},
+_SUITS = {"hearts": "♥", "diamonds": "♦", "clubs": "♣", "spades": "♠"}
+_WAVES = {str(wave): wave for wave in WAVES}
+_DOES = {
+    "redraw": "turn a new wave",
+    "change-suit": "change the suit",
+    "change-value": "change the number",
+    "prevent": "block other modifiers",
+    "flip": "swap highest and lowest",
+    "lift": "end a prevent",
+    "knock-out": "knock out the other's card",
+    "swap": "swap the number cards",
 }
 
 
-def completed(base: WavesRules, keys: Mapping[str, Any]) -> dict[str, Any]:
+def _wave(_: Keys, card: Item) -> Face:
+    wave, markers = _WAVES[card["wave"]], card["markers"]
+    big = {"highest": "▲", "lowest": "▼"}.get(wave.goal, str(wave.number))
+    big += "Σ" if wave.family == "sum" else _SUITS.get(wave.suit or "", "")
+    return Face("wave card", str(wave), big, (("", str(wave)),), count(markers, "marker") if markers > 1 else "")
+
+
+def _read_waves(keys: Keys) -> list[Item]:
+    return [{"wave": wave, "markers": keys.get("markers", {}).get(wave, 1)} for wave in keys.get("waves", _WAVES)]
+
+
+def _write_waves(keys: Keys, cards: Sequence[Item]) -> Keys:
+    """Cards of one wave give the same markers, so the one that was just changed speaks for them all."""
+    markers = {card["wave"]: keys["markers"].get(card["wave"], 1) for card in cards}
+    markers |= {card["wave"]: card["markers"] for card in cards if card["markers"] != markers[card["wave"]]}
+    return {"waves": [card["wave"] for card in cards], "markers": {wave: n for wave, n in markers.items() if n != 1}}
+
+
+_WAVE_DECK = Items(
+    "wave",
+    _read_waves,
+    _write_waves,
+    slots=lambda _, card: [
+        Slot("wave", "The wave is", card["wave"], {wave: wave for wave in _WAVES}),
+        Slot("markers", "and its markers are", card["markers"], limits=(1, 20)),
+    ],
+    new=lambda _: {"wave": "highest value", "markers": 1},
+    face=_wave,
+)
+
+
+def _read_modifiers(keys: Keys) -> list[Item]:
+    usual = [{"name": kind, "copies": n, "does": [kind], "usual": True} for kind, n in keys["modifier_cards"].items()]
+    return [*usual, *keys["modifier"]]
+
+
+def _write_modifiers(keys: Keys, cards: Sequence[Item]) -> Keys:
+    usual = {card["name"]: card["copies"] for card in cards if card.get("usual")}
+    return {
+        "modifier_cards": dict.fromkeys(keys["modifier_cards"], 0) | usual,
+        "modifier": [dict(card) for card in cards if not card.get("usual")],
+    }
+
+
+def _modifier_slots(_: Keys, card: Item) -> list[Slot]:
+    if card.get("usual"):
+        return [Slot("copies", f"Copies of {card['name']}", card["copies"], limits=(0, 50))]
+    return [
+        Slot("copies", "The deck has", card["copies"], limits=(0, 50)),
+        Slot("name", "of", card["name"]),
+        Slot("does", "which will", card["does"], _DOES),
+    ]
+
+
+def _own(keys: Keys, like: Item) -> Item:
+    taken = {card["name"] for card in keys["modifier"]}
+    name = next(name for n in counting(1) if (name := f"trick-{n}" if n > 1 else "trick") not in taken)
+    return {"name": name, "copies": like["copies"] or 1, "does": like["does"]}
+
+
+def _own_said(card: Item) -> str:
+    does = ", then ".join(_DOES[effect] for effect in card["does"])
+    return "" if card.get("usual") else f"The deck has {count(card['copies'], card['name'] + ' card')} to {does}"
+
+
+_MODIFIER_DECK = Items(
+    "modifier",
+    _read_modifiers,
+    _write_modifiers,
+    _modifier_slots,
+    new=lambda keys: _own(keys, {"copies": 3, "does": ["flip"]}),
+    face=lambda _, card: Face("modifier", card["name"], f"×{card['copies']}", (("", card["name"]),)),
+    copy=_own,
+    said=_own_said,
+)
+_FAVOURED = {
+    "first": "the round's first player",
+    "trailing": "the player who is behind",
+    "fewer_cards": "the player who played fewer cards",
+}
+
+KEYS = {
+    "rounds": Wording("Set-up", "Rounds", "The game has {}", "round"),
+    "hand_size": Wording("Set-up", "Cards in a hand", "A hand has {}", "card"),
+    "loser_draws": Wording(
+        "Set-up",
+        "Extra for a round's loser",
+        "A round's loser gets {}",
+        "more card",
+        unset="A round's loser gets no more cards",
+    ),
+    "reshuffle": Wording(
+        "Set-up",
+        "Before each deal",
+        choices={False: "the cards are not shuffled back", True: "the cards are shuffled back"},
+        hint="Unless they are, the deck must be large enough for every deal.",
+    ),
+    "keep_hand": Wording(
+        "Set-up", "Unplayed cards", choices={False: "are discarded after a round", True: "stay in the hand"}
+    ),
+    "waves": Wording("Waves", "The wave deck", items=_WAVE_DECK),
+    "markers": Wording(
+        "Waves", "Markers", "“{name}” gives {}", "marker", unset="“{name}” gives 1 marker", edited_with="waves"
+    ),
+    "modifier_cards": Wording(
+        "Modifiers", "Modifiers in the deck", "The deck has {}", "{name} card", edited_with="modifier"
+    ),
+    "modifier": Wording("Modifiers", "The modifiers", items=_MODIFIER_DECK),
+    "modifiers": Wording(
+        "Modifiers",
+        "Change-suit and change-value",
+        choices={"matching": "work only on a wave with a suit or a number", "wide": "work on every wave"},
+        ruling="changes",
+    ),
+    "clash": Wording(
+        "Modifiers",
+        "Two modifiers on one turn",
+        choices={
+            "second_last": "resolve with the second player's last",
+            "first_last": "resolve with the first player's last",
+            "cancel": "block each other",
+        },
+        ruling="modifier_order",
+    ),
+    "counts": Wording(
+        "A round",
+        "A player's entry",
+        choices={"last": "is their latest number card", "all": "is their best number card"},
+        ruling="entry",
+    ),
+    "after_stop": Wording(
+        "A round",
+        "When one player stops",
+        choices={"unlimited": "the other may go on", "one_card": "the wave is scored after that turn"},
+        ruling="playing_on",
+    ),
+    "max_plays": Wording(
+        "A round",
+        "Most cards to play",
+        "A player may play {} at most on a wave",
+        "card",
+        unset="A player may play any number of cards",
+        hint="Leave it empty for no limit.",
+    ),
+    "nobody": Wording(
+        "Scoring",
+        "If nobody qualifies",
+        choices={"void": "the round is void", "replay": "the wave is replayed", "nearest": "the nearest card wins"},
+        ruling="nobody",
+    ),
+    "tie_break": Wording(
+        "Scoring",
+        "Ties go to",
+        "Ties go to {}",
+        unset="Ties are replayed",
+        hint="Tried in order.",
+        options=lambda _: _FAVOURED,
+    ),
+    "win": Wording(
+        "Scoring",
+        "The game is won",
+        choices={"majority": "with more than half of the rounds", "most": "with the most markers"},
+        ruling="draw",
+    ),
+}
+
+
+CHOICES = {key: wording.choices for key, wording in KEYS.items()}
+
+
+def completed(before: Keys, changed: Keys) -> Keys:
     """No key of these rules follows from another."""
-    return dict(keys)
+    return changed
+
+
+def faces(rules: WavesRules) -> list[Face]:
+    keys = rules.whole()
+    return [
+        *(Face("number card", name, f"{n}{_SUITS[suit]}", (("", suit),)) for name, (n, suit) in FACES.items()),
+        *(Face("modifier", kind, "", (("", kind),), sentence(_DOES[kind])) for kind in rules.deck if kind in MODIFIERS),
+        *(_wave(keys, card) for card in _read_waves(keys)),
+    ]
