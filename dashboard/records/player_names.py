@@ -12,7 +12,7 @@ from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.words import count, listed
 from engine.store import players
-from engine.store.players import Known
+from engine.store.players import Known, Merge
 
 
 def _choose(label: str, known: Mapping[int, Known], key: str) -> Known | None:
@@ -63,16 +63,29 @@ def _merge(known: Mapping[int, Known]) -> None:
         _follow(gone.name, kept.name)
         return f"{gone.name} is now {kept.name}."
 
-    st.warning(plain(f"{kept.name} will get the {count(gone.games, 'game')} of {gone.name}. This cannot be undone."))
+    st.caption(plain(f"{kept.name} will get the {count(gone.games, 'game')} of {gone.name}."))
     if st.button("Merge the players", type="primary"):
         changes.make(merge)
+
+
+def _offer_undo(merged: Merge) -> None:
+    def undo(con: Connection) -> str:
+        players.undo_merge(con, merged.gone_id)
+        return f"{merged.gone} has {count(merged.games, 'game')} back. Any imported since stay with {merged.kept}."
+
+    label = plain(f"Undo the merge of {merged.gone} into {merged.kept}")
+    if st.button(label, key=f"unmerge-{merged.gone_id}", type="tertiary", icon=":material/undo:"):
+        changes.make(undo)
 
 
 def show_names() -> None:
     with user_store().read() as con:
         known = {player.player_id: player for player in players.everybody(con)}
+        merges = players.merges(con)
     st.header("Is everybody under the right name?", anchor="names")
     st.caption("A change holds for every rule set. Later sheets that use an old name still reach the right player.")
     for column, show in zip(st.columns(2, border=True), (_rename, _merge), strict=True):
         with column:
             show(known)
+    for merged in merges:
+        _offer_undo(merged)

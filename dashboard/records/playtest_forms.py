@@ -41,13 +41,16 @@ def offer_new(earlier: Playtest | None) -> None:
 
 def edit(playtest: Playtest) -> None:
     def save(con: Connection) -> str:
-        playtests.change(con, playtest.playtest_id, plan)
+        playtests.change(con, playtest.playtest_id, plan, old)
         address.change({"id": playtest.playtest_id})
         if plan[:2] != old[:2]:
             _forget_title()
         return "Saved the playtest."
 
-    old, key = playtest.plan, changes.fresh(f"playtest-{playtest.playtest_id}")
+    key = changes.fresh(f"playtest-{playtest.playtest_id}")
+    if f"{key}-notes" not in st.session_state:
+        st.session_state["playtest-opened"] = playtest.plan
+    old: Plan = st.session_state["playtest-opened"]
     with st.form(key):
         plan = _name_and_date(old, key)
         goal = st.text_area("Goal", old.goal or "", 68, key=f"{key}-goal", placeholder="What should this tell you?")

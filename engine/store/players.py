@@ -22,6 +22,13 @@ class Known(NamedTuple):
     former_names: list[str]
 
 
+class Merge(NamedTuple):
+    gone_id: int
+    gone: str
+    kept: str
+    games: int
+
+
 def everybody(con: Connection) -> list[Known]:
     """Those who have a game that is not deleted, under any rule set."""
     rows = con.execute(
@@ -76,12 +83,22 @@ def _free_name(con: Connection, player_id: int, holder: int, merged_into: int | 
     if _has_games(con, holder, True):
         raise FacedownError(f"{quoted(name)} sat at one table with this player in a deleted game. Add an initial.")
     con.execute("DELETE FROM players WHERE player_id = ?", [holder])
+    con.execute("DELETE FROM player_merges WHERE ? IN (gone, kept)", [holder])
+
+
+def _is_bot(con: Connection, player_id: int) -> bool:
+    return bool(
+        con.execute("SELECT 1 FROM seats WHERE player_id = ? AND bot IS NOT NULL LIMIT 1", [player_id]).fetchall()
+    )
 
 
 def check_merge(con: Connection, gone: int, kept: int) -> None:
     names = _name(con, gone), _name(con, kept)
     if gone == kept:
         raise FacedownError("Choose two different players to merge.")
+    if _is_bot(con, gone) != _is_bot(con, kept):
+        bot, person = names if _is_bot(con, gone) else names[::-1]
+        raise FacedownError(f"{bot} is a bot and {person} is a person, so they cannot be one player.")
     shared = con.execute(
         f"SELECT label FROM games WHERE deleted_at IS NULL AND game_id IN ({_TOGETHER}) ORDER BY game_id", [gone, kept]
     ).fetchall()
@@ -95,8 +112,47 @@ def check_merge(con: Connection, gone: int, kept: int) -> None:
 def merge(con: Connection, gone: int, kept: int) -> None:
     """Give one player's games to another. A deleted game in which both sat keeps both, so that it can come back."""
     check_merge(con, gone, kept)
+    theirs = f"player_id = ? AND game_id NOT IN ({_TOGETHER})"
     con.execute(
-        f"UPDATE seats SET player_id = ? WHERE player_id = ? AND game_id NOT IN ({_TOGETHER})", [kept, gone, gone, kept]
+        f"INSERT INTO player_merges VALUES (?, ?, ARRAY(SELECT game_id FROM seats WHERE {theirs}), "
+        "ARRAY(SELECT player_id FROM players WHERE merged_into = ?))",
+        [gone, kept, gone, gone, kept, gone],
     )
+    con.execute(f"UPDATE seats SET player_id = ? WHERE {theirs}", [kept, gone, gone, kept])
     con.execute("UPDATE players SET merged_into = ? WHERE ? IN (player_id, merged_into)", [kept, gone])
     con.execute("UPDATE players SET merged_into = NULL WHERE player_id = ?", [kept])
+
+
+def merges(con: Connection) -> list[Merge]:
+    """Those that can be undone, the latest first. Of a chain of merges, that is its last."""
+    rows = con.execute(
+        "SELECT gone, given_up.name, staying.name, len(game_ids) FROM player_merges "
+        "JOIN players given_up ON given_up.player_id = gone AND given_up.merged_into = kept "
+        "JOIN players staying ON staying.player_id = kept ORDER BY player_merges.rowid DESC"
+    )
+    return [Merge(*row) for row in rows.fetchall()]
+
+
+def undo_merge(con: Connection, gone: int) -> None:
+    """Games that came in since the merge stay where they are: nothing says which name they had."""
+    if gone not in (merged.gone_id for merged in merges(con)):
+        raise FacedownError("That merge has been undone already. Reload the page.")
+    [(kept, game_ids, former)] = con.execute(
+        "SELECT kept, game_ids, former_names FROM player_merges WHERE gone = ? ORDER BY rowid DESC LIMIT 1", [gone]
+    ).fetchall()
+    # A game that was corrected since has a new id.
+    while later := con.execute(
+        "SELECT replaced_by FROM games WHERE list_contains($1, game_id) AND NOT list_contains($1, replaced_by)",
+        [game_ids],
+    ).fetchall():
+        game_ids += [game_id for (game_id,) in later]
+    con.execute(
+        "UPDATE seats SET player_id = ? WHERE player_id = ? AND list_contains(?, game_id) "
+        f"AND game_id NOT IN ({_TOGETHER})",
+        [gone, kept, game_ids, gone, kept],
+    )
+    con.execute(
+        "UPDATE players SET merged_into = ? WHERE merged_into = ? AND list_contains(?, player_id)", [gone, kept, former]
+    )
+    con.execute("UPDATE players SET merged_into = NULL WHERE player_id = ?", [gone])
+    con.execute("DELETE FROM player_merges WHERE gone = ?", [gone])

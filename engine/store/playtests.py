@@ -142,8 +142,21 @@ def create(con: Connection, plan: Plan) -> int:
     return playtest_id
 
 
-def change(con: Connection, playtest_id: int, plan: Plan) -> None:
-    _write(con, playtest_id, _tidy(plan))
+def change(con: Connection, playtest_id: int, plan: Plan, opened: Plan | None = None) -> None:
+    """`opened` is what the form showed at first. Only what its user changed is written, and no later text is lost."""
+    plan, stored = _tidy(plan), _plan(con, playtest_id)
+    opened = opened or stored
+    name = stored.name if plan.name == opened.name else plan.name
+    date = stored.date if plan.date == opened.date else plan.date
+    _write(con, playtest_id, _tidy(Plan(name, date, *map(_merged_text, opened[2:], plan[2:], stored[2:]))))
+
+
+def _merged_text(opened: str | None, typed: str | None, stored: str | None) -> str | None:
+    if typed == opened:
+        return stored
+    seen = {*(opened or "").splitlines(), *(typed or "").splitlines()}
+    added = [line for line in (stored or "").splitlines() if line not in seen]
+    return "\n".join(filter(None, (typed, *added))) or None
 
 
 def merge(con: Connection, gone: int, kept: int) -> None:

@@ -30,3 +30,12 @@ def test_a_playtest_is_written_up_given_a_game_and_merged(store):
     press(ran(fill(app, "selectbox", "Merge this playtest into", 2)), "Merge the playtests")
     assert "played 3 games of gops" in text_of(app)
     assert rows(store, "SELECT name, next_steps FROM playtests WHERE merged_into IS NULL") == [("Late", "Fewer cards")]
+
+
+def test_saving_a_form_keeps_what_was_written_since_it_opened(store):
+    stored(store, played(1, "gops", session="Club"))
+    tabs = [open_page("playtests") for _ in range(3)]
+    for tab, (field, text) in zip(tabs, [("notes", "Too long"), ("goal", "Try ties"), ("notes", "Fun")], strict=True):
+        tab.text_area(key=f"playtest-1-0-{field}").set_value(text)
+        press(tab, "Save the playtest")
+    assert rows(store, "SELECT goal, notes FROM playtests") == [("Try ties", "Fun\nToo long")]

@@ -3,11 +3,12 @@ import pytest
 from engine.core.errors import FacedownError
 from engine.core.paths import DATA
 from engine.intake.importing import import_bytes
+from engine.review.samples import bot_games
 from engine.store import players
 from engine.store.loading import load_games
 from engine.store.saving import delete_games
 from tests.evening import played
-from tests.playing import stored
+from tests.playing import rules_like, stored
 
 
 def tables(store, *names):
@@ -51,6 +52,8 @@ def test_importing_a_sheet_again_after_a_rename_and_a_merge_adds_nothing(store):
     one, other, *_ = known(store)
     tables(store, ("Elsewhere", "Nobody"))
     rename(store, one, "Renamed")
+    with store.write() as con:
+        con.execute("UPDATE seats SET bot = 'bluffer' WHERE game_id = (SELECT max(game_id) FROM games)")
     merge(store, other, "Elsewhere")
     before = games(store)
     again = import_bytes(store, "mana.csv", sheet)
@@ -112,3 +115,31 @@ def test_two_merged_names_at_one_table_are_two_people_and_the_third_is_unaffecte
     rename(store, "Blue", "Navy")
     stored(store, played(1, "mana-3p", ("Red", "Ruby", "Blue")))
     assert games(store) == {"Navy": 3, "Red": 3, "Ruby": 1}
+
+
+def test_merges_are_undone_last_first_and_former_names_go_back_too(store):
+    tables(store, ("Ann", "Bo"), ("An", "Bo"), ("Anne", "Bo"), ("An", "Cy"))
+    rename(store, "An", "Ana")
+    before = known(store)
+    ann, ana, anne = (before[name].player_id for name in ("Ann", "Ana", "Anne"))
+    with store.write() as con:
+        players.merge(con, ana, ann)
+        players.merge(con, ann, anne)
+        assert [merged.gone for merged in players.merges(con)] == ["Ann"]
+        players.undo_merge(con, ann)
+        players.undo_merge(con, ana)
+        with pytest.raises(FacedownError, match="undone already"):
+            players.undo_merge(con, ana)
+    assert known(store) == before
+
+
+def test_a_person_is_not_merged_with_a_bot(store):
+    tables(store, ("Ann", "Bo"))
+    stored(store, bot_games(rules_like("gops"), 1))
+    with store.write() as con:
+        ann, bot = (
+            con.execute(f"SELECT min(player_id) FROM seats WHERE bot IS {no} NULL").fetchone()[0] for no in ("", "NOT")
+        )
+        for pair in ((ann, bot), (bot, ann)):
+            with pytest.raises(FacedownError, match="is a bot and Ann is a person"):
+                players.merge(con, *pair)

@@ -98,3 +98,14 @@ def test_a_game_left_out_needs_a_reason_and_can_count_again(store):
         assert counted(con) == [2]
         playtests.count_again(con, [3])
         assert counted(con) == [2, 3]
+
+
+def test_an_undated_playtests_name_does_not_take_its_dated_namesake(store):
+    stored(store, [*played(2, "gops", session="Club", date=dt.date(2026, 3, 1))])
+    with store.read() as con:
+        assert listing.census(con, Filter(playtests=("Club",))).games == 2
+    stored(store, played(1, "gops", session="Club", date=None, seed=9))
+    with store.read() as con:
+        assert [
+            listing.census(con, Filter(playtests=(title,))).games for title in listing.playtests(con, Filter())
+        ] == [2, 1]
