@@ -1,5 +1,6 @@
 """Making a backup, and bringing one back."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -7,12 +8,28 @@ import streamlit as st
 from dashboard.shell import address
 from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets.text import plain
+from engine.core.errors import StoreError
 from engine.core.words import count
-from engine.store import backups
+from engine.store import backups, rescuing
 from engine.store.database import Store
 
 
+def _offer_rescue(store: Store) -> None:
+    if done := st.session_state.pop("rescued", None):
+        st.success(plain(done))
+    with suppress(StoreError):
+        if store.is_damaged():
+            st.header("The database is damaged", anchor="rescue")
+            st.write("It takes no new games until it is mended. The damaged file will be kept as it is.")
+            if st.button("Save all that can be read", type="primary", icon=":material/healing:"):
+                with no_tracebacks(), st.spinner("Reading every game"):
+                    st.session_state["rescued"] = rescuing.rescue(store).told()
+                    st.cache_data.clear()
+                    st.rerun()
+
+
 def show_backups(store: Store) -> None:
+    _offer_rescue(store)
     st.header("Back up", anchor="backup")
     st.write("Everything is in one file. A backup is a whole copy of it: keep one on another disk, too.")
     st.code(str(store.path), language=None, wrap_lines=True)
@@ -33,7 +50,7 @@ def show_backups(store: Store) -> None:
             st.download_button(
                 "Download it", chosen.read_bytes, chosen.name, on_click="ignore", icon=":material/download:"
             )
-    upload = st.file_uploader("A backup from elsewhere", max_upload_size=2000)
+    upload = st.file_uploader("A backup from elsewhere")
     if upload and st.button("Restore the uploaded backup", icon=":material/history:"):
         _confirm(store, upload.getvalue(), upload.name)
 

@@ -1,4 +1,4 @@
-"""`facedown backup`, `restore` and `rebuild`."""
+"""`facedown backup`, `restore`, `rescue` and `rebuild`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 def register(app: typer.Typer) -> None:
     app.command()(backup)
     app.command()(restore)
+    app.command()(rescue)
     app.command()(rebuild)
 
 
@@ -69,6 +70,17 @@ def restore(
         print_json(result)
     else:
         say(text)
+
+
+def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
+    """Save all that can be read of a damaged database. The damaged file is kept, as it is, beside the backups."""
+    from engine.store import rescuing
+
+    saved = rescuing.rescue(_existing(db, "rescue"))
+    if as_json:
+        print_json({**saved._asdict(), "kept": str(saved.kept)})
+    else:
+        say(saved.told())
 
 
 def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:

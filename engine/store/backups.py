@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import FacedownError, Place, WrongFile
+from engine.core.errors import FacedownError, Place
 from engine.store.copies import attach, backup_folder, backup_path, copy_database, draft_beside, log_of
 from engine.store.database import Store
-from engine.store.faults import explained
-from engine.store.tables import table_names
+from engine.store.faults import Damaged, WrongFile, explained
+from engine.store.tables import quoted_name, table_names
 
 
 class Restored(NamedTuple):
@@ -27,8 +27,12 @@ def back_up(store: Store, target: Path | None = None, reason: str = "") -> Path:
     target = target or usual
     if target.exists():
         raise FacedownError("This file exists, and a backup never replaces one. Give a new name.", Place(str(target)))
-    with store.read() as con, explained(target):
-        copy_database(con, target)
+    with store.read() as con:
+        try:
+            with explained(target):
+                copy_database(con, target)
+        except Damaged:
+            raise Damaged(Place(str(store.path))) from None
     return target
 
 
@@ -59,7 +63,8 @@ def restore(store: Store, backup: Path | bytes, name: str = "") -> Restored:
         try:
             kept = back_up(store, reason="before-restore")
         except WrongFile:
-            return Restored(games, _swap_files(store.path, draft))
+            with store.unopened():
+                return Restored(games, swap_files(store.path, draft))
         with store.write() as con:
             _refill(con, draft)
         return Restored(games, kept)
@@ -69,34 +74,29 @@ def _looked_over(draft: Path, place: Place) -> int:
     """Read all of a backup's copy, brought up to date. Returns how many games it has."""
     try:
         with Store(draft).write() as con:
-            for table in table_names(con):
-                con.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM {_quoted(table)}").fetchall()
             return int(con.execute("SELECT count(*) FROM games WHERE deleted_at IS NULL").fetchall()[0][0])
     except WrongFile as error:
-        cause = error.message.partition(" It was left")[0]
+        cause = "This backup is damaged." if isinstance(error, Damaged) else error.cause
         raise FacedownError(f"{cause} Nothing was restored. Choose another backup.", place) from None
     finally:
         shutil.rmtree(backup_folder(draft), ignore_errors=True)
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def _refill(con: Connection, source: Path) -> None:
     """In one transaction and under DuckDB's lock, so that no other program sees half of it."""
     tables = table_names(con)
     alias = attach(con, source, "READ_ONLY")
-    for table in map(_quoted, tables & table_names(con, alias)):
+    for table in map(quoted_name, tables & table_names(con, alias)):
         con.execute(f"DELETE FROM {table}")
         con.execute(f"INSERT INTO {table} BY NAME SELECT * FROM {alias}.{table}")
 
 
-def _swap_files(database: Path, draft: Path) -> Path:
+def swap_files(database: Path, draft: Path) -> Path:
     """A file that cannot be opened is moved aside as it is."""
     kept = backup_path(database, "unreadable").with_suffix(".damaged")
     kept.parent.mkdir(exist_ok=True)
     if log_of(database).exists():
+        log_of(kept).parent.mkdir(parents=True, exist_ok=True)
         log_of(database).rename(log_of(kept))
     database.rename(kept)
     draft.rename(database)

@@ -26,8 +26,12 @@ def backup_path(database: Path, reason: str = "") -> Path:
 
 
 def log_of(database: Path) -> Path:
-    """Where DuckDB keeps changes that are not yet in the file itself."""
-    return database.with_name(f"{database.name}.wal")
+    """Where DuckDB keeps changes that are not yet in the file itself.
+
+    It takes a `?` for the start of a web address's query, so the log of `what?/games.duckdb` is in `what.wal?`.
+    """
+    before, mark, after = str(database).partition("?")
+    return Path(f"{before}.wal{mark}{after}")
 
 
 def _sweep(folder: Path) -> None:
@@ -41,7 +45,8 @@ def _sweep(folder: Path) -> None:
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     """A name to build a file under, on the same disk. Whatever is left of it is removed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    for folder in (path.parent, log_of(path).parent):
+        folder.mkdir(parents=True, exist_ok=True)
     _sweep(path.parent)
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     try:
@@ -54,6 +59,8 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 def attach(con: Connection, path: Path, options: str) -> str:
     """Open a file on a connection, and return the name that it goes by."""
+    if "READ_WRITE" in options:
+        log_of(path).parent.mkdir(parents=True, exist_ok=True)
     alias, literal = f"file_{uuid.uuid4().hex}", str(path).replace("'", "''")
     con.execute(f"ATTACH '{literal}' AS {alias} ({options})")
     return alias

@@ -10,15 +10,18 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import Place, WrongFile
+from engine.core.errors import Place
 from engine.core.paths import database_path
 from engine.store import migrations
 from engine.store.copies import backup_path, copy_database, draft_beside
-from engine.store.faults import explained, is_busy
-from engine.store.opening import CONFIG, Opener
+from engine.store.faults import Damaged, WrongFile, explained, worth_waiting
+from engine.store.opening import Opener
 from engine.store.rwlock import ReadWriteLock
+from engine.store.tables import read_whole
 
 _files: dict[Path, tuple[ReadWriteLock, Opener]] = {}
+_sound: dict[Path, tuple[int, int]] = {}
+"""Each file's size and time when it was last known to be undamaged."""
 
 
 class Store:
@@ -32,7 +35,7 @@ class Store:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        with explained(self.path):
+        with self._explained():
             self._prepare()
             with self._lock.reading(), self._connect(read_only=True) as con:
                 self._format(con)
@@ -41,13 +44,49 @@ class Store:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction: all of it is stored, or none."""
-        with explained(self.path):
+        with self._explained():
             self._prepare()
             with self._lock.writing(), self._connect(read_only=False) as con:
-                con.begin()
                 self._format(con)
+                self._look_over(con)
+                con.begin()
                 yield con
                 con.commit()
+            _sound[self.path] = self._stamp()
+
+    @contextmanager
+    def unopened(self) -> Iterator[None]:
+        """While no thread of this process has the file open."""
+        with self._lock.writing():
+            yield
+
+    def is_damaged(self) -> bool:
+        try:
+            if self.path.exists():
+                with self.read() as con:
+                    self._look_over(con)
+        except Damaged:
+            return True
+        return False
+
+    def _stamp(self) -> tuple[int, int]:
+        found = self.path.stat()
+        return found.st_size, found.st_mtime_ns
+
+    def _look_over(self, con: Connection) -> None:
+        """DuckDB would add to a damaged file. So it is read whole, unless only this process has changed it since."""
+        if _sound.get(self.path) != self._stamp():
+            read_whole(con)
+            _sound[self.path] = self._stamp()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with explained(self.path):
+                yield
+        except Damaged:
+            _sound.pop(self.path, None)
+            raise
 
     @contextmanager
     def _connect(self, read_only: bool) -> Iterator[Connection]:
@@ -58,7 +97,7 @@ class Store:
                     con = held.enter_context(self._opener.connection(read_only))
                     break
                 except duckdb.Error as error:
-                    if not is_busy(error) or time.monotonic() > deadline:
+                    if not worth_waiting(error, self.path) or time.monotonic() > deadline:
                         raise
                 time.sleep(random.uniform(0, pause))
                 pause = min(2 * pause, 0.2)
@@ -66,7 +105,7 @@ class Store:
 
     def prepare(self) -> None:
         """Upgrade the file now, if it needs that, and not at its first use."""
-        with explained(self.path):
+        with self._explained():
             self._prepare()
 
     def _prepare(self) -> None:
@@ -93,12 +132,12 @@ class Store:
         except (duckdb.CatalogException, duckdb.BinderException):
             found = None
         if not isinstance(found, int) or found < 1:
-            reason = "This is not a Facedown database. It was left as it is. Choose another file with --db."
-            raise WrongFile(reason, Place(str(self.path)))
+            raise WrongFile("This is not a Facedown database.", "Choose another file with --db.", Place(str(self.path)))
         if found > migrations.current_format():
             raise WrongFile(
                 f"This database has format {found}, from a newer Facedown; this one reads up to format "
-                f"{migrations.current_format()}. It was left as it is. Update Facedown to open it.",
+                f"{migrations.current_format()}.",
+                "Update Facedown to open it.",
                 Place(str(self.path)),
             )
         return found
@@ -106,7 +145,7 @@ class Store:
     def _create(self) -> None:
         """Build the file under another name, so that it appears whole or not at all."""
         with draft_beside(self.path) as draft:
-            with duckdb.connect(str(draft), config=CONFIG) as con:
+            with Opener(draft).connection(read_only=False) as con:
                 con.begin()
                 migrations.create(con)
                 con.commit()

@@ -1,4 +1,8 @@
-"""What went wrong with the file, in words that say what to do."""
+"""What went wrong with the file, in words that say what to do.
+
+The system words its errors in the user's language, so nothing hangs on those words alone. A file is called damaged
+only when DuckDB, in its own words, has found bytes missing or wrong.
+"""
 
 import errno
 from collections.abc import Iterator
@@ -7,18 +11,12 @@ from pathlib import Path
 
 import duckdb
 
-from engine.core.errors import Place, StoreError, WrongFile
+from engine.core.errors import Place, StoreError
 
-_BUSY = (
-    "could not set lock",
-    "conflicting lock",
-    "used by another process",
-    "already open in",
-    "file handle conflict",
-    "different configuration",
-)
+_BUSY = ("could not set lock", "conflicting lock", "already open in", "file handle conflict", "different configuration")
+_HELD = "Another program holds the database open. Close it (a notebook, perhaps) and try again."
 _CAUSES = (
-    (_BUSY, "Another program holds the database open. Close it (a notebook, perhaps) and try again."),
+    (_BUSY, _HELD),
     (
         ("no space left", "not enough space", "disk quota", "file too large"),
         "The disk is full. All that was stored before is safe. Free some space and try again.",
@@ -39,20 +37,19 @@ _CAUSES = (
 _WRONG_FILES = (
     (
         ("not a valid duckdb", "extension", "in-memory database"),
-        "This is not a Facedown database, or it is damaged. It was left as it is. "
+        "This is not a Facedown database.",
         "Choose another file with --db, or restore a backup.",
     ),
-    (
-        ("version number", "newer version"),
-        "This database is from a newer release. It was left as it is. Update Facedown to open it.",
-    ),
+    (("version number", "newer version"), "This database is from a newer release.", "Update Facedown to open it."),
 )
+_DAMAGE = ("corrupt database file", "could not read enough bytes", "corrupt wal")
 _IN_ENGLISH: dict[int | None, str] = {
     errno.ENOSPC: "no space left",
     errno.EACCES: "permission denied",
     errno.EROFS: "read-only file system",
 }
 _FILE_FAULTS = (
+    OSError,
     duckdb.OperationalError,
     duckdb.FatalException,
     duckdb.InternalException,
@@ -60,8 +57,53 @@ _FILE_FAULTS = (
 )
 
 
-def is_busy(error: Exception) -> bool:
-    return any(sign in str(error).lower() for sign in _BUSY)
+class WrongFile(StoreError):
+    """The file is damaged, is not ours, or is from a newer release."""
+
+    def __init__(self, cause: str, fix: str, place: Place) -> None:
+        super().__init__(f"{cause} It was left as it is. {fix}", place)
+        self.cause = cause
+
+
+class Damaged(WrongFile):
+    """Bytes of the database are missing or wrong."""
+
+    def __init__(self, place: Place) -> None:
+        fix = (
+            'Save all that can be read with "facedown rescue" or on the page "Export and backup", or restore a backup.'
+        )
+        super().__init__("The database is damaged, and takes no new games.", fix, place)
+
+
+def _worded(error: Exception, path: Path) -> str:
+    """Without the path, in which any word may stand."""
+    return str(error).replace(str(path), "the file").replace(f"{path.parent}/", "").replace(f"{path.parent}\\", "")
+
+
+def fault(error: Exception, path: Path) -> StoreError | None:
+    """None for an error that is not the file's, such as a wrong query."""
+    text, place = _worded(error, path), Place(str(path))
+    words, detail = _IN_ENGLISH.get(getattr(error, "errno", None), text.lower()), text.partition("\n")[0][:200]
+    if isinstance(error, duckdb.SerializationException) or any(sign in words for sign in _DAMAGE):
+        return Damaged(place)
+    for signs, cause in _CAUSES:
+        if any(sign in words for sign in signs):
+            return StoreError(cause, place)
+    for marks, cause, fix in _WRONG_FILES:
+        if any(mark in words for mark in marks):
+            return WrongFile(cause, fix, place)
+    if isinstance(error, _FILE_FAULTS):
+        fix = "Another program may hold it open: close that and try again, or choose another file with --db."
+        return StoreError(f"The database cannot be used just now ({detail}). {fix}", place)
+    return None
+
+
+def worth_waiting(error: Exception, path: Path) -> bool:
+    """Whether a file that would not open may only be locked. Windows says so in words that we cannot know."""
+    words = _worded(error, path).lower()
+    known = (*_DAMAGE, *(sign for signs, *_ in (*_CAUSES, *_WRONG_FILES) for sign in signs))
+    unexplained = isinstance(error, duckdb.IOException) and path.is_file() and not any(s in words for s in known)
+    return unexplained or any(sign in words for sign in _BUSY)
 
 
 @contextmanager
@@ -69,21 +111,6 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, duckdb.Error) as error:
-        text = str(error).replace(str(path), "the file")
-        # The system words its errors in the user's language, but their numbers are the same everywhere.
-        signs_in = _IN_ENGLISH.get(getattr(error, "errno", None), text.lower())
-        for kind, causes in ((StoreError, _CAUSES), (WrongFile, _WRONG_FILES)):
-            for signs, cause in causes:
-                if any(sign in signs_in for sign in signs):
-                    raise kind(cause, Place(str(path))) from error
-        detail = text.partition("\n")[0][:200]
-        if isinstance(error, OSError):
-            reason = f"The file cannot be used ({detail}). Check the path, or choose another file with --db."
-            raise StoreError(reason, Place(str(path))) from error
-        if not isinstance(error, _FILE_FAULTS) and "corrupt" not in text.lower():
-            raise
-        raise WrongFile(
-            f"The database is damaged and cannot be read ({detail}). It was left as it is. "
-            'Bring a backup back with "facedown restore", or choose another file with --db.',
-            Place(str(path)),
-        ) from error
+        if found := fault(error, path):
+            raise found from error
+        raise

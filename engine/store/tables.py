@@ -51,3 +51,13 @@ def insert_frame(con: Connection, table: str, frame: pl.DataFrame) -> None:
 def table_names(con: Connection, attached: str | None = None) -> set[str]:
     sql = "SELECT table_name FROM duckdb_tables() WHERE database_name = coalesce(?, current_database())"
     return {name for (name,) in con.execute(sql, [attached]).fetchall()}
+
+
+def quoted_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def read_whole(con: Connection) -> None:
+    """Read every value, so that DuckDB checks every block that is in use."""
+    for table in table_names(con):
+        con.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM {quoted_name(table)}").fetchall()
