@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 from engine.core.facts import Facts, margin
 from engine.core.referee import Outcome, Seat
+from engine.core.rules import Rules
+from engine.games.register import game_of
 
 Rows = dict[str, list[tuple[Any, ...]]]
 
@@ -32,12 +34,14 @@ class SeatResult(NamedTuple):
     result: str | None
 
 
-def add_facts(rows: Rows, game_id: int, outcome: Outcome, facts: Facts) -> tuple[GameResult, list[SeatResult]]:
+def add_facts(
+    rows: Rows, game_id: int, rules: Rules, outcome: Outcome, facts: Facts
+) -> tuple[GameResult, list[SeatResult]]:
     """Add the game's own fact rows, and return its results."""
     for table, table_rows in facts.rows.items():
         rows[table] += [(game_id, *row) for row in table_rows]
     rows["rulings"] += [(game_id, ruling, times) for ruling, times in facts.rulings.items() if times]
-    final = outcome.scores if outcome.finished else None
+    final = game_of(rules).merits(rules, outcome.scores) if outcome.finished and outcome.scores else None
     seats = []
     for seat, power in enumerate(facts.powers):
         score = None if outcome.scores is None else float(outcome.scores[seat])

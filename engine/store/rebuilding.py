@@ -51,7 +51,9 @@ def rebuild(con: Connection) -> int:
             report(start / len(game_ids))
             rows: Rows = defaultdict(list)
             for game_id, record in load_games(con, game_ids[start : start + _BATCH]).items():
-                game, seats = add_facts(rows, game_id, record.outcome(), game_of(record.rules).facts(record))
+                game, seats = add_facts(
+                    rows, game_id, record.rules, record.outcome(), game_of(record.rules).facts(record)
+                )
                 rows["new_games"].append((game_id, *game))
                 rows["new_seats"] += [(game_id, seat, *result) for seat, result in enumerate(seats)]
             for table, table_rows in rows.items():

@@ -36,7 +36,7 @@ def add_games(
     for game_id, record in enumerate(records, first_id):
         _add_events(rows, game_id, record)
         result = results.get(game_id - first_id) or (record.outcome(), game_of(record.rules).facts(record))
-        derived, seats = add_facts(rows, game_id, *result)
+        derived, seats = add_facts(rows, game_id, record.rules, *result)
         rows["games"].append((
             game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
             names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
