@@ -22,9 +22,6 @@ from engine.table.log import ASIDE, UNPARTED, UNWRITTEN, Remark, Replay, Row
 from engine.table.spelling import folded, is_forgotten, is_nothing
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
-DATE_QUESTION = "Is the date"
-OF_A_COLUMN = (DATE_QUESTION, "The date", "There is no rule set")
-"""How the messages begin that are about a whole column, and so come again for game after game."""
 _TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.TITLES.items()}
 _LONGEST_GAME = 5000
 """Rows. The largest rule set cannot make a game of half as many."""
@@ -103,7 +100,7 @@ class Referee:
         if choices.rules:
             return [choices.rules], "your choice"
         games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
-        return [built_in()[name] for game in games for name in game.built_in], FIRST_THAT_FITS
+        return [built_in()[name] for game in games if game.refereed for name in game.built_in], FIRST_THAT_FITS
 
     def _judge(self, verdict: Verdict) -> None:
         draft = verdict.draft
@@ -216,7 +213,9 @@ def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None
     try:
         replay = log.begin(rules, label, rows)
         log.read(replay)
-        if all(row.round == ASIDE for row in rows):
+        if not game_of(rules).refereed:
+            replay.result = results.stated(rules, label, replay.names, results.final_rows(rows))
+        elif all(row.round == ASIDE for row in rows):
             if any(row.power for row in rows) and not replay.steps:
                 raise Unreadable(
                     f"Game {label} has powers, but {rules.name} has none. Check the rule set.", rows[0].place

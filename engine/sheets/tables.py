@@ -1,7 +1,6 @@
 """Finding the tables in a sheet, and clearing their rows of clutter."""
 
 import json
-import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 
 from engine.core.errors import Place
-from engine.sheets import clutter, limits, margins
+from engine.sheets import clutter, csv_safety, limits, margins
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column, Layout, layout
@@ -179,7 +178,7 @@ class Reader:
             if plain:
                 if cells == list(table.header):
                     continue
-                cells = [_undefused(cell) for cell in cells] if defused else cells
+                cells = [csv_safety.restored(cell) for cell in cells] if defused else cells
             elif (not words.intersection(cells) <= values or cells[0] == table.header[0] != "") and self._begins_table(
                 line, table, values
             ):
@@ -260,7 +259,3 @@ def _is_even(columns: Sequence[Column]) -> bool:
     """Whether every player has the same columns, as they do not under a mere title."""
     owned = [sorted(c.meaning for c in columns if c.owner == owner) for owner in {c.owner for c in columns} - {""}]
     return len(owned) > 1 and all(meanings == owned[0] for meanings in owned)
-
-
-def _undefused(cell: str) -> str:
-    return cell[1:] if cell[:1] == "'" and re.match(r"'+[=+\-@\t\r]", cell) else cell

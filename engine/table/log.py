@@ -90,6 +90,10 @@ class Replay:
         self.names = [name for name in dict.fromkeys([row.player for row in rows if row.status != TOTAL]) if name]
         self.seats = {name: seat for seat, name in enumerate(self.names)}
         self._read, self._known = read, _spellings(state.rules)
+        self.check_players()
+
+    def check_players(self) -> None:
+        rows, label, state = self.rows, self.label, self.state
         wanted = state.rules.seats
         if len(self.names) != wanted:
             extra = next((row for row in rows if self.seats.get(row.player) == wanted), rows[0])
