@@ -65,6 +65,7 @@ def _files() -> dict[str, tuple[str, bytes]]:
     dropped = st.file_uploader(
         "Your sheets",
         accept_multiple_files=True,
+        max_upload_size=100,
         key=f"sheets-{emptied}",
         help="CSV or text, Excel, OpenDocument or Parquet. For a rule set of your own, add its TOML file too.",
     )

@@ -81,7 +81,3 @@ class RulesError(FacedownError):
 
 class StoreError(FacedownError):
     """The database cannot be used just now: it is busy, or the disk is full or closed to writing."""
-
-
-class WrongFile(StoreError):
-    """The file is damaged, is not ours, or is from a newer release."""
