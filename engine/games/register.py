@@ -8,6 +8,7 @@ from engine.core.errors import FacedownError
 from engine.core.referee import State
 from engine.core.rules import Rules
 from engine.games.auction import AUCTION
+from engine.games.freeform import FREEFORM
 from engine.games.game import AnyGame, Game
 from engine.games.waves import WAVES
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 Part = TypeVar("Part")
 
 
-_KNOWN: tuple[AnyGame, ...] = (AUCTION, WAVES)
+_KNOWN: tuple[AnyGame, ...] = (AUCTION, WAVES, FREEFORM)
 GAMES: dict[str, Game[Rules, State]] = {game.rules.design: game for game in _KNOWN}
 
 
