@@ -16,6 +16,7 @@ from engine.core.judged_bids import Effort, Progress, RoundReview
 from engine.core.record import Record
 from engine.core.referee import Need, Score, Seat, Step
 from engine.games.experiments.experiment import Study
+from engine.games.form import Form as Form
 from engine.stats.aims import Certainty
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
@@ -55,18 +56,6 @@ class BulkReferee(Protocol[R]):
     @property
     def COLUMNS(self) -> Sequence[str]: ...
     def judge(self, rules: R, rows: pl.DataFrame) -> Judged | None: ...
-
-
-class Form(Protocol[R]):
-    """What the rule-set form says of each key."""
-
-    @property
-    def LABELS(self) -> Mapping[str, str]: ...
-    @property
-    def HINTS(self) -> Mapping[str, str]: ...
-    @property
-    def CHOICES(self) -> Mapping[str, Mapping[str, str]]: ...
-    def completed(self, base: R, keys: Mapping[str, Any]) -> dict[str, Any]: ...
 
 
 class Scorekeeping(Protocol[R, S]):
