@@ -11,6 +11,7 @@ def test_players_are_merged_unless_they_sat_at_one_table(store):
     press(ran(fill(app, "selectbox", "Name to keep", 1)), "Merge the players")
     assert "Rd" not in text_of(app)
     assert "met most often, in 2 games" in text_of(app)
+    assert "Rd" in text_of(press(app, "Undo the merge of Rd into Red"))
 
 
 def test_a_filter_follows_a_renamed_player(store):
