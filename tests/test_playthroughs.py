@@ -17,7 +17,7 @@ from engine.store.loading import load_games
 from tests.playing import NAMES, rules_like, stored
 
 RULE_SETS = [
-    *built_in().values(),
+    *(rules for rules in built_in().values() if game_of(rules).refereed),
     rules_like("mana-air", name="split", players=4, tie="split", multiplier=3),
     rules_like("mana-3p", name="all-bid", tie_bidders="all", symbols_per_card=[0, 3], rounds=2),
     rules_like(
@@ -38,6 +38,21 @@ RULE_SETS = [
         after_stop="one_card",
         clash="cancel",
         modifier_cards={"redraw": 20},
+    ),
+    rules_like(
+        "waves",
+        name="own-cards",
+        waves=["highest sum", "lowest sum", "lowest sum", "7s win", "highest hearts"],
+        markers={"7s win": 2},
+        nobody="nearest",
+        tie_break=["trailing"],
+        max_plays=4,
+        hand_size=6,
+        loser_draws=2,
+        modifier=[
+            {"name": "Davy's locker", "copies": 6, "does": ["lift", "redraw", "change-suit"]},
+            {"name": "shield", "copies": 6, "does": ["swap", "knock-out", "flip", "prevent"]},
+        ],
     ),
 ]
 every_rule_set = pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
@@ -80,7 +95,9 @@ CARDS = {"auction": auction_cards, "waves": waves_cards}
 
 
 def test_every_game_is_in_this_suite():
-    assert set(CARDS) == set(GAMES) == {rules.design for rules in RULE_SETS}
+    assert (
+        set(CARDS) == {name for name, game in GAMES.items() if game.refereed} == {rules.design for rules in RULE_SETS}
+    )
 
 
 @every_rule_set

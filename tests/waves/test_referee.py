@@ -171,4 +171,4 @@ def test_facts_tell_dealt_from_usable_from_played():
         (0, "change-value"): [1, 0, 1, True],
         (1, "redraw"): [1, 1, 0, False],
     }
-    assert rows["waves"] == [(1, 0, "lowest hearts", "suit", "opening", "won", 0, False, 3, True)]
+    assert rows["waves"] == [(1, 0, "lowest hearts", "suit", "opening", "won", 0, False, 3, True, 1, None)]

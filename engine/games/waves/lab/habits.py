@@ -13,7 +13,13 @@ from engine.stats.simulation import Pairs
 def habits(rules: WavesRules) -> list[Measure]:
     played = "SELECT count(*) FROM modifiers m WHERE m.game_id = chosen.game_id AND kind = '{}'"
     return [
-        Measure(f"played:{kind}", f"Plays of {kind} a game", played.format(kind), "finished AND turns > 0", share=False)
+        Measure(
+            f"played:{kind}",
+            f"Plays of {kind} a game",
+            played.format(kind.replace("'", "''")),
+            "finished AND turns > 0",
+            share=False,
+        )
         for kind in rules.in_deck
     ]
 

@@ -44,6 +44,8 @@ def pairs(steps: list[Step], state: WavesState) -> Pairs:
         "void_rounds": (game.void_rounds, game.rounds),
         "modifiers": (game.modifiers, 1),
         "effective": (game.effective, game.modifiers),
+        "dead_modifiers": (game.no_effect, game.modifiers),
+        "runaways": (abs(state.markers[0] - state.markers[1]) >= state.rules.majority, 1),
         "first_rounds": (game.first_won_rounds, game.rounds - game.void_rounds),
     }
 

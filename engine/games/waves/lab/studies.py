@@ -15,7 +15,7 @@ from engine.games.waves import WAVES
 from engine.games.waves.lab.habits import count_habits as count_habits
 from engine.games.waves.lab.habits import habits as habits
 from engine.games.waves.lab.simulation import cards_at_work, usual_bots
-from engine.games.waves.rules.editing import CHOICES
+from engine.games.waves.rules.editing import KEYS
 from engine.games.waves.rules.explain import RULINGS
 from engine.games.waves.rules.keys import WavesRules
 from engine.stats.intervals import Tally
@@ -25,7 +25,12 @@ from engine.stats.simulation import Match
 TOO_STRONG = 0.6
 """A way of playing is too strong when it wins more than this against every other."""
 _EVEN = (0.5, "An even share")
-_FAMILIES = {"suit": "Highest or lowest of a suit", "value": "Highest or lowest value", "number": "A number wins"}
+_FAMILIES = {
+    "suit": "Highest or lowest of a suit",
+    "value": "Highest or lowest value",
+    "number": "A number wins",
+    "sum": "Highest or lowest sum",
+}
 _HOLDING = (
     "With every bot, it pays to hold {}.",
     "With some bots only, it pays to hold {}.",
@@ -39,6 +44,10 @@ _USEFUL = rate("useful", "Dealt, played and took effect", "card")
 _HOLDER = rate("holder_won", "Rounds won by its only holder", "round")
 _MARKER = rate("gave_marker", "Waves that gave a marker", "wave")
 _RULING = rate("ruling", "Games in which it decided something")
+
+
+def _families(rules: WavesRules) -> dict[str, str]:
+    return {family: label for family, label in _FAMILIES.items() if any(w.family == family for w in rules.wave_deck)}
 
 
 def _among(rules: WavesRules, bots: Sequence[str], watched: bool = False) -> dict[str, Match]:
@@ -118,7 +127,9 @@ def _deal(rules: WavesRules, invited: Sequence[str]) -> Experiment:
         title = "How often does the tactician beat a simpler player?"
         charts = ex.chart("skill", title, ex.DRAWS_SHARED, Axes("Opponent", WINS.label), dots, _EVEN)
         caption = "Only the winner held a card for the wave, and nobody changed its suit or number."
-        charts += _by_bot(_BY_DEAL, "Which waves does the deal decide?", caption, ("Wave", _FAMILIES), watched, played)
+        charts += _by_bot(
+            _BY_DEAL, "Which waves does the deal decide?", caption, ("Wave", _families(rules)), watched, played
+        )
         return [Section("deal", "Is it the deal or the decisions?", answer, figures, charts)]
 
     return Experiment([*watched.values(), *duels.values()], conclude)
@@ -153,7 +164,7 @@ def _stalling(rules: WavesRules, invited: Sequence[str]) -> Experiment:
         dots = ex.points(WINS, ((other, f"after_stop = {one.after_stop}", won) for (one, other), won in wins.items()))
         title, axes = "How often does the staller win?", Axes("Opponent", WINS.label, "Rules")
         charts = ex.chart("staller", title, ex.DRAWS_SHARED, axes, dots, _EVEN)
-        note = "; ".join(f"with {key}, {text}" for key, text in CHOICES["after_stop"].items())
+        note = "; ".join(f"with {key}, {text}" for key, text in KEYS["after_stop"].choices.items())
         notes = [f"The staller throws spare cards away until its opponent stops. When one player stops: {note}."]
         return [Section("stalling", "Is stalling too strong?", answer, figures, charts, notes)]
 
@@ -187,14 +198,14 @@ def _cards(rules: WavesRules, invited: Sequence[str]) -> Experiment:
             totals = played[match]
             return totals[f"{_MARKER.key}:{family}"].value * (1 - totals[f"{_BY_DEAL.key}:{family}"].value)
 
-        shares = {label: [contested(family, m) for m in matches.values()] for family, label in _FAMILIES.items()}
+        shares = {label: [contested(family, m) for m in matches.values()] for family, label in _families(rules).items()}
         ranked = sorted(shares, key=lambda label: -sum(shares[label]))
         told = listed(f"{ex.spread(percent, shares[label])} for “{ex.lower(label)}”" for label in ranked)
         answer = (
             f"“{ranked[0]}” does best, and “{ex.lower(ranked[-1])}” worst. The chance that a wave ends in a marker "
             f"which the deal alone did not settle is {told}."
         )
-        rows, caption = ("Wave", _FAMILIES), "The rest were redrawn, tied or met by nobody."
+        rows, caption = ("Wave", _families(rules)), "The rest were redrawn, tied or met by nobody."
         charts = _by_bot(_MARKER, "Which waves give a marker?", caption, rows, matches, played)
         charts += _by_bot(_BY_DEAL, "Which does the deal decide?", "Of the markers given.", rows, matches, played)
         note = "The deck treats all suits and all numbers alike, so the waves of one family are counted together."
@@ -204,9 +215,8 @@ def _cards(rules: WavesRules, invited: Sequence[str]) -> Experiment:
 
 
 def _other_rulings(rules: WavesRules) -> list[Variant]:
-    settings: list[tuple[str, str | bool]] = [(key, value) for key, values in CHOICES.items() for value in values]
     variants = []
-    for key, value in [*settings, ("reshuffle", not rules.reshuffle)]:
+    for key, value in [(key, value) for key, wording in KEYS.items() for value in wording.choices]:
         if getattr(rules, key) != value:
             with suppress(RulesError):  # Without reshuffling, a deck may be too small.
                 word = str(value).lower()

@@ -1,44 +1,103 @@
 """Bots for The Waves of Fight."""
 
+from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from engine.core.referee import Bot
+from engine.core.referee import Bot, Seat
 from engine.games.waves.rules.cards import FACES, STOP
 from engine.games.waves.rules.effects import Board, CardEffect
 from engine.games.waves.rules.history import WavesView
-from engine.games.waves.rules.scoring import entry_strengths, strengths
+from engine.games.waves.rules.keys import Modifier
+from engine.games.waves.rules.scoring import Race, entries, entry, favoured, strengths
 
 KEPT_BACK = 2
-"""How many number cards the staller does not throw away: its best, and one for a changed wave."""
+"""How many number cards, and plays, the staller does not throw away: for its best, and for a changed wave."""
 
 
-def _chances(view: WavesView, board: Board) -> tuple[int, int, str | None]:
-    """On one wave: how far ahead of the rival's entry the bot can get, the strength of its own entry,
-    and the best card in its hand if that would improve on it."""
-    assert view.seat is not None
-    entries, strength = entry_strengths(board, view.rules.counts), strengths(board.wave)
-    best = mine = entries[view.seat]
-    better = None
-    for card in view.hand or ():
-        if card in strength and strength[card] > best:
-            best, better = strength[card], card
-    return best - entries[1 - view.seat], mine, better
+class _Chances(NamedTuple):
+    """`edge` is above 0 if the bot can beat the rival's entry. `better` is the best card that improves on its own."""
+
+    edge: int
+    strength: int
+    meets: bool
+    better: str | None
 
 
-def _outcomes(view: WavesView, board: Board, effect: CardEffect) -> dict[Any, Board]:
-    """What an effect would make of the board, by each suit or number that the bot has a card of."""
-    assert view.seat is not None
-    if effect.idle(board, view.seat, view.rules.wide):
-        return {}
-    held = {part for card in (*board.tables[view.seat], *(view.hand or ())) for part in FACES.get(card, ())}
-    choices = [choice for choice in effect.options if choice in held] or effect.options
-    return {choice: effect.apply(board, view.seat, choice) for choice in (choices if effect.asks(board) else [None])}
+class _Seated:
+    """What a bot makes of its view."""
+
+    def __init__(self, view: WavesView) -> None:
+        assert view.seat is not None and view.board is not None
+        self.seat: Seat = view.seat
+        self.rules, self.board, self.hand = view.rules, view.board, view.hand or ()
+        self.plays = view.rules.plays_left(view.held[view.seat], view.played[view.seat])
+        self.rival_in = not view.stopped[1 - view.seat]
+        self.wins_ties = favoured(view.rules, Race(view.first, view.markers, view.played))[1] == view.seat
+        self.held = [kind for name, kind in reversed(view.rules.kinds.items()) if name in self.hand]
+        self.free = [kind for kind in self.held if not kind.instant and not kind.blocked(view.board)]
+
+    def chances(self, board: Board, plays: int) -> _Chances:
+        both, wave = entries(board, self.rules), board.wave
+        mine, theirs = both[self.seat], both[1 - self.seat].strength
+        rank = strengths(wave, self.rules.nobody == "nearest" and not wave.summed)
+        cards = sorted([card for card in self.hand if card in rank], key=rank.__getitem__, reverse=True)
+        best = mine.strength
+        if cards and plays:
+            laid = cards[: plays if wave.summed and wave.goal == "highest" else 1]
+            best = max(best, entry([*board.tables[self.seat], *laid], wave, self.rules).strength)
+        edge = 2 * (best - theirs) + (self.wins_ties and best > 0)
+        enough = wave.summed and not self.rival_in and mine.strength > theirs
+        return _Chances(edge, mine.strength, mine.meets, cards[0] if best > mine.strength and not enough else None)
+
+    def outcomes(self, board: Board, effects: Sequence[CardEffect]) -> dict[Any, Board]:
+        """What effects would make of a board, up to any new wave, by each suit or number that the bot has a card of."""
+        found: dict[Any, Board] = {None: board}
+        for effect in effects:
+            if effect.wants == "wave":
+                break
+            for named, now in list(found.items()):
+                if effect.idle(now, self.seat, self.rules.wide):
+                    continue
+                if effect.asks(now):
+                    held = {part for card in (*now.tables[self.seat], *self.hand) for part in FACES.get(card, ())}
+                    choices = [choice for choice in effect.options if choice in held] or effect.options
+                    found = {choice: effect.apply(now, self.seat, choice) for choice in choices}
+                else:
+                    found[named] = effect.apply(now, self.seat, None)
+        return found
+
+    def name(self, effects: Sequence[CardEffect]) -> Any:
+        found = self.outcomes(self.board, effects)
+        return max(found, key=lambda choice: self.chances(found[choice], self.plays)[:2])
+
+    def winning(self, board: Board, kinds: Sequence[Modifier], plays: int) -> str | None:
+        """The first of these modifiers after which the bot can win, with no luck needed."""
+        for kind in kinds:
+            if "redraw" not in kind.does and any(
+                self.chances(after, plays - 1).edge > 0 for after in self.outcomes(board, kind.effects).values()
+            ):
+                return kind.name
+        return None
+
+    def rescue(self) -> str | None:
+        """A modifier worth playing on a wave that the bot cannot win as it stands."""
+        if found := self.winning(self.board, self.free, self.plays) or _gamble(self.free):
+            return found
+        key = next((kind.name for kind in self.free if "prevent" not in kind.does), None)
+        blocked = [kind for kind in self.held if kind.blocked(self.board)]
+        unlocked = self.board._replace(prevented=False)
+        useful = key and self.plays > 1 and (_gamble(blocked) or self.winning(unlocked, blocked, self.plays - 1))
+        return key if useful else None
+
+    def lock(self) -> str | None:
+        if "prevent" in self.hand:
+            return "prevent"
+        return self.winning(self.board, [kind for kind in self.free if "prevent" in kind.does], self.plays)
 
 
-def _name(view: WavesView, board: Board) -> Any:
-    outcomes = _outcomes(view, board, view.resolving[0])
-    return max(outcomes, key=lambda choice: _chances(view, outcomes[choice])[:2])
+def _gamble(kinds: Sequence[Modifier]) -> str | None:
+    return next((kind.name for kind in kinds if "redraw" in kind.does), None)
 
 
 def _spare(view: WavesView, rng: Random) -> Any:
@@ -48,51 +107,37 @@ def _spare(view: WavesView, rng: Random) -> Any:
     return rng.choice([card for card in view.options if card in FACES] or view.options)
 
 
-def _rescue(view: WavesView, board: Board) -> str | None:
-    """A modifier worth playing on a wave that the bot cannot win as it stands."""
-    for kind in ("change-suit", "change-value"):
-        outcomes = _outcomes(view, board, view.rules.kinds[kind].effects[0]) if kind in view.options else {}
-        if any(_chances(view, after)[0] > 0 for after in outcomes.values()):
-            return kind
-    return "redraw" if "redraw" in view.options else None
-
-
 def random(view: WavesView, rng: Random) -> Any:
     return rng.choice(view.options)
 
 
 def greedy(view: WavesView, rng: Random) -> Any:
-    assert view.board is not None
+    me = _Seated(view)
     if view.resolving:
-        return _name(view, view.board)
-    _, mine, better = _chances(view, view.board)
-    if better:
-        return better
-    return "redraw" if not mine and not view.board.prevented and "redraw" in view.options else _spare(view, rng)
+        return me.name(view.resolving)
+    chances = me.chances(me.board, me.plays)
+    return chances.better or (None if chances.meets else _gamble(me.free)) or _spare(view, rng)
 
 
 def tactician(view: WavesView, rng: Random) -> Any:
-    assert view.board is not None and view.seat is not None
+    me = _Seated(view)
     if view.resolving:
-        return _name(view, view.board)
-    edge, _, better = _chances(view, view.board)
-    if edge <= 0 and not view.board.prevented and (kind := _rescue(view, view.board)):
-        return kind
-    if better:
-        return better
-    if edge > 0 and not view.board.prevented and not view.stopped[1 - view.seat] and "prevent" in view.options:
-        return "prevent"
-    return _spare(view, rng)
+        return me.name(view.resolving)
+    edge, _, _, better = me.chances(me.board, me.plays)
+    if edge <= 0:
+        return me.rescue() or better or _spare(view, rng)
+    return better or (me.lock() if me.rival_in and not me.board.prevented else None) or _spare(view, rng)
 
 
 def staller(view: WavesView, rng: Random) -> Any:
+    """On a sum wave no card can be thrown away, since all of them count."""
     assert view.board is not None and view.seat is not None
-    if not view.resolving and not view.stopped[1 - view.seat]:
+    rules, wave = view.rules, view.board.wave
+    if not view.resolving and not view.stopped[1 - view.seat] and not wave.summed:
         numbers = [card for card in view.options if card in FACES]
-        if len(numbers) > KEPT_BACK:
-            strength = strengths(view.board.wave)
-            useless = [card for card in numbers if card not in strength]
-            return useless[0] if useless else min(numbers, key=strength.__getitem__)
+        if rules.plays_left(len(numbers), view.played[view.seat]) > KEPT_BACK:
+            rank = strengths(wave, rules.nobody == "nearest")
+            return min(numbers, key=lambda card: rank.get(card, 0))
     return tactician(view, rng)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from engine.core.referee import Seat
 from engine.core.words import listed
-from engine.games.waves.rules.cards import FACES, STOP
+from engine.games.waves.rules.cards import FACES, STOP, Wave
 from engine.games.waves.rules.effects import EFFECTS
-from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scored, Turned, WavesView
-from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import entry, strengths
+from engine.games.waves.rules.history import Applied, Happening, Resolved, Revealed, Scored, Turned, WavesView
+from engine.games.waves.rules.scoring import TIE_BREAKS, Entry
 
 
 def spoken(card: str) -> str:
@@ -25,7 +25,7 @@ def turns(view: WavesView) -> list[tuple[Revealed, list[Happening]]]:
     return found
 
 
-def told(rules: WavesRules, revealed: Revealed, after: Sequence[Happening], names: Sequence[str]) -> str:
+def told(revealed: Revealed, after: Sequence[Happening], names: Sequence[str]) -> str:
     moves = [
         f"{names[seat]} {'stops' if card == STOP else f'plays {spoken(card)}'}"
         for seat, card in sorted(revealed.cards.items())
@@ -35,7 +35,7 @@ def told(rules: WavesRules, revealed: Revealed, after: Sequence[Happening], name
         if isinstance(past, Resolved):
             parts.append(_resolved(past, names))
         elif isinstance(past, Scored):
-            parts.append(_scored(rules, past, names))
+            parts.append(_scored(past, names))
         elif isinstance(past, Turned) and past.reason != "redraw":
             opening = f"Round {past.round} opens with" if past.reason == "opening" else "The new wave is"
             parts.append(f"{opening} “{past.board.wave}”.")
@@ -46,15 +46,34 @@ def _resolved(past: Resolved, names: Sequence[str]) -> str:
     card = f"{names[past.seat]}'s {past.kind}"
     if past.blocked_by:
         return f"{card} is blocked by {past.blocked_by}."
-    done = listed(EFFECTS[one.effect].did.format(one.after.wave) for one in past.applied if not one.idle)
-    return f"{card} {done}." if done else f"{card} does nothing: {listed(one.idle for one in past.applied)}."
+    done = listed(_did(one, past.seat) for one in past.applied if not one.idle)
+    return (
+        f"{card} {done}."
+        if done
+        else f"{card} does nothing: {listed(dict.fromkeys(one.idle for one in past.applied))}."
+    )
 
 
-def _scored(rules: WavesRules, past: Scored, names: Sequence[str]) -> str:
-    _, wave, tables, _ = past.board
+def _did(one: Applied, seat: Seat) -> str:
+    latest = "".join(one.before.tables[1 - seat][-1:])
+    return EFFECTS[one.effect].did.format(wave=one.after.wave, card=spoken(latest))
+
+
+def _entry(entry: Entry, wave: Wave) -> str:
+    return f"a total of {entry.total}" if wave.summed else spoken(entry.cards[0])
+
+
+def _scored(past: Scored, names: Sequence[str]) -> str:
+    wave = past.board.wave
+    equal = f"Nobody meets “{wave}”, and both are as near" if past.by_nearest else f"Both meet “{wave}” equally"
     if past.winner is None:
-        what = f"Both meet “{wave}” equally" if past.verdict == "tied" else f"Nobody meets “{wave}”"
+        what = equal if past.verdict == "tied" else f"Nobody meets “{wave}”"
         return f"{what}: {'the round is void' if past.ends_round else 'it is replayed with the cards left'}."
-    best, other = (entry(tables[seat], wave, rules.counts) or "" for seat in (past.winner, 1 - past.winner))
-    why = f"{spoken(best)} beats {spoken(other)} on" if other in strengths(wave) else f"only {spoken(best)} meets"
-    return f"{names[past.winner]} takes the marker: {why} “{wave}”."
+    takes = f"{names[past.winner]} takes {'the marker' if past.markers == 1 else f'{past.markers} markers'}"
+    if past.tie_break:
+        return f"{equal}. {takes}, as {TIE_BREAKS[past.tie_break].text}."
+    best, other = _entry(past.entries[past.winner], wave), past.entries[1 - past.winner]
+    if past.by_nearest:
+        return f"{takes}: nobody meets “{wave}”, and {best} is nearest."
+    why = f"{best} beats {_entry(other, wave)} on" if other.meets else f"only {best} meets"
+    return f"{takes}: {why} “{wave}”."

@@ -1,6 +1,7 @@
 """A game of Waves as it lies on the table, drawn from one seat's view."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from engine.answers import theme
@@ -11,7 +12,7 @@ from engine.games.waves.rules.cards import FACES, STOP, SUITS, Wave
 from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.history import Resolved, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import compare, entry, judge, strengths
+from engine.games.waves.rules.scoring import compare, entries
 from engine.table import table_html
 from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
@@ -26,20 +27,25 @@ def _sign(name: str, sign: str = "") -> str:
 def _face(rules: WavesRules, card: str) -> str:
     if card in FACES:
         return words("value", FACES[card][0]) + _sign(FACES[card][1])
-    return _sign(card, "" if card == STOP else rules.kinds[card].sign) + words("text", card.replace("-", " "))
+    if card == STOP:
+        return _sign(card) + words("text", card)
+    kind = rules.kinds[card]
+    return _sign(card, kind.sign) + tag("span", "text", words("", card.replace("-", " ")), title=kind.text(rules))
 
 
 def _card(rules: WavesRules, card: str, size: str) -> str:
     return table_html.card(size, spoken(card), _face(rules, card))
 
 
-def _wave_face(wave: Wave) -> str:
-    goal = {"highest": "▲", "lowest": "▼", "number": str(wave.number)}[wave.goal]
-    return tag("span", "goal", words("value", goal) + (_sign(wave.suit) if wave.suit else "")) + words("text", wave)
+def _wave_face(wave: Wave, prize: int = 1) -> str:
+    goal = {"highest": "▲", "lowest": "▼", "number": str(wave.number)}[wave.goal] + "Σ" * wave.summed
+    text = f"{wave} · {prize} markers" if prize > 1 else wave
+    return tag("span", "goal", words("value", goal) + (_sign(wave.suit) if wave.suit else "")) + words("text", text)
 
 
-def _wave(wave: Wave, size: str) -> str:
-    return table_html.card(f"wave {size}", f"Wave: {wave}", _wave_face(wave))
+def _wave(wave: Wave, size: str, prize: int = 1) -> str:
+    name = f"Wave: {wave}" + (f", for {prize} markers" if prize > 1 else "")
+    return table_html.card(f"wave {size}", name, _wave_face(wave, prize))
 
 
 def _stake(view: WavesView, names: Sequence[str]) -> str:
@@ -52,8 +58,8 @@ def _stake(view: WavesView, names: Sequence[str]) -> str:
         elif isinstance(past, Resolved) and past.before.wave != past.after.wave:
             caption = f"Was {past.before.wave}, until {names[past.seat]}'s {past.kind}"
     lock = tag("span", "lock", _sign("prevent", EFFECTS["prevent"].sign) + "Locked by prevent")
-    wave = view.board.wave
-    return table_html.spot(caption, _wave(wave, "large") + lock * view.board.prevented, "stake", fresh=wave)
+    wave, prize = view.board.wave, view.rules.prize(view.board.card)
+    return table_html.spot(caption, _wave(wave, "large", prize) + lock * view.board.prevented, "stake", fresh=wave)
 
 
 def _rounds(view: WavesView, seat: Seat) -> str:
@@ -61,11 +67,15 @@ def _rounds(view: WavesView, seat: Seat) -> str:
     ends = []
     for past in view.history:
         if isinstance(past, Scored) and past.ends_round:
-            card = entry(past.board.tables[seat], past.board.wave, view.rules.counts)
-            cards = _wave(past.board.wave, "small") + (
-                _card(view.rules, card, "small") if card else tag("span", "card small gap")
-            )
-            end = "marker" if past.winner == seat else "void" if past.winner is None else "lost"
+            entry, wave = past.entries[seat], past.board.wave
+            card = _card(view.rules, entry.cards[0], "small") if entry.cards else tag("span", "card small gap")
+            if wave.summed and entry.cards:
+                card = table_html.card(
+                    "small", f"Total: {entry.total}", words("value", entry.total) + words("text", "total")
+                )
+            cards, won = _wave(wave, "small") + card, "marker" if past.markers == 1 else f"{past.markers} markers"
+            end = won if past.winner == seat else "void" if past.winner is None else "lost"
+            end += " on a tie-break" * bool(past.tie_break)
             inner = tag("span", "reveal", cards) + words("worth", f"Round {past.round}: {end}")
             ends.append(tag("span", "scored best" if past.winner == seat else "scored", inner))
     return tag("div", "tally", "".join(ends))
@@ -74,15 +84,25 @@ def _rounds(view: WavesView, seat: Seat) -> str:
 def _laid(view: WavesView, seat: Seat) -> str:
     if view.board is None or not view.board.tables[seat]:
         return tag("div", "laid", words("caption", "No entry yet"))
-    table, wave = view.board.tables[seat], view.board.wave
-    counted = entry(table, wave, view.rules.counts) or ""
-    ahead = compare(view.board, view.rules.counts)[1] == seat
-    verdict = "is ahead" if ahead else "meets the wave" if counted in strengths(wave) else "misses the wave"
-    covered = table_html.row("covered", (_card(view.rules, card, "tiny") for card in table if card != counted))
-    return tag(
-        "div",
-        "laid best" if ahead else "laid",
-        covered + _card(view.rules, counted, "small") + words("", f"Entry {verdict}"),
+    both = entries(view.board, view.rules)
+    entry, ahead = both[seat], compare(*both)[1] == seat
+    lead = "is ahead" if entry.meets else "is nearest"
+    verdict = lead if ahead else "meets the wave" if entry.meets else "misses the wave"
+    what = f"Total of {entry.total}" if view.board.wave.summed and entry.cards else "Entry"
+    others = (_card(view.rules, card, "tiny") for card in view.board.tables[seat] if card not in entry.cards)
+    cards = table_html.row("covered", others) + "".join(_card(view.rules, card, "small") for card in entry.cards)
+    return tag("div", "laid best" if ahead else "laid", cards + words("", f"{what} {verdict}"))
+
+
+def _status(view: WavesView, seat: Seat) -> str:
+    if not view.stopped[seat]:
+        return ""
+    return (
+        "No cards left"
+        if not view.held[seat]
+        else "No plays left"
+        if view.played[seat] == view.rules.max_plays
+        else "Stopped"
     )
 
 
@@ -106,7 +126,7 @@ def _side(view: WavesView, seat: Seat) -> SeatArea:
     return SeatArea(
         badge=badge + (words("power unknown", "first player") if view.round and seat == view.first else ""),
         score=count(won, "marker"),
-        status="" if not view.stopped[seat] else "Stopped" if view.held[seat] else "No cards left",
+        status=_status(view, seat),
         hand=hand,
         laid=_laid(view, seat),
     )
@@ -114,7 +134,7 @@ def _side(view: WavesView, seat: Seat) -> SeatArea:
 
 def scene(view: WavesView, names: Sequence[str]) -> Scene:
     rules, played = view.rules, turns(view)
-    lines = [told(rules, *turn, names) for turn in played]
+    lines = [told(*turn, names) for turn in played]
     news, last = ["The best entry for the wave takes the marker. On a round's first turn, both must play."], ""
     if played:
         # A player who stopped has missed every turn since.
@@ -132,7 +152,7 @@ def scene(view: WavesView, names: Sequence[str]) -> Scene:
         last=last or tag("div", "spot last"),
         news=news,
         story=[f"Round {past.round}, turn {past.turn}. {line}" for (past, _), line in zip(played, lines, strict=True)],
-        result=table_html.result(judge(rules, view.markers), names) if view.over else "",
+        result=table_html.result(view.outcome, names) if view.over else "",
     )
 
 
@@ -144,7 +164,9 @@ def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names
         return Spread("Who is the first player of round 1?", choices, 2)
     if kind == "wave":
         waves = dict.fromkeys(view.rules.wave_deck)
-        choices = [Choice(wave, f"Turn {wave}", _wave_face(wave), wave in options) for wave in waves]
+        choices = [
+            Choice(wave, f"Turn {wave}", _wave_face(wave, view.rules.prize(wave)), wave in options) for wave in waves
+        ]
         return Spread("Which wave was turned?", choices, 4)
     if kind == "choice":
         verb, suits = "Name" if own else f"{names[seat]} names", options[0] in SUITS
@@ -155,11 +177,14 @@ def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names
         return Spread(f"{verb} a {'suit' if suits else 'number'} for the wave", choices, 4 if suits else 5)
     stop = Choice(STOP, "Stop" if own else f"{names[seat]} stops", _face(view.rules, STOP), STOP in options, "s")
     if own:
-        hand = zip(sorted(view.hand or (), key=view.rules.deck.index), table_html.KEYS, strict=False)
+        hand = zip(sorted(view.hand or (), key=view.rules.deck.index), chain(table_html.KEYS, repeat("")), strict=False)
         choices = [
             Choice(card, f"Play {spoken(card)}", _face(view.rules, card), card in options, key) for card, key in hand
         ]
-        return Spread("Play a card, or stop" if stop.open else "Play a card", [*choices, stop], 6)
+        prompt = "Play a card, or stop" if stop.open else "Play a card"
+        if view.rules.max_plays:
+            prompt += f" ({count(view.rules.plays_left(view.held[seat], view.played[seat]), 'play')} left)"
+        return Spread(prompt, [*choices, stop], 6)
     cards = dict.fromkeys(view.rules.deck)
     choices = [
         Choice(card, f"{names[seat]} plays {spoken(card)}", _face(view.rules, card), card in options) for card in cards
@@ -171,6 +196,9 @@ def deck(rules: WavesRules) -> str:
     return table_html.display(
         [
             (count(len(rules.deck), "game card"), [_card(rules, card, "medium") for card in rules.deck]),
-            (count(len(rules.wave_deck), "wave"), [_wave(wave, "medium") for wave in rules.wave_deck]),
+            (
+                count(len(rules.wave_deck), "wave"),
+                [_wave(wave, "medium", rules.prize(wave)) for wave in rules.wave_deck],
+            ),
         ]
     )

@@ -25,10 +25,12 @@ class CardEffect(ABC):
     sign: ClassVar[str]
     does: ClassVar[str]
     did: ClassVar[str]
-    """For the story of a turn, with the wave after it in place of {}."""
+    """For the story of a turn, with the {wave} after it, and the other player's latest {card} before it."""
     wants: ClassVar[str] = ""
     """What must be supplied as it resolves: a "wave" is turned, or its player names one of `options`."""
     options: ClassVar[tuple[Any, ...]] = ()
+    unblocks: ClassVar[bool] = False
+    """Whether a card that begins with it gets past a prevent."""
 
     def text(self, wide: bool) -> str:
         return self.does
@@ -45,7 +47,7 @@ class CardEffect(ABC):
 
 
 class Redraw(CardEffect):
-    sign, did, wants = "↻", "turns “{}”", "wave"
+    sign, did, wants = "↻", "turns “{wave}”", "wave"
     does = "Turn a new wave. Entries and stops stay; earlier changes go."
 
     def apply(self, board: Board, seat: Seat, given: Wave) -> Board:
@@ -53,7 +55,7 @@ class Redraw(CardEffect):
 
 
 class ChangeValue(CardEffect):
-    sign, did, wants, options = "#", "makes it “{}”", "number", NUMBERS
+    sign, did, wants, options = "#", "makes it “{wave}”", "number", NUMBERS
     does = "Name a number. It does nothing to a wave without a number."
 
     def text(self, wide: bool) -> str:
@@ -70,7 +72,7 @@ class ChangeValue(CardEffect):
 
 
 class ChangeSuit(CardEffect):
-    sign, did, wants, options = "⇄", "makes it “{}”", "suit", SUITS
+    sign, did, wants, options = "⇄", "makes it “{wave}”", "suit", SUITS
     does = "Name a suit. It does nothing to a wave without a suit."
 
     def text(self, wide: bool) -> str:
@@ -94,9 +96,57 @@ class Prevent(CardEffect):
         return board._replace(prevented=True)
 
 
+class Flip(CardEffect):
+    sign, did = "⇅", "makes it “{wave}”"
+    does = "Swap highest and lowest. It does nothing to a number wave."
+
+    def idle(self, board: Board, seat: Seat, wide: bool) -> str:
+        return f"“{board.wave}” has no highest or lowest" if board.wave.goal == "number" else ""
+
+    def apply(self, board: Board, seat: Seat, given: None) -> Board:
+        return board._replace(wave=board.wave.flipped)
+
+
+class Lift(CardEffect):
+    sign, did, unblocks = "○", "unlocks the wave", True
+    does = "End a prevent."
+
+    def idle(self, board: Board, seat: Seat, wide: bool) -> str:
+        return "" if board.prevented else "the wave is not locked"
+
+    def apply(self, board: Board, seat: Seat, given: None) -> Board:
+        return board._replace(prevented=False)
+
+
+class KnockOut(CardEffect):
+    sign, did = "×", "knocks out the {card}"
+    does = "Take the other player's latest number card off the table."
+
+    def idle(self, board: Board, seat: Seat, wide: bool) -> str:
+        return "" if board.tables[1 - seat] else "there is no card to knock out"
+
+    def apply(self, board: Board, seat: Seat, given: None) -> Board:
+        return board._replace(tables=tuple(t if at == seat else t[:-1] for at, t in enumerate(board.tables)))
+
+
+class Swap(CardEffect):
+    sign, did = "∞", "swaps the cards on the table"
+    does = "Swap your number cards on the table for the other player's."
+
+    def idle(self, board: Board, seat: Seat, wide: bool) -> str:
+        return "" if any(board.tables) else "there are no cards to swap"
+
+    def apply(self, board: Board, seat: Seat, given: None) -> Board:
+        return board._replace(tables=board.tables[::-1])
+
+
 EFFECTS: dict[str, CardEffect] = {
     "redraw": Redraw(),
     "change-value": ChangeValue(),
     "change-suit": ChangeSuit(),
     "prevent": Prevent(),
+    "flip": Flip(),
+    "lift": Lift(),
+    "knock-out": KnockOut(),
+    "swap": Swap(),
 }

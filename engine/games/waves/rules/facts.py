@@ -12,20 +12,22 @@ from engine.games.waves.rules.effects import Board
 from engine.games.waves.rules.history import Resolved, Revealed, Scored, Turned
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import BOTH, WavesState
-from engine.games.waves.rules.scoring import compare, strengths
+from engine.games.waves.rules.scoring import compare, entries, strengths
 
 
 class WaveRow(NamedTuple):
     round: Small
     turn: Small  # the turn that it followed
     wave: str
-    family: str  # suit, value or number
+    family: str  # suit, value, number or sum
     reason: str  # opening, redraw or replay
     result: str  # won, tied, nobody, redrawn or unfinished
     winner: Tiny | None
     void: bool
     turns: Small
     by_deal: bool | None  # won unchanged by the only player who held a card for it; null without hands
+    markers: Tiny
+    settled_by: str | None  # nearest, or a tie-break
 
 
 class ModifierRow(NamedTuple):
@@ -44,10 +46,10 @@ class DealtRow(NamedTuple):
     round: Small
     seat: Tiny
     kind: str
-    dealt: Tiny
-    usable: Tiny  # of those, held on a turn when one could have had an effect
+    dealt: Tiny  # not those kept from the round before
+    usable: Tiny  # held for the first time on a turn when one could have had an effect
     played: Tiny
-    won_round: bool | None  # null if the round did not end
+    won_round: bool
 
 
 class WavesGameRow(NamedTuple):
@@ -77,21 +79,21 @@ def standings(state: WavesState) -> list[Standing]:
         if isinstance(past, Revealed):
             after.append(Standing(past.round, past.turn, tuple(markers)))
         elif isinstance(past, Scored) and past.winner is not None:
-            markers[past.winner] += 1
+            markers[past.winner] += past.markers
             after[-1] = Standing(past.round, past.turn, tuple(markers))
     return after
 
 
 def _certain(rules: WavesRules, markers: Sequence[int], rounds_left: int) -> bool:
     """Whether every way that the other rounds could go gives the same result."""
-    top = max(markers)
-    hopeless = top + rounds_left < rules.majority if rules.win == "majority" else top - min(markers) > rounds_left
+    top, to_win = max(markers), rounds_left * rules.top_prize
+    hopeless = top + to_win < rules.majority if rules.win == "majority" else top - min(markers) > to_win
     return top >= rules.majority or hopeless
 
 
 def summary(state: WavesState, outcome: Outcome, hands_known: bool = True) -> tuple[WavesGameRow, int, Closeness]:
     """What a history adds up to, its turns and its course. This is quick enough to make for every simulated game."""
-    turns = waves = tied = first_won = 0
+    turns = waves = tied = first_won = void = 0
     effects: Counter[str] = Counter()
     markers, decided = [0, 0], None
     ends: list[Standing] = []
@@ -105,14 +107,15 @@ def summary(state: WavesState, outcome: Outcome, hands_known: bool = True) -> tu
         elif type(past) is Scored:
             tied += past.verdict == "tied"
             if past.winner is not None:
-                markers[past.winner] += 1
+                markers[past.winner] += past.markers
                 first_won += past.winner == (state.opener + past.round - 1) % 2
             if past.ends_round:
+                void += past.winner is None
                 ends.append(Standing(past.round, past.turn, tuple(markers)))
                 if decided is None and _certain(state.rules, markers, state.rules.rounds - past.round):
                     decided = turns
     course = closeness(ends, outcome, decided or turns) if outcome.finished else Closeness()
-    counts = len(ends), len(ends) - sum(markers), first_won, waves, tied, effects.total(), effects["effective"]
+    counts = len(ends), void, first_won, waves, tied, effects.total(), effects["effective"]
     return WavesGameRow(*counts, hands_known, effects["no_effect"]), turns, course
 
 
@@ -126,7 +129,9 @@ class _Walk:
         self.rows: dict[str, list[tuple[Any, ...]]] = {"waves": [], "modifiers": [], "modifiers_dealt": []}
         self.rulings: Counter[str] = Counter()
         self.hands: dict[Seat, list[str]] = {}
-        self.usable: dict[tuple[Seat, str], int] = {}
+        self.dealt: dict[Seat, Counter[str]] = {}
+        self.unusable: dict[Seat, Counter[str]] = {}
+        self.usable: Counter[tuple[Seat, str]] = Counter()
         self.current: Turned | None = None
         self.holders: list[Seat] | None = None
         self.at_stop: Board | None = None
@@ -145,78 +150,90 @@ class _Walk:
             else:
                 self._scored(past)
         self._close_wave(self.state.turn, "unfinished")
-        self._close_round(self.state.round, None)
 
     def _turned(self, turned: Turned) -> None:
         self._close_wave(turned.turn, "redrawn")
         if turned.reason == "opening":
-            self.hands = {seat: list(hand) for seat, hand in self.deals[turned.round].items() if hand is not None}
-            self.usable = {}
+            self._open_round(turned.round)
         if turned.reason != "redraw":
             self.at_stop, self.last_cards = None, {}
         self.current, self.holders = turned, None
         if len(self.hands) == 2:
             meets, tables = strengths(turned.board.wave).keys(), turned.board.tables
-            self.holders = [s for s in BOTH if not meets.isdisjoint([*self.hands[s], *tables[s][-1:]])]
+            laid = [table if turned.board.wave.summed else table[-1:] for table in tables]
+            self.holders = [s for s in BOTH if not meets.isdisjoint([*self.hands[s], *laid[s]])]
+
+    def _open_round(self, round_: int) -> None:
+        kept = self.hands if self.rules.keep_hand else {}
+        self.hands = {seat: list(hand) for seat, hand in self.deals[round_].items() if hand is not None}
+        self.dealt = {seat: Counter(hand) - Counter(kept.get(seat)) for seat, hand in self.hands.items()}
+        self.unusable = {s: new + self.unusable[s] if s in kept else new.copy() for s, new in self.dealt.items()}
+        self.usable = Counter()
 
     def _revealed(self, revealed: Revealed) -> None:
         board, wide = revealed.board, self.rules.wide
         if len(revealed.cards) == 1 and self.at_stop is None:
             self.at_stop = board
         for seat, card in revealed.cards.items():
-            hand = self.hands.get(seat, [])
-            for name, kind in self.rules.kinds.items():
-                waits = name in hand and (seat, name) not in self.usable and not kind.blocked(board)
-                if waits and not all(effect.idle(board, seat, wide) for effect in kind.effects):
-                    self.usable[seat, name] = hand.count(name)
             if card != STOP:
                 self.last_cards[seat] = card
-                if hand:
-                    hand.remove(card)
+            if seat not in self.hands:
+                continue
+            hand, unusable = self.hands[seat], self.unusable[seat]
+            for name, kind in self.rules.kinds.items():
+                waits = unusable[name] and not kind.blocked(board)
+                if waits and not all(effect.idle(board, seat, wide) for effect in kind.effects):
+                    self.usable[seat, name] += unusable.pop(name)
+            if card != STOP:
+                hand.remove(card)
+                unusable[card] = min(unusable[card], hand.count(card))
 
     def _leader(self, board: Board) -> Seat | None:
-        return compare(board, self.rules.counts)[1]
+        return compare(*entries(board, self.rules))[1]
 
     def _resolved(self, past: Resolved, previous: Resolved | None) -> None:
         words, card = {past.seat: "ahead", None: "level", 1 - past.seat: "behind"}, past.before.card
         stood, stands = words[self._leader(past.before)], words[self._leader(past.after)]
         self.rows["modifiers"].append(ModifierRow(*past[:5], str(card), card.family, stood, stands))
-        if self.holders and past.after.wave != past.after.card:
+        if self.holders and (past.after.wave != past.after.card or past.after.tables != past.before.tables):
             self.holders = []
         if previous and previous[:2] == past[:2]:
             self.rulings["modifier_order"] += previous.effect == "effective" and past.effect != "no_effect"
 
     def _scored(self, past: Scored) -> None:
         rules, rulings = self.rules, self.rulings
-        self._close_wave(past.turn, past.verdict, past.winner, past.ends_round and past.winner is None)
+        self._close_wave(past.turn, past.verdict, past)
         if self.at_stop is not None and past.winner is not None:
             rulings["playing_on"] += self._leader(self.at_stop) != past.winner
-        other_way = compare(past.board, "all" if rules.counts == "last" else "last")
+        other_way = compare(*entries(past.board, rules, "all" if rules.counts == "last" else "last"))
         uncovered = past.winner is not None and self.last_cards.get(past.winner) in rules.kinds
-        rulings["entry"] += other_way != (past.verdict, past.winner) or uncovered
-        if past.verdict == "tied":
-            rulings["number_tie" if past.board.wave.goal == "number" else "equal_entries"] += 1
+        rulings["entry"] += not past.board.wave.summed and (other_way != compare(*past.entries) or uncovered)
+        if past.verdict == "tied" or past.tie_break:
+            rulings["number_tie" if past.board.wave.number and not past.by_nearest else "equal_entries"] += 1
         rulings["replay"] += not past.ends_round
-        rulings["nobody"] += past.verdict == "nobody"
+        rulings["nobody"] += past.verdict == "nobody" or past.by_nearest
         if past.ends_round:
             self._close_round(past.round, past)
 
-    def _close_wave(self, turn: int, result: str, winner: Seat | None = None, void: bool = False) -> None:
-        if self.current:
-            round_, since, (card, *_), reason = self.current
-            by_deal = None if self.holders is None else winner is not None and self.holders == [winner]
-            row = WaveRow(round_, since, str(card), card.family, reason, result, winner, void, turn - since, by_deal)
-            self.rows["waves"].append(row)
-        self.current = None
+    def _close_wave(self, turn: int, result: str, end: Scored | None = None) -> None:
+        if self.current is None:
+            return
+        (round_, since, (card, *_), reason), self.current = self.current, None
+        winner, markers = (end.winner, end.markers) if end else (None, 0)
+        void = bool(end and end.ends_round and winner is None)
+        settled_by = end.tie_break or ("nearest" if end.by_nearest else None) if end else None
+        by_deal = None if self.holders is None else self.holders == [winner] and not settled_by
+        course = result, winner, void, turn - since, by_deal, markers, settled_by
+        self.rows["waves"].append(WaveRow(round_, since, str(card), card.family, reason, *course))
 
-    def _close_round(self, round_: int, end: Scored | None) -> None:
+    def _close_round(self, round_: int, end: Scored) -> None:
+        """A round that is cut short has no such rows: its cards might still have been played."""
         for seat, left in self.hands.items():
-            won = None if end is None else end.winner == seat
+            won = end.winner == seat
             for kind in self.rules.kinds:
-                dealt, usable = self.deals[round_][seat].count(kind), self.usable.get((seat, kind), 0)
-                row = DealtRow(round_, seat, kind, dealt, usable, dealt - left.count(kind), won)
+                played = self.deals[round_][seat].count(kind) - left.count(kind)
+                row = DealtRow(round_, seat, kind, self.dealt[seat][kind], self.usable[seat, kind], played, won)
                 self.rows["modifiers_dealt"].append(row)
-        self.hands = {}
 
 
 def facts(record: Record) -> Facts:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from engine.core.referee import Seat
+from engine.core.referee import Outcome, Seat
 from engine.games.waves.rules.effects import Board, CardEffect
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import Verdict
+from engine.games.waves.rules.scoring import Entry, Verdict
 
 Reason = Literal["opening", "redraw", "replay"]
 
@@ -61,6 +61,14 @@ class Scored(NamedTuple):
     verdict: Verdict
     winner: Seat | None
     ends_round: bool
+    entries: tuple[Entry, Entry]
+    tie_break: str
+    """The one that gave the round to its winner."""
+    markers: int
+
+    @property
+    def by_nearest(self) -> bool:
+        return self.verdict != "nobody" and not any(entry.meets for entry in self.entries)
 
 
 Happening = Turned | Revealed | Resolved | Scored
@@ -77,6 +85,7 @@ class WavesView(NamedTuple):
     seat: Seat | None
     hand: tuple[str, ...] | None
     held: tuple[int, ...]
+    played: tuple[int, ...]
     first: Seat
     round: int
     turn: int
@@ -87,3 +96,4 @@ class WavesView(NamedTuple):
     history: tuple[Happening, ...]
     options: tuple[Any, ...]
     over: bool
+    outcome: Outcome

@@ -1,22 +1,29 @@
 """The keys of a Waves of Fight rule set, and the deck that they make."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from engine.core.rules import Rules, WrongKey
 from engine.core.words import did_you_mean, listed, quoted
-from engine.games.waves.rules.cards import FACES, MODIFIERS, WAVES, Wave
+from engine.games.waves.rules.cards import FACES, MODIFIERS, STOP, WAVE_NAMES, WAVES, Wave, plain
 from engine.games.waves.rules.effects import EFFECTS, Board, CardEffect
+from engine.table.spelling import is_forgotten, is_nothing
+
+MOST_WAVES, MOST_OWN, MOST_EFFECTS = 200, 16, 8
+_TAKEN = {plain(name.replace("-", " ")) for name in ("own", "card", STOP, *FACES, *MODIFIERS, *WAVE_NAMES)}
 
 
 class Modifier(BaseModel, frozen=True, strict=True, extra="forbid"):
     """A kind of modifier card."""
 
-    name: str
-    copies: int
-    does: tuple[str, ...]
+    name: str = Field(min_length=1, max_length=30, description="a name of 1 to 30 characters, in quotes")
+    copies: int = Field(ge=0, le=50, description="a whole number from 0 to 50")
+    does: tuple[str, ...] = Field(
+        min_length=1, max_length=MOST_EFFECTS, description=f'a list of 1 to {MOST_EFFECTS} effects, such as ["flip"]'
+    )
 
     @cached_property
     def effects(self) -> tuple[CardEffect, ...]:
@@ -29,7 +36,7 @@ class Modifier(BaseModel, frozen=True, strict=True, extra="forbid"):
 
     @property
     def sign(self) -> str:
-        return "".join(effect.sign for effect in self.effects)
+        return "".join(effect.sign for effect in self.effects[:2])
 
     @property
     def instant(self) -> bool:
@@ -37,10 +44,30 @@ class Modifier(BaseModel, frozen=True, strict=True, extra="forbid"):
         return self.name == "prevent"
 
     def blocked(self, board: Board) -> bool:
-        return board.prevented and not self.instant
+        return board.prevented and not self.instant and not self.effects[0].unblocks
 
     def text(self, rules: "WavesRules") -> str:
-        return " ".join(effect.text(rules.wide) for effect in self.effects)
+        first, *rest = (effect.text(rules.wide) for effect in self.effects)
+        passes = ["No prevent blocks this card."] if self.effects[0].unblocks else []
+        return " ".join([first, *(f"Then {text[0].lower()}{text[1:]}" for text in rest), *passes])
+
+    def fault(self, others: Iterable[str]) -> str:
+        """What is wrong with an own modifier, beside those with the other names."""
+        name, said, known = plain(self.name), f"The modifier {quoted(self.name)}", {*map(plain, others)}
+        if name.replace("-", " ") in _TAKEN or name in known:
+            return f"{said} has a name that means something already. Give it another."
+        unsafe = name[:1] in "=+-@'" or set(name) & set(',;?"') or is_nothing(name) or is_forgotten(name)
+        if unsafe or not self.name.isprintable() or self.name != " ".join(self.name.split()):
+            return f"{said} could not be read back from a log. Name it with letters, digits and single spaces."
+        cards = {*known, *map(plain, FACES), *MODIFIERS}
+        starts = {card.split()[0] for card in (*cards, name)}
+        if any(name.startswith(f"{card} ") and name[len(card) :].split()[0] in starts for card in cards):
+            return f"{said} would read as two cards in a hand. Join its words with hyphens."
+        if unknown := [effect for effect in self.does if effect not in EFFECTS]:
+            return f"{said} does {quoted(unknown[0])}, which is not an effect.{_hint(unknown[0], EFFECTS)}"
+        if sum(bool(effect.options) for effect in self.effects) > 1:
+            return f"{said} may have only one change-suit or change-value. Remove the other from its effects."
+        return ""
 
 
 class WavesRules(Rules):
@@ -57,8 +84,40 @@ class WavesRules(Rules):
     after_stop: Literal["unlimited", "one_card"] = Field(description='"unlimited" or "one_card"')
     modifiers: Literal["matching", "wide"] = Field(description='"matching" or "wide"')
     clash: Literal["second_last", "first_last", "cancel"] = Field(description='"second_last", "first_last" or "cancel"')
-    nobody: Literal["void", "replay"] = Field(description='"void" or "replay"')
+    nobody: Literal["void", "replay", "nearest"] = Field(description='"void", "replay" or "nearest"')
     win: Literal["majority", "most"] = Field(description='"majority" or "most"')
+    waves: tuple[str, ...] = Field(
+        tuple(map(str, WAVES)),
+        min_length=1,
+        max_length=MOST_WAVES,
+        description=f'a list of 1 to {MOST_WAVES} waves, such as ["highest hearts", "lowest sum", "7s win"]',
+    )
+    markers: dict[str, Annotated[int, Field(ge=1, le=20)]] = Field(
+        {}, description='a table of counts from 1 to 20, such as { "7s win" = 2 }'
+    )
+    tie_break: tuple[Literal["first", "trailing", "fewer_cards"], ...] = Field(
+        (), max_length=10, description='a list out of "first", "trailing" and "fewer_cards"'
+    )
+    max_plays: int | None = Field(None, ge=1, le=100, description="a whole number from 1 to 100")
+    keep_hand: bool = Field(False, description="true or false")
+    loser_draws: int = Field(0, ge=0, le=30, description="a whole number from 0 to 30")
+    modifier: tuple[Modifier, ...] = Field(
+        (), max_length=MOST_OWN, description=f"up to {MOST_OWN} rows [[modifier]], each with name, copies and does"
+    )
+
+    @field_validator("waves")
+    @classmethod
+    def _in_order(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        """The pile is shuffled, so its order must not tell two rule sets apart."""
+        order = {name: at for at, name in enumerate(WAVE_NAMES)}
+        return tuple(sorted(map(plain, names), key=lambda name: order.get(name, -1)))
+
+    @field_validator("markers")
+    @classmethod
+    def _beyond_one(cls, markers: dict[str, int]) -> dict[str, int]:
+        """A 1 takes back what the parent gave."""
+        named = {plain(name): n for name, n in markers.items()}
+        return {name: n for name, n in named.items() if n != 1 or name not in WAVE_NAMES}
 
     @property
     def seats(self) -> int:
@@ -71,7 +130,12 @@ class WavesRules(Rules):
     @cached_property
     def kinds(self) -> dict[str, Modifier]:
         """Every kind of modifier by its name, also those with no copies."""
-        return {name: Modifier(name=name, copies=self.modifier_cards[name], does=(name,)) for name in MODIFIERS}
+        built_in = (Modifier(name=name, copies=self.modifier_cards[name], does=(name,)) for name in MODIFIERS)
+        return {kind.name: kind for kind in (*built_in, *self.modifier)}
+
+    @cached_property
+    def plain_names(self) -> dict[str, str]:
+        return {plain(name): name for name in self.kinds}
 
     @property
     def in_deck(self) -> list[str]:
@@ -81,24 +145,61 @@ class WavesRules(Rules):
     def deck(self) -> tuple[str, ...]:
         return (*FACES, *(name for name, kind in self.kinds.items() for _ in range(kind.copies)))
 
-    @property
+    @cached_property
     def wave_deck(self) -> tuple[Wave, ...]:
-        return WAVES
+        return tuple(WAVE_NAMES[name] for name in self.waves)
+
+    def prize(self, card: Wave) -> int:
+        """The markers that a wave card gives."""
+        return self.markers.get(str(card), 1)
+
+    @property
+    def top_prize(self) -> int:
+        return max(self.markers.values(), default=1)
+
+    def plays_left(self, held: int, played: int) -> int:
+        return held if self.max_plays is None else min(held, self.max_plays - played)
 
     @property
     def majority(self) -> int:
         return self.rounds // 2 + 1
 
+    @property
+    def cards_needed(self) -> int:
+        """For the largest deals that could happen."""
+        if not self.reshuffle:
+            return 2 * self.hand_size * self.rounds + self.loser_draws * (self.rounds - 1)
+        # A loser who then wins with one card keeps the rest of the larger hand.
+        kept = max(self.loser_draws - 1, 0) if self.keep_hand and self.rounds > 2 else 0
+        return 2 * self.hand_size + self.loser_draws * (self.rounds > 1) + kept
+
     def check(self) -> None:
         for kind in self.modifier_cards:
             if kind not in MODIFIERS:
-                hint = did_you_mean(kind, MODIFIERS) or f" Use {listed(MODIFIERS, 'or')}."
-                raise WrongKey("modifier_cards", f'"modifier_cards" has {quoted(kind)}, which is not a modifier.{hint}')
-        needed = 2 * self.hand_size * (1 if self.reshuffle else self.rounds)
-        if needed > len(self.deck):
+                own = any(kind == other.name for other in self.modifier)
+                hint = ' Set its "copies" under [[modifier]].' if own else _hint(kind, MODIFIERS)
+                reason = f'"modifier_cards" has {quoted(kind)}, which is not a {"built-in " * own}modifier.{hint}'
+                raise WrongKey("modifier_cards", reason)
+        for name in self.waves:
+            if name not in WAVE_NAMES:
+                raise WrongKey("waves", f'"waves" has {quoted(name)}, which is not a wave.{_hint(name, WAVE_NAMES)}')
+        for name in self.markers:
+            if name not in self.waves:
+                hint = ' Add it to "waves", or give it 1 marker.' if name in WAVE_NAMES else _hint(name, self.waves)
+                raise WrongKey("markers", f'"markers" has {quoted(name)}, which is not among the waves.{hint}')
+        for card in self.modifier:
+            if fault := card.fault(other.name for other in self.modifier if other is not card):
+                raise WrongKey("modifier", fault)
+        if self.cards_needed > len(self.deck):
             fix = 'Lower "hand_size"' if self.reshuffle else 'Set "reshuffle" to true, lower "hand_size" or "rounds"'
+            extra = f' and "loser_draws" of {self.loser_draws}' if self.loser_draws else ""
             raise WrongKey(
                 "hand_size",
-                f'With a "hand_size" of {self.hand_size} the deals need {needed} cards, but the deck has '
-                f'{len(self.deck)}. {fix}, or add to "modifier_cards".',
+                f'With a "hand_size" of {self.hand_size}{extra} the deals need {self.cards_needed} cards, but the deck '
+                f'has {len(self.deck)}. {fix}, or add to "modifier_cards".',
             )
+
+
+def _hint(word: str, known: Iterable[str]) -> str:
+    names = list(dict.fromkeys(known))
+    return did_you_mean(word, names) or f" Use {listed(names, 'or')}."

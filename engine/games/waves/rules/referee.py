@@ -1,5 +1,6 @@
 """The order of play in The Waves of Fight: deal, wave, reveals, modifiers, scoring."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -8,11 +9,11 @@ from typing import Any, Final, Literal
 from engine.core.errors import Illegal, Unreadable
 from engine.core.referee import TABLE, Need, Outcome, Seat, Step
 from engine.core.words import count, listed, quoted
-from engine.games.waves.rules.cards import FACES, STOP, Hand, Wave, read_card, read_choice, read_wave
+from engine.games.waves.rules.cards import FACES, STOP, Hand, Wave, read_card, read_choice, read_hand, read_wave
 from engine.games.waves.rules.effects import Board, CardEffect
 from engine.games.waves.rules.history import Applied, Happening, Reason, Resolved, Revealed, Scored, Turned, WavesView
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import Verdict, compare, judge
+from engine.games.waves.rules.scoring import Entry, Race, compare, entries, favoured, judge
 
 BOTH = (0, 1)
 _WANTED = {"first": "the first player", "hand": "a deal", "wave": "a wave", "play": "a card", "choice": "a choice"}
@@ -34,6 +35,8 @@ class WavesState:
     """The round's latest reveal."""
     hands: tuple[tuple[str, ...] | None, ...] = (None, None)
     held: tuple[int, ...] = (0, 0)
+    played: tuple[int, ...] = (0, 0)
+    """Each seat's cards since the table was cleared."""
     board: Board | None = None
     wave_reason: Reason = "opening"
     stopped: tuple[bool, ...] = (False, False)
@@ -43,6 +46,10 @@ class WavesState:
     applied: tuple[Applied, ...] = ()
     """What the first of the unresolved modifiers has done so far."""
     markers: tuple[int, ...] = (0, 0)
+    loser: Seat | None = None
+    """Of the last round that ended."""
+    champion: Seat | None = None
+    """The first to reach a majority."""
     history: tuple[Happening, ...] = ()
 
     def _copy(self) -> "WavesState":
@@ -89,9 +96,13 @@ class WavesState:
     def deal(self, rng: Random) -> Step:
         if self.awaits != "hand":
             return Step(str(self.awaits), self.round, self.turn, {TABLE: rng.choice(self.options(TABLE))})
-        size = self.rules.hand_size
-        cards = rng.sample(self.rules.deck if self.rules.reshuffle else self.deck, 2 * size)
-        return Step("hand", self.round + 1, 0, {0: Hand(cards[:size]), 1: Hand(cards[size:])})
+        kept, pile = self._kept(), self._pile()
+        for card in (*kept[0], *kept[1]):
+            pile.remove(card)
+        first, second = (size - len(hand) for size, hand in zip(self._sizes(), kept, strict=True))
+        cards = rng.sample(pile, first + second)
+        hands = {0: Hand((*kept[0], *cards[:first])), 1: Hand((*kept[1], *cards[first:]))}
+        return Step("hand", self.round + 1, 0, hands)
 
     def apply(self, step: Step) -> "WavesState":
         """A decided game needs nothing more, but accepts the deal of a round that is played anyway."""
@@ -118,37 +129,55 @@ class WavesState:
     def view(self, seat: Seat | None) -> WavesView:
         hand, options = (None, ()) if seat is None else (self.hands[seat], self.options(seat))
         return WavesView._make((
-            self.rules, seat, hand, self.held, self.first, self.round, self.turn, self.board, self.stopped,
-            self.markers, self.resolving, self.history, options, self.awaits is None,
+            self.rules, seat, hand, self.held, self.played, self.first, self.round, self.turn, self.board,
+            self.stopped, self.markers, self.resolving, self.history, options, self.awaits is None, self.outcome(),
         ))  # fmt: skip
 
     def outcome(self) -> Outcome:
-        if self.awaits is None or max(self.markers) >= self.rules.majority:
-            return judge(self.rules, self.markers)
-        return Outcome(False, self.markers)
+        if self.champion is not None:
+            return Outcome(True, self.markers, (self.champion,))
+        return judge(self.rules, self.markers) if self.awaits is None else Outcome(False, self.markers)
+
+    def _kept(self) -> list[tuple[str, ...]]:
+        """The cards that are known to stay in each hand."""
+        return [hand if hand and self.rules.keep_hand else () for hand in self.hands]
+
+    def _pile(self) -> list[str]:
+        """What the next hands are made of, kept cards included."""
+        return list(self.rules.deck if self.rules.reshuffle else sum(self._kept(), self.deck))
+
+    def _sizes(self) -> tuple[int, ...]:
+        rules = self.rules
+        sizes = [rules.hand_size + rules.loser_draws * (seat == self.loser) for seat in BOTH]
+        return tuple(map(max, sizes, self.held) if rules.keep_hand else sizes)
 
     def _deal(self, hands: Mapping[Seat, Sequence[str] | None]) -> None:
-        size = self.rules.hand_size
+        sizes, kept, deck = self._sizes(), self._kept(), self._pile()
         self.round, self.turn = self.round + 1, 0
-        deck = list(self.rules.deck if self.rules.reshuffle else self.deck)
         self.hands = tuple([None if (hand := hands.get(seat)) is None else tuple(hand) for seat in BOTH])
         for seat, hand in enumerate(self.hands):
-            if hand is not None and len(hand) != size:
-                reason = f"{{who}} is dealt {count(len(hand), 'card')}{{where}}, but a hand has {size}."
+            if hand is not None and len(hand) != sizes[seat]:
+                whose = "a hand" if sizes[seat] == self.rules.hand_size else "by the rules this hand"
+                reason = f"{{who}} is dealt {count(len(hand), 'card')}{{where}}, but {whose} has {sizes[seat]}."
+                raise Illegal(f"{reason} List the whole hand, or leave it empty.", seat)
+            if kept[seat] and hand and (lost := Counter(kept[seat]) - Counter(hand)):
+                reason = f"{{who}}'s hand{{where}} lacks {listed(lost)}, kept from the round before."
                 raise Illegal(f"{reason} List the whole hand, or leave it empty.", seat)
             for card in hand or ():
                 try:
                     deck.remove(card)
                 except ValueError:
                     raise self._not_in_deck(seat, card, "is dealt") from None
-        self.deck, self.held = tuple(deck), (size, size)
+        self.deck, self.held = tuple(deck), sizes
         self._clear_table("opening")
 
     def _clear_table(self, reason: Reason) -> None:
         self.awaits, self.board, self.wave_reason, self.must_play = "wave", None, reason, True
-        self.stopped = (not self.held[0], not self.held[1])
+        self.stopped, self.played = (not self.held[0], not self.held[1]), (0, 0)
 
     def _turn_wave(self, wave: Wave) -> None:
+        if wave not in self.rules.wave_deck:
+            raise Illegal(f'The wave "{wave}" is turned{{where}}, but these rules lack it. Check it, and the rule set.')
         if wave not in self.waves_left:
             past = next((h for h in reversed(self.history) if isinstance(h, Turned) and h.board.card == wave), None)
             raise Illegal(
@@ -184,7 +213,7 @@ class WavesState:
                     "must play one. Write the card that was played.",
                     seat,
                 )
-            if card == STOP or not self.held[seat]:
+            if card == STOP or not self.rules.plays_left(self.held[seat], self.played[seat]):
                 self.stopped = _with(self.stopped, seat, True)
         self.turn += 1
         self.must_play = False
@@ -193,15 +222,14 @@ class WavesState:
         self.board, kinds = self.board._replace(tables=tables), self.rules.kinds
         early = 1 - self.first if self.rules.clash == "first_last" else self.first
         self.unresolved = tuple(sorted(played, key=lambda move: (not kinds[move[1]].instant, move[0] != early)))
-        if self.rules.clash == "cancel" and len(played) == 2 and not kinds[self.unresolved[0][1]].instant:
-            self._resolved("the other modifier")
-            self._resolved("the other modifier")
-        self._resolve()
+        self._resolve(cancelled=self.rules.clash == "cancel" and len(played) == 2)
 
     def _out_of_turn(self, seat: Seat, card: str | None) -> Illegal:
         if card is None:
             return Illegal("{who} is still in{where}, and must play a card or stop.", seat)
         why = "has stopped, and stopping is final" if self.held[seat] else "has no cards left"
+        if self.played[seat] == self.rules.max_plays:
+            why = f"has played the {count(self.played[seat], 'card')} allowed"
         return Illegal(f"{{who}} plays {card}{{where}}, but {why}. Remove this card, or correct an earlier row.", seat)
 
     def _take(self, seat: Seat, card: str) -> None:
@@ -218,6 +246,7 @@ class WavesState:
         else:
             self.hands = _with(self.hands, seat, rest)
         self.held = _with(self.held, seat, self.held[seat] - 1)
+        self.played = _with(self.played, seat, self.played[seat] + 1)
 
     def _not_in_deck(self, seat: Seat, card: str, verb: str) -> Illegal:
         start, copies = f"{{who}} {verb} {card}{{where}}, but", self.rules.deck.count(card)
@@ -230,13 +259,15 @@ class WavesState:
                 return Illegal(reason, seat, (past.round, past.turn))
         return Illegal(f"{start} the deck's only {card} is already in a hand. Correct one of the two.", seat)
 
-    def _resolve(self) -> None:
+    def _resolve(self, cancelled: bool = False) -> None:
         """Resolve the turn's modifiers, pausing for an effect that needs a choice or a new wave."""
         while self.unresolved:
             assert self.board is not None
             (seat, kind), effects = self.unresolved[0], self.resolving
             if not self.applied and self.rules.kinds[kind].blocked(self.board):
                 self._resolved("prevent")
+            elif cancelled and not self.rules.kinds[kind].instant:
+                self._resolved("the other modifier")
             elif not effects:
                 self._resolved()
             elif idle := effects[0].idle(self.board, seat, self.rules.wide):
@@ -281,21 +312,27 @@ class WavesState:
         self.awaits = "play"
         all_done = self.last_turn or all(self.stopped)
         if all_done or self.board.wave.goal == "number":
-            verdict, winner = compare(self.board, self.rules.counts)
-            if all_done or verdict == "tied":
-                self._score(self.board, verdict, winner)
+            a, b = entries(self.board, self.rules)
+            if all_done or (a.meets and b.meets):
+                self._score(self.board, (a, b))
 
-    def _score(self, board: Board, verdict: Verdict, winner: Seat | None) -> None:
-        rules = self.rules
+    def _score(self, board: Board, both: tuple[Entry, Entry]) -> None:
+        rules, (verdict, winner), tie_break = self.rules, compare(*both), ""
+        if verdict == "tied":
+            tie_break, winner = favoured(rules, Race(self.first, self.markers, self.played))
+            verdict = "won" if tie_break else verdict
         replayed = any(self.held) and (verdict == "tied" or (verdict == "nobody" and rules.nobody == "replay"))
-        self.history += (Scored(self.round, self.turn, board, verdict, winner, not replayed),)
+        prize = 0 if winner is None else rules.prize(board.card)
+        self.history += (Scored(self.round, self.turn, board, verdict, winner, not replayed, both, tie_break, prize),)
         if replayed:
             self._clear_table("replay")
             return
+        self.loser = None if winner is None else 1 - winner
         if winner is not None:
-            self.markers = _with(self.markers, winner, self.markers[winner] + 1)
-        over = self.round == rules.rounds or max(self.markers) >= rules.majority
-        self.awaits = None if over else "hand"
+            self.markers = _with(self.markers, winner, self.markers[winner] + prize)
+            if self.champion is None and self.markers[winner] >= rules.majority:
+                self.champion = winner
+        self.awaits = None if self.round == rules.rounds or self.champion is not None else "hand"
 
 
 def _with(pair: tuple[Any, ...], seat: Seat, value: object) -> tuple[Any, ...]:
@@ -309,13 +346,13 @@ def start(rules: WavesRules) -> WavesState:
 def read(rules: WavesRules, kind: str, text: str) -> Any:
     match kind:
         case "play":
-            return read_card(text)
+            return read_card(text, rules.plain_names)
         case "wave":
             return read_wave(text)
         case "choice":
             return read_choice(text)
         case "hand":
-            return Hand(read_card(word) for word in text.split())
+            return read_hand(text, rules.plain_names)
     if text not in ("0", "1"):
         raise Unreadable(f"{quoted(text)} is not a seat.")
     return int(text)

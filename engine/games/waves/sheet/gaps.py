@@ -8,6 +8,7 @@ from typing import cast
 from engine.core.errors import FacedownError, Illegal
 from engine.core.record import Moment
 from engine.core.referee import TABLE
+from engine.core.words import count
 from engine.games.waves.rules import referee
 from engine.games.waves.rules.cards import STOP
 from engine.games.waves.rules.keys import WavesRules
@@ -22,10 +23,10 @@ MOST_GAMES = 500
 def filled(replay: Replay, read: Callable[[Replay, Sequence[Row]], None]) -> Sequence[Row]:
     """The rows with their gaps filled, if only one game fits. Otherwise, the rows before the first gap."""
     rows = list(replay.rows)
-    gaps = [at for at, row in enumerate(rows) if is_forgotten(row.card) or _lacks_choice(row)]
+    rules = cast(referee.WavesState, replay.state).rules
+    gaps = [at for at, row in enumerate(rows) if is_forgotten(row.card) or _lacks_choice(rules, row)]
     if not gaps:
         return rows
-    rules = cast(referee.WavesState, replay.state).rules
     guesses = [_guesses(replay, rows[at], rules) for at in gaps]
     fitting: dict[str, tuple[Sequence[Row], Replay]] = {}
     for guess in product(*guesses) if prod(map(len, guesses)) <= MOST_GAMES else ():
@@ -40,13 +41,13 @@ def filled(replay: Replay, read: Callable[[Replay, Sequence[Row]], None]) -> Seq
     if len(fitting) != 1:
         return _before(replay, min((rows[at] for at in gaps), key=lambda row: (row.round, row.turn)))
     [(only, _)] = fitting.values()
-    for at in gaps:
-        _mark(replay, rows[at], only[at])
+    _mark(replay, [(rows[at], only[at]) for at in gaps])
     return only
 
 
-def _lacks_choice(row: Row) -> bool:
-    return is_forgotten(row.choice) or (row.card.endswith("?") and spelling.is_play(row.card))
+def _lacks_choice(rules: WavesRules, row: Row) -> bool:
+    asked = row.card.endswith("?") and (spelling.is_play(row.card) or spelling.card(rules, row.card))
+    return is_forgotten(row.choice) or bool(asked)
 
 
 def _guesses(replay: Replay, row: Row, rules: WavesRules) -> list[Row]:
@@ -70,13 +71,23 @@ def _guesses(replay: Replay, row: Row, rules: WavesRules) -> list[Row]:
     ]
 
 
-def _mark(replay: Replay, gap: Row, row: Row) -> None:
-    kind = "choice" if not is_forgotten(gap.card) else "play" if row.player else "wave"
-    replay.marks[Moment(kind, row.round, row.turn, replay.seats.get(row.player, TABLE))] = "worked out"
-    what = f"{row.player}'s {'choice' if kind == 'choice' else 'card'}" if row.player else "The wave"
-    value = row.choice if kind == "choice" else row.card
-    text = f"{what}{replay.where(row)}, turn {row.turn} is worked out: only {value} fits."
-    replay.remarks.append(Remark(row.place, text))
+def _mark(replay: Replay, filled_in: Sequence[tuple[Row, Row]]) -> None:
+    """Gaps of one kind get one remark, however many they are."""
+    by_kind: dict[str, list[Row]] = {}
+    for gap, row in filled_in:
+        kind = "choice" if not is_forgotten(gap.card) else "play" if row.player else "wave"
+        replay.marks[Moment(kind, row.round, row.turn, replay.seats.get(row.player, TABLE))] = "worked out"
+        by_kind.setdefault(kind, []).append(row)
+    for kind, (row, *more) in by_kind.items():
+        thing = "card" if kind == "play" else kind
+        what, value = (
+            f"{row.player}'s {thing}" if row.player else "The wave",
+            row.choice if kind == "choice" else row.card,
+        )
+        text = f"{what}{replay.where(row)}, turn {row.turn} is worked out: only {value} fits."
+        if more:
+            text += f" So {'is' if len(more) == 1 else 'are'} {count(len(more), f'more {thing}')} of that game."
+        replay.remarks.append(Remark(row.place, text))
 
 
 def _before(replay: Replay, gap: Row) -> list[Row]:

@@ -6,7 +6,7 @@ from typing import cast
 from engine.core.errors import FacedownError, Illegal, Unreadable
 from engine.core.record import Record
 from engine.core.referee import TABLE, Score, Seat, Step
-from engine.core.words import listed, quoted
+from engine.core.words import count, listed, quoted
 from engine.games.waves.rules import referee
 from engine.games.waves.rules.cards import STOP
 from engine.games.waves.rules.history import Resolved, Scored, Turned
@@ -44,7 +44,7 @@ def games_in(rules: WavesRules, rows: Sequence[Row]) -> list[list[Row]]:
 
 
 def could_score(rules: WavesRules, scores: Sequence[Score]) -> bool:
-    return all(score >= 0 and score == int(score) for score in scores) and sum(scores) <= rules.rounds
+    return all(score >= 0 and score == int(score) for score in scores) and sum(scores) <= rules.rounds * rules.top_prize
 
 
 def begin(rules: WavesRules, label: str, rows: Sequence[Row]) -> Replay:
@@ -213,7 +213,8 @@ def _turn_wave(replay: Replay, row: Row, quietly: bool = False) -> Row | None:
 def _reveal(replay: Replay, plays: dict[Seat, Row]) -> None:
     state, first = _state(replay), next(iter(plays.values()))
     cards = {seat: replay.value("play", row.card, row) for seat, row in plays.items()}
-    if state.awaits == "wave":
+    capped = state.rules.max_plays and state.wave_reason == "replay" and set(cards.values()) == {STOP}
+    if state.awaits == "wave" and not capped:
         raise _wave_missing(replay, first)
     # Writing "stop" again for a player who is already out says nothing new.
     cards = {
@@ -226,6 +227,8 @@ def _reveal(replay: Replay, plays: dict[Seat, Row]) -> None:
     if state.awaits != "play":
         row = plays[next(iter(cards))]
         reason = f"{row.player} plays {row.card}{replay.where(row)}, but the round is over."
+        if state.played[next(iter(cards))] == state.rules.max_plays:
+            reason += f" Each may play {count(state.rules.max_plays, 'card')}."
         raise Illegal.at(row.place, f"{reason} Remove this card, or correct an earlier row.")
     cards = dict.fromkeys(state.still_in, STOP) | cards
     replay.take(Step("play", state.round, state.turn + 1, cards), plays, first)
@@ -234,7 +237,7 @@ def _reveal(replay: Replay, plays: dict[Seat, Row]) -> None:
 def _choose(replay: Replay, plays: dict[Seat, Row], unfinished: bool = False) -> None:
     while (need := replay.state.need()) and need.kind == "choice":
         row = plays[need.seats[0]]
-        text = spelling.choice_in(row.card) if is_nothing(row.choice) else row.choice
+        text = spelling.choice_in(_state(replay).rules, row.card) if is_nothing(row.choice) else row.choice
         if unfinished and not text:
             return
         replay.take(need.met({need.seats[0]: replay.value("choice", text, row) if text else None}), plays, row)

@@ -1,6 +1,7 @@
 """Cards, waves and modifiers as people write them: "9♠", "High spades", "4's", "Suit > clubs", "pass"."""
 
 import re
+from functools import partial
 from typing import Any
 
 from engine.core.errors import Ambiguous, Unreadable
@@ -30,8 +31,8 @@ def read(rules: WavesRules, kind: str, text: str) -> Any:
     try:
         return referee.read(rules, kind, text)
     except Unreadable:
-        readers = {"play": _card, "wave": wave, "choice": _choice, "hand": _hand}
-        if (found := readers[kind](text)) is None:
+        loose = {"play": partial(card, rules), "wave": wave, "choice": _choice, "hand": partial(_hand, rules)}
+        if (found := loose[kind](text)) is None:
             raise
         return found
 
@@ -43,9 +44,30 @@ def is_play(text: str) -> bool:
         return True
 
 
-def choice_in(text: str) -> str:
+def choice_in(rules: WavesRules, text: str) -> str:
     """The suit or number that is written in one cell with its modifier, as in "Suit > clubs"."""
-    return (_modifier(text) or ("", ""))[1]
+    return (_own(rules, text) or _modifier(text) or ("", ""))[1]
+
+
+def card(rules: WavesRules, text: str) -> str | None:
+    """A designer's own name comes first: their "shield" is not our word for prevent."""
+    own = _own(rules, text)
+    return own[0] if own else _card(text)
+
+
+def _own(rules: WavesRules, text: str) -> tuple[str, str] | None:
+    """An own modifier, with whatever choice is written after it."""
+    written = _words(text)
+    for kind in sorted(rules.modifier, key=lambda kind: -len(kind.name)):
+        name = _words(kind.name)
+        rest = " ".join(written[len(name) :])
+        if name and written[: len(name)] == name and (not rest or (kind.options and _choice(rest))):
+            return kind.name, rest
+    return None
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in spelling.words(text) if word not in "→⇒➔➜"]
 
 
 def _card(text: str) -> str | None:
@@ -69,7 +91,7 @@ def _number_card(text: str) -> str | None:
 
 def _modifier(text: str) -> tuple[str, str] | None:
     """A modifier or a stop, with whatever choice is written after it."""
-    spaced = re.sub(r"\bchange(?=[a-z]{4})", "change ", " ".join(w for w in spelling.words(text) if w not in "→⇒➔➜"))
+    spaced = re.sub(r"\bchange(?=[a-z]{4})", "change ", " ".join(_words(text)))
     rest = " ".join(_FILLER.sub(" ", spaced).split())
     for kind, pattern in _KINDS:
         left, found = re.subn(rf"\b({pattern})\b", "", rest)
@@ -103,15 +125,20 @@ def wave(text: str) -> Wave | None:
             continue
         parts.remove(named[0])
         suit = spelling.suit(parts[0]) if len(parts) == 1 else None
-        if suit or parts in ([], ["v"]):
-            return Wave("highest" if goal == "highest" else "lowest", suit)
+        summed = len(parts) == 1 and parts[0] in ("sum", "sums", "total", "totals", "σ", "∑")
+        if suit or summed or parts in ([], ["v"]):
+            return Wave("highest" if goal == "highest" else "lowest", suit, summed=summed)
         return None
     number = _choice(" ".join(parts)) or _number(text)
     return Wave("number", number=number) if isinstance(number, int) and number in NUMBERS else None
 
 
-def _hand(text: str) -> Hand | None:
+def _hand(rules: WavesRules, text: str) -> Hand | None:
     """Cards are parted by commas, or else by spaces."""
-    joined = re.sub(r"(?i)\b(change|re) ", r"\1-", text)
-    cards = [_card(part) for part in (re.split("[,;]", text) if re.search("[,;]", text) else joined.split()) if part]
-    return Hand(card for card in cards if card) if all(cards) else None
+    joined = text
+    for name in sorted(rules.kinds, key=len, reverse=True):
+        joined = re.sub(rf"(?i)(?<!\S){re.escape(name)}(?!\S)", lambda found: found[0].replace(" ", "-"), joined)
+    joined = re.sub(r"(?i)\b(change|re) ", r"\1-", joined)
+    parts = re.split("[,;]", text) if re.search("[,;]", text) else joined.split()
+    cards = [card(rules, part) for part in parts if part]
+    return Hand(one for one in cards if one) if all(cards) else None
