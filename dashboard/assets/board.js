@@ -1,6 +1,8 @@
 // The table of a game in play. The server draws it; this shows the drawing and sends back each press.
 
 const RESEND_MS = 1000;
+const REST_MS = 800;
+const BOUNCE_MS = 120;
 const SLOW_MS = 4000;
 const SLOW = "Waiting for Facedown to answer. Every move that you saw played is safe.";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -48,19 +50,29 @@ class Board {
     this.problem.className = "fd-problem";
     this.problem.role = "alert";
     this.waiting = [];
+    this.resting = [];
     parent.closest("[data-testid=stMain]")?.scrollTo(0, 0);
-    this.root.onclick = (event) => {
-      const button = event.target.closest("button[data-act]");
-      // The second half of a double click would land on the next turn.
-      const again = event.detail > 1 && button?.dataset.act !== "undo";
-      if (button && !again) this.press(button, event.detail === 0);
-    };
+    this.root.onpointerdown = (event) => (this.touching = event.pointerType !== "mouse");
+    this.root.onclick = (event) => this.click(event);
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
   }
 
+  click(event) {
+    const button = event.target.closest("button[data-act]");
+    if (!button || button.ariaDisabled) return;
+    // The second half of a double click would land on the next turn. A scorekeeper's may be for this turn's next seat.
+    const sameTurn = this.last?.step === this.data.step && this.last.act === "move" && button.dataset.act === "move";
+    const meant = button.dataset.act === "undo" || (sameTurn && Date.now() - this.pressedAt > BOUNCE_MS);
+    if (event.detail > 1 && !meant) return;
+    const finger = event.detail && this.touching ? [event.clientX, event.clientY] : null;
+    this.press(button, { clicked: true, focused: event.detail === 0, finger });
+  }
+
   key(event) {
-    const busy = "input, textarea, select, [role=dialog], [contenteditable]";
+    const busy = "input, textarea, select, [contenteditable]";
+    const dialogs = document.querySelectorAll("[role=dialog], [data-testid=stPopoverBody]");
+    if ([...dialogs].some((dialog) => dialog.getClientRects().length)) return;
     if (event.repeat && this.root.contains(event.target) && event.key === "Enter") event.preventDefault();
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(busy)) return;
     const arrow = ARROWS[event.key];
@@ -75,16 +87,20 @@ class Board {
     );
     if (!button) return;
     event.preventDefault();
-    this.press(button, false);
+    this.press(button, {});
   }
 
   // One press at a time for each seat. A scorekeeper's press for another seat waits its turn.
-  press(button, focused) {
-    const { act, seat, value } = button.dataset;
-    if (this.waiting.some((other) => act !== "move" || other.act !== "move" || other.seat === seat)) return;
+  press(button, how) {
+    const { act, value } = button.dataset;
+    const blocked = (seat) => this.waiting.some((one) => act !== "move" || one.act !== "move" || one.seat === seat);
+    const { then } = button.parentElement.dataset;
+    const seat = then && blocked(button.dataset.seat) ? then : button.dataset.seat;
+    if (blocked(seat)) return;
     const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    this.waiting.push({ id, act, seat, value, step: this.data.step, version: this.data.version });
-    Object.assign(this, { refocus: focused, pressedAt: Date.now() });
+    const last = { id, act, seat, value, step: this.data.step, version: this.data.version };
+    this.waiting.push(last);
+    Object.assign(this, { last, how, pressedAt: Date.now() });
     this.markWaiting();
     if (this.waiting.length === 1) this.send();
   }
@@ -97,6 +113,18 @@ class Board {
         button.classList.toggle("fd-pressed", button.dataset.value === value);
       }
     }
+  }
+
+  // What a second tap would hit takes none for a moment: all of a screen that changes hands, or the next turn's
+  // button that has come under the finger.
+  rest() {
+    const { clicked, finger } = this.how;
+    const passed = this.last.act === "uncover" || this.root.querySelector(".fd-cover");
+    const under = finger && this.last.step !== this.data.step && document.elementFromPoint(...finger);
+    const buttons = [...this.root.querySelectorAll("button:not([data-act=undo])")];
+    this.resting = buttons.filter((button) => (passed ? clicked : under && button.contains(under)));
+    clearTimeout(this.waking);
+    this.waking = setTimeout(() => this.resting.splice(0).forEach((button) => (button.ariaDisabled = null)), REST_MS);
   }
 
   // A press is sent until it is answered. The server takes it once.
@@ -120,11 +148,13 @@ class Board {
     this.root.dataset.step = data.step;
     this.root.dataset.version = data.version;
     this.markWaiting();
+    if (answered) this.rest();
+    this.resting.forEach((button) => (button.ariaDisabled = "true"));
     if (!answered) return;
     this.problem.textContent = data.problem;
     this.send();
     const active = document.activeElement;
-    if (this.refocus && (active.disabled || !this.root.contains(active))) {
+    if (this.how.focused && (active.disabled || !this.root.contains(active))) {
       this.root.querySelector("button:enabled:not([data-act=undo])")?.focus({ preventScroll: true });
     }
   }

@@ -9,7 +9,8 @@ from dashboard.shell import frame
 from engine.play import moves
 from engine.play.sitting import Sitting
 
-_WATCH_SECONDS = 0.5
+_WATCH_SECONDS = {"devices": 0.5, "scorekeeper": 1}
+"""How often a screen looks for what another device has played."""
 
 
 @cache
@@ -23,8 +24,7 @@ def _page(sitting: Sitting) -> tuple[bool, bool]:
 
 
 def show_board(sitting: Sitting) -> None:
-    watch = _WATCH_SECONDS if sitting.game.way == "devices" else None
-    st.fragment(_board, run_every=watch)(sitting, _page(sitting))
+    st.fragment(_board, run_every=_WATCH_SECONDS.get(sitting.game.way))(sitting, _page(sitting))
 
 
 def _board(sitting: Sitting, page: tuple[bool, bool]) -> None:

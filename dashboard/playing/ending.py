@@ -5,8 +5,7 @@ import streamlit as st
 from dashboard.playing.tools import leave
 from dashboard.shell import address, frame, navigation
 from dashboard.widgets.ratings import ask_ratings
-from dashboard.widgets.table import show_table
-from engine.play import hosting
+from engine.play import hosting, screens
 from engine.play.sitting import Sitting
 from engine.review.bid_review import solvable
 from engine.store.loading import load_games
@@ -27,10 +26,11 @@ def offer_saving(sitting: Sitting) -> None:
 
 
 def _offer_rematch(sitting: Sitting) -> None:
-    """On a device each, the button says when another player has started it."""
+    """The button says when another device has started it."""
     with frame.no_tracebacks():
         game, store = sitting.game, sitting.store
-        label = "Join the rematch" if game.live_id in hosting.rematched and game.way == "devices" else "Rematch"
+        begun = (game.live_id, game.seed) in hosting.rematched and game.way != "screen"
+        label = "Join the rematch" if begun else "Rematch"
         if st.button(label, key="rematch", type="primary", icon=":material/replay:"):
             again = hosting.rematch(store, game)
             address.change({"table": again.live_id} if sitting.own is None else {"seat": again.tokens[sitting.own]})
@@ -44,10 +44,10 @@ def show_ending(sitting: Sitting, host: bool) -> None:
     if record is None:
         st.info("This game was abandoned before its first reveal, so there was nothing to keep.")
     elif not record.outcome().finished:
-        st.info("This game was abandoned. The turns that were played are kept, as an unfinished game.")
+        st.info("This game was abandoned. It is kept as an unfinished game, with no winner.")
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="content"):
-            st.fragment(_offer_rematch, run_every=_WATCH_SECONDS if game.way == "devices" else None)(sitting)
+            st.fragment(_offer_rematch, run_every=None if game.way == "screen" else _WATCH_SECONDS)(sitting)
         if host:
             st.button("New game", on_click=leave)
         if host and record:
@@ -57,5 +57,5 @@ def show_ending(sitting: Sitting, host: bool) -> None:
                 query = {**query, "review": "1"}
                 st.page_link(games, label="Review the bids", icon=":material/insights:", query_params=query)
     if record:
-        show_table(record.state.view(sitting.seat), record.players)
+        st.html(screens.ending(record))
         ask_ratings(store, game.game_id or 0, None if sitting.own is None else [sitting.own])

@@ -6,7 +6,7 @@ from dashboard.playing import links
 from dashboard.playing.board import show_board
 from dashboard.playing.ending import offer_saving, show_ending
 from dashboard.playing.setup import show_setup
-from dashboard.playing.tools import leave, show_tools
+from dashboard.playing.tools import leave, show_note, show_tools
 from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
@@ -24,6 +24,7 @@ def show_play(host: bool) -> None:
     token, table = st.query_params.get("seat"), address.whole_number("table")
     if host and token is None and table is None:
         st.session_state.pop("sitting", None)
+        st.session_state.pop("noting", None)
         show_setup(user_store())
         return
     if not host and token is None:
@@ -38,6 +39,7 @@ def show_play(host: bool) -> None:
         if host:
             st.button("Back to the games", on_click=leave)
         return
+    show_note(sitting)
     frame.style("table.css")
     frame.style("board.css")
     with st.container(key="table", gap="xsmall"):
@@ -54,6 +56,7 @@ def _sitting(place: int | str) -> Sitting:
     known: tuple[int | str, Sitting] | None = st.session_state.get("sitting")
     if known and known[0] == place:
         known[1].refresh()
+        known[1].cover()
         return known[1]
     store = user_store()
     sitting = Sitting(store, place) if isinstance(place, int) else Sitting(store, *hosting.seat_of(store, place))
@@ -66,9 +69,9 @@ def _show_game(sitting: Sitting) -> None:
     show_tools(sitting)
     with st.container():
         if game.way == "devices" and sitting.own is None:
-            links.show_seat_links(game)
+            links.show_seat_links(sitting)
         if game.way == "scorekeeper" and moves.asked(game) is None:
             offer_saving(sitting)
     show_board(sitting)
     if game.way == "scorekeeper":
-        links.offer_phone(game)
+        links.offer_phone(sitting)

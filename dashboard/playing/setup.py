@@ -1,6 +1,6 @@
 """Starting a game, and the games that wait to be finished."""
 
-import datetime as dt
+import threading
 from typing import NamedTuple
 
 import streamlit as st
@@ -21,6 +21,7 @@ from engine.store.live import Unfinished, Way
 
 _PERSON = "A person"
 _LISTED = 2
+_starting = threading.Lock()
 
 
 class _Way(NamedTuple):
@@ -43,7 +44,7 @@ def show_setup(store: Store) -> None:
     st.caption("Play here, or keep score for a real table. Every game joins your record.")
     with store.read() as con:
         book, waiting, recent = rule_sets.rulebook(con), live.unfinished(con), live.latest_names(con)
-        playtest = live.latest_playtest(con, dt.date.today()) or ""
+        playtest = live.latest_playtest(con, live.evening(con)) or ""
     if waiting:
         _list_unfinished(store, waiting)
         st.subheader("New game", anchor=False)
@@ -54,10 +55,17 @@ def show_setup(store: Store) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session = st.text_input("Playtest (optional)", playtest, 80, placeholder="Friday night", width=160)
         starting = st.button("Start game", type="primary", icon=":material/play_arrow:", width=180)
-    if starting:
-        with frame.no_tracebacks():
-            address.change({"table": hosting.start(store, rules, _WAYS[title].way, players, session).live_id})
-            st.rerun()
+    # Each half of a double click runs the page, perhaps side by side. Both lead to the one game.
+    started: list[int] = st.session_state.setdefault("started", [])
+    if not starting:
+        started.clear()
+        return
+    with frame.no_tracebacks():
+        with _starting:
+            if not started:
+                started.append(hosting.start(store, rules, _WAYS[title].way, players, session).live_id)
+        address.change({"table": started[0]})
+        st.rerun()
 
 
 def _choose_rules(book: Rulebook) -> Rules:
@@ -88,7 +96,7 @@ def _choose_players(rules: Rules, title: str, names: list[str]) -> list[Player]:
     for seat in range(rules.seats):
         column = st.container(horizontal=True, vertical_alignment="bottom", wrap=False, width=560)
         kinds = [_PERSON, *game.bots]
-        usual = game.sample_bots[-seat] if seat and title == "Against bots" else _PERSON
+        usual = game.sample_bots[-seat % len(game.sample_bots)] if seat and title == "Against bots" else _PERSON
         kind = _PERSON
         if _WAYS[title].way != "scorekeeper":
             kind = column.selectbox(

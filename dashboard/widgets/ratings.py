@@ -27,24 +27,32 @@ def ask_ratings(store: Store, game_id: int, seats: Collection[int] | None = None
 
 
 def _ask(store: Store, game_id: int, name: str, rating: Rating) -> None:
-    key = f"rating-{game_id}-{rating.seat}"
+    """Another device may rate for the same player meanwhile, so only what was changed on this form is saved."""
+    key, state = f"rating-{game_id}-{rating.seat}", st.session_state
+
+    def fill(rating: Rating) -> None:
+        marks = {part: mark if (mark := getattr(rating, part)) in remarks.SCALE else None for part in _ASKED}
+        state[f"{key}-shown"] = shown = {**marks, "comment": rating.comment or ""}
+        state.update({f"{key}-{part}": value for part, value in shown.items()})
 
     def save() -> None:
         with no_tracebacks():
+            given = {part: state[f"{key}-{part}"] for part in state[f"{key}-shown"]}
+            changed = {part: value for part, value in given.items() if value != state[f"{key}-shown"][part]}
             with store.write() as con:
-                given = (st.session_state[f"{key}-{part}"] for part in (*_ASKED, "comment"))
-                remarks.rate(con, game_id, Rating(rating.seat, *given))
-            st.session_state[f"{key}-saved"] = True
+                stored = next((now for _, now in remarks.raters(con, game_id) if now.seat == rating.seat), rating)
+                remarks.rate(con, game_id, merged := stored._replace(**changed))
+            fill(merged)
+            state[f"{key}-saved"] = True
 
+    if f"{key}-comment" not in state:
+        fill(rating)
     with st.form(key):
         st.markdown(f"**{plain(name)}**")
         scales = st.container(horizontal=True, gap="medium")
         for part, label in _ASKED.items():
-            given = getattr(rating, part)
-            scales.segmented_control(
-                label, remarks.SCALE, default=given if given in remarks.SCALE else None, key=f"{key}-{part}"
-            )
-        st.text_area(plain(f"Comment from {name}"), rating.comment or "", height=68, key=f"{key}-comment")
+            scales.segmented_control(label, remarks.SCALE, key=f"{key}-{part}")
+        st.text_area(plain(f"Comment from {name}"), height=68, key=f"{key}-comment")
         st.form_submit_button(plain(f"Save ratings from {name}"), on_click=save, key=f"{key}-save")
         if st.session_state.pop(f"{key}-saved", False):
             st.success("Saved. Thank you.")

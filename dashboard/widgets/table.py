@@ -8,17 +8,18 @@ import streamlit as st
 from dashboard.shell import frame
 from engine.core.record import Player
 from engine.core.rules import Rules
-from engine.games.register import game_of
+from engine.games.register import game_of, tabletop_of
 from engine.table import table_html
 
 
 def show_table(view: Any, players: Sequence[Player]) -> None:
     """Draw what one seat, or an onlooker, knows, with the line that says what just happened."""
-    scene = game_of(view.rules).tabletop.scene(view, [player.name for player in players])
+    scene = tabletop_of(view.rules).scene(view, [player.name for player in players])
     frame.style("table.css")
     st.html(table_html.lay_out(scene, players))
 
 
 def show_deck(rules: Rules) -> None:
-    frame.style("table.css")
-    st.html(game_of(rules).tabletop.deck(rules))
+    if tabletop := game_of(rules).tabletop:
+        frame.style("table.css")
+        st.html(tabletop.deck(rules))

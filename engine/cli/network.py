@@ -1,4 +1,4 @@
-"""This computer's addresses and ports. Nothing here contacts anything."""
+"""This computer's addresses and ports. Nothing here contacts another computer."""
 
 import errno
 import os
@@ -10,6 +10,7 @@ from engine.core.errors import FacedownError
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 _PORTS = range(8501, 8601)
+_IN_USE = "in use, perhaps by another Facedown"
 # Home routers give out the first of these; containers and VPNs tend to take the others.
 _HOME_FIRST = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "0.0.0.0/0")))
 
@@ -27,6 +28,13 @@ def own_addresses() -> list[str]:
     return likeliest_first(ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
 
 
+def _answers(address: str, port: int) -> bool:
+    """macOS and Windows let one program bind every address and another bind a single one, on the same port."""
+    with socket.socket() as caller:
+        caller.settimeout(0.2)
+        return caller.connect_ex((LOOPBACK if address == EVERYWHERE else address, port)) == 0
+
+
 def free_port(address: str, wanted: int | None) -> int:
     for port in [wanted] if wanted else _PORTS:
         with socket.socket() as probe:
@@ -38,9 +46,11 @@ def free_port(address: str, wanted: int | None) -> int:
                 if error.errno == errno.EADDRNOTAVAIL:
                     reason = f"{address} is not an address of this computer. Leave --address out, or correct it."
                     raise FacedownError(reason) from None
-                why = "in use, perhaps by another Facedown" if error.errno == errno.EADDRINUSE else "not allowed"
+                why = _IN_USE if error.errno == errno.EADDRINUSE else "not allowed"
             else:
-                return port
+                if not _answers(address, port):
+                    return port
+                why = _IN_USE
     if wanted:
         raise FacedownError(f"Port {wanted} is {why}. Choose another with --port, or leave it out to take a free one.")
     raise FacedownError(f"No port from {_PORTS[0]} to {_PORTS[-1]} is free. Choose another with --port.")

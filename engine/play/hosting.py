@@ -3,20 +3,22 @@
 import datetime as dt
 import secrets
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
-from engine.core.record import Player, Record
-from engine.core.referee import Seat
+from engine.core.record import Note, Player, Record
+from engine.core.referee import Seat, Step
 from engine.core.rules import Rules
-from engine.games.register import game_of
+from engine.games.register import game_of, scorekeeping_of
 from engine.play import moves, seating
-from engine.store import live
+from engine.store import live, remarks
 from engine.store.database import Store
 from engine.store.live import LiveGame, Way
+from engine.store.loading import load_games
 from engine.store.saving import add_games
 from engine.store.tables import next_id, now
 
@@ -25,8 +27,10 @@ BREAK_SECONDS = 600
 
 changes: Counter[int] = Counter()
 """How often this process has changed each game, so that a screen can watch without opening the database."""
-rematched: set[int] = set()
-"""The games whose rematch this process has started, for the same purpose."""
+rematched: set[tuple[int, str]] = set()
+"""The number and seed of each game whose rematch this process has started, for the same purpose."""
+taken: set[str] = set()
+"""The tokens of the seats that this process has opened."""
 
 
 def start(
@@ -57,7 +61,7 @@ def start(
         live_id = live.rematch_of(con, rematch_of) if rematch_of else None
         if live_id is None:
             live_id = next_id(con, "live_games", "live_id")
-            game = replace(game, live_id=live_id)
+            game = replace(game, live_id=live_id, date=live.evening(con, game.session))
             live.add(con, game)
             if _is_over(game):
                 live.update(con, game, _stored(con, replace(game, closed=True), None))
@@ -69,7 +73,7 @@ def rematch(store: Store, game: LiveGame) -> LiveGame:
     again = start(store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id)
     if again.closed and again.version:
         return rematch(store, again)
-    rematched.add(game.live_id)
+    rematched.add((game.live_id, game.seed))
     return again
 
 
@@ -86,6 +90,7 @@ def seat_of(store: Store, token: str) -> tuple[int, Seat]:
         found = live.seat_of(con, token) if token.isascii() else None
     if found is None:
         raise FacedownError("This link opens no seat. Ask the host for your seat's link, and use all of it.")
+    taken.add(token)
     return found
 
 
@@ -117,8 +122,26 @@ def change(
 
 
 def close(store: Store, game: LiveGame, minutes: float | None = None) -> LiveGame:
-    """Save a scorekeeper's finished game, or abandon any game: its whole turns are kept, as an unfinished one."""
+    """Add a game to the record as it stands."""
     return change(store, game, lambda game: game if game.closed else replace(game, closed=True), minutes)
+
+
+def abandon(store: Store, game: LiveGame, shown: Mapping[Seat, Any] | None = None) -> LiveGame:
+    return change(store, game, lambda game: moves.abandoned(game, shown or {}))
+
+
+def add_note(store: Store, game: LiveGame, note: Note) -> None:
+    """To the game in play or, if it ended while the note was being written, to its record."""
+    game = change(store, game, lambda game: game if game.game_id else moves.noted(game, note))
+    if game.game_id:
+        with store.write() as con:
+            steps = load_games(con, [game.game_id])[game.game_id].steps
+            remarks.add_note(con, game.game_id, _placed(note, steps))
+
+
+def _placed(note: Note, steps: Sequence[Step]) -> Note:
+    """A note on a turn that was never finished goes with the game as a whole."""
+    return note if note[:2] <= max((step.round, step.turn) for step in steps) else note._replace(round=0, turn=0)
 
 
 def _is_over(game: LiveGame) -> bool:
@@ -128,10 +151,9 @@ def _is_over(game: LiveGame) -> bool:
 
 def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
     design = game_of(game.rules)
-    steps = design.scorekeeping.kept(game.rules, game.steps)
+    steps = scorekeeping_of(game.rules).kept(game.rules, game.steps)
     if not steps:
         return game
-    last = max((step.round, step.turn) for step in steps)
     record = Record(
         label=str(game.live_id),
         players=game.players,
@@ -141,8 +163,7 @@ def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
         date=game.date,
         minutes=minutes,
         origin="scorekeeper" if game.way == "scorekeeper" else "play",
-        # A note on a turn that was never finished goes with the game as a whole.
-        notes=[note if note[:2] <= last else note._replace(round=0, turn=0) for note in game.notes],
+        notes=[_placed(note, steps) for note in game.notes],
         seconds=game.took,
     )
     return replace(game, game_id=add_games(con, [record])[0])

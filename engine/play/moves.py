@@ -1,6 +1,6 @@
 """From one position of a game in play to the next. Nothing here touches the database."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -9,7 +9,7 @@ from engine.core.errors import FacedownError, Illegal
 from engine.core.record import Moment, Note
 from engine.core.referee import TABLE, Need, Seat, Step
 from engine.core.words import quoted
-from engine.games.register import game_of
+from engine.games.register import game_of, scorekeeping_of
 from engine.store.live import LiveGame
 
 MOST_NOTE = 2000
@@ -33,7 +33,7 @@ def asked(game: LiveGame) -> Need | None:
     if (
         need is None
         and game.way == "scorekeeper"
-        and (shown := game_of(game.rules).scorekeeping.shown_at_end(game.state, game.steps))
+        and (shown := scorekeeping_of(game.rules).shown_at_end(game.state, game.steps))
     ):
         need = shown[0]
     return need
@@ -53,7 +53,7 @@ def options(game: LiveGame, seat: Seat) -> Sequence[Any]:
         return ()
     if game.way != "scorekeeper":
         return game.state.options(seat)
-    shown = None if game.state.need() else game_of(game.rules).scorekeeping.shown_at_end(game.state, game.steps)
+    shown = None if game.state.need() else scorekeeping_of(game.rules).shown_at_end(game.state, game.steps)
     values: Sequence[Any] = shown[1] if shown else game.state.options(seat)
     if need.chance and seat != TABLE:
         values = (*values, None)  # what a player was dealt may stay unknown
@@ -95,7 +95,7 @@ def _next_step(game: LiveGame) -> Step | None:
     if need.chance and game.way != "scorekeeper":
         return state.deal(_rng(game, TABLE))
     if waiting(game):
-        return game_of(game.rules).scorekeeping.unseen(state) if game.way == "scorekeeper" else None
+        return scorekeeping_of(game.rules).unseen(state) if game.way == "scorekeeper" else None
     return need.met(dict(sorted(thought_ahead(game).committed.items())))
 
 
@@ -151,13 +151,37 @@ def undo(game: LiveGame) -> LiveGame:
 
 def can_play_on(game: LiveGame) -> bool:
     over = game.way == "scorekeeper" and not game.closed and asked(game) is None
-    return over and game_of(game.rules).scorekeeping.extra_round(game.state) is not None
+    return over and scorekeeping_of(game.rules).extra_round(game.state) is not None
 
 
 def play_on(game: LiveGame) -> LiveGame:
     """Deal a round that the real table plays although the game is decided."""
-    deal = game_of(game.rules).scorekeeping.extra_round(game.state) if can_play_on(game) else None
+    deal = scorekeeping_of(game.rules).extra_round(game.state) if can_play_on(game) else None
     return _taken(game, deal) if deal else game
+
+
+def still_hidden(game: LiveGame) -> tuple[Need, Sequence[str]] | None:
+    """What the players of a real game would turn over if it stopped now, with all that it could be."""
+    if game.way != "scorekeeper" or game.closed:
+        return None
+    keeping = scorekeeping_of(game.rules)
+    return keeping.shown_at_end(game.state, game.steps) if keeping.kept(game.rules, game.steps) else None
+
+
+def abandoned(game: LiveGame, shown: Mapping[Seat, Any]) -> LiveGame:
+    """Closed with its whole turns, and with what was turned over. It has no winner, so a deciding turn is left out."""
+    if game.closed:
+        return game
+    if hidden := still_hidden(game):
+        step = hidden[0].met({**dict.fromkeys(hidden[0].seats), **shown})
+        if not _legal(game, step):
+            raise FacedownError(f"Two players cannot have the same {step.kind}. Change one, or leave it blank.")
+        game = _taken(game, step)
+    design = game_of(game.rules)
+    steps = scorekeeping_of(game.rules).kept(game.rules, game.steps)
+    while (state := design.replay(game.rules, steps)).outcome().finished:
+        steps = scorekeeping_of(game.rules).kept(game.rules, steps[:-1])
+    return replace(game, steps=tuple(steps), state=state, pending=None, closed=True)
 
 
 def turns(game: LiveGame) -> list[tuple[int, int]]:
@@ -173,5 +197,5 @@ def noted(game: LiveGame, note: Note) -> LiveGame:
     if not text or len(text) > MOST_NOTE:
         raise FacedownError(f"A note needs 1 to {MOST_NOTE:,} characters.")
     if game.closed:
-        raise FacedownError("This game has ended, so the note was not added. Add it on the game's record.")
+        raise FacedownError("This game was abandoned before its first reveal, so it has no record to take the note.")
     return replace(game, notes=(*game.notes, note._replace(text=text)))

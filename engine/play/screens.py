@@ -3,9 +3,10 @@
 A button carries what it does in `data-act`, and a move also its seat and value.
 """
 
+from engine.core.record import Record
 from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
-from engine.games.register import game_of
+from engine.games.register import tabletop_of
 from engine.play import moves
 from engine.store.live import LiveGame
 from engine.table import table_html
@@ -21,7 +22,7 @@ def _names(game: LiveGame) -> list[str]:
 
 
 def _scene(game: LiveGame, seat: Seat | None) -> Scene:
-    return game_of(game.rules).tabletop.scene(game.state.view(seat), _names(game))
+    return tabletop_of(game.rules).scene(game.state.view(seat), _names(game))
 
 
 def _ready(game: LiveGame) -> list[Seat]:
@@ -33,13 +34,16 @@ def _ready(game: LiveGame) -> list[Seat]:
 def _spread(game: LiveGame, viewer: Seat | None, seat: Seat) -> Spread:
     need = moves.asked(game)
     assert need is not None
-    spread: Spread = game_of(game.rules).tabletop.spread(
+    spread: Spread = tabletop_of(game.rules).spread(
         game.state.view(viewer), need.kind, seat, moves.options(game, seat), _names(game)
     )
     return spread
 
 
-def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, keys: bool = True) -> str:
+def _buttons(
+    game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, keys: bool = True, then: Seat | None = None
+) -> str:
+    """`then` is the seat whose cards take the place of these once one is pressed."""
     need = moves.asked(game)
     assert need is not None
     chosen = next((c for c in spread.choices if c.open and game.committed.get(seat, ...) == c.value), None)
@@ -57,7 +61,7 @@ def _buttons(game: LiveGame, spread: Spread, seat: Seat, locked: bool = False, k
         buttons.append(tag("button", style, choice.face + hint, **attributes))
     wide = _WIDE_COLUMNS // spread.columns * spread.columns
     size = f"--columns:{spread.columns};--wide:{wide};--cards:{len(spread.choices)}"
-    cards = tag("div", "picks", "".join(buttons), data_kind=need.kind, style=size)
+    cards = tag("div", "picks", "".join(buttons), data_kind=need.kind, data_then=then, style=size)
     # A scorekeeper enters every seat's cards, so each prompt carries its seat's colour.
     tint = (
         f"--seat:{table_html.seat_colours(game.players)[seat]}" if game.way == "scorekeeper" and seat != TABLE else None
@@ -83,6 +87,8 @@ def for_seat(game: LiveGame, seat: Seat) -> str:
         controls = _buttons(game, _spread(game, seat, seat)._replace(prompt=_waiting_for(game)), seat, locked=True)
     else:
         controls = _buttons(game, _spread(game, seat, seat), seat)
+        # The buttons for a move are the hand itself. Those for a choice are not.
+        controls += scene.sides[seat].hand if need.kind == "choice" else ""
     return table_html.lay_out(scene, game.players, _ready(game), controls)
 
 
@@ -107,14 +113,30 @@ def for_scorekeeper(game: LiveGame) -> str:
         return table_html.felt(
             scene, tag("div", "actions", undo + more) + table_html.news(scene) + table_html.sides(scene, game.players)
         )
-    first = moves.waiting(game)[0]
+    first, *later = moves.waiting(game)
     spreads = {seat: _spread(game, None, seat) for seat in need.seats}
     if len(spreads[first].choices) > _ALL_AT_ONCE:
         entered = {c.name for s, v in game.committed.items() for c in spreads[s].choices if c.value == v}
         prompt = spreads[first].prompt + (f"… ({listed(sorted(entered))})" if entered else "")
         spreads = {first: spreads[first]._replace(prompt=prompt)}
-    cards = "".join(_buttons(game, spread, seat, keys=seat == first) for seat, spread in spreads.items())
+    then = later[0] if later and len(spreads) == 1 else None
+    cards = "".join(_buttons(game, spread, seat, keys=seat == first, then=then) for seat, spread in spreads.items())
     if scene.result:
         scene = scene._replace(result="", progress="The game is over", stake="")
     top = tag("div", "keeping", scene.stake + tag("div", "beside", table_html.news(scene) + undo))
     return table_html.felt(scene, top + cards + table_html.sides(scene, game.players))
+
+
+def ending(record: Record) -> str:
+    """The last position. An abandoned game has no next card and no hands, and its powers are face up."""
+    table, names = tabletop_of(record.rules), [player.name for player in record.players]
+    scene = table.scene(record.state.view(None), names)
+    if not record.outcome().finished:
+        round_, turn = max((step.round, step.turn) for step in record.steps)
+        own = [table.scene(record.state.view(seat), names).sides[seat] for seat in range(len(names))]
+        scene = scene._replace(
+            result=f"Abandoned after round {round_}, turn {turn}.",
+            sides=[side._replace(hand="", status="") for side in own],
+            news=scene.story[-1:],
+        )
+    return table_html.lay_out(scene, record.players)

@@ -10,7 +10,7 @@ from engine.games.register import game_of
 from engine.store.live import Way
 
 MOST_NAME = 40
-_COLOURS = ("Red", "Blue", "Green", "Yellow")
+_COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "Pink", "Brown")
 
 
 def suggested_names(recent: Sequence[str]) -> list[str]:

@@ -36,6 +36,10 @@ class Sitting:
             if (stored.seed, stored.version) != (self.game.seed, self.game.version):
                 self.game = stored
 
+    def cover(self) -> None:
+        """Whoever comes back to the screen may not be the player who left it."""
+        self._uncovered = None
+
     def think_ahead(self) -> None:
         """Once the table is on screen, the bots choose while the people do."""
         game = self.game

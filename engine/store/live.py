@@ -13,8 +13,11 @@ from engine.core.referee import Seat, State, Step
 from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.store import rule_sets
+from engine.store.tables import now
 
 Way = Literal["screen", "devices", "scorekeeper"]
+_EVENING_GAP = dt.timedelta(hours=3)
+"""After so long without a move, an evening's play is over."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,6 +171,19 @@ def unfinished(con: Connection) -> list[Unfinished]:
     ]
 
 
+def evening(con: Connection, session: str | None = None) -> dt.date:
+    """The date of a game that starts now. An evening that runs past midnight keeps its date, so it stays one playtest.
+
+    With `session`, only that playtest can be running on.
+    """
+    today = dt.date.today()
+    found = con.execute(
+        "SELECT min(date) FROM live_games WHERE date = $1 AND changed_at >= $2 AND ($3 IS NULL OR session = $3)",
+        [today - dt.timedelta(1), now() - _EVENING_GAP, session],
+    )
+    return found.fetchall()[0][0] or today
+
+
 def latest_playtest(con: Connection, date: dt.date) -> str | None:
     """The playtest of that day's latest game, which the next one is likely to share."""
     found = con.execute("SELECT session FROM live_games WHERE date = ? ORDER BY live_id DESC LIMIT 1", [date])
@@ -178,6 +194,6 @@ def latest_names(con: Connection) -> list[str]:
     """The people who played most lately, each at their latest table's seat order."""
     found = con.execute(
         "SELECT name FROM live_seats WHERE bot IS NULL GROUP BY name "
-        "ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 4"
+        "ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 8"
     )
     return [name for (name,) in found.fetchall()]

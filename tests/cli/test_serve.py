@@ -15,6 +15,7 @@ from websockets.exceptions import InvalidStatus
 
 from dashboard.shell import navigation
 from engine.cli import network
+from engine.core.errors import FacedownError
 from engine.core.record import Player
 from engine.play import hosting
 from engine.store.database import Store
@@ -90,6 +91,15 @@ def test_a_port_in_use_is_refused_with_the_fix(facedown):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ran = facedown("serve", "--port", taken.getsockname()[1])
     assert ran.status == 1 and "is in use" in ran.err and "--port" in ran.err
+
+
+def test_a_port_in_use_is_noticed_where_binding_it_again_succeeds(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        monkeypatch.setattr(socket.socket, "bind", lambda probe, address: None)
+        for address in (network.LOOPBACK, network.EVERYWHERE):
+            with pytest.raises(FacedownError, match="is in use"):
+                network.free_port(address, port)
 
 
 def test_the_home_network_comes_first_among_the_addresses():

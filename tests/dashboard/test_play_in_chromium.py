@@ -13,13 +13,16 @@ from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
 from tests.browsing import PHONE, Visitor, move_to
+from tests.evening import rows
 from tests.play import wire
 from tests.play.counting import assert_counted_as_if_imported
-from tests.playing import rules_like, seated, short
+from tests.playing import enter, positions, rules_like, seated, short
 
 pytestmark = pytest.mark.browser
 GAMES = ("mana", "mana-3p", "waves")
 PLAYABLE = "button[data-act=move]:enabled"
+# Chromium's offline mode leaves an open connection alone, so a test must be able to cut it.
+KEEP_SOCKET = "WebSocket = class extends WebSocket { constructor(...all) { super(...all); window.socket = this } }"
 PATIENCE = {"timeout": 60_000}
 
 
@@ -32,8 +35,9 @@ def server(one_server, tmp_path_factory):
 
 def phone(chromium, server):
     """A browser that lasts for all these tests, since loading a page costs as much as a dozen turns."""
-    visitor = Visitor(chromium, viewport=PHONE, reduced_motion="reduce")
+    visitor = Visitor(chromium, viewport=PHONE, has_touch=True)
     visitor.page.heard = wire.listen(visitor.page)
+    visitor.page.add_init_script(KEEP_SOCKET)
     yield visitor.go(f"{server.url}/play")
     visitor.close()
     assert visitor.outside_requests == []
@@ -44,7 +48,7 @@ def page(chromium, server):
     yield from phone(chromium, server)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def other_page(chromium, server):
     yield from phone(chromium, server)
 
@@ -111,7 +115,8 @@ def assert_ended(page, store, game, folder):
 
 def test_start_game_then_one_press_a_turn_plays_mana_against_a_bot(page, store, tmp_path):
     move_to(page, "/play")
-    page.get_by_role("button", name="Start game").click()
+    [(before,)] = rows(store, "SELECT count(*) FROM live_games")
+    page.get_by_role("button", name="Start game").dblclick(delay=20)
     bids = [*range(1, 11), *range(10, 0, -1), *range(1, 11)]
     for at, bid in enumerate(bids):
         if at == 4:
@@ -127,6 +132,7 @@ def test_start_game_then_one_press_a_turn_plays_mana_against_a_bot(page, store, 
         else:
             page.keyboard.press(str(bid % 10))
     game = hosting.load(store, int(page.url.rpartition("table=")[2]))
+    assert rows(store, "SELECT count(*) FROM live_games") == [(before + 1,)]
     assert_ended(page, store, game, tmp_path)
     record = record_of(store, game.live_id)
     assert [step.values[0] for step in record.steps if step.kind == "bid"] == bids
@@ -221,6 +227,94 @@ def test_a_scorekeeper_enters_real_games_on_a_phone(page, store, tmp_path):
         assert name != "mana" or taps == 3 * len(game.rules.deck) + 2
         page.get_by_role("button", name="Save game").click()
         assert_ended(page, store, game, tmp_path)
+
+
+def tap_twice(page, target, ms):
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    for pause in (ms, 0):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.wait_for_timeout(pause)
+
+
+def opened(page, store, name, way, tag, people=None):
+    game = start(store, name, way, people, tag)
+    move_to(page, f"/play?table={game.live_id}")
+    at_table(page, game)
+    return game
+
+
+def test_no_second_tap_stray_key_or_back_button_gives_a_hand_away(page, store):
+    game = opened(page, store, "mana", "screen", "-slips")
+    button(page, "Show Red's hand").tap()
+    button(page, "Bid 2").tap()
+    button(page, "Show Blue's hand").wait_for()
+    # The cover takes no tap anywhere, so it does not matter which card lay where its button is now.
+    page.wait_for_timeout(300)
+    button(page, "Show Blue's hand").tap(force=True)
+    answered(page)
+    assert page.locator(PLAYABLE).count() == 0
+    tap_twice(page, page.locator("[data-act=uncover]:not([aria-disabled])"), 450)
+    page.locator(PLAYABLE).first.wait_for()
+    page.get_by_role("button", name="Rules").click()
+    page.get_by_text("The rules of mana").wait_for()
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("1")
+    answered(page)
+    assert hosting.load(store, game.live_id).version == 1
+    page.keyboard.press("Escape")
+    move_to(page, "/games")
+    page.get_by_role("heading", name="Games", level=1).wait_for()
+    page.go_back()
+    at_table(page, game)
+    assert page.locator(PLAYABLE).count() == 0 and button(page, "Show Blue's hand").is_visible()
+
+
+def test_a_scorekeepers_two_quick_stops_both_count_and_the_computer_follows(page, other_page, store):
+    game = start(store, "waves", "scorekeeper", tag="-stops")
+    hosting.change(store, game, lambda game: enter(game, 0, "highest hearts", "7H", "2H"))
+    for device in (other_page, page):
+        move_to(device, f"/play?table={game.live_id}")
+        at_table(device, game)
+    tap_twice(page, button(page, "Red stops"), 250)
+    for device in (page, other_page):
+        device.get_by_text("Which wave was turned?").wait_for()
+    tap(page, button(page, "Undo"))
+    # However slow the answer to the first is.
+    button(page, "Red stops").evaluate("stop => { stop.click(); stop.click() }")
+    page.get_by_text("Which wave was turned?").wait_for()
+
+
+def test_a_note_being_typed_outlasts_the_end_of_the_game(page, other_page, store):
+    game = start(store, "mana", "devices", tag="-note")
+    *_, last_bid, _ = positions(game)
+    game = hosting.change(store, game, lambda game: last_bid)
+    [seat] = moves.waiting(game)
+    for device, token in ((page, game.tokens[1 - seat]), (other_page, game.tokens[seat])):
+        move_to(device, f"/play?seat={token}")
+        at_table(device, game)
+    page.get_by_role("button", name="Note").click()
+    page.get_by_label("What happened?").press_sequentially("Half a")
+    tap(other_page, other_page.locator(PLAYABLE).first)
+    page.locator(".fd-result").wait_for()
+    page.keyboard.type(" thought")
+    page.get_by_role("button", name="Save note").click()
+    page.get_by_role("dialog").wait_for(state="detached")
+    assert record_of(store, game.live_id).notes == [(2, 3, 1 - seat, "Half a thought")]
+
+
+def test_a_device_that_goes_offline_plays_on_when_it_returns(page, store):
+    game = start(store, "mana", "devices", tag="-offline")
+    move_to(page, f"/play?seat={game.tokens[0]}")
+    at_table(page, game)
+    page.context.set_offline(True)
+    page.evaluate("socket.close()")
+    button(page, "Bid 3").tap()
+    hosting.change(store, game, lambda game: moves.commit(game, len(game.steps), 1, "1"))
+    assert hosting.load(store, game.live_id).committed == {1: 1}
+    page.context.set_offline(False)
+    page.get_by_role("status").get_by_text("3 beats 1").wait_for()
+    assert [turn.bids for turn in hosting.load(store, game.live_id).state.history] == [{0: 3, 1: 1}]
 
 
 def test_a_server_that_is_killed_resumes_the_game_where_it_was(server, page, store, tmp_path):

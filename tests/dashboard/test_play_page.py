@@ -4,6 +4,7 @@ from engine.api import Database
 from engine.games.register import game_of
 from engine.play import hosting
 from tests.clicking import control, fill, links, press
+from tests.evening import rows
 from tests.pages import open_page, ran, text_of
 from tests.playing import enter, positions, rules_like, seated
 
@@ -64,3 +65,40 @@ def test_the_end_offers_a_rematch_and_the_record(store):
     assert links(app)["The game's record"] == f"game={game.game_id}"
     press(app, "Rematch")
     assert hosting.load(store, 2).rematch_of == 1
+
+
+def test_abandoning_a_real_game_asks_for_the_powers(store):
+    game = hosting.start(store, MANA, "scorekeeper", seated(MANA))
+    hosting.change(store, game, lambda game: enter(game, "5 fire", 7, 2))
+    assert control(press(open_page("play", table="1"), "Abandon"), "selectbox", "Blue's power").options == [
+        *MANA.powers
+    ]
+
+
+def test_an_abandoned_game_looks_over_and_shows_the_powers(store):
+    game = hosting.change(store, hosting.start(store, MANA, "screen", seated(MANA)), lambda game: enter(game, 7, 2))
+    hosting.abandon(store, game)
+    said = text_of(open_page("play", table="1"))
+    assert "Abandoned after round 1, turn 1." in said and "Next card" not in said and "hidden" not in said
+
+
+def test_a_rating_form_saves_only_what_its_user_changed(store):
+    game = hosting.start(store, MANA, "devices", seated(MANA))
+    hosting.change(store, game, lambda game: [*positions(game)][-1])
+    host, guest = open_page("play", table="1"), open_page("play", seat=game.tokens[0])
+    guest.button_group(key="rating-1-0-fun").set_value(5)
+    press(fill(guest, "text_area", "Comment from Red", "Tense"), "Save ratings from Red")
+    ran(host).button_group(key="rating-1-0-clarity").set_value(2)
+    press(host, "Save ratings from Red")
+    assert rows(store, "SELECT fun, clarity, comment FROM ratings") == [(5, 2, "Tense")]
+    press(fill(guest, "text_area", "Comment from Red", ""), "Save ratings from Red")
+    press(host, "Save ratings from Red")
+    assert rows(store, "SELECT fun, clarity, comment FROM ratings") == [(5, 2, None)]
+
+
+def test_a_seats_link_leaves_the_hosts_screen_once_it_is_used(store):
+    game = hosting.start(store, MANA, "devices", seated(MANA))
+    host = open_page("play", table="1")
+    for joined in range(3):
+        assert [code.value.rpartition("=")[2] for code in ran(host).code] == list(game.tokens[joined:])
+        open_page("play", seat=game.tokens[joined % 2])

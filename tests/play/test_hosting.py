@@ -1,3 +1,4 @@
+import datetime as dt
 import subprocess
 import sys
 import threading
@@ -71,13 +72,44 @@ def test_a_game_in_play_is_listed_but_not_counted(store):
 
 def test_an_abandoned_game_keeps_its_whole_turns_and_its_notes(store):
     game = hosting.change(store, start(store), lambda game: moves.noted(enter(game, 7, 2, 1), Note(1, 2, 0, "Dull")))
-    record = record_of(store, hosting.close(store, game))
+    record = record_of(store, hosting.abandon(store, game))
     assert [step.kind for step in record.steps] == ["power", "card", "bid"]
     assert not record.outcome().finished and record.notes == [Note(0, 0, 0, "Dull")]
 
 
+@pytest.mark.parametrize("rules", [MANA, WAVES], ids=lambda rules: rules.name)
+def test_a_scorekeepers_ended_game_that_is_abandoned_has_no_winner(store, rules):
+    game = hosting.change(store, start(store, rules, "scorekeeper"), lambda game: [*positions(game)][-1])
+    record = record_of(store, hosting.abandon(store, game))
+    assert game.state.outcome().finished and not record.outcome().finished and not record.outcome().winners
+    turns = [sum(step.kind in ("bid", "play") for step in one.steps) for one in (game, record)]
+    assert turns[1] == turns[0] - 1
+
+
+def test_an_abandoned_game_keeps_the_powers_that_were_turned_over(store):
+    game = hosting.change(store, start(store, way="scorekeeper"), lambda game: enter(game, "5 fire", 7, 2, "1 water"))
+    with pytest.raises(FacedownError, match="same power"):
+        hosting.abandon(store, game, {0: "fire", 1: "fire"})
+    record = record_of(store, hosting.abandon(store, game, {0: "fire", 1: "water"}))
+    assert record.outcome() == (False, (10, 0), ())
+
+
+@pytest.mark.parametrize(("hours", "playtests"), [(1, 1), (12, 2)])
+def test_an_evening_that_runs_past_midnight_stays_one_playtest(store, hours, playtests):
+    game = hosting.start(store, MANA, "screen", seated(MANA), "Friday")
+    with store.write() as con:
+        con.execute("UPDATE live_games SET date = date - 1")
+    game = finish(store, hosting.load(store, game.live_id))
+    with store.write() as con:
+        con.execute("UPDATE live_games SET changed_at = changed_at - ?", [dt.timedelta(hours=hours)])
+    assert hosting.start(store, MANA, "screen", seated(MANA), "Another").date == dt.date.today()
+    finish(store, hosting.rematch(store, game))
+    finish(store, hosting.start(store, MANA, "screen", seated(MANA), "Friday"))
+    assert Database().query("SELECT count(DISTINCT playtest_id) FROM games").item() == playtests
+
+
 def test_a_game_abandoned_before_a_reveal_leaves_no_record(store):
-    assert hosting.close(store, start(store)).game_id is None
+    assert hosting.abandon(store, start(store)).game_id is None
     assert Database().games() == []
 
 

@@ -5,6 +5,7 @@ from html import unescape
 import pytest
 
 from engine.core.record import Player
+from engine.games.waves.play.narration import spoken
 from engine.play import screens
 from engine.table import table_html
 from tests.playing import dealt, enter, positions, rules_like
@@ -89,6 +90,15 @@ def test_the_wave_in_force_says_what_changed_it():
     assert "Was highest hearts, until Blue's change-suit" in text(screens.for_scorekeeper(game))
     blocked = text(screens.for_scorekeeper(enter(game, "redraw", "prevent")))
     assert "Locked by prevent" in blocked and "Red's redraw is blocked by prevent." in blocked
+
+
+def test_the_hand_stays_in_sight_while_a_suit_is_named():
+    games = (game for seed in range(50) for game in positions(dealt(WAVES, seed=str(seed)), seed))
+    game = next(game for game in games if (need := game.state.need()) and need.kind == "choice")
+    [seat] = game.state.need().seats
+    shown, hand = screens.for_seat(game, seat), game.state.view(seat).hand
+    assert offered(shown)[0].startswith("Name") and hand
+    assert all(f'aria-label="{spoken(card)}"' in shown.rpartition("fd-spread")[2] for card in hand)
 
 
 def test_the_end_shows_the_powers_and_cards_that_add_up_to_the_scores():
