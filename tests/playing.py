@@ -13,7 +13,7 @@ from engine.play import moves
 from engine.store.live import LiveGame
 from engine.store.saving import add_games
 
-NAMES = ("Red", "Blue", "Green", "Yellow")
+NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
 
 
 def rules_like(name, /, **keys):

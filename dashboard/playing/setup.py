@@ -1,10 +1,11 @@
 """Starting a game, and the games that wait to be finished."""
 
-import threading
 from typing import NamedTuple
 
 import streamlit as st
 
+from dashboard.playing import results
+from dashboard.playing.once import made_once
 from dashboard.playing.tools import confirm_abandoning, show_rules
 from dashboard.shell import address, frame
 from dashboard.widgets.text import plain
@@ -21,7 +22,6 @@ from engine.store.live import Unfinished, Way
 
 _PERSON = "A person"
 _LISTED = 2
-_starting = threading.Lock()
 
 
 class _Way(NamedTuple):
@@ -41,6 +41,9 @@ _HOW: dict[Way, str] = {"screen": "on one screen", "devices": "a device each", "
 def show_setup(store: Store) -> None:
     frame.style("board.css")
     st.title("Play", anchor=False)
+    if saved := results.saved_result(store):
+        results.show_result(store, *saved)
+        return
     st.caption("Play here, or keep score for a real table. Every game joins your record.")
     with store.read() as con:
         book, waiting, recent = rule_sets.rulebook(con), live.unfinished(con), live.latest_names(con)
@@ -49,23 +52,23 @@ def show_setup(store: Store) -> None:
         _list_unfinished(store, waiting)
         st.subheader("New game", anchor=False)
     rules = _choose_rules(book)
+    if not game_of(rules).refereed:
+        results.ask_result(store, rules)
+        return
     captions = [way.caption for way in _WAYS.values()]
     title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
-    players = _choose_players(rules, title, seating.suggested_names(recent))
+    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session = st.text_input("Playtest (optional)", playtest, 80, placeholder="Friday night", width=160)
         starting = st.button("Start game", type="primary", icon=":material/play_arrow:", width=180)
-    # Each half of a double click runs the page, perhaps side by side. Both lead to the one game.
-    started: list[int] = st.session_state.setdefault("started", [])
-    if not starting:
-        started.clear()
-        return
     with frame.no_tracebacks():
-        with _starting:
-            if not started:
-                started.append(hosting.start(store, rules, _WAYS[title].way, players, session).live_id)
-        address.change({"table": started[0]})
-        st.rerun()
+        if started := made_once(starting, lambda: hosting.start(store, rules, way, players, session).live_id):
+            address.change({"table": started})
+            st.rerun()
+
+
+def _titled(name: str, rules: Rules) -> str:
+    return f"{name} ({count(rules.seats, 'player') if game_of(rules).refereed else 'any other game'})"
 
 
 def _choose_rules(book: Rulebook) -> Rules:
@@ -81,10 +84,10 @@ def _choose_rules(book: Rulebook) -> Rules:
         st.selectbox(
             "Rule set",
             names,
-            format_func=lambda name: f"{name} ({count(names[name].seats, 'player')})",
+            format_func=lambda name: _titled(name, names[name]),
             key="play-rules",
             on_change=lambda: address.change({"rules": st.session_state["play-rules"]}),
-            width=230,
+            width=250,
         )
         show_rules(rules)
     return rules

@@ -88,7 +88,7 @@ def for_seat(game: LiveGame, seat: Seat) -> str:
     else:
         controls = _buttons(game, _spread(game, seat, seat), seat)
         # The buttons for a move are the hand itself. Those for a choice are not.
-        controls += scene.sides[seat].hand if need.kind == "choice" else ""
+        controls += words("caption", "Your hand", "p") + scene.sides[seat].hand if need.kind == "choice" else ""
     return table_html.lay_out(scene, game.players, _ready(game), controls)
 
 

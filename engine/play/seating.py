@@ -6,7 +6,7 @@ from engine.core.errors import FacedownError
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import quoted
-from engine.games.register import game_of
+from engine.games.register import game_of, tabletop_of
 from engine.store.live import Way
 
 MOST_NAME = 40
@@ -28,8 +28,18 @@ def bot_player(kind: str, seated: Sequence[Player]) -> Player:
 
 def checked(rules: Rules, way: Way, players: Sequence[Player]) -> tuple[Player, ...]:
     """The players with their names tidied, or a refusal."""
+    tabletop_of(rules)
     if len(players) != rules.seats:
         raise FacedownError(f"{rules.name} is for {rules.seats} players, not {len(players)}.")
+    for seat, (_, bot) in enumerate(players, 1):
+        if bot and way == "scorekeeper":
+            raise FacedownError(f"Seat {seat} is a bot, which cannot hold real cards. Seat a person there.")
+        if bot:
+            game_of(rules).bot(bot)
+    return named(players)
+
+
+def named(players: Sequence[Player]) -> tuple[Player, ...]:
     seated: dict[str, Player] = {}
     for seat, (typed, bot) in enumerate(players, 1):
         name = " ".join(typed.encode(errors="replace").decode().split())
@@ -37,9 +47,5 @@ def checked(rules: Rules, way: Way, players: Sequence[Player]) -> tuple[Player, 
             raise FacedownError(f"Seat {seat} needs a name of 1 to {MOST_NAME} characters.")
         if name.casefold() in seated:
             raise FacedownError(f"Two seats are called {quoted(name)}. Give each its own name.")
-        if bot and way == "scorekeeper":
-            raise FacedownError(f"Seat {seat} is a bot, which cannot hold real cards. Seat a person there.")
-        if bot:
-            game_of(rules).bot(bot)
         seated[name.casefold()] = Player(name, bot)
     return tuple(seated.values())

@@ -178,7 +178,14 @@ def evening(con: Connection, session: str | None = None) -> dt.date:
     """
     today = dt.date.today()
     found = con.execute(
-        "SELECT min(date) FROM live_games WHERE date = $1 AND changed_at >= $2 AND ($3 IS NULL OR session = $3)",
+        """
+        SELECT min(date) FROM (
+            SELECT date, changed_at, session FROM live_games
+            UNION ALL
+            SELECT games.date, stored_at, name FROM games LEFT JOIN playtests USING (playtest_id)
+            WHERE origin = 'scorekeeper' AND stated AND import_id IS NULL
+        ) WHERE date = $1 AND changed_at >= $2 AND ($3 IS NULL OR session = $3)
+        """,
         [today - dt.timedelta(1), now() - _EVENING_GAP, session],
     )
     return found.fetchall()[0][0] or today

@@ -96,12 +96,15 @@ def shown_by(name: str, shown: str, best: bool) -> str:
 
 
 def result(outcome: Outcome, names: Sequence[str]) -> str:
-    if outcome.scores is None:
+    if not outcome.winners:
         return "The game is over. Without every power it has no score."
-    scores = " to ".join(number(score, 2) for score in sorted(outcome.scores, reverse=True))
+    scores = ""
+    if outcome.scores:
+        lowest_won = outcome.winner is not None and outcome.scores[outcome.winner] == min(outcome.scores)
+        scores = ", " + " to ".join(number(score, 2) for score in sorted(outcome.scores, reverse=not lowest_won))
     if outcome.winner is not None:
-        return f"{names[outcome.winner]} wins, {scores}."
-    return f"A draw between {listed(names[seat] for seat in outcome.winners)}, {scores}."
+        return f"{names[outcome.winner]} wins{scores}."
+    return f"A draw between {listed(names[seat] for seat in outcome.winners)}{scores}."
 
 
 def seat_colours(players: Sequence[Player]) -> list[str]:

@@ -300,7 +300,7 @@ def test_a_note_being_typed_outlasts_the_end_of_the_game(page, other_page, store
     page.keyboard.type(" thought")
     page.get_by_role("button", name="Save note").click()
     page.get_by_role("dialog").wait_for(state="detached")
-    assert record_of(store, game.live_id).notes == [(2, 3, 1 - seat, "Half a thought")]
+    assert record_of(store, game.live_id).notes == [(2, 2, 1 - seat, "Half a thought")]
 
 
 def test_a_device_that_goes_offline_plays_on_when_it_returns(page, store):

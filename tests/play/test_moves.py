@@ -14,7 +14,7 @@ MANA, THREE, WAVES = map(rules_like, ("mana", "mana-3p", "waves"))
 
 
 @pytest.mark.parametrize("way", ["screen", "devices", "scorekeeper"])
-@pytest.mark.parametrize("name", built_in())
+@pytest.mark.parametrize("name", [name for name, rules in built_in().items() if game_of(rules).refereed])
 def test_every_rule_set_plays_to_its_end_in_every_way(name, way):
     *_, last = positions(dealt(rules_like(name), way))
     assert last.state.outcome().finished
