@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from engine.games.auction.play import bots
 from engine.games.auction.play.expert import EXPERT
-from engine.games.auction.rules import explain, facts, referee
+from engine.games.auction.rules import explain, facts, referee, scoring
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.games.game import Game
@@ -98,10 +98,10 @@ class Auction(Game[AuctionRules, AuctionState]):
 AUCTION = Auction(
     title="Mana and GOPS",
     rules=AuctionRules,
-    built_in=("mana", "mana-open", "mana-3p", "mana-air", "mana-air-3p", "gops", "gops-3p"),
+    built_in=("mana", "mana-open", "mana-3p", "mana-air", "mana-air-3p", "gops", "gops-3p", "vultures"),
     start=referee.start,
     read=referee.read,
-    judge=referee.judge,
+    judge=scoring.judge,
     standings=facts.standings,
     explain=explain.explain,
     rulings=explain.RULINGS,

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from engine.core.referee import TABLE
-from engine.games.auction.rules import referee
+from engine.games.auction.rules import scoring
 from engine.games.auction.solver.position import Position
 from tests.playing import rules_like
 
@@ -65,7 +65,7 @@ class Oracle:
 
     def _after(self, state, mine, theirs):
         state = state.apply(state.need().met({0: mine, 1: theirs}))
-        won, lost = referee.score(state.rules, state.history[-1:], state.powers)
+        won, lost = scoring.score(state.rules, state.history[-1:], state.powers)
         return float(won - lost) + self.value(state)
 
     def _solved(self, game):

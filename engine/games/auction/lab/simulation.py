@@ -36,6 +36,9 @@ def repairs(rules: AuctionRules) -> Iterator[dict[str, Any]]:
 
 
 def has_kernel(match: Match) -> bool:
+    assert isinstance(match.rules, AuctionRules)
+    if match.rules.has_losses or match.rules.players > 4:
+        return False
     return set(match.bots) <= set(COMPILED_BOTS) and not match.rules.beyond(COMPILED_KEYS)
 
 

@@ -152,7 +152,7 @@ def _reading(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
     watched = _readings(rules, ("random", "matcher", "blocker", "bluffer"))
 
     def conclude(played: Played) -> list[Section]:
-        ends = {bot: played[match][f"read:{len(rules.deck)}"] for bot, match in watched.items()}
+        ends = {bot: played[match][f"read:{rules.turns}"] for bot, match in watched.items()}
         rates = listed(f"{percent(tally.value)} for {bot}" for bot, tally in ends.items())
         answer = (
             f"By the end of a game, the reader's rate of naming the right power is {rates}. "
@@ -212,7 +212,7 @@ def _unreadable(rules: AuctionRules) -> Experiment:
             f"where the matcher bids {bids('matcher')}. So there is no bid to top by one."
         )
         if read:
-            named = {bot: percent(played[match][f"read:{len(rules.deck)}"].value) for bot, match in read.items()}
+            named = {bot: percent(played[match][f"read:{rules.turns}"].value) for bot, match in read.items()}
             answer += (
                 f" After a whole game its power is named rightly {named['random']} of the time, and the matcher's "
                 f"{named['matcher']}."

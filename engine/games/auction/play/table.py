@@ -10,7 +10,9 @@ from engine.core.referee import Outcome, Seat
 from engine.core.words import count, listed, number
 from engine.games.auction.rules.cards import Card, face_value
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import AuctionView, Turn, judge, points, score
+from engine.games.auction.rules.referee import AuctionView
+from engine.games.auction.rules.scoring import judge, points, score
+from engine.games.auction.rules.settling import Turn
 from engine.table import table_html
 from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
@@ -18,8 +20,10 @@ _PICTURED = ("earth", "water", "fire", "air")
 
 
 def _symbol(rules: AuctionRules, power: str) -> str:
-    shape = power.casefold() if power.casefold() in _PICTURED else theme.SHAPES[rules.powers.index(power)]
-    return table_html.tinted(f"symbol {shape}", theme.power_colours(rules.powers)[power])
+    symbols = rules.all_symbols
+    shape = power.casefold() if power.casefold() in _PICTURED else theme.SHAPES[symbols.index(power) % 8]
+    shade = theme.power_colours(symbols[: len(theme.PALETTE)]).get(power, theme.GREY)
+    return table_html.tinted(f"symbol {shape}", shade)
 
 
 def _face(rules: AuctionRules, card: Card) -> str:

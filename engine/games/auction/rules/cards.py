@@ -7,7 +7,14 @@ from typing import NamedTuple
 from engine.core.errors import Unreadable
 from engine.core.words import did_you_mean, listed, quoted
 
-_CARD = re.compile(r"([0-9]{1,6})(?:\s+(.+))?")
+_CARD = re.compile(r"(-?[0-9]{1,6})(?:\s+(.+))?")
+
+MOST_CARDS = 300
+MOST_VALUE = 1000
+OWN, ANY = "own", "card"
+KIND = 'a symbol, "own" or "card"'
+
+Powers = Sequence[str | None]
 
 
 class Card(NamedTuple):
@@ -22,6 +29,15 @@ def face_value(cards: Iterable[Card]) -> int:
     return sum(card.value for card in cards)
 
 
+def is_of(card: Card, kind: str, power: str | None) -> bool:
+    """Whether a card is of a kind, to the holder of a power."""
+    return kind == ANY or (power if kind == OWN else kind) in card.symbols
+
+
+def kind_named(kind: str, cards: str = "card") -> str:
+    return cards if kind == ANY else f"{cards} of their own power" if kind == OWN else f"{kind} {cards}"
+
+
 def read_power(text: str, powers: Sequence[str]) -> str:
     for power in powers:
         if power.casefold() == text.strip().casefold():
@@ -33,7 +49,7 @@ def read_power(text: str, powers: Sequence[str]) -> str:
 
 
 def read_card(text: str, powers: Sequence[str]) -> Card:
-    """A card as the log spells it. Its symbols come out in the order of `powers`."""
+    """A card as the log spells it. Its symbols come out in the order of `powers`, which has all of them."""
     match = _CARD.fullmatch(text.strip())
     if not match:
         example = Card(3, tuple(powers[:2]))

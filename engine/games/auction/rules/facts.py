@@ -7,9 +7,11 @@ from typing import NamedTuple, cast
 
 from engine.core.facts import Closeness, Facts, Small, Standing, Tiny, closeness, columns
 from engine.core.record import Moment, Record
-from engine.core.referee import Outcome, Score
+from engine.core.referee import Outcome
 from engine.games.auction.rules.cards import face_value
-from engine.games.auction.rules.referee import AuctionState, judge, points, score
+from engine.games.auction.rules.deciding import decided_turn
+from engine.games.auction.rules.referee import AuctionState
+from engine.games.auction.rules.scoring import Scoreboard, judge, points, running, score
 
 
 class BidRow(NamedTuple):
@@ -26,6 +28,10 @@ class BidRow(NamedTuple):
     best_other: Small | None
     won_by: Small | None
     paid: float | None
+    lowest: bool  # whether the lowest bid takes this pot
+    cancelled: bool
+    refunded: bool
+    tie_break: str | None
 
 
 class TurnRow(NamedTuple):
@@ -41,6 +47,9 @@ class TurnRow(NamedTuple):
     winner: Tiny | None
     chain: Small  # tied turns in a row so far; 0 if this one is not tied
     chain_ends: bool
+    lowest: bool
+    cancelled: Tiny
+    tie_break: str | None
 
 
 class SeatRow(NamedTuple):
@@ -53,7 +62,7 @@ class GameRow(NamedTuple):
     tied: Small
     longest_chain: Small
     cards_discarded: Small
-    points_turned: int
+    points_turned: int  # in these three, a card of -2 counts as 2
     points_carried: int
     points_discarded: int
     powers_decided: bool | None  # whether face values alone give another result
@@ -65,30 +74,11 @@ TABLES = {name: columns(row) for name, row in _ROWS.items()}
 
 def standings(state: AuctionState) -> list[Standing]:
     """The scores after each turn; at face value for a seat whose power is unknown."""
-    totals: list[Score] = [0] * state.rules.players
-    after = []
-    for turn in state.history:
-        for seat in turn.takers:
-            totals[seat] += points(state.rules, turn, state.powers[seat])
-        after.append(Standing(turn.round, turn.turn, tuple(totals)))
-    return after
+    return _standings(state, list(running(state.rules, state.history, state.powers)))
 
 
-def _decided_turn(state: AuctionState, after: Sequence[Standing], outcome: Outcome) -> int:
-    """The first turn after which no rival could catch the winner, even by taking every card left."""
-    rules, history, winner = state.rules, state.history, outcome.winner
-    if winner is None:
-        return len(history)
-    rivals = [seat for seat in range(rules.players) if seat != winner]
-    unturned = dict.fromkeys(rivals, 0)
-    for index in range(len(history) - 1, -1, -1):
-        turn, scores = history[index], after[index].scores
-        carried = turn.pot if turn.result == "carried" else ()
-        for seat in rivals:
-            if scores[seat] + unturned[seat] + rules.worth(carried, state.powers[seat]) >= scores[winner]:
-                return index + 2
-            unturned[seat] += rules.worth(turn.pot[-1:], state.powers[seat])
-    return 1
+def _standings(state: AuctionState, boards: Sequence[Scoreboard]) -> list[Standing]:
+    return [Standing(t.round, t.turn, board.scores) for t, board in zip(state.history, boards[1:], strict=True)]
 
 
 def bid_rows(state: AuctionState) -> Iterator[BidRow]:
@@ -103,12 +93,15 @@ def bid_rows(state: AuctionState) -> Iterator[BidRow]:
             own, other = None if powers[seat] is None else powers[seat] in symbols, turn.best_other(seat)
             result = "lost" if seat not in turn.leaders else "won" if turn.result == "won" else "tied"
             paid = float(points(rules, turn, powers[seat])) if seat in turn.takers else 0.0
+            won_by = abs(bid - other) if result == "won" and other is not None else None
             yield BidRow(
                 turn.round, turn.turn, seat, bid, value, len(turn.pot), own, wanting > bool(own) if known else None,
-                held[seat] == 1, result, other, abs(bid - other) if result == "won" else None,
-                None if rules.powers and own is None else paid,
+                held[seat] == 1, result, other, won_by,
+                None if rules.powers and own is None else paid, turn.ranking.lowest, seat in turn.ranking.cancelled,
+                seat in turn.refunded,
+                turn.tie_break.entry if turn.tie_break and seat in turn.ranking.leaders else None,
             )  # fmt: skip
-            held[seat] -= 1
+            held[seat] -= seat not in turn.refunded
 
 
 def _turn_rows(state: AuctionState) -> Iterator[TurnRow]:
@@ -117,8 +110,10 @@ def _turn_rows(state: AuctionState) -> Iterator[TurnRow]:
         chain = 0 if turn.result == "won" else 1 if turn.turn == 1 else chain + 1
         yield TurnRow(
             turn.round, turn.turn, str(turn.pot[-1]), face_value(turn.pot), len(turn.pot), len(turn.bids),
-            turn.standing[0], len(turn.leaders), turn.result, None if chain else turn.leaders[0], chain,
+            next(iter(turn.ranking.standing), None), len(turn.leaders), turn.result,
+            None if chain else turn.leaders[0], chain,
             chain > 0 and (after is None or after.turn == 1 or after.result == "won"),
+            turn.ranking.lowest, len(turn.ranking.cancelled), turn.tie_break.entry if turn.tie_break else None,
         )  # fmt: skip
 
 
@@ -127,11 +122,13 @@ def _left_open(state: AuctionState, record: Record) -> set[tuple[int, int]]:
     if not (record.stated and record.marks):
         return set()
     gaps = {moment[1:3] for moment, mark in record.marks.items() if mark == "uncertain"}
-    found, reaches = set(), False
+    rules, found, reaches = state.rules, set[tuple[int, int]](), False
     for turn in state.history:
-        if turn[:2] in gaps or (reaches and turn.turn > 1):
+        hangs_on_scores = found and "trailing" in rules.tie_break and len(turn.ranking.leaders) > 1
+        if turn[:2] in gaps or hangs_on_scores or (reaches and (turn.turn > 1 or rules.last_pot == "carry")):
             found.add(turn[:2])
-        reaches = turn[:2] in found and state.rules.tie == "carry" and (turn[:2] in gaps or turn.result == "carried")
+        may_carry = turn[:2] in gaps or hangs_on_scores or turn.result == "carried"
+        reaches = turn[:2] in found and rules.tie == "carry" and bool(may_carry)
     return found
 
 
@@ -152,9 +149,9 @@ def facts(record: Record) -> Facts:
         len(ties),
         max((row.chain for row in turns), default=0),
         len(lost),
-        sum(turn.pot[-1].value for turn in history),
-        sum(turn.pot[-1].value for turn in ties if turn.result == "carried"),
-        rules.worth(lost, None),
+        sum(abs(turn.pot[-1].value) for turn in history),
+        sum(abs(turn.pot[-1].value) for turn in ties if turn.result == "carried"),
+        sum(abs(card.value) for card in lost),
         judge(rules, faces).winners != outcome.winners if whole and rules.powers else None,
     )
     sat_out = Counter(
@@ -164,8 +161,8 @@ def facts(record: Record) -> Facts:
     narrowed = sum(len(t.pot) > 1 and t.result == "carried" and len(t.leaders) < len(t.bids) for t in ties)
     course = Closeness()
     if whole:
-        after = standings(state)
-        course = closeness(after, outcome, _decided_turn(state, after, outcome))
+        boards = list(running(rules, history, state.powers))
+        course = closeness(_standings(state, boards), outcome, decided_turn(state, boards, outcome.winner))
     return Facts(
         turns=len(history),
         powers=state.powers,

@@ -7,13 +7,15 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from engine.core.errors import RulesError, Unreadable
 from engine.core.rules import Rules
-from engine.core.words import count, listed, quoted
+from engine.games.auction.rules import checks
+from engine.games.auction.rules.bonuses import Bonus
+from engine.games.auction.rules.cards import MOST_CARDS as MOST_CARDS
+from engine.games.auction.rules.cards import MOST_VALUE as MOST_VALUE
 from engine.games.auction.rules.cards import Card, read_card
+from engine.games.auction.rules.settling import Refund, TieBreak, tie_breaks_for
 
-MOST_CARDS = 300
-MOST_VALUE = 1000
+MOST_ROWS = 12
 FIRST_KEYS = (
     "players", "bids", "rounds", "values", "powers", "symbols_per_card", "cards", "multiplier", "powers_public", "tie",
     "tie_bidders",
@@ -21,25 +23,26 @@ FIRST_KEYS = (
 """The keys of plain Mana, which every fast path knows. A new key is not added here."""
 
 _Number = Annotated[int, Field(ge=0, le=MOST_VALUE)]
+_Name = Annotated[str, Field(min_length=1, max_length=30)]
 
 
 class AuctionRules(Rules):
     design: ClassVar[str] = "auction"
     root: ClassVar[str] = "mana"
 
-    players: int = Field(ge=2, le=4, description="2, 3 or 4")
+    players: int = Field(ge=2, le=6, description="a whole number from 2 to 6")
     bids: tuple[_Number, ...] = Field(
         min_length=1,
         max_length=30,
         description="a list of 1 to 30 whole numbers from 0 to 1000, such as [1, 2, 3]",
     )
     rounds: int = Field(ge=1, le=20, description="a whole number from 1 to 20")
-    values: tuple[_Number, ...] = Field(
+    values: tuple[Annotated[int, Field(ge=-MOST_VALUE, le=MOST_VALUE)], ...] = Field(
         min_length=1,
         max_length=100,
-        description="a list of 1 to 100 whole numbers from 0 to 1000, such as [1, 2, 3]",
+        description="a list of 1 to 100 whole numbers from -1000 to 1000, such as [1, 2, 3]",
     )
-    powers: tuple[Annotated[str, Field(min_length=1, max_length=30)], ...] = Field(
+    powers: tuple[_Name, ...] = Field(
         max_length=8,
         description='a list of up to 8 names of up to 30 letters, such as ["earth", "water"], or []',
     )
@@ -56,6 +59,26 @@ class AuctionRules(Rules):
     powers_public: bool = Field(description="true or false")
     tie: Literal["carry", "discard", "split"] = Field(description='"carry", "discard" or "split"')
     tie_bidders: Literal["tied", "all"] = Field(description='"tied" or "all"')
+    negative_to: Literal["lowest", "highest"] = Field(default="lowest", description='"lowest" or "highest"')
+    equal_bids: Literal["tie", "cancel"] = Field(default="tie", description='"tie" or "cancel"')
+    tie_break: tuple[str, ...] = Field(
+        default=(), max_length=MOST_ROWS, description='a list such as ["power:fire", "own", "trailing"]'
+    )
+    last_pot: Literal["discard", "carry"] = Field(default="discard", description='"discard" or "carry"')
+    pile: int | None = Field(default=None, alias="pile_size", ge=1, le=30, description="a whole number from 1 to 30")
+    symbols: tuple[_Name, ...] = Field(
+        default=(), max_length=8, description='a list of up to 8 names of up to 30 letters, such as ["coin", "gem"]'
+    )
+    multipliers: dict[str, Annotated[int, Field(ge=0, le=100)]] = Field(
+        default={}, description="a table of whole numbers from 0 to 100, such as { fire = 3 }"
+    )
+    score: tuple[Bonus, ...] = Field(
+        default=(), max_length=MOST_ROWS, description=f"up to {MOST_ROWS} rows, each under its own [[score]]"
+    )
+    refund: tuple[Refund, ...] = Field(
+        default=(), max_length=MOST_ROWS, description=f"up to {MOST_ROWS} rows, each under its own [[refund]]"
+    )
+    win: Literal["total", "rounds"] = Field(default="total", description='"total" or "rounds"')
 
     @property
     def seats(self) -> int:
@@ -64,14 +87,38 @@ class AuctionRules(Rules):
     @cached_property
     def deck(self) -> tuple[Card, ...]:
         if self.cards is not None:
-            return tuple(read_card(text, self.powers) for text in self.cards)
+            return tuple(read_card(text, self.all_symbols) for text in self.cards)
         sizes = self.symbols_per_card if self.powers else (0,)
         faces = [symbols for size in sizes for symbols in combinations(self.powers, size)]
         return tuple(Card(value, symbols) for value in self.values for symbols in faces)
 
     @cached_property
     def pile_size(self) -> int:
-        return len(self.deck) // self.rounds
+        return self.pile or len(self.deck) // self.rounds
+
+    @cached_property
+    def turns(self) -> int:
+        return self.rounds * self.pile_size
+
+    @cached_property
+    def all_symbols(self) -> tuple[str, ...]:
+        return self.powers + self.symbols
+
+    @cached_property
+    def has_losses(self) -> bool:
+        return any(card.value < 0 for card in self.deck)
+
+    @cached_property
+    def tie_breaks(self) -> tuple[TieBreak, ...]:
+        return tuple(map(tie_breaks_for(self.powers).__getitem__, self.tie_break))
+
+    @cached_property
+    def turns_need_powers(self) -> bool:
+        """Whether a power can change who takes a pot, or whose bid comes back."""
+        return bool(set(self.tie_break) - {"trailing"}) or any(refund.needs_powers for refund in self.refund)
+
+    def factor(self, power: str | None) -> int:
+        return self.multipliers.get(power or "", self.multiplier)
 
     @cached_property
     def full_hand(self) -> tuple[int, ...]:
@@ -81,7 +128,7 @@ class AuctionRules(Rules):
         """What cards score for the holder of a power; with None, their face value."""
         total = 0
         for value, symbols in cards:
-            total += value * self.multiplier if power in symbols else value
+            total += value * self.factor(power) if power in symbols else value
         return total
 
     @cached_property
@@ -91,55 +138,20 @@ class AuctionRules(Rules):
 
     @cached_property
     def symmetric(self) -> bool:
-        """Whether swapping any two powers leaves the deck as it was."""
-        faces = sorted((card.value, sorted(card.symbols)) for card in self.deck)
-        for a, b in combinations(self.powers, 2):
-            swap = {a: b, b: a}
-            if faces != sorted((value, sorted(swap.get(s, s) for s in symbols)) for value, symbols in faces):
-                return False
-        return True
+        """Whether swapping any two powers leaves the deck and every other key as they were."""
+        return all(self._swapped({a: b, b: a}) == self._swapped({}) for a, b in combinations(self.powers, 2))
+
+    def _swapped(self, swap: dict[str, str]) -> list[object]:
+        def named(*names: str | None) -> list[str]:
+            return sorted(swap.get(name, name) for name in names if name)
+
+        return [
+            sorted((card.value, named(*card.symbols)) for card in self.deck),
+            sorted((named(power), self.factor(power)) for power in self.powers),
+            [named(entry.partition(":")[2]) for entry in self.tie_break],
+            sorted((type(b.way).__name__, named(*b.way.kinds), b.points, named(b.power)) for b in self.score),
+            sorted((refund.when, named(refund.pot), named(refund.power)) for refund in self.refund),
+        ]
 
     def check(self) -> None:
-        self._check_powers()
-        try:
-            size = len(self.deck)
-        except Unreadable as error:
-            raise RulesError(f'"cards" holds a wrong card. {error.message}') from None
-        if size > MOST_CARDS:
-            raise RulesError(
-                f'"values", "powers" and "symbols_per_card" make {size:,} cards, and {MOST_CARDS} is the most. '
-                "Shorten one of them."
-            )
-        if (best := max(card.value for card in self.deck)) > MOST_VALUE:
-            raise RulesError(f'"cards" holds a card worth {best}. Give each a value from 0 to {MOST_VALUE}.')
-        fitting = [n for n in range(1, 21) if size % n == 0 and size // n <= len(self.bids)]
-        fix = f'Set "rounds" to {listed(fitting[:4], "or")}' if fitting else 'Add to "bids"'
-        if size % self.rounds:
-            raise RulesError(
-                f'"rounds" is {self.rounds}, but {count(size, "card")} cannot be dealt into that many equal piles. '
-                f"{fix}, or change the deck."
-            )
-        if self.pile_size > len(self.bids):
-            raise RulesError(
-                f'A pile has {self.pile_size} cards, but "bids" gives each player only {len(self.bids)}. '
-                f'{fix}, or make the deck smaller or "bids" longer.'
-            )
-
-    def _check_powers(self) -> None:
-        if not self.powers:
-            return
-        for power in self.powers:
-            if power != power.strip() or "/" in power or "," in power or not power.isprintable():
-                raise RulesError(f'"powers" has {quoted(power)}. Use a name with no slash, comma or outer space.')
-        if len({power.casefold() for power in self.powers}) < len(self.powers):
-            raise RulesError('"powers" has the same name twice. Give each power its own.')
-        if self.players > len(self.powers):
-            raise RulesError(
-                f'"players" is {self.players}, but "powers" has only {len(self.powers)} and each player needs '
-                "a different one. Add a power, or seat fewer players."
-            )
-        if self.cards is None and max(self.symbols_per_card) > len(self.powers):
-            raise RulesError(
-                f'"symbols_per_card" asks for {max(self.symbols_per_card)} symbols, but "powers" has only '
-                f"{len(self.powers)}. Lower it, or add a power."
-            )
+        checks.check(self)

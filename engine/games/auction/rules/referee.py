@@ -1,17 +1,24 @@
-"""The rules of the auction: a card is turned, everyone bids at once, and the highest bid takes the pot."""
+"""The rules of the auction: a card is turned, everyone bids at once, and the best bid takes the pot."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from itertools import permutations
 from random import Random
 from typing import Any, Literal, NamedTuple
 
 from engine.core.errors import Illegal, Unreadable
-from engine.core.referee import TABLE, Need, Outcome, Score, Seat, Step
+from engine.core.referee import TABLE, Need, Outcome, Seat, Step
 from engine.core.words import count, listed, quoted
-from engine.games.auction.rules.cards import Card, read_card, read_power
+from engine.games.auction.rules.cards import Card, Powers, read_card, read_power
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.settling import Turn as Turn
-from engine.games.auction.rules.settling import settle
+from engine.games.auction.rules.scoring import judge, score
+from engine.games.auction.rules.settling import Turn, settle
+
+
+class Doubt(NamedTuple):
+    """One way in which a turn may have ended while powers are unknown, and the deals that would end it so."""
+
+    turn: Turn
+    deals: list[Powers]
 
 
 class AuctionView(NamedTuple):
@@ -32,12 +39,18 @@ class AuctionView(NamedTuple):
     history: tuple[Turn, ...]
     options: tuple[int, ...]
     over: bool
+    doubts: tuple[Turn, ...] = ()
 
 
 class AuctionState(NamedTuple):
+    """Where a turn hangs on a power that is unknown, as at a real table, it awaits what was "seen": one of `doubts`.
+
+    `deals` are then the only ones that fit all that was seen.
+    """
+
     rules: AuctionRules
     powers: tuple[str | None, ...]
-    awaits: Literal["power", "card", "bid"] | None
+    awaits: Literal["power", "card", "bid", "seen"] | None
     round: int
     turn: int
     unseen: tuple[Card, ...]
@@ -45,17 +58,21 @@ class AuctionState(NamedTuple):
     hands: tuple[tuple[int, ...], ...]
     bidders: tuple[Seat, ...]
     history: tuple[Turn, ...]
+    deals: tuple[Powers, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     def need(self) -> Need | None:
         if self.awaits == "bid":
             return Need("bid", self.round, self.turn, self.bidders)
-        if self.awaits == "card":
-            return Need("card", self.round, self.turn, (TABLE,), True)
+        if self.awaits in ("card", "seen"):
+            return Need(self.awaits, self.round, self.turn, (TABLE,), True)
         return Need("power", 0, 0, self.bidders, True) if self.awaits else None
 
     def options(self, seat: Seat) -> Sequence[Any]:
         if seat == TABLE:
-            return tuple(dict.fromkeys(self.unseen)) if self.awaits == "card" else ()
+            return (
+                tuple(dict.fromkeys(self.unseen)) if self.awaits == "card" else [seen_as(d.turn) for d in self.doubts]
+            )
         if self.awaits == "power":
             return self.rules.powers
         return self.hands[seat] if self.awaits == "bid" and seat in self.bidders else ()
@@ -63,6 +80,8 @@ class AuctionState(NamedTuple):
     def deal(self, rng: Random) -> Step:
         if self.awaits == "power":
             return Step("power", 0, 0, dict(enumerate(rng.sample(self.rules.powers, self.rules.players))))
+        if self.doubts:
+            return Step("seen", self.round, self.turn, {TABLE: rng.choice(self.options(TABLE))})
         return Step("card", self.round, self.turn, {TABLE: rng.choice(self.unseen)})
 
     def apply(self, step: Step) -> "AuctionState":
@@ -77,6 +96,8 @@ class AuctionState(NamedTuple):
             )
         if step.kind != self.awaits:
             raise Illegal(f"The game waits for a {self.awaits}{{where}}, not a {step.kind}.")
+        if step.kind == "seen":
+            return self._see(step.values[TABLE])
         return self._reveal(step.values) if step.kind == "bid" else self._turn_card(step.values[TABLE])
 
     def view(self, seat: Seat | None) -> AuctionView:
@@ -87,7 +108,7 @@ class AuctionState(NamedTuple):
         options = self.hands[seat] if seat in self.bidders and self.awaits == "bid" else ()
         return AuctionView(
             self.rules, seat, powers, self.round, self.turn, self.unseen,
-            self.pot, self.hands, self.bidders, self.history, options, over,
+            self.pot, self.hands, self.bidders, self.history, options, over, tuple([d.turn for d in self.doubts]),
         )  # fmt: skip
 
     def outcome(self) -> Outcome:
@@ -118,7 +139,11 @@ class AuctionState(NamedTuple):
                     seat,
                 )
             powers[seat] = power
-        return self._replace(powers=tuple(powers), awaits="card" if self.awaits == "power" else self.awaits)
+        deals = [deal for deal in self.deals if all(p in (None, held) for p, held in zip(powers, deal, strict=True))]
+        if self.deals and not deals:
+            raise Illegal("With these powers, a turn would not have ended as it was seen to. Check them.")
+        awaits = "card" if self.awaits == "power" else self.awaits
+        return self._replace(powers=tuple(powers), awaits=awaits, deals=tuple(deals))
 
     def _turn_card(self, card: Card) -> "AuctionState":
         try:
@@ -127,7 +152,7 @@ class AuctionState(NamedTuple):
             raise self._no_such_card(card) from None
         return AuctionState(
             self.rules, self.powers, "bid", self.round, self.turn, self.unseen[:at] + self.unseen[at + 1 :],
-            (*self.pot, card), self.hands, self.bidders, self.history,
+            (*self.pot, card), self.hands, self.bidders, self.history, self.deals,
         )  # fmt: skip
 
     def _no_such_card(self, card: Card) -> Illegal:
@@ -143,21 +168,46 @@ class AuctionState(NamedTuple):
             "Correct the card, or choose the rule set that has it."
         )
 
+    def _possible_deals(self) -> Sequence[Powers]:
+        free = [power for power in self.rules.powers if power not in self.powers]
+        guesses = map(iter, permutations(free, self.powers.count(None)))
+        return self.deals or [tuple(power or next(guess) for power in self.powers) for guess in guesses]
+
     def _reveal(self, bids: Mapping[Seat, int]) -> "AuctionState":
-        rules, hands = self.rules, self._spend(bids)
-        turn = settle(rules, self.round, self.turn, self.pot, bids)
-        history = (*self.history, turn)
-        everyone = tuple(range(rules.players))
+        rules, hands, moment = self.rules, self._spend(bids), (self.round, self.turn)
+        turn = settle(rules, self.history, moment, self.pot, bids, self.powers)
+        if not (rules.turns_need_powers and None in self.powers and (rules.refund or len(turn.ranking.leaders) > 1)):
+            return self._after(turn, hands)
+        doubts: dict[str, Doubt] = {}
+        for deal in self._possible_deals():
+            turn = settle(rules, self.history, moment, self.pot, bids, deal)
+            first, deals = doubts.get(seen_as(turn), (turn, []))
+            doubts[seen_as(turn)] = Doubt(turn if turn == first else turn._replace(tie_break=None), deals)
+            deals.append(deal)
+        if len(doubts) == 1:
+            return self._after(doubts.popitem()[1].turn, hands)
+        return self._replace(awaits="seen", doubts=tuple(doubts[seen] for seen in sorted(doubts)))
+
+    def _see(self, seen: str) -> "AuctionState":
+        for turn, deals in self.doubts:
+            if seen_as(turn) == seen:
+                return self._replace(deals=tuple(deals), doubts=())._after(turn, self._spend(turn.bids))
+        raise Illegal("The turn cannot have ended like that{where}, whichever powers the players have.")
+
+    def _after(self, turn: Turn, hands: tuple[tuple[int, ...], ...]) -> "AuctionState":
+        rules, history, everyone = self.rules, (*self.history, turn), tuple(range(self.rules.players))
+        pot, round_, number, bidders = self.pot if turn.result == "carried" else (), self.round, self.turn + 1, everyone
+        if turn.refunded:
+            hands = tuple(self.hands[seat] if seat in turn.refunded else hands[seat] for seat in everyone)
         if self.turn < rules.pile_size:
-            carried = turn.result == "carried"
-            return AuctionState(
-                rules, self.powers, "card", self.round, self.turn + 1, self.unseen, self.pot if carried else (),
-                hands, turn.leaders if carried and rules.tie_bidders == "tied" else everyone, history,
-            )  # fmt: skip
-        if self.round == rules.rounds:
+            bidders = turn.leaders if pot and rules.tie_bidders == "tied" else everyone
+        elif self.round < rules.rounds:
+            round_, number, hands = self.round + 1, 1, (rules.full_hand,) * rules.players
+        else:
             return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
-        fresh = (rules.full_hand,) * rules.players
-        return AuctionState(rules, self.powers, "card", self.round + 1, 1, self.unseen, (), fresh, everyone, history)
+        return AuctionState(
+            rules, self.powers, "card", round_, number, self.unseen, pot, hands, bidders, history, self.deals
+        )
 
     def _spend(self, bids: Mapping[Seat, int]) -> tuple[tuple[int, ...], ...]:
         hands = list(self.hands)
@@ -184,7 +234,7 @@ class AuctionState(NamedTuple):
     def _no_such_bid(self, seat: Seat, bid: int) -> Illegal:
         holds = f"{{who}} still holds {listed(self.hands[seat])}."
         for past in reversed(self.history):
-            if past.round == self.round and past.bids.get(seat) == bid:
+            if past.round == self.round and past.bids.get(seat) == bid and seat not in past.refunded:
                 reason = f"{{who}} bids {bid}{{where}}, but spent the {bid} {{earlier}}. {holds}"
                 return Illegal(reason, seat, (past.round, past.turn))
         return Illegal(f"{{who}} bids {bid}{{where}}, but there is no such bid card. {holds}", seat)
@@ -198,29 +248,16 @@ def start(rules: AuctionRules) -> AuctionState:
     )  # fmt: skip
 
 
-def points(rules: AuctionRules, turn: Turn, power: str | None) -> Score:
-    """What one of a turn's takers scores."""
-    worth = rules.worth(turn.pot, power)
-    return Fraction(worth, len(turn.leaders)) if turn.result == "split" else worth
-
-
-def score(rules: AuctionRules, history: Sequence[Turn], powers: Sequence[str | None]) -> tuple[Score, ...]:
-    """Each seat's points. A seat whose power is None scores face values."""
-    totals: list[Score] = [0] * rules.players
-    for turn in history:
-        for seat in turn.takers:
-            totals[seat] += points(rules, turn, powers[seat])
-    return tuple(totals)
-
-
-def judge(rules: AuctionRules, scores: Sequence[Score]) -> Outcome:
-    top = max(scores)
-    return Outcome(True, tuple(scores), tuple(seat for seat in range(rules.players) if scores[seat] == top))
+def seen_as(turn: Turn) -> str:
+    """What the table sees of a settlement: who leads, and whose bid comes back."""
+    return " back ".join("+".join(str(seat + 1) for seat in seats) for seats in (turn.leaders, turn.refunded) if seats)
 
 
 def read(rules: AuctionRules, kind: str, text: str) -> Card | str | int:
     if kind == "card":
-        return read_card(text, rules.powers)
+        return read_card(text, rules.all_symbols)
+    if kind == "seen":
+        return text
     if kind == "power":
         return read_power(text, rules.powers)
     if not (text.isascii() and text.isdigit() and len(text) < 7):

@@ -18,7 +18,7 @@ from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.sheet import spelling
 
 COLUMNS = ("round", "turn", "card", "power", "bid")
-KEYS = FIRST_KEYS
+KEYS = (*FIRST_KEYS, "symbols", "multipliers")
 
 Array = NDArray[Any]
 _OUT = -1
@@ -27,7 +27,7 @@ _OUT = -1
 
 def judge(rules: AuctionRules, rows: pl.DataFrame) -> Judged | None:
     """The games that are whole and legal, if any. `rows` has `game` and `seat` from 0, and the `COLUMNS` as text."""
-    if rules.beyond(KEYS) or rules.tie == "split":
+    if rules.beyond(KEYS) or rules.has_losses or rules.tie == "split":
         # Shares of a split pot are exact fractions, which arrays cannot hold.
         return None
     faces = list(dict.fromkeys(rules.deck))
@@ -168,6 +168,7 @@ class _GameArrays:
             "forced": spent[made] == len(self.rules.bids),
             "result": pl.Series(["lost", "tied", "won"])[leads * (1 + self.won[game, at])],
             "best_other": other, "won_by": self.bids[made] - other, "paid": paid[made],
+            "lowest": False, "cancelled": False, "refunded": False, "tie_break": None,
         }).with_columns(won_by=pl.when(pl.col("won_by") > 0).then("won_by"))  # fmt: skip
 
     def _turn_rows(self, pot: Array, size: Array, chain: Array) -> pl.DataFrame:
@@ -182,6 +183,9 @@ class _GameArrays:
             card=pl.Series(map(str, self.faces))[self.cards.ravel()],
             result=pl.Series(["discarded", "carried", "won"])[columns["result"].ravel()],
             winner=pl.when(pl.col("leaders") == 1).then("winner"),
+            lowest=False,
+            cancelled=0,
+            tie_break=None,
         )
 
     def _events(self) -> pl.DataFrame:

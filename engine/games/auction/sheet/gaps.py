@@ -11,6 +11,7 @@ from engine.core.record import Moment
 from engine.core.referee import TABLE, Outcome, Seat, Step
 from engine.core.words import count, listed
 from engine.games.auction.rules.cards import Card
+from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.table.log import Remark, Replay, Row
 
@@ -173,3 +174,20 @@ def _say_cut(replay: Replay, turn: Written, played: int) -> None:
         raise Illegal.at(first.place, f"{reason} Fill in the cards and bids, or check what each column means.")
     text = f"{reason} The game is kept up to there, as unfinished. Fill in what you remember."
     replay.remarks.append(Remark(first.place, text, True))
+
+
+def is_entangled(rules: AuctionRules) -> bool:
+    """Whether a card, or an earlier round, can change who takes a pot or which bids are held."""
+    return bool(rules.has_losses or rules.tie_break or rules.refund or rules.last_pot == "carry")
+
+
+def check_settled(replay: Replay, state: AuctionState, row: Row) -> None:
+    if state.doubts:
+        one, *others = (doubt.turn for doubt in state.doubts)
+        what = "who takes the pot" if any(turn.leaders != one.leaders for turn in others) else "whose bid comes back"
+        unknown = listed(name for name, power in zip(replay.names, state.powers, strict=True) if power is None)
+        raise Illegal.at(
+            row.place,
+            f"Turn {row.turn}{replay.where(row)} cannot be settled without the powers: in {state.rules.name} they "
+            f"decide {what}. Write the power of {unknown} on any of their rows.",
+        )

@@ -38,8 +38,13 @@ def likeness(rows: Sequence[Row]) -> int:
 
 def could_score(rules: AuctionRules, scores: Sequence[Score]) -> bool:
     """Whether the deck holds that many points."""
-    most = sum(max(rules.worth([card], power) for power in (None, *rules.powers)) for card in rules.deck)
-    return min(scores) >= 0 and sum(scores) <= most
+    if rules.win == "rounds":
+        return min(scores) >= 0 and sum(scores) <= rules.rounds and all(score % 1 == 0 for score in scores)
+    worths = [[0, *(rules.worth([card], power) for power in (None, *rules.powers))] for card in rules.deck]
+    bonuses = [bonus.points * (1 if bonus.most else rules.turns) for bonus in rules.score]
+    least = sum(map(min, worths)) + sum(points for points in bonuses if points < 0)
+    most = sum(map(max, worths)) + sum(points for points in bonuses if points > 0)
+    return sum(score for score in scores if score < 0) >= least and sum(s for s in scores if s > 0) <= most
 
 
 def begin(rules: AuctionRules, label: str, rows: Sequence[Row]) -> Replay:
@@ -146,6 +151,7 @@ def _play(replay: Replay, turn: Written, last: bool) -> bool:
             replay.remarks.append(Remark(first.place, f"{text} Add the other bids if they were made.", True))
         return True
     replay.take(Step("bid", first.round, first.turn, made), bidders, first)
+    gaps.check_settled(replay, _state(replay), first)
     return True
 
 
@@ -161,7 +167,7 @@ def faults(replay: Replay, first: FacedownError) -> list[FacedownError]:
     if unreadable := replay.unreadable(cells):
         return [first, *(fault for fault in unreadable if str(fault) != str(first))]
     found = [_with_hint(replay, first)]
-    if isinstance(first, Illegal) and first.earlier:
+    if isinstance(first, Illegal) and first.earlier and not gaps.is_entangled(rules):
         # All bids come back for each round, so a later one can be tried without this one.
         for round_ in range(stopped_in + 1, rules.rounds + 1):
             replay.state = referee.start(rules)._replace(awaits="card", round=round_)
@@ -179,7 +185,8 @@ def _with_hint(replay: Replay, error: FacedownError) -> FacedownError:
     state = _state(replay)
     if not isinstance(error, Illegal) or not error.place:
         return error
-    if error.seat is not None and state.awaits == "bid" and error.seat in state.bidders:
+    if error.seat in state.bidders and state.awaits == "bid" and not state.rules.refund:
+        assert error.seat is not None
         name = replay.names[error.seat]
         own = [row for row in replay.rows if (row.round, row.player) == (state.round, name)]
         made = Counter(replay.value("bid", row.bid, row) for row in own if row.bid.lower() not in _NO_BID)
@@ -223,6 +230,6 @@ def write(record: Record) -> list[dict[str, object]]:
     ]
     if not rows:
         rows = [{"player": p.name, "power": power} for p, power in zip(record.players, state.powers, strict=True)]
-    if state.awaits == "bid":
+    if state.awaits in ("bid", "seen"):
         rows.append({"round": state.round, "turn": state.turn, "card": str(state.pot[-1])})
     return rows

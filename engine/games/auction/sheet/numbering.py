@@ -10,17 +10,17 @@ from engine.table.spelling import is_nothing
 
 
 def games_in(rules: AuctionRules, rows: Sequence[Row]) -> list[list[Row]]:
-    """Rows with no rounds to start again are cut wherever the deck runs out."""
+    """Rows with no rounds to start again are cut wherever a game has had all its turns."""
     turns = _turns([row for row in rows if row.round != ASIDE])
-    if len(turns) <= len(rules.deck) or not (_is_counting_turns(turns) or len({turn[0].round for turn in turns}) == 1):
+    if len(turns) <= rules.turns or not (_is_counting_turns(turns) or len({turn[0].round for turn in turns}) == 1):
         return [list(rows)]
-    slots = [(row.turn, row.player) for row in rows if row.player and 0 < row.turn <= len(rules.deck)]
+    slots = [(row.turn, row.player) for row in rows if row.player and 0 < row.turn <= rules.turns]
     if len(rows) / 2 < len(set(slots)) == len(slots) and len({name for _, name in slots}) == rules.players:
         return [list(rows)]
     games: list[list[Row]] = []
     for index, turn in enumerate(turns):
         restarts = rules.rounds == 1 and turn[0].turn == 1
-        if not games or restarts or (index % len(rules.deck) == 0 and (rules.rounds > 1 or turn[0].turn < 1)):
+        if not games or restarts or (index % rules.turns == 0 and (rules.rounds > 1 or turn[0].turn < 1)):
             games.append([])
         games[-1] += turn
     starts = [game[0].line for game in games]

@@ -15,6 +15,7 @@ from engine.table.log import Row
 _PICTURES = {"earth": "🌍🌎🌏⛰🪨🌱🜃", "water": "💧💦🌊🜄", "fire": "🔥🜂", "air": "💨🌬🌪☁🜁"}
 _WITH_POWER = re.compile(r"(.+?)\s*[(\[](.+)[)\]]")
 _ASIDE = re.compile(r"\s*(?:[*!✓✔]+|\((?:carr|tie|won|win)[^()]*\))$", re.IGNORECASE)
+_MINUS = re.compile(r"[-−–‐‑]\s*(?=[0-9])")
 _JOINING = ("and", "of", "or")
 
 
@@ -26,7 +27,7 @@ def read(rules: AuctionRules, kind: str, text: str) -> Any:
         found: object
         text = _ASIDE.sub("", text[:200])
         if kind == "card":
-            found = _card(text, rules.powers)
+            found = _signed_card(rules, text)
         elif kind == "power":
             named = _symbols(spelling.words(text), rules.powers, text, several=False)
             found = named[0] if named and len(named) == 1 else None
@@ -71,6 +72,20 @@ def _playing_card(text: str) -> int | None:
         if spelling.suit(other) and (number := spelling.rank(one)) is not None:
             return number
     return None
+
+
+def _signed_card(rules: AuctionRules, text: str) -> Card | None:
+    """A dash after the symbols may be a minus, as in "fire -2", or may only part them, as in "fire-2"."""
+    dash = _MINUS.search(text) if rules.has_losses else None
+    card = _card(_MINUS.sub(" ", text, 1).strip() if dash else text, rules.all_symbols)
+    if not (card and dash):
+        return card
+    loss, before = card._replace(value=-card.value), text[: dash.start()]
+    if not before.strip("'( ") or (before.endswith((" ", "(")) and len(dash[0]) == 1) or card not in rules.deck:
+        return loss
+    if loss in rules.deck:
+        raise Ambiguous(f'{quoted(text)} could be {card} or {loss}. Write the number first, like "{loss}".')
+    return card
 
 
 def _card(text: str, powers: Sequence[str]) -> Card | None:

@@ -19,7 +19,7 @@ _PATIENCE = 40
 _FAST = {"contract", "nsz"}
 
 
-@njit(error_model="numpy", fastmath=_FAST)
+@njit(error_model="numpy", fastmath=_FAST)  # type: ignore[untyped-decorator]
 def matrix_value(table: Array, rows: int, columns: int, labels: Array) -> float:
     """The value to the row player of the game in the top left of `table`, which it overwrites.
 

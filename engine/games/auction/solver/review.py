@@ -9,8 +9,9 @@ from typing import NamedTuple, cast
 
 from engine.core.judged_bids import LAST_BIDS, LIMITS, Contest, Effort, JudgedBid, Option, Progress, RoundReview
 from engine.core.record import Record
-from engine.games.auction.rules import referee
-from engine.games.auction.rules.referee import AuctionState, Turn
+from engine.games.auction.rules.referee import AuctionState
+from engine.games.auction.rules.scoring import score
+from engine.games.auction.rules.settling import Turn
 from engine.games.auction.solver import budget, simplex, sweep
 from engine.games.auction.solver.position import Position, choices, worth
 
@@ -33,7 +34,7 @@ def _round(state: AuctionState, number: int) -> _PlayedRound:
 
 
 def _margin(state: AuctionState, turns: Sequence[Turn]) -> float:
-    first, second = referee.score(state.rules, turns, state.powers)
+    first, second = score(state.rules, turns, state.powers)
     return float(first - second)
 
 

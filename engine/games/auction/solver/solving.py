@@ -30,7 +30,7 @@ __all__ = [
 def obstacle(rules: AuctionRules) -> str | None:
     """Why these rules have no exact answer, if they have none."""
     if rules.players == 2:
-        keys = rules.beyond(FIRST_KEYS)
+        keys = rules.beyond(FIRST_KEYS) or ["values"] * rules.has_losses
         return f"The solver does not know {listed(map(quoted, keys))}, so it has no exact answer." if keys else None
     return (
         f"There is no exact answer for {rules.players} players: any two can gang up on another, so no way of bidding "
