@@ -87,9 +87,10 @@ def said_of(con: Connection, game_ids: Sequence[int]) -> dict[int, list[Said]]:
     rows = con.execute(
         """
         WITH named AS (SELECT * FROM seats JOIN players USING (player_id) WHERE game_id IN (SELECT unnest(?)))
-        SELECT game_id, true, name, concat_ws(', ', 'fun ' || fun, 'clarity ' || clarity, 'fairness ' || fairness),
+        SELECT game_id, true, coalesce(name, 'The table'),
+               concat_ws(', ', 'fun ' || fun, 'clarity ' || clarity, 'fairness ' || fairness),
                comment, 0 AS round, seat AS turn
-        FROM ratings JOIN named USING (game_id, seat)
+        FROM ratings SEMI JOIN named USING (game_id) LEFT JOIN named USING (game_id, seat)
         UNION ALL
         SELECT game_id, false, CASE round WHEN 0 THEN 'Note' ELSE concat('Round ', round, ', turn ', turn) END, '',
                text, round, turn
