@@ -1,0 +1,45 @@
+"""The small steps by which a rule set can be changed, which advice searches through."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args, get_origin
+
+from engine.core.rules import Rules
+
+R = TypeVar("R", contravariant=True)
+
+
+class Adjustment(NamedTuple):
+    """A key's whole new value. `size` is how much of the game it alters: 1 is one plain new rule."""
+
+    key: str
+    value: Any
+    size: float = 1
+
+
+class Adjustments(Protocol[R]):
+    """A game's part. `ESSENCE` are the keys that make it the game it is, and are never changed."""
+
+    @property
+    def ESSENCE(self) -> Collection[str]: ...
+    def judges(self, rules: R) -> tuple[str, ...]: ...
+    def adjustments(self, rules: R) -> Iterator[Adjustment]: ...
+    def still_the_game(self, before: R, after: R) -> bool: ...
+
+
+def switches(rules: Rules) -> Iterator[Adjustment]:
+    """Every other value of each key that is a choice of words, or true or false. A new such key needs no code."""
+    for name, field in type(rules).model_fields.items():
+        kind = field.annotation
+        values = (False, True) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
+        yield from (Adjustment(field.alias or name, value) for value in values if value != getattr(rules, name))
+
+
+def nearby(key: str, now: int, steps: Collection[int]) -> Iterator[Adjustment]:
+    return (Adjustment(key, now + step, 0.7 + 2 * abs(step) / max(now, 2)) for step in steps)
+
+
+def tie_breaks(now: Collection[str], ways: Mapping[str, float]) -> Iterator[Adjustment]:
+    """One more way of breaking a tie, or one fewer."""
+    for way, size in ways.items():
+        kept = [entry for entry in now if entry != way]
+        yield Adjustment("tie_break", kept if way in now else [*kept, way], size)
