@@ -12,6 +12,7 @@ from engine.games.waves.rules.referee import WavesState
 
 if TYPE_CHECKING:
     from engine.games import parts
+    from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
 
@@ -63,6 +64,12 @@ class Waves(Game[WavesRules, WavesState]):
         from engine.games.waves.lab import simulation
 
         return simulation
+
+    @property
+    def adjustments(self) -> Adjustments[WavesRules]:
+        from engine.games.waves.lab import adjustments
+
+        return adjustments
 
     @property
     def studies(self) -> parts.Studies[WavesRules, WavesState]:
