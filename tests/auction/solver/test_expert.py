@@ -85,6 +85,8 @@ def test_it_wins_most_games_from_either_seat(rival):
     ("name", "keys"),
     [
         ("gops", {}),
+        ("mana", {"values": [-3, 1, 4], "tie_break": ["own", "power:fire"], "multipliers": {"fire": 3}}),
+        ("mana", {"refund": [{"when": "lost", "pot": "own"}]}),
         ("mana", {"tie": "split", "multiplier": 0}),
         ("mana", {"tie": "discard", "rounds": 6, "bids": [0, 0, 1, 1, 5, 9, 1000]}),
         ("mana", {"rounds": 6, "bids": [4] * 5}),

@@ -11,12 +11,18 @@ from tests.auction.solver.oracle import TIES, Oracle, one_round, position_of
 from tests.playing import Auction, rules_like
 
 FOUR = ("1 fire", "2 earth/water", "4 earth/fire", "5 water")
+LOSSES = ("-2 fire", "3 water", "-1 earth/water", "2 earth")
 GAMES = {
     "powers": (FOUR, (1, 2, 3, 4), {}),
     "cards worth the same to both": (("1 water", "2 earth/fire", "2 water", "5 water"), (1, 2, 3, 4), {}),
     "spare bids": (FOUR[:3], (1, 2, 4, 9), {}),
     "repeated bids and cards": (("3 fire", "3 fire", "2 earth", "0 earth"), (1, 1, 5, 5), {}),
     "repeated spare bids": (FOUR[:3], (0, 0, 2, 2, 2, 7), {"multiplier": 0}),
+    "losses": (LOSSES, (1, 2, 3, 4), {"multipliers": {"fire": 3}}),
+    "losses to the highest, and spare bids": (LOSSES[:3], (1, 2, 4, 9), {"negative_to": "highest"}),
+    "losses, spare bids and a tie-break": (LOSSES[:3], (1, 2, 2, 4), {"tie_break": ["own"]}),
+    "tie-breaks by power": (FOUR, (1, 2, 3, 4), {"tie_break": ["own", "power:fire"], "equal_bids": "cancel"}),
+    "an even deck with a favourite": (("1", "2", "-4"), (1, 2, 3), {"tie_break": ["power:earth"]}),
     "one card": (FOUR[:1], (1, 2), {}),
 }
 

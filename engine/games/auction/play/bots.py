@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from engine.core.referee import Bot, Seat
+from engine.games.auction.play.appeal import appeal, keenness
+from engine.games.auction.rules.cards import Powers
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionView
 
@@ -14,7 +16,7 @@ BLUFF_CHANCE = 0.5
 WORST_MISS = 3
 """The most that one bid counts against a power, in tenths of the highest bid: a card given up says little."""
 
-Powers = Sequence[str | None]
+Choose = Callable[[AuctionView, Random], int]
 
 
 def _nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> int:
@@ -25,9 +27,9 @@ def _nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> i
 
 def _matching(view: AuctionView, bids: Sequence[int], powers: Powers) -> int:
     """The bid that matches what the pot is worth to these powers, on average."""
-    rules = view.rules
-    pot = sum(rules.worth(view.pot, power) for power in powers)
-    return _nearest(bids, rules, pot, sum(rules.best_worth[power] for power in powers))
+    rules, (cards, best) = view.rules, appeal(view.rules)
+    pot = sum(max(keenness(rules, cards[power], view.pot), 0) for power in powers)
+    return _nearest(bids, rules, pot, sum(best[power] for power in powers))
 
 
 def _own_power(view: AuctionView) -> str | None:
@@ -46,11 +48,12 @@ def suspected(view: AuctionView, rival: Seat) -> Powers:
     rules, possible = view.rules, _possible(view, rival)
     if len(possible) == 1:
         return possible
-    best, top = max(rules.best_worth[power] for power in rules.powers), rules.full_hand[-1]
+    cards, bests = appeal(rules)
+    best, top = max(bests[power] for power in rules.powers), rules.full_hand[-1]
     seen = [(turn.pot, turn.bids[rival]) for turn in view.history if rival in turn.bids]
 
     def miss(power: str | None) -> int:
-        gaps = (abs(bid * best - min(rules.worth(pot, power), best) * top) for pot, bid in seen)
+        gaps = (abs(bid * best - min(max(keenness(rules, cards[power], pot), 0), best) * top) for pot, bid in seen)
         return sum(min(10 * gap, WORST_MISS * top * best) for gap in gaps)
 
     misses = [miss(power) for power in possible]
@@ -70,6 +73,16 @@ def _contest(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers], 
     enough = bisect_right(hand, expected)
     planned = max(enough, fair) if enough <= fair + 1 and enough < len(hand) else 0
     return hand[min(planned + LEANS[int(rng.random() * len(LEANS))], len(hand) - 1)]
+
+
+def _wary(choose: Choose) -> Choose:
+    """A bot that lays its lowest bid where a high one could only cost it points."""
+
+    def wary(view: AuctionView, rng: Random) -> int:
+        bid, cards = choose(view, rng), appeal(view.rules).cards[_own_power(view)]
+        return view.options[0] if keenness(view.rules, cards, view.pot) < 0 else bid
+
+    return wary
 
 
 def random(view: AuctionView, rng: Random) -> int:
@@ -97,7 +110,7 @@ def reader(view: AuctionView, rng: Random) -> int:
 
 def bluffer(view: AuctionView, rng: Random) -> int:
     rules, power, honest = view.rules, _own_power(view), reader(view, rng)
-    early = len(view.history) < len(rules.deck) // 3
+    early = len(view.history) < rules.turns // 3
     if power is not None and not rules.powers_public and early and rng.random() < BLUFF_CHANCE:
         decoy = rules.powers[(rules.powers.index(power) + 1) % len(rules.powers)]
         return _matching(view, view.options, [decoy])
@@ -106,9 +119,9 @@ def bluffer(view: AuctionView, rng: Random) -> int:
 
 BOTS = {
     "random": Bot("Shuffles its bids and plays the top one.", random),
-    "matcher": Bot("Bids in proportion to what the pot is worth to it.", matcher),
-    "raiser": Bot("Bids one above what the matcher would.", raiser),
-    "blocker": Bot("Tops the bid that it expects if the pot is worth it, and otherwise bids low.", blocker),
-    "reader": Bot("A blocker that works out its opponents' powers from their bids.", reader),
-    "bluffer": Bot("A reader that often bids as if it had another power, early in the game.", bluffer),
+    "matcher": Bot("Bids in proportion to what the pot is worth to it.", _wary(matcher)),
+    "raiser": Bot("Bids one above what the matcher would.", _wary(raiser)),
+    "blocker": Bot("Tops the bid that it expects if the pot is worth it, and otherwise bids low.", _wary(blocker)),
+    "reader": Bot("A blocker that works out its opponents' powers from their bids.", _wary(reader)),
+    "bluffer": Bot("A reader that often bids as if it had another power, early in the game.", _wary(bluffer)),
 }

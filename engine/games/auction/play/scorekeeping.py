@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from engine.core.referee import Need, Step
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import AuctionState
+from engine.games.auction.rules.referee import AuctionState, start
 
 
 def unseen(state: AuctionState) -> Step | None:
@@ -29,8 +29,13 @@ def extra_round(state: AuctionState) -> Step | None:
 
 def kept(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
     """The steps as a log has them: the powers first, then whole turns. Empty if no turn is whole."""
-    turns = [step for step in steps if step.kind != "power"]
-    if turns and turns[-1].kind == "card":
-        turns.pop()
-    deals = [step for step in steps if step.kind == "power"]
-    return [*deals[-1:], *turns] if turns else []
+    deals, state = [step for step in steps if step.kind == "power"][-1:], start(rules)
+    taken: list[Step] = []
+    whole = 0
+    for step in [*deals, *(step for step in steps if step.kind != "power")]:
+        # Once the powers are known, the referee no longer needs to be told what was seen.
+        if step.kind != "seen" or state.doubts:
+            state = state.apply(step)
+            taken.append(step)
+            whole = len(taken) if state.history and state.awaits in ("card", None) else whole
+    return taken[:whole]

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
+from markupsafe import escape
+
 from engine.answers import theme
+from engine.core.facts import leader
 from engine.core.referee import Outcome, Seat
-from engine.core.words import count, listed, number
+from engine.core.words import count, listed, number, signed
+from engine.games.auction.play.narration import news, one_ending, told
 from engine.games.auction.rules.cards import Card, face_value
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import AuctionView
-from engine.games.auction.rules.scoring import judge, points, score
-from engine.games.auction.rules.settling import Turn
+from engine.games.auction.rules.referee import AuctionView, seen_as
+from engine.games.auction.rules.scoring import judge, points, points_in, score, taken_in, whole_rounds
+from engine.games.auction.rules.settling import Turn, goes_low
 from engine.table import table_html
 from engine.table.table_html import Choice, Scene, SeatArea, Spread, tag, words
 
@@ -30,7 +33,11 @@ def _face(rules: AuctionRules, card: Card) -> str:
     symbols = "".join(_symbol(rules, power) for power in card.symbols)
     named = words("named", " · ".join(card.symbols)) if card.symbols else ""
     style = "symbols many" if len(card.symbols) > 2 else "symbols"
-    return words("value long" if card.value > 99 else "value", card.value) + tag("span", style, symbols) + named
+    return (
+        words("value long" if len(str(card.value)) > 2 else "value", str(card.value).replace("-", "−"))
+        + tag("span", style, symbols)
+        + named
+    )
 
 
 def _card(rules: AuctionRules, card: Card, size: str) -> str:
@@ -50,67 +57,77 @@ def _held(view: AuctionView, seat: Seat) -> list[tuple[int, bool]]:
     return held
 
 
-def told(rules: AuctionRules, turn: Turn, names: Sequence[str]) -> str:
-    """What happened on a turn, and why."""
-    top, tied = turn.bids[turn.leaders[0]], listed(names[seat] for seat in turn.leaders)
-    prize = f"the {turn.pot[0]}" if len(turn.pot) == 1 else f"the pot of {len(turn.pot)} cards"
-    if turn.result == "won":
-        others = sorted((bid for seat, bid in turn.bids.items() if seat not in turn.leaders), reverse=True)
-        return f"{tied} takes {prize}: {top} beats {listed(others)}."
-    everyone = len(turn.leaders) == rules.players
-    tie = f"{'Both' if rules.players == 2 else 'All'} bid {top}" if everyone else f"{tied} tie at {top}"
-    if turn.result == "split":
-        return f"{tie}: they share {prize}."
-    if turn.result == "discarded":
-        why = "the pile is empty, so " if rules.tie == "carry" else ""
-        return f"{tie}: {why}nobody gets {prize}."
-    out = [names[seat] for seat in sorted(turn.bids) if seat not in turn.leaders and rules.tie_bidders == "tied"]
-    sitting = f" {listed(out)} {'sits' if len(out) == 1 else 'sit'} out until it is won." if out else ""
-    return f"{tie}: the next card joins the pot.{sitting}"
-
-
-def _news(view: AuctionView, names: Sequence[str]) -> list[str]:
-    if not view.history:
-        return ["The highest bid takes the card. Each bid can be played once a round."]
-    # A player who sat out has missed every turn since their last bid.
-    since = max(at for at, turn in enumerate(view.history) if view.seat is None or view.seat in turn.bids)
-    lines = [told(view.rules, turn, names) for turn in view.history[since:]]
-    if view.history[-1].round < view.round:
-        lines[-1] += f" Round {view.round} begins, with all bids back."
-    return lines
-
-
 def _power(view: AuctionView, seat: Seat) -> str:
     power = view.powers[seat]
     if power is not None:
-        return tag("span", "power", _symbol(view.rules, power) + escape(power), title="Power")
+        return tag("span", "power", _symbol(view.rules, power) + str(escape(power)), title="Power")
     return words("power unknown", "power unknown" if view.over else "power hidden") if view.rules.powers else ""
 
 
-def _won(view: AuctionView, seat: Seat) -> str:
-    rules, power = view.rules, view.powers[seat]
-    won = [turn._replace(pot=(card,)) for turn in view.history if seat in turn.takers for card in turn.pot]
-    if not view.over:
-        return table_html.row("won", (_card(rules, turn.pot[0], "tiny") for turn in won))
-    scored = []
-    for turn in won:
-        matches = power in turn.pot[0].symbols
-        how = (f"×{rules.multiplier}" if matches else "") + (f"÷{len(turn.leaders)}" if turn.result == "split" else "")
+def _scored(view: AuctionView, seat: Seat, turns: Sequence[Turn]) -> str:
+    """The cards that a seat took on some turns, each with its points, and then its other points."""
+    rules, power, scored = view.rules, view.powers[seat], []
+    for turn in (won._replace(pot=(card,)) for won in turns if seat in won.takers for card in won.pot):
+        matches, shared = power in turn.pot[0].symbols, turn.result == "split"
+        how = (f"×{rules.factor(power)}" if matches else "") + (f"÷{len(turn.leaders)}" if shared else "")
         worth = words("worth", number(points(rules, turn, power), 2))
         worth += words("how", f"{turn.pot[0].value}{how}" if how else "")
         scored.append(tag("span", "scored best" if matches else "scored", _card(rules, turn.pot[0], "small") + worth))
-    return tag("div", "tally", "".join(scored) or words("caption", "No cards won"))
+    earned = [(bonus.earned(seat, taken_in(rules, turns), view.powers), bonus.way) for bonus in rules.score]
+    others = "".join(words("caption", f"{signed(got)} {way.describe()}", "p") for got, way in earned if got)
+    return tag("div", "tally", "".join(scored) or words("caption", "No cards won")) + others
+
+
+def _counting(view: AuctionView) -> Sequence[Turn]:
+    """The turns whose cards are scored together with the next."""
+    return [turn for turn in view.history if view.rules.win == "total" or turn.round == view.round]
+
+
+def _won(view: AuctionView, seat: Seat) -> str:
+    rules = view.rules
+    if not view.over:
+        cards = [card for turn in _counting(view) if seat in turn.takers for card in turn.pot]
+        return table_html.row("won", (_card(rules, card, "tiny") for card in cards))
+    if rules.win == "total":
+        return _scored(view, seat, view.history)
+    rounds = []
+    for turns in whole_rounds(rules, view.history):
+        totals = points_in(rules, turns, view.powers)
+        won = ", won" * (_all_known(view) and leader(totals) == seat)
+        rounds += [words("caption", f"Round {turns[0].round}: {_points(view, seat, turns)}{won}", "p")]
+        rounds += [_scored(view, seat, turns)]
+    return tag("div", "rounds", "".join(rounds))
+
+
+def _all_known(view: AuctionView) -> bool:
+    return not view.rules.powers or None not in view.powers
+
+
+def _points(view: AuctionView, seat: Seat, turns: Sequence[Turn]) -> str:
+    total = number(points_in(view.rules, turns, view.powers)[seat], 2)
+    if view.rules.powers and view.powers[seat] is None:
+        return f"{total} without their power" if view.rules.score else f"{total} at face value"
+    return f"{total} point{'' if total == '1' else 's'}"
+
+
+def _score(view: AuctionView, seat: Seat) -> str:
+    """Who won a round would give powers away, so it shows only once they are known."""
+    total = _points(view, seat, _counting(view))
+    if view.rules.win == "total":
+        return total
+    if not _all_known(view):
+        return "" if view.over else f"{total} this round"
+    won = count(int(score(view.rules, view.history, view.powers)[seat]), "round")
+    return f"{won} won" if view.over else f"{won} won · {total}"
 
 
 def _side(view: AuctionView, seat: Seat) -> SeatArea:
-    total = number(score(view.rules, view.history, view.powers)[seat], 2)
-    at_face = view.rules.powers and view.powers[seat] is None
     held = _held(view, seat)
     pips = "".join(words("pip" if has else "pip spent", bid) for bid, has in held)
     name = f"Holds {listed(view.hands[seat]) or 'no bids'}. Spent {listed(b for b, has in held if not has) or 'none'}."
     return SeatArea(
         badge=_power(view, seat),
-        score=f"{total} at face value" if at_face else f"{total} point{'' if total == '1' else 's'}",
+        score=_score(view, seat),
         status="" if view.over or seat in view.bidders else "Sits out",
         hand="" if view.over else tag("div", "pips", pips, role="img", aria_label=name),
         laid=_won(view, seat),
@@ -119,7 +136,7 @@ def _side(view: AuctionView, seat: Seat) -> SeatArea:
 
 def _stake(view: AuctionView) -> str:
     rules = view.rules
-    left = len(view.unseen) - (rules.rounds - view.round) * rules.pile_size
+    left = view.round * rules.pile_size - (len(rules.deck) - len(view.unseen))
     pile = table_html.spot(f"{left} left", tag("span", "card medium back" if left else "card medium gap"), "pile")
     if not view.pot:
         return pile + table_html.spot("Next card", tag("span", "card large gap"), "stake")
@@ -129,8 +146,16 @@ def _stake(view: AuctionView) -> str:
         caption += f" · worth {rules.worth(view.pot, power)} to you"
     elif len(view.pot) > 1:
         caption += f" in {len(view.pot)} cards"
+    if goes_low(rules, face_value(view.pot)):
+        caption += " · lowest bid takes it"
     cards = table_html.row("pot", (_card(rules, card, "large") for card in view.pot))
     return pile + table_html.spot(caption, cards, "stake", fresh=len(view.unseen))
+
+
+def _shown(bid: int, cancelled: bool) -> str:
+    if cancelled:
+        return table_html.card("small bid", f"{bid}, cancelled", tag("s", "", _bid(bid), style="opacity:0.5"))
+    return table_html.card("small bid", str(bid), _bid(bid))
 
 
 def _last(view: AuctionView, names: Sequence[str]) -> str:
@@ -138,7 +163,7 @@ def _last(view: AuctionView, names: Sequence[str]) -> str:
         return tag("div", "spot last")
     turn = view.history[-1]
     bids = "".join(
-        table_html.shown_by(names[seat], table_html.card("small bid", str(bid), _bid(bid)), seat in turn.leaders)
+        table_html.shown_by(names[seat], _shown(bid, seat in turn.ranking.cancelled), seat in turn.leaders)
         for seat, bid in sorted(turn.bids.items())
     )
     prize = table_html.row("prize", (_card(view.rules, card, "tiny") for card in turn.pot))
@@ -148,9 +173,8 @@ def _last(view: AuctionView, names: Sequence[str]) -> str:
 def scene(view: AuctionView, names: Sequence[str]) -> Scene:
     rules, result = view.rules, ""
     if view.over:
-        known = not rules.powers or None not in view.powers
         result = table_html.result(
-            judge(rules, score(rules, view.history, view.powers)) if known else Outcome(True, None), names
+            judge(rules, score(rules, view.history, view.powers)) if _all_known(view) else Outcome(True, None), names
         )
     round_ = f"Round {view.round} of {rules.rounds} · " if rules.rounds > 1 else ""
     return Scene(
@@ -159,7 +183,7 @@ def scene(view: AuctionView, names: Sequence[str]) -> Scene:
         sides=[_side(view, seat) for seat in range(rules.players)],
         stake=_stake(view),
         last=_last(view, names),
-        news=_news(view, names),
+        news=news(view, names),
         story=[f"Round {turn.round}, turn {turn.turn}. {told(rules, turn, names)}" for turn in view.history],
         result=result,
     )
@@ -173,6 +197,9 @@ def spread(view: AuctionView, kind: str, seat: Seat, options: Sequence[Any], nam
         per_value = len(cards) // len({card.value for card in cards})
         choices = [Choice(card, f"Turn {card}", _face(rules, card), card in options) for card in cards]
         return Spread("Which card was turned?", choices, per_value if 4 <= per_value <= 10 else 5)
+    if kind == "seen":
+        endings = {seen_as(turn): one_ending(view, turn, names) for turn in view.doubts}
+        return Spread("What happened?", [Choice(seen, text, words("text", text)) for seen, text in endings.items()], 3)
     if kind == "power":
         choices = [
             Choice(power, f"{names[seat]} has {power}", _symbol(rules, power) + words("text", power), power in options)

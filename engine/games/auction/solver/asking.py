@@ -44,8 +44,9 @@ class Puzzle(NamedTuple):
 
 def puzzle(rules: AuctionRules, hands: Sequence[str], cards: str | None, pot: str | None, powers: str | None) -> Puzzle:
     """Each argument is a list with commas. Left out, hands are full and the cards are a one-round game's deck."""
-    if cards is None and (hands or pot or rules.rounds > 1):
-        reason = f"{rules.name} has {rules.rounds} rounds, so its pile is not known" if not (hands or pot) else ""
+    if cards is None and (hands or pot or rules.pile_size < len(rules.deck)):
+        why = f"has {rules.rounds} rounds" if rules.rounds > 1 else "leaves cards out"
+        reason = f"{rules.name} {why}, so its pile is not known" if not (hands or pot) else ""
         example = ",".join(map(str, rules.deck[:2]))
         raise FacedownError(f'{reason or "A position needs its cards"}. Name the cards left: --cards "{example}".')
     left = sorted(rules.deck if cards is None else _cards(rules, cards, "--cards"))
@@ -80,7 +81,7 @@ def _items(text: str) -> list[str]:
 
 def _cards(rules: AuctionRules, text: str, option: str) -> list[Card]:
     try:
-        return [read_card(item, rules.powers) for item in _items(text)]
+        return [read_card(item, rules.all_symbols) for item in _items(text)]
     except Unreadable as error:
         raise Unreadable(f"{option}: {error.message}") from None
 

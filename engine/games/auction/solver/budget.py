@@ -7,7 +7,7 @@ from random import Random
 
 from engine.core.judged_bids import Effort, NoExactAnswer
 from engine.games.auction.solver.patterns import MOST_BIDS
-from engine.games.auction.solver.position import NOTHING, Position, Worth
+from engine.games.auction.solver.position import NOTHING, Position, Worth, joined
 from engine.games.auction.solver.sweep import is_even, threads
 
 # Measured on a server core of 2025. A matrix game's time grows with the cube of its side.
@@ -23,6 +23,8 @@ def estimate(position: Position) -> Effort:
         raise NoExactAnswer(
             f"With {turns} cards left this is too big for an exact answer: the solver takes {MOST_BIDS} at most."
         )
+    if (spare := position.bids_that_matter(turns) - turns) + turns > MOST_BIDS:
+        raise NoExactAnswer(f"With cards below 0 every bid matters, and the solver takes hands of {MOST_BIDS} at most.")
     saved_by_twins = 2 if is_even(position) else 1
     rests = _selections(position.cards)
     solving, values, cells, piles = 0.0, [0.0], [0], 0.0
@@ -30,12 +32,12 @@ def estimate(position: Position) -> Effort:
     for left in range(1, turns):
         # Entry n of each list is for a chain of n ties.
         stakes, pots = pots, _pots(position.cards, left, carry)
-        patterns = _patterns(position, left, turns - left if carry else 0)
+        patterns = _patterns(position, left + spare, turns - left if carry else 0)
         games = rests[left - 1] * sum(n * stakes[chain + 1] for chain, n in enumerate(patterns))
-        solving += games * (_SECONDS_A_GAME + _SECONDS_A_CUBE * left**3) / saved_by_twins
+        solving += games * (_SECONDS_A_GAME + _SECONDS_A_CUBE * (left + spare) ** 3) / saved_by_twins
         pairs = patterns[0] + sum(n * pots[chain] for chain, n in enumerate(patterns))
         values.append(rests[left] * pairs / saved_by_twins)
-        cells.append(patterns[0] * left * left)
+        cells.append(patterns[0] * (left + spare) ** 2)
         piles += rests[left] * (1 + carry * sum(pots))
     held = max(map(sum, zip(values, [0, *values], strict=False)))
     return Effort(
@@ -54,14 +56,14 @@ def _selections(items: Sequence[Hashable]) -> list[int]:
 
 def _patterns(position: Position, left: int, longest: int) -> list[int]:
     """About how many patterns of `left` bids can follow no tie, one, two and so on. Exact for equal, plain hands."""
-    turns = len(position.cards)
+    turns = position.bids_that_matter(len(position.cards))
     first, second = (Counter(hand[-turns:]) for hand in position.hands)
     places, shared = (first | second).total(), (first & second).total()
     ways = [_selections(list(hand.elements())) for hand in (first, second)]
     repeats = 1 + turns - min(len(first), len(second))
     counts = []
     for chain in range(longest + 1):
-        spent = 0 if position.spare_bids else chain
+        spent = 0 if position.spare_bids and not position.any_bid else chain
         interleavings = sum(
             comb(2 * left - ties, ties) * comb(2 * (left - ties), left - ties)
             for ties in range(max(2 * left - places + spent, 0), min(left, shared - spent) + 1)
@@ -79,9 +81,9 @@ def _pots(cards: Sequence[Worth], left: int, carry: bool) -> list[float]:
     counts = [0.0] * (gone + 2)
     for _ in range(_PILES_TRIED):
         fewest = {NOTHING: 0}
-        for mine, theirs in rng.sample(cards, gone):
+        for card in rng.sample(cards, gone):
             for pot, held in list(fewest.items()) if carry else [(NOTHING, 0)]:
-                larger = pot[0] + mine, pot[1] + theirs
+                larger = joined(pot, card)
                 fewest[larger] = min(fewest.get(larger, gone), held + 1)
         for held in fewest.values():
             counts[held] += bool(held) / _PILES_TRIED

@@ -8,7 +8,7 @@ from engine.games.auction.rules.referee import AuctionView
 from engine.games.auction.solver import simplex, sweep
 from engine.games.auction.solver.belief import Belief, belief
 from engine.games.auction.solver.outlook import outlook
-from engine.games.auction.solver.position import Floats, Hand, Position, choices, worth
+from engine.games.auction.solver.position import Floats, Hand, Position, Worth, choices, worth
 
 _PILES_DRAWN = {0: 1, 1: 16, 2: 16, 3: 8, 4: 4}
 """How many possible piles are solved, by the number of cards still to be turned. Longer piles are estimated."""
@@ -46,20 +46,29 @@ def _payoffs(view: AuctionView, hands: tuple[Hand, Hand], believed: Belief, rng:
     assert view.seat is not None
     rules, own, powers = view.rules, view.powers[view.seat], believed.powers
     turns, lots = rules.pile_size - view.turn, [view.pot, *([card] for card in view.unseen)]
-    worths = np.array([[(rules.worth(lot, own), rules.worth(lot, power)) for lot in lots] for power in powers], float)
+    # Weighing spare low bids too would take too long for a move.
+    roots = [Position.of(rules, (own, power), hands, ())._replace(any_bid=False) for power in powers]
+    worths = [[worth(rules, (own, power), lot) for lot in lots] for power in powers]
     known = turns == len(view.unseen)
     drawn = int(turns <= _LONGEST_KNOWN_PILE) if known else min(_PILES_DRAWN.get(turns, 0), _MOST_DEALS // len(powers))
-    if not drawn:
-        return outlook(hands, worths[:, 0], worths[:, 1:], turns, rules.tie)
-    dealt, contests = _draw(len(view.unseen), turns, drawn, rng), []
-    for pot, *cards in ([worth(rules, (own, power), lot) for lot in lots] for power in powers):
-        contests += [(tuple(sorted(cards[number - 1] for number in pile)), pot) for pile in dealt]
-    root = Position.of(rules, (own, powers[0]), hands, ())
-    solved = np.array(sweep.solve_contests(root, contests))
-    exact: Floats = solved.reshape(len(powers), drawn, *solved.shape[1:]).mean(1)
     if not turns:
-        return exact, exact
-    return exact, outlook(hands, worths[:, 0], worths[:, 1:], turns, rules.tie).against_chance
+        last = _solved(roots, worths, [[]])
+        return last, last
+    gains = np.array([[root.gains(lot) for lot in each] for root, each in zip(roots, worths, strict=True)], float)
+    carries = [root.carries(each[0]) for root, each in zip(roots, worths, strict=True)]
+    sensible, haphazard = outlook(hands, gains[:, 0], gains[:, 1:], turns, carries)
+    return _solved(roots, worths, _draw(len(view.unseen), turns, drawn, rng)) if drawn else sensible, haphazard
+
+
+def _solved(roots: list[Position], worths: list[list[Worth]], dealt: list[list[int]]) -> Floats:
+    """For each power, the mean payoffs over the piles. Powers under which ties end alike are solved together."""
+    found: dict[int, Floats] = {}
+    for root in dict.fromkeys(roots):
+        alike = [at for at, other in enumerate(roots) if other == root]
+        contests = [(tuple(sorted(worths[at][n] for n in pile)), worths[at][0]) for at in alike for pile in dealt]
+        solved = np.array(sweep.solve_contests(root, contests))
+        found |= dict(zip(alike, solved.reshape(len(alike), len(dealt), *solved.shape[1:]).mean(1), strict=True))
+    return np.array([found[at] for at in range(len(roots))])
 
 
 def _draw(unseen: int, turns: int, piles: int, rng: Random) -> list[list[int]]:

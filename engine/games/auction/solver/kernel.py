@@ -142,6 +142,6 @@ def fill(
             solved[contest] = matrix_value(table, rows, columns, labels)
         for pile in range(pile_counts[chains[pattern]]):
             total = 0.0
-            for card in range(size):
+            for card in range(contests.shape[1]):
                 total += solved[contests[pile, card]]
-            values[starts[pattern] + pile] = total / size
+            values[starts[pattern] + pile] = total / contests.shape[1]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.games.auction.solver.position import NOTHING, Pile, Position
+from engine.games.auction.solver.position import NOTHING, Pile, Position, joined
 
 
 class Piles(NamedTuple):
@@ -27,7 +27,7 @@ class Piles(NamedTuple):
 
 def turned(pile: Pile, at: int) -> Pile:
     cards, pot = pile
-    return cards[:at] + cards[at + 1 :], (pot[0] + cards[at][0], pot[1] + cards[at][1])
+    return cards[:at] + cards[at + 1 :], joined(pot, cards[at])
 
 
 def _following(root: Position, contests: Collection[Pile], needs: Sequence[int]) -> dict[Pile, int]:

@@ -15,10 +15,15 @@ from engine.games.auction.solver import patterns, piles, simplex
 from engine.games.auction.solver.patterns import Patterns, Whole
 from engine.games.auction.solver.piles import Piles
 from engine.games.auction.solver.position import NOTHING, Floats, Pile, Position, Worth, choices, outcomes
+from engine.games.compiling import compiler_missing
 
 Payoffs = dict[Worth, Floats]
 """For each card that may be turned, the margin that each pair of choices leads to if best play follows."""
 
+NO_COMPILER = (
+    "Solving this much takes the compiler Numba, which is not installed on this computer. "
+    "Without it, only about the last five cards of a round can be solved."
+)
 _CELLS_A_TASK = 2_000_000
 _CELLS_UNCOMPILED = 1_000_000
 """So much is solved sooner than the compiler is loaded. The expert never asks for more."""
@@ -40,7 +45,8 @@ def threads() -> int:
 
 def is_even(position: Position) -> bool:
     """Whether every card is worth the same to both, so that swapping the hands only changes the value's sign."""
-    return all(mine == theirs for mine, theirs in (*position.cards, position.pot))
+    no_favourite = not any(equal for equal, _ in position.takers)
+    return no_favourite and all(mine == theirs for mine, theirs, *_ in (*position.cards, position.pot))
 
 
 def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> list[Payoffs]:
@@ -71,13 +77,16 @@ def _backwards(root: Position, first: Sequence[Pile], progress: Progress) -> Ite
     """The values with no card left, with one, and so on up to the piles that the `first` contests leave."""
     turns = len(first[0][0]) + 1
     progress(0)
-    hands, cards = patterns.reachable(root.hands, turns, root.tie == "carry"), piles.reachable(root, first)
+    hands = patterns.reachable(root.hands, root.bids_that_matter(turns), root.tie == "carry")[-turns - 1 :]
+    cards = piles.reachable(root, first)
     even = all(is_even(root._replace(cards=rest, pot=pot)) for rest, pot in first)
     twins = [level.twins() if even else np.arange(len(level.keys)) for level in hands]
     own = [np.flatnonzero(twin == np.arange(len(twin))) for twin in twins]
-    work = [cards[n].contest_counts[hands[n].chains[own[n]]] * n * n for n in range(turns)]
+    work = [cards[n].contest_counts[hands[n].chains[own[n]]] * hands[n].signs.shape[1] ** 2 for n in range(turns)]
     total, done = sum(int(cells.sum()) for cells in work), 0
-    later = _Values(np.zeros(1), np.zeros(1, np.int64), np.ones(1))
+    if total > _CELLS_UNCOMPILED and compiler_missing():
+        raise NoExactAnswer(NO_COMPILER)
+    later = _Values(np.zeros(1), np.zeros(len(hands[0].keys), np.int64), np.ones(len(hands[0].keys)))
     yield hands[0], cards[0], later
     with ThreadPoolExecutor(threads(), "solver") as pool:
         for size in range(1, turns):
