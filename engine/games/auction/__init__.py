@@ -13,6 +13,7 @@ from engine.games.game import Game
 
 if TYPE_CHECKING:
     from engine.games import parts
+    from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
 
@@ -76,6 +77,12 @@ class Auction(Game[AuctionRules, AuctionState]):
         from engine.games.auction.lab import simulation
 
         return simulation
+
+    @property
+    def adjustments(self) -> Adjustments[AuctionRules]:
+        from engine.games.auction.lab import adjustments
+
+        return adjustments
 
     @property
     def studies(self) -> parts.Studies[AuctionRules, AuctionState]:
