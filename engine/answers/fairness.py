@@ -3,17 +3,21 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from engine.answers.findings import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
+from engine.answers.thresholds import CALM
 from engine.core.rules import Rules
 from engine.core.words import count, number, percent, sentence
 from engine.stats.advantage_fit import Edge, Lineups, edges, lineups
-from engine.stats.intervals import FEWEST_GAMES, student
+from engine.stats.aims import POWER_GAP, SEAT_GAP, gauged, own_aims, parts_of_wins
+from engine.stats.intervals import FEWEST_GAMES, student, wilson
+from engine.stats.measures import Measure
 from engine.stats.source import Source
 
 # How often a fair game may be called clearly unfair. Each risk is shared among all the things compared.
-ANY_POWER, SUSPECTED_POWER, ANY_SEAT = 0.015, 0.015, 0.01
+ANY_POWER, SUSPECTED_POWER, ANY_SEAT, GOING_FIRST = 0.01, 0.01, 0.005, 0.01
 HINT = 5
 """A hint may be so many times likelier by chance than what is clear."""
 TEN_POINTS = 0.36
@@ -22,7 +26,10 @@ TEN_POINTS = 0.36
 
 @runtime_checkable
 class WithPowers(Protocol):
-    """Rules that deal powers, and can say what their deck is worth to each."""
+    """Rules under which all seats bid at once, and that can say what their deck is worth to each power."""
+
+    @property
+    def symmetric(self) -> bool: ...
 
     @property
     def powers(self) -> Sequence[str]: ...
@@ -42,6 +49,24 @@ class Fairness(NamedTuple):
     each: float
     games: int
     edges: Sequence[Edge]
+    seats: float
+    """At a table, on average."""
+    by_wins: bool
+
+    @property
+    def best(self) -> Edge:
+        return max(self.edges, key=lambda edge: (edge.wins + 1) / (edge.games + self.seats))
+
+    def ruled_out(self, kinds: int) -> bool:
+        """Whether each edge is surely under one more win in ten."""
+        telling = self.games * min(edge.swapped for edge in self.edges) * (self.seats - 1) / kinds
+        room = self.ten_points * math.sqrt(telling) + NormalDist().inv_cdf(CALM)
+        return len(self.edges) == kinds and all(abs(edge.points) / edge.error < room for edge in self.edges)
+
+    @property
+    def ten_points(self) -> float:
+        """Wins alone tell less than scores do."""
+        return TEN_POINTS * (0.8 if self.seats < 2.5 else 0.72) if self.by_wins else TEN_POINTS
 
 
 def powers_of(rules: Rules) -> Sequence[str]:
@@ -67,107 +92,160 @@ def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping
     edge = min(found, key=lambda edge: (round(math.log(edge.chance() / risk(edge) + 1e-300), 6), -edge.mean_lead))
     odds = edge.chance() / risk(edge) if edge.games >= FEWEST_GAMES else math.inf
     strength: Strength = "clear" if odds <= 1 and edge.games >= FEWEST_CLEAR else "hint" if odds <= HINT else "none"
-    return Fairness(strength, edge, risk(edge), each, int(table.games.sum()), found)
+    games = int(table.games.sum())
+    return Fairness(strength, edge, risk(edge), each, games, found, table.games @ table.sizes / games, table.by_wins)
 
 
 def judge_powers(table: Lineups, rules: Rules) -> Fairness | None:
     """None without a scored game whose powers are all known."""
-    table = table.only(table.powers.min(axis=1) >= 0)
+    table = table.only(((table.powers >= 0) == table.taken).all(axis=1))
     found = edges(table, table.powers, [table.places] if (table.first >= 0).any() else [])
     # With two powers, one being ahead and the other being behind are the same thing.
-    ways = 2 if len(powers_of(rules)) <= 2 else 2 * len(powers_of(rules))
+    kinds = max(len(powers_of(rules)), len(found))
+    ways = 2 if kinds <= 2 else 2 * kinds
     return _judge(table, found, ANY_POWER / ways, _suspects(rules))
 
 
 def judge_seats(table: Lineups) -> Fairness | None:
     """Of the place in the order of play where somebody goes first, and else of the seat."""
-    if (table.first >= 0).any():
+    if ordered := (table.first >= 0).any():
         table = table.only(table.first >= 0)
     ways = 2 if table.seats == 2 else 2 * table.seats
-    return _judge(table, edges(table, table.places, [table.powers + 1]), ANY_SEAT / ways, {})
+    risk = GOING_FIRST if ordered else ANY_SEAT
+    return _judge(table, edges(table, table.places, [table.powers + 1]), risk / ways, {})
 
 
 def _record(name: str, edge: Edge) -> str:
-    gap = number(abs(edge.mean_lead))
-    ended = "level" if gap == "0" else f"{gap} {'ahead' if edge.mean_lead > 0 else 'behind'}"
-    return f"{name} won {edge.wins:,} of {count(edge.games, 'game')} and ended {ended} on average"
+    _, low, high = wilson(edge.wins, edge.games)
+    likely = f" (likely {percent(low)} to {percent(high)})" if edge.games >= FEWEST_GAMES else ""
+    return f"{name} won {edge.wins:,} of {count(edge.games, 'game')}{likely}"
 
 
-def _needed(verdict: Fairness, seats: int, kinds: int) -> float:
-    """The games after which an edge of one more win in ten would be clear four times in five."""
-    return games_for(TEN_POINTS, 1, verdict.each) * kinds / (seats - 1)
+def _stands_out(verdict: Fairness, noun: str, name: str) -> tuple[str, str, str]:
+    edge = verdict.edge
+    way, gain = ("favoured", "adds about {} to") if edge.points > 0 else ("at a disadvantage", "takes about {} off")
+    reach, size = student(edge.freedom) * edge.error, abs(edge.points)
+    detail = (
+        f"Allowing for who played, that {noun} {gain.format(number(size))} a player's lead "
+        f"(likely {number(size - reach)} to {number(size + reach)})."
+    )
+    if verdict.by_wins:
+        detail = "That allows for who played. Scores would tell more than winners alone."
+    if verdict.strength == "clear":
+        return f"{sentence(name)} is {way}", _record("it", edge), detail
+    growth = games_for(edge.points, edge.error, verdict.risk)
+    more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
+    return f"{sentence(name)} may be {way}", f"{_record('it', edge)}; about {more} would tell", detail
 
 
-def _told(verdict: Fairness, noun: str, names: Sequence[str], seats: int) -> tuple[str, bool]:
-    """The verdict in words, and whether it is too early to tell."""
-    edge, name = verdict.edge, names[verdict.edge.code]
-    if verdict.strength != "none":
-        way, gain = ("favoured", "adds about {} to") if edge.points > 0 else ("at a disadvantage", "takes about {} off")
-        worth = gain.format(number(abs(edge.points)))
-        counts = f"{_record(name, edge)}. Allowing for who played, that {noun} {worth} a player's lead"
-        if verdict.strength == "clear":
-            reach = student(edge.freedom) * edge.error
-            likely = f"likely {number(abs(edge.points) - reach)} to {number(abs(edge.points) + reach)}"
-            return f"{sentence(name)} is {way}. {sentence(counts)} ({likely}).", False
-        growth = games_for(edge.points, edge.error, verdict.risk)
-        more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
-        return (
-            f"{sentence(name)} may be {way}. {sentence(counts)}, but that could still be luck. "
-            f"If it is real, about {more} should show it.",
-            False,
-        )
-    best = max(verdict.edges, key=lambda edge: (edge.wins + 1) / (edge.games + seats))
-    record, needed = sentence(_record(names[best.code], best)), _needed(verdict, seats, len(names))
-    unknown = f"It is too early to tell whether a {noun} is favoured."
-    edge_of_ten = f"a {noun} that wins {percent(1 / seats + 0.1)} of its games instead of {percent(1 / seats)}"
+def _undecided(verdict: Fairness, noun: str, names: Sequence[str]) -> tuple[str, str, str]:
+    best, even = verdict.best, 1 / verdict.seats
+    record = _record(names[best.code], best)
+    needed = games_for(verdict.ten_points, 1, verdict.each) * len(names) / (verdict.seats - 1)
+    edge_of_ten = f"a {noun} that wins {percent(even + 0.1)} of its games instead of {percent(even)}"
     takes = f"Finding {edge_of_ten} takes about {count(roughly(needed), 'game')}"
-    if verdict.games < FEWEST_GAMES:
-        return f"{unknown} {record}. {takes}.", True
-    if best.swapped < 0.25:
-        return (
-            f"These games cannot tell a favoured {noun} from a stronger player. {record}, but the players "
-            f"{'seldom' if best.swapped else 'never'} took turns with it. {takes}, with {noun}s dealt at random.",
+    if verdict.games >= FEWEST_GAMES and best.swapped < 0.25:
+        why = f"The players {'seldom' if best.swapped else 'never'} took turns with it."
+        confounded = f"These games cannot tell a favoured {noun} from a stronger player"
+        return confounded, record, f"{why} {takes}, with {noun}s dealt at random."
+    if verdict.ruled_out(len(names)):
+        return f"No {noun} stands out", record, f"So many games rule out {edge_of_ten}."
+    more = count(roughly(max(needed - verdict.games * best.swapped, verdict.games / 2)), "more game")
+    return f"It is too early to tell whether a {noun} is favoured", f"{record}; about {more} would tell", f"{takes}."
+
+
+def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: str) -> Finding:
+    """`even` says why the rules favour none, if they do not. Only what is clear is then worth a word."""
+    noun, strength, early = base.topic[:-1], verdict.strength if verdict else "none", False
+    if even and strength != "clear":
+        said, counts, strength = f"No {noun} is favoured", f"{even}, so it is fair by the rules", "none"
+        detail = f"{sentence(_record(names[verdict.best.code], verdict.best))}, by luck or by play." if verdict else ""
+    elif verdict is None:
+        lacking = "every power written down" if base.topic == "powers" else "a result"
+        said, counts = f"It is too early to tell whether a {noun} is favoured", f"no game has {lacking} yet"
+        detail, early = "", True
+    elif strength == "none":
+        said, counts, detail = _undecided(verdict, noun, names)
+        early = verdict.best.swapped < 0.25 or not verdict.ruled_out(len(names))
+    else:
+        said, counts, detail = _stands_out(verdict, noun, names[verdict.edge.code])
+        if even:
+            counts += f", though {even}"
+            detail += " The rules are fair, so look at how it was played, or at how the games were written down."
+    text, certain = f"{said}. {sentence(counts)}.", bool(even) and strength == "none"
+    return replace(
+        base, strength=strength, text=text, verdict=f"{said}.", detail=detail, too_early=early, certain=certain
+    )
+
+
+def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Finding:
+    """A designer who allows a gap is told of an edge only as far as the gap may be wider than that."""
+    if finding.certain or measure.key not in own_aims(source.rules):
+        return finding
+    gauge = gauged(source.rules, measure, parts_of_wins(source)[measure.key], {})
+    if not (gauge.estimate and gauge.aim):
+        return finding
+    strength, early = finding.strength, False
+    if gauge.estimate.high <= gauge.aim.high:
+        said, strength = f"The gap between {finding.topic} is narrow enough.", "none"
+    elif strength == "none" or gauge.off <= 0:
+        said, strength, early = (
+            f"It is too early to tell whether the gap between {finding.topic} is too wide.",
+            "none",
             True,
         )
-    luck = f"{record}, which luck and who played can explain."
-    if verdict.games * best.swapped >= 0.9 * needed:
-        return f"No {noun} stands out. {luck} So many games would most likely have shown {edge_of_ten}.", False
-    more = count(roughly(needed - verdict.games * best.swapped), "more game")
-    return f"{unknown} {luck} Finding {edge_of_ten} would take about {more}.", True
+    elif gauge.surely_off or strength == "hint":
+        said = finding.verdict
+    else:
+        said, strength = f"The gap between {finding.topic} may be too wide.", "hint"
+    text = f"{said} The gap is {gauge.shown} ({gauge.detail}); {gauge.aim.said(measure)}."
+    detail, games = f"{finding.text} {finding.detail}".strip(), finding.games if strength != "none" else ()
+    return replace(finding, strength=strength, text=text, verdict=said, detail=detail, too_early=early, games=games)
 
 
-def _nothing_scored(topic: str, lacking: str) -> Finding:
-    text = f"It is too early to tell whether a {topic[:-1]} is favoured. There is no finished game with {lacking} yet."
-    return Finding(topic, "none", text, "powers", topic, too_early=True)
+def powers_in(source: Source) -> Sequence[str]:
+    """The rule set's powers, or without a referee those that the games name."""
+    if isinstance(source.rules, WithPowers):
+        return source.rules.powers
+    return source.query("SELECT DISTINCT power FROM chosen_seats WHERE power IS NOT NULL ORDER BY 1")["power"].to_list()
+
+
+def _examples(source: Source, edge: Edge, where: str, *values: object) -> tuple[int, ...]:
+    lead = "coalesce(lead, CASE result WHEN 'win' THEN 1 WHEN 'loss' THEN -1 END)"
+    sql = f"SELECT game_id, max({lead} * ?) AS shows FROM chosen_seats JOIN chosen USING (game_id) WHERE {where}"
+    return examples(source, f"{sql} GROUP BY game_id", edge.points, *values)
+
+
+def _uneven_deck(rules: WithPowers) -> str:
+    worths = sorted((rules.worth(rules.deck, power), power) for power in rules.powers)
+    (least, poorest), (most, richest) = worths[0], worths[-1]
+    return f"The deck is worth {most:,} to {richest} and {least:,} to {poorest}." if most > least else ""
 
 
 def favoured_power(source: Source) -> Finding:
-    powers = powers_of(source.rules)
-    verdict = judge_powers(lineups(source, powers), source.rules)
-    if verdict is None:
-        return replace(_nothing_scored("powers", "every power written down"), weight=100)
-    text, too_early = _told(verdict, "power", powers, source.rules.seats)
-    games: tuple[int, ...] = ()
-    if verdict.strength != "none":
-        sql = "SELECT game_id, lead * ? AS shows FROM chosen_seats WHERE power = ?"
-        games = examples(source, sql, verdict.edge.points, powers[verdict.edge.code])
-    return Finding("powers", verdict.strength, text, "powers", "powers", games, weight=100, too_early=too_early)
+    rules, powers = source.rules, powers_in(source)
+    verdict = judge_powers(lineups(source, powers), rules)
+    even = "the deck treats all powers alike" if isinstance(rules, WithPowers) and rules.symmetric else ""
+    base = Finding("powers", "none", "", "powers", "powers", weight=100, measure=POWER_GAP)
+    finding = _told(base, verdict, powers, even)
+    if verdict and finding.strength != "none":
+        finding = replace(finding, games=_examples(source, verdict.edge, "power = ?", powers[verdict.edge.code]))
+    if isinstance(rules, WithPowers) and not even:
+        unlike = " The rules do not treat all powers alike." if finding.too_early else ""
+        finding = replace(finding, text=finding.text + unlike, detail=f"{finding.detail} {_uneven_deck(rules)}".strip())
+    return _against_own_aim(source, finding, POWER_GAP)
 
 
 def favoured_seat(source: Source) -> Finding:
-    table, seats = lineups(source, powers_of(source.rules)), source.rules.seats
-    verdict = judge_seats(table)
-    if verdict is None:
-        return replace(_nothing_scored("seats", "a score"), weight=90)
-    ordered = bool((table.first >= 0).any())
-    ordinals = ("first", "second", "third", "fourth", *(f"{place}th" for place in range(5, seats + 1)))
-    names = [f"the {ordinal} {'player' if ordered else 'seat'}" for ordinal in ordinals[:seats]]
-    text, too_early = _told(verdict, "seat", names, seats)
-    games: tuple[int, ...] = ()
-    if verdict.strength != "none":
-        sql = (
-            "SELECT game_id, lead * ? AS shows FROM chosen_seats JOIN chosen USING (game_id) "
-            "WHERE seat = (coalesce(first, 0) + ?) % ? AND (first IS NOT NULL) = ?"
+    table = lineups(source, powers_in(source))
+    verdict, ordered = judge_seats(table), bool((table.first >= 0).any())
+    ordinals = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+    names = [f"the {ordinal} {'player' if ordered else 'seat'}" for ordinal in ordinals[: table.seats]]
+    even = "all seats bid at once" if isinstance(source.rules, WithPowers) else ""
+    finding = _told(Finding("seats", "none", "", "powers", "seats", weight=90, measure=SEAT_GAP), verdict, names, even)
+    if verdict and finding.strength != "none":
+        where = "seat = (coalesce(first, 0) + ?) % ? AND (first IS NOT NULL) = ?"
+        finding = replace(
+            finding, games=_examples(source, verdict.edge, where, verdict.edge.code, table.seats, ordered)
         )
-        games = examples(source, sql, verdict.edge.points, verdict.edge.code, seats, ordered)
-    return Finding("seats", verdict.strength, text, "powers", "seats", games, weight=90, too_early=too_early)
+    return _against_own_aim(source, finding, SEAT_GAP)

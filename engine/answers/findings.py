@@ -1,11 +1,16 @@
 """Something that a designer should look at, or that was looked for and not seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+from engine.stats.intervals import Tally
+from engine.stats.measures import Measure
 from engine.stats.source import Source
+
+if TYPE_CHECKING:
+    from engine.answers.thresholds import Concern
 
 Strength = Literal["clear", "hint", "none"]
 EXAMPLES = 3
@@ -15,11 +20,12 @@ FEWEST_CLEAR = 6
 
 @dataclass(frozen=True)
 class Finding:
-    """`text` is a plain verdict, then its counts. `page` and `anchor` lead to its chart.
+    """`text` is one line: the `verdict`, then its counts. `detail` has the rest. `page` and `anchor` lead to its chart.
 
     `games` are the ids of a few examples, and `keys` the rule-set keys that bear on it. Among findings of one
     strength, the higher `weight` comes first: from 0 for a curiosity to 100 for an unfair game. `too_early` marks
-    a question that these games cannot answer yet.
+    a question that these games cannot answer yet, and `certain` one that the rules answer. `measure` and `tally` are
+    what was judged, and `concern` has the line.
     """
 
     topic: str
@@ -31,6 +37,12 @@ class Finding:
     keys: tuple[str, ...] = ()
     weight: float = 0
     too_early: bool = False
+    verdict: str = ""
+    detail: str = ""
+    certain: bool = False
+    measure: Measure | None = None
+    tally: Tally = field(default_factory=Tally)
+    concern: "Concern | None" = None
 
 
 def examples(source: Source, sql: str, *values: object) -> tuple[int, ...]:

@@ -27,6 +27,7 @@ def findings(
     since: options.Since = None,
     until: options.Until = None,
     who: options.PlayedBy = options.Who.all,
+    version: options.Version = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -38,7 +39,10 @@ def findings(
     from engine.store.selection import Selection
 
     with Store(db).read() as con:
-        source = Selection(con, options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True))
+        chosen = options.chosen_games(
+            con, rules, session, player, since, until, who, one_rule_set=True, version=version
+        )
+        source = Selection(con, chosen)
         census, found = listing.census(con, source.filter), review.findings(source)
         labels = review.example_labels(source, found)
     if as_json:
@@ -54,6 +58,8 @@ def findings(
         for finding in group.findings:
             _say_wrapped(finding.text, "- ")
             if finding.strength != "none":
-                games = ", ".join(f"game {labels[game]} (/games?game={game})" for game in finding.games)
+                if finding.detail:
+                    _say_wrapped(finding.detail)
+                games = ", ".join(f"{labels[game]} (/games?game={game})" for game in finding.games)
                 leads = {"Chart": review.address(finding), "As in": games, "Rule-set keys": ", ".join(finding.keys)}
                 _say_wrapped("   ".join(f"{name}: {to}" for name, to in leads.items() if to))

@@ -17,6 +17,7 @@ def stats(
     since: options.Since = None,
     until: options.Until = None,
     who: options.PlayedBy = options.Who.all,
+    version: options.Version = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -31,7 +32,10 @@ def stats(
     from engine.store.selection import Selection
 
     with Store(db).read() as con:
-        source = Selection(con, options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True))
+        chosen = options.chosen_games(
+            con, rules, session, player, since, until, who, one_rule_set=True, version=version
+        )
+        source = Selection(con, chosen)
         summary = counted(source)
         if as_json:
             print_json(summary)

@@ -1,24 +1,38 @@
 """What to look at before next time: every finding of some games, the most important first."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.answers.findings import Finding, examples
-from engine.answers.thresholds import Concern, flagged, out_of
-from engine.core.words import count, listed, number, sentence
+from engine.answers.thresholds import Aimed, Concern, out_of, standing_out
+from engine.core.words import count, listed, sentence
 from engine.games.game import AnyGame
 from engine.games.register import game_of
+from engine.review import aims
+from engine.stats import rates
 from engine.stats.intervals import FEWEST_GAMES, Tally
-from engine.stats.measures import COMMON, Measure, tally_measures
+from engine.stats.measures import DRAWS, MINUTES, TURNS, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
+from engine.store.selection import PLAYTEST_TITLE
 
 QUESTION = "What should I look at before next time?"
-MINUTES = (10, 15)
-_COMMON = {measure.key: measure for measure in COMMON}
 _NAMED_RULINGS = 3
+_AIMED = {
+    DRAWS: Aimed(
+        "draws", "too many games end without a winner", "too few games are drawn", "draws are no problem",
+        "{} ended in a draw", "overview", "endings", 85,
+    ),
+    MINUTES: Aimed(
+        "length", "games take too long", "games are over too soon", "games take about the right time",
+        "took {} minutes on average", "overview", "minutes", 60,
+    ),
+    TURNS: Aimed(
+        "turns", "games have too many turns", "games have too few turns", "games have about the right number of turns",
+        "took {} turns on average", "overview", "length", 55,
+    ),
+}  # fmt: skip
 
 
 class Group(NamedTuple):
@@ -32,42 +46,12 @@ _GROUPS = {
     "clear": ("Clear", "Luck is a poor explanation for these."),
     "hint": ("Hints", "These could still be luck. Watch for them next time, before you change a rule."),
     "early": ("Too early to tell", "These games are too few for these questions, or their record lacks something."),
-    "none": ("Nothing wrong found", "These were looked at, and a large problem is unlikely."),
+    "none": ("Nothing wrong found", "These are on the right side of their lines, or fair by the rules."),
 }
 
 
 def _group(finding: Finding) -> str:
     return "early" if finding.too_early else finding.strength
-
-
-def _draws(source: Source, tally: Tally) -> Finding:
-    concern = Concern(
-        "draws", _COMMON["draws"], 0.1, 0.25, "too many games end without a winner", "few games are drawn",
-        "overview", "endings", 85, shows="SELECT game_id, drawn::INTEGER AS shows FROM chosen",
-    )  # fmt: skip
-    counts = f"{out_of(tally, 'game')} ended in a draw" if tally.games else "no game has a result yet"
-    return concern.finding(source, tally, counts, flagged(concern.line))
-
-
-def _length(source: Source, minutes: Tally, turns: Tally) -> Finding:
-    shortest, longest = MINUTES
-    aim = f"{shortest} to {longest} minutes"
-    in_turns = f"They ran to {number(turns.value)} turns on average." if turns.games else ""
-    if not minutes.games:
-        text = (
-            f"Whether games take {aim} cannot be told. No finished game has its time written down. "
-            f"{in_turns.replace('They', 'Games')} Add a minutes column to the log: about 6 timed games will do."
-        )
-        return Finding("length", "none", " ".join(text.split()), "overview", "endings", weight=60, too_early=True)
-    long = minutes.value >= (shortest + longest) / 2
-    concern = Concern(
-        "length", _COMMON["minutes"], *((longest, longest + 3) if long else (shortest, shortest - 2)),
-        f"games take {f'more than {longest}' if long else f'less than {shortest}'} minutes",
-        f"games take about {aim}", "overview", "endings", 60 if long else 25, among=2,
-        shows=f"SELECT game_id, {'minutes' if long else '1 / (1 + minutes)'} AS shows FROM chosen WHERE finished",
-    )  # fmt: skip
-    counts = f"{count(minutes.games, 'timed game')} took {number(minutes.value)} minutes on average"
-    return concern.finding(source, minutes, counts, in_turns)
 
 
 def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -> Finding:
@@ -77,49 +61,48 @@ def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -
         "SELECT ruling, count(*) AS games FROM rulings SEMI JOIN chosen USING (game_id) GROUP BY ALL "
         "ORDER BY games DESC, ruling"
     ).rows()
+    (top, times), named = came_up[0] if came_up else ("", 0), came_up[:_NAMED_RULINGS]
     concern = Concern(
-        "rulings", Measure("rulings", "Games with a ruling", ""), 0.1, 0.3, "a gap in the rules keeps coming up",
-        "gaps in the rules seldom come up", "overview", "rulings", 50, among=len(game.rulings),
+        "rulings", rates.share("Games with a ruling", "game"), 0.1, 0.3, "a gap in the rules keeps coming up",
+        "gaps in the rules seldom come up", "overview", "rulings", 50,
+        tuple(dict.fromkeys(key for ruling, _ in named for key in keys.get(ruling, ()))),
+        "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", (top,), among=len(game.rulings),
     )  # fmt: skip
-    top = came_up[0][1] if came_up else 0
-    tally = Tally(games, top, games, top, top, games)
+    tally = Tally(games, times, games, times, times, games)
     if not came_up:
         return concern.finding(source, tally, f"a ruling decided something in {out_of(tally, 'game')}")
-    named = came_up[:_NAMED_RULINGS]
-    each = listed(f"“{game.rulings[ruling]}” in {times:,} of {count(games, 'game')}" for ruling, times in named)
-    others = f" {count(len(came_up) - len(named), 'other ruling')} came up too." if came_up[len(named) :] else ""
-    strength, rare = concern.strength(tally), concern.ruled_out(tally)
-    if strength == "none" and not rare and games >= FEWEST_GAMES:
-        strength = "hint"
-    verdict = {"clear": "Gaps in the rules keep coming up", "hint": "A gap in the rules came up"}.get(
-        strength, "Gaps in the rules seldom come up" if rare else "It is too early to tell how often rulings matter"
-    )
-    return Finding(
-        "rulings",
-        strength,
-        f"{verdict}. Where the rules are silent, Facedown's own ruling settled it: {each}.{others} "
-        "Write down how you want it played.",
-        "overview",
-        "rulings",
-        examples(source, "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", named[0][0]),
-        tuple(dict.fromkeys(key for ruling, _ in named for key in keys.get(ruling, ()))),
-        concern.weight,
-        too_early=strength == "none" and not rare,
-    )
+    others = listed(f"“{game.rulings[ruling]}” in {count(times, 'game')}" for ruling, times in named[1:])
+    aside = "Where the rules are silent, Facedown's ruling settled it. Write down how you want it played."
+    counts = f"“{game.rulings[top]}” decided something in {out_of(tally, 'game')}"
+    finding = concern.finding(source, tally, counts, f"{aside} Also: {others}." if others else aside)
+    if finding.strength == "clear" or games < FEWEST_GAMES or concern.ruled_out(tally):
+        return finding
+    verdict = "A gap in the rules came up."
+    return replace(
+        finding, strength="hint", text=f"{verdict} {counts}.", verdict=verdict, too_early=False, weight=concern.weight,
+        games=examples(source, concern.shows, top), detail=f"{aside} Also: {others}." if others else aside,
+    )  # fmt: skip
+
+
+def every_finding(source: Source) -> list[Finding]:
+    """With one for each kind of modifier and family of waves."""
+    rules, game = source.rules, game_of(source.rules)
+    tallies = tally_measures(source, game.summary_table, [*game.own_measures(rules), *_AIMED])
+    keys, found = game.findings.keys(rules), game.findings.findings(source, tallies)
+    gauges = aims.from_tallies(rules, {measure.key: [tallies[measure.key]] for measure in _AIMED})
+    for measure, words in _AIMED.items():
+        if (gauge := gauges.get(measure.key)) and gauge.aim:
+            untimed = "Add a minutes column to the log: about 6 timed games will do."
+            aside = untimed if measure is MINUTES and not gauge.games else ""
+            found.append(words.finding(source, game.summary_table, gauge, keys.get(words.topic, ()), aside))
+    return [*found, _rulings(source, game, keys)] if game.rulings else found
 
 
 def findings(source: Source) -> list[Finding]:
-    game = game_of(source.rules)
-    own = game.findings
-    needed = [*game.own_measures(source.rules), *(_COMMON[key] for key in ("draws", "minutes", "turns"))]
-    tallies = tally_measures(source, game.summary_table, needed)
-    keys = own.keys(source.rules)
-    shared = [
-        _draws(source, tallies["draws"]),
-        _length(source, tallies["minutes"], tallies["turns"]),
-        _rulings(source, game, keys),
-    ]
-    found = [*own.findings(source, tallies), *(replace(f, keys=keys.get(f.topic, f.keys)) for f in shared)]
+    topics: dict[str, list[Finding]] = {}
+    for finding in every_finding(source):
+        topics.setdefault(finding.topic, []).append(finding)
+    found = [finding for alike in topics.values() for finding in standing_out(alike)]
     return sorted(found, key=lambda finding: (list(_GROUPS).index(_group(finding)), -finding.weight))
 
 
@@ -130,9 +113,8 @@ def grouped(found: Sequence[Finding]) -> list[Group]:
 
 
 def headline(finding: Finding) -> tuple[str, str]:
-    """Its verdict, and the counts that follow. A verdict has three words at least: "St. Elmo" does not end one."""
-    parts = re.fullmatch(r"(\S+ \S+ .*?\.) (.*)", finding.text)
-    return (parts[1], parts[2]) if parts else (finding.text, "")
+    """Its verdict, and the counts that follow."""
+    return finding.verdict, finding.text.removeprefix(finding.verdict).strip()
 
 
 def topic_name(finding: Finding) -> str:
@@ -140,11 +122,40 @@ def topic_name(finding: Finding) -> str:
 
 
 def example_labels(source: Source, found: Sequence[Finding]) -> dict[int, str]:
-    """What the log called each example game."""
+    """What to call each example game: "game 1", or "game 1 of Friday" where another game has that label too."""
     ids = [game for finding in found for game in finding.games]
-    return dict(
-        source.query("SELECT game_id, label FROM chosen WHERE list_contains(?::INTEGER[], game_id)", ids).rows()
-    )
+    rows = source.query(
+        f"""
+        WITH named AS (
+            SELECT game_id, label, nullif({PLAYTEST_TITLE}, '') AS title, playtests.name FROM chosen
+            LEFT JOIN playtests USING (playtest_id)
+            WHERE label IN (SELECT label FROM chosen WHERE list_contains($1::INTEGER[], game_id))
+        )
+        SELECT game_id, label, CASE
+            WHEN count(*) OVER (PARTITION BY label) = 1 THEN ''
+            WHEN name IS NOT NULL AND count(*) OVER (PARTITION BY label, name) = 1 THEN ' of ' || name
+            WHEN title IS NOT NULL AND count(*) OVER (PARTITION BY label, title) = 1 THEN ' of ' || title
+            ELSE ' (no. ' || game_id || ')' END
+        FROM named QUALIFY list_contains($1::INTEGER[], game_id)
+        """,
+        ids,
+    ).rows()
+    return {game: f"game {label}{which}" for game, label, which in rows}
+
+
+def main_problem(found: Sequence[Finding]) -> str:
+    """The one sentence that an overview opens with."""
+    if found and found[0].strength != "none":
+        return found[0].verdict
+    if any(finding.too_early for finding in found):
+        return "Nothing stands out yet."
+    return "Nothing wrong was found."
+
+
+def too_early(found: Sequence[Finding]) -> str:
+    """All that cannot be told yet, in one line."""
+    topics = dict.fromkeys(topic_name(finding).lower() for finding in found if finding.too_early)
+    return f"Too early to tell: {listed(topics)}." if topics else ""
 
 
 def summary(found: Sequence[Finding]) -> str:
@@ -183,7 +194,9 @@ def as_json(found: Sequence[Finding], census: Census) -> list[dict[str, Any]]:
             "topic": finding.topic,
             "strength": finding.strength,
             "text": finding.text,
+            "detail": finding.detail,
             "too_early": finding.too_early,
+            "certain": finding.certain,
             "page": address(finding),
             "games": list(finding.games),
             "keys": list(finding.keys),

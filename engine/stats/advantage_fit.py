@@ -13,6 +13,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from engine.stats.aims import SEAT_GAP
+from engine.stats.differences import chance_beyond
+from engine.stats.intervals import Tally
 from engine.stats.source import Source
 
 Grid = NDArray[Any]
@@ -25,7 +28,8 @@ MOST_PLAYERS = 100
 class Lineups(NamedTuple):
     """Scored games, summed wherever the same players sat in the same order with the same powers.
 
-    `players` and `powers` are codes, and -1 is an unknown power. `first` is -1 where nobody went first.
+    `players` and `powers` are codes, and -1 is an unknown power or an empty seat. `first` is -1 where nobody went
+    first. With `by_wins`, a seat's part of the win stands in for its score.
     """
 
     games: NDArray[Any]
@@ -35,19 +39,34 @@ class Lineups(NamedTuple):
     leads: Grid
     squares: Grid
     wins: Grid
+    by_wins: bool = False
 
     def only(self, rows: NDArray[Any]) -> "Lineups":
-        return Lineups(*(column[rows] for column in self))
+        return self._replace(**{name: getattr(self, name)[rows] for name in self._fields[:-1]})
 
     @property
     def seats(self) -> int:
         return int(self.players.shape[1])
 
     @property
+    def taken(self) -> Grid:
+        return self.players >= 0
+
+    @property
+    def sizes(self) -> NDArray[Any]:
+        sizes: NDArray[Any] = self.taken.sum(axis=1)
+        return sizes
+
+    @property
     def places(self) -> Grid:
         """Each seat's place in the order of play, from 0."""
-        places: Grid = (np.arange(self.seats) - np.maximum(self.first, 0)[:, None]) % self.seats
+        places: Grid = (np.arange(self.seats) - np.maximum(self.first, 0)[:, None]) % self.sizes[:, None]
         return places
+
+    def centred(self, values: Grid) -> Grid:
+        """Less each table's mean, and 0 at its empty seats."""
+        centred: Grid = (values - ((values * self.taken).sum(axis=1) / self.sizes)[:, None]) * self.taken
+        return centred
 
 
 class Edge(NamedTuple):
@@ -64,17 +83,33 @@ class Edge(NamedTuple):
     error: float = math.inf
     freedom: int = 0
     swapped: float = 0
+    least_chance: float = 0
+    """Where only wins are known, their exact tail."""
 
     def chance(self) -> float:
         """Of an edge as large as this, and the same way, if there were none."""
         from scipy.special import stdtr  # Slow to import, and most commands never need it.
 
-        return float(stdtr(self.freedom, -abs(self.points) / self.error)) if self.freedom else 0.5
+        fitted = float(stdtr(self.freedom, -abs(self.points) / self.error)) if self.freedom else 0.5
+        return max(fitted, self.least_chance)
 
 
 def lineups(source: Source, powers: Sequence[str], apart: bool = False) -> Lineups:
-    """A power's code is its place in `powers`. With `apart`, each game has its own row."""
-    seats = range(source.rules.seats)
+    """A power's code is its place in `powers`. With `apart`, each game has its own row.
+
+    Where over a quarter of the results have a winner but no scores, all go by wins.
+    """
+    [(last, unscored)] = source.query(
+        "SELECT max(seat), avg((lead IS NULL)::INTEGER) FROM chosen_seats WHERE result IS NOT NULL"
+    ).rows()
+    seats, by_wins = range((last or 1) + 1), (unscored or 0) > 0.25
+    results = "(SELECT * FROM chosen_seats WHERE lead IS NOT NULL)"
+    if by_wins:
+        results = """(
+            SELECT * REPLACE (((result <> 'loss')::INTEGER / count_if(result <> 'loss') OVER game * count(*) OVER game
+                - 1) / greatest(count(*) OVER game - 1, 1) AS lead)
+            FROM chosen_seats WHERE result IS NOT NULL WINDOW game AS (PARTITION BY game_id)
+        )"""
     columns = ", ".join(
         f"any_value({name}) FILTER (seat = {seat}) AS {name}{seat}"
         for name in ("who", "held", "lead")
@@ -88,9 +123,9 @@ def lineups(source: Source, powers: Sequence[str], apart: bool = False) -> Lineu
     found = source.query(
         f"""
         WITH seated AS (
-            SELECT game_id, seat, lead, hash(player_id, bot) AS who,
+            SELECT game_id, seat, lead, (hash(player_id, bot) >> 1)::BIGINT AS who,
                    coalesce(list_position(?::VARCHAR[], power), 0) - 1 AS held
-            FROM chosen_seats WHERE lead IS NOT NULL
+            FROM {results} WHERE isfinite(lead)
         ),
         tables AS (SELECT game_id, {columns} FROM seated GROUP BY game_id)
         SELECT {"game_id," if apart else ""} coalesce(first, -1) AS opener, count(*) AS games, {sums}
@@ -99,17 +134,18 @@ def lineups(source: Source, powers: Sequence[str], apart: bool = False) -> Lineu
         list(powers),
     )
 
-    def grid(name: str) -> Grid:
-        return found.select(pl.col(f"{name}{seat}") for seat in seats).to_numpy()
+    def grid(name: str, empty: int = 0) -> Grid:
+        return found.select(pl.col(f"{name}{seat}").fill_null(empty) for seat in seats).to_numpy()
 
-    players = np.unique(grid("who"), return_inverse=True)[1].reshape(-1, len(seats))
+    who = grid("who", -1)
+    players = np.where(who < 0, -1, np.unique(who, return_inverse=True)[1].reshape(who.shape))
     games, first = found["games"].to_numpy(), found["opener"].to_numpy()
-    return Lineups(games, first, players, grid("held"), grid("leads"), grid("squares"), grid("wins"))
+    return Lineups(games, first, players, grid("held", -1), grid("leads"), grid("squares"), grid("wins"), by_wins)
 
 
 def _regulars(table: Lineups) -> Grid:
     """Codes from 1 for the players who get a strength, and 0 for the rest. One game cannot skew the others."""
-    played = np.bincount(table.players.ravel(), np.repeat(table.games, table.seats))
+    played = np.bincount(table.players[table.taken], np.repeat(table.games, table.sizes))
     busiest = np.argsort(-played, kind="stable")[:MOST_PLAYERS]
     regulars = busiest[played[busiest] > 1]
     codes = np.zeros(len(played), int)
@@ -117,22 +153,22 @@ def _regulars(table: Lineups) -> Grid:
     return codes[table.players]
 
 
-def _centred(values: Grid) -> Grid:
-    centred: Grid = values - values.mean(axis=1, keepdims=True)
-    return centred
-
-
 class _Allowance:
     """Takes out of any values the part that some factors, such as who played, can explain."""
 
     def __init__(self, table: Lineups, factors: Sequence[Grid]) -> None:
-        self.games, self.columns, self.size = table.games, [], 0
+        self.table, self.games, self.columns, self.size = table, table.games, [], 0
         for codes in factors:
             self.columns.append(codes + self.size)
             self.size += int(codes.max()) + 1
         cells = [(seat, columns[:, seat]) for columns in self.columns for seat in range(table.seats)]
+        taken, part = table.taken, 1 / table.sizes
         products = sum(
-            ((seat == other) - 1 / table.seats) * np.bincount(a * self.size + b, self.games, self.size**2)
+            np.bincount(
+                a * self.size + b,
+                self.games * ((seat == other) - part) * (taken[:, seat] & taken[:, other]),
+                self.size**2,
+            )
             for seat, a in cells
             for other, b in cells
         )
@@ -143,7 +179,7 @@ class _Allowance:
     def rest(self, values: Grid) -> Grid:
         weighted = (values * self.games[:, None]).ravel()
         worth = self.inverse @ sum(np.bincount(columns.ravel(), weighted, self.size) for columns in self.columns)
-        rest: Grid = values - _centred(np.sum([worth[columns] for columns in self.columns], axis=0))
+        rest: Grid = values - self.table.centred(np.sum([worth[columns] for columns in self.columns], axis=0))
         return rest
 
 
@@ -151,23 +187,24 @@ def edges(table: Lineups, held: Grid, others: Sequence[Grid] = ()) -> list[Edge]
     """An edge for each code in `held`, allowing for the players and for `others`, which are codes from 0."""
     if not len(table.games):
         return []
-    games, seats = table.games, table.seats
+    games, sizes = table.games, table.sizes
     allowance = _Allowance(table, [_regulars(table), *others])
-    scale = (seats - 1) / seats
-    means = table.leads / games[:, None] * scale
+    scale = (sizes - 1) / sizes
+    means = table.leads / games[:, None] * scale[:, None]
     within = (table.squares.sum(axis=1) * scale**2 - games * (means**2).sum(axis=1)).clip(0)
     unexplained = allowance.rest(means)
-    contrasts = int(games.sum()) * (seats - 1)
+    contrasts = int(games @ (sizes - 1))
     freedom = contrasts - allowance.rank - 1
     found = []
-    for code in np.unique(held):
-        holds = held == code
-        times = int(games @ holds.sum(axis=1))
+    for code in np.unique(held[table.taken]):
+        holds = (held == code) & table.taken
+        seated = games * holds.sum(axis=1)
+        times = int(seated.sum())
         edge = Edge(int(code), times, int(table.wins[holds].sum()), float(table.leads[holds].sum() / times))
-        varied = allowance.rest(_centred(holds))
+        varied = allowance.rest(table.centred(holds))
         says = (varied**2).sum(axis=1)
         if (told := float(games @ says)) > 1e-6:
-            edge = edge._replace(swapped=told / (times * scale))
+            edge = edge._replace(swapped=told / float(seated @ scale))
         if edge.swapped and freedom > 0:
             points = float(games @ (varied * unexplained).sum(axis=1)) / told
             misses = within + games * ((unexplained - points * varied) ** 2).sum(axis=1)
@@ -176,5 +213,10 @@ def edges(table: Lineups, held: Grid, others: Sequence[Grid] = ()) -> list[Edge]
             # Scores are coarse: a few games with the very same margin must not pass for certainty.
             error = math.sqrt((scatter + 1) / freedom / told)
             edge = edge._replace(points=points, error=error, freedom=freedom)
+            if table.by_wins:
+                parts = float(((table.leads * scale[:, None]) + (games / sizes)[:, None])[holds].sum())
+                tally = Tally(times, min(max(parts, 0), times), times)
+                even = float(seated @ (1 / sizes)) / times
+                edge = edge._replace(least_chance=chance_beyond(SEAT_GAP, tally, even, points > 0, 0.025))
         found.append(edge)
     return found

@@ -1,13 +1,17 @@
 """A measure set beside its aim, whether people's games or simulated ones gave it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from engine.core.rules import Rules
 from engine.core.words import count, number
 from engine.stats.differences import interval
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
+from engine.stats.source import Source
+
+Lines = Mapping[str, tuple[float, float]]
 
 
 class Gap(Measure):
@@ -35,16 +39,20 @@ class Aim(NamedTuple):
         """How far a value is above the range, or below it if negative. Within it, 0."""
         return value - min(max(value, self.low), self.high)
 
+    def ends(self, measure: Measure) -> list[tuple[float, bool]]:
+        """Each end that a value could pass, and whether it is the upper one."""
+        least, most = -math.inf if measure.signed else 0, 1 if measure.share else math.inf
+        return [*([(self.low, False)] * (self.low > least)), *([(self.high, True)] * (self.high < most))]
+
     def span(self, measure: Measure) -> str:
         """Such as "at most 10%" or "10 to 15"."""
-        if self.low <= 0:
-            return f"at most {measure.shown(self.high)}"
-        if self.high >= (1 if measure.share else math.inf):
-            return f"at least {measure.shown(self.low)}"
+        match self.ends(measure):
+            case [(end, upper)]:
+                return f"at {'most' if upper else 'least'} {measure.shown(end)}"
         return f"{measure.shown(self.low)} to {measure.shown(self.high)}"
 
     def said(self, measure: Measure) -> str:
-        return f"{'your aim' if self.own else 'Facedown’s line'} is {self.span(measure)}"
+        return ("your aim is " if self.own else "Facedown's line is ") + self.span(measure)
 
 
 class Certainty(NamedTuple):
@@ -116,3 +124,41 @@ def gap(shares: Sequence[Tally], tail: float = 0.025) -> Estimate | None:
     values, lows, highs = zip(*(interval(SEAT_GAP, tally, tail / (len(seen) - 1)) for tally in seen), strict=True)
     widest = max(high - low for a, high in enumerate(highs) for b, low in enumerate(lows) if a != b)
     return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0.0), widest)
+
+
+def own_aims(rules: Rules) -> dict[str, Aim]:
+    return {key: Aim(low, high, own=True) for key, (low, high) in rules.notes.aims.items()}
+
+
+def gauged(
+    rules: Rules, measure: Measure, tallies: Sequence[Tally], lines: Lines, certainties: Iterable[Certainty] = ()
+) -> Gauge:
+    """A measure beside the designer's aim, or else its line among `lines`."""
+    aim = own_aims(rules).get(measure.key) or (Aim(*lines[measure.key]) if measure.key in lines else None)
+    estimate = gap(tallies) if isinstance(measure, Gap) else measure.estimate(tallies[0])
+    certain = next((one for one in certainties if one.measure.key == measure.key), None)
+    return Gauge(measure, estimate, tallies, aim, certain)
+
+
+def parts_of_wins(source: Source) -> dict[str, list[Tally]]:
+    """For each power, and each place counted from the first player. A draw is an equal part of a win.
+
+    Where tables differ in size their win rates cannot be set side by side, so only the commonest size counts.
+    """
+    found = source.query(
+        f"""
+        WITH tables AS (
+            SELECT game_id, count(*) AS seats, count_if(result <> 'loss') AS winners FROM chosen_seats
+            WHERE result IS NOT NULL GROUP BY ALL
+        ),
+        parts AS (
+            SELECT power, (seat + seats - coalesce(first, 0)) % seats AS place,
+                   (result <> 'loss')::INTEGER / winners AS part
+            FROM chosen_seats JOIN tables USING (game_id) JOIN chosen USING (game_id)
+            WHERE seats = (SELECT seats FROM tables GROUP BY ALL ORDER BY count(*) DESC, seats LIMIT 1)
+        )
+        SELECT power, place, {Tally.sql("part", "1")} FROM parts GROUP BY GROUPING SETS (power, place) ORDER BY ALL
+        """
+    ).to_dicts()
+    by = {POWER_GAP.key: "power", SEAT_GAP.key: "place"}
+    return {key: [Tally.of(row) for row in found if row[column] is not None] for key, column in by.items()}

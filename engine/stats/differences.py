@@ -19,6 +19,23 @@ def interval(measure: Measure, tally: Tally, tail: float = 0.025) -> Estimate:
     return wilson(tally.value * n, n, z)._replace(value=tally.value)
 
 
+def chance_beyond(measure: Measure, tally: Tally, mark: float, above: bool, tail: float) -> float:
+    """Of a figure so far above a mark, or below it, if the truth were on the mark. It needs two games.
+
+    A count of games gets the binomial's exact tail. A share of turns gets the same on its effective number of trials,
+    shrunk for few games as a test at `tail` needs (Korn and Graubard, 1998).
+    """
+    from scipy.special import betainc, stdtr  # Slow to import, and most commands never need it.
+
+    freedom = tally.games - 1
+    if not measure.share:
+        past, error = (tally.value - mark) * (1 if above else -1), math.sqrt(tally.variance)
+        return float(stdtr(freedom, -past / error)) if error else float(past <= 0)
+    n = tally.trials(tail)
+    hits, rate = (tally.value * n, mark) if above else ((1 - tally.value) * n, 1 - mark)
+    return float(betainc(hits, n - hits + 1, min(max(rate, 0), 1))) if hits > 0 else 1.0
+
+
 def _beside(measure: Measure, tally: Tally, other: Tally, tail: float) -> Estimate:
     """A share of none or all cannot show how alike one game's turns are, so the other side's games stand in."""
     if 0 < tally.value < 1 or not 0 < other.value < 1 or tally.n == tally.games:

@@ -76,15 +76,18 @@ class Tally:
         scatter = max(self.xx - 2 * ratio * self.xn + ratio * ratio * self.nn, 0.0)
         return scatter * self.games / (self.games - 1) / self.n**2
 
-    @property
-    def effective_n(self) -> float:
-        """For a share: how many independent trials would be as sure. Never more than there were."""
+    def trials(self, tail: float) -> float:
+        """For a share: how many independent trials would be as sure, at this `tail`. Never more than there were."""
         rate = self.value
         if self.games < 2 or self.n == self.games or rate in (0, 1):
             return self.games
         spread = self.variance
         as_sure = min(self.n, rate * (1 - rate) / spread) if spread else self.n
-        return max(as_sure * (Z / student(self.games - 1)) ** 2, self.games)
+        return max(as_sure * (NormalDist().inv_cdf(tail) / student(self.games - 1, tail)) ** 2, self.games)
+
+    @property
+    def effective_n(self) -> float:
+        return self.trials(0.025)
 
     def share(self) -> Estimate:
         """Wilson's interval on the effective number of trials; with one trial a game, Wilson's own."""

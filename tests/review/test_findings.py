@@ -5,20 +5,19 @@ from random import Random
 
 import pytest
 
-from engine.answers.findings import Finding
 from engine.core.record import Player
 from engine.core.referee import play_out
 from engine.games.register import game_of
-from engine.games.waves.analysis.findings import chance_of_a_sweep
+from engine.games.waves.analysis.measures import chance_of_a_sweep
 from engine.review import findings as review
 from engine.review.samples import bot_games
 from engine.store.selection import Filter, Selection
 from tests.evening import odd_games, played
 from tests.playing import Auction, Table, rules_like, stored
 
-EVERY_GAME = {"seats", "ties", "runaways", "draws", "length", "rulings"}
+EVERY_GAME = {"seats", "ties", "runaways", "draws", "rulings"}
 TOPICS = {
-    "mana": EVERY_GAME | {"powers", "cards-lost", "obvious-bids", "idle-powers", "readable-powers"},
+    "mana": EVERY_GAME | {"length", "powers", "cards-lost", "obvious-bids", "idle-powers", "readable-powers"},
     "waves": EVERY_GAME | {"void-rounds", "dud-waves", "dead-modifiers", "unplayed-modifiers", "dominant-modifiers"},
 }
 
@@ -65,8 +64,17 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
 def test_two_games_give_no_verdict_but_say_how_many_it_would_take(store, name):
     stored(store, played(2, name))
     everything = found(store, rules_like(name))
-    assert all(finding.strength == "none" and finding.too_early for finding in everything)
-    assert "takes about 190 games" in next(finding.text for finding in everything if finding.topic == "seats")
+    assert all(finding.strength == "none" and finding.too_early != finding.certain for finding in everything)
+    seats = next(finding for finding in everything if finding.topic == "seats")
+    assert "takes about 190 games" in seats.detail if name == "waves" else seats.certain
+    assert review.too_early(everything).startswith("Too early to tell: ") and "draws" in review.too_early(everything)
+
+
+def test_a_symmetric_deck_is_said_to_be_fair_and_is_not_told_to_play_more_games(store):
+    stored(store, played(8))
+    powers = by_topic(store, rules_like("mana"))["powers"]
+    assert powers.text == "No power is favoured. The deck treats all powers alike, so it is fair by the rules."
+    assert not powers.too_early and "more game" not in powers.detail
 
 
 def test_players_who_bid_alike_bring_ties_draws_lost_cards_and_obvious_bids_to_light(store):
@@ -94,7 +102,7 @@ def test_a_tilted_deck_is_named_with_its_power_its_key_and_games_that_it_won(sto
     stored(store, records)
     first = found(store, rules)[0]
     assert (first.topic, first.strength, review.headline(first)[0]) == ("powers", "clear", "Fire is favoured.")
-    assert "it is worth 220 to fire and 55 to earth" in first.text and "cards" in first.keys
+    assert "is worth 220 to fire and 55 to earth" in first.detail and "cards" in first.keys
     for record in (records[game - 1] for game in first.games):
         assert record.steps[0].values[record.outcome().winner] == "fire"
 
@@ -111,11 +119,45 @@ def test_a_player_who_always_wins_with_one_power_makes_runaways_but_no_favoured_
 
 @pytest.mark.parametrize(
     ("minutes", "verdict"),
-    [(25, "Games take more than 15 minutes."), (12, "Games take about 10 to 15 minutes."), (5, "Games take less")],
+    [(25, "Games take too long."), (12, "Games take about the right time."), (5, "Games are over too soon.")],
 )
 def test_length_is_set_against_ten_to_fifteen_minutes(store, minutes, verdict):
     stored(store, [replace(game, minutes=minutes + at % 2) for at, game in enumerate(played(8, "gops"))])
-    assert by_topic(store, rules_like("gops"))["length"].text.startswith(verdict)
+    text = by_topic(store, rules_like("gops"))["length"].text
+    assert text.startswith(verdict) and text.endswith("Facedown's line is 10 to 15.")
+
+
+def aiming(rules, **aims):
+    return rules.noted(rules.notes._replace(aims=aims))
+
+
+def test_waves_has_no_line_for_its_length_until_the_designer_sets_an_aim(store):
+    stored(store, [replace(game, minutes=4 + at % 2) for at, game in enumerate(played(8, "waves"))])
+    waves = rules_like("waves")
+    assert "length" not in by_topic(store, waves)
+    length = by_topic(store, aiming(waves, minutes=(1, 3)))["length"]
+    assert (length.strength, length.verdict) == (
+        "clear",
+        "Games take too long.",
+    ) and "your aim is 1 to 3" in length.text
+
+
+def test_a_designers_aim_replaces_the_line_and_one_that_the_rules_miss_is_missed_for_certain(store):
+    rules = rules_like("gops", tie="discard")
+    stored(store, between(rules, ("matcher", "matcher"), 10))
+    topics = by_topic(store, aiming(rules, draws=(0, 1), ties=(0.5, 1), cards_lost=(0, 0), turns=(5, 10)))
+    assert [topics[topic].strength for topic in ("draws", "ties", "cards-lost")] == ["none", "none", "clear"]
+    assert topics["turns"].certain and topics["turns"].text == (
+        "Games have too many turns. The rules make it 13, as every pile is played out; your aim is 5 to 10."
+    )
+
+
+def test_a_gap_that_the_designer_allows_is_no_problem(store):
+    rules = rules_like("mana", cards=[f"{value} fire" for value in range(1, 11)], rounds=1, multiplier=4)
+    stored(store, between(rules, ("random", "random"), 40))
+    strict, lax = (by_topic(store, aiming(rules, power_gap=(0, most)))["powers"] for most in (0.1, 1))
+    assert strict.strength == "clear" and "your aim is at most 10 points" in strict.text
+    assert (lax.strength, lax.too_early) == ("none", False)
 
 
 def test_aimless_waves_bring_draws_void_rounds_duds_and_rulings_to_light(store):
@@ -128,7 +170,9 @@ def test_aimless_waves_bring_draws_void_rounds_duds_and_rulings_to_light(store):
 
 
 def test_a_coin_sweeps_half_of_the_games_that_have_no_void_round():
-    assert chance_of_a_sweep(rules_like("waves"), 0) == pytest.approx(0.5)
+    assert chance_of_a_sweep(rules_like("waves")) == pytest.approx(0.5)
+    doubled = rules_like("waves", waves=["highest hearts"] * 20, markers={"highest hearts": 2})
+    assert chance_of_a_sweep(doubled) == 1
 
 
 @pytest.mark.parametrize("label", ["unstarted", "scores", "no power", "waves cut", "waves scores"])
@@ -139,9 +183,11 @@ def test_games_with_gaps_in_their_record_still_give_every_finding(store, label):
     assert set(topics) >= EVERY_GAME and all(finding.strength != "clear" for finding in topics.values())
 
 
-def test_a_full_stop_in_a_powers_name_does_not_end_the_headline():
-    finding = Finding("powers", "clear", "St. Elmo is favoured. It won.", "powers", "powers")
-    assert review.headline(finding) == ("St. Elmo is favoured.", "It won.")
+def test_a_full_stop_in_a_powers_name_does_not_end_the_headline(store):
+    cards = [f"{value} St. Elmo" for value in range(1, 11)]
+    rules = rules_like("mana", powers=["St. Elmo", "fire"], cards=cards, rounds=1, multiplier=4)
+    stored(store, between(rules, ("random", "random"), 30))
+    assert review.headline(found(store, rules)[0])[0] == "St. Elmo is favoured."
 
 
 def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(store, facedown):

@@ -1,13 +1,15 @@
 """Figures set against a line, and differences between two sets of games, on made-up tallies."""
 
+from math import comb
+
 import numpy as np
 import pytest
 
 from engine.answers.findings import roughly
-from engine.answers.thresholds import Concern
+from engine.answers.thresholds import CALM, CLEAR, Concern
 from engine.games.auction.analysis.hidden.readings import tally
 from engine.stats import rates
-from engine.stats.differences import difference
+from engine.stats.differences import chance_beyond, difference
 from engine.stats.intervals import Tally
 
 SHARE, MEAN = rates.share("Share", "game"), rates.mean("Mean", "game")
@@ -25,12 +27,14 @@ def drawn(draws, games):
 @pytest.mark.parametrize(
     ("draws", "games", "strength", "too_early", "opening"),
     [
-        (2, 2, "none", True, "It is too early to tell whether games are drawn. 2 of 2. A true figure of 25% would"),
+        (2, 2, "none", True, "It is too early to tell whether games are drawn. 2 of 2; Facedown's line is at most"),
         (5, 5, "hint", False, "It looks as if games are drawn."),
-        (6, 6, "clear", False, "Games are drawn. 6 of 6 (100%; likely 61% to 100%)."),
+        (6, 6, "clear", False, "Games are drawn. 6 of 6 (100%, likely 61% to 100%);"),
+        (3, 8, "hint", False, "It looks as if games are drawn."),
+        (5, 8, "clear", False, "Games are drawn."),
         (1, 8, "none", True, "It is too early to tell"),
         (0, 8, "none", True, "There is no sign yet that games are drawn."),
-        (0, 20, "none", False, "So far, few games are drawn."),
+        (0, 20, "none", True, "There is no sign yet that games are drawn."),
         (0, 100, "none", False, "Few games are drawn."),
         (12, 100, "none", True, "It is too close to call"),
     ],
@@ -42,8 +46,21 @@ def test_a_verdict_claims_no_more_than_its_games_show(draws, games, strength, to
 
 
 def test_the_games_said_to_rule_a_problem_out_are_just_enough():
-    assert "About 4 more such games" in drawn(0, 8).text
-    assert drawn(0, 11).too_early and not drawn(0, 12).too_early
+    assert "About 25 more such games" in drawn(0, 8).detail
+    assert drawn(0, 28).too_early and not drawn(0, 29).too_early
+
+
+def test_a_count_gets_the_binomials_exact_tail():
+    three = of([1] * 3 + [0] * 5)
+    assert chance_beyond(SHARE, three, 0.1, True, CLEAR) == pytest.approx(0.03809179)
+    assert chance_beyond(SHARE, three, 0.9, False, CLEAR) == pytest.approx(0.00043165)
+
+
+@pytest.mark.parametrize("games", [8, 20, 100])
+def test_a_count_on_the_line_keeps_to_the_stated_risks(games):
+    chances = [(comb(games, n) * 0.1**n * 0.9 ** (games - n), drawn(n, games)) for n in range(games + 1)]
+    assert sum(chance for chance, one in chances if one.strength == "clear") <= CLEAR
+    assert sum(chance for chance, one in chances if one.strength == "none" and not one.too_early) <= CALM
 
 
 def test_a_question_that_leans_towards_a_problem_comes_before_one_that_does_not():

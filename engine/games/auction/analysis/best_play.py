@@ -3,14 +3,17 @@
 Only each round's last bids count, even where a whole round was reviewed, so that all games are measured alike.
 """
 
+import math
 from typing import NamedTuple
 
 from engine.answers.findings import Finding
-from engine.answers.thresholds import Concern, flagged, out_of
+from engine.answers.thresholds import Concern, out_of
 from engine.core.judged_bids import LAST_BIDS
 from engine.core.words import count, number, percent
+from engine.games.auction import AUCTION
 from engine.games.auction.analysis.views import pots
 from engine.stats import rates
+from engine.stats.aims import Aim
 from engine.stats.intervals import Tally
 from engine.stats.source import Source
 
@@ -83,21 +86,20 @@ def totals(source: Source) -> ReviewTotals:
 
 
 def findings(source: Source) -> list[Finding]:
-    if source.rules.seats != 2 or len(set(pots.rules_of(source).bids)) < 2:
+    if AUCTION.solver.obstacle(pots.rules_of(source)) or len(set(pots.rules_of(source).bids)) < 2:
         return []
     found = totals(source)
     if not found.one_good.games:
         advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
         return [ONE_ANSWER.finding(source, found.one_good, "no game's bids have been reviewed", advice)]
     games = count(found.one_good.games, "reviewed game")
-    one_good = f"in hindsight, {out_of(found.one_good, 'choice')} late in the rounds of {games} had one good bid"
-    results = [ONE_ANSWER.finding(source, found.one_good, one_good, flagged(ONE_ANSWER.line))]
+    hindsight = f"That is in hindsight, late in the rounds of {games}."
+    results = [ONE_ANSWER.finding(source, found.one_good, f"{out_of(found.one_good, 'choice')} had one", hindsight)]
     if found.of_blind.games:
         lost = (
-            f"in hindsight, in {games}, for every 100 points that random bids would have given up against best play, "
-            f"theirs gave up {number(found.of_blind.value, 0)}"
+            f"in hindsight they gave up {number(found.of_blind.value, 0)} points for every 100 that random bids would"
         )
-        results.append(UNLEARNT.finding(source, found.of_blind, lost, f"Above {UNLEARNT.line} counts as far."))
+        results.append(UNLEARNT.finding(source, found.of_blind, lost, hindsight))
     return [*results, _habitual_ties(source, found), *_improving(source, found.given_up)]
 
 
@@ -107,11 +109,12 @@ def _habitual_ties(source: Source, found: ReviewTotals) -> Finding:
         "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",),
         "SELECT game_id, sum(tied::INTEGER - tie_chance) AS shows FROM solved_turns GROUP BY ALL",
     )  # fmt: skip
-    counts = (
+    counts = f"{_EXTRA_TIES.shown(found.extra_ties.value)} ties in 100 turns, against best play"
+    aside = (
         f"{out_of(found.tied, 'reviewed turn')} tied ({percent(found.tied.value)}), where best play would tie on "
-        f"{percent(found.best_ties.value)}: a gap of {_EXTRA_TIES.shown(found.extra_ties.value)} in 100 turns"
+        f"{percent(found.best_ties.value)}."
     )
-    return concern.finding(source, found.extra_ties, counts)
+    return concern.finding(source, found.extra_ties, counts, aside)
 
 
 def _improving(source: Source, given_up: Tally) -> list[Finding]:
@@ -128,9 +131,8 @@ def _improving(source: Source, given_up: Tally) -> list[Finding]:
     concern = Concern(
         "learning", _GAIN, 0, given_up.value / 2, "the players are getting better",
         "the players are not getting much better", "bids", ANCHOR, 25, among=2,
+        harmless=Aim(-math.inf, given_up.value / 2),
     )  # fmt: skip
-    counts = (
-        f"over {count(gain.games, 'game')}, from the first half of a player's games to the second, the gain against "
-        f"best play was {_GAIN.shown(gain.value)} points a bid"
-    )
-    return [concern.finding(source, gain, counts)]
+    counts = f"over {count(gain.games, 'game')} they gained {_GAIN.shown(gain.value)} points a bid"
+    aside = "That is against best play, from the first half of a player's games to the second."
+    return [concern.finding(source, gain, counts, aside)]

@@ -41,10 +41,14 @@ def lines(rules: AuctionRules) -> dict[str, tuple[float, float]]:
 def certainties(rules: AuctionRules) -> list[Certainty]:
     found = [
         Certainty(SEAT_GAP, 0, "all seats bid at once"),
-        Certainty(TURNS, rules.rounds * rules.pile_size, "every pile is played out"),
+        Certainty(TURNS, rules.turns, "every pile is played out"),
     ]
     if rules.powers and rules.symmetric:
         found.append(Certainty(POWER_GAP, 0, "the deck treats all powers alike"))
+    # Of any two tied players, one then holds a power that is named.
+    named = {entry.removeprefix("power:") for entry in rules.tie_break if entry.startswith("power:")}
+    if rules.powers and len(named) >= len(rules.powers) - 1:
+        return found + [Certainty(measure, 0, "the powers break every tie") for measure in (TIES, CARRIED, LOST)]
     if rules.tie != "carry":
         found.append(Certainty(CARRIED, 0, "a tied pot is never carried"))
     if rules.tie == "split":

@@ -2,4 +2,6 @@
 
 from engine.stats.measures import Measure
 
-TIES = Measure("ties", "Turns tied", "tied", "bid_turns", "turn")
+TIES = Measure(
+    "ties", "Turns tied", "tied", "bid_turns", "turn", meaning="the share of turns whose highest bid was shared"
+)

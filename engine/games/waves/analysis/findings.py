@@ -2,31 +2,67 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import cast
 
 from engine.answers.fairness import favoured_seat
 from engine.answers.findings import Finding
-from engine.answers.thresholds import Concern, Latest, flagged, latest, out_of, standing_out, tallies_by
+from engine.answers.thresholds import Aimed, Concern, latest, out_of, tallies_by
 from engine.core.words import count, percent
-from engine.games.waves.analysis.measures import TIES, VOID
+from engine.games.waves.analysis.measures import (
+    DEAD,
+    DUD,
+    IS_DUD,
+    SCORED,
+    TIES,
+    VOID,
+    chance_of_a_sweep,
+    dealt_more,
+    runaways,
+)
 from engine.games.waves.analysis.measures import certainties as certainties
 from engine.games.waves.analysis.measures import lines as lines
-from engine.games.waves.analysis.random_baseline import random_tie_rate
-from engine.games.waves.rules.cards import WAVES
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import can_change, judge
+from engine.games.waves.rules.scoring import can_change
 from engine.stats import rates
+from engine.stats.aims import gauged
 from engine.stats.intervals import Tally
+from engine.stats.measures import Measure, tally_measures
 from engine.stats.source import Source
 
-_SHARE = rates.share("Share", "game")
-_FAMILIES = {"number": "number waves", "suit": "suit waves", "value": "highest and lowest value waves"}
+_DEALT = rates.share("Dealt cards that were played", "card")
+_IN_GAMES = rates.share("Games in which it was played", "game")
+_TAKEN = rates.share("Markers taken by whoever held more", "marker")
+_TABLE = "waves_games"
+_AIMED = {
+    "ties": Aimed(
+        "ties", "waves are often tied", "too few waves tie", "ties are no nuisance", "{} ended in a tie", "ties",
+        "ties", 45,
+    ),
+    "void_rounds": Aimed(
+        "void-rounds", "too many rounds are void", "too few rounds are void", "void rounds are no problem",
+        "nobody took the marker in {}", "ties", "void-rounds", 80,
+    ),
+    "runaways": Aimed(
+        "runaways", "one player often runs away with the game", "too few games are swept", "runaways are no problem",
+        "{} were a sweep", "games", "closeness", 70,
+    ),
+    "dead_modifiers": Aimed(
+        "dead-modifiers", "too many modifiers do nothing", "too few modifiers do nothing",
+        "modifiers work when they are played", "{} had no effect", "modifiers", "modifiers", 58,
+    ),
+}  # fmt: skip
 
 
 def keys(rules: WavesRules) -> dict[str, tuple[str, ...]]:
-    """The keys that bear on the topics that every game has, and on each ruling."""
+    """The keys that bear on each topic, and on each ruling."""
     return {
         "draws": ("win", "nobody"),
         "length": ("after_stop", "hand_size", "rounds"),
+        "turns": ("after_stop", "hand_size", "rounds"),
+        "ties": ("tie_break", "waves"),
+        "void-rounds": ("nobody", "waves", "hand_size"),
+        "runaways": ("rounds",),
+        "dead-modifiers": ("modifiers", "modifier_cards"),
         "playing_on": ("after_stop",),
         "entry": ("counts",),
         "modifier_order": ("clash",),
@@ -35,100 +71,80 @@ def keys(rules: WavesRules) -> dict[str, tuple[str, ...]]:
     }
 
 
-def chance_of_a_sweep(rules: WavesRules, void: float) -> float:
-    """That the loser has no marker, if a coin settles each round that is not void."""
-    reached: dict[tuple[int, int], float] = {(0, 0): 1}
-    for _ in range(rules.rounds):
-        before, reached = reached, {}
-        for (a, b), chance in before.items():
-            onward = {(a, b): void, (a + 1, b): (1 - void) / 2, (a, b + 1): (1 - void) / 2}
-            for markers, share in ({(a, b): 1.0} if max(a, b) >= rules.majority else onward).items():
-                reached[markers] = reached.get(markers, 0) + chance * share
-    won = {markers: chance for markers, chance in reached.items() if not judge(rules, markers).drawn}
-    return sum(chance for markers, chance in won.items() if not min(markers)) / (sum(won.values()) or 1)
+def _aimed(source: Source, measure: Measure, tallies: Mapping[str, Tally], aside: str = "") -> Finding:
+    rules, words = cast(WavesRules, source.rules), _AIMED[measure.key]
+    tally = (tallies or tally_measures(source, _TABLE, [measure]))[measure.key]
+    gauge = gauged(rules, measure, [tally], lines(rules), certainties(rules))
+    return words.finding(source, _TABLE, gauge, keys(rules)[words.topic], aside)
 
 
-def _ties(source: Source, rules: WavesRules, tally: Tally) -> Finding:
-    chance = random_tie_rate(rules)
-    line = max(chance, 0.1)
-    concern = Concern(
-        "ties", TIES, line, line + 0.1, "waves are often tied", "few waves are tied", "ties", "ties", 45,
-        ("hand_size",), "SELECT game_id, tied AS shows FROM waves_games",
-    )  # fmt: skip
-    aside = f"Random play would tie on {percent(chance)}. {flagged(concern.line)}"
-    return concern.finding(source, tally, f"{out_of(tally, 'wave')} ended in a tie", aside)
+def ties(source: Source) -> Finding:
+    return _aimed(source, TIES, {})
 
 
-def _void_rounds(source: Source, tally: Tally) -> Finding:
-    concern = Concern(
-        "void-rounds", VOID, 0.1, 0.25, "too many rounds are void", "few rounds are void", "modifiers", "waves", 80,
-        ("nobody", "hand_size"), "SELECT game_id, void_rounds AS shows FROM waves_games",
-    )  # fmt: skip
-    return concern.finding(source, tally, f"nobody took the marker in {out_of(tally, 'round')}", flagged(concern.line))
+def void_rounds(source: Source) -> Finding:
+    return _aimed(source, VOID, {})
 
 
-def _sweeps(source: Source, rules: WavesRules, void: float) -> list[Finding]:
-    chance = chance_of_a_sweep(rules, min(void, 0.9))
-    if chance > 0.95:
-        return []
-    rows = "SELECT game_id, '' AS name, score = 0 AS x, 1 AS n FROM chosen_seats WHERE result = 'loss'"
-    tally = tallies_by(source, rows).get("", Tally())
-    concern = Concern(
-        "runaways", _SHARE, chance + (1 - chance) / 10, (chance + 1) / 2, "one player runs away with the game",
-        "games seldom run away", "games", "closeness", 70, ("rounds",),
-        f"SELECT game_id, x::INTEGER AS shows FROM ({rows})",
-    )  # fmt: skip
-    counts = f"the loser took no marker in {out_of(tally, 'game')} with a winner"
-    return [concern.finding(source, tally, counts, f"Tossing a coin for each round would give {percent(chance)}.")]
+def dead_modifiers(source: Source) -> Finding:
+    return _aimed(source, DEAD, {})
 
 
-def _dud_waves(source: Source, recent: Latest) -> list[Finding]:
+def dud_waves(source: Source) -> list[Finding]:
+    """One for each family of waves in the rule set, the worst first."""
+    rules, (recent, only_recent) = cast(WavesRules, source.rules), rates.latest(source, "These counts")
     rows = (
-        "SELECT game_id, family AS name, count(*) FILTER (result <> 'won' OR by_deal) AS x, count(*) AS n FROM waves "
-        f"WHERE result IN ('won', 'tied', 'nobody') AND {recent.test} GROUP BY ALL"
+        f"SELECT game_id, family AS name, count_if({IS_DUD}) AS x, count(*) AS n FROM {rates.chosen_rows('waves')} "
+        f"WHERE {SCORED} AND {recent} GROUP BY ALL"
     )
-    tallies, found = tallies_by(source, rows), []
-    [(unknown,)] = source.query(f"SELECT count(*) FROM waves_games WHERE NOT hands_known AND {recent.test}").rows()
-    blind = f" In {count(unknown, 'game')} the hands are not in the log, so wins by the deal go uncounted."
-    for family, name in sorted(_FAMILIES.items(), key=lambda item: -tallies.get(item[0], Tally()).value):
+    tallies, families, found = tallies_by(source, rows), {wave.family for wave in rules.wave_deck}, []
+    [(unknown,)] = source.query(f"SELECT count(*) FROM {rates.chosen_rows(_TABLE)} WHERE NOT hands_known").rows()
+    aside = " ".join(["A dud is tied, met by nobody, or won by the deal alone.", *only_recent])
+    if unknown:
+        aside += f" In {count(unknown, 'game')} the hands are not in the log, so wins by the deal go uncounted."
+    for family in sorted(families, key=lambda family: (-tallies.get(family, Tally()).share().low, family)):
         concern = Concern(
-            "dud-waves", _SHARE, 0.3, 0.55, f"{name} are duds", "no kind of wave is a dud", "modifiers", "waves", 65,
-            ("nobody", "hand_size", "modifiers"), f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (family,),
-            among=len(_FAMILIES),
+            "dud-waves", DUD._replace(label=f"Duds among {family} waves"), 0.3, 0.55,
+            f"{family} waves are duds", "no kind of wave is a dud", "modifiers", "waves", 65,
+            ("waves", "nobody", "hand_size"), f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?",
+            (family,), among=len(families),
         )  # fmt: skip
         tally = tallies.get(family, Tally())
-        counts = (
-            f"of the {name} that were scored{recent.said}, {tally.x:,.0f} of {tally.n:,.0f} were tied, met by nobody "
-            "or won by the deal alone"
-        )
-        found.append(concern.finding(source, tally, counts, flagged(concern.line) + (blind if unknown else "")))
-    return standing_out(found)
+        found.append(concern.finding(source, tally, f"{out_of(tally, f'{family} wave')} came to no contest", aside))
+    return found
 
 
-def _failing_modifiers(source: Source, rules: WavesRules, kinds: list[str], recent: Latest) -> list[Finding]:
+def _by_design(rules: WavesRules, kind: str) -> str:
+    idle = sum(not can_change(kind, wave, rules) for wave in rules.wave_deck)
+    return f"By the rules it does nothing on {idle} of the {len(rules.wave_deck)} waves." if idle else ""
+
+
+def _idle_modifiers(source: Source) -> list[Finding]:
+    rules, recent = cast(WavesRules, source.rules), latest(source)
     rows = (
-        "SELECT game_id, kind AS name, count(*) FILTER (effect <> 'effective') AS x, count(*) AS n "
+        "SELECT game_id, kind AS name, count_if(effect = 'no_effect') AS x, count(*) AS n "
         f"FROM {rates.own_rows(source, 'modifiers')} WHERE {recent.test} GROUP BY ALL"
     )
     tallies, found = tallies_by(source, rows), []
     for kind in sorted(tallies, key=lambda kind: (-tallies[kind].share().low, kind)):
-        idle = sum(not can_change(kind, wave, rules) for wave in WAVES)
+        by_design = _by_design(rules, kind)
         concern = Concern(
-            "dead-modifiers", _SHARE, 0.5, 0.75, f"playing {kind} mostly comes to nothing",
-            "modifiers mostly work when they are played", "modifiers", "modifiers", 56,
-            ("modifiers", "modifier_cards") if idle else ("modifier_cards", "clash"),
-            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
+            "idle-modifiers", DEAD, 0.5, 0.75, f"playing {kind} mostly comes to nothing",
+            "every kind of modifier mostly works", "modifiers", "modifiers", 56,
+            ("modifiers", "modifier_cards") if by_design else ("modifier_cards",),
+            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(rules.in_deck),
         )  # fmt: skip
-        counts = f"{out_of(tallies[kind], 'play')} of {kind}{recent.said} were blocked or had no effect"
-        by_design = f"By the rules it does nothing on {idle} of the {len(WAVES)} waves." if idle else ""
+        counts = f"{out_of(tallies[kind], 'play')} of {kind}{recent.said} had no effect"
         found.append(concern.finding(source, tallies[kind], counts, by_design))
-    return standing_out(found)
+    return found
 
 
-def _unplayed_modifiers(source: Source, rules: WavesRules, kinds: list[str], recent: Latest) -> list[Finding]:
+def unplayed_modifiers(source: Source) -> list[Finding]:
     """Of the cards dealt where most hands are known, and else of the games."""
+    rules, recent = cast(WavesRules, source.rules), latest(source)
     games = f"SELECT game_id, hands_known FROM waves_games WHERE waves > 0 AND {recent.test}"
     [(hands,)] = source.query(f"SELECT avg(hands_known::INTEGER) >= 0.5 FROM ({games})").rows()
+    named: tuple[object, ...] = () if hands else (rules.in_deck,)
     if hands:
         rows = (
             "SELECT game_id, kind AS name, sum(played) AS x, sum(dealt) AS n "
@@ -136,69 +152,66 @@ def _unplayed_modifiers(source: Source, rules: WavesRules, kinds: list[str], rec
         )
     else:
         rows = (
-            f"SELECT game_id, name, x IS NOT NULL AS x, 1 AS n FROM (SELECT *, unnest({kinds}) AS name FROM ({games})) "
+            f"SELECT game_id, name, x IS NOT NULL AS x, 1 AS n FROM (SELECT *, unnest(?) AS name FROM ({games})) "
             f"LEFT JOIN (SELECT DISTINCT game_id, kind AS name, 1 AS x FROM modifiers WHERE {recent.test}) "
             "USING (game_id, name)"
         )
-    tallies, found = tallies_by(source, rows), []
+    tallies, found = tallies_by(source, rows, *named), []
     line, plain = (0.2, 0.05) if hands else (0.4, 0.1)
-    for kind in sorted(kinds, key=lambda kind: tallies.get(kind, Tally()).value):
-        tally, idle = tallies.get(kind, Tally()), sum(not can_change(kind, wave, rules) for wave in WAVES)
+    for kind in sorted(rules.in_deck, key=lambda kind: tallies.get(kind, Tally()).value):
+        tally, idle = tallies.get(kind, Tally()), _by_design(rules, kind)
         concern = Concern(
-            "unplayed-modifiers", _SHARE, line, plain, f"{kind} is a dead card", "every modifier gets played",
-            "modifiers", "modifiers", 55, ("modifiers", "modifier_cards") if idle else ("modifier_cards",),
-            f"SELECT game_id, n - x::INTEGER AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
+            "unplayed-modifiers", _DEALT if hands else _IN_GAMES, line, plain, f"{kind} is a dead card",
+            "every modifier gets played", "modifiers", "dealt", 55,
+            ("modifiers", "modifier_cards") if idle else ("modifier_cards",),
+            f"SELECT game_id, n - x::INTEGER AS shows FROM ({rows}) WHERE name = ?", (*named, kind),
+            among=len(rules.in_deck),
         )  # fmt: skip
         counts = f"{kind} was played in {out_of(tally, 'game')}{recent.said}"
         if hands:
             counts = f"{out_of(tally, f'{kind} card')} dealt{recent.said} were played"
-        asides = (
-            f"By the rules it does nothing on {idle} of the {len(WAVES)} waves." if idle else "",
-            "" if hands else "How many were dealt is unknown, as the log has no hands.",
-            flagged(line, "below"),
-        )
-        found.append(concern.finding(source, tally, counts, " ".join(filter(None, asides))))
-    return standing_out(found)
+        blind = "" if hands else "How many were dealt is unknown, as the log has no hands."
+        found.append(concern.finding(source, tally, counts, f"{idle} {blind}".strip()))
+    return found
 
 
-def _dominant_modifiers(source: Source, kinds: list[str], recent: Latest) -> list[Finding]:
+def dominant_modifiers(source: Source) -> list[Finding]:
     """By who was dealt a card, not by who played it: people reach for a modifier because they are losing."""
-    rows = f"""
-        SELECT game_id, name, count(*) FILTER (won) AS x, count(*) AS n FROM (
-            SELECT game_id, round, kind AS name, arg_max(won_round, dealt) AS won FROM modifiers_dealt
-            WHERE {recent.test} GROUP BY ALL HAVING max(dealt) > min(dealt) AND bool_or(won_round)
-        ) GROUP BY ALL
-    """
+    rules, recent = cast(WavesRules, source.rules), latest(source)
+    rows = dealt_more(recent.test)
     tallies, found = tallies_by(source, rows), []
     if not tallies:
-        text = (
-            "Whether a modifier is too strong cannot be told. That takes rounds whose hands are known, since people "
-            "play a modifier when they are losing. Add a hand column to the log: about 50 games will do."
-        )
-        return [Finding("dominant-modifiers", "none", text, "modifiers", "modifier-effect", weight=75, too_early=True)]
+        verdict = "Whether a modifier is too strong cannot be told."
+        detail = "People play a modifier when they are losing, so only the deal can tell. About 50 games will do."
+        return [
+            Finding(
+                "dominant-modifiers", "none", f"{verdict} Add a hand column to the log.", "modifiers",
+                "won-when-dealt", weight=75, too_early=True, verdict=verdict, detail=detail,
+            )
+        ]  # fmt: skip
     for kind in sorted(tallies, key=lambda kind: (-tallies[kind].share().low, kind)):
         concern = Concern(
-            "dominant-modifiers", _SHARE, 0.55, 0.75, f"being dealt {kind} wins rounds",
-            "no modifier wins rounds by itself", "modifiers", "modifier-effect", 75, ("modifier_cards",),
-            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(kinds),
+            "dominant-modifiers", _TAKEN, 0.55, 0.75, f"being dealt {kind} wins rounds",
+            "no modifier wins rounds by itself", "modifiers", "won-when-dealt", 75, ("modifier_cards",),
+            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(rules.in_deck),
         )  # fmt: skip
-        counts = f"the player dealt more {kind} cards took {out_of(tallies[kind], 'marker')}{recent.said}"
-        found.append(concern.finding(source, tallies[kind], counts, flagged(concern.line)))
-    return standing_out(found)
+        counts = f"whoever held more {kind} took {out_of(tallies[kind], 'marker')}{recent.said}"
+        found.append(concern.finding(source, tallies[kind], counts))
+    return found
 
 
 def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
-    rules, recent = source.rules, latest(source)
-    assert isinstance(rules, WavesRules)
+    rules = cast(WavesRules, source.rules)
     found = [
         replace(favoured_seat(source), keys=("clash", "rounds")),
-        _ties(source, rules, tallies[TIES.key]),
-        _void_rounds(source, tallies[VOID.key]),
-        *_sweeps(source, rules, tallies[VOID.key].value),
-        *_dud_waves(source, recent),
+        _aimed(source, TIES, tallies),
+        _aimed(source, VOID, tallies),
+        *dud_waves(source),
     ]
-    if kinds := [kind for kind, cards in rules.modifier_cards.items() if cards]:
-        found += _failing_modifiers(source, rules, kinds, recent)
-        found += _unplayed_modifiers(source, rules, kinds, recent)
-        found += _dominant_modifiers(source, kinds, recent)
+    if rules.rounds > 1:
+        coin = f"Tossing a coin for each round would give {percent(chance_of_a_sweep(rules))}."
+        found.append(_aimed(source, runaways(rules), tallies, coin))
+    if rules.in_deck:
+        found += [_aimed(source, DEAD, tallies), *_idle_modifiers(source)]
+        found += [*unplayed_modifiers(source), *dominant_modifiers(source)]
     return found

@@ -1,9 +1,9 @@
 """What `facedown stats` says of Waves."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from engine.games.waves.rules.cards import MODIFIERS
+from engine.games.waves.rules.keys import WavesRules
 from engine.stats.source import Source
 
 
@@ -12,7 +12,8 @@ def summary(source: Source) -> dict[str, Any]:
         "SELECT sum(rounds), sum(void_rounds), sum(waves), sum(tied) FROM waves_games SEMI JOIN chosen USING (game_id)"
     )
     rounds, void, waves, tied = totals.fill_null(0).row(0)
-    modifiers = {kind: {"played": 0, "effective": 0, "blocked": 0, "no_effect": 0} for kind in MODIFIERS}
+    kinds = cast(WavesRules, source.rules).kinds
+    modifiers = {kind: {"played": 0, "effective": 0, "blocked": 0, "no_effect": 0} for kind in kinds}
     played = source.query("SELECT kind, effect, count(*) FROM modifiers SEMI JOIN chosen USING (game_id) GROUP BY ALL")
     for kind, effect, times in played.iter_rows():
         modifiers[kind]["played"] += times
