@@ -16,6 +16,7 @@ from engine.core.words import did_you_mean, listed, quoted
 
 if TYPE_CHECKING:
     from engine.games import parts
+    from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
 R = TypeVar("R", bound=Rules)
@@ -97,6 +98,10 @@ class Game(ABC, Generic[R, S]):
 
     @property
     def simulator(self) -> parts.Simulator[R, S] | None:
+        return None
+
+    @property
+    def adjustments(self) -> Adjustments[R] | None:
         return None
 
     @property

@@ -108,7 +108,7 @@ def test_users_text_comes_back_as_typed(note, name, ending):
     [game] = records(sheet(), rules=SHORT)
     game = replace(game, label=name, session=name, players=(Player(name), Player("Blue")), uid="0" * 32)
     game = replace(game, notes=[Note(1, 2, 0, note)])
-    assert records(writing.FORMATS[ending].write(exporting._frame(exporting.game_rows(game)))) == [game]
+    assert records(writing.FORMATS[ending].write(exporting.as_frame(exporting.game_rows(game)))) == [game]
 
 
 def test_users_text_is_never_a_formula(facedown, store, tmp_path):
