@@ -1,16 +1,21 @@
-"""What the lab counts in a simulated game of Waves. The games run on the referee."""
+"""What the lab counts in a simulated game of Waves, and when the kernel can play it."""
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from engine.core.record import Record
 from engine.core.referee import Step
+from engine.games.compiling import compiler_missing
+from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, covers
 from engine.games.waves.rules.explain import RULINGS
 from engine.games.waves.rules.facts import DealtRow, ModifierRow, WaveRow, facts, summary
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
+
+if TYPE_CHECKING:
+    from engine.games.waves.lab.kernel import WavesKernel
 
 
 def usual_bots(rules: WavesRules) -> tuple[str, ...]:
@@ -29,11 +34,15 @@ def repairs(rules: WavesRules) -> Iterator[dict[str, Any]]:
 
 
 def has_kernel(match: Match) -> bool:
-    return False
+    return set(match.bots) <= set(COMPILED_BOTS) and covers(cast(WavesRules, match.rules)) and not compiler_missing()
 
 
-def kernel(match: Match) -> None:
-    return None
+def kernel(match: Match) -> "WavesKernel | None":
+    if not has_kernel(match):
+        return None
+    from engine.games.waves.lab.kernel import WavesKernel
+
+    return WavesKernel(cast(WavesRules, match.rules), match.bots)
 
 
 def pairs(steps: list[Step], state: WavesState) -> Pairs:

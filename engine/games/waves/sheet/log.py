@@ -227,8 +227,8 @@ def _reveal(replay: Replay, plays: dict[Seat, Row]) -> None:
     if state.awaits != "play":
         row = plays[next(iter(cards))]
         reason = f"{row.player} plays {row.card}{replay.where(row)}, but the round is over."
-        if state.played[next(iter(cards))] == state.rules.max_plays:
-            reason += f" Each may play {count(state.rules.max_plays, 'card')}."
+        if (played := state.played[next(iter(cards))]) == state.rules.max_plays:
+            reason += f" Each may play {count(played, 'card')}."
         raise Illegal.at(row.place, f"{reason} Remove this card, or correct an earlier row.")
     cards = dict.fromkeys(state.still_in, STOP) | cards
     replay.take(Step("play", state.round, state.turn + 1, cards), plays, first)

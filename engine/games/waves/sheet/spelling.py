@@ -1,6 +1,7 @@
 """Cards, waves and modifiers as people write them: "9♠", "High spades", "4's", "Suit > clubs", "pass"."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -31,7 +32,12 @@ def read(rules: WavesRules, kind: str, text: str) -> Any:
     try:
         return referee.read(rules, kind, text)
     except Unreadable:
-        loose = {"play": partial(card, rules), "wave": wave, "choice": _choice, "hand": partial(_hand, rules)}
+        loose: dict[str, Callable[[str], object]] = {
+            "play": partial(card, rules),
+            "wave": wave,
+            "choice": _choice,
+            "hand": partial(_hand, rules),
+        }
         if (found := loose[kind](text)) is None:
             raise
         return found

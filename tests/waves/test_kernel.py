@@ -1,0 +1,154 @@
+"""The kernel's games are replayed through the referee, and every move is put to the plain bot."""
+
+from collections import Counter
+from dataclasses import astuple
+from itertools import product
+from random import Random
+
+import pytest
+
+from engine.core.errors import RulesError
+from engine.games.waves import WAVES
+from engine.games.waves.lab import simulation
+from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_EFFECTS, COMPILED_KEYS, COMPILED_TIE_BREAKS
+from engine.games.waves.rules.cards import MODIFIERS, WAVE_NAMES
+from engine.games.waves.rules.effects import EFFECTS, Flip
+from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.scoring import TIE_BREAKS
+from engine.lab.running import Bench
+from engine.stats.simulation import Match, Totals
+from tests.playing import rules_like
+
+pytest.importorskip("numba")
+PLAIN = rules_like("waves")
+
+
+class Luck:
+    """Gives a plain bot the draw that the kernel's had."""
+
+    def __init__(self, bits):
+        self.bits = bits
+
+    def choice(self, options):
+        return options[self.bits * len(options) >> 32]
+
+
+def refereed(rules, bots, traced):
+    state = WAVES.start(rules)
+    for step, luck in zip(*traced, strict=True):
+        need = state.need()
+        assert (*step[:3], tuple(step.values)) == need[:4]
+        if not need.chance:
+            assert step.values == {s: WAVES.bot(bots[s]).choose(state.view(s), Luck(luck[s])) for s in need.seats}
+        state = state.apply(step)
+    assert state.need() is None
+    return simulation.pairs(traced.steps, state)
+
+
+def check(rules, bots, games):
+    kernel = simulation.kernel(Match(rules, bots))
+    wanted = Totals.of(refereed(rules, bots, traced) for traced in kernel.trace("test", games))
+    found = kernel.play("test", games)
+    assert {k: astuple(t) for k, t in found.tallies.items()} == {k: astuple(t) for k, t in wanted.tallies.items()}
+    assert (found.games, found.highest) == (games, wanted.highest)
+
+
+def odd_rules(rng):
+    waves = rng.choices([*WAVE_NAMES, *["highest sum", "lowest sum", "highest value"] * 3], k=rng.randint(1, 12))
+    keys = {
+        "rounds": rng.randint(1, 6),
+        "hand_size": rng.randint(1, 12),
+        "modifier_cards": {kind: rng.choice([0, 3, 8]) for kind in MODIFIERS},
+        "reshuffle": rng.random() < 0.5,
+        "counts": rng.choice(["last", "all"]),
+        "after_stop": rng.choice(["unlimited", "unlimited", "one_card"]),
+        "modifiers": rng.choice(["matching", "wide"]),
+        "clash": rng.choice(["second_last", "first_last", "cancel"]),
+        "nobody": rng.choice(["void", "replay", "nearest"]),
+        "win": rng.choice(["majority", "most"]),
+        "waves": waves,
+        "markers": {wave: rng.randint(2, 3) for wave in waves[: rng.randint(0, 2)]},
+        "tie_break": rng.sample(list(TIE_BREAKS), rng.choice([0, 0, 1, 2])),
+        "max_plays": rng.choice([None, None, 1, 2, 3, 5]),
+        "keep_hand": rng.random() < 0.4,
+        "loser_draws": rng.choice([0, 0, 1, 4]),
+        "modifier": [
+            {
+                "name": f"own {at}",
+                "copies": rng.randint(1, 8),
+                "does": rng.choices([*EFFECTS], k=rng.choice([1, 1, 2, 4])),
+            }
+            for at in range(rng.randint(0, 5))
+        ],
+    }
+    assert set(keys) == set(COMPILED_KEYS)
+    try:
+        return PLAIN.changed(keys)
+    except RulesError:
+        return odd_rules(rng)
+
+
+@pytest.mark.parametrize("bots", [("tactician", "staller"), ("greedy", "random")])
+def test_the_built_in_rules_are_played_as_the_plain_bots_play_them(bots):
+    check(PLAIN, bots, 60)
+
+
+def test_odd_rule_sets_are_played_as_the_referee_plays_them():
+    rng = Random(1)
+    for bots in [*product(COMPILED_BOTS, repeat=2)] * 10:
+        check(odd_rules(rng), bots, 4)
+
+
+def test_the_largest_rule_set_does_not_overflow():
+    rules = PLAIN.changed({
+        "rounds": 20, "hand_size": 30, "loser_draws": 30, "reshuffle": True, "keep_hand": True, "nobody": "replay",
+        "waves": [*WAVE_NAMES] * 9, "modifier_cards": dict.fromkeys(MODIFIERS, 50),
+        "modifier": [{"name": f"own {at}", "copies": 50, "does": ["lift", *["redraw"] * 7]} for at in range(16)],
+    })  # fmt: skip
+    check(rules, ("random", "tactician"), 1)
+    check(
+        PLAIN.changed(
+            {"hand_size": 20, "rounds": 1, "modifier_cards": dict.fromkeys(MODIFIERS, 0), "waves": ["highest sum"]}
+        ),
+        ("greedy", "staller"),
+        3,
+    )
+
+
+def test_cards_waves_and_the_first_player_are_drawn_evenly():
+    games = [game.steps for game in simulation.kernel(Match.among(PLAIN, "greedy")).trace("even", 3000)]
+    for drawn, pile in (
+        (Counter(steps[0].values[-1] for steps in games), (0, 1)),
+        (Counter(steps[1].values[0][0] for steps in games), PLAIN.deck),
+        (Counter(steps[1].values[1][-1] for steps in games), PLAIN.deck),
+        (Counter(steps[2].values[-1] for steps in games), PLAIN.wave_deck),
+    ):
+        for card, copies in Counter(pile).items():
+            expected = len(games) * copies / len(pile)
+            assert abs(drawn[card] - expected) < 4 * expected**0.5
+
+
+def test_a_seed_gives_the_same_result_on_any_number_of_threads():
+    match = Match(PLAIN, ("tactician", "staller"))
+    games = 3 * simulation.kernel(match).chunk + 5
+    one, three = (Bench(games, threads=threads).play([match]) for threads in (1, 3))
+    assert one == three != Bench(games, seed=2).play([match])
+
+
+def test_the_kernel_has_every_key_and_effect():
+    assert set(COMPILED_KEYS) == set(PLAIN.whole())
+    assert (set(COMPILED_EFFECTS), set(COMPILED_TIE_BREAKS)) == (set(EFFECTS), set(TIE_BREAKS))
+
+
+def test_the_referee_takes_over_for_a_key_or_an_effect_that_the_kernel_lacks(monkeypatch):
+    class Tidal(WavesRules):
+        tide: int = 0
+
+    monkeypatch.setitem(EFFECTS, "mirror", Flip())
+    calm, tidal = (Tidal.checked({"name": "tidal", **PLAIN.settings(), "tide": tide}) for tide in (0, 1))
+    mirrored = PLAIN.changed({"modifier": [{"name": "glass", "copies": 5, "does": ["mirror"]}]})
+    assert simulation.has_kernel(Match.among(calm, "random"))
+    for rules in (tidal, mirrored):
+        match = Match.among(rules, "random")
+        assert simulation.kernel(match) is None
+        assert Bench(5, threads=1).play([match])[0].games == 5
