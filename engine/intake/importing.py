@@ -13,7 +13,7 @@ from engine.core.facts import Judged
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.intake import bulk, tidy, versions
+from engine.intake import bulk, identity, tidy
 from engine.intake.choices import Choices
 from engine.intake.details import NONE, Details
 from engine.intake.reading import file_bytes, read, uncollected
@@ -163,7 +163,7 @@ class _Run:
             if len(result.problems) < MOST_TOLD and self._is_news(problem):
                 result.problems.append(problem)
         new: list[_New] = []
-        standings = versions.standings(con, [record for _, record in good], self._met, result.import_id)
+        standings = identity.standings(con, [record for _, record in good], self._met, result.import_id)
         for (verdict, record), standing in zip(good, standings, strict=True):
             wanted = self.choices.replaces(verdict.place)
             if standing.known and not (standing.superseded and standing.rival and wanted):
@@ -203,7 +203,7 @@ class _Run:
         self._said.add(said)
         return news
 
-    def _counted(self, verdict: Verdict, record: Record, standing: versions.Novelty, replacing: bool) -> Record:
+    def _counted(self, verdict: Verdict, record: Record, standing: identity.Novelty, replacing: bool) -> Record:
         result, remarks = self.result, verdict.remarks
         result.imported += 1
         result.rule_sets[record.rules.name] += 1
@@ -212,7 +212,7 @@ class _Run:
             self.fitted[record.rules.name] += 1
         if standing.rival and replacing:
             result.replaced += 1
-            record = versions.succeeding(record, standing.rival[1])
+            record = identity.succeeding(record, standing.rival[1])
         elif standing.rival:
             record = replace(record, uid=None)
             text = (

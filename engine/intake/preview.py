@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from engine.core.errors import DateQuestion, FacedownError, Place, StoreError
 from engine.core.record import Record
 from engine.core.words import listed, number
-from engine.intake import versions
+from engine.intake import identity
 from engine.intake.choices import Choices
 from engine.intake.reading import Reading, read, uncollected
 from engine.intake.refereeing import Verdict
@@ -97,14 +97,14 @@ def preview(store: Store, file: str, content: bytes, choices: Choices) -> Previe
         seen: set[tuple[str, str | None]] = set()
         for batch in reading.batches():
             with store.read() as con:
-                standings = iter(versions.standings(con, [verdict.record for verdict in batch if verdict.record], seen))
+                standings = iter(identity.standings(con, [verdict.record for verdict in batch if verdict.record], seen))
             for verdict in batch:
                 _add(found, verdict, next(standings) if verdict.record else None, choices)
         _fetch_cells(found, reading, choices)
     return found
 
 
-def _add(found: Preview, verdict: Verdict, standing: versions.Novelty | None, choices: Choices) -> None:
+def _add(found: Preview, verdict: Verdict, standing: identity.Novelty | None, choices: Choices) -> None:
     status: Status = (
         "refused" if not standing else "stored" if standing.known else "corrected" if standing.rival else "new"
     )
