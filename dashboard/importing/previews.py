@@ -10,7 +10,8 @@ from dashboard.importing.repairs import show_fixes, show_trouble
 from dashboard.widgets.text import plain
 from engine.core.errors import Place
 from engine.core.words import count, listed, sentence
-from engine.intake.preview import Preview, Status
+from engine.intake.preview import Preview
+from engine.intake.sifting import Status
 from engine.sheets.columns import LAYOUTS
 
 _STATUS: dict[Status, tuple[str, str]] = {

@@ -28,6 +28,7 @@ def export(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .csv, .xlsx or .parquet.")],
     rules: options.RulesName = None,
     session: options.Session = None,
+    version: options.Version = None,
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
@@ -43,7 +44,7 @@ def export(
     _ending(output, ".csv", ".xlsx", ".parquet")
     store = Store(db)
     with store.read() as con:
-        chosen = options.chosen_games(con, rules, session, player, since, until, who)
+        chosen = options.chosen_games(con, rules, session, player, since, until, who, version=version)
     with progress("Exporting") as advance:
         games = export_file(store, chosen, output, advance)
     if (games > 3000 and output.suffix.lower() == ".xlsx") or games > 15_000:

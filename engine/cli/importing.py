@@ -28,16 +28,27 @@ def register(app: typer.Typer) -> None:
 def import_files(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="CSV, text, Excel, OpenDocument or Parquet, and any TOML rule sets."),
+        typer.Argument(
+            metavar="FILE...", help="CSV, text, Excel, OpenDocument, Parquet or BG Stats, and any TOML rule sets."
+        ),
     ],
     rules: Annotated[
         str | None, typer.Option("--rules", metavar="RULES", help="For games that name none: a name or a TOML file.")
+    ] = None,
+    overrule: Annotated[bool, typer.Option("--overrule", help="Use --rules also for games that name another.")] = False,
+    titles: Annotated[
+        list[str] | None, typer.Option("--title", metavar="TITLE", help="In a log of many titles, one to take.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and store nothing.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="A corrected game replaces the stored one.")] = False,
     keep_slips: Annotated[
         bool, typer.Option("--keep-slips", help="Keep an illegal game up to its slip, with the sheet's result.")
     ] = False,
+    list_skipped: Annotated[bool, typer.Option("--list-skipped", help="Say which games are skipped, and why.")] = False,
+    keep_skipped: Annotated[
+        bool, typer.Option("--keep-skipped", help="Store games although they look like stored ones.")
+    ] = False,
+    afresh: Annotated[bool, typer.Option("--afresh", help="Use nothing remembered from earlier imports.")] = False,
     dates: Annotated[Dates | None, typer.Option("--dates", help="How to read a date such as 03/04/2026.")] = None,
     encoding: Annotated[
         str | None, typer.Option("--encoding", metavar="NAME", help="Default: UTF-8, else Windows-1252.")
@@ -54,22 +65,28 @@ def import_files(
     sheets = [file for file in _expanded(files) if file.suffix.lower() != ".toml"]
     if not sheets:
         raise typer.BadParameter("Name a sheet of games as well as its rule set.", param_hint="FILE")
+    if overrule and not (rules or len(sheets) < len(_expanded(files))):
+        raise typer.BadParameter("Name the rule set with --rules as well.", param_hint="--overrule")
     store = Store(db)
     with store.read() as con:
         book = rule_sets.rulebook(con)
     choices = Choices(
         rules=book.find(rules) if rules else None,
-        rule_sets=[book.find(file) for file in files if file.suffix.lower() == ".toml"],
+        rule_sets=[book.find(file) for file in _expanded(files) if file.suffix.lower() == ".toml"],
         encoding=encoding,
         dates=dates.value if dates else None,
         keep_slips=keep_slips,
         replace=replace,
+        overrule=overrule,
+        titles=frozenset(titles or ()),
+        keep=keep_skipped,
+        recall="nothing" if afresh else "all",
     )
     results = []
     for file in sheets:
         with progress(f"Importing {file.name}") as advance:
             results.append(import_file(store, file, choices, dry_run, advance))
-        for told in (*results[-1].problems, *results[-1].remarks):
+        for told in (*results[-1].problems, *results[-1].remarks, *results[-1].skips * list_skipped):
             warn(told)
         if not as_json:
             say(f"{file}: {_in_words(results[-1], dry_run)}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.core.errors import Place
 from engine.core.rules import Rules
@@ -35,12 +35,22 @@ class Choices:
     encoding: str | None = None
     dates: Order | None = None
     meanings: Meanings = field(default_factory=dict)
+    """No columns for a header take back what was remembered for it."""
     fixes: Fixes = field(default_factory=dict)
     keep_slips: bool = False
     slips: Mapping[Place, TablesWord] = field(default_factory=dict)
     """Illegal games to keep up to their slip, even without `keep_slips`."""
     replace: bool | frozenset[Place] = False
     """Which corrected versions replace the stored game. The others are kept beside it."""
+    keep: bool | frozenset[Place] = False
+    """Which games are stored although they look like stored ones."""
+    elsewhere: Literal["leave", "move", "both"] | None = None
+    """For games that are stored under another rule set. Unless it is said, they are left if `rules` is remembered."""
+    recall: Literal["all", "cells", "nothing"] = "all"
+    """What is taken from earlier imports: "cells" is only the columns' meanings and the mends."""
+
+    def keeps(self, game: Place) -> bool:
+        return self.keep if isinstance(self.keep, bool) else game in self.keep
 
     def replaces(self, game: Place) -> bool:
         return self.replace if isinstance(self.replace, bool) else game in self.replace

@@ -20,7 +20,7 @@ from engine.sheets.drafts import gather
 from engine.store import imports
 from engine.store.saving import add_games
 
-OF_THE_GAME = ("game", "session", "date", "minutes")
+OF_THE_GAME = ("game", "session", "date", "minutes", "version")
 
 
 def editable(record: Record) -> pl.DataFrame:

@@ -23,7 +23,7 @@ COLUMNS: dict[str, pl.DataType] = {
     "game": _TEXT, "rules": _TEXT, "session": _TEXT, "date": pl.Date(), "round": pl.Int32(), "turn": pl.Int32(),
     "card": _TEXT, "player": _TEXT, "power": _TEXT, "bid": pl.Int32(), "choice": _TEXT, "first": _TEXT, "hand": _TEXT,
     "status": _TEXT, "score": _TEXT, "winner": _TEXT, "minutes": pl.Float64(), "note": _TEXT, "bot": _TEXT,
-    "origin": _TEXT, "game_id": _TEXT, "details": _TEXT,
+    "origin": _TEXT, "game_id": _TEXT, "details": _TEXT, "version": _TEXT,
 }  # fmt: skip
 
 Rows = list[dict[str, Any]]
@@ -47,7 +47,7 @@ def game_rows(record: Record, playtest: Sequence[str | None] = (None, None, None
     bots = {player.name: player.bot for player in record.players}
     shared = {
         "game": record.label, "rules": rules.name, "session": record.session, "date": record.date,
-        "minutes": record.minutes, "origin": record.origin, "game_id": record.uid,
+        "minutes": record.minutes, "origin": record.origin, "game_id": record.uid, "version": record.version,
     }  # fmt: skip
     return [{**shared, **row, "bot": bots.get(row.get("player", ""))} for row in rows]
 
@@ -73,13 +73,18 @@ def _add_result(rows: Rows, record: Record) -> None:
     """The table's word goes on a row for each player, with no round or turn."""
     assert record.stated
     scores, winners = record.stated.scores, record.stated.winners
-    for seat, player in enumerate(record.players if scores or winners else ()):
+    drawn_on_scores = (
+        scores and record.stated.drawn and game_of(record.rules).judge(record.rules, scores).winners == winners
+    )
+    for seat, player in enumerate(record.players if scores or winners or not record.stated.finished else ()):
         row = next((row for row in rows if row.get("player") == player.name and "round" not in row), None)
         if row is None:
             rows.append(row := {"player": player.name})
         score = scores[seat] if scores else None
         row["score"] = None if score is None else str(score if score.denominator == 1 else round(float(score), 6))
-        row["winner"] = player.name if seat in winners and not (scores and record.stated.drawn) else None
+        row["winner"] = player.name if seat in winners and not drawn_on_scores else None
+        if not record.stated.finished:
+            row["status"] = "unfinished"
 
 
 def _placed(note: Note, rows: Rows, names: Sequence[str]) -> bool:
@@ -101,7 +106,8 @@ def as_frame(rows: Rows) -> pl.DataFrame:
     columns = {name: [row.get(name) for row in rows] for name in COLUMNS}
     columns["bid"] = [None if bid == "?" else bid for bid in columns["bid"]]
     columns["choice"] = [choice and str(choice) for choice in columns["choice"]]
-    return pl.DataFrame(columns, COLUMNS)
+    whole = all(bid is None or (isinstance(bid, int) and abs(bid) < 2**31) for bid in columns["bid"])
+    return pl.DataFrame(columns, COLUMNS if whole else {**COLUMNS, "bid": pl.Float64()}, strict=False)
 
 
 def _playtests(con: Connection, test: str, values: list[Any]) -> dict[int, tuple[str | None, ...]]:
@@ -130,7 +136,7 @@ def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -
 
 def log(store: Store, chosen: Filter, progress: Callable[[float], object] = lambda share: None) -> pl.DataFrame:
     """The games that pass a filter, in import order, with those that are left out of the statistics."""
-    return pl.concat([pl.DataFrame(schema=COLUMNS), *_frames(store, chosen, progress)])
+    return pl.concat([pl.DataFrame(schema=COLUMNS), *_frames(store, chosen, progress)], how="vertical_relaxed")
 
 
 def export_file(
@@ -143,7 +149,7 @@ def export_file(
     frame = log(store, chosen, progress)
     draft = path.with_name(f"{path.name}.part")
     try:
-        draft.write_bytes(writing.FORMATS[ending].write(frame))
+        draft.write_bytes(writing.csv(frame) if ending == "csv" else writing.FORMATS[ending].write(frame))
         draft.replace(path)
     except OSError as error:
         if draft.is_file():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -12,16 +13,19 @@ from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.facts import Judged
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.core.words import count
-from engine.intake import bulk, identity, tidy
+from engine.core.words import count, listed
+from engine.intake import bulk, remembering
 from engine.intake.choices import Choices
 from engine.intake.details import NONE, Details
-from engine.intake.reading import file_bytes, read, uncollected
+from engine.intake.reading import Opened, file_bytes, opened, uncollected
 from engine.intake.refereeing import FIRST_THAT_FITS, Referee, Verdict
-from engine.sheets.drafts import gather, no_games
-from engine.sheets.tables import signature
+from engine.intake.sifting import Fate, Sifter
+from engine.sheets.dates import Order
+from engine.sheets.drafts import Contents, no_games
+from engine.sheets.tables import Table
 from engine.store import imports, rule_sets
 from engine.store.database import Store
+from engine.store.imports import Stored
 from engine.store.saving import add_games
 from engine.table.log import Remark
 
@@ -40,20 +44,22 @@ class Imported:
     unfinished: int = 0
     problems: list[FacedownError] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    skips: list[Remark] = field(default_factory=list)
+    """Which games were skipped, and why."""
     rule_sets: Counter[str] = field(default_factory=Counter)
     """How many imported games each has."""
     import_id: int | None = None
 
     def as_json(self) -> dict[str, object]:
         counts = {key: getattr(self, key) for key in ("imported", "skipped", "refused", "replaced", "unfinished")}
-        told = {"problems": list(map(str, self.problems)), "remarks": list(map(str, self.remarks))}
+        told = {key: list(map(str, getattr(self, key))) for key in ("problems", "remarks", "skips")}
         return {**counts, "rules": dict(self.rule_sets), **told}
 
 
 def together(results: Sequence[Imported]) -> Imported:
     total = Imported()
     for result in results:
-        for key in ("imported", "skipped", "refused", "replaced", "unfinished", "problems", "remarks", "rule_sets"):
+        for key in vars(total).keys() - {"import_id"}:
             setattr(total, key, getattr(total, key) + getattr(result, key))
     return total
 
@@ -82,119 +88,110 @@ def import_bytes(
     progress: Callable[[float], object] = lambda share: None,
 ) -> Imported:
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
-    choices = choices or Choices(rules)
     file = file.encode(errors="replace").decode()
-    run = _Run(file, choices, dry_run)
     with uncollected():
         try:
-            if not _in_bulk(store, content, run, progress):
-                _one_by_one(store, content, run, progress)
+            run = _Run(store, opened(store, file, content, choices or Choices(rules)), dry_run)
+            run.take(content, progress)
         except StoreError:
             raise
         except FacedownError as error:
             return Imported(refused=1, problems=[error])
-    for name, games in run.fitted.items():
-        text = f"No rule set is named for {count(games, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
-        run.result.remarks.insert(0, Remark(Place(file), text))
-    return run.result
-
-
-def _one_by_one(store: Store, content: bytes, run: "_Run", progress: Callable[[float], object]) -> None:
-    reading = read(store, run.file, content, run.choices)
-    if not reading.contents.drafts:
-        raise no_games(run.file, reading.contents)
-    run.result.remarks += reading.contents.remarks
-    for batch in reading.batches():
-        with store.read() if run.dry_run else store.write() as con:
-            run.take(con, batch)
-        progress(min(run.games / len(reading.contents.drafts), 1))
-
-
-def _in_bulk(store: Store, content: bytes, run: "_Run", progress: Callable[[float], object]) -> bool:
-    """Returns False, with nothing done, for a file that has to go the ordinary way."""
-    if len(content) < bulk.LEAST_BYTES:
-        return False
-    with store.read() as con:
-        book, remembered = rule_sets.rulebook(con), imports.meanings(con)
-    names, _ = tidy.header(content)
-    found = None if signature(names) in remembered else bulk.batches(run.file, content, book, run.choices)
-    if found is None:
-        return False
-    batches, fitted = found
-    marks = {mark for batch in batches for mark in batch.fingerprints}
-    with store.read() as con:
-        if any(game.fingerprint not in marks or not game.live for game in imports.akin(con, list(marks), [])):
-            return False
-    for done, batch in enumerate(batches, 1):
-        others = list(Referee(book, run.choices, gather([batch.rest], {}).drafts).verdicts())
-        with store.read() if run.dry_run else store.write() as con:
-            run.take_in_bulk(con, batch, fitted, others)
-        progress(done / len(batches))
-    return True
+    return run.told()
 
 
 class _New(NamedTuple):
+    line: int
     record: Record
     fingerprint: str
-    extras: Details
-    replaces: int | None
-    line: int
+    extras: Details = NONE
+    replaces: int | None = None
 
 
 class _Run:
     """One file's batches. Each is stored in one transaction, with the import's counts so far."""
 
-    def __init__(self, file: str, choices: Choices, dry_run: bool) -> None:
-        self.file, self.choices, self.dry_run, self.result = file, choices, dry_run, Imported()
-        self.games = 0
+    def __init__(self, store: Store, source: Opened, dry_run: bool) -> None:
+        self.store, self.source, self.dry_run, self.result = store, source, dry_run, Imported()
+        self.choices, self.sifter = source.recalled.choices, Sifter(source)
+        self.tables: Sequence[Table] = ()
         self.fitted: Counter[str] = Counter()
+        self._used: set[Rules] = set()
+        self._versions: dict[int, str] = {}
         self._said: set[str] = set()
-        self._met: set[tuple[str, str | None]] = set()
 
-    def take(self, con: Connection, batch: Sequence[Verdict]) -> None:
-        self._store(con, self._sifted(con, batch))
+    def _connection(self) -> AbstractContextManager[Connection]:
+        return self.store.read() if self.dry_run else self.store.write()
+
+    def take(self, content: bytes, progress: Callable[[float], object]) -> None:
+        quick = bulk.judge(self.source, content)
+        if quick and self._take_in_bulk(quick, progress):
+            return
+        reading = self.source.read()
+        contents, done = reading.contents, 0
+        if not contents.drafts:
+            raise no_games(self.source.file, contents)
+        self._begin(contents, reading.referee.order)
+        for batch in reading.batches():
+            with self._connection() as con:
+                self._store(con, self._sifted(con, batch))
+            done += len(batch)
+            progress(min(done / len(contents.drafts), 1))
+
+    def _begin(self, contents: Contents, order: Order | None) -> None:
+        self.tables, self.choices = contents.tables, replace(self.choices, dates=order)
+        self.result.remarks += contents.remarks
+
+    def _take_in_bulk(self, quick: bulk.Judgement, progress: Callable[[float], object]) -> bool:
+        """Returns False, with nothing done, where a game may correct a stored one."""
+        with self.store.read() as con:
+            if not bulk.corrects_nothing(con, quick, self.source.recalled):
+                return False
+        self._begin(quick.reading.contents, quick.order)
+        for done, batch in enumerate(quick.batches, 1):
+            others = list(Referee(self.source.book, self.choices, batch.rest).verdicts())
+            with self._connection() as con:
+                stored = {game.fingerprint: game for game in imports.akin(con, batch.fingerprints, [])}
+                games = list(map(_New, batch.lines, batch.heads, batch.fingerprints))
+                new, rules = [game for game in games if game.fingerprint not in stored], batch.heads[0].rules
+                for game in games:
+                    if twin := stored.get(game.fingerprint):
+                        place = quick.reading.contents.tables[0].place._replace(line=game.line)
+                        self._skip(Remark(place, f"Game {game.record.label} is stored already."), game.record, twin)
+                self.result.imported += len(new)
+                self.result.rule_sets += Counter({rules.name: len(new)})
+                self.fitted += Counter({rules.name: quick.fitted * len(new)})
+                self._used.add(rules)
+                new = sorted([*new, *self._sifted(con, others)], key=lambda game: game.line)
+                places = {game.line: place for place, game in enumerate(new)}
+                self._store(con, new, bulk.renumbered(batch.judged, [places.get(line) for line in batch.lines]))
+            progress(done / len(quick.batches))
+        return True
 
     def _sifted(self, con: Connection, batch: Sequence[Verdict]) -> list[_New]:
         """Count the games, and return those to store."""
-        result, good = self.result, [(verdict, verdict.record) for verdict in batch if verdict.record]
-        self.games += len(batch)
-        result.refused += len(batch) - len(good)
-        for problem in (problem for verdict in batch for problem in verdict.problems):
-            if len(result.problems) < MOST_TOLD and self._is_news(problem):
-                result.problems.append(problem)
-        new: list[_New] = []
-        standings = identity.standings(con, [record for _, record in good], self._met, result.import_id)
-        for (verdict, record), standing in zip(good, standings, strict=True):
-            wanted = self.choices.replaces(verdict.place)
-            if standing.known and not (standing.superseded and standing.rival and wanted):
-                result.skipped += 1
-                continue
-            replaced = standing.rival[0] if standing.rival and wanted else None
-            new.append(
-                _New(
-                    self._counted(verdict, record, standing, wanted),
-                    standing.fingerprint,
-                    verdict.extras,
-                    replaced,
-                    verdict.place.line,
+        result, new = self.result, []
+        for fate in self.sifter.fates(con, batch, result.import_id):
+            verdict = fate.verdict
+            self._used.update([verdict.rules] if verdict.rules else [])
+            if fate.record:
+                self._count(fate, fate.record)
+                replaced = fate.rival[0] if fate.rival and fate.replaces else None
+                new.append(_New(verdict.place.line, fate.record, fate.fingerprint, verdict.extras, replaced))
+            elif fate.status == "stored":
+                self._skip(
+                    Remark(verdict.place, f"Game {verdict.label} {fate.why_skipped}."), verdict.record, fate.twin
                 )
-            )
+            else:
+                result.refused += 1
+                result.problems += [*filter(self._is_news, verdict.problems)][: MOST_TOLD - len(result.problems)]
         return new
 
-    def take_in_bulk(self, con: Connection, batch: bulk.Batch, fitted: bool, others: Sequence[Verdict]) -> None:
-        stored = {game.fingerprint for game in imports.akin(con, batch.fingerprints, [])}
-        games = zip(batch.heads, batch.fingerprints, batch.lines, strict=True)
-        new, name = (
-            [_New(head, mark, NONE, None, line) for head, mark, line in games if mark not in stored],
-            batch.heads[0].rules.name,
-        )
-        self.result.imported += len(new)
-        self.result.skipped += len(batch.heads) - len(new)
-        self.result.rule_sets += Counter({name: len(new)})
-        self.fitted += Counter({name: fitted * len(new)})
-        new = sorted([*new, *self._sifted(con, others)], key=lambda game: game.line)
-        places = {game.line: place for place, game in enumerate(new)}
-        self._store(con, new, bulk.renumbered(batch.judged, [places.get(line) for line in batch.lines]))
+    def _skip(self, told: Remark, record: Record | None, twin: Stored | None) -> None:
+        self.result.skipped += 1
+        self.result.skips += [told][: MOST_TOLD - len(self.result.skips)]
+        if record and record.version and twin and not twin.version:
+            self._versions[twin.game_id] = record.version
 
     def _is_news(self, told: FacedownError | Remark) -> bool:
         """What is wrong with a whole column, such as its dates, is said once and not for each game."""
@@ -203,38 +200,61 @@ class _Run:
         self._said.add(said)
         return news
 
-    def _counted(self, verdict: Verdict, record: Record, standing: identity.Novelty, replacing: bool) -> Record:
-        result, remarks = self.result, verdict.remarks
+    def _count(self, fate: Fate, record: Record) -> None:
+        result, remarks = self.result, fate.verdict.remarks
         result.imported += 1
         result.rule_sets[record.rules.name] += 1
-        result.unfinished += not record.stated and record.state.need() is not None and not record.outcome().finished
-        if verdict.fitted:
+        result.unfinished += not record.outcome().finished
+        result.replaced += fate.replaces
+        if fate.verdict.fitted:
             self.fitted[record.rules.name] += 1
-        if standing.rival and replacing:
-            result.replaced += 1
-            record = identity.succeeding(record, standing.rival[1])
-        elif standing.rival:
-            record = replace(record, uid=None)
-            text = (
-                f"Game {record.label} looks like a corrected version of a stored game, and both count. To keep only "
-                "this one, undo the import and repeat it with --replace."
+        if fate.rival and not fate.replaces:
+            what = (
+                f"is stored under {fate.home.name} too"
+                if fate.home
+                else "looks like a corrected version of a stored game"
             )
-            remarks = [*remarks, Remark(verdict.place, text, True)]
+            fix = "To keep only this one, undo the import and repeat it with --replace."
+            remarks = [*remarks, Remark(fate.verdict.place, f"Game {record.label} {what}, and both count. {fix}", True)]
         if len(result.remarks) < MOST_TOLD:
             result.remarks += filter(self._is_news, remarks)
-        return record
 
     def _store(self, con: Connection, new: Sequence[_New], judged: Judged | None = None) -> None:
         if self.dry_run:
             return
         result = self.result
-        import_id = result.import_id = result.import_id or imports.begin(con, self.file)
+        import_id = result.import_id = result.import_id or imports.begin(con, self.source.file)
         imports.tally(con, import_id, result.imported, result.skipped, result.refused, list(map(str, result.problems)))
-        for header, columns in self.choices.meanings.items():
-            imports.remember(con, header, columns)
+        if result.imported or result.skipped:
+            remembering.keep(con, import_id, self.tables, self.choices)
+            imports.keep_bare_rows(con, import_id, self.sifter.bare_rows)
+            for rules in self._used & {self.choices.rules, *self.choices.rule_sets}:
+                # Its file may say more than it did, such as an aim, though no game is new.
+                if rules and rules.notes.unsaved:
+                    rule_sets.keep(con, rules)
+        if self._versions:
+            imports.give_versions(con, self._versions)
         records, marks = [game.record for game in new], [game.fingerprint for game in new]
         for game, game_id in zip(new, add_games(con, records, import_id, marks, judged) if new else [], strict=True):
             if game.replaces:
                 imports.mark_replaced(con, {game.replaces: game_id})
             if any(about := (game.extras.goal, game.extras.playtest_notes, game.extras.next_steps)):
-                imports.describe_playtest(con, game_id, *about)
+                imports.describe_playtest(con, import_id, game_id, about)
+
+    def told(self) -> Imported:
+        """The result, with what is to be said of the whole file."""
+        result, place = self.result, Place(self.source.file)
+        first = [
+            f"No rule set is named for {count(games, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
+            for name, games in self.fitted.items()
+        ]
+        if as_before := remembering.in_words(self.source.recalled, self.tables, self._used):
+            first.append(f"Remembered from before: {listed(as_before)}. To do without, use --afresh.")
+        result.remarks[:0] = [Remark(place, text) for text in first]
+        if self.sifter.needs_no_referee and result.refused > result.imported + result.skipped:
+            text = (
+                "Most of these games are refused. If they follow rules that Facedown lacks, keep them unchecked with "
+                "--rules freeform (and --overrule, if the sheet names a rule set)."
+            )
+            result.remarks.append(Remark(place, text))
+        return result

@@ -3,18 +3,19 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from engine.core.errors import Place, Unreadable
+from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.refereeing import Referee, Verdict
+from engine.intake.remembering import Recalled, recall
 from engine.sheets import limits
 from engine.sheets.cells import Sheet, read_sheets
-from engine.sheets.columns import Column
 from engine.sheets.drafts import Contents, gather
-from engine.store import imports, rule_sets
+from engine.store import rule_sets
 from engine.store.database import Store
 
 BATCH = 2500
@@ -23,27 +24,46 @@ BATCH = 2500
 
 @dataclass(frozen=True)
 class Reading:
-    """`sheets` are as the file has them, without the user's fixes."""
-
-    sheets: list[Sheet]
     contents: Contents
     referee: Referee
 
     def batches(self) -> Iterator[list[Verdict]]:
-        verdicts = self.referee.verdicts()
-        while batch := list(islice(verdicts, BATCH)):
+        """A sheet of results is one batch, since it may only be known again as a whole."""
+        verdicts, size = self.referee.verdicts(), BATCH if any(d.has_plays for d in self.contents.drafts) else None
+        while batch := list(islice(verdicts, size)):
             yield batch
             # Only what was made since the last batch is searched: refusals hold cycles, through their tracebacks.
             gc.collect(0)
 
 
-def read(store: Store, file: str, content: bytes, choices: Choices) -> Reading:
-    with store.read() as con:
-        book, remembered = rule_sets.rulebook(con), imports.meanings(con)
-    meanings = {header: [Column(*column) for column in columns] for header, columns in remembered.items()}
+@dataclass(frozen=True)
+class Opened:
+    """A file with what is remembered of it. `sheets` are as the file has them, without the user's fixes."""
+
+    file: str
+    sheets: list[Sheet]
+    book: Rulebook
+    recalled: Recalled
+
+    def read(self, choices: Choices | None = None) -> Reading:
+        choices = choices or self.recalled.choices
+        contents = gather([sheet.fixed(choices.fixes) for sheet in self.sheets], choices.meanings)
+        return Reading(contents, Referee(self.book, choices, contents.drafts))
+
+
+def opened(store: Store, file: str, content: bytes, choices: Choices) -> Opened:
     sheets = read_sheets(file, content, choices.encoding)
-    contents = gather([sheet.fixed(choices.fixes) for sheet in sheets], {**meanings, **choices.meanings})
-    return Reading(sheets, contents, Referee(book, choices, contents.drafts))
+    with store.read() as con:
+        book = rule_sets.rulebook(con)
+        found = recall(con, book, file, sheets, choices)
+    if "encoding" not in found.topics:
+        return Opened(file, sheets, book, found)
+    if not sheets[0].separator or b"\0" in content or content.decode(errors="ignore").encode() == content:
+        # A workbook or a Unicode file says itself what its letters are.
+        found = found._replace(choices=replace(found.choices, encoding=None), topics=found.topics - {"encoding"})
+        return Opened(file, sheets, book, found)
+    again = opened(store, file, content, replace(choices, encoding=found.choices.encoding))
+    return replace(again, recalled=again.recalled._replace(topics=again.recalled.topics | {"encoding"}))
 
 
 def file_bytes(path: Path) -> bytes:

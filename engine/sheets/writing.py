@@ -1,5 +1,6 @@
 """A log as a CSV, Excel or Parquet file, in which users' text is never a formula."""
 
+import codecs
 import io
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,6 +17,11 @@ _WIDTHS = {"card": 16, "player": 14, "session": 16, "date": 11, "note": 30, "han
 
 def csv(log: pl.DataFrame) -> bytes:
     return defused(log).write_csv().encode()
+
+
+def marked_csv(log: pl.DataFrame) -> bytes:
+    """With a byte-order mark, without which Excel misreads UTF-8."""
+    return codecs.BOM_UTF8 + csv(log)
 
 
 def parquet(log: pl.DataFrame) -> bytes:
@@ -52,7 +58,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "csv": Format("CSV", "text/csv", csv),
+    "csv": Format("CSV", "text/csv", marked_csv),
     "xlsx": Format("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", excel),
     "parquet": Format("Parquet", "application/vnd.apache.parquet", parquet),
 }
+"""As the pages offer them."""

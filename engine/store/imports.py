@@ -1,8 +1,8 @@
-"""The record of imports: what each brought, what it replaced, and the meanings that users gave to columns."""
+"""The record of imports: what each brought and replaced, and finding the stored games that a sheet may repeat."""
 
-import json
+import datetime as dt
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
@@ -16,6 +16,10 @@ from engine.store.tables import next_id, now
 
 MOST_PROBLEMS = 100
 """Kept with an import. The file itself has the rest."""
+_STORED = "game_id, uid, fingerprint, import_id, deleted_at IS NULL, label, version"
+_ON_DATES = "list_contains(?::VARCHAR[], coalesce(date::VARCHAR, 'None'))"
+_DESCRIBED = ("goal", "notes", "next_steps")
+_OF_GAME = "playtest_id = (SELECT playtest_id FROM games WHERE game_id = ?)"
 
 
 class Stored(NamedTuple):
@@ -25,6 +29,8 @@ class Stored(NamedTuple):
     import_id: int | None
     live: bool
     """False for an earlier version, which a correction in the record has replaced."""
+    label: str
+    version: str | None
 
 
 def begin(con: Connection, file: str) -> int:
@@ -67,6 +73,7 @@ def undo(con: Connection, import_id: int | None = None) -> tuple[str, int, int]:
     gone = [game_id for (game_id,) in con.execute(own, [import_id]).fetchall()]
     earlier = f"SELECT game_id FROM games WHERE replaced_by IN ({own}) AND import_id IS DISTINCT FROM ?"
     replaced = con.execute(earlier, [import_id] * 2).fetchall()
+    _undescribe(con, import_id)
     delete_games(con, gone)
     back = restore_games(con, [game_id for (game_id,) in replaced]).back if replaced else []
     con.execute("UPDATE imports SET deleted_at = ? WHERE import_id = ?", [now(), import_id])
@@ -101,7 +108,7 @@ def akin(con: Connection, fingerprints: Sequence[str], uids: Sequence[str]) -> l
             UNION SELECT games.game_id FROM games JOIN standing
             ON games.replaced_by = standing.game_id AND games.game_id < standing.game_id
         )
-        SELECT game_id, uid, fingerprint, import_id, deleted_at IS NULL FROM games
+        SELECT {_STORED} FROM games
         WHERE (deleted_at IS NULL OR game_id IN (FROM standing))
         AND ({" OR ".join(f"{key} IN (FROM wanted)" for key in keys)}) ORDER BY game_id
         """
@@ -110,20 +117,88 @@ def akin(con: Connection, fingerprints: Sequence[str], uids: Sequence[str]) -> l
     return [Stored(*row) for row in found]
 
 
-def meanings(con: Connection) -> dict[str, list[list[Any]]]:
-    return {header: json.loads(columns) for header, columns in con.execute("FROM column_meanings").fetchall()}
+def with_plays(con: Connection, labels: Sequence[str], dates: Sequence[dt.date | None]) -> dict[str, list[Stored]]:
+    """The games in the record that have one of these labels or dates, by the `digest` of their plays."""
+    con.register("wanted", pl.DataFrame({"label": labels}, {"label": pl.String}))
+    found = con.execute(
+        f"""
+        WITH alike AS (
+            SELECT {_STORED} FROM games
+            WHERE deleted_at IS NULL AND turns > 0 AND (label IN (FROM wanted) OR {_ON_DATES})
+        )
+        SELECT digest, alike.* FROM alike JOIN (
+            SELECT game_id, md5(string_agg(coalesce(value, 'None'), '|' ORDER BY step, seat)) AS digest
+            FROM events SEMI JOIN alike USING (game_id) GROUP BY game_id
+        ) USING (game_id) ORDER BY game_id
+        """,
+        [list(map(str, dates))],
+    ).fetchall()
+    con.unregister("wanted")
+    games: dict[str, list[Stored]] = {}
+    for digest, *row in found:
+        games.setdefault(digest, []).append(Stored(*row))
+    return games
 
 
-def remember(con: Connection, header: str, columns: Sequence[Sequence[Any]]) -> None:
-    """Keep what the columns under a header mean."""
-    con.execute("DELETE FROM column_meanings WHERE header = ?", [header])
-    con.execute("INSERT INTO column_meanings VALUES (?, ?)", [header, json.dumps(columns)])
-
-
-def describe_playtest(con: Connection, game_id: int, goal: str | None, notes: str | None, steps: str | None) -> None:
-    """Give a game's playtest what an export says of it, where it has nothing of its own."""
-    con.execute(
-        "UPDATE playtests SET goal = coalesce(goal, ?), notes = coalesce(notes, ?), "
-        "next_steps = coalesce(next_steps, ?) WHERE playtest_id = (SELECT playtest_id FROM games WHERE game_id = ?)",
-        [goal, notes, steps, game_id],
+def results_on(con: Connection, dates: Sequence[dt.date | None]) -> list[Stored]:
+    """The imported games in the record that have only a result, and one of these dates."""
+    found = con.execute(
+        f"SELECT {_STORED} FROM games WHERE deleted_at IS NULL AND turns = 0 AND import_id IS NOT NULL "
+        f"AND {_ON_DATES} ORDER BY game_id",
+        [list(map(str, dates))],
     )
+    return [Stored(*row) for row in found.fetchall()]
+
+
+def rule_sets_imported(con: Connection) -> dict[int, list[str]]:
+    """For each rule set with imported games, the latest first, the files that they came in."""
+    rows = con.execute(
+        "SELECT rule_set_id, list(DISTINCT file) FROM games JOIN imports USING (import_id) "
+        "WHERE games.deleted_at IS NULL GROUP BY ALL ORDER BY max(game_id) DESC"
+    )
+    return dict(rows.fetchall())
+
+
+def bare_rows(con: Connection) -> list[list[str]]:
+    """Each import's results with no score, date or playtest, as `import_rows` has them, or else as they are stored."""
+    rows = con.execute(
+        """
+        SELECT coalesce(fingerprints, stored) FROM imports LEFT JOIN import_rows USING (import_id) LEFT JOIN (
+            SELECT import_id, list(fingerprint ORDER BY game_id) AS stored FROM games
+            WHERE turns = 0 AND playtest_id IS NULL AND margin IS NULL GROUP BY import_id
+        ) USING (import_id)
+        WHERE deleted_at IS NULL AND coalesce(fingerprints, stored) IS NOT NULL ORDER BY import_id
+        """
+    )
+    return [fingerprints for (fingerprints,) in rows.fetchall()]
+
+
+def keep_bare_rows(con: Connection, import_id: int, fingerprints: Sequence[str]) -> None:
+    con.execute("DELETE FROM import_rows WHERE import_id = ?", [import_id])
+    if any(fingerprints):
+        con.execute("INSERT INTO import_rows VALUES (?, ?)", [import_id, list(fingerprints)])
+
+
+def give_versions(con: Connection, versions: Mapping[int, str]) -> None:
+    """For games that were stored before their sheet had that column."""
+    con.execute(
+        "UPDATE games SET version = given.version FROM (SELECT unnest(?) AS game_id, unnest(?) AS version) given "
+        "WHERE games.game_id = given.game_id",
+        [list(versions), list(versions.values())],
+    )
+
+
+def describe_playtest(con: Connection, import_id: int, game_id: int, texts: Sequence[str | None]) -> None:
+    """Give a game's playtest the goal, notes and next steps of an export, where it has nothing of its own."""
+    for field, text in zip(_DESCRIBED, texts, strict=True):
+        fill = f"UPDATE playtests SET {field} = ? WHERE {field} IS NULL AND {_OF_GAME}"
+        if text and con.execute(fill, [text, game_id]).fetchall()[0][0]:
+            con.execute("INSERT INTO import_descriptions VALUES (?, ?, ?, ?)", [import_id, field, text, game_id])
+
+
+def _undescribe(con: Connection, import_id: int) -> None:
+    """What somebody has rewritten since is theirs, and stays."""
+    for field in _DESCRIBED:
+        given = "SELECT text, game_id FROM import_descriptions WHERE import_id = ? AND field = ?"
+        for row in con.execute(given, [import_id, field]).fetchall():
+            con.execute(f"UPDATE playtests SET {field} = NULL WHERE {field} = ? AND {_OF_GAME}", row)

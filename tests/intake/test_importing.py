@@ -104,11 +104,8 @@ def test_rules_come_from_the_sheet_then_the_flag_then_the_first_that_fits(facedo
     ran = facedown("import", file, "--dry-run", "--json")
     assert ran.json["rules"] == {"mana-open": 1, "mana": 1}
     assert 'no rule set called "house"' in ran.err and "1 game, so mana is taken" in ran.err
-    assert facedown("import", file, house, "--dry-run", "--json").json["rules"] == {
-        "mana-open": 1,
-        "mana": 1,
-        "house": 1,
-    }
+    assert facedown("import", file, house, "--dry-run", "--json").json["rules"] == {"mana-open": 1, "house": 2}
+    assert facedown("import", file, house, "--overrule", "--dry-run", "--json").json["rules"] == {"house": 3}
     assert facedown("import", file, "--rules", house, "--json").json["rules"] == {"mana-open": 1, "house": 2}
 
 
