@@ -30,7 +30,7 @@ def show_empty_sheets(book: Rulebook) -> None:
             st.download_button(label, make, f"{name}-{file}", mime, on_click="ignore", icon=f":material/{icon}:")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Filled examples, played by bots:", width="content")
-        for game in GAMES.values():
+        for game in (game for game in GAMES.values() if game.bots):
             file, content = blanks.example(built_in()[game.rules.root])
             st.download_button(
                 file, content, file, "text/csv", on_click="ignore", type="tertiary", icon=":material/download:"
