@@ -1,17 +1,15 @@
-"""Two rule sets, playtests or groups of players, side by side."""
-
-import streamlit as st
+"""Two rule sets, versions, playtests or groups of players, side by side."""
 
 from dashboard.review import sides
 from dashboard.review.comparison import show_comparison
 from dashboard.shell import address
 from dashboard.shell.database import user_store
-from dashboard.shell.scope import label_samples
+from dashboard.shell.scope import label_samples, page_head
 from engine.review.compare import compare
 from engine.review.samples import sample_store
 from engine.store import listing, rule_sets
 
-st.title("Compare", anchor=False)
+page_head("Compare").button("Swap A and B", icon=":material/swap_horiz:", on_click=sides.swap)
 filters = address.filters("compare")
 with user_store().read() as con:
     has_games, book = bool(listing.rule_sets_in_use(con)), rule_sets.rulebook(con)
@@ -20,7 +18,4 @@ if samples:
     label_samples(has_games)
 with (sample_store() if samples else user_store()).read() as con:
     comparison = compare(con, *sides.choose(con, book, filters))
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.button("Swap A and B", icon=":material/swap_horiz:", on_click=sides.swap)
-    st.caption("Make A the games before a change, and B those after. A game counts if any chosen player was in it.")
 show_comparison(comparison)

@@ -1,6 +1,7 @@
 """The two sides of a comparison: their controls, and their parts of the address, such as `a_rules`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -12,11 +13,13 @@ from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
 from engine.games.rulebook import Rulebook
+from engine.review.compare import described
 from engine.store import listing
 from engine.store.selection import Filter, Who
 
 SIDES = ("a", "b")
-_PARTS = ("rules", "playtest", "player", "who")
+_LISTS = ("version", "playtest", "player")
+_PARTS = ("rules", *_LISTS, "who")
 
 
 def _named(book: Rulebook, name: str | None, otherwise: Rules) -> Rules:
@@ -27,25 +30,38 @@ def _named(book: Rulebook, name: str | None, otherwise: Rules) -> Rules:
         return otherwise
 
 
-def suggested(con: Connection, book: Rulebook, rules: Rules, in_use: Sequence[str]) -> dict[str, str]:
+def _relatives(book: Rulebook, rules: Rules, played: Sequence[Rules]) -> tuple[Rules, Rules] | None:
+    """A rule set after its nearest forebear with games, or else before the latest one made from it."""
+    if older := next((one for one in book.lineage(rules)[1:] if one in played), None):
+        return older, rules
+    return next(((rules, one) for one in played if rules in book.lineage(one)[1:]), None)
+
+
+def suggested(
+    con: Connection, book: Rulebook, rules: Rules, in_use: Sequence[str], version: str = ""
+) -> dict[str, str]:
     """The likeliest question about a rule set, with the older games as A.
 
-    That is against the latest other rule set of its game, or else its last playtest against the one before.
+    That is a version and its parent, two of the sheets' versions, the nearest rule set, or the last two playtests.
     """
-    others = [book.rule_sets[name] for name in in_use if name != rules.name]
-    alike = [other for other in others if other.design == rules.design]
-    playtests = listing.playtests(con, Filter(rules))
-    if alike:
+    alike = [one for name in in_use if (one := book.rule_sets[name]).design == rules.design and name != rules.name]
+    both = {"a_rules": book.address(rules), "b_rules": book.address(rules)}
+    pair, versions = _relatives(book, rules, alike), listing.versions(con, Filter(rules))
+    if len(versions) > 1 and (version in versions or not pair):
+        at = max(versions.index(version), 1) if version in versions else len(versions) - 1
+        return both | {"a_version": versions[at - 1], "b_version": versions[at]}
+    if alike and not pair:
         nearest = min(alike, key=lambda other: sum(rules.settings().get(k) != v for k, v in other.settings().items()))
         older = rules.name in in_use and in_use.index(rules.name) > in_use.index(nearest.name)
-        a, b = (rules, nearest) if older else (nearest, rules)
-        return {"a_rules": book.address(a), "b_rules": book.address(b)}
-    both = {"a_rules": book.address(rules), "b_rules": book.address(rules)}
+        pair = (rules, nearest) if older else (nearest, rules)
+    if pair:
+        return {"a_rules": book.address(pair[0]), "b_rules": book.address(pair[1])}
+    playtests = listing.playtests(con, Filter(rules, who="people")) or listing.playtests(con, Filter(rules))
     return both | {"a_playtest": playtests[1], "b_playtest": playtests[0]} if len(playtests) > 1 else both
 
 
 def _set(key: str, value: str | list[str] | None) -> None:
-    if value and (key.partition("_")[2], value) != ("who", "all"):
+    if value:
         st.query_params[key] = value
     else:
         st.query_params.pop(key, None)
@@ -58,8 +74,8 @@ def _bound(side: str, part: str, value: object) -> dict[str, Any]:
     def changed() -> None:
         _set(key, st.session_state[key])
         if part == "rules":
-            _set(f"{side}_playtest", None)
-            _set(f"{side}_player", None)
+            for narrowing in _LISTS:
+                _set(f"{side}_{narrowing}", None)
 
     return {"key": key, "on_change": changed}
 
@@ -71,26 +87,43 @@ def swap() -> None:
         _set(f"b_{part}", before[f"a_{part}"])
 
 
-def _controls(con: Connection, book: Rulebook, in_use: Mapping[str, int], side: str, rules: Rules) -> Filter:
-    name = side.upper()
+def _asked_for(con: Connection, side: str, rules: Rules, filters: Mapping[str, str]) -> Filter:
+    """Whose games count is for the side to say, then the other pages' filter. Else people's, if there are any."""
+    versions, playtests, players = (tuple(dict.fromkeys(st.query_params.get_all(f"{side}_{p}"))) for p in _LISTS)
+    chosen = Filter(rules, playtests, players=players, versions=versions)
+    said = st.query_params.get(f"{side}_who", filters.get("who"))
+    who: Who | None = next((key for key in WHO if key == said), None)
+    if who is None:
+        census = listing.census(con, chosen)
+        who = "people" if 0 < census.with_bots < census.games else "all"
+    return replace(chosen, who=who)
+
+
+def _controls(
+    con: Connection, book: Rulebook, in_use: Mapping[str, int], side: str, rules: Rules, chosen: Filter
+) -> None:
+    name, every = side.upper(), Filter(rules)
     names = {book.address(book.rule_sets[stored]): stored for stored in (*in_use, rules.name)}
-    playtests, players = (list(dict.fromkeys(st.query_params.get_all(f"{side}_{part}"))) for part in _PARTS[1:3])
-    who: Who = next((key for key in WHO if key == st.query_params.get(f"{side}_who")), "all")
-    st.selectbox(
-        f"Rule set {name}",
-        names,
-        format_func=lambda key: f"{key} ({count(in_use.get(names[key], 0), 'game')})",
-        **_bound(side, "rules", book.address(rules)),
-    )
-    with st.container(horizontal=True):
-        for label, part, chosen, choices in (
-            ("Playtests", "playtest", playtests, listing.playtests(con, Filter(rules))),
-            ("Players", "player", players, listing.players(con, Filter(rules))),
-        ):
-            options = dict.fromkeys([*choices, *chosen])
-            st.multiselect(f"{label} in {name}", options, placeholder="All", **_bound(side, part, chosen))
-    st.radio(f"Games in {name}", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound(side, "who", who))
-    return Filter(rules, tuple(playtests), players=tuple(players), who=who)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.selectbox(
+            f"{name}, {'before' if side == 'a' else 'after'}",
+            names,
+            format_func=lambda key: f"{key} ({count(in_use.get(names[key], 0), 'game')})",
+            **_bound(side, "rules", book.address(rules)),
+        )
+        with st.popover(f"Narrow {name}", icon=":material/filter_list:", key=f"narrow-{side}"):
+            for part, values, choices in (
+                ("version", chosen.versions, listing.versions(con, every)),
+                ("playtest", chosen.playtests, listing.playtests(con, every)),
+                ("player", chosen.players, listing.players(con, every)),
+            ):
+                if options := dict.fromkeys([*choices, *values]):
+                    label = f"{part.capitalize()}s in {name}"
+                    st.multiselect(label, options, placeholder="All", **_bound(side, part, list(values)))
+            whose = _bound(side, "who", chosen.who)
+            st.radio(f"Games in {name}", WHO, format_func=WHO.__getitem__, horizontal=True, **whose)
+    if narrowed := described(chosen):
+        st.caption(plain(f"Only {narrowed}."))
 
 
 def choose(con: Connection, book: Rulebook, filters: Mapping[str, str]) -> list[Filter]:
@@ -98,12 +131,13 @@ def choose(con: Connection, book: Rulebook, filters: Mapping[str, str]) -> list[
     in_use = listing.rule_sets_in_use(con)
     rules = _named(book, filters.get("rules"), book.rule_sets[next(iter(in_use))])
     if not any(f"{side}_{part}" in st.query_params for side in SIDES for part in _PARTS):
-        st.query_params.update(suggested(con, book, rules, list(in_use)))
+        st.query_params.update(suggested(con, book, rules, list(in_use), filters.get("version", "")))
     chosen = []
     for side, column in zip(SIDES, st.columns(2), strict=True):
-        with column, st.container(border=True, key=f"side-{side}", gap="xsmall"):
+        with column, st.container(key=f"side-{side}", gap="xsmall"):
             own = _named(book, st.query_params.get(f"{side}_rules"), rules)
             if f"{side}_rules" not in st.query_params:
                 _set(f"{side}_rules", book.address(own))
-            chosen.append(_controls(con, book, in_use, side, own))
+            chosen.append(_asked_for(con, side, own, filters))
+            _controls(con, book, in_use, side, own, chosen[-1])
     return chosen

@@ -1,19 +1,21 @@
 """Did my change help? Two sets of games side by side, each difference with its interval and a verdict."""
 
-import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.answers.fairness import powers_of
-from engine.answers.findings import FEWEST_CLEAR, Strength, games_for, roughly
+from engine.answers.fairness import powers_in
+from engine.answers.findings import FEWEST_CLEAR
+from engine.core.notes import Forecast
 from engine.core.rules import Rules
-from engine.core.words import count, listed, signed
+from engine.core.words import listed, signed
 from engine.games.register import game_of
+from engine.review import aims
 from engine.review.playtests import ASPECTS
 from engine.stats import rates
-from engine.stats.differences import difference
+from engine.stats.aims import Gap, Gauge, gap, gauged, parts_of_wins
+from engine.stats.differences import between, counts_differ, difference
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure, tally_measures
 from engine.stats.source import Source
@@ -21,6 +23,9 @@ from engine.store.selection import Filter, Selection
 
 RISK = 0.05
 """How often two sets of like games may show any clear difference. It is shared among the measures."""
+WATCHED_TAIL = RISK / 4
+"""The measure that was named beforehand has half of that risk to itself."""
+Sureness = Literal["certain", "clear", "hint", "none"]
 _RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating")._replace(better=1) for name in ASPECTS}
 
 
@@ -29,28 +34,46 @@ class Side(NamedTuple):
     games: int
     with_bots: int
     players: frozenset[str]
-    tallies: Mapping[Measure, Tally]
+    gauges: Mapping[str, Gauge]
 
 
 class ComparedMeasure(NamedTuple):
-    """One measure. `change` is B less A, or None where a side has too few games for a verdict.
+    """One measure. `change` is B less A, or None where a side has too few games, or the rules settle it.
 
-    `barred` names a side whose rules never let it happen. There is then nothing to estimate.
+    It is `watched` if B's change was meant to move it.
     """
 
-    measure: Measure
-    a: Tally
-    b: Tally
+    a: Gauge
+    b: Gauge
     change: Estimate | None
-    strength: Strength
-    barred: str = ""
+    strength: Sureness
+    watched: bool = False
+    forecast: Forecast | None = None
+
+    @property
+    def measure(self) -> Measure:
+        return self.b.measure
+
+    @property
+    def moved(self) -> float:
+        return 0 if self.a.value is None or self.b.value is None else self.b.value - self.a.value
 
     @property
     def gain(self) -> str:
-        """Whether B is better or worse, where a difference shows and any designer would agree."""
-        if self.strength == "none" or not self.measure.better:
+        """Whether B is better or worse: nearer to the aim, or else as any designer or the forecast would have it."""
+        if self.strength == "none" or self.a.value is None or self.b.value is None:
             return ""
-        return "better" if self.measure.better * (self.b.value - self.a.value) > 0 else "worse"
+        aim, wanted = self.b.aim, self.measure.better
+        nearer = abs(aim.off(self.a.value)) - abs(aim.off(self.b.value)) if aim else 0
+        intended = self.forecast.after - self.forecast.before if self.watched and self.forecast else 0
+        way = nearer or (wanted or intended) * self.moved
+        return "better" if way > 0 else "worse" if way < 0 else ""
+
+    @property
+    def main(self) -> bool:
+        """Whether it is shown unasked."""
+        aimed = self.b.aim is not None and not (self.a.certain and self.b.certain)
+        return self.watched or aimed or self.strength != "none" or self.measure == _RATINGS["fun"]
 
     def shown(self, change: float) -> str:
         """A change in a share is in percentage points."""
@@ -62,23 +85,25 @@ class ComparedMeasure(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        if self.barred:
-            return f"Cannot happen under {self.barred}'s rules"
+        way = "higher" if self.moved > 0 else "lower"
+        if self.strength == "certain":
+            return f"{way.capitalize()}, by the rules" if self.moved else "Settled by the rules"
+        if self.a.certain and self.b.certain:
+            return "The same, by the rules"
+        if self.a.certain:
+            return "No longer settled by the rules"
         if self.change is None:
-            return "Too few games for a verdict"
+            return "Too few games"
         if self.same:
             return "The same in every game"
-        way = "higher" if self.change.value > 0 else "lower"
-        return {"clear": f"Clearly {way} in B", "hint": f"Perhaps {way} in B"}.get(self.strength, "No difference shows")
+        return {"clear": f"Clearly {way}", "hint": f"Perhaps {way}"}.get(self.strength, "No difference shows")
 
     @property
     def detail(self) -> str:
-        if self.barred or self.same:
+        if self.change is None or self.same:
             return ""
-        if self.change is None:
-            return f"It takes at least {FEWEST_GAMES} games on each side."
         value, low, high = map(self.shown, self.change)
-        return f"{value}{' percentage points' if self.measure.share else ''}; likely {low} to {high}"
+        return f"{value}{' points' if self.measure.share else ''}; likely {low} to {high}"
 
 
 class Comparison(NamedTuple):
@@ -94,6 +119,7 @@ class Comparison(NamedTuple):
 def described(chosen: Filter) -> str:
     """What narrows a filter, apart from its rule set: "playtest Friday and games with Red or Blue"."""
     parts = (
+        chosen.versions and f"version {listed(chosen.versions, 'or')}",
         chosen.playtests and f"playtest {listed(chosen.playtests, 'or')}",
         chosen.players and f"games with {listed(chosen.players, 'or')}",
         chosen.since and f"games from {chosen.since}",
@@ -112,7 +138,7 @@ def rated(source: Source) -> dict[Measure, Tally]:
 
 def _power_leads(source: Source) -> dict[Measure, Tally]:
     """Margins show a change in a power's strength sooner than wins do."""
-    powers = powers_of(source.rules)
+    powers = powers_in(source)
     if not powers:
         return {}
     found = source.query(f"SELECT power, {Tally.sql('lead', '1')} FROM chosen_seats GROUP BY power")
@@ -120,13 +146,16 @@ def _power_leads(source: Source) -> dict[Measure, Tally]:
     return {rates.mean(f"Lead with {power}", "game", signed=True): tallies.get(power, Tally()) for power in powers}
 
 
-def _measures(a: Rules, b: Rules) -> list[Measure]:
-    """Of two different games, only what means the same in both."""
-    ours, theirs = game_of(a).measures(a), game_of(b).measures(b)
+def _keys(a: Rules, b: Rules) -> set[str] | None:
+    """Of two different games, the few measures that mean the same in both."""
     if a.design == b.design:
-        longer, shorter = sorted((ours, theirs), key=len, reverse=True)
-        return list(dict.fromkeys([*longer, *shorter]))
-    return [measure for measure in ours if measure in theirs and measure.key != "margin"]
+        return None
+    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *(rating.key for rating in _RATINGS.values())}
+
+
+def watched(a: Rules, b: Rules) -> str:
+    """The measure that B's rules were meant to move, if A's differ from them."""
+    return b.notes.watch if a.design == b.design and a.signature != b.signature else ""
 
 
 def _ids(chosen: Filter) -> tuple[str, list[object]]:
@@ -134,41 +163,78 @@ def _ids(chosen: Filter) -> tuple[str, list[object]]:
     return f"SELECT game_id FROM games WHERE left_out IS NULL AND {test}", values
 
 
-def _side(con: Connection, chosen: Filter, measures: Sequence[Measure], without: Filter | None) -> Side:
-    source = Selection(con, chosen)
-    if without:
-        others, values = _ids(without)
-        con.execute(f"DELETE FROM chosen WHERE game_id IN ({others})", values)
-    found = tally_measures(source, game_of(source.rules).summary_table, measures)
+def side_of(source: Source, other: Rules) -> Side:
+    """A gap between powers or seats is too coarse to compare, unless it is watched or the rules settle it."""
+    rules, game = source.rules, game_of(source.rules)
+    measures, certain = game.measures(rules), aims.certainties(rules)
+    found = tally_measures(source, game.summary_table, measures)
+    tallies: dict[Measure, Sequence[Tally]] = {one.measure: [Tally()] for one in certain.values()}
+    tallies |= {measure: [found[measure.key]] for measure in measures}
+    asked = {watched(rules, other), watched(other, rules), *(certain.keys() ^ aims.certainties(other).keys())}
+    if gaps := [m for key, m in aims.measures_of(rules).items() if isinstance(m, Gap) and key in asked]:
+        parts = parts_of_wins(source)
+        tallies |= {measure: parts[measure.key] for measure in gaps}
+    tallies |= {measure: [tally] for measure, tally in (_power_leads(source) | rated(source)).items()}
+    lines, keys = {key: aim[:2] for key, aim in aims.lines_of(rules).items()}, _keys(rules, other)
+    gauges = {
+        measure.key: gauged(rules, measure, each, lines, certain.values())
+        for measure, each in tallies.items()
+        if keys is None or measure.key in keys
+    }
     [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
     seated = (
         "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
     )
-    tallies = {measure: found[measure.key] for measure in measures} | _power_leads(source) | rated(source)
-    return Side(source.rules, games, with_bots, frozenset(source.query(seated)["name"]), tallies)
+    return Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges)
 
 
-def judged(
-    a: Mapping[Measure, Tally], b: Mapping[Measure, Tally], rules: Sequence[Rules] = ()
-) -> list[ComparedMeasure]:
-    """Each measure that both sides have: what is clear first, then the hints. `rules` are A's and B's."""
-    measures = [measure for measure in a if a[measure].games and b.get(measure, Tally()).games]
-    own = [game_of(one).measures(one) for one in rules]
+def _side(con: Connection, chosen: Filter, other: Rules, without: Filter | None) -> Side:
+    source = Selection(con, chosen)
+    if without:
+        others, values = _ids(without)
+        con.execute(f"DELETE FROM chosen WHERE game_id IN ({others})", values)
+    return side_of(source, other)
+
+
+def _change(a: Gauge, b: Gauge, tail: float = 0.025) -> Estimate | None:
+    if not isinstance(b.measure, Gap):
+        return difference(b.measure, a.tallies[0], b.tallies[0], tail)
+    before, after = gap(a.tallies, tail), gap(b.tallies, tail)
+    return between(before, after) if before and after and min(a.games, b.games) >= FEWEST_GAMES else None
+
+
+def _compared(a: Gauge, b: Gauge, tail: float) -> ComparedMeasure:
+    if a.certain or b.certain:
+        # What the rules once ruled out has changed for certain when it is seen, but any games show some gap.
+        seen = b.value != a.value and b.value is not None and (b.certain or not isinstance(b.measure, Gap))
+        return ComparedMeasure(a, b, None, "certain" if seen or not a.certain else "none")
+    change = _change(a, b)
+    exact = isinstance(b.measure, Gap) or not b.measure.share or counts_differ(a.tallies[0], b.tallies[0], tail)
+    if exact and min(a.games, b.games) >= FEWEST_CLEAR and _apart(_change(a, b, tail)):
+        return ComparedMeasure(a, b, change, "clear")
+    return ComparedMeasure(a, b, change, "hint" if _apart(change) else "none")
+
+
+def judged(a: Side, b: Side) -> list[ComparedMeasure]:
+    """Each measure that both sides have: the watched one, then what is certain, clear or a hint."""
+    watch = watched(a.rules, b.rules)
+    pairs = {
+        key: (a.gauges[key], after)
+        for key, after in b.gauges.items()
+        if key in a.gauges and (None not in (a.gauges[key].value, after.value) or key == watch)
+    }
+    tested = sum(not (before.certain or after.certain) for before, after in pairs.values())
+    tail = (RISK / 2 - WATCHED_TAIL * (watch in pairs)) / max(tested, 1)
+    # A forecast is of the change from the parent, and says nothing of any other.
+    forecast = b.rules.notes.forecast if b.rules.notes.parent == a.rules.name else {}
     rows = [
-        ComparedMeasure(measure, a[measure], b[measure], None, "none", "B" if measure in own[0] else "A")
-        for measure in measures
-        if own and (measure in own[0]) != (measure in own[1])
+        _compared(*pair, WATCHED_TAIL if key == watch else tail)._replace(
+            watched=key == watch, forecast=forecast.get(key)
+        )
+        for key, pair in pairs.items()
     ]
-    measures = [measure for measure in measures if all(row.measure != measure for row in rows)]
-    for measure in measures:
-        ours, theirs = a[measure], b[measure]
-        change = difference(measure, ours, theirs)
-        strength: Strength = "hint" if _apart(change) else "none"
-        strict = difference(measure, ours, theirs, RISK / 2 / len(measures))
-        if _apart(strict) and min(ours.games, theirs.games) >= FEWEST_CLEAR:
-            strength = "clear"
-        rows.append(ComparedMeasure(measure, ours, theirs, change, strength))
-    return sorted(rows, key=lambda row: ("clear", "hint", "none").index(row.strength))
+    order = ("certain", "clear", "hint", "none")
+    return sorted(rows, key=lambda row: (not row.watched, order.index(row.strength), row.measure.key not in aims.KEYS))
 
 
 def _apart(change: Estimate | None) -> bool:
@@ -185,87 +251,7 @@ def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
         [*our_values, *their_values],
     ).fetchall()
     shared_with = "" if in_a == in_b else "A" if shared == in_a else "B" if shared == in_b else ""
-    measures = _measures(a.rules, b.rules)
-    side_a = _side(con, a, measures, b if shared and shared_with != "A" else None)
-    side_b = _side(con, b, measures, a if shared and shared_with != "B" else None)
-    return Comparison(side_a, side_b, shared, shared_with, judged(side_a.tallies, side_b.tallies, (a.rules, b.rules)))
-
-
-def _moved(row: ComparedMeasure) -> str:
-    label, shown = row.measure.label, row.measure.shown
-    way = "rose" if row.b.value > row.a.value else "fell"
-    return f"“{label.partition(', from')[0]}” {way} from {shown(row.a.value)} to {shown(row.b.value)}"
-
-
-def answer(comparison: Comparison) -> str:
-    a, b, shared, _, rows = comparison
-    if not (a.games and b.games):
-        if shared:
-            return "Both sides hold the very same games. Choose another rule set, playtest or player for one of them."
-        return f"{'B' if a.games else 'A'} has no games. Choose others for it, or import or play some first."
-    sizes = f"{count(a.games, 'game')} in A and {b.games:,} in B"
-    if not any(row.change for row in rows):
-        return f"With {sizes} there are counts, but no verdict. That takes at least {FEWEST_GAMES} on each side."
-    clear, hints = ([row for row in rows if row.strength == strength] for strength in ("clear", "hint"))
-    if clear:
-        more = f", with {count(len(clear) - 3, 'more clear change')} below" if len(clear) > 3 else ""
-        gains = listed(f"for the {gain}" for gain in sorted({row.gain for row in clear} - {""}))
-        changed = f"Something clearly changed, {gains}" if gains else "Something clearly changed"
-        return f"{changed}. From A to B, {listed(map(_moved, clear[:3]))}{more}."
-    if hints:
-        return (
-            f"Nothing has clearly changed. From A to B, {listed(map(_moved, hints[:3]))}, but among so many "
-            f"measures that could be luck. If it is real, about {_enough(hints[0], len(rows)):,} games on each side "
-            "should show it."
-        )
-    return f"No difference shows, with {sizes}. Any change is too small for these games to reveal."
-
-
-def _enough(row: ComparedMeasure, measures: int) -> int:
-    assert row.change is not None
-    error, games = (row.change.high - row.change.low) / 4, 2 / (1 / row.a.games + 1 / row.b.games)
-    growth = max(games_for(row.change.value, error, RISK / 2 / measures), 1.5)
-    return roughly(max(games * growth, FEWEST_CLEAR))
-
-
-def cautions(comparison: Comparison) -> list[str]:
-    """What else could explain a difference, and which games were left out."""
-    a, b, shared, shared_with, _ = comparison
-    notes = []
-    if not (a.games and b.games):
-        return []
-    if shared:
-        where = f"count in {shared_with} only" if shared_with else "are left out of both"
-        notes.append(f"Games that fit both sides {where}: there {'is' if shared == 1 else 'are'} {shared:,}.")
-    if a.with_bots or b.with_bots:
-        notes.append(
-            f"Bots played in {a.with_bots:,} of {count(a.games, 'game')} in A and {b.with_bots:,} of {b.games:,} in "
-            "B, so the figures partly describe the bots."
-        )
-    if a.rules.signature != b.rules.signature:
-        same_people = "Practice" if a.players == b.players else "The players differ too, and that or practice"
-        notes.append(f"{same_people} may explain a difference as well as the rules do.")
-    if a.rules.design != b.rules.design:
-        notes.append("These are two different games, so only the measures that both have are shown.")
-    return notes
-
-
-def changed_keys(a: Rules, b: Rules) -> list[tuple[str, str, str]]:
-    """Each key that differs, with its value on each side as a rule-set file spells it."""
-    if a.design != b.design:
-        return [("game", game_of(a).title, game_of(b).title)]
-    ours, theirs = a.settings(), b.settings()
-
-    def spelled(value: object) -> str:
-        return "not set" if value is None else json.dumps(value, ensure_ascii=False)
-
-    keys = [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
-    return [(key, spelled(ours.get(key)), spelled(theirs.get(key))) for key in keys]
-
-
-def only_in(rules: Rules, other: Rules) -> list[str]:
-    """The rules, in plain words, that the other rule set of the same game lacks."""
-    if rules.design != other.design:
-        return []
-    theirs = {clause.text for clause in game_of(other).explain(other)}
-    return [clause.text for clause in game_of(rules).explain(rules) if clause.text not in theirs]
+    side_a = _side(con, a, b.rules, b if shared and shared_with != "A" else None)
+    side_b = _side(con, b, a.rules, a if shared and shared_with != "B" else None)
+    rows = judged(side_a, side_b) if side_a.games and side_b.games else []
+    return Comparison(side_a, side_b, shared, shared_with, rows)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.core.rules import Rules
-from engine.core.words import count, number
+from engine.core.words import number
 from engine.stats.differences import interval
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
@@ -86,7 +86,7 @@ class Gauge(NamedTuple):
             return self.certain.value
         if self.estimate:
             return self.estimate.value
-        return self.tallies[0].value if len(self.tallies) == 1 and self.games else None
+        return self.tallies[0].value if self.games and not isinstance(self.measure, Gap) else None
 
     @property
     def off(self) -> float:
@@ -113,7 +113,7 @@ class Gauge(NamedTuple):
             return "not in these games' record"
         if isinstance(self.measure, Gap) and self.estimate:
             return f"likely {number(100 * self.estimate.low, 0)} to {self.measure.shown(self.estimate.high)}"
-        return self.measure.detail(self.tallies[0]) if self.games > 1 else f"from {count(self.games, 'game')}"
+        return self.measure.detail(self.tallies[0])
 
 
 def gap(shares: Sequence[Tally], tail: float = 0.025) -> Estimate | None:

@@ -53,12 +53,28 @@ def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0
         return None
     change = tally_b.value - tally_a.value
     if measure.share:
-        a, b = _beside(measure, tally_a, tally_b, tail), _beside(measure, tally_b, tally_a, tail)
-        below, above = math.hypot(b.value - b.low, a.high - a.value), math.hypot(b.high - b.value, a.value - a.low)
-        return Estimate(change, change - below, change + above)
+        return between(_beside(measure, tally_a, tally_b, tail), _beside(measure, tally_b, tally_a, tail))
     variance = tally_a.variance + tally_b.variance
     if not variance:
         return Estimate(change, change, change)
     freedom = 1 / sum((tally.variance / variance) ** 2 / (tally.games - 1) for tally in (tally_a, tally_b))
     reach = student(freedom, tail) * math.sqrt(variance)
     return Estimate(change, change - reach, change + reach)
+
+
+def counts_differ(a: Tally, b: Tally, tail: float) -> bool:
+    """Fisher's exact test, where both are counts of a few games. Anything else passes: its interval can be trusted."""
+    games, hits = a.games + b.games, round(a.x + b.x)
+    if (a.n, b.n) != (a.games, b.games) or games > 1000:
+        return True
+    high = max(a, b, key=lambda tally: tally.value)
+    splits = range(round(high.x), min(hits, high.games) + 1)
+    ways = sum(math.comb(high.games, x) * math.comb(games - high.games, hits - x) for x in splits)
+    return ways / math.comb(games, hits) <= tail
+
+
+def between(a: Estimate, b: Estimate) -> Estimate:
+    """B less A, from their two intervals (Newcombe, 1998)."""
+    change = b.value - a.value
+    below, above = math.hypot(b.value - b.low, a.high - a.value), math.hypot(b.high - b.value, a.value - a.low)
+    return Estimate(change, change - below, change + above)

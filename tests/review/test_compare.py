@@ -2,9 +2,14 @@
 
 from dataclasses import replace
 
+import pytest
+
+from engine.core.notes import Forecast, Notes
 from engine.core.record import Player, Rating
-from engine.review import compare, compare_charts
+from engine.review import compare, compare_charts, verdicts
 from engine.review.samples import bot_games
+from engine.stats.differences import counts_differ
+from engine.stats.intervals import Tally
 from engine.store.selection import Filter
 from tests.evening import played
 from tests.playing import rules_like, stored
@@ -26,45 +31,44 @@ def evenings(store, games, before, after):
     return compared(store, Filter(GOPS, ("Friday",)), Filter(GOPS, ("Sunday",)))
 
 
-def test_a_large_change_is_clear_comes_first_and_is_called_better_only_where_all_would_agree(store):
+def test_a_large_change_is_clear_comes_first_and_is_called_better_by_its_aim_or_where_all_would_agree(store):
     comparison, rows = evenings(
         store,
         8,
         lambda at: {"minutes": 20 + at % 2, "ratings": [Rating(0, fun=1 + at % 2)]},
         lambda at: {"minutes": 12 + at % 2, "ratings": [Rating(0, fun=4 + at % 2)]},
     )
-    assert compare.answer(comparison) == (
-        "Something clearly changed, for the better. From A to B, “Minutes a game” fell from 20.5 to 12.5 and "
+    assert verdicts.answer(comparison) == (
+        "Something clearly changed, for the better: “Minutes a game” fell from 20.5 to 12.5 and "
         "“Fun” rose from 1.5 to 4.5."
     )
     minutes, fun, *rest = comparison.rows
-    assert (minutes.verdict, minutes.detail, minutes.gain) == ("Clearly lower in B", "−8; likely −8.6 to −7.4", "")
+    assert (minutes.verdict, minutes.detail, minutes.gain) == ("Clearly lower", "−8; likely −8.6 to −7.4", "better")
     assert fun.gain == "better" and {row.strength for row in rest} == {"none"}
-    assert rows["Turns a game"].verdict == "The same in every game"
+    assert rows["Turns a game"].verdict == "The same, by the rules"
 
 
 def test_a_change_that_stands_out_alone_but_not_among_many_measures_is_a_hint(store):
     comparison, rows = evenings(store, 8, lambda at: {"minutes": 10 + at}, lambda at: {"minutes": 13 + at})
-    assert rows["Minutes a game"].verdict == "Perhaps higher in B"
-    assert compare.answer(comparison).startswith("Nothing has clearly changed.")
-    assert "games on each side should show it" in compare.answer(comparison)
+    assert rows["Minutes a game"].verdict == "Perhaps higher"
+    assert verdicts.answer(comparison).startswith("Nothing has clearly changed.")
+    assert "games on each side would tell" in verdicts.answer(comparison)
 
 
 def test_two_games_a_side_get_counts_and_no_verdict(store):
     comparison, _ = evenings(store, 2, lambda at: {"minutes": 5}, lambda at: {"minutes": 50})
-    assert {row.verdict for row in comparison.rows} == {"Too few games for a verdict"}
-    assert "counts, but no verdict" in compare.answer(comparison)
+    assert {row.verdict for row in comparison.rows if not row.b.certain} == {"Too few games"}
+    assert "counts, but no verdict" in verdicts.answer(comparison)
 
 
 def test_what_a_rule_set_forbids_is_not_left_to_chance(store):
     split = rules_like("gops", tie="split")
     stored(store, [*bot_games(GOPS, 6), *bot_games(split, 6)])
     comparison, rows = compared(store, Filter(GOPS), Filter(split))
-    assert rows["Points carried by a tie"].verdict == "Cannot happen under B's rules"
-    assert compared(store, Filter(split), Filter(GOPS))[1]["Cards lost to ties"].barred == "A"
-    assert "Points carried by a tie" not in compare_charts.charts(comparison.rows)[0].table["Measure"]
-    assert compare.changed_keys(GOPS, split) == [("tie", '"carry"', '"split"')]
-    assert any("Bots played in 6 of 6 games" in note for note in compare.cautions(comparison))
+    assert rows["Points carried by a tie"].verdict == "Lower, by the rules"
+    assert compared(store, Filter(split), Filter(GOPS))[1]["Points carried by a tie"].verdict == "Higher, by the rules"
+    assert verdicts.answer(comparison).startswith("By the rules, “Cards lost to ties” ")
+    assert any("Bots played in 6 of 6 games" in note for note in verdicts.cautions(comparison))
 
 
 def test_mending_a_tilted_deck_shows_in_that_powers_lead(store):
@@ -72,7 +76,7 @@ def test_mending_a_tilted_deck_shows_in_that_powers_lead(store):
     tilted = rules_like("mana", cards=cards, rounds=1, multiplier=5)
     mended = tilted.changed({"name": "mended", "multiplier": 1})
     stored(store, [*bot_games(tilted, 20), *bot_games(mended, 20)])
-    assert compared(store, Filter(tilted), Filter(mended))[1]["Lead with fire"].verdict == "Clearly lower in B"
+    assert compared(store, Filter(tilted), Filter(mended))[1]["Lead with fire"].verdict == "Clearly lower"
 
 
 def test_no_game_counts_on_both_sides(store):
@@ -83,11 +87,74 @@ def test_no_game_counts_on_both_sides(store):
     for a, b, sizes in ((red, blue, (2, 1)), (red, Filter(GOPS), (3, 1)), (red, red, (0, 0))):
         comparison, _ = compared(store, a, b)
         assert (comparison.a.games, comparison.b.games) == sizes
-    assert compare.answer(comparison).startswith("Both sides hold the very same games.")
+    assert verdicts.answer(comparison).startswith("Both sides hold the very same games.")
 
 
 def test_two_different_games_share_only_what_means_the_same_in_both(store):
     stored(store, [*played(3), *played(3, "waves")])
     comparison, rows = compared(store, Filter(rules_like("mana")), Filter(rules_like("waves")))
     assert "Games drawn" in rows and not {"Winning margin", "Turns tied", "Lead with fire"} & set(rows)
-    assert any("two different games" in note for note in compare.cautions(comparison))
+    assert any("two different games" in note for note in verdicts.cautions(comparison))
+
+
+def version_of(parent, watch, forecast=None, **keys):
+    notes = Notes(watch=watch, parent=parent.name, forecast={watch: Forecast(*forecast)} if forecast else {})
+    return parent.changed({"name": "next", **keys}).noted(notes)
+
+
+def by_people(rules, bots, games=8):
+    people = (Player("Red"), Player("Blue"))
+    return [replace(game, players=people) for game in bot_games(rules, games, 1, bots)]
+
+
+def test_a_watched_measure_that_the_rules_settle_is_answered_first_and_for_certain(store):
+    split = version_of(GOPS, "cards_lost", tie="split")
+    stored(store, [*by_people(GOPS, ("matcher", "matcher"), 2), *by_people(split, ("random", "random"), 1)])
+    with store.read() as con:
+        said = verdicts.did_it_work(con, GOPS, split)
+    assert said.startswith("Yes, by the rules: “Cards lost to ties” fell from 100% to 0%, as tied pots are split.")
+
+
+def test_a_watched_measure_comes_first_beside_its_forecast_though_another_moved_more(store):
+    longer = version_of(GOPS, "ties", (0.08, 0.06, 0.055, 0.065), bids=list(range(1, 17)))
+    before, after = (by_people(rules, ("random", "random")) for rules in (GOPS, longer))
+    stored(store, [replace(game, minutes=at % 2 + (30 if at < 8 else 12)) for at, game in enumerate(before + after)])
+    comparison, _ = compared(store, Filter(GOPS), Filter(longer))
+    said = verdicts.answer(comparison)
+    assert said.startswith("It is too early to tell: “Turns tied”") and "(forecast: 6%)" in said
+    assert "Something else clearly changed, for the better: “Minutes a game”" in said
+    assert compare_charts.lead(comparison.rows).table["Games"].to_list() == ["A, before", "B, after", "Forecast for B"]
+
+
+def test_bots_games_never_say_that_a_change_worked(store):
+    split = version_of(GOPS, "cards_lost", tie="split")
+    stored(store, [*played(3, "gops"), *bot_games(split, 3)])
+    with store.read() as con:
+        assert verdicts.did_it_work(con, GOPS, split) == "People have not played next yet."
+
+
+@pytest.mark.parametrize(
+    ("watch", "forecast", "keys", "opening"),
+    [
+        (
+            "cards_lost",
+            None,
+            {"tie": "split"},
+            "“Cards lost to ties” will be 0%, as tied pots are split. That needs no",
+        ),
+        ("ties", (0.5, 0.05, 0, 0), {"tie_break": ["trailing"]}, "6 games can show “Turns tied” going from 50% to 5%"),
+        (
+            "draws",
+            (0.2, 0.05, 0, 0),
+            {"tie": "discard"},
+            "6 games cannot prove “Games drawn” going from 20% to 5%: that",
+        ),
+    ],
+)
+def test_before_a_playtest_it_is_said_what_six_games_can_show(watch, forecast, keys, opening):
+    assert verdicts.before_playtest(version_of(GOPS, watch, forecast, **keys), GOPS)[0].startswith(opening)
+
+
+def test_two_counts_of_games_get_fishers_exact_test():
+    none, five = (Tally(8, x, 8, x, x, 8) for x in (0, 5))
+    assert counts_differ(none, five, 0.0129) and not counts_differ(five, none, 0.0128)
