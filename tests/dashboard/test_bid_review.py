@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from dashboard.widgets import solving
+from dashboard.widgets import jobs
 from engine.review import bid_review
 from engine.review.samples import bot_games
 from tests.browsing import settle
@@ -15,7 +15,7 @@ from tests.playing import rules_like, stored
 
 def after_the_work(app):
     for thread in threading.enumerate():
-        if thread.name == solving.THREAD:
+        if thread.name == jobs.THREAD:
             thread.join()
     return ran(app)
 
