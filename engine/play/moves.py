@@ -175,7 +175,9 @@ def abandoned(game: LiveGame, shown: Mapping[Seat, Any]) -> LiveGame:
     if hidden := still_hidden(game):
         step = hidden[0].met({**dict.fromkeys(hidden[0].seats), **shown})
         if not _legal(game, step):
-            raise FacedownError(f"Two players cannot have the same {step.kind}. Change one, or leave it blank.")
+            raise FacedownError(
+                f"Two players have the same {step.kind}, or one does not fit what was played. Change it, or clear it."
+            )
         game = _taken(game, step)
     design = game_of(game.rules)
     steps = scorekeeping_of(game.rules).kept(game.rules, game.steps)

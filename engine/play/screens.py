@@ -13,7 +13,7 @@ from engine.table import table_html
 from engine.table.table_html import Scene, Spread, tag, words
 
 _ALL_AT_ONCE = 15
-"""A scorekeeper gets every seat's cards together when each has no more than this."""
+"""A scorekeeper gets every seat's cards together when each has no more than this, and all no more than three times."""
 _WIDE_COLUMNS = 12
 
 
@@ -115,9 +115,9 @@ def for_scorekeeper(game: LiveGame) -> str:
         )
     first, *later = moves.waiting(game)
     spreads = {seat: _spread(game, None, seat) for seat in need.seats}
-    if len(spreads[first].choices) > _ALL_AT_ONCE:
-        entered = {c.name for s, v in game.committed.items() for c in spreads[s].choices if c.value == v}
-        prompt = spreads[first].prompt + (f"… ({listed(sorted(entered))})" if entered else "")
+    if len(spreads[first].choices) * max(len(spreads), 3) > 3 * _ALL_AT_ONCE:
+        entered = [c.name for s, v in game.committed.items() for c in spreads[s].choices if c.value == v]
+        prompt = spreads[first].prompt + (f"… ({entered[-1]})" if entered else "")
         spreads = {first: spreads[first]._replace(prompt=prompt)}
     then = later[0] if later and len(spreads) == 1 else None
     cards = "".join(_buttons(game, spread, seat, keys=seat == first, then=then) for seat, spread in spreads.items())

@@ -15,6 +15,7 @@ from engine.core.words import listed, number
 
 KEYS = "1234567890qwetyiopadfghjklzxvb"
 """The key for each card of a hand, left to right. S stops, U undoes, and Streamlit has R and C."""
+_FACING = 3
 
 
 class SeatArea(NamedTuple):
@@ -157,7 +158,9 @@ def lay_out(scene: Scene, players: Sequence[Player], ready: Collection[Seat] = (
     seated = scene.seat is not None
     own = _side(scene, players, near, near in ready, controls if seated else "")
     middle = tag("div", "middle", scene.stake + scene.last)
-    parts = tag("div", "sides", "".join(far)), middle, news(scene), "" if seated else controls, own
+    others, table = tag("div", "sides", "".join(far)), (middle, news(scene), "" if seated else controls, own)
+    # At a large table the others come last, or they would push the viewer's hand off the screen.
+    parts = (others, *table) if len(players) <= _FACING else (*table, others)
     return felt(scene, "".join(parts) + _story(scene))
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from engine.core.record import Player
 from engine.games.waves.play.narration import spoken
-from engine.play import screens
+from engine.play import moves, screens
 from engine.table import table_html
 from tests.playing import dealt, enter, positions, rules_like
 
@@ -99,6 +99,25 @@ def test_the_hand_stays_in_sight_while_a_suit_is_named():
     shown, hand = screens.for_seat(game, seat), game.state.view(seat).hand
     assert offered(shown)[0].startswith("Name") and hand
     assert all(f'aria-label="{spoken(card)}"' in shown.rpartition("fd-spread")[2] for card in hand)
+
+
+OWN_RULES = [
+    rules_like("vultures", players=6, values=[-2, 1, 3]),
+    rules_like("mana", rounds=1, pile_size=6, tie_break=["own"], refund=[{"when": "lost", "pot": "own"}]),
+    rules_like("waves", modifier=[{"name": "seal", "copies": 6, "does": ["change-suit", "swap"]}], keep_hand=True),
+]
+
+
+@pytest.mark.parametrize("way", ["devices", "scorekeeper"])
+@pytest.mark.parametrize("rules", OWN_RULES, ids=["six", "powers that act", "own modifier"])
+def test_own_rules_have_a_button_for_every_move_and_can_be_left_at_any(rules, way):
+    for game in list(positions(dealt(rules, way)))[:-1]:
+        seat = moves.waiting(game)[0]
+        shown = screens.for_scorekeeper(game) if way == "scorekeeper" else screens.for_seat(game, seat)
+        buttons = [b for b in re.findall(r"<button([^>]*)>", shown) if f'seat="{seat}"' in b and "disabled" not in b]
+        values = {unescape(re.search('data-value="(.*?)"', button)[1]) for button in buttons}
+        assert values == set(map(moves.spelled, moves.options(game, seat)))
+    assert not moves.abandoned(game, {}).state.outcome().finished
 
 
 def test_the_end_shows_the_powers_and_cards_that_add_up_to_the_scores():
