@@ -75,12 +75,12 @@ def at_table(page, game):
 
 
 def answered(page):
-    page.locator(".fd-felt [aria-busy]").first.wait_for(state="detached")
+    """Looks at every frame, where a locator would come back only after up to half a second."""
+    page.wait_for_function("!document.querySelector('.fd-felt [aria-busy]')")
 
 
 def tap(page, target):
     """A click without the wait for cards to stop moving."""
-    target.wait_for()
     target.dispatch_event("click", {"detail": 1})
     answered(page)
 
@@ -121,9 +121,8 @@ def test_start_game_then_one_press_a_turn_plays_mana_against_a_bot(page, store, 
     for at, bid in enumerate(bids):
         if at == 4:
             page.reload()
-        expect(page.locator(".fd-progress")).to_have_text(
-            f"Round {at // 10 + 1} of 3 · Turn {at % 10 + 1} of 10", **PATIENCE
-        )
+        progress = f"Round {at // 10 + 1} of 3 · Turn {at % 10 + 1} of 10"
+        page.wait_for_function("now => document.querySelector('.fd-progress')?.textContent === now", arg=progress)
         if at == 5:
             assert button(page, "Bid 5").is_disabled() and page.get_by_text("Last reveal").is_visible()
         if at in (0, 9):
@@ -153,7 +152,7 @@ def test_one_screen_is_covered_between_the_players(page, store, tmp_path):
     def lift_cover():
         covers.append(page.locator(".fd-felt").inner_html())
         page.keyboard.press("Enter")
-        page.locator(PLAYABLE).first.wait_for()
+        answered(page)
 
     for name in GAMES:
         game = start(store, name, "screen", people=2)
@@ -178,8 +177,9 @@ def test_two_devices_play_each_other_and_learn_nothing_of_each_other(page, other
             at_table(device, game)
         while waiting := moves.waiting(now := hosting.load(store, game.live_id)):
             for seat in waiting:
-                cards = pages[seat].locator(f'[data-step="{len(now.steps)}"] {PLAYABLE}')
-                cards.first.wait_for()
+                offered = f'[data-step="{len(now.steps)}"] {PLAYABLE}'
+                pages[seat].wait_for_function("cards => document.querySelector(cards) !== null", arg=offered)
+                cards = pages[seat].locator(offered)
                 tap(pages[seat], cards.nth(next(choices) % cards.count()))
         assert_ended(pages[0], store, game, tmp_path)
         assert pages[1].locator(".fd-result").inner_text() == pages[0].locator(".fd-result").inner_text()
