@@ -19,7 +19,7 @@ LAYERS = [
     GAME_FOLDERS,
     {"engine.games.register"},
     {"engine.games.rulebook"},
-    {"engine.store", "engine.sheets", "engine.games.rule_forms", "engine.games.differences"},
+    {"engine.store", "engine.sheets", "engine.games.rule_forms", "engine.games.differences", "engine.games.drafting"},
     {"engine.intake", "engine.play"},
     {"engine.review", "engine.lab"},
     {"engine.advice", "engine.printing"},

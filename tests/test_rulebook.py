@@ -19,7 +19,7 @@ def parse(text, base="mana"):
 
 
 def test_the_built_in_rule_sets_come_in_the_order_in_which_logs_are_tried():
-    assert list(built_in()) == ["mana", "mana-open", "mana-3p", "mana-air", "mana-air-3p", "gops", "gops-3p", "waves"]
+    assert " ".join(built_in()) == "mana mana-open mana-3p mana-air mana-air-3p gops gops-3p vultures waves freeform"
 
 
 def test_a_rule_set_changes_only_the_keys_that_it_names():
@@ -42,7 +42,7 @@ def test_a_rule_set_comes_back_from_its_toml(rules):
         ("mana", 'tei = "carry"', ['"tei"', 'Did you mean "tie"']),
         ("mana", "hand_size = 4", ['"hand_size"', "Remove it"]),
         ("mana", 'tie = "keep"', ['"tie"', '"carry", "discard" or "split"']),
-        ("mana", 'players = "2"', ['"players"', "2, 3 or 4"]),
+        ("mana", 'players = "2"', ['"players"', "2 to 6"]),
         ("mana", "players = true", ['"players"']),
         ("mana", "values = [1.5]", ['"values"', "whole numbers"]),
         ("mana", "players = 4", ['"players"', "Add a power"]),
@@ -156,7 +156,8 @@ def test_any_keys_give_a_playable_game_or_a_clear_refusal(base, keys):
         return
     game = game_of(rules)
     assert game.explain(rules)
-    assert play_out(game.start(rules), [game.bot("random")] * rules.seats, Random(1))[1].outcome().finished
+    if game.refereed:
+        assert play_out(game.start(rules), [game.bot("random")] * rules.seats, Random(1))[1].outcome().finished
 
 
 @given(st.one_of(st.binary(max_size=200), st.text("[]{}=\"'.\n a1", max_size=60), st.just("a=" + "[" * 5000)))

@@ -31,7 +31,7 @@ class Notes(NamedTuple):
     """The rule set that it extends, by its stored name."""
     forecast: Mapping[str, Forecast] = {}
     confirmed: tuple[str, ...] = ()
-    """The wording of the rulings that the designer has made their own."""
+    """The rulings that the designer has made their own."""
     formerly: tuple[str, ...] = ()
     """Its earlier names, oldest first."""
     unsaved: Mapping[str, Any] = {}

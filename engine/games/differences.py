@@ -9,6 +9,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed, sentence
 from engine.games.form import Face, Item, Items, Keys, Slot, Wording
 from engine.games.register import game_of
+from engine.games.rulebook import built_in
 
 _MOST_NAMED = 5
 
@@ -72,7 +73,7 @@ def _told(key: str, wording: Wording, old: Keys, new: Keys) -> Iterator[str]:
 
 def _said(wording: Wording, keys: Keys, was: Any, value: Any, name: str = "") -> str:
     if wording.choices:
-        return f"{wording.label} {wording.choices.get(value, value)}"
+        return (wording.says or f"{wording.label} {{}}").format(wording.choices.get(value, value))
     if not value and wording.unset and (value != 0 or not name):
         return wording.unset.format(name=name)
     says = wording.says or f"{wording.label}: {{}}"
@@ -128,3 +129,10 @@ def _filled(slot: Slot) -> str:
     if slot.options is None:
         return str(slot.value).replace("-", "−")
     return listed(slot.options.get(one, one) for one in (slot.value if isinstance(slot.value, list) else [slot.value]))
+
+
+def open_rulings(rules: Rules) -> set[str]:
+    """Facedown's rulings that the designer has neither confirmed nor switched."""
+    keys, root = rules.whole(), built_in()[rules.root].whole()
+    switched = {wording.ruling for key, wording in wordings(rules).items() if keys[key] != root[key]}
+    return {clause.ruling for clause in game_of(rules).explain(rules)} - {"", *switched, *rules.notes.confirmed}

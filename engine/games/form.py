@@ -49,8 +49,8 @@ class Items(NamedTuple):
 class Wording(NamedTuple):
     """One key, under a `group` of the editor.
 
-    A choice is said as `label` and then its words. Any other value is said by `says`, with `{}` for the value, counted
-    in `unit`s, and in a table `{name}` for its entry. `unset` is said when there is none.
+    A value is said by `says`, or else after the `label`. `{}` stands for the value, counted in `unit`s or in the words
+    of its `choices`, and in a table `{name}` for its entry. `unset` is said when there is none.
     """
 
     group: str

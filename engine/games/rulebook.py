@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from engine.core.errors import Place, RulesError
@@ -53,12 +54,28 @@ class Rulebook:
         found = [rules for rules in known if rules.bare_name == name]
         return sorted(found or (rules for rules in known if name in rules.notes.formerly), key=version)
 
+    def _own_versions(self, rules: Rules) -> list[Rules]:
+        return [one for one in self.versions(rules.bare_name) if one.design == rules.design]
+
+    def holders(self, name: str) -> list[Rules]:
+        """The rule sets that a bare name means, in any letter case."""
+        known = (one for rules in self.rule_sets.values() for one in (rules.bare_name, *rules.notes.formerly))
+        return self.versions(name) or self.versions(next((k for k in known if k.casefold() == name.casefold()), ""))
+
+    def next_name(self, parent: Rules, rules: Rules | None = None) -> str:
+        """The bare name for a change from `parent`. A built-in keeps its name to itself."""
+        if not is_built_in(parent):
+            return parent.bare_name
+        for name in (f"my-{parent.bare_name}{f'-{n}' if n > 1 else ''}" for n in count(1)):
+            holders = self.holders(name)
+            if not holders or any(rules and one.signature == rules.signature for one in holders):
+                break
+        return name
+
     def named(self, name: str) -> Rules:
         """`NAME@2` is that version. A bare name is the built-in if there is one, else the newest."""
         bare, _, number = name.partition("@")
-        versions = self.versions(bare) or next(
-            (self.versions(known) for known in self.rule_sets if known.casefold() == bare.casefold()), []
-        )
+        versions = self.holders(bare)
         if versions and not number:
             return versions[0] if is_built_in(versions[0]) else versions[-1]
         for rules in versions:
@@ -89,13 +106,9 @@ class Rulebook:
         noted = self.rule_sets.get(rules.notes.parent)
         if is_built_in(rules):
             return noted
-        earlier = [
-            r for r in self.versions(rules.bare_name) if r.design == rules.design and version(r) < version(rules)
-        ]
-        # A file that is edited and read again still extends the built-in, but it follows its own last version.
-        if noted and noted.design == rules.design and noted != rules and not (earlier and is_built_in(noted)):
+        if noted and noted.design == rules.design and noted != rules:
             return noted
-        if earlier:
+        if earlier := [one for one in self._own_versions(rules) if version(one) < version(rules)]:
             return earlier[-1]
         keys = rules.whole()
         alike = (known for known in built_in().values() if known.design == rules.design)
@@ -121,6 +134,9 @@ class Rulebook:
             except RulesError as error:
                 raise RulesError(f'"extends" is wrong. {error.message}') from None
             rules = parent.changed({"name": Path(file).stem, **keys})
+            # A file that is edited and read again still extends the built-in, but it follows its own last version.
+            if is_built_in(parent) and (earlier := self._own_versions(rules)):
+                parent = earlier[-1]
             return rules.noted(parent.handed_down().told(keys))
         except RulesError as error:
             raise RulesError(error.message, Place(file)) from None

@@ -1,20 +1,24 @@
 """The rule sets that a database keeps, and the notes on them."""
 
 import json
+from collections.abc import Mapping
 from functools import lru_cache
 
 from duckdb import DuckDBPyConnection as Connection
 
+from engine.core.errors import RulesError
 from engine.core.notes import Forecast, Notes
 from engine.core.rules import Rules
+from engine.core.words import count, listed, quoted
 from engine.games.register import GAMES
-from engine.games.rulebook import Rulebook, built_in, is_built_in
+from engine.games.rulebook import Rulebook, built_in, is_built_in, version
 from engine.store.tables import next_id
 
 
 @lru_cache(maxsize=256)
 def _rules(name: str, design: str, settings: str, notes: str | None) -> Rules:
-    rules = GAMES[design].rules.checked({"name": name, **json.loads(settings)})
+    """Not checked again: what was once allowed must still open."""
+    rules = GAMES[design].rules.drafted({"name": name, **json.loads(settings)})
     if notes is None:
         return built_in()[name] if is_built_in(rules) else rules
     said = Notes(**json.loads(notes))
@@ -73,3 +77,77 @@ def _write(con: Connection, rule_set_id: int, notes: Notes) -> None:
     said = {key: value for key, value in notes._replace(unsaved={})._asdict().items() if value}
     con.execute("DELETE FROM rule_set_notes WHERE rule_set_id = ?", [rule_set_id])
     con.execute("INSERT INTO rule_set_notes VALUES (?, ?)", [rule_set_id, json.dumps(said, ensure_ascii=False)])
+
+
+def save_version(
+    con: Connection,
+    parent: Rules,
+    rules: Rules,
+    name: str = "",
+    why: str = "",
+    watch: str = "",
+    forecast: Mapping[str, Forecast] | None = None,
+) -> Rules:
+    """Store `rules` as a change from `parent`, by default as its next version. Saving twice stores it once."""
+    parent = keep(con, parent)[1]
+    book = rulebook(con)
+    notes = parent.handed_down().told({"why": why, "watch": watch})._replace(unsaved={}, forecast=forecast or {})
+    notes = notes._replace(confirmed=rules.notes.confirmed)
+    return keep(con, rules.replaced({"name": name or book.next_name(parent, rules)}).noted(notes))[1]
+
+
+def rename(con: Connection, rules: Rules, name: str) -> Rules:
+    """All its versions get the name. Sheets and links that have the old one still find them."""
+    stored = by_id(con)
+    book = Rulebook(stored.values())
+    moved = [one for one in book.versions(rules.bare_name) if one.design == rules.design and not is_built_in(one)]
+    if rules not in moved:
+        raise RulesError(f"{rules.name} cannot be renamed: only a saved rule set of your own can.")
+    if holders := [one for one in book.holders(name) if one not in moved]:
+        raise RulesError(f"The name {quoted(name)} is taken by {holders[-1].name}. Choose another.")
+    # Versions that leave others behind under the old name start a count of their own.
+    whole = len(moved) == len(book.versions(rules.bare_name))
+    numbers = {one.name: version(one) if whole else at for at, one in enumerate(moved, 1)}
+    names = {old: name if number == 1 else f"{name}@{number}" for old, number in numbers.items()}
+    for rule_set_id, one in stored.items():
+        parent, notes = book.parent(one), one.notes
+        if one.name in names:
+            new = one.replaced({"name": names[one.name]}).name
+            con.execute("UPDATE rule_sets SET name = ? WHERE rule_set_id = ?", [new, rule_set_id])
+            notes = notes._replace(formerly=tuple(dict.fromkeys((*notes.formerly, one.bare_name))))
+        if parent and not is_built_in(one):
+            _write(con, rule_set_id, notes._replace(parent=names.get(parent.name, parent.name)))
+    return rulebook(con).rule_sets[names[rules.name]]
+
+
+def why_kept(con: Connection, rules: Rules) -> str:
+    """Why it cannot be deleted, if it cannot."""
+    if is_built_in(rules):
+        return f"{rules.name} is built in."
+    mine = "JOIN rule_sets USING (rule_set_id) WHERE name = $1"
+    played, deleted, in_play = con.execute(
+        f"SELECT count(*) - count(deleted_at), count(deleted_at), (SELECT count(*) FROM live_games {mine} "
+        f"AND NOT closed) FROM games {mine}",
+        [rules.name],
+    ).fetchall()[0]
+    uses = {"game": played, "deleted game": deleted, "unfinished live game": in_play}
+    using = listed(count(n, kind) for kind, n in uses.items() if n)
+    return using and f"{rules.name} cannot be deleted: it is the rule set of {using}."
+
+
+def delete(con: Connection, rules: Rules) -> None:
+    """Rule sets made from it stay as they are, and count as made from its parent."""
+    if reason := why_kept(con, rules):
+        raise RulesError(reason)
+    stored = by_id(con)
+    book = Rulebook(stored.values())
+    parent = book.parent(rules)
+    for rule_set_id, one in stored.items():
+        if one == rules:
+            abandoned = "SELECT live_id FROM live_games WHERE rule_set_id = ?"
+            for table in ("live_moves", "live_notes", "live_seats", "live_games"):
+                con.execute(f"DELETE FROM {table} WHERE live_id IN ({abandoned})", [rule_set_id])
+            for table in ("rule_set_notes", "rule_sets"):
+                con.execute(f"DELETE FROM {table} WHERE rule_set_id = ?", [rule_set_id])
+        elif book.parent(one) == rules:
+            _write(con, rule_set_id, one.notes._replace(parent=parent.name if parent else "", forecast={}))

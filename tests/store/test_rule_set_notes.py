@@ -1,9 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.core.errors import RulesError
 from engine.core.notes import Forecast
+from engine.games.register import game_of
 from engine.games.rulebook import Rulebook, built_in
+from engine.review.samples import bot_games
 from engine.store import rule_sets
+from engine.store.fingerprints import fingerprint
+from tests.playing import stored
 
 V2 = 'name = "v2"\nextends = "mana"\ntie = "split"\n'
 SAID = 'why = "Ties threw away cards."\nwatch = "cards_lost"\n[aims]\ndraws = [0, 0.05]\nturns = [20, 30]\n'
@@ -76,3 +82,39 @@ def test_an_edited_file_follows_its_own_last_version(store):
 def test_a_wrong_note_is_refused_with_the_fix(text, words):
     with pytest.raises(RulesError, match=words):
         Rulebook().parse(V2 + text)
+
+
+def test_the_next_version_gets_a_name_and_is_saved_once(store):
+    mana = built_in()["mana"]
+    with store.write() as con:
+        saved = [rule_sets.save_version(con, mana, mana.changed({"tie": tie})) for tie in ("split", "split", "discard")]
+        saved.append(rule_sets.save_version(con, saved[0], saved[0].changed({"multiplier": 3}), why="Dull."))
+    assert [rules.name for rules in saved] == ["my-mana", "my-mana", "my-mana-2", "my-mana@2"]
+    assert book(store).named("my-mana").notes[:4] == ("Dull.", "", mana.notes.aims, "my-mana")
+
+
+def test_a_renamed_rule_set_keeps_its_games_its_children_and_its_old_name(store):
+    v2 = kept(store, V2)
+    kept(store, V2 + "multiplier = 3")
+    child = kept(store, 'name = "child"\nextends = "v2@1"\nmultiplier = 4')
+    games = bot_games(v2, 1)
+    stored(store, games)
+    with store.write() as con:
+        with pytest.raises(RulesError, match="taken by child"):
+            rule_sets.rename(con, v2, "Child")
+        split = rule_sets.rename(con, v2, "split")
+    found = book(store)
+    assert (found.named("v2").name, found.named("v2@1").name) == ("split@2", "split")
+    assert found.parent(found.named(child.name)) == split == kept(store, V2)
+    assert fingerprint(replace(games[0], state=game_of(split).replay(split, games[0].steps))) == fingerprint(games[0])
+
+
+def test_only_a_rule_set_that_no_game_uses_is_deleted(store):
+    v2 = kept(store, V2)
+    v3 = kept(store, 'name = "v3"\nextends = "v2"\nmultiplier = 3')
+    stored(store, bot_games(v3, 1))
+    with store.write() as con:
+        with pytest.raises(RulesError, match="rule set of 1 game"):
+            rule_sets.delete(con, v3)
+        rule_sets.delete(con, v2)
+    assert [rules.name for rules in book(store).lineage(book(store).named("v3"))] == ["v3", "mana"]

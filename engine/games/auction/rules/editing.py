@@ -11,7 +11,7 @@ _SIGNS = "▲●◆■★✚⬟✖▼◐✿☾♦⚑☀♣"
 
 
 def _symbols(keys: Keys) -> list[str]:
-    return [*keys["powers"], *keys.get("symbols", ())]
+    return [*keys["powers"], *keys["symbols"]]
 
 
 def _marks(keys: Keys, shown: Sequence[str]) -> tuple[tuple[str, str], ...]:
@@ -161,7 +161,7 @@ KEYS = {
         hint="To re-theme the game, type new names over these, with commas between. Leave it empty for no powers.",
     ),
     "powers_public": Wording(
-        "Set-up", "Powers", choices={False: "are kept hidden", True: "are public"}, applies=_has_powers
+        "Set-up", "Each player's power", choices={False: "is kept hidden", True: "is public"}, applies=_has_powers
     ),
     "values": Wording("Cards", "Card values", "The card values are {}", applies=lambda keys: keys["cards"] is None),
     "symbols_per_card": Wording(
@@ -214,11 +214,11 @@ KEYS = {
         applies=lambda keys: any(card["value"] < 0 for card in _DECK.read(keys)),
     ),
     "multiplier": Wording(
-        "Scoring", "Your own symbol multiplies by", "Your own symbol multiplies a card by {}", applies=_has_powers
+        "Scoring", "Own symbol's multiplier", "Your own symbol multiplies a card by {}", applies=_has_powers
     ),
     "multipliers": Wording(
         "Scoring",
-        "Except for",
+        "Multiplier for",
         "The {name} player's symbol multiplies a card by {}",
         unset="The {name} player has the usual multiplier",
         options=lambda keys: {power: power for power in keys["powers"]},
@@ -249,10 +249,10 @@ def completed(before: Keys, changed: Keys) -> Keys:
             return {part: inner if part == "when" else renamed(inner) for part, inner in value.items()}
         return [renamed(inner) for inner in value] if isinstance(value, list) else names.get(value, value)
 
-    followers = {key: renamed(keys[key]) for key in ("score", "refund") if keys.get(key)}
-    if keys.get("multipliers"):
+    followers = {key: renamed(keys[key]) for key in ("score", "refund") if keys[key]}
+    if keys["multipliers"]:
         followers["multipliers"] = {renamed(power): factor for power, factor in keys["multipliers"].items()}
-    if keys.get("tie_break"):
+    if keys["tie_break"]:
         holders = {f"power:{was}": f"power:{now}" for was, now in names.items()}
         followers["tie_break"] = [holders.get(entry, entry) for entry in keys["tie_break"]]
     if keys["cards"] and "cards" not in changed:
@@ -265,7 +265,7 @@ def faces(rules: AuctionRules) -> list[Face]:
     keys = rules.whole()
     powers = []
     for mark in _marks(keys, rules.powers):
-        factor = keys.get("multipliers", {}).get(mark[1], rules.multiplier)
+        factor = rules.factor(mark[1])
         text = f"Cards that show {mark[1]} score ×{factor} for you."
         powers.append(Face("power card", mark[1], mark[0], (("", mark[1]),), text))
     return [

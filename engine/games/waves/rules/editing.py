@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import count as counting
 
-from engine.core.words import count, sentence
+from engine.core.words import count
 from engine.games.form import Face, Item, Items, Keys, Slot, Wording
-from engine.games.waves.rules.cards import FACES, MODIFIERS, WAVES
+from engine.games.waves.rules.cards import FACES, WAVE_NAMES
+from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.keys import WavesRules
 
 _SUITS = {"hearts": "♥", "diamonds": "♦", "clubs": "♣", "spades": "♠"}
-_WAVES = {str(wave): wave for wave in WAVES}
 _DOES = {
     "redraw": "turn a new wave",
     "change-suit": "change the suit",
@@ -23,14 +23,16 @@ _DOES = {
 
 
 def _wave(_: Keys, card: Item) -> Face:
-    wave, markers = _WAVES[card["wave"]], card["markers"]
+    wave, markers = WAVE_NAMES.get(card["wave"]), card["markers"]
+    if wave is None:
+        return Face("wave card", card["wave"], "?")
     big = {"highest": "▲", "lowest": "▼"}.get(wave.goal, str(wave.number))
     big += "Σ" if wave.family == "sum" else _SUITS.get(wave.suit or "", "")
     return Face("wave card", str(wave), big, (("", str(wave)),), count(markers, "marker") if markers > 1 else "")
 
 
 def _read_waves(keys: Keys) -> list[Item]:
-    return [{"wave": wave, "markers": keys.get("markers", {}).get(wave, 1)} for wave in keys.get("waves", _WAVES)]
+    return [{"wave": wave, "markers": keys["markers"].get(wave, 1)} for wave in keys["waves"]]
 
 
 def _write_waves(keys: Keys, cards: Sequence[Item]) -> Keys:
@@ -45,7 +47,7 @@ _WAVE_DECK = Items(
     _read_waves,
     _write_waves,
     slots=lambda _, card: [
-        Slot("wave", "The wave is", card["wave"], {wave: wave for wave in _WAVES}),
+        Slot("wave", "The wave is", card["wave"], {wave: wave for wave in WAVE_NAMES}),
         Slot("markers", "and its markers are", card["markers"], limits=(1, 20)),
     ],
     new=lambda _: {"wave": "highest value", "markers": 1},
@@ -72,7 +74,7 @@ def _modifier_slots(_: Keys, card: Item) -> list[Slot]:
     return [
         Slot("copies", "The deck has", card["copies"], limits=(0, 50)),
         Slot("name", "of", card["name"]),
-        Slot("does", "which will", card["does"], _DOES),
+        Slot("does", "which will", card["does"], {name: _DOES.get(name, name) for name in EFFECTS}),
     ]
 
 
@@ -83,7 +85,7 @@ def _own(keys: Keys, like: Item) -> Item:
 
 
 def _own_said(card: Item) -> str:
-    does = ", then ".join(_DOES[effect] for effect in card["does"])
+    does = ", then ".join(_DOES.get(effect, effect) for effect in card["does"])
     return "" if card.get("usual") else f"The deck has {count(card['copies'], card['name'] + ' card')} to {does}"
 
 
@@ -116,6 +118,7 @@ KEYS = {
     "reshuffle": Wording(
         "Set-up",
         "Before each deal",
+        "Before each deal, {}",
         choices={False: "the cards are not shuffled back", True: "the cards are shuffled back"},
         hint="Unless they are, the deck must be large enough for every deal.",
     ),
@@ -155,6 +158,7 @@ KEYS = {
     "after_stop": Wording(
         "A round",
         "When one player stops",
+        "When one player stops, {}",
         choices={"unlimited": "the other may go on", "one_card": "the wave is scored after that turn"},
         ruling="playing_on",
     ),
@@ -169,6 +173,7 @@ KEYS = {
     "nobody": Wording(
         "Scoring",
         "If nobody qualifies",
+        "If nobody qualifies, {}",
         choices={"void": "the round is void", "replay": "the wave is replayed", "nearest": "the nearest card wins"},
         ruling="nobody",
     ),
@@ -189,18 +194,15 @@ KEYS = {
 }
 
 
-CHOICES = {key: wording.choices for key, wording in KEYS.items()}
-
-
 def completed(before: Keys, changed: Keys) -> Keys:
     """No key of these rules follows from another."""
     return changed
 
 
 def faces(rules: WavesRules) -> list[Face]:
-    keys = rules.whole()
+    keys, kinds = rules.whole(), [kind for kind in rules.kinds.values() for _ in range(kind.copies)]
     return [
         *(Face("number card", name, f"{n}{_SUITS[suit]}", (("", suit),)) for name, (n, suit) in FACES.items()),
-        *(Face("modifier", kind, "", (("", kind),), sentence(_DOES[kind])) for kind in rules.deck if kind in MODIFIERS),
+        *(Face("modifier", kind.name, kind.sign, (("", kind.name),), kind.text(rules)) for kind in kinds),
         *(_wave(keys, card) for card in _read_waves(keys)),
     ]
