@@ -3,6 +3,7 @@
 import io
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import xlsxwriter
 from jinja2 import Environment
@@ -14,6 +15,19 @@ from engine.games.register import game_of
 from engine.table.blank import Blank
 
 GAMES_RULED = 8
+_TEXT = {"num_format": "@"}
+
+
+class ScoreForm(NamedTuple):
+    """One game's sheet on paper, from top to bottom. Typed up just as it is laid out, it imports."""
+
+    title: str
+    how: str
+    facts: list[str]
+    columns: list[str]
+    rounds: list[tuple[str, list[list[int | str]]]]
+    """Each with its caption, and what is printed in its rows."""
+    ratings: list[str]
 
 
 def _blank(rules: Rules) -> Blank:
@@ -39,15 +53,20 @@ def workbook(rules: Rules, name: str) -> bytes:
     with xlsxwriter.Workbook(file := io.BytesIO(), plain_text) as book:
         sheet, lists = book.add_worksheet("Games"), book.add_worksheet("Lists")
         lists.hide()
-        ruled, first = book.add_format({"font_color": "#666666", "align": "center"}), book.add_format({"top": 1})
-        to_fill = book.add_format({"top": 1, "bg_color": "#FFF6DD"})
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        ruled = book.add_format({"font_color": "#666666", "align": "center"})
+        # In a cell that is not text, a spreadsheet makes a date of 7-3, and a formula of -2 fire.
+        text, first = book.add_format(_TEXT), book.add_format({**_TEXT, "top": 1})
+        shaded = {"top": 1, "bg_color": "#FFF6DD"}
+        to_fill, date = book.add_format(_TEXT | shaded), book.add_format({"num_format": "yyyy-mm-dd", **shaded})
         sheet.write_string(0, 0, f"{blank.how} The shaded cells are for the whole game.")
         sheet.write_row(1, 0, columns, book.add_format({"bold": True, "bg_color": "#1B6B5A", "font_color": "white"}))
         sheet.freeze_panes(2, 0)
         for at, column in enumerate(columns):
-            sheet.set_column(at, at, 7 if column in ("Game", *blank.ruled[0]) else 28 if column == "Note" else 16)
+            width = 7 if column in ("Game", *blank.ruled[0]) else 28 if column == "Note" else 16
+            sheet.set_column(at, at, width, text)
         for at, (column, values) in enumerate(blank.lists.items()):
-            lists.write_column(0, at, [*values, "?"])
+            lists.write_column(0, at, [*map(str, values), "?"])
             check = {
                 "validate": "list",
                 "source": f"=Lists!{xl_range_abs(0, at, len(values), at)}",
@@ -58,7 +77,7 @@ def workbook(rules: Rules, name: str) -> bytes:
             top = 2 + game * height
             sheet.set_row(top, None, first)
             for column in (*blank.once, "Date", "Minutes"):
-                sheet.write_blank(top, columns.index(column), None, to_fill)
+                sheet.write_blank(top, columns.index(column), None, date if column == "Date" else to_fill)
             sheet.write_string(top, columns.index("Rules"), name)
             for line, row in enumerate(blank.ruled, top):
                 for column, value in {"Game": game + 1, **row}.items():
@@ -66,19 +85,25 @@ def workbook(rules: Rules, name: str) -> bytes:
     return file.getvalue()
 
 
-def score_sheet(rules: Rules) -> bytes:
-    """One game on one page, as HTML."""
+def score_form(rules: Rules, name: str = "") -> ScoreForm:
+    """`name` is the one by which an import will find the rule set."""
     blank = _blank(rules)
+    columns = [column for column in blank.columns if column not in ("Round", *blank.screen_only)]
+    players = [label.removesuffix(" name") for label in blank.once if label.endswith(" name")]
+    return ScoreForm(
+        f"Score sheet for {name or rules.name}",
+        blank.how,
+        ["Game", "Date", "Minutes", *blank.once],
+        columns,
+        [
+            (f"Round {number}", [[row.get(column, "") for column in columns] for row in rows])
+            for number, rows in groupby(blank.ruled, key=lambda row: row["Round"])
+        ],
+        [f"{player} {what} (1 to 5)" for player in players for what in ("fun", "clarity", "fairness")],
+    )
+
+
+def score_sheet(rules: Rules, name: str = "") -> bytes:
+    """One game on one page, as HTML."""
     template = (Path(__file__).parent / "templates" / "score_sheet.html").read_text(encoding="utf-8")
-    columns = [column for column in blank.columns if column != "Round"]
-    rounds = [(number, list(rows)) for number, rows in groupby(blank.ruled, key=lambda row: row["Round"])]
-    page = Environment(autoescape=True).from_string(template)
-    return page.render(
-        rules=rules.name,
-        how=blank.how,
-        facts=["Game", "Date", "Minutes", *blank.once],
-        columns=columns,
-        widest=1 + next(at for at, column in enumerate(columns) if column not in blank.ruled[0]),
-        rounds=rounds,
-        row_height=9 if len(rounds[0][1]) < 12 else 7,
-    ).encode()
+    return Environment(autoescape=True).from_string(template).render(form=score_form(rules, name)).encode()

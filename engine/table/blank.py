@@ -15,3 +15,5 @@ class Blank(NamedTuple):
     """The columns that are filled in only on a game's first row."""
     how: str
     """How to fill it in."""
+    screen_only: Sequence[str] = ()
+    """Columns that paper does without, since what they hold can be written in another."""

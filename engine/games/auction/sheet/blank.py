@@ -1,6 +1,5 @@
 """An empty sheet for an auction game."""
 
-from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
 from engine.table.blank import Blank
 
@@ -10,13 +9,13 @@ def blank(rules: AuctionRules) -> Blank:
     bids = [f"{player} bid" for player in players]
     powers = [f"{player} power" for player in players if rules.powers]
     cards: list[str | int] = [str(card) if card.symbols else card.value for card in dict.fromkeys(rules.deck)]
-    example = Card(rules.deck[-1].value, rules.deck[-1].symbols)
-    sitting_out = " Leave a bid empty for a player who sits out." if rules.players > 2 else ""
+    some_sit_out = rules.players > 2 and (rules.tie, rules.tie_bidders) == ("carry", "tied")
+    sitting_out = " Leave a bid empty for a player who sits out." * some_sit_out
     return Blank(
         columns=["Round", "Turn", "Card", *bids],
         ruled=[{"Round": r + 1, "Turn": t + 1} for r in range(rules.rounds) for t in range(rules.pile_size)],
         lists={"Card": cards, **dict.fromkeys(bids, sorted(set(rules.bids))), **dict.fromkeys(powers, rules.powers)},
         once=[f"{player} {what}" for player in players for what in (("name", "power") if powers else ("name",))],
-        how=f'On each turn, write the card that is turned, like "{example}", and the bids.{sitting_out} '
+        how=f'On each turn, write the card that is turned, like "{rules.deck[-1]}", and the bids.{sitting_out} '
         'Write "?" for anything that you missed.',
     )
