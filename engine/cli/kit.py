@@ -1,0 +1,61 @@
+"""`facedown kit`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from engine.cli import options
+from engine.cli.output import print_json, say, warn
+from engine.core.errors import FacedownError, Place
+
+
+class Cards(StrEnum):
+    all = "all"
+    changed = "changed"
+    none = "none"
+
+
+class Size(StrEnum):
+    a4 = "a4"
+    letter = "letter"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(kit)
+
+
+def kit(
+    rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A rule set's name, or a TOML file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="Where to write it.")],
+    cards: Annotated[Cards, typer.Option(help="Every card, or those that differ from the parent's.")] = Cards.all,
+    paper: Annotated[Size, typer.Option(case_sensitive=False, help="The size of the pages.")] = Size.a4,
+    sheets: Annotated[int, typer.Option(min=0, max=50, help="Score sheets, one for each game.")] = 6,
+    db: options.Db = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a PDF with all that a playtest needs: the rules, the cards to cut out, and score sheets."""
+    from engine.printing import kit as printing
+    from engine.store import rule_sets
+    from engine.store.database import Store
+
+    if output.suffix.lower() != ".pdf":
+        raise typer.BadParameter("End the file's name in .pdf.", param_hint="--output")
+    with Store(db).read() as con:
+        book = rule_sets.rulebook(con)
+    chosen = options.find_rules(book, rules)
+    printed = printing.kit(book, chosen, cards.value, paper.value, sheets)
+    try:
+        output.write_bytes(printed.content)
+    except OSError as error:
+        reason = f"The kit cannot be written here ({error.strerror}). Choose another place with -o."
+        raise FacedownError(reason, Place(str(output))) from None
+    if printed.warning:
+        warn(printed.warning)
+    if as_json:
+        print_json({"file": str(output), "rules": chosen.name, "warning": printed.warning or None})
+    else:
+        say(f"Wrote the kit for {chosen.name} to {output}. Print it at actual size.")
+        if chosen.name not in book.rule_sets and sheets:
+            say(f"{chosen.bare_name} is not saved yet: import its games with --rules {rules}")

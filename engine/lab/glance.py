@@ -1,0 +1,43 @@
+"""A first look at a change: a second or two of games between bots, under the old rules and the new."""
+
+from collections.abc import Callable, Mapping
+
+from engine.core.notes import Forecast
+from engine.core.rules import Rules
+from engine.games.register import simulator_of
+from engine.lab.running import Bench, Progress
+from engine.review.aims import from_totals
+from engine.stats.aims import Gauge
+from engine.stats.simulation import Match, Totals
+
+_COMPILED, _PLAIN = 6000, 100
+"""Games for each kind of bot, with a kernel and without."""
+
+
+def gauges(rules: Rules, watch: Callable[[Progress], object] | None = None) -> dict[str, Gauge]:
+    """The usual bots, apart from random play, each at a table of its own kind, in equal parts."""
+    simulator = simulator_of(rules)
+    matches = [Match.among(rules, bot) for bot in simulator.usual_bots(rules) if bot != "random"]
+    games = _COMPILED if all(map(simulator.has_kernel, matches)) else _PLAIN
+    return from_totals(rules, sum(Bench(games, threads=1, watch=watch).play(matches), Totals()))
+
+
+def forecast(before: Mapping[str, Gauge], after: Mapping[str, Gauge]) -> dict[str, Forecast]:
+    """For each measure that both have."""
+    found = {}
+    for key, new in after.items():
+        old = before[key].value if key in before else None
+        if old is not None and new.value is not None:
+            ends = new.estimate[1:] if new.estimate and not new.certain else (new.value, new.value)
+            found[key] = Forecast(old, new.value, *ends)
+    return found
+
+
+def moves(before: Gauge, after: Gauge) -> bool:
+    """Whether the two are further apart than the luck of the simulation explains, and by enough to show."""
+    if before.value is None or after.value is None or before.shown == after.shown:
+        return False
+    luck = sum(
+        (one.estimate.high - one.estimate.low) / 2 for one in (before, after) if one.estimate and not one.certain
+    )
+    return abs(after.value - before.value) > luck

@@ -1,0 +1,1 @@
+"""What goes on paper: the kit for a playtest, and a page to share."""

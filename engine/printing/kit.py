@@ -1,0 +1,37 @@
+"""All that a playtest needs, as one PDF: the rules, the cards and score sheets."""
+
+from engine.core.rules import Rules
+from engine.games.differences import reprint
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook
+from engine.printing.cards import draw_cards
+from engine.printing.paper import SIZES, Paper, Printed
+from engine.printing.rules_sheet import draw_rules
+from engine.printing.score_sheet import draw_score_sheet
+from engine.review.aims import measures_of
+from engine.review.history import changed_from
+from engine.review.verdicts import before_playtest
+
+GAMES = 6
+
+
+def kit(
+    book: Rulebook,
+    rules: Rules,
+    cards: str = "all",
+    size: str = "a4",
+    games: int = GAMES,
+) -> Printed:
+    """`cards` is "all", "none", or "changed" for those that the parent lacks. Each of `games` gets a score sheet."""
+    paper = Paper(SIZES[size], f"Playtest kit for {rules.name}")
+    watched, old = measures_of(rules).get(rules.notes.watch), changed_from(book, rules)
+    draw_rules(paper, rules, old, before_playtest(rules, old, games or GAMES) if old else ())
+    if cards == "changed" and (parent := book.parent(rules)):
+        draw_cards(paper, reprint(parent, rules).added)
+    elif cards != "none":
+        draw_cards(paper, game_of(rules).form.faces(rules))
+    name = book.address(rules) if rules.name in book.rule_sets else rules.name
+    watch = f"Watch for {watched.label.lower()} ({watched.meaning})." if watched else ""
+    for _ in range(games):
+        draw_score_sheet(paper, rules, name, watch)
+    return paper.finish()
