@@ -1,126 +1,101 @@
-"""Making a rule set, with a form or from a TOML file."""
+"""Changing a rule set."""
 
-import re
 from collections.abc import Mapping
-from typing import Any
+from functools import partial
+from itertools import groupby
+from pathlib import Path
 
 import streamlit as st
-from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.shell import address
-from dashboard.widgets import changes
-from dashboard.widgets.table import show_deck
+from dashboard.rules import controls, glance, saving
+from dashboard.rules.saving import offer_toml as offer_toml
+from dashboard.shell.database import user_store
+from dashboard.widgets.rule_text import show_rules
 from dashboard.widgets.text import plain
-from engine.core.errors import RulesError
-from engine.core.rules import Rules
-from engine.core.words import count
-from engine.games import rule_forms
-from engine.games.rule_forms import Field
+from engine.core.rules import Rules, WrongKey
+from engine.games.differences import differences, reprint, wordings
+from engine.games.drafting import RulesDraft
+from engine.games.register import game_of
+from engine.games.rule_forms import every_field
 from engine.games.rulebook import Rulebook, built_in
-from engine.store import rule_sets
+
+_drafts: dict[tuple[Path, Rules], RulesDraft] = {}
+"""They belong to the database and not to a browser's session, so that a reload loses nothing."""
 
 
-def offer_toml(rules: Rules, key: str) -> None:
-    file = re.sub(r"[^\w-]+", "-", rules.name).strip("-") or "rules"
-    st.download_button(
-        "Download as TOML",
-        rules.to_toml(),
-        f"{file}.toml",
-        "application/toml",
-        key=key,
-        on_click="ignore",
-        icon=":material/download:",
-    )
+def show_editor(book: Rulebook, base: Rules, in_use: Mapping[str, int]) -> None:
+    def forget() -> None:
+        _drafts.pop(where, None)
+        st.session_state["drafts-done"] = st.session_state.get("drafts-done", 0) + 1
 
-
-def _control(field: Field, key: str) -> Any:
-    """A label carries its key, since findings, errors and TOML files speak of keys."""
-    label, hint = f"{field.label} `{field.key}`", field.hint or None
-    if field.kind == "switch":
-        return st.checkbox(label, field.value, key, hint)
-    if field.kind == "choice":
-        options = list(field.choices)
-        return st.radio(label, options, options.index(field.value), field.choices.__getitem__, key, hint)
-    if field.kind == "number":
-        return st.number_input(label, field.least, field.most, field.value, key=key, help=hint)
-    if field.kind == "counts":
-        st.markdown(label)
-        with st.container(horizontal=True):
-            return {
-                kind: st.number_input(plain(kind), field.least, field.most, n, key=f"{key}-{kind}", width=140)
-                for kind, n in field.value.items()
-            }
-    typed = (st.text_area if field.optional else st.text_input)(label, field.value, key=key)
-    if hint:
-        st.caption(hint)
-    return typed
-
-
-def _free_name(book: Rulebook, base: Rules) -> str:
-    if base.bare_name not in built_in():
-        return base.bare_name
-    names = (f"{base.bare_name}-variant{f'-{n}' if n > 1 else ''}" for n in range(1, len(book.rule_sets) + 2))
-    return next(name for name in names if name not in book.rule_sets)
-
-
-def show_form(book: Rulebook, base: Rules, in_use: Mapping[str, int]) -> None:
-    key = changes.fresh(f"rule-form-{list(book.rule_sets).index(base.name)}")
-    form, preview = st.columns([2, 3], gap="medium")
-    with form:
-        st.caption(plain(f"Starting from {base.name}. To start from another, choose it above."))
-        name = st.text_input("Name of the rule set", _free_name(book, base), key=f"{key}-name")
-        typed = {field.key: _control(field, f"{key}-{field.key}") for field in rule_forms.fields(base)}
-    with preview, st.container(border=True, key="rule-preview"):
-        st.subheader("Preview", anchor=False)
-        try:
-            rules = rule_forms.filled(base, name, typed)
-        except RulesError as error:
-            st.error(plain(error))
-            return
-        _preview(book, base, rules, in_use, "form")
-
-
-def show_upload(book: Rulebook, shown: Rules, in_use: Mapping[str, int]) -> None:
-    upload = st.file_uploader("A rule set as a TOML file", key=changes.fresh("rule-upload"), max_upload_size=1)
-    if upload is None:
-        st.caption("A file names the rule set that it starts from, and the keys that it changes:")
-        st.code('name = "mana-cheap-ties"\nextends = "mana"\ntie = "discard"', "toml")
-        return
+    where = user_store().path, base
+    draft, rules, problem = _drafts.setdefault(where, RulesDraft(base, base.whole())), None, None
+    draft.base = base
+    key = f"draft-{list(book.rule_sets).index(base.name)}-{st.session_state.get('drafts-done', 0)}"
     try:
-        rules = book.parse(upload.getvalue(), upload.name)
-    except RulesError as error:
-        st.error(plain(error))
-        return
-    _preview(book, shown if shown.design == rules.design else book.named(rules.root), rules, in_use, "upload")
+        rules = draft.rules()
+    except WrongKey as error:
+        problem = error
+    form, side = st.columns([3, 2], gap="medium")
+    with form:
+        _show_form(draft, rules or base, problem, key)
+    with side, st.container(border=True, key="rule-preview"):
+        st.subheader(plain(f"Changes from {base.name}"), anchor=False)
+        if problem:
+            group = wordings(base).get(problem.key)
+            st.error(plain(f"Mend the problem under {group.group} first." if group else problem))
+        elif rules:
+            _show_changes(base, rules)
+        later = st.container()
+        saving.offer_to_save(book, draft, rules, in_use, key, forget)
+    if rules:
+        with st.expander("The rules as they now read", expanded=rules.signature != base.signature):
+            show_rules(rules, base)
+        with later:
+            glance.show_moves(base, rules, draft.watch or "")
 
 
-def _fate(book: Rulebook, kept: Rules, in_use: Mapping[str, int]) -> str:
-    """What saving will do."""
-    if kept.name in book.rule_sets:
-        return f"These are just the rules of {kept.name}, which is here already."
-    versions = [known.name for known in book.rule_sets.values() if known.bare_name == kept.bare_name]
-    if not versions:
-        return f"It will be saved as {kept.name}."
-    games = sum(in_use.get(name, 0) for name in versions)
-    old = f"The {count(games, 'game')} played so far will keep the old rules" if games else "The old one stays too"
-    return f"It will be saved as {kept.name}, a new version of {kept.bare_name}. {old}."
+def _show_changes(base: Rules, rules: Rules) -> None:
+    if changed := differences(base, rules):
+        st.markdown("\n".join(f"- {plain(one.text)}" for one in changed))
+        if game_of(rules).form.faces(rules):
+            st.caption(plain(f"{reprint(base, rules)}."))
+    else:
+        st.caption("None yet. Change a rule, and you will see here what it does.")
 
 
-def _preview(book: Rulebook, base: Rules, rules: Rules, in_use: Mapping[str, int], key: str) -> None:
-    def save(con: Connection) -> str:
-        _, stored = rule_sets.keep(con, rules)
-        address.change({**dict.fromkeys(address.FILTERS), "rules": rule_sets.rulebook(con).address(stored)})
-        st.session_state["rules-saved"] = True
-        return f"Saved {stored.name}."
+def _show_form(draft: RulesDraft, rules: Rules, problem: WrongKey | None, key: str) -> None:
+    fields, said = every_field(draft.base), wordings(draft.base)
+    groups = {group: list(keys) for group, keys in groupby(said, lambda name: said[name].group)}
+    rulings = any(clause.ruling for clause in game_of(rules).explain(rules))
+    titles = [*groups, *(["Rulings"] if rulings else [])]
+    tabs = st.tabs(titles, key=f"{key}-group") if len(titles) > 1 else [st.container()]
+    for tab, names in zip(tabs, groups.values(), strict=False):
+        with tab.container(horizontal=True, vertical_alignment="bottom", key=f"keys-{key}-{names[0]}"):
+            for name in names:
+                wrong = problem is not None and problem.key == name
+                if not said[name].edited_with and (wrong or name in draft.changed or said[name].applies(draft.keys)):
+                    controls.show_key(draft, fields[name], said[name], key)
+                if wrong:
+                    st.error(plain(problem))
+    if rulings:
+        with tabs[-1]:
+            _show_rulings(draft, rules, key)
 
-    kept, changed = book.placed(rules), rule_forms.changes(base, rules)
-    st.markdown(plain(f"Changed from {base.name}:" if changed else f"No rule differs from {base.name}."))
-    if changed:
-        st.markdown("\n".join(f"- {plain(line)}" for line in changed))
-    st.markdown(plain(_fate(book, kept, in_use)))
-    with st.container(horizontal=True):
-        saved = st.button("Save the rule set", f"save-{key}", type="primary", disabled=kept.name in book.rule_sets)
-        offer_toml(rules, f"toml-{key}")
-    if saved:
-        changes.make(save)
-    show_deck(rules)
+
+def _show_rulings(draft: RulesDraft, rules: Rules, key: str) -> None:
+    st.caption("Where the designer's post is silent, Facedown ruled. Tick those that are what you meant.")
+    fields, root = every_field(rules), built_in()[rules.root].whole()
+    switches = {said.ruling: (name, said) for name, said in wordings(rules).items() if said.ruling}
+    texts: dict[str, list[str]] = {}
+    for clause in game_of(rules).explain(rules):
+        texts.setdefault(clause.ruling, []).append(clause.text)
+    for ruling in filter(None, texts):
+        name, said = switches.get(ruling, ("", None))
+        switched = bool(name) and draft.keys[name] != root[name]
+        with st.container(key=f"ruling-{ruling}", gap="xsmall"):
+            tick = partial(draft.ticked.__setitem__, ruling)
+            ticked = controls.bound(f"{key}-confirmed-{ruling}", switched or ruling in draft.confirmed, tick)
+            st.checkbox(plain(" ".join(texts[ruling])), disabled=switched, **ticked)
+            if said:
+                controls.show_key(draft, fields[name], said, f"{key}-ruling")

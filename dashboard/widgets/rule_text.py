@@ -1,31 +1,33 @@
-"""A rule set in plain words, with its rulings marked."""
+"""A rule set in plain words, with what is new and Facedown's rulings marked."""
 
-from html import escape
 from itertools import groupby
 
 import streamlit as st
+from markupsafe import Markup
 
 from dashboard.shell import frame
-from engine.core.rules import Clause, Rules
+from engine.core.rules import Rules
+from engine.games.differences import open_rulings
 from engine.games.register import game_of
 
-_TAG = '<span class="fd-ruling-tag">Our ruling</span> '
+_RULING = Markup(' <span class="fd-ruling-tag">Our ruling</span>')
+_NEW = Markup('<span class="fd-new-tag">New</span> ')
 
 
-def _item(clause: Clause) -> str:
-    if clause.ruling:
-        return f'<li class="fd-ruling">{_TAG}{escape(clause.text)}</li>'
-    return f"<li>{escape(clause.text)}</li>"
-
-
-def show_rules(rules: Rules) -> None:
-    parts = "".join(
-        f"<section><h3>{escape(heading)}</h3><ul>{''.join(map(_item, clauses))}</ul></section>"
-        for heading, clauses in groupby(game_of(rules).explain(rules), lambda clause: clause.heading)
+def show_rules(rules: Rules, parent: Rules | None = None) -> None:
+    game, ours = game_of(rules), open_rulings(rules)
+    old = {clause.text for clause in game.explain(parent or rules)}
+    parts = Markup().join(
+        Markup("<section><h3>{}</h3><ul>{}</ul></section>").format(
+            heading,
+            Markup().join(
+                Markup("<li>{}{}{}</li>").format(_NEW * (one.text not in old), one.text, _RULING * (one.ruling in ours))
+                for one in clauses
+            ),
+        )
+        for heading, clauses in groupby(game.explain(rules), lambda clause: clause.heading)
     )
-    frame.style("records.css")
-    st.caption(
-        "All of this is Facedown's wording. A line marked “Our ruling” is not the designer's rule: it fills a gap, "
-        "where the designer's post is silent or can be read in two ways."
-    )
-    st.html(f'<div class="fd-rules">{parts}</div>')
+    frame.style("rules.css")
+    st.html(Markup('<div class="fd-rules">{}</div>').format(parts))
+    if ours:
+        st.caption("A ruling of ours is not the designer's rule. It fills a gap, where the post is silent or unclear.")

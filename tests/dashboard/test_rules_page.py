@@ -1,7 +1,8 @@
 import pytest
 
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
+from engine.games.rulebook import Rulebook, built_in
+from engine.lab import glance
 from engine.store import rule_sets
 from tests.clicking import control, fill, links, press
 from tests.evening import played, rows
@@ -9,9 +10,35 @@ from tests.pages import open_page, ran, text_of
 from tests.playing import stored
 
 
-def kept(store, name):
+@pytest.fixture(autouse=True)
+def few_games(monkeypatch):
+    monkeypatch.setattr(glance, "_PLAIN", 20)
+    monkeypatch.setattr(glance, "_COMPILED", 200)
+
+
+def book(store):
     with store.read() as con:
-        return rule_sets.rulebook(con).named(name)
+        return rule_sets.rulebook(con)
+
+
+def kept(store, name):
+    return book(store).named(name)
+
+
+def editing(name):
+    return open_page("rules", rules=name, tab="edit")
+
+
+def put(app, kind, label, value):
+    return ran(fill(app, kind, label, value))
+
+
+def take_card(app, deck, at):
+    return put(app, "button_group", deck, at)
+
+
+def save(app, name):
+    return press(put(app, "text_input", "Name", name), "Save the rule set")
 
 
 @pytest.mark.parametrize("name", ["mana-3p", "waves"])
@@ -19,7 +46,7 @@ def test_rulings_and_only_rulings_are_marked_even_with_no_games(name):
     rules, text = built_in()[name], text_of(open_page("rules", rules=name))
     for clause in game_of(rules).explain(rules):
         assert clause.text in text
-        assert (f"Our ruling {clause.text}" in text) == bool(clause.ruling)
+        assert (f"{clause.text} Our ruling" in text) == bool(clause.ruling)
 
 
 def test_the_page_says_how_often_rulings_decided_something(store):
@@ -27,13 +54,15 @@ def test_the_page_says_how_often_rulings_decided_something(store):
     assert "decided something" in open_page("rules").container(key="answer-rulings").markdown[0].value
 
 
-def test_the_form_shows_an_error_at_once_and_saves_a_new_version(store):
+def test_a_problem_holds_saving_back_and_a_taken_name_is_questioned(store):
     stored(store, played(2))
-    app = ran(fill(open_page("rules"), "number_input", "Rounds", 4))
+    app = put(editing("mana"), "number_input", "Rounds", 4)
     assert "30 cards cannot be dealt into that many equal piles" in text_of(app)
-    fill(fill(app, "number_input", "Rounds", 5), "text_input", "Name of the rule set", "mana")
-    ran(fill(app, "text_input", "Powers", "gold, rum, maps"))
-    assert "The 2 games played so far will keep the old rules" in text_of(app)
+    assert control(app, "button", "Save the rule set").disabled
+    put(put(app, "number_input", "Rounds", 5), "text_input", "Powers", "gold, rum, maps")
+    assert "taken by The Waves of Fight" in text_of(put(app, "text_input", "Name", "Waves"))
+    assert control(put(app, "text_input", "Name", "mana"), "button", "Save the rule set").disabled
+    put(app, "checkbox", "Save it as mana@2. The 2 games played so far will keep the old rules", True)
     press(app, "Save the rule set")
     assert (kept(store, "mana@2").rounds, kept(store, "mana@2").powers) == (5, ("gold", "rum", "maps"))
     assert rows(store, "SELECT DISTINCT name FROM games JOIN rule_sets USING (rule_set_id)") == [("mana",)]
@@ -41,11 +70,72 @@ def test_the_form_shows_an_error_at_once_and_saves_a_new_version(store):
     assert links(app)["Play it"] == "rules=mana%402"
 
 
-def test_an_uploaded_rule_set_is_checked_before_it_is_saved(store):
-    app = open_page("rules")
-    control(app, "file_uploader", "A rule set").set_value(("a.toml", b'extends = "waves"\nhand_sise = 5', "text/plain"))
-    assert 'Did you mean "hand_size"?' in text_of(ran(app))
-    control(app, "file_uploader", "A rule set").set_value(("b.toml", b'extends = "waves"\nhand_size = 5', "text/plain"))
-    ran(app).button(key="save-upload").click()
-    ran(app)
+def test_an_auction_is_built_from_cards_and_sentences_and_survives_a_reload(store):
+    app = put(take_card(editing("mana"), "The deck", 0), "number_input", "card 1: value", -4)
+    put(press(app, "Add a scoring rule"), "selectbox", "scoring rule 1: how", "set")
+    put(press(app, "Add a refund"), "selectbox", "refund 1: power", "fire")
+    put(put(app, "multiselect", "Ties go to", ["power:fire", "trailing"]), "number_input", "Multiplier for fire", 3)
+    put(put(app, "text_area", "Why", "Too many ties."), "selectbox", "Which measure", "ties")
+    app = put(editing("mana"), "text_input", "Powers", "earth, water, lava")
+    assert "Ties go to the lava player, then to the player who is behind" in text_of(app)
+    assert "With bots" in text_of(app)
+    save(app, "mine")
+    mine = kept(store, "mine")
+    assert str(mine.deck[0]) == "-4 earth" and str(mine.deck[2]) == "1 lava"
+    assert {key: mine.settings()[key] for key in ("score", "refund", "multipliers")} == {
+        "score": [{"set": ["earth", "water", "lava"], "points": 1}],
+        "refund": [{"when": "lost", "pot": "card", "power": "lava"}],
+        "multipliers": {"lava": 3},
+    }
+    assert (mine.notes.why, mine.notes.watch, mine.notes.parent) == ("Too many ties.", "ties", "mana")
+    assert mine.notes.forecast["ties"].high < mine.notes.forecast["ties"].before
+    assert "None yet" in text_of(editing("mana"))
+
+
+def test_waves_and_modifiers_are_added_copied_changed_and_removed(store):
+    app = put(editing("waves"), "text_area", "The wave deck", "Highest Sum, 7s win, 1s win")
+    put(take_card(app, "The wave deck", 1), "number_input", "wave 2: markers", 2)
+    press(take_card(press(app, "Copy"), "The wave deck", 0), "Remove")
+    put(press(app, "Add a modifier"), "multiselect", "modifier 5: does", [])
+    assert control(app, "button", "Save the rule set").disabled
+    put(put(app, "multiselect", "modifier 5: does", ["lift", "swap"]), "text_input", "modifier 5: name", "rip")
+    save(app, "mine")
+    wanted = """extends = "waves"
+        waves = ["highest sum", "7s win", "7s win"]
+        markers = { "7s win" = 2 }
+        modifier = [{ name = "rip", copies = 3, does = ["lift", "swap"] }]"""
+    assert kept(store, "mine").settings() == Rulebook().parse(wanted).settings()
+
+
+def test_a_game_without_a_referee_is_written_in_words(store):
+    app = put(editing("freeform"), "text_area", "The rules, in your words", "Grab <b>land</b>.")
+    assert "Grab <b>land</b>." in text_of(save(put(app, "selectbox", "The winner has", "lowest"), "land"))
+    assert kept(store, "land").wins == "lowest"
+
+
+def test_a_confirmed_ruling_makes_no_version_and_loses_its_mark(store):
+    app = press(put(editing("mana"), "checkbox", "The highest total wins", True), "Save the rulings")
+    assert list(book(store).rule_sets) == list(built_in())
+    assert "draw. Our ruling" not in text_of(app) and "Our ruling" in text_of(app)
+
+
+def test_an_aim_is_set_and_dropped_in_words(store):
+    app = put(open_page("rules", rules="waves", tab="aims"), "selectbox", "The measure", "void_rounds")
+    assert "at most 7% your aim" in text_of(press(fill(app, "number_input", "The most", 7), "Set the aim"))
+    assert kept(store, "waves").notes.aims == {"void_rounds": (0, 0.07)}
+    press(app, "Use Facedown's line")
+    assert kept(store, "waves").notes.aims == {}
+
+
+def test_an_uploaded_rule_set_is_checked_saved_renamed_and_deleted(store):
+    app = put(
+        open_page("rules"), "file_uploader", "A rule", ("a.toml", b'extends = "waves"\nhand_sise = 5', "text/plain")
+    )
+    assert 'Did you mean "hand_size"?' in text_of(app)
+    put(app, "file_uploader", "A rule", ("b.toml", b'extends = "waves"\nhand_size = 5', "text/plain"))
+    press(app, "Save this file")
     assert kept(store, "b").hand_size == 5
+    fill(app, "text_input", "Rename it", "small hands").button[0].click()
+    assert "small hands is your own" in text_of(ran(app))
+    press(put(app, "checkbox", "Delete small hands", True), "Delete it for good")
+    assert list(book(store).rule_sets) == list(built_in())
