@@ -28,6 +28,7 @@ from engine.store import rule_sets
 from engine.store.selection import Filter, Selection
 
 MOST_CHANGES = 3
+NO_REFEREE = "Bots test the advice, and they cannot play {}: it has no referee. Its findings say what to look at."
 _HELPS = 0.8
 """A change is offered only if it leaves at most this part of what is missed."""
 _FRESH = 1_000_003
@@ -71,6 +72,11 @@ class Advice(NamedTuple):
             return f"One change should mend {missed}."
         return f"No small change meets every aim. These help most with {missed}."
 
+    @property
+    def basis(self) -> str:
+        tried = f" They tried {count(self.tried, 'change')}." if self.tried else ""
+        return f"Forecasts come from {self.crowd.said}, not from people.{tried}"
+
     def parent(self) -> str | None:
         rules, book = self.brief.rules, self.brief.book
         return book.address(rules) if book.rule_sets.get(rules.name) == rules else None
@@ -81,10 +87,7 @@ class Advice(NamedTuple):
             "answer": self.answer,
             "bots": self.crowd.bot,
             "tried": self.tried,
-            "problems": [
-                {"measure": problem.measure.key, "text": f"{problem.headline} {problem.evidence(self.crowd)}"}
-                for problem in self.problems
-            ],
+            "problems": [{"measure": one.measure.key, "text": one.text(self.crowd)} for one in self.problems],
             "changes": [
                 {
                     "text": change.text,
@@ -104,10 +107,7 @@ class Advice(NamedTuple):
 def adjustments_of(rules: Rules) -> Adjustments[Rules]:
     part = game_of(rules).adjustments
     if part is None:
-        raise FacedownError(
-            f"Advice is tested by bots, and they cannot play {rules.name}: it has no referee. "
-            "Its findings still say what to look at."
-        )
+        raise FacedownError(NO_REFEREE.format(rules.name))
     return part
 
 

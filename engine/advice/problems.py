@@ -39,13 +39,13 @@ class Problem(NamedTuple):
         gauge = self.seen if self.by_people else self.forecast
         return (gauge and gauge.value) or 0.0
 
-    @property
-    def headline(self) -> str:
-        return f"{self.measure.label}: {self.measure.shown(self.value)}, and {self.aim.said(self.measure)}."
+    def text(self, crowd: Crowd) -> str:
+        headline = f"{self.measure.label}: {self.measure.shown(self.value)}, and {self.aim.said(self.measure)}."
+        return " ".join([headline, *self.evidence(crowd)])
 
-    def evidence(self, crowd: Crowd) -> str:
+    def evidence(self, crowd: Crowd) -> list[str]:
         if self.forecast and self.forecast.certain:
-            return f"That follows from the rules: {self.forecast.certain.why}."
+            return [f"That follows from the rules: {self.forecast.certain.why}."]
         seen, sentences = self.seen, []
         if seen:
             verdict = "" if self.by_people else ", too few to settle it"
@@ -55,7 +55,7 @@ class Problem(NamedTuple):
             ends = dict.fromkeys(map(self.measure.shown, (low, high)))
             likely = f" (likely {' to '.join(ends)})" if len(ends) > 1 else ""
             sentences.append(f"Forecast with {crowd.said}: {self.forecast.shown}{likely}.")
-        return " ".join(sentences)
+        return sentences
 
 
 def problems(aims: Mapping[str, Aim], people: Evidence, forecast: Gauges) -> list[Problem]:

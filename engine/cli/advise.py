@@ -74,7 +74,7 @@ def _print(advice: "Advice") -> None:
 
     say(advice.answer)
     for problem in advice.problems:
-        say(f"- {problem.headline} {problem.evidence(advice.crowd)}")
+        say(f"- {problem.text(advice.crowd)}")
     measures = measures_of(advice.brief.rules)
     for number, change in enumerate(advice.changes, 1):
         rows = []

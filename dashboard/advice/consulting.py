@@ -1,0 +1,118 @@
+"""Asking for advice: the aims and locks that go in, the search beside the page, and the problems that it found."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from dashboard.advice.change_cards import show_changes
+from dashboard.rules.aims import show_aims
+from dashboard.shell import address, navigation
+from dashboard.shell.database import user_store
+from dashboard.widgets import jobs
+from dashboard.widgets.text import plain
+from engine.advice import advising
+from engine.advice.advising import Advice
+from engine.advice.problems import Problem
+from engine.core.rules import Rules
+from engine.core.words import count
+from engine.games.compiling import compiler_missing
+from engine.games.differences import wordings
+from engine.games.register import game_of
+from engine.games.rulebook import Rulebook
+from engine.review.aims import aims_of
+from engine.store.selection import Filter, Selection
+
+_searches = jobs.Jobs[Advice]()
+_PROBLEM = Markup('<div><dt>{}</dt><dd><span class="fd-aim">{}</span>{}</dd></div>')
+
+
+def show_consultation(book: Rulebook, rules: Rules) -> None:
+    if game_of(rules).adjustments is None:
+        st.info(plain(advising.NO_REFEREE.format(rules.name)))
+        st.page_link(navigation.file("overview"), label="See its findings", query_params={"rules": book.address(rules)})
+        return
+    store, locked = user_store(), _locked(rules)
+    with store.read() as con:
+        people = Selection(con, Filter(rules, who="people"))
+        games = people.query("SELECT count(*), sum(game_id) FROM chosen").row(0)
+    asked, place = (games, aims_of(rules), locked), (rules.name, rules.signature)
+
+    def work(job: jobs.Job[Advice]) -> Advice:
+        with store.read() as con:
+            brief = advising.brief_for(con, rules, locked=locked)
+        return advising.advise(brief, job.report)
+
+    def start() -> None:
+        _searches.start(work, "Reading your games", asked, place)
+
+    job = _searches.at(place)
+    if job and job.asked != asked:
+        job.stopping.set()
+        job = None
+    if st.query_params.pop("start", None) and not (job and job.result):
+        start()
+        job = _searches.at(place)
+    if job and job.result:
+        _show_advice(book, job.result)
+    else:
+        _invite(games[0], rules)
+        if job and not job.ended.is_set():
+            jobs.watch(job)
+        else:
+            if job:
+                st.info(plain(job.problem or "The search was stopped."))
+            st.button("Find a change", type="primary", icon=":material/lightbulb:", on_click=start)
+    _offer_settings(rules, locked)
+
+
+def _invite(games: int, rules: Rules) -> None:
+    with st.container(key="answer-advice"):
+        st.markdown("What should change before the next playtest?")
+    players = (
+        f"Bots learn from your {count(games, 'game')} how your table plays, and"
+        if games
+        else f"People have not played {rules.name} yet, so bots stand in for them, and"
+    )
+    wait = "This computer has no compiler, so it takes minutes." if compiler_missing() else "It takes half a minute."
+    st.markdown(plain(f"{players} try out hundreds of small changes to the rules. {wait}"))
+
+
+def _lockable(rules: Rules) -> dict[str, str]:
+    essence = advising.adjustments_of(rules).ESSENCE
+    return {key: wording.label for key, wording in wordings(rules).items() if key not in essence}
+
+
+def _locked(rules: Rules) -> list[str]:
+    asked = st.query_params.get("keep", "").split(",")
+    return [key for key in _lockable(rules) if key in asked]
+
+
+def _offer_settings(rules: Rules, locked: list[str]) -> None:
+    labels = _lockable(rules)
+    st.session_state["advice-keep"] = locked
+    st.multiselect(
+        "Never change",
+        labels,
+        format_func=labels.__getitem__,
+        placeholder="Lock the rules that you want to keep",
+        key="advice-keep",
+        on_change=lambda: address.change({"keep": ",".join(st.session_state["advice-keep"]) or None}),
+        select_all=False,
+        width=520,
+    )
+    with st.expander("Set your aims", icon=":material/target:", key="advice-aims"):
+        show_aims(rules)
+
+
+def _problem(problem: Problem, advice: Advice) -> Markup:
+    lines = Markup().join(Markup("<span>{}</span>").format(line) for line in problem.evidence(advice.crowd))
+    return _PROBLEM.format(problem.measure.label, problem.aim.said(problem.measure), lines)
+
+
+def _show_advice(book: Rulebook, advice: Advice) -> None:
+    with st.container(key="answer-advice"):
+        st.markdown(plain(advice.answer))
+    if advice.problems:
+        problems = Markup().join(_problem(problem, advice) for problem in advice.problems)
+        st.html(Markup('<dl class="fd-problems">{}</dl>').format(problems))
+    show_changes(book, advice)
+    st.caption(plain(advice.basis))
