@@ -17,7 +17,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, did_you_mean, listed, quoted
 from engine.games.adjusting import Adjustments
 from engine.games.register import game_of, simulator_of
-from engine.games.rulebook import Rulebook, is_built_in
+from engine.games.rulebook import Rulebook
 from engine.lab import forecasting
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.running import Bench
@@ -129,11 +129,6 @@ def brief_for(
     return Brief(rules, rule_sets.rulebook(con), people, None, only, tuple(locked), seed)
 
 
-def next_name(rules: Rules) -> str:
-    """A built-in's variant gets a name of its own. Any other rule set's is its next version."""
-    return f"my-{rules.name}" if is_built_in(rules) else rules.bare_name
-
-
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
     return _Consultation(brief, report).advice()
 
@@ -198,7 +193,7 @@ class _Consultation:
         chosen = _different(self._confirmed(looking.finalists(), yardsticks))
         self._tell(0.97, "Forecasting the best changes")
         shown = crowd.forecast([candidate.rules for candidate, _ in chosen], bench) if chosen else []
-        name = next_name(rules)
+        name = brief.book.next_name(rules)
         changes = [
             worded(rules, candidate, [trial._replace(gauges=trial.gauges | gauges), *others], name, first)
             for (candidate, (trial, *others)), gauges in zip(chosen, shown, strict=True)

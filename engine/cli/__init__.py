@@ -6,7 +6,21 @@ from collections.abc import Sequence
 
 import typer
 
-from engine.cli import advise, backup, export, findings, games, importing, output, report, serve, simulate, solve, stats
+from engine.cli import (
+    advise,
+    backup,
+    export,
+    findings,
+    games,
+    importing,
+    kit,
+    output,
+    report,
+    serve,
+    simulate,
+    solve,
+    stats,
+)
 from engine.core import progress
 from engine.core.errors import FacedownError
 
@@ -19,7 +33,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for commands in (serve, importing, games, stats, findings, advise, export, report, simulate, solve, backup):
+    for commands in (serve, importing, games, stats, findings, advise, kit, export, report, simulate, solve, backup):
         commands.register(app)
     return app
 
