@@ -25,12 +25,12 @@ from engine.store import listing
 from engine.store.selection import Filter
 
 
-def choose(book: Rulebook, in_use: Mapping[str, int]) -> Rules:
+def choose(book: Rulebook, in_use: Mapping[str, int], page: str = "rules") -> Rules:
     """Any rule set can be chosen here, with games or without."""
     own = [name for name in reversed(book.rule_sets) if name not in built_in()]
     names = dict.fromkeys((*in_use, *own, *built_in()))
     rules = book.rule_sets[next(iter(names))]
-    if asked := address.filters("rules").get("rules"):
+    if asked := address.filters(page).get("rules"):
         try:
             rules = book.named(asked)
         except RulesError:
@@ -50,6 +50,8 @@ def choose(book: Rulebook, in_use: Mapping[str, int]) -> Rules:
             on_change=chosen,
             width=240,
         )
+        if page != "rules":
+            return rules
         with st.popover("More", key=changes.fresh("rules-more")), st.container(width=340):
             if not is_built_in(rules):
                 saving.offer_upkeep(book, rules)
