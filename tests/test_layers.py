@@ -62,7 +62,7 @@ def test_only_the_register_names_a_game():
 
 
 def test_no_module_is_reached_by_a_string():
-    assert [edge for edge in EDGES if edge[1].startswith(("importlib.import_module", "importlib.util"))] == []
+    assert [edge for edge in EDGES if edge[1].startswith("importlib.") and edge[1] != "importlib.util.find_spec"] == []
 
 
 def test_only_the_dashboard_and_its_launcher_use_streamlit():
