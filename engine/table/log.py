@@ -1,6 +1,6 @@
 """A row of the standard log, and a reader's way of putting rows before the referee."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from engine.core.errors import Ambiguous, FacedownError, Illegal, Place, Unreada
 from engine.core.record import Mark, Moment
 from engine.core.referee import Outcome, Seat, State, Step
 from engine.core.rules import Rules
+from engine.core.words import listed
 
 UNWRITTEN = -1
 """A round or turn that the sheet leaves to the order of its rows."""
@@ -20,6 +21,10 @@ UNPARTED = "\0unparted"
 
 No sheet can give it by chance, since NUL is taken out of every cell.
 """
+DATED = "\0dated"
+"""The status of a row on which a spreadsheet has turned such a cell into a date."""
+UNCOUNTED = "\0uncounted"
+"""The status of a game that the sheet keeps out of its statistics."""
 
 
 class Row(NamedTuple):
@@ -48,6 +53,11 @@ class Row(NamedTuple):
     minutes: str = ""
     origin: str = ""
     details: str = ""
+    fun: str = ""
+    clarity: str = ""
+    fairness: str = ""
+    rank: str = ""
+    seat: str = ""
 
     @property
     def place(self) -> Place:
@@ -63,9 +73,35 @@ class Remark(NamedTuple):
     of_column: bool = False
     """Whether it is about a whole column, and so comes again for game after game."""
     other_line: int = 0
+    kind: str = ""
+    """For one of many alike, what they are, in the plural: "bids that are worked out"."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}"
+
+
+def collapsed(remarks: Sequence[Remark], most: int = 3) -> list[Remark]:
+    """More than `most` remarks of one kind become the first, with the number and the lines of the others."""
+    alike: dict[str, list[Remark]] = {}
+    for remark in remarks:
+        alike.setdefault(remark.kind, []).append(remark)
+    kept = []
+    for remark in remarks:
+        first, *others = alike[remark.kind] if remark.kind and remark is alike[remark.kind][0] else [remark]
+        if len(others) >= most:
+            more = f"There are {len(others):,} more {remark.kind}, on {lines_listed(o.place.line for o in others)}."
+            kept.append(first._replace(text=f"{first.text} {more}", kind=""))
+        elif not remark.kind or len(alike[remark.kind]) <= most:
+            kept.append(remark)
+    return kept
+
+
+def lines_listed(lines: Iterable[int]) -> str:
+    """Such as "line 4", "lines 4, 7 and 9", or "lines 4 to 90" for many."""
+    first, *later = sorted(set(lines))
+    if not later:
+        return f"line {first}"
+    return f"lines {first} to {later[-1]}" if len(later) > 5 else f"lines {listed([first, *later])}"
 
 
 @lru_cache(maxsize=64)

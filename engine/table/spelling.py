@@ -3,10 +3,14 @@
 import datetime as dt
 import re
 import unicodedata
+from fractions import Fraction
 from functools import lru_cache
 
 FORGOTTEN = frozenset({"?", "??", "???", "unknown", "forgot", "forgotten", "missed", "missing", "dunno", "unsure"})
 NOTHING = frozenset({"", "-", "--", "---", "–", "—", "−", ".", "/", "n/a", "#n/a", "na", "none", "null", "nan"})
+WON = frozenset({"w", "win", "won", "winner", "yes", "y", "x", "true", "1", "1.0", "✓", "✔", "*"})
+LOST = frozenset({"l", "loss", "lost", "lose", "loser", "no", "n", "false", "0", "0.0"})
+CUT_SHORT = frozenset({"unfinished", "incomplete", "abandoned", "aborted", "cut short", "not finished", "dnf"})
 
 NUMBER_WORDS = {
     word: number
@@ -24,6 +28,14 @@ SUIT_SIGNS = {
 }
 
 _WHOLE = re.compile(r"\+?([0-9]{1,6})(?:[.,]0{0,2})?")
+_AMOUNT = re.compile(
+    r"([-+]?) ?([0-9]{1,9}(?:\.[0-9]{1,20})?)?? ?(?:([0-9]{1,9})[/⁄]([1-9][0-9]{0,3}))? ?(?:pts?\.?|points?|vp)?"
+)
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATED = re.compile(
+    rf"\d\d?\.?[- ]?{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d\d?(?:,? \d{{4}})?"
+    r"|20\d\d-\d\d-\d\d|\d\d?[-/.]\d\d?[-/.](?:20\d\d|[23]\d)|4[5-9]\d{3}"
+)
 _MONTHS = {"jan": 1, "feb": 2, "mar": 3, "apr": 4}
 _MIDNIGHT = r"(?:[ t]0?0:00(?::00)?)?"
 
@@ -60,6 +72,42 @@ def _from_date(text: str) -> int | None:
         return dt.date(1900, month, day).timetuple().tm_yday + (month > 2)
     except ValueError:
         return None
+
+
+@lru_cache(maxsize=4096)
+def amount(text: str) -> int | Fraction | None:
+    """A score: 76, -5, "76,5", "1,250", "76 1/3", "76 pts", or a sum such as "30+46"."""
+    if (plain := whole(text)) is not None:
+        return plain
+    text = folded(re.sub(r"(?<=\d)(?=[¼½¾⅓⅔])", " ", text[:80])).replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"=?-?[0-9]{1,9}(?: ?[-+] ?[0-9]{1,9})+", text) and "+" in text:
+        return sum(map(int, re.findall(r"-?[0-9]+", text.replace(" ", ""))))
+    if re.fullmatch(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+", text):
+        text = text.replace(",", "")
+    match = _AMOUNT.fullmatch(text.replace(",", "."))
+    if not match or not (match[2] or match[3]) or int(match[3] or 0) >= int(match[4] or 1):
+        return None
+    value = (Fraction(match[2] or 0) + Fraction(int(match[3] or 0), int(match[4] or 1))).limit_denominator(1000)
+    value *= -1 if match[1] == "-" else 1
+    return int(value) if value.denominator == 1 else value
+
+
+def marks_out_of(text: str) -> tuple[float, int | None] | None:
+    """A rating, and the top of its scale if that is written: 4, "8/10", "★★★★" or "4 - good"."""
+    if stars := len(re.findall("[★⭐*]", text)) * (not re.search(r"\w", text)):
+        return stars, 5
+    match = re.match(r"(10|[0-9](?:[.,][0-9]+)?)(?![0-9])(?: ?(?:/|out of|of) ?(10|[3-9])\b)?", folded(text))
+    return (float(match[1].replace(",", ".")), int(match[2]) if match[2] else None) if match else None
+
+
+def is_ticked(text: str) -> bool | None:
+    """None for what is neither a yes nor a no."""
+    return True if folded(text) in WON else False if folded(text) in LOST else None
+
+
+def may_be_a_date(text: str) -> bool:
+    """Whether a cell is what a spreadsheet makes of "7-3" or "7/3"."""
+    return bool(_DATED.fullmatch(folded(text)))
 
 
 def rank(text: str) -> int | None:
