@@ -10,11 +10,11 @@ from pathlib import Path
 from engine.core.errors import Place, Unreadable
 from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
-from engine.intake.refereeing import Referee, Verdict
+from engine.intake.refereeing import Referee, Verdict, understood
 from engine.intake.remembering import Recalled, recall
 from engine.sheets import limits
 from engine.sheets.cells import Sheet, read_sheets
-from engine.sheets.drafts import Contents, gather
+from engine.sheets.drafts import Contents
 from engine.store import rule_sets
 from engine.store.database import Store
 
@@ -46,9 +46,7 @@ class Opened:
     recalled: Recalled
 
     def read(self, choices: Choices | None = None) -> Reading:
-        choices = choices or self.recalled.choices
-        contents = gather([sheet.fixed(choices.fixes) for sheet in self.sheets], choices.meanings)
-        return Reading(contents, Referee(self.book, choices, contents.drafts))
+        return Reading(*understood(self.sheets, self.book, choices or self.recalled.choices))
 
 
 def opened(store: Store, file: str, content: bytes, choices: Choices) -> Opened:

@@ -6,13 +6,17 @@ from collections.abc import Sequence
 
 from engine.core.errors import Unreadable
 from engine.core.record import Mark, Moment, Note, Player, Rating, Record
+from engine.core.referee import TABLE
 from engine.core.words import quoted
 from engine.intake.details import Details
 from engine.sheets import dates
+from engine.sheets.columns import Column, placed
 from engine.sheets.drafts import Draft
+from engine.sheets.tables import Table
+from engine.sheets.vocabulary import RATINGS
 from engine.store.remarks import LONGEST_NAME
-from engine.table.log import Remark, Replay, Row
-from engine.table.spelling import NOTHING, is_forgotten, is_nothing
+from engine.table.log import UNCOUNTED, Remark, Replay, Row
+from engine.table.spelling import NOTHING, is_forgotten, is_nothing, marks_out_of
 
 _ORIGINS = ("play", "scorekeeper", "sample")
 NOT_BOTS = NOTHING | {"no", "n", "false", "0", "human", "person"}
@@ -22,7 +26,8 @@ _UID = re.compile(r"[0-9a-f]{32}")
 def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, session: str | None) -> Record:
     """A length that cannot be read is added to the replay's remarks."""
     rows, seats = replay.rows, replay.seats
-    for text in (replay.label, session or "", *replay.names):
+    version = draft.key.version if draft.table.exported or not is_nothing(draft.key.version) else ""
+    for text in (replay.label, session or "", version, *replay.names):
         if len(text) > LONGEST_NAME:
             reason = f"{quoted(text)} is too long for a name or a label: {LONGEST_NAME} characters is the most."
             raise Unreadable(f"{reason} Shorten it.", rows[0].place)
@@ -36,6 +41,9 @@ def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, 
         if row.note
     ]
     known = (None, *range(len(seats)))
+    exported = [Rating(*rating) for rating in details.ratings if rating[0] in (TABLE, *known)]
+    ratings = {rating.seat: rating for rating in (*exported, *_ratings(draft.table, replay, notes))}
+    uncounted = "The sheet keeps it out of its statistics." if rows[0].status == UNCOUNTED else None
     return Record(
         label=replay.label,
         players=tuple(Player(name, bots.get(name)) for name in replay.names),
@@ -46,19 +54,53 @@ def build(draft: Draft, replay: Replay, details: Details, date: dt.date | None, 
         minutes=_minutes(replay, [row for row in with_extras if row.minutes]),
         origin=rows[0].origin if rows[0].origin in _ORIGINS else "import",
         notes=notes + [Note(*note) for note in details.notes if note[2] in known],
-        ratings=list({rating[0]: Rating(*rating) for rating in details.ratings if rating[0] in known}.values()),
-        left_out=details.left_out,
+        ratings=list(ratings.values()),
+        left_out=details.left_out or uncounted,
+        version=version or None,
         marks=_still_worked_out(replay, details) | replay.marks,
         seconds={Moment(*timed[:4]): timed[4] for timed in details.seconds},
         uid=draft.key.game_id if _UID.fullmatch(draft.key.game_id) else None,
     )
 
 
+def _ratings(table: Table, replay: Replay, notes: list[Note]) -> list[Rating]:
+    """One under a column for the whole table is no one player's. What is no rating is added to `notes`."""
+    given: dict[int, dict[str, int]] = {}
+    rated = [row for row in replay.rows if row.fun or row.clarity or row.fairness]
+    row_each = Column("player") in table.columns and len({row.line for row in replay.rows}) > 1
+    for row, aspect in ((row, aspect) for row in rated for aspect in RATINGS):
+        text, columns = getattr(row, aspect), placed(table.columns, aspect)
+        own = row_each or not columns or any(table.columns[at].owner for at in columns)
+        marks, top = marks_out_of(text) or (0, None)
+        top = top or _top_of_scale(table, columns)
+        if 0 < marks <= top:
+            seat = replay.seats.get(row.player, TABLE) if own else TABLE
+            given.setdefault(seat, {})[aspect] = max(int(5 * marks / top + 0.5), 1)
+            if top != 5:
+                told = f"Ratings of {aspect} are read as out of {top}, and are kept as 1 to 5."
+                replay.remarks.append(Remark(row.place, told, of_column=True))
+        elif text != "0" and not (is_nothing(text) or is_forgotten(text)):
+            notes.append(Note(0, 0, None, f"{aspect.title()}: {text}"))
+            told = f"{quoted(text)} is not a rating from 1 to {top}, so it is kept as a note."
+            replay.remarks.append(Remark(row.place, told, True, kind="ratings that are kept as notes"))
+    return [Rating(seat, said.get("fun"), said.get("clarity"), said.get("fairness")) for seat, said in given.items()]
+
+
+def _top_of_scale(table: Table, columns: Sequence[int]) -> int:
+    for at in columns:
+        if match := re.search(r"(?:\b[01] ?(?:[-–]|to) ?|/ ?|out of )(10|[3-9])\b", table.header[at]):
+            return int(match[1])
+    marks = [found[0] for at in columns for cells in table.sample if (found := marks_out_of(cells[at]))]
+    return 10 if max(marks, default=0) > 5 else 5
+
+
 def _minutes(replay: Replay, rows: Sequence[Row]) -> float | None:
     """Lengths that differ from row to row are those of rounds, which add up, or of turns, which are not kept."""
     lengths: dict[int, set[float]] = {}
     for text, round_, row in {(row.minutes, row.round): (row.minutes, row.round, row) for row in rows}.values():
-        if (length := dates.minutes(text)) is not None:
+        if (length := dates.minutes(text)) == 0:
+            continue
+        if length is not None:
             lengths.setdefault(round_, set()).add(length)
         elif not (is_nothing(text) or is_forgotten(text)):
             told = f'{quoted(text)} is not a length, so game {replay.label} has none. Write it like "12" or "12:30".'

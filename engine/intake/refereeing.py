@@ -1,28 +1,32 @@
 """Choosing each game's rule set, and putting the game before the referee."""
 
 import datetime as dt
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
-from engine.core.errors import DateQuestion, FacedownError, Illegal, Place, RulesError, Unreadable
+from engine.core.errors import DateQuestion, FacedownError, Illegal, Place, Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import GAMES, game_of
-from engine.games.rulebook import Rulebook, built_in
+from engine.games.rulebook import Rulebook, built_in, is_built_in
 from engine.intake import details, records, results
 from engine.intake.choices import Choices, TablesWord
 from engine.sheets import dates
-from engine.sheets.drafts import Draft
+from engine.sheets.cells import Sheet
+from engine.sheets.columns import placed
+from engine.sheets.drafts import Contents, Draft, gather
+from engine.sheets.hints import Hints
 from engine.sheets.keys import UNREADABLE
-from engine.table import spelling
-from engine.table.log import ASIDE, UNPARTED, UNWRITTEN, Remark, Replay, Row
-from engine.table.spelling import folded, is_forgotten, is_nothing
+from engine.sheets.questions import ColumnQuestion
+from engine.sheets.tables import Meanings
+from engine.table.log import ASIDE, DATED, UNPARTED, UNWRITTEN, Remark, Replay, Row
+from engine.table.spelling import is_forgotten, is_nothing, whole
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
-_TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.TITLES.items()}
+_ELSE_FREEFORM = "If it is another game, or has a rule that Facedown lacks, keep it unchecked with --rules freeform."
 _LONGEST_GAME = 5000
 """Rows. The largest rule set cannot make a game of half as many."""
 
@@ -49,6 +53,19 @@ class Verdict:
         return self.draft.rows[0].place
 
 
+def understood(
+    sheets: Sequence[Sheet], book: Rulebook, choices: Choices, meanings: Meanings | None = None
+) -> tuple[Contents, "Referee"]:
+    """A file's games with the user's fixes, and their referee. `meanings` stand in for the choices' own."""
+    fixed = [sheet.fixed(choices.fixes) for sheet in sheets]
+    contents = gather(fixed, choices.meanings if meanings is None else meanings, _hints(book, choices))
+    return contents, Referee(book, choices, contents.drafts)
+
+
+def _hints(book: Rulebook, choices: Choices) -> Hints:
+    return Hints(book, choices.rules, choices.rule_sets, choices.titles)
+
+
 class Referee:
     """Judges the games of one file."""
 
@@ -57,6 +74,7 @@ class Referee:
         self.order = choices.dates or dates.settled_order({draft.key.date for draft in drafts})
         self._fitted: Counter[Rules] = Counter()
         self._named: dict[str, Rules] = {}
+        self._hints, self._titles = _hints(book, choices), {draft.key.title for draft in drafts} - {""}
 
     def verdicts(self) -> Iterator[Verdict]:
         parts = (part for draft in self.drafts for part in self._games_in(draft))
@@ -91,22 +109,47 @@ class Referee:
 
     def _candidates(self, draft: Draft, known: details.Details) -> tuple[list[Rules], str]:
         name, choices = draft.key.rules, self.choices
+        if choices.rules and choices.overrule:
+            return [choices.rules], "your choice"
         if known.rules and (exported := known.rule_set(name, draft.rows[0])):
             return [exported], "came with the export"
         if not is_nothing(name):
             if name not in self._named:
-                self._named[name] = named_rules(name, self.book, choices)
+                self._named[name] = self._hints.named(name)
             return [self._named[name]], "named in the sheet"
+        if draft.key.version in choices.versions:
+            return [choices.versions[draft.key.version]], "tied to its version"
+        if title := draft.key.title:
+            return self._for_title(title)
         if choices.rules:
             return [choices.rules], "your choice"
         games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
         return [built_in()[name] for game in games if game.refereed for name in game.built_in], FIRST_THAT_FITS
 
+    def _for_title(self, title: str) -> tuple[list[Rules], str]:
+        """A title that names no rule set gets the user's, or else one of its own that has no referee."""
+        chosen, named = self.choices.rules, self._hints.names_rules(title)
+        unnamed = [other for other in self._titles if not self._hints.names_rules(other)]
+        unchecked = chosen and not game_of(chosen).refereed
+        if chosen and len(self._titles) == 1 and (not named or unchecked or not is_built_in(chosen)):
+            return [chosen], "your choice"
+        if named:
+            return [self._hints.named(title)], "named in the sheet"
+        if chosen and unchecked and unnamed == [title]:
+            return [chosen], "your choice"
+        if title not in self._named:
+            base = next(rules for rules in built_in().values() if not game_of(rules).refereed)
+            self._named[title] = base.changed({"name": " ".join(title.replace("@", " ")[:60].split())})
+        return [self._named[title]], "named after its title"
+
     def _judge(self, verdict: Verdict) -> None:
         draft = verdict.draft
         _check_rows(verdict)
+        draft.rows = _seated(draft.rows)
         verdict.extras = details.read(draft.rows) if draft.table.exported else details.NONE
         candidates, verdict.why = self._candidates(draft, verdict.extras)
+        if game_of(candidates[0]).refereed:
+            _check_cards(draft)
         trials = []
         for rules in candidates:
             replay, fault = _trial(rules, verdict.label, draft.rows)
@@ -121,6 +164,9 @@ class Referee:
                 likeliest, key=lambda t: (bool(t[1]), self._fitted[t[0]], t[1] and len(t[1].steps))
             )
             verdict.why = "the nearest built-in rule set" if len(candidates) > 1 else verdict.why
+            unfit = replay is None or not (draft.has_plays or self._fitted)
+            if fault and unfit and isinstance(fault, Illegal) and game_of(rules).refereed:
+                fault.message += f" {_ELSE_FREEFORM}"
         verdict.rules = rules
         if replay is None:
             assert fault
@@ -175,24 +221,13 @@ class Referee:
 
 
 def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
-    """A rule set that came with the sheet goes before a known one. "Mana 3p" will do for mana-3p."""
-    for rules in (choices.rules, *choices.rule_sets):
-        if rules and rules.bare_name.casefold() == name.casefold():
-            return rules
-    try:
-        return book.named(name)
-    except RulesError as error:
-        try:
-            return book.named(
-                _TITLES.get(" ".join(spelling.words(name)), re.sub(r"[\s_]+", "-", folded(name).strip(".")))
-            )
-        except RulesError:
-            error.of_column = True
-            raise error from None
+    return _hints(book, choices).named(name)
 
 
 def _check_rows(verdict: Verdict) -> None:
     rows = verdict.draft.rows
+    if not verdict.draft.table.settled:
+        raise ColumnQuestion(verdict.draft.table)
     if len(rows) > _LONGEST_GAME:
         reason = f"Game {verdict.label} has {len(rows):,} rows, far more than any game."
         raise Unreadable(f'{reason} Give each game its own number in a "game" column.', rows[0].place)
@@ -201,10 +236,42 @@ def _check_rows(verdict: Verdict) -> None:
             what = "round" if row.round == UNREADABLE else "turn"
             reason = f"The {what} on this row of game {verdict.label} is not a number."
             raise Unreadable(f"{reason} Write a whole number from 1, or leave it empty.", row.place)
+        if row.status == DATED:
+            raise _of_a_column(
+                "A spreadsheet has turned bids or scores such as 7-3 into dates, and their order is lost. Format the "
+                "column as text, or give each player a column, and type them again.",
+                row.place,
+            )
         if row.status == UNPARTED:
             reason = f"A cell on this row of game {verdict.label} does not hold a value for each player."
             fix = 'Write them in order, like "7/3", with "?" for one that is forgotten and "-" for who sits out.'
             raise Unreadable(f"{reason} {fix}", row.place)
+    if not verdict.draft.has_plays and verdict.draft.table.layout == "scores":
+        for row, other in combinations(rows[:9], 2):
+            if row.player == other.player != "" and row.line == other.line:
+                reason = f"{row.player} has two seats in game {verdict.label}. Give each player a name of their own."
+                raise Unreadable(reason, row.place)
+
+
+def _of_a_column(message: str, place: Place) -> Unreadable:
+    error = Unreadable(message, place)
+    error.of_column = True
+    return error
+
+
+def _check_cards(draft: Draft) -> None:
+    table = draft.table
+    if table.layout in ("long", "wide") and draft.has_plays and not placed(table.columns, "card", "wave"):
+        reason = "No table of games was found: this header has bids, but no column for the card that they are for."
+        fix = 'Head one "card", say which it is on the Import page, or keep the bids alone with --rules freeform.'
+        raise _of_a_column(f"{reason} {fix}", table.place)
+
+
+def _seated(rows: list[Row]) -> list[Row]:
+    """A list of results may say who sat where."""
+    if all(row.round == ASIDE and whole(row.seat) for row in rows):
+        return sorted(rows, key=lambda row: whole(row.seat) or 0)
+    return rows
 
 
 def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None, FacedownError | None]:
@@ -214,9 +281,9 @@ def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None
         replay = log.begin(rules, label, rows)
         log.read(replay)
         if not game_of(rules).refereed:
-            replay.result = results.stated(rules, label, replay.names, results.final_rows(rows))
+            replay.result = results.stated(rules, label, replay.names, results.final_rows(replay.rows))
         elif all(row.round == ASIDE for row in rows):
-            if any(row.power for row in rows) and not replay.steps:
+            if any(not is_nothing(row.power) for row in rows) and not replay.steps:
                 raise Unreadable(
                     f"Game {label} has powers, but {rules.name} has none. Check the rule set.", rows[0].place
                 )

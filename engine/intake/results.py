@@ -1,9 +1,9 @@
 """The scores and winners that a sheet states: a game's only result, or a check on the referee's."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import pairwise
 
 from engine.core.errors import Illegal, Unreadable
@@ -12,30 +12,21 @@ from engine.core.referee import Outcome, Score, Seat
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import game_of
+from engine.sheets.joint import several_names
 from engine.table.log import ASIDE, TOTAL, Remark, Row
-from engine.table.spelling import folded, is_forgotten, is_nothing, rank, whole
+from engine.table.spelling import CUT_SHORT, LOST, WON, amount, folded, is_forgotten, is_nothing, rank, whole
 
 _DRAWN = {"draw", "drawn", "tie", "tied", "both", "nobody", "no one", "void", "=", "d"}
-_WON = {"w", "win", "won", "winner", "yes", "y", "x", "true", "1", "✓", "✔", "*"}
-_LOST = {"l", "loss", "lost", "lose", "loser", "no", "n", "false", "0"}
-_SCORE = re.compile(
-    r"([0-9]{1,9}(?:\.[0-9]{1,20})?)?? ?(?:([0-9]{1,9})[/⁄]([1-9][0-9]{0,3}))? ?(?:pts?\.?|points?|vp)?"
-)
 
 
 def _written(text: str) -> bool:
-    return not (is_nothing(text) or is_forgotten(text))
+    return not (is_nothing(text) or is_forgotten(text) or text.casefold() in CUT_SHORT)
 
 
 def score(row: Row) -> Score:
-    """76, "76,5", "76 1/3" or "76 pts"."""
-    if (plain := whole(row.score)) is not None:
-        return plain
-    match = _SCORE.fullmatch(folded(re.sub(r"(?<=\d)(?=[¼½¾⅓⅔])", " ", row.score)).replace(",", "."))
-    if not match or not (match[1] or match[2]):
+    if (value := amount(row.score)) is None:
         raise Unreadable(f"{quoted(row.score)} is not a score. Write one number for each player.", row.place)
-    value = (Fraction(match[1] or 0) + Fraction(int(match[2] or 0), int(match[3] or 1))).limit_denominator(1000)
-    return int(value) if value.denominator == 1 else value
+    return value
 
 
 def winners(row: Row, names: Sequence[str]) -> tuple[Seat, ...] | None:
@@ -43,63 +34,113 @@ def winners(row: Row, names: Sequence[str]) -> tuple[Seat, ...] | None:
     text = folded(row.winner)
     for test in (
         lambda seat, name: name.casefold() == row.winner.casefold(),
-        lambda seat, name: text in (folded(name), f"{folded(name)} wins", f"{folded(name)} won"),
-        lambda seat, name: text in (f"p{seat + 1}", f"player {seat + 1}"),
+        lambda seat, name: re.fullmatch(
+            rf"{re.escape(folded(name))}(?:[.!*]+| (?:wins|won|by|on)\b.*| ?\(.*\))?", text
+        ),
+        lambda seat, name: text in (f"p{seat + 1}", f"player {seat + 1}") or (seat and text == str(seat + 1)),
     ):
         if found := tuple(seat for seat, name in enumerate(names) if test(seat, name)):
             return found
     initials = tuple(seat for seat, name in enumerate(names) if folded(name).startswith(text))
-    if len(initials) == 1 and (len(text) > 1 or text not in _WON | _LOST):
+    if len(initials) == 1 and text not in WON | LOST | (_DRAWN - {"d"}):
         return initials
     if text in _DRAWN:
         return tuple(range(len(names)))
-    if text in _WON and row.player in names:
+    if text in WON and row.player in names:
         return (names.index(row.player),)
-    return () if text in _LOST else None
+    several = [winners(row._replace(winner=name), names) for name in several_names(row.winner)]
+    if several and all(several):
+        return tuple(seat for seats in several for seat in seats or ())
+    return () if text in LOST else None
+
+
+def _is_cut_short(rows: Sequence[Row]) -> bool:
+    return any(folded(text) in CUT_SHORT for row in rows for text in (row.status, row.winner, row.score) if text)
+
+
+def _are_of_plays(rows: Sequence[Row]) -> bool:
+    """Whether a status speaks of where a log's rows stop, and not of the game that the table played."""
+    return any(row.first or row.round != ASIDE for row in rows) or all(row.origin and not row.score for row in rows)
 
 
 def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) -> Outcome | None:
     """The result that rows give a whole game, or None if they give none."""
+    game, final = game_of(rules), _final_scores(rules, label, names, rows)
+    if _is_cut_short(rows) and not (game.refereed and _are_of_plays(rows)):
+        return Outcome(False, final)
+    if final is None:
+        won = _said_to_win(label, names, rows)
+        scored = {row.player for row in rows if row.player and _written(row.score)}
+        if scored and not won and game.refereed:
+            missing = listed(name for name in names if name not in scored)
+            raise Illegal.at(rows[0].place, f"Game {label} has no score for {missing}. Write it, or name the winner.")
+        return Outcome(True, None, won) if won else None
+    judged = game.judge(rules, final)
+    won = () if by_round(rows) and game.refereed else _said_to_win(label, names, rows)
+    if not won or (judged.drawn and len(won) == len(names)):
+        return judged
+    if game.refereed and not set(won) <= set(judged.winners):
+        said = "is called a draw" if len(won) == len(names) else f"is given to {listed(names[seat] for seat in won)}"
+        scores = ", ".join(f"{name} {number(points, 2)}" for name, points in zip(names, final, strict=True))
+        reason = f"Game {label} {said}, but its scores are {scores}. Correct the winner or the scores."
+        raise Illegal.at(next((row for row in rows if row.winner), rows[0]).place, reason)
+    return judged._replace(winners=won)
+
+
+def _final_scores(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) -> tuple[Score, ...] | None:
     scores = {row.player: score(row) for row in rows if row.player and _written(row.score)}
-    if scores.keys() >= set(names):
-        final = [scores[name] for name in names]
-        if by_round(rows):
-            sums = [sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in names]
-            final = sums if game_of(rules).sheet.could_score(rules, sums) else final
-        if not game_of(rules).sheet.could_score(rules, final):
-            reason = f"Game {label} has the scores {listed(map(number, final))}, which {rules.name} cannot give."
-            raise Illegal.at(rows[0].place, f"{reason} Check the scores, and the rule set.")
-        return game_of(rules).judge(rules, final)
-    won: set[Seat] = set()
-    for row in {
-        row.winner + row.player * (folded(row.winner) in _WON): row for row in rows if _written(row.winner)
-    }.values():
-        if (seats := winners(row, names)) is None:
-            reason = f"{quoted(row.winner)} is the winner of game {label}, but does not play in it."
-            raise Unreadable(f"{reason} Write {listed([*names, 'draw'], 'or')}.", row.place)
-        won.update(seats)
-    if scores and not won:
-        missing = listed(name for name in names if name not in scores)
-        raise Illegal.at(rows[0].place, f"Game {label} has no score for {missing}. Write it, or name the winner.")
-    return Outcome(True, None, tuple(sorted(won))) if won else None
+    if not scores.keys() >= set(names):
+        return None
+    final, could_score = [scores[name] for name in names], game_of(rules).sheet.could_score
+    if by_round(rows):
+        sums = [sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in names]
+        final = sums if could_score(rules, sums) else final
+    if not could_score(rules, final):
+        reason = f"Game {label} has the scores {listed(map(number, final))}, which {rules.name} cannot give."
+        raise Illegal.at(rows[0].place, f"{reason} Check the scores, and the rule set.")
+    return tuple(final)
+
+
+def _said_to_win(label: str, names: Sequence[str], rows: Sequence[Row]) -> tuple[Seat, ...]:
+    """By name, by a mark or a first place on their own row, or as the only one who is not said to lose."""
+    wins, lost = set[tuple[int, Seat]](), set[str]()
+    for row in rows:
+        if row.player in names and re.match(r"1(?!\d)", row.rank):
+            wins.add((row.turn, names.index(row.player)))
+        if _written(row.winner):
+            if (seats := winners(row, names)) is None:
+                reason = f"{quoted(row.winner)} is the winner of game {label}, but does not play in it."
+                raise Unreadable(f"{reason} Write {listed([*names, 'draw'], 'or')}.", row.place)
+            wins.update((row.turn * by_round(rows), seat) for seat in seats)
+            lost.update(() if seats else [row.player])
+    if not wins and len(left := [name for name in names if name not in lost]) == 1:
+        return (names.index(left[0]),)
+    rounds = Counter(seat for _, seat in wins)
+    return tuple(sorted(seat for seat, won in rounds.items() if won == max(rounds.values())))
 
 
 def by_round(rows: Sequence[Row]) -> bool:
     """Whether a sheet of results has a score for each round. They add up, unless they can only be running totals."""
-    return len({row.turn for row in rows if row.round == ASIDE and row.score}) > 1
+    return len({row.turn for row in rows if row.round == ASIDE and (row.score or row.winner)}) > 1
 
 
 def final_rows(rows: Sequence[Row]) -> list[Row]:
     """The rows that speak of the whole game: those apart from the turns, or else what is written only once."""
     rows = [row for row in rows if row.status != TOTAL]
+    marked = [row._replace(score="", winner="") for row in rows if row.rank or _is_cut_short([row])]
+    if all(row.round == ASIDE for row in rows):
+        return rows
     if aside := [row for row in rows if row.round == ASIDE and (row.score or row.winner)]:
-        return aside
+        return aside + marked
     scores = {(row.player, row.score): row for row in rows if _written(row.score)}
-    named = {row.winner: row for row in rows if _written(row.winner)}
+    said = [row for row in rows if _written(row.winner)]
+    ticked = all(folded(row.winner) in WON | LOST for row in said)
+    named = {(row.player * ticked, row.winner): row for row in said}
     once = len(scores) == len({player for player, _ in scores})
     return [
         *(row._replace(winner="") for row in scores.values() if once),
-        *(row._replace(score="") for row in named.values() if len(named) == 1),
+        *(row._replace(score="") for row in named.values() if len(named) == len({player for player, _ in named})),
+        *marked,
     ]
 
 
@@ -115,6 +156,8 @@ def differences(record: Record, rows: Sequence[Row]) -> Iterator[Remark]:
                     f"{number(outcome.scores[seat], 2)}, which is what counts. Check the plays, and the rule set.",
                     True,
                 )
+    if record.stated and not record.slip and not by_round(rows):
+        return
     claims = [(row, seats) for row in rows if _written(row.winner) and (seats := winners(row, names))]
     of_game = [row for row in final_rows(rows) if row.winner]
     for row, seats in claims if outcome.winners else ():

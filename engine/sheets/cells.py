@@ -1,5 +1,6 @@
 """From a file's bytes to sheets of text cells, in which every row knows its line."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -58,6 +59,10 @@ def read_sheets(file: str, content: bytes, encoding: str | None = None) -> list[
         text = text_of(content, place, encoding)
         if max(text.count("\n"), text.count("\r")) > limits.MOST_ROWS:
             raise limits.too_many_rows(place)
+        if re.match(r'\s*\{\s*"', text[:1000]):
+            from engine.sheets import play_logs
+
+            return [Sheet(place, partial(enumerate, play_logs.rows(text, place), 1))]
         mark, width = delimited.separator(text)
         sheets = (
             [Sheet(place, partial(delimited.rows, text, mark, width, place), mark)]

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from engine.sheets.columns import Column
-from engine.sheets.vocabulary import DITTOS
+from engine.sheets.vocabulary import DITTOS, known
 from engine.table.spelling import whole
 
 _TOTALS = re.compile(
-    r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean|wins)\b[\w ]{0,12}[:=]?"
+    r"(?:(?:sub|grand|game|round) ?\d* ?)?(?:totals?|sum|summe|average|avg|mean|wins)\b([\w ]{0,12})[:=]?"
 )
 _SCORES = re.compile(r"(?:final |total )?(?:scores?|points|markers)\s?[:=]?")
 _RESULT = re.compile(r"(?:final |total )?(?:scores?|result)\s?[:=]\s?(.+)", re.IGNORECASE)
@@ -21,10 +21,10 @@ _HEADING = re.compile(r"(game|match|round|rd)(?![a-z])[ .#:]*(?:no\.? ?)?(\d\w{0
 class Aside(NamedTuple):
     """What such a row says. For "scores", `text` is empty under a mere total, which may be the sum of the bids.
 
-    For "key", `cells` holds which of a game's keys is given, and for "power" whose it is.
+    For "key", `cells` holds which of a game's keys is given, and for "fact" its meaning and whose it is.
     """
 
-    kind: Literal["game", "round", "key", "power", "powers", "lone", "scores", "result", "winner", "nothing"]
+    kind: Literal["game", "round", "key", "fact", "powers", "lone", "scores", "result", "winner", "nothing"]
     text: str = ""
     cells: Sequence[str] = ()
 
@@ -54,10 +54,16 @@ def headings(cells: Sequence[str]) -> list[Aside]:
     return found[: 1 + (len({aside.kind for aside in found[:2]}) == 2)]
 
 
+def _is_a_total(cell: str) -> bool:
+    """ "Total points" is one, and "Total recall" may be a game's label."""
+    match = _TOTALS.fullmatch(cell.casefold())
+    return bool(match) and (not match[1].strip(" 0123456789") or bool(known(match[1])))
+
+
 def stands_apart(cells: Sequence[str]) -> bool:
     """Whether a row is a heading or a total, and so no example of what the columns hold."""
     first = next(filter(None, cells), "").casefold()
-    return bool(headings(cells) or _TOTALS.fullmatch(first) or _SCORES.fullmatch(first) or _POWERS.fullmatch(first))
+    return bool(headings(cells) or _is_a_total(first) or _SCORES.fullmatch(first) or _POWERS.fullmatch(first))
 
 
 def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
@@ -73,6 +79,7 @@ def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
     # A whole play is one even if its player is called Total.
     if {"turn", "card"} <= meanings and meanings & {"player", "bid"}:
         return []
+    of_plays = "card" not in meanings and any(column.meaning in ("bid", "bids") for column in columns)
     for meaning, cell in filled if len(filled) < 3 or "card" not in meanings else said:
         if meaning in ("winner", "session", "status", "note") and len(filled) > 2:
             continue
@@ -80,7 +87,8 @@ def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
             return [Aside("scores", cell, cells)]
         if _POWERS.fullmatch(cell.casefold()) and "bid" in meanings:
             return [Aside("powers", cell, cells)]
-        if _TOTALS.fullmatch(cell.casefold()) and meaning != "note":
+        total = _TOTALS.fullmatch(cell.casefold()) if of_plays or meaning == "card" else _is_a_total(cell)
+        if total and meaning != "note":
             return [Aside("scores", "", cells)]
         if match := _WINNER.fullmatch(cell):
             return [Aside("winner", match[1] or next(filter(None, cells[cells.index(cell) + 1 :]), ""))]

@@ -29,20 +29,35 @@ class Column(NamedTuple):
     round: int | None = None
 
 
+WINNER = Column("player", "Winner")
+"""Beside a column of losers, the winner's name is also a seat."""
+
+
+class Guess(NamedTuple):
+    """One reading of a table's columns. A `doubt` says why the user has to confirm it."""
+
+    columns: tuple[Column, ...]
+    doubt: str = ""
+
+
+def placed(columns: Sequence[Column], *meanings: str) -> list[int]:
+    return [at for at, column in enumerate(columns) if column.meaning in meanings]
+
+
 def layout(columns: Sequence[Column]) -> Layout | None:
     """How a table with these columns is laid out; None if it cannot hold games."""
     shared = {column.meaning for column in columns if not column.owner and column.turn is None}
     owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
     if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
         return "across"
-    if (len(owners["bid"]) > 1 or "bids" in shared) and shared & {"card", "wave"}:
+    if len(owners["bid"]) > 1 or ("bids" in shared and shared & {"card", "wave"}):
         return "wide"
-    if ("player" in shared and "card" in shared) or {"player", "wave", "bid"} <= shared:
+    if "player" in shared and shared & {"card", "bid"}:
         return "long"
-    results = len(owners["score"]) > 1 or (len(owners["player"]) > 1 and shared & {"score", "winner"})
-    if results or ("player" in shared and shared & {"score", "power"} and shared & {"game", "game_id"}):
+    ends = shared & {"score", "winner", "rank"} or WINNER in columns
+    if "results" in shared or len(owners["score"] | owners["winner"]) > 1 or (len(owners["player"]) > 1 and ends):
         return "scores"
-    return None
+    return "scores" if "player" in shared and (ends or {"power", "game"} <= shared) else None
 
 
 def mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool:

@@ -2,21 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
-from engine.core.errors import Place, Unreadable
+from engine.core.errors import FacedownError, Place, Unreadable
+from engine.core.words import count as counted
 from engine.core.words import listed, quoted
-from engine.sheets import dates, limits
+from engine.sheets import dates, limits, names, trials
 from engine.sheets.cells import Sheet
+from engine.sheets.hints import Hints
 from engine.sheets.joint import BIDS
-from engine.sheets.keys import Key
+from engine.sheets.keys import Key, plain_label
 from engine.sheets.layouts import Entry, Layouts
+from engine.sheets.questions import TitleQuestion
 from engine.sheets.spreading import bidders, bids_share_a_cell
 from engine.sheets.tables import Meanings, Reader, Table
-from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row
-from engine.table.spelling import is_nothing
+from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row, lines_listed
+from engine.table.spelling import folded, is_nothing
 
 _OPENING = 200
 """How many of a game's rows are searched for its first turn."""
@@ -42,47 +46,107 @@ class Draft:
 
 @dataclass
 class Contents:
-    """`tables` has each different header once, and the likeliest table of a sheet in which no games were found."""
+    """`tables` has each different header once, and the likeliest table of a sheet in which no games were found.
+
+    `titles` counts the games of each title in a sheet that has several games' plays. Only the `taken` have drafts.
+    """
 
     drafts: list[Draft] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
+    titles: Counter[str] = field(default_factory=Counter)
+    taken: set[str] = field(default_factory=set)
 
 
-def gather(sheets: Sequence[Sheet], meanings: Meanings) -> Contents:
-    contents, games, tables = Contents(), _Games(), dict[str, Table]()
+def gather(sheets: Sequence[Sheet], meanings: Meanings, hints: Hints | None = None) -> Contents:
+    contents, games, tables, hints = Contents(), _Games(), dict[str, Table](), hints or Hints()
     for sheet in sheets:
-        reader, layouts, before = Reader(sheet, meanings), Layouts(sheet.place), games.rows
+        reader, layouts, before = Reader(sheet, meanings, hints), Layouts(sheet.place), games.rows
         while table := reader.next_table():
+            table = trials.tried(table, partial(_first_games, hints), hints)
             if len(tables) < _MOST_TABLES:
                 tables.setdefault(table.signature, table)
             games.add(table, layouts.entries(table, reader.headings, reader.rows(table)))
+        contents.remarks += _filler(sheet.place, layouts.filler)
         if games.rows == before and len(sheets) > 1:
             contents.remarks.append(Remark(sheet.place, "This sheet holds no games, so it is passed over."))
         if games.rows == before and reader.likeliest:
             tables.setdefault(reader.likeliest.signature, reader.likeliest)
     contents.tables = list(tables.values())
-    contents.remarks += [remark for table in contents.tables if table.layout for remark in _passed_over(table)]
+    contents.remarks += dict.fromkeys(said for table in contents.tables if table.layout for said in _unused(table))
     contents.remarks += [_whose_bids(table) for table in contents.tables if bids_share_a_cell(table)]
-    contents.drafts = [draft for draft in _with_score_sheets_joined(games.drafts) if _without_empty_seats(draft)]
-    _spell_names_alike(contents.drafts)
+    drafts = _with_score_sheets_joined(_with_strays_joined(games.drafts, contents.remarks))
+    contents.drafts = [draft for draft in drafts if _without_empty_seats(draft)]
+    _take_titles(contents, hints)
+    _pass_over_unplayed(contents, hints)
+    _spell_names_alike(contents)
     if all(re.fullmatch(r"[0-9]+[.,]00?|", draft.key.game) and not draft.table.exported for draft in contents.drafts):
         for draft in contents.drafts:
             draft.key = draft.key._replace(game=re.split("[.,]", draft.key.game)[0])
     return contents
 
 
-def _passed_over(table: Table) -> list[Remark]:
-    cards = [
-        table.header[at].casefold() for at, column in enumerate(table.columns) if column.meaning in ("card", "wave")
+def _first_games(hints: Hints, table: Table) -> list[list[Row]]:
+    """The games that a table's first rows make."""
+    lines = [(number, list(cells)) for number, cells in enumerate((table.header, *table.sample), 1)]
+    sheet = Sheet(table.place, partial(iter, lines))
+    return [draft.rows for draft in gather([sheet], {table.signature: table.columns}, hints).drafts]
+
+
+def _filler(sheet: Place, passed: Sequence[tuple[int, str]]) -> Iterator[Remark]:
+    for kind in dict.fromkeys(kind for _, kind in passed):
+        lines = [line for line, other in passed if other == kind]
+        yield Remark(sheet._replace(line=lines[0]), f"Passed over as {kind}, and no game: {lines_listed(lines)}.")
+
+
+def _unused(table: Table) -> Iterator[Remark]:
+    unused = [
+        quoted(heading) if heading else f"column {at + 1}"
+        for at, (heading, column) in enumerate(zip(table.header, table.columns, strict=True))
+        if column.meaning == "ignore" and (any(cells[at] for cells in table.sample) or (heading and table.sample[38:]))
     ]
-    again = [
-        name
-        for name, column in zip(table.header, table.columns, strict=True)
-        if name.casefold() in cards and column.meaning == "ignore"
-    ]
-    text = "comes twice, and only the first is read. If games stand side by side, put them one under another."
-    return [Remark(table.place, f"The column {quoted(name)} {text}", True) for name in again[:1]]
+    if unused and table.settled:
+        some = listed([*unused[:8], f"{len(unused) - 8} more"] if len(unused) > 9 else unused)
+        yield Remark(table.place, f"{'These columns are' if unused[1:] else 'This column is'} not used: {some}.")
+
+
+def _take_titles(contents: Contents, hints: Hints) -> None:
+    """Those that the user chose, else those that name a rule set, else the only one if it was given a rule set."""
+    spelt: dict[str, str] = {}
+    for draft in contents.drafts:
+        if draft.key.title:
+            draft.key = draft.key._replace(title=spelt.setdefault(folded(draft.key.title), draft.key.title))
+            contents.titles[draft.key.title] += 1
+    chosen = {spelt[title] for title in map(folded, hints.titles) if title in spelt}
+    named = set(filter(hints.names_rules, contents.titles))
+    contents.taken = (
+        chosen if hints.titles else named or set(contents.titles if hints.chosen and len(spelt) == 1 else ())
+    )
+    others = [draft for draft in contents.drafts if draft.key.title and draft.key.title not in contents.taken]
+    if others:
+        contents.drafts = [
+            draft for draft in contents.drafts if not draft.key.title or draft.key.title in contents.taken
+        ]
+    if others and contents.drafts:
+        passed = [f"{quoted(title)} ({n})" for title, n in contents.titles.most_common() if title not in contents.taken]
+        some = listed([*passed[:8], f"{len(passed) - 8} more"] if len(passed) > 9 else passed)
+        text = f"Passed over {counted(len(others), 'game')} of other titles: {some}. To take one, choose its --title."
+        contents.remarks.append(Remark(others[0].rows[0].place, text))
+
+
+def _pass_over_unplayed(contents: Contents, hints: Hints) -> None:
+    """Names with no result are a game that was planned, unless they come from a log of plays."""
+
+    def is_played(draft: Draft) -> bool:
+        said = any(row.score or row.winner or row.rank or row.status for row in draft.rows)
+        return said or draft.has_plays or draft.table.exported or bool(draft.key.title) or hints.unrefereed
+
+    if unplayed := [
+        draft.rows[0] for draft in contents.drafts if draft.table.layout == "scores" and not is_played(draft)
+    ]:
+        contents.drafts = list(filter(is_played, contents.drafts))
+        text = f"Passed over for having no result: {lines_listed(row.line for row in unplayed)}."
+        contents.remarks.append(Remark(unplayed[0].place, text))
 
 
 def _whose_bids(table: Table) -> Remark:
@@ -90,7 +154,9 @@ def _whose_bids(table: Table) -> Remark:
     return Remark(table.place, f"The column {column} is read as the bids of {listed(bidders(table))}, in that order.")
 
 
-def no_games(file: str, contents: Contents) -> Unreadable:
+def no_games(file: str, contents: Contents) -> FacedownError:
+    if contents.titles and not contents.taken:
+        return TitleQuestion((title for title, _ in contents.titles.most_common()), Place(file))
     if table := next((table for table in contents.tables if table.layout), None):
         return Unreadable("There are no games under this header. Fill in the sheet, and save it first.", table.place)
     if not contents.tables:
@@ -122,15 +188,21 @@ class _Games:
             resumed = False
             if key is not last_key:
                 day = (key.date and (any(found := dates.readings(key.date)) and found)) or key.date
-                same = (scores, key.game_id or (key.game, key.session, day, key.rules.casefold()))
+                label = key.game if table.exported else plain_label(key.game)
+                same = (scores, key.game_id or (label, key.session, day, key.rules.casefold(), key.title.casefold()))
                 last_key, before, draft = key, draft, self._latest.get(same)
                 if draft and (draft.rows[-1].sheet != row.sheet or draft.table.signature != table.signature):
                     draft, resumed = draft if key.game or row.round > 1 else None, True
                 resumed = resumed or draft is not before
+                if draft and scores and not key.game and (resumed or key.version != draft.key.version):
+                    draft = None
             may_start = resumed or scores or (row.round == 1 and row.turn <= 1)
             if draft is None or (may_start and _starts_again(draft, row, resumed)):
                 draft = self._latest[same] = Draft(key, [], table)
                 self.drafts.append(draft)
+            elif key is not draft.key and (key.game != draft.key.game or key.version != draft.key.version):
+                # Of two spellings of a label, the plain one stands.
+                draft.key = draft.key._replace(game=plain_label(key.game), version=draft.key.version or key.version)
             draft.rows.append(row)
         self._current = draft
 
@@ -164,6 +236,32 @@ def _is_past_its_opening(draft: Draft, row: Row) -> bool:
     return bool(latest) and (latest[-1].round > 1 or (row.turn != UNWRITTEN and bool(turns) and turns[-1] > 1))
 
 
+def _with_strays_joined(drafts: list[Draft], remarks: list[Remark]) -> list[Draft]:
+    """One row whose label is blank or mistyped belongs to the game that lacks just that row."""
+    kept: list[Draft] = []
+    for draft, later in zip(drafts, [*drafts[1:], None], strict=False):
+        stray, home = draft.rows[0], None
+        if draft.rows[-1].line == stray.line and draft.has_plays and not draft.table.exported:
+            homes = [other for other in (later, *kept[-1:]) if other and other.table is draft.table]
+            home = next((other for other in homes if _lacks(other, stray, bool(draft.key.game))), None)
+        if home is None:
+            kept.append(draft)
+            continue
+        home.rows = sorted([*draft.rows, *home.rows], key=lambda row: row.line)
+        text = f"This row's game or date differs from the rows by it. It is read as part of game {home.key.game}."
+        remarks.append(Remark(stray.place, text, kind="rows like this"))
+    return kept
+
+
+def _lacks(draft: Draft, stray: Row, labelled: bool) -> bool:
+    lines = {row.line for row in draft.rows}
+    if stray.turn == UNWRITTEN:
+        return len(lines) > 3 and stray.line + 1 in lines and (stray.line - 1 in lines or not labelled)
+    beside = len(lines) > 3 and not lines.isdisjoint((stray.line - 1, stray.line + 1))
+    taken = any(row[2:4] == stray[2:4] and _same(row.player, stray.player) for row in draft.rows)
+    return beside and not taken and any(_same(row.player, stray.player) for row in draft.rows)
+
+
 def _same(name: str, other: str) -> bool:
     return name == other or name.casefold() == other.casefold()
 
@@ -181,7 +279,7 @@ def _without_empty_seats(draft: Draft) -> bool:
                 for row in draft.rows
                 if row.player in playing or not row.player
             ]
-    return any(
+    return draft.table.layout == "scores" or any(
         row.card or row.bid or row.wave or row.winner or (row.score and row.status != TOTAL) for row in draft.rows
     )
 
@@ -225,12 +323,16 @@ def _same_evening(one: Key, other: Key) -> bool:
     return same_day and (not (one.session and other.session) or one.session == other.session)
 
 
-def _spell_names_alike(drafts: Sequence[Draft]) -> None:
-    """Spaces and letter case do not tell players apart. The spelling used most stands for the others."""
-    typed = Counter([row.player for draft in drafts if not draft.table.exported for row in draft.rows])
-    usual: dict[str, str] = {}
-    for name, _ in typed.most_common():
-        usual.setdefault(" ".join(name.casefold().split()), " ".join(name.split()))
-    others = {name: best for name in typed if (best := usual[" ".join(name.casefold().split())]) != name}
+def _spell_names_alike(contents: Contents) -> None:
+    drafts = [draft for draft in contents.drafts if not draft.table.exported]
+    typed = Counter([row.player for draft in drafts for row in draft.rows])
+    others = names.usual_spellings(typed)
     for draft in drafts if others else ():
         draft.rows = [row._replace(player=others[row.player]) if row.player in others else row for row in draft.rows]
+    for other, usual in others.items():
+        typed[usual] += typed.pop(other)
+
+    def place(name: str) -> Place:
+        return next(row.place for draft in drafts for row in draft.rows if row.player == name)
+
+    contents.remarks += names.near_matches(typed, place)

@@ -4,46 +4,95 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.sheets import joint, unnamed
-from engine.sheets.columns import Column, are_plays, layout, mostly
-from engine.sheets.vocabulary import DITTOS, OF_A_PLAYER, TABLE_LABELS, known, plain
-from engine.table.spelling import folded, is_forgotten, is_nothing, whole
+from engine.sheets import joint, owners, plays, scoreboards, unnamed, whole_game
+from engine.sheets.columns import WINNER, Column, Guess, are_plays, layout, mostly, placed
+from engine.sheets.evidence import Evidence
+from engine.sheets.hints import Hints
+from engine.sheets.vocabulary import OF_A_PLAYER, TABLE_LABELS, known, plain
+from engine.table.spelling import folded, whole
 
-_SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-d]|one|two|three|four)|(\d)")
+_SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-h]|one|two|three|four|five|six)|(\d)")
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
 _WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
+_WHOLE_DATE = re.compile(r"\d[-/.]\d+[-/.]\d| 20\d\d")
+_SIGNED = re.compile(r"^[-−+]?\d+([.,]\d+)?$")
 _RIVALS = {"opponent": "Opponent", "opp": "Opponent", "loser": "Loser", "against": "Opponent"}
 _NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
+_NOBODY |= {"id", "no", "number", "game", "round", "turn"}
 
 
 def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[Column]:
     """The likeliest meanings. `sample` is the first rows below the header, each as wide as it."""
-    values = [[row[at] for row in sample if _is_value(row[at])] for at in range(len(header))]
+    return list(guesses(header, sample, Hints())[0].columns)
+
+
+def guesses(header: Sequence[str], sample: Sequence[Sequence[str]], hints: Hints) -> list[Guess]:
+    """Every reading that the headings and the cells allow, the likeliest first."""
+    seen = Evidence(header, sample, hints)
+    found = [_as_headed(header, guess) for guess in _read(seen)]
     # Whatever stands beyond an empty column may be a table of its own, such as a tally of wins.
-    for gap in [at for at in range(3, len(header)) if not header[at] and not values[at]][:1]:
-        left = _read(header[:gap], values[:gap])
-        if layout(left) and (header[gap + 1 :][:1] == header[:1] or layout(_read(header, values)) != layout(left)):
-            return left + [Column()] * (len(header) - gap)
-    return _read(header, values)
+    for gap in [at for at in range(3, len(header)) if not header[at] and not seen.values[at]][:1]:
+        left, rest = _read(Evidence(header[:gap], sample, hints)), (Column(),) * (len(header) - gap)
+        kind = layout(left[0].columns)
+        if kind and (header[gap + 1 :][:1] == header[:1] or layout(found[0].columns) != kind or found[0].doubt):
+            return [_as_headed(header, guess._replace(columns=guess.columns + rest)) for guess in left]
+    return found
 
 
-def _read(header: Sequence[str], values: Sequence[Sequence[str]]) -> list[Column]:
+def _as_headed(header: Sequence[str], guess: Guess) -> Guess:
+    """Over bids or scores, "P1" is that player's name."""
+    names = {c.owner: text for text, c in zip(header, guess.columns, strict=True) if c.meaning in ("bid", "score")}
+    names = {seat: text for seat, text in names.items() if seat == _seat(text)}
+    return guess._replace(columns=tuple(c._replace(owner=names.get(c.owner, c.owner)) for c in guess.columns))
+
+
+def _read(seen: Evidence) -> list[Guess]:
+    header, values = seen.header, seen.values
     columns = [by_words(text) for text in header]
     if across := _turns_across(header, columns, values):
         columns = across
     else:
         _find_seats(header, columns, values)
     _settle_by_values(header, columns, values)
+    whole_game.find(seen, columns)
     _settle_rivals(header, columns, values)
-    unnamed.guess(header, columns, values)
-    _find_bare_names(header, columns, values)
+    unnamed.guess(seen, columns)
     _drop_highest_bid(columns, values)
     joint.find(header, columns, values)
-    return columns
+    if joint.BIDS in columns:
+        owners.shared(columns, ("note", "winner"))
+        return [Guess(tuple(counted)) for counted in plays.with_counters(seen, columns)]
+    if Column("player") in columns and (across or _holds_plays(seen, columns)):
+        owners.shared(
+            columns, [meaning for meaning in OF_A_PLAYER[1:] if meaning != "bid" or not placed(columns, "card")]
+        )
+        columns = [Column() if column.owner and column.meaning != "symbols" else column for column in columns]
+        return [Guess(tuple(counted)) for counted in ([columns] if across else plays.with_counters(seen, columns))]
+    if _heads_a_header(seen):
+        return [Guess(tuple(Column() if column.meaning in ("bid", "score") else column for column in columns))]
+    found = plays.guesses(seen, columns) if Column("player") not in columns else []
+    cards = [at for at in placed(columns, "card", "wave") if seen.are("card", at) or plain(header[at]) in TABLE_LABELS]
+    found = found or ([] if cards and not placed(columns, "score") else scoreboards.guesses(seen, columns))
+    return found or [
+        Guess(tuple(Column() if layout([*columns]) and column.meaning != "player" else column for column in columns))
+    ]
 
 
-def _is_value(text: str) -> bool:
-    return not (is_nothing(text) or is_forgotten(text) or text.casefold() in DITTOS)
+def _holds_plays(seen: Evidence, columns: Sequence[Column]) -> bool:
+    """Whether a table with a column of names is a log. In a list of results, nobody comes twice in one game."""
+    if not placed(columns, "card", "bid"):
+        return False
+    if Column("turn") in columns or not placed(columns, "score", "winner") or len(placed(columns, "card", "bid")) > 1:
+        return True
+    whose = placed(columns, "player", "game", "game_id", "date")
+    return len({tuple(row[at] for at in whose) for row in seen.sample}) < len(seen.sample)
+
+
+def _heads_a_header(seen: Evidence) -> bool:
+    """Whether the first row below is words alone, over rows of numbers: then this row is a title."""
+    digits = [sum(any(map(str.isdigit, cell)) for cell in row) for row in seen.sample[:3]]
+    words = sum(cell.isalpha() and len(cell) > 2 for row in seen.sample[:1] for cell in row)
+    return len(digits) > 1 and digits[0] == 0 and digits[1] > 2 and words > 2 and not any(map(known, seen.header))
 
 
 def _counts(values: Sequence[str]) -> bool:
@@ -107,7 +156,7 @@ def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[S
     owners = {column.owner for column in columns}
     if "Loser" in owners and shared["winner"]:
         at = columns.index(Column("winner"))
-        columns[at] = Column("player", "Winner")
+        columns[at] = WINNER
     rival = "Opponent" in owners and {"score", "bid"} & {c.meaning for c in columns if c.owner == "Opponent"}
     twice = [at for at, column in enumerate(columns) if column == Column("player")]
     if (len(twice) > 1 and len({plain(header[at]) for at in twice}) == 1) or (rival and not shared["card"]):
@@ -129,7 +178,7 @@ def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[S
         elif plain(header[at]) == "card" and headed["card"] > 1 and owner:
             columns[at] = Column("bid", owner)
     spellings = {folded(column.owner): column.owner for column in reversed(columns)}
-    spellings |= {name[-1]: owner for name, owner in spellings.items() if re.fullmatch("player [a-d]", name)}
+    spellings |= {name[-1]: owner for name, owner in spellings.items() if re.fullmatch("player [a-h]", name)}
     columns[:] = [column._replace(owner=spellings[folded(column.owner)]) for column in columns]
 
 
@@ -142,19 +191,28 @@ def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequ
         if meaning == "player" and column.owner:
             if Column("bid", column.owner) not in columns and are_plays(below) and present & {"card", "wave"}:
                 meaning = "bid"
-            elif mostly(below) and not {Column("score", column.owner), Column("bid", column.owner)} & set(columns):
+            elif mostly(below, _SIGNED) and not {Column("score", column.owner), Column("bid", column.owner)} & set(
+                columns
+            ):
                 meaning = "score"
+        elif meaning == "winner" and column.owner and any(whole(text) not in (None, 0, 1) for text in below):
+            columns[at] = Column()
+            continue
         elif column.owner or column.turn is not None:
             continue
+        elif word == "seat" and columns.count(Column("player")) > 1 and mostly(below):
+            meaning = "seat"
+        elif word == "deck" and not present & {"card", "wave", "power"} and not mostly(below):
+            meaning = "power"
         elif meaning == "bid" and not present & {"card", "wave"} and below and not mostly(below):
-            meaning = "card"
+            meaning = "bid" if mostly(below, _WHOLE_DATE) else "card"
         elif meaning == "hand" and mostly(below):
             meaning = "round" if "turn" in present else "turn"
         elif word == "wave" and "round" not in present and below and set(below) <= {"1", "2", "3"}:
             meaning = "round"
         elif meaning == "symbols" and mostly(cards, _WHOLE_CARD):
             meaning = "choice" if word == "suit" and 3 * len(below) < len(cards) else "ignore"
-        elif meaning == "game_id" and "game" not in present:
+        elif meaning == "game_id" and not present & {"game", "title"}:
             meaning = "game"
         elif meaning in ("details", "origin") and "game_id" not in present:
             meaning = "note" if meaning == "details" else "ignore"
@@ -177,7 +235,10 @@ def _settle_rivals(header: Sequence[str], columns: list[Column], values: Sequenc
     taken: dict[Column, int] = {}
     for at in sorted(range(len(columns)), key=lambda at: (not values[at], (known(header[at]) or ("", 0))[1])):
         column = columns[at]
-        if column.meaning not in ("ignore", "symbols") and taken.setdefault(column, at) != at:
+        twins = column.meaning in ("score", "power") and header[taken.get(column, at)] == header[at]
+        if twins and column in taken:
+            continue
+        if column.meaning not in ("ignore", "symbols", "note") and taken.setdefault(column, at) != at:
             columns[at] = Column()
             if column == Column("wave"):
                 columns[at] = Column("next_wave")
@@ -188,25 +249,6 @@ def _settle_rivals(header: Sequence[str], columns: list[Column], values: Sequenc
                 columns[taken[column]], columns[at] = Column("symbols"), column
             elif no_bids and Column("player") in columns and are_plays(values[at]):
                 columns[at] = Column("bid")
-
-
-def _find_bare_names(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """With no column of names, a column headed only by a name holds that player's plays or score."""
-    if Column("player") in columns:
-        columns[:] = [Column() if column.owner and column.meaning != "symbols" else column for column in columns]
-        return
-    present = {column.meaning for column in columns if not column.owner}
-    bare = [at for at, column in enumerate(columns) if column == Column() and header[at] and not known(header[at])]
-    labels = next((values[at] for at, column in enumerate(columns) if column == Column("game")), [])
-    if present & {"card", "wave"}:
-        meaning, found = "bid", [at for at in bare if are_plays(values[at])]
-    elif "winner" in present or mostly(labels, re.compile(r"\d|^.$")):
-        meaning, found = "score", [at for at in bare if mostly(values[at], re.compile(r"^\d+([.,]\d+)?$"))]
-    else:
-        return
-    if len({column.owner for column in columns if column.meaning == meaning and column.owner}) < 2:
-        for at in found:
-            columns[at] = Column(meaning, header[at])
 
 
 def _drop_highest_bid(columns: list[Column], values: Sequence[Sequence[str]]) -> None:

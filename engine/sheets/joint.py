@@ -6,13 +6,38 @@ from collections.abc import Sequence
 
 from engine.sheets.columns import Column, are_plays
 from engine.sheets.vocabulary import known
-from engine.table.spelling import is_forgotten, is_nothing
+from engine.table.spelling import amount, is_forgotten, is_nothing, may_be_a_date
 
 # The dash comes late, since it also stands for a player who sits out.
 _MARKS = tuple(map(re.compile, ("/", r"\|", ";", ",", "&", r"(?i)\b(?:vs?\b\.?|to\b|and\b)", ":", "[-–—]", r"\s+")))
 _BRACKETED = re.compile(r"[^(\[（]*[(\[（](.*)[)\]）]")
 _SEATS = range(2, 7)
+_NAMES_APART = re.compile(r"\s*(?:\bvs?\b\.?|\bversus\b|\band\b|[&,/;+|\n]| [-–] )\s*", re.IGNORECASE)
+_SCORES_APART = re.compile(r"(?<=[\d½])\s*(?:[-–:/;|]|to|vs?\.?|, )\s*|(?<=\d) +(?=-?\d+(?: |$))")
+_NAMED_SCORE = re.compile(
+    r"([^\W\d][^,;:(=]{0,40}?)[ :=(]+([-−]?[0-9]+(?:\.[0-9]+)?)\)?(?:\s*(?:[-–,;/|]|vs?\b\.?)?\s+|[,;/|]|$)"
+)
 BIDS = Column("bids")
+
+
+def several_names(text: str) -> list[str]:
+    """The names in "Red, Blue" or "Red v Blue"; none for a single name."""
+    names = [name for name in _NAMES_APART.split(text) if name]
+    return names if len(names) > 1 else []
+
+
+def scores_in(text: str) -> list[str]:
+    """The scores in "76-64", "76,64" or "12, -3, 5"; none for a single score."""
+    for parts in (_SCORES_APART.split(text), re.split(r", ?", text)):
+        if len(parts) > 1 and all(amount(part) is not None for part in parts) and not may_be_a_date(text):
+            return parts
+    return []
+
+
+def named_scores(text: str) -> list[tuple[str, str]]:
+    """The pairs in "Red 76, Blue 64" or "Red (76) Blue (64)"."""
+    pairs = _NAMED_SCORE.findall(text[:400])
+    return pairs if len(pairs) > 1 and not _NAMED_SCORE.sub("", text[:400]) else []
 
 
 def parted(text: str, seats: int) -> list[str] | None:
@@ -30,6 +55,8 @@ def seats_in(values: Sequence[str]) -> int:
 
 
 def _plays_in(text: str) -> int:
+    if may_be_a_date(text):
+        return 2
     for seats in () if are_plays([text]) else _SEATS:
         parts = parted(text, seats) or ()
         plays = [part for part in parts if not (is_nothing(part) or is_forgotten(part))]

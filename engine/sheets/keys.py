@@ -1,11 +1,14 @@
 """Which game and round each row belongs to, where the sheet says so only when they change."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
 from engine.sheets.clutter import Aside
+from engine.sheets.margins import OPENING
 from engine.sheets.picking import column_at
 from engine.sheets.tables import Table
 from engine.table.log import ASIDE, UNWRITTEN
@@ -23,10 +26,19 @@ class Key(NamedTuple):
     date: str = ""
     rules: str = ""
     game_id: str = ""
+    version: str = ""
+    title: str = ""
 
 
 Lines = Iterable[tuple[int, list[str] | Aside]]
 Keyed = Iterator[tuple[Key, int, int, list[str] | Aside]]
+
+
+@lru_cache(maxsize=4096)
+def plain_label(text: str) -> str:
+    """ "1.", "１" and "1" are one game's label, but "01" is another's."""
+    number = re.fullmatch(r"#?([0-9]+)(?:[.,]0{0,2}|[:)])?", unicodedata.normalize("NFKC", text))
+    return number[1] if number else text
 
 
 class _Numbers(dict[str, int]):
@@ -50,18 +62,20 @@ class Keys:
 
     def __init__(self) -> None:
         self.key, self.round, self.numbers = Key(), UNWRITTEN, _Numbers()
-        self._powers: list[Aside] = []
-        """Those written above a game, until its first row shows which game that is."""
+        self._waiting: list[Aside] = []
+        """What is written above a game, until its first row shows which game that is."""
+        self._opening = True
 
     def announce(self, heading: Aside) -> None:
+        self._opening |= heading.kind in ("game", "key") or (heading.kind == "fact" and heading.cells[0] in OPENING)
         if heading.kind == "game":
             self.key, self.round = self.key._replace(game=heading.text), UNWRITTEN
         elif heading.kind == "key":
             self.key = self.key._replace(**{heading.cells[0]: heading.text})
         elif heading.kind == "round":
             self.round = self.numbers[heading.text]
-        else:
-            self._powers.append(heading)
+        elif heading.kind != "nothing":
+            self._waiting.append(heading)
 
     def keyed(self, table: Table, lines: Lines) -> Keyed:
         """Each row with its game, round and line."""
@@ -75,8 +89,10 @@ class Keys:
         for line, cells in lines:
             if isinstance(cells, Aside):
                 if cells.kind == "powers" and self.round == UNWRITTEN:
-                    self._powers.append(cells)
-                elif cells.kind in ("game", "round", "key", "power"):
+                    self._waiting.append(cells)
+                elif cells.kind in ("game", "round", "key") or (
+                    cells.kind == "fact" and (self._opening or cells.cells[0] in OPENING)
+                ):
                     self.announce(cells)
                     last = ()
                 elif (
@@ -97,9 +113,19 @@ class Keys:
                 repeats = True
             if cells[round_at] or table.exported:
                 self.round = numbers[cells[round_at]]
-            while self._powers:
-                yield self.key, ASIDE, line, self._powers.pop(0)
-            yield self.key, self.round, line, cells
+            if self._waiting:
+                yield from self._with_facts(table, line, cells)
+            else:
+                yield self.key, self.round, line, cells
+            self._opening = False
+
+    def _with_facts(self, table: Table, line: int, cells: list[str]) -> Keyed:
+        """Names are needed for the first row. The rest follows it, since that row may be what begins a new game."""
+        waiting, self._waiting = self._waiting, []
+        early = [aside for aside in waiting if table.layout == "across" or aside.cells[0] == "player"]
+        yield from ((self.key, ASIDE, line, aside) for aside in early)
+        yield self.key, self.round, line, cells
+        yield from ((self.key, ASIDE, line, aside) for aside in waiting if aside not in early)
 
     def _take_lone_cells(self, table: Table, pending: dict[str, str], cells: list[str]) -> None:
         """A game's number or date may have a row to itself. Other words alone on a row are a remark in the margin."""
@@ -116,10 +142,11 @@ class Keys:
 
     def _change_key(self, typed: Key, on_every_row: Sequence[str], exported: bool) -> None:
         """A blank repeats what is above it, unless the game before had that value written on every row."""
-        new_game = typed.game not in ("", self.key.game) and on_every_row[:1] != ("",)
-        dropped = [new_game and bool(text) for text in on_every_row] or [False] * 5
+        new_game = plain_label(typed.game) not in ("", plain_label(self.key.game)) and on_every_row[:1] != ("",)
+        dropped = [new_game and bool(text) for text in on_every_row] or [False] * len(typed)
         key = Key._make(text or ("" if drop else was) for text, was, drop in zip(typed, self.key, dropped, strict=True))
         key = typed if exported else key._replace(game_id=typed.game_id) if new_game else key
-        if key != self.key and (self.key.game or key.game == typed.game == ""):
+        same = key._replace(game=plain_label(key.game)) == self.key._replace(game=plain_label(self.key.game))
+        if not same and (self.key.game or key.game == typed.game == ""):
             self.round = UNWRITTEN
         self.key = key

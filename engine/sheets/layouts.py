@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from engine.core.errors import Place
-from engine.sheets import clutter
+from engine.sheets import clutter, joint
 from engine.sheets.across import down_the_columns
 from engine.sheets.clutter import Aside
+from engine.sheets.columns import WINNER
+from engine.sheets.filler import without_filler
 from engine.sheets.keys import Key, Keyed, Keys, Lines
 from engine.sheets.picking import column_at, owners_of, picker
 from engine.sheets.spreading import bids_share_a_cell, spread
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import TABLE_LABELS
-from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Row
-from engine.table.spelling import folded, whole
+from engine.table.log import ASIDE, DATED, TOTAL, UNWRITTEN, Row
+from engine.table.spelling import amount, folded, is_nothing, may_be_a_date, whole
 
 _MORE_THAN_A_BID = 30
 """On a row with no card and no turn, a larger number is a sum that somebody left unlabelled."""
 _NAMED_SCORE = re.compile(r"([^\W\d][^,;:\d]{0,40}?)[ :=]+([0-9]+)")
-_PAIR = re.compile(r"\s*(?:\bvs?\b\.?|\bversus\b|\band\b|[&,/;])\s*", re.IGNORECASE)
 
 
 Entry = tuple[Key, Row]
@@ -31,6 +33,8 @@ class Layouts:
         self.sheet, self._keys = sheet, Keys()
         self._numbers = self._keys.numbers
         self._names: dict[str, str] = {}
+        self.filler: list[tuple[int, str]] = []
+        """The line and the kind of each row that only looks like a result."""
         for heading in clutter.headings([sheet.sheet]):
             self._keys.announce(heading)
 
@@ -39,6 +43,8 @@ class Layouts:
             self._keys.announce(heading)
         if bids_share_a_cell(table):
             table, lines = spread(table, lines)
+        elif table.layout == "scores" and not table.exported:
+            lines = without_filler(table, lines, self.filler)
         reader = {"long": self._long, "wide": self._wide, "across": self._across, "scores": self._scores}
         return reader[str(table.layout)](table, self._keys.keyed(table, lines))
 
@@ -62,7 +68,7 @@ class Layouts:
                 if (
                     not (row.bid or row.wave)
                     and row.turn == UNWRITTEN
-                    and (row.score or row.winner or plain_names or row.power)
+                    and (row.score or row.winner or plain_names or row.power or row.fun)
                 ):
                     row = row._replace(round=ASIDE)
                 elif not row.player and row.turn == UNWRITTEN and (whole(row.bid) or 0) > _MORE_THAN_A_BID:
@@ -75,12 +81,17 @@ class Layouts:
             [(owner, picker(table, owner, owner == owners[0])) for owner in owners],
             column_at(table, "turn"),
         )
+        of_all = [
+            (meaning, at) for meaning in ("power", "score") if (at := column_at(table, meaning)) < len(table.columns)
+        ]
         for key, round_, line, cells in keyed:
             if isinstance(cells, Aside):
                 yield from ((key, row) for row in self._results(table, line, cells))
                 continue
             turn = self._numbers[cells[turn_at]]
             rows = [Row(self.sheet, line, round_, turn, *self._seated(owner, get(cells))) for owner, get in getters]
+            for meaning, at in of_all:
+                rows = _shared_out(rows, meaning, cells[at]) if cells[at] else rows
             if not (rows[0].card or rows[0].wave) and turn == UNWRITTEN:
                 if any((whole(row.bid) or 0) > _MORE_THAN_A_BID for row in rows):
                     continue
@@ -109,37 +120,55 @@ class Layouts:
         yield from ((of[0], row) for row in down_the_columns(table, block))
 
     def _scores(self, table: Table, keyed: Keyed) -> Iterator[Entry]:
-        owners = owners_of(table, "score", "player")
-        getters = [(owner, picker(table, owner, owner == owners[0])) for owner in owners] or [("", picker(table))]
-        named, both_at = (
-            {column.owner for column in table.columns if column.meaning == "player"},
-            column_at(table, "score"),
+        owners = owners_of(table, "score", "player", "winner")
+        owners.sort(
+            key=lambda owner: min(column_at(table, meaning, owner) for meaning in ("player", "score", "winner"))
         )
+        getters = [(owner, picker(table, owner, owner == owners[0])) for owner in owners] or [("", picker(table))]
+        named = owners_of(table, "player")
+        score_at, power_at, results_at = (column_at(table, meaning) for meaning in ("score", "power", "results"))
         for key, round_, line, cells in keyed:
             if isinstance(cells, Aside):
                 continue
-            rows = []
-            for owner, get in getters:
-                # The scores of one round of a game have that round as their turn.
-                row = Row(self.sheet, line, ASIDE, max(round_, UNWRITTEN) if key.game else UNWRITTEN, *get(cells))
-                if row.score or (row.power and not owners) or (owner in named and (row.player or len(owners) == 2)):
-                    rows.append(Row(*row[:4], *self._seated(owner, row[4:])))
-            if not owners and rows and len(names := _PAIR.split(rows[0].player)) > 1 and whole(rows[0].score) is None:
-                rows = [rows[0]._replace(player=name, note=rows[0].note * (name == names[0])) for name in names]
-            if len(rows) > 1 and len(scores := re.split(r"\s*(?:[-–:/;]|to|, )\s*", cells[both_at])) == len(rows):
-                rows = [row._replace(score=score) for row, score in zip(rows, scores, strict=True)]
-            elif owners and cells[both_at] and rows and not any(row.score for row in rows):
-                rows[0] = rows[0]._replace(score=cells[both_at])
-            if "Winner" in named and rows:
-                rows[0] = rows[0]._replace(winner=self._names.get("Winner", ""))
-            if any(row.score or row.winner or row.power for row in rows):
-                yield from ((key, row) for row in rows)
+            # The scores of one round of a game have that round as their turn.
+            moment = (self.sheet, line, ASIDE, max(round_, UNWRITTEN) if key.game else UNWRITTEN)
+            typed = [(owner, Row(*moment, *get(cells))) for owner, get in getters]
+            present = [(owner, row) for owner, row in typed if row.player or not is_nothing(row.score)]
+            if len(present) < 2 and (len(typed) == 2 or not named):
+                present = typed
+            rows = [Row(*moment, *self._seated(owner, row[4:])) if owner else row for owner, row in present]
+            if pairs := joint.named_scores(cells[results_at]):
+                rows = _one_each(typed[0][1], [name for name, _ in pairs])
+                rows = [row._replace(score=score) for row, (_, score) in zip(rows, pairs, strict=True)]
+            elif not owners and amount(rows[0].score) is None and (names := joint.several_names(rows[0].player)):
+                rows = _one_each(rows[0], names)
+            if len(rows) > 1:
+                rows = _shared_out(_shared_out(rows, "power", cells[power_at]), "score", cells[score_at])
+                if cells[score_at] and not any(row.score for row in rows):
+                    dated = may_be_a_date(cells[score_at])
+                    rows[0] = rows[0]._replace(score=cells[score_at], status=DATED if dated else rows[0].status)
+            if WINNER in table.columns and rows and not rows[0].winner:
+                rows[0] = rows[0]._replace(winner=typed[owners.index(WINNER.owner)][1].player)
+            if cells[results_at] or any(row.player or row.score or row.winner or row.status for _, row in typed):
+                yield from ((key, row._replace(score=row.score or cells[results_at])) for row in rows)
+
+    @staticmethod
+    def _seat(table: Table, owner: str) -> str:
+        """ "Player 2" is whoever has the second column of bids, and "red" is "Red"."""
+        bidders = owners_of(table, "bid")
+        known = {f"player {seat}": name for seat, name in enumerate(bidders, 1)} | {b.casefold(): b for b in bidders}
+        return known.get(owner.casefold(), owner)
 
     def _results(self, table: Table, line: int, aside: Aside) -> Iterator[Row]:
         """What a row that holds no play says of the game."""
         row = Row(self.sheet, line, ASIDE, UNWRITTEN)
-        if aside.kind == "power":
-            yield row._replace(player=self._names.get(aside.cells[0], aside.cells[0]), power=aside.text)
+        if aside.kind == "fact":
+            meaning, owner = aside.cells
+            if meaning == "player":
+                self._names[self._seat(table, owner)] = aside.text
+            else:
+                said: dict[str, Any] = {meaning: aside.text}
+                yield row._replace(player=self._names.get(owner := self._seat(table, owner), owner), **said)
         elif aside.kind == "result" and (pairs := _NAMED_SCORE.findall(aside.text)):
             yield from (row._replace(player=name, score=score, status=TOTAL) for name, score in pairs)
         elif aside.kind not in ("scores", "powers"):
@@ -156,3 +185,19 @@ class Layouts:
                 else:
                     status = "" if score or aside.text else TOTAL
                     yield row._replace(player=name, score=score or under_bids, status=status)
+
+
+def _one_each(row: Row, names: Sequence[str]) -> list[Row]:
+    """What is said of the whole game stays on the first player's row."""
+    return [row._replace(player=names[0], score="", power=""), *(Row(*row[:4], player=name) for name in names[1:])]
+
+
+def _shared_out(rows: list[Row], meaning: str, cell: str) -> list[Row]:
+    """A cell may hold everybody's power or score, in order."""
+    parts = joint.scores_in(cell) if meaning == "score" else joint.parted(cell, len(rows)) or []
+    if len(parts) != len(rows) or not cell:
+        return rows
+    return [
+        row._replace(score=part) if meaning == "score" else row._replace(power=part)
+        for row, part in zip(rows, parts, strict=True)
+    ]

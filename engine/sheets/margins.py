@@ -1,40 +1,66 @@
-"""What is written above a table or between its rows, about the game as a whole."""
+"""What is written above a table, below it or between its rows, about the game as a whole."""
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.sheets import dates
 from engine.sheets.clutter import Aside, headings
+from engine.sheets.columns import Column
 from engine.sheets.headers import by_words
+from engine.sheets.vocabulary import RATINGS
 
-_OF_THE_EVENING = ("date", "rules", "session")
+TITLE = "Score sheet for "
+KEYS = ("game", "date", "rules", "session", "version")
+OPENING = (*KEYS, "player", "power", "first")
+"""What is written before a game's plays. The other facts may as well follow them."""
+_SHARED = (*KEYS, "first", "minutes", "winner", "note", "status", *RATINGS)
+_OWNED = ("player", "power", "score", *RATINGS)
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?\w{0,2}\.? \w{3,9},? \d{4}|\b[^\W\d]{3,9} \d\d?\w{0,2},? \d{4}"
 )
 
 
+@lru_cache(maxsize=4096)
+def label(text: str) -> Column | None:
+    """What a cell such as "Date", "Red power:" or "Fun: 4" is the label of."""
+    name = text.partition(":")[0].strip()
+    column = by_words(name) if 2 < len(name) < 30 else Column()
+    return column if column.meaning in (_OWNED if column.owner else _SHARED) else None
+
+
 def labelled(cells: Sequence[str]) -> list[Aside]:
-    """A label and its value, in one cell or two: "Date: 14 March 2026", "Red power: earth"."""
-    filled = [cell for cell in cells if cell]
-    if not 0 < len(filled) < 3 or ":" not in filled[0]:
-        return []
-    label, _, value = " ".join(filled).partition(":")
-    column, value = by_words(label.strip()), value.strip()
-    if value and column.meaning == "power" and column.owner:
-        return [Aside("power", value, [column.owner])]
-    return [Aside("key", value, [column.meaning])] if value and column.meaning in _OF_THE_EVENING else []
+    """A row of nothing but labels, each with its value in the same cell or in the next."""
+    if cells[0].startswith(TITLE):
+        return [Aside("key", cells[0].removeprefix(TITLE), ["rules"])]
+    facts: list[tuple[Column, str]] = []
+    for cell in filter(None, cells):
+        column = label(cell)
+        is_answer = (
+            bool(facts) and facts[-1][0].meaning in ("first", "winner") and column and column.meaning == "player"
+        )
+        if facts and not facts[-1][1] and (not column or is_answer or facts[-1][0].meaning == "note"):
+            facts[-1] = facts[-1][0], cell
+        elif column:
+            facts.append((column, cell.partition(":")[2].strip()))
+        else:
+            return []
+    found = [
+        Aside("game", value) if column.meaning == "game"
+        else Aside("key", value, [column.meaning]) if column.meaning in KEYS
+        else Aside("fact", value, column[:2])
+        for column, value in facts
+        if value
+    ]  # fmt: skip
+    return found or [Aside("nothing")] * (len(facts) > 1)
 
 
 def above(cells: Sequence[str]) -> list[Aside]:
     """All that a row above a table says. A whole date in a title is the games' date."""
-    found = [*headings(cells), *labelled(cells)]
+    facts = labelled(cells)
+    if facts and (len(facts) > 1 or facts[0].kind != "game"):
+        return facts
     text = " ".join(cells).strip()[:200]
-    if (
-        not labelled(cells)
-        and sum(map(bool, cells)) < 3
-        and (day := _DATE.search(text))
-        and any(dates.readings(day[0]))
-    ):
-        starts = text.index(day[0])
-        return [*headings([text[:starts]]), Aside("key", day[0], ["date"])]
-    return found
+    if sum(map(bool, cells)) < 3 and (day := _DATE.search(text)) and any(dates.readings(day[0])):
+        return [*headings([text[: text.index(day[0])]]), Aside("key", day[0], ["date"])]
+    return headings(cells) or facts

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from engine.sheets.columns import Column
+from engine.sheets.columns import Column, placed
 from engine.sheets.tables import Table
-from engine.table.log import Row
-from engine.table.spelling import is_nothing
+from engine.sheets.vocabulary import OF_A_PLAYER, RATINGS
+from engine.table.log import UNCOUNTED, Row
+from engine.table.spelling import is_nothing, is_ticked
 
 _FIELDS = Row._fields[4:]
-_CARD, _WAVE = _FIELDS.index("card"), _FIELDS.index("wave")
+_CARD, _WAVE, _STATUS, _NOTE = map(_FIELDS.index, ("card", "wave", "status", "note"))
+_FLAGS = {"uncounted": (True, UNCOUNTED), "unfinished": (True, "unfinished"), "finished": (False, "unfinished")}
+"""Whether it is a tick or its absence that gives a game the status."""
 _UNTICKED = ("0", "n", "no", "false")
 
 
@@ -24,16 +27,20 @@ def owners_of(table: Table, *meanings: str) -> list[str]:
 
 
 def picker(table: Table, owner: str = "", first: bool = True) -> Callable[[Sequence[str]], tuple[str, ...]]:
-    """Picks a `Row`'s text out of the cells. A note that is nobody's goes on the `first` player's row."""
+    """Picks a `Row`'s text out of the cells. What is nobody's goes on the `first` player's row."""
 
     def source(meaning: str) -> int:
         own = column_at(table, meaning, owner)
-        shared = meaning not in ("player", "bid", "power", "hand", "score", "bot") and (first or meaning != "note")
+        shared = (
+            meaning not in OF_A_PLAYER or meaning == "choice" or (first and meaning in ("note", "winner", *RATINGS))
+        )
         return column_at(table, meaning) if own == len(table.columns) and shared else own
 
     get, next_wave = itemgetter(*map(source, _FIELDS)), column_at(table, "next_wave")
     symbols = [(at, column.owner) for at, column in enumerate(table.columns) if column.meaning == "symbols"]
-    if not symbols and next_wave == len(table.columns):
+    flags = [(at, *_FLAGS[table.columns[at].meaning]) for meaning in _FLAGS for at in placed(table.columns, meaning)]
+    notes = [at for at in placed(table.columns, "note") if table.columns[at].owner in (owner, "" if first else owner)]
+    if not (symbols or flags or notes[1:]) and next_wave == len(table.columns):
         return get
 
     def joined(cells: Sequence[str]) -> tuple[str, ...]:
@@ -46,6 +53,10 @@ def picker(table: Table, owner: str = "", first: bool = True) -> Callable[[Seque
         ]
         fields[_CARD] = " ".join([fields[_CARD], *shown]).strip()
         fields[_WAVE] = "; ".join(filter(None, (fields[_WAVE], cells[next_wave])))
+        for at, ticked, status in flags:
+            fields[_STATUS] = status if is_ticked(cells[at]) is ticked else fields[_STATUS]
+        if notes[1:]:
+            fields[_NOTE] = "\n".join(f"{table.header[at].rstrip(':')}: {cells[at]}" for at in notes if cells[at])
         return tuple(fields)
 
     return joined

@@ -10,7 +10,8 @@ from engine.sheets.joint import BIDS
 from engine.sheets.keys import Lines
 from engine.sheets.picking import column_at
 from engine.sheets.tables import Table
-from engine.table.log import UNPARTED
+from engine.table.log import DATED, UNPARTED
+from engine.table.spelling import may_be_a_date
 
 _SPREAD = {BIDS: "bid", Column("power"): "power", Column("score"): "score"}
 
@@ -43,13 +44,14 @@ def spread(table: Table, lines: Lines) -> tuple[Table, Lines]:
         if column == BIDS or (column in _SPREAD and any(joint.parted(text, len(names)) for text in _written(table, at)))
     }
     kept = [Column() if column.meaning == "status" else column for column in table.columns]
-    status_at = column_at(table, "status")
+    status_at, bids_at = column_at(table, "status"), table.columns.index(BIDS)
     added = [Column(meaning, name) for meaning in joined.values() for name in names]
 
     def widened(cells: Sequence[str]) -> list[str]:
         parts = [joint.parted(cells[at], len(names)) for at in joined]
         values = [value for found in parts for value in found or [""] * len(names)]
-        return [*cells[: len(kept)], *values, UNPARTED if None in parts else cells[status_at]]
+        status = DATED if may_be_a_date(cells[bids_at]) else UNPARTED if None in parts else cells[status_at]
+        return [*cells[: len(kept)], *values, status]
 
     def rows() -> Iterator[tuple[int, list[str] | Aside]]:
         for line, cells in lines:

@@ -1,18 +1,21 @@
 """Finding the tables in a sheet, and clearing their rows of clutter."""
 
 import json
+import unicodedata
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
-from engine.sheets import clutter, csv_safety, limits, margins
+from engine.core.words import listed, quoted
+from engine.sheets import clutter, csv_safety, limits, margins, unfolding
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.clutter import Aside
-from engine.sheets.columns import Column, Layout, layout
-from engine.sheets.headers import read_header
+from engine.sheets.columns import Column, Guess, Layout, layout, placed
+from engine.sheets.headers import guesses
+from engine.sheets.hints import Hints
 from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.table.spelling import whole
 
@@ -27,7 +30,10 @@ _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 
 @dataclass(frozen=True)
 class Table:
-    """`place` is its header's. `layout` is None for the likeliest table of a sheet that has none with games."""
+    """`place` is its header's. `layout` is None for the likeliest table of a sheet that has none with games.
+
+    `rivals` are other readings that fit as well as `columns`, and a `doubt` says why this one has to be confirmed.
+    """
 
     place: Place
     header: tuple[str, ...]
@@ -35,6 +41,20 @@ class Table:
     layout: Layout | None
     sample: tuple[Sequence[str], ...]
     remembered: bool = False
+    rivals: tuple[tuple[Column, ...], ...] = ()
+    doubt: str = ""
+    guesses: tuple[Guess, ...] = ()
+    """All the readings that its cells allow, until they have been tried."""
+
+    @property
+    def settled(self) -> bool:
+        return not (self.rivals or self.doubt)
+
+    def reading(self, columns: Sequence[Column]) -> str:
+        """Who plays, and for what, if the columns mean this."""
+        players = listed(dict.fromkeys(c.owner for c in columns if c.meaning in ("bid", "score") and c.owner))
+        prizes = [f" for the cards under {quoted(self.header[at])}" for at in placed(columns, "card")]
+        return f"{players} play{''.join(prizes)}"
 
     @cached_property
     def signature(self) -> str:
@@ -57,26 +77,29 @@ class _Tidy(dict[str, str]):
         self.place, self.line = place, 0
         self.words: set[str] = set()
         self.suspects: set[str] = set()
+        self.labels: set[str] = set()
 
     def __missing__(self, raw: str) -> str:
         if len(raw) > limits.MOST_LETTERS:
             raise limits.too_long(self.place._replace(line=self.line))
-        text = self[raw] = raw.replace("\0", "").strip().strip(_INVISIBLE).strip()
+        text = self[raw] = unicodedata.normalize("NFC", raw.replace("\0", "").strip().strip(_INVISIBLE).strip())
         if text and len(text) < 60 and not text.isdigit():
             if known(text):
                 self.words.add(text)
             if clutter.could_be_clutter(text):
                 self.suspects.add(text)
+            if text[0].isalpha() and margins.label(text):
+                self.labels.add(text)
         return text
 
 
 class Reader:
     """Goes through a sheet once: `next_table`, then its `rows`, and so on."""
 
-    def __init__(self, sheet: Sheet, meanings: Meanings) -> None:
-        self.sheet, self.meanings = sheet, meanings
+    def __init__(self, sheet: Sheet, meanings: Meanings, hints: Hints) -> None:
+        self.sheet, self.meanings, self.hints = sheet, meanings, hints
         self._tidy = _Tidy(sheet.place)
-        self._source, self._ahead = self._tidied(), deque[Line]()
+        self._source, self._ahead = unfolding.unfolded(self._tidied()), deque[Line]()
         self._found: tuple[Table, int] | None = None
         self._tries = 0
         self.headings: list[Aside] = []
@@ -120,14 +143,17 @@ class Reader:
         if self.likeliest and not wordy and signature(_trimmed(top)) not in self.meanings:
             # Names alone may stand over a row of words.
             next_row = self._peek(2)[-1][1]
-            if "" not in top or self._tidy.words.isdisjoint(next_row):
+            over_numbers = len(_trimmed(top)) > 2 and not _has_values(top) and _has_values(next_row)
+            if not over_numbers and ("" not in top or self._tidy.words.isdisjoint(next_row)):
                 return None
         below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
+        if below and self._is_a_row_of_facts(top, below[0]):
+            return None
         if (bare := _turns_unheaded(top)) and (table := self._table(number, bare, [top, *below])).layout == "across":
             return table, 0
         stacked = below and not self._tidy.words.isdisjoint([*top, *below[0]]) and _stacked(top, below[0])
         numbered = bool(below) and _has_values(below[0], across=False)
-        if stacked and not numbered and len(set(filter(None, below[0]))) < sum(map(bool, below[0])):
+        if stacked and not numbered and _divides(top, below[0]):
             table = self._table(number, stacked, below[1:])
             if table.layout and _is_even(table.columns):
                 return table, 2
@@ -145,6 +171,13 @@ class Reader:
             self.likeliest = replace(table, layout=None)
         return None
 
+    def _is_a_row_of_facts(self, cells: Sequence[str], below: Sequence[str]) -> bool:
+        """A header may look like labels with their values, but has the table's rows below it."""
+        facts = margins.labelled(cells)
+        typed = any(fact.text[:1].isdigit() for fact in facts) or any(":" in cell for cell in cells)
+        heads = any(map(known, below)) and not any(map(str.isdigit, below))
+        return bool(facts) and (typed or (heads and facts[0].kind != "nothing") or bool(margins.above(below)))
+
     def _is_wordy(self, cells: Sequence[str]) -> bool:
         """Whether a row is plainly the header of another table."""
         return len(self._tidy.words.intersection(cells)) > 2 and not _has_values(cells)
@@ -154,11 +187,16 @@ class Reader:
         sample = tuple((cells + [""] * len(header))[: len(header)] for cells in below)
         sample = tuple(cells for cells in sample if any(cells) and not clutter.is_rule(cells) and cells != list(header))
         set_by_user = self.meanings.get(signature(header))
-        columns = tuple(
-            set_by_user or read_header(header, [cells for cells in sample if not clutter.stands_apart(cells)])
-        )
-        place = self.sheet.place._replace(line=number)
-        return Table(place, tuple(header), columns, layout(columns), sample, set_by_user is not None)
+        examples = [cells for cells in sample if not (clutter.stands_apart(cells) or self._says_facts(cells))]
+        found = [Guess(tuple(set_by_user))] if set_by_user else guesses(header, examples, self.hints)
+        (columns, doubt), place = found[0], self.sheet.place._replace(line=number)
+        known_before = set_by_user is not None
+        return Table(place, tuple(header), columns, layout(columns), sample, known_before, (), doubt, tuple(found))
+
+    def _says_facts(self, cells: Sequence[str]) -> bool:
+        """Under a column of names, "Player 1" is a name and no label."""
+        first = next(filter(None, cells))
+        return first in self._tidy.labels and not first[-1].isdigit() and bool(margins.labelled(cells))
 
     def rows(self, table: Table) -> Iterator[tuple[int, list[str] | Aside]]:
         """The rows up to the next header, each with one empty cell more than the table has columns."""
@@ -167,9 +205,14 @@ class Reader:
         runs_over = bool(self.sheet.separator) and table.columns[-1].meaning == "note"
         # Some header words are values too: "mana" is also a rule set.
         words, values = self._tidy.words, set[str]()
-        defused = plain and bool(self.sheet.separator)
+        defused, labels = plain and bool(self.sheet.separator), self._tidy.labels
+        named = table.columns[0].meaning in ("player", "winner", "note", "first")
         while line := (ahead.popleft() if ahead else next(source, None)):
             number, cells = line
+            facts = cells[0] in labels and not (plain or named) and self._says_facts(cells) and margins.above(cells)
+            if facts and (facts[0].kind != "nothing" or table.layout != "scores"):
+                yield from ((number, aside) for aside in facts)
+                continue
             if len(cells) != width:
                 if runs_over and len(cells) > width:
                     cells[width - 1] = f"{self.sheet.separator} ".join(filter(None, cells[width - 1 :]))
@@ -184,7 +227,8 @@ class Reader:
             ):
                 return
             elif not suspects.isdisjoint(cells) or cells.count("") > width - 2:
-                asides = margins.labelled(cells) or clutter.asides(cells, table.columns)
+                spoken = ":" in "".join(cells) or cells[0].startswith(margins.TITLE)
+                asides = (spoken and margins.labelled(cells)) or clutter.asides(cells, table.columns)
                 if asides and asides[0].kind == "game":
                     asides = margins.above(cells) or asides
                 if asides:
@@ -253,6 +297,12 @@ def _stacked(top: Sequence[str], bottom: Sequence[str]) -> list[str] | None:
         under if under.isdigit() and not both.casefold().startswith("round") else both
         for both, under in zip(joined, bottom, strict=True)
     ]
+
+
+def _divides(top: Sequence[str], bottom: Sequence[str]) -> bool:
+    """Whether a row repeats itself as the lower half of a header does, and not as a winner's name does."""
+    under_a_gap = any(cell and not over for over, cell in zip_longest(top, bottom))
+    return len(set(filter(None, bottom))) < sum(map(bool, bottom)) and (under_a_gap or all(map(known, bottom[-2:])))
 
 
 def _is_even(columns: Sequence[Column]) -> bool:

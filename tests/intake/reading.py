@@ -2,15 +2,21 @@
 
 from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
-from engine.intake.refereeing import Referee
+from engine.intake.refereeing import understood
 from engine.sheets.cells import read_sheets
-from engine.sheets.drafts import gather
+
+
+def read(content, **choices):
+    choices, content = Choices(**choices), content.encode() if isinstance(content, str) else content
+    return understood(read_sheets("friday.csv", content, choices.encoding), Rulebook(), choices)
 
 
 def verdicts(content, **choices):
-    choices, content = Choices(**choices), content.encode() if isinstance(content, str) else content
-    sheets = [sheet.fixed(choices.fixes) for sheet in read_sheets("friday.csv", content, choices.encoding)]
-    return list(Referee(Rulebook(), choices, gather(sheets, choices.meanings).drafts).verdicts())
+    return list(read(content, **choices)[1].verdicts())
+
+
+def remarks(content, **choices):
+    return "\n".join(map(str, read(content, **choices)[0].remarks))
 
 
 def records(content, **choices):

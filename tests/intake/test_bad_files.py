@@ -79,7 +79,8 @@ REFUSALS = {
 )
 def test_a_file_that_is_no_sheet_gets_a_plain_message(message, make, store):
     done = import_bytes(store, "file", make())
-    assert (done.imported, done.refused) == (0, 1) and message in done.problems[0].message
+    [problem] = done.problems
+    assert done.refused and not done.imported and message in problem.message
 
 
 def judge(content):

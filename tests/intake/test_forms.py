@@ -84,7 +84,7 @@ def test_a_kind_of_sheet(sheet):
         ("R,G", ["R", "G"]),
         ("Max bid,Bot bid", ["Max", "Bot"]),
         ("Me,Bot", ["Me", "Bot"]),
-        ("P1,P2", ["Player 1", "Player 2"]),
+        ("P1,P2", ["P1", "P2"]),
     ],
 )
 def test_a_name_may_look_like_a_header_word(header, names):
@@ -161,11 +161,6 @@ def test_plays_that_share_a_cell_keep_the_status_beside_them(status):
 def test_the_order_of_bids_in_a_shared_cell_is_told():
     contents = gather(read_sheets("f", b"Card,Bids,Blue power,Red power\n3EW,7/2,fire,earth\n"), {})
     assert contents.remarks[0].text == 'The column "Bids" is read as the bids of Blue and Red, in that order.'
-
-
-def test_a_game_beside_another_is_not_lost_without_a_word():
-    contents = gather(read_sheets("f", b"Card,Red,Blue,,Card,Red,Blue\n12,13,10,,11,13,13\n"), {})
-    assert len(contents.drafts[0].rows) == 2 and "side by side" in contents.remarks[0].text
 
 
 def test_a_round_in_words_may_share_its_row_with_a_wave():

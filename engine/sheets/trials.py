@@ -1,0 +1,60 @@
+"""Trying a table's readings against the referee."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.core.errors import FacedownError
+from engine.core.rules import Rules
+from engine.games.register import game_of
+from engine.sheets.columns import Guess, layout, placed
+from engine.sheets.hints import Hints
+from engine.sheets.tables import Table
+from engine.table.log import Row
+
+_MOST_TRIED = 12
+
+
+def tried(table: Table, games_of: Callable[[Table], list[list[Row]]], hints: Hints) -> Table:
+    """The table under the reading that fits its first rows best, with any other that fits as well as a rival."""
+    if len(table.guesses) < 2:
+        return table
+    best = list(table.guesses)
+    if table.layout != "scores" and not hints.unrefereed:
+        fits = {guess: _fit(games_of(_under(table, guess)), hints) for guess in table.guesses[:_MOST_TRIED]}
+        best = [guess for guess, fit in fits.items() if fit == max(fits.values())]
+        if not fits[best[0]][0]:
+            # A slip in the sheet is no reason for another reading, unless that gets much further.
+            furthest = max(share for _, _, share in fits.values())
+            best = [guess for guess, (_, _, share) in fits.items() if share > furthest - 0.25]
+    parties = {_parties(guess): guess for guess in reversed(best)}
+    rivals = [guess.columns for key, guess in reversed(parties.items()) if key != _parties(best[0])]
+    return replace(_under(table, best[0]), rivals=tuple(rivals))
+
+
+def _under(table: Table, guess: Guess) -> Table:
+    return replace(table, columns=guess.columns, layout=layout(guess.columns), doubt=guess.doubt, guesses=())
+
+
+def _parties(guess: Guess) -> tuple[tuple[int, ...], ...]:
+    """Readings differ enough to ask about only in who plays, and for what."""
+    return tuple(tuple(placed(guess.columns, meaning)) for meaning in ("card", "bid", "score"))
+
+
+def _fit(games: Sequence[list[Row]], hints: Hints) -> tuple[bool, int, float]:
+    """Under the best rule set: whether all is legal, how few games are left unfinished, and the share that is legal."""
+    return max(_fit_under(rules, games) for rules in hints.refereed)
+
+
+def _fit_under(rules: Rules, games: Sequence[list[Row]]) -> tuple[bool, int, float]:
+    sheet, legal, unfinished, good = game_of(rules).sheet, bool(games), 0, 0
+    for rows in [part for game in games for part in sheet.games_in(rules, game)]:
+        try:
+            replay = sheet.begin(rules, "", rows)
+            sheet.read(replay)
+        except FacedownError as error:
+            legal = False
+            good += sum(row.line < error.place.line for row in rows) if error.place else 0
+        else:
+            good += len(rows)
+            unfinished += not replay.state.outcome().finished or replay.doubt is not None
+    return legal, -unfinished * legal, good / (sum(map(len, games)) or 1)
