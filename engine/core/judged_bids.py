@@ -12,8 +12,8 @@ from engine.core.words import number
 LAST_BIDS = 7
 """How much of each round is reviewed unless the whole is asked for."""
 HINDSIGHT = (
-    "This is hindsight. Best play knows both powers and which cards are in the pile, though not their order, and it "
-    "plays for the widest margin, not for the win."
+    "This is hindsight. Best play knows everything but the order of the cards in the pile, and it plays for the "
+    "widest margin, not for the win."
 )
 
 Progress = Callable[[float], None]
