@@ -52,6 +52,14 @@ def simulate(
     threads: Annotated[
         int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core. It changes no result.")
     ] = None,
+    like: Annotated[
+        str | None,
+        typer.Option(
+            metavar="R",
+            help="The rule set whose stored games the table bot learns from. Default: the one that is simulated, and "
+            "those that it extends.",
+        ),
+    ] = None,
     what_if: Annotated[
         str | None, _ask("--what-if", "Try other values of a key, such as tie=discard,split.", "KEY=VALUES")
     ] = None,

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from engine.core.choosing import AS_PEOPLE, TABLE_BOT, Weights, drawn, named
 from engine.core.errors import FacedownError
 from engine.core.facts import Columns, Facts, Standing
 from engine.core.record import Record
@@ -101,6 +102,10 @@ class Game(ABC, Generic[R, S]):
         return None
 
     @property
+    def imitation(self) -> parts.Imitation | None:
+        return None
+
+    @property
     def adjustments(self) -> Adjustments[R] | None:
         return None
 
@@ -121,9 +126,14 @@ class Game(ABC, Generic[R, S]):
 
         return [*self.own_measures(rules), *COMMON]
 
-    def bot(self, name: str) -> Bot:
+    def bot(self, name: str, weights: Weights = ()) -> Bot:
+        """One of `bots`, or the table bot with these weights."""
+        if name == TABLE_BOT and (part := self.imitation):
+            by_name = named(part.PRIORS, weights)
+            return Bot(AS_PEOPLE, lambda view, rng: view.options[drawn(part.features(view), by_name, rng)])
         if name not in self.bots:
-            hint = did_you_mean(name, self.bots) or f" Choose {listed(self.bots, 'or')}."
+            known = [*self.bots, *([TABLE_BOT] if self.imitation else [])]
+            hint = did_you_mean(name, known) or f" Choose {listed(known, 'or')}."
             raise FacedownError(f"There is no bot called {quoted(name)} for {self.title}.{hint}")
         return self.bots[name]
 

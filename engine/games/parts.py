@@ -4,12 +4,14 @@ Only type checkers import this file.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from random import Random
 from typing import Any, Protocol, TypeVar
 
 import polars as pl
 
 from engine.answers.findings import Finding
 from engine.answers.sections import Question, Section
+from engine.core.choosing import Features, Move, Prior, Stint
 from engine.core.errors import FacedownError
 from engine.core.facts import Judged
 from engine.core.judged_bids import Effort, Progress, RoundReview
@@ -99,6 +101,20 @@ class Findings(Protocol[R]):
 
 class PowerInference(Protocol):
     def in_game(self, source: Source, game_id: int, turn: int) -> Section | None: ...
+
+
+class Imitation(Protocol):
+    """What the table bot sees in each of a view's options, and how one seat's moves in a game fall into stints.
+
+    No feature may depend on a rule set's size or names: the weights are carried over to other rules.
+    """
+
+    @property
+    def PRIORS(self) -> Mapping[str, Prior]: ...
+    def features(self, view: Any) -> Sequence[Features]: ...
+    def stints(
+        self, record: Record, seat: Seat, moves: Sequence[Move], guesses: int, rng: Random
+    ) -> Iterator[Stint]: ...
 
 
 class CompiledGames(Protocol):

@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 
 import loky
 
+from engine.core.choosing import TABLE_BOT, Weights
 from engine.core.errors import FacedownError
 from engine.core.words import count
 from engine.games.register import game_of, simulator_of
@@ -70,6 +71,8 @@ def _check_match(match: Match) -> None:
     rules, given = match.rules, len(match.bots)
     for name in match.bots:
         game_of(rules).bot(name)
+    if TABLE_BOT in match.bots and not match.weights:
+        raise FacedownError("The table bot learns from people's moves, and has none to go by. Choose another bot.")
     if given != rules.seats:
         example = ",".join((match.bots or ("random",))[seat % max(given, 1)] for seat in range(rules.seats))
         raise FacedownError(
@@ -82,7 +85,8 @@ def _check_match(match: Match) -> None:
 class Bench:
     """Plays `games` of each match, or with `seconds` as many of them as fit in that time.
 
-    `watch` is told the progress a few times a second. To stop the run, it raises.
+    `watch` is told the progress a few times a second. To stop the run, it raises. `weights` are for the table bot in a
+    match that has none of its own.
     """
 
     games: int
@@ -90,11 +94,13 @@ class Bench:
     seconds: float | None = None
     threads: int | None = None
     watch: Callable[[Progress], object] | None = None
+    weights: Weights = ()
 
     def play(self, matches: Sequence[Match]) -> list[Totals]:
         """The totals of each match. One that is asked for twice is played once."""
         if not 1 <= self.games <= MOST_GAMES:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
+        matches = [match.like(match.weights or self.weights) for match in matches]
         for match in matches:
             _check_match(match)
         run = _BenchRun(self, matches)
@@ -114,8 +120,9 @@ class Bench:
 
 class _BenchRun:
     def __init__(self, bench: Bench, asked: Sequence[Match]) -> None:
-        matches = list(dict.fromkeys(asked))
-        self.bench, self.matches, self.places = bench, matches, [matches.index(match) for match in asked]
+        places: dict[Match, int] = {}
+        self.places = [places.setdefault(match, len(places)) for match in asked]
+        self.bench, self.matches = bench, (matches := list(places))
         self.threads = bench.threads or cores()
         self.pool = ThreadPoolExecutor(self.threads, "lab")
         self.workers: loky.ProcessPoolExecutor | None = None

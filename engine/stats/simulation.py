@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from engine.core.choosing import TABLE_BOT, Weights
 from engine.core.facts import Closeness, margin
 from engine.core.referee import Outcome, Seat, Step
 from engine.core.rules import Rules
@@ -19,12 +20,14 @@ class Match(NamedTuple):
 
     `observe` counts something else than the usual pairs, from a game's steps and last position. It must be a function
     at the top of a module, since it is sent to other processes. `most` is a number of games that is plenty.
+    `weights` are the table bot's.
     """
 
     rules: Rules
     bots: tuple[str, ...]
     observe: Callable[[list[Step], Any], Pairs] | None = None
     most: int | None = None
+    weights: Weights = ()
 
     @classmethod
     def among(cls, rules: Rules, bot: str) -> "Match":
@@ -38,6 +41,9 @@ class Match(NamedTuple):
 
     def observed(self, observe: Callable[[list[Step], Any], Pairs], most: int | None = None) -> "Match":
         return self._replace(observe=observe, most=most)
+
+    def like(self, weights: Weights) -> "Match":
+        return self._replace(weights=weights) if TABLE_BOT in self.bots else self
 
     def stream(self, seed: int, chunk: int) -> str:
         """What seeds one chunk of games. It leaves the rules out, so a key that changes nothing moves nothing."""

@@ -11,6 +11,7 @@ from engine.core.errors import RulesError
 from engine.games.waves import WAVES
 from engine.games.waves.lab import simulation
 from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_EFFECTS, COMPILED_KEYS, COMPILED_TIE_BREAKS
+from engine.games.waves.play.imitation import PRIORS
 from engine.games.waves.rules.cards import MODIFIERS, WAVE_NAMES
 from engine.games.waves.rules.effects import EFFECTS, Flip
 from engine.games.waves.rules.keys import WavesRules
@@ -32,6 +33,9 @@ class Luck:
     def choice(self, options):
         return options[self.bits * len(options) >> 32]
 
+    def random(self):
+        return self.bits / 2**32
+
 
 def refereed(rules, bots, traced):
     state = WAVES.start(rules)
@@ -39,15 +43,17 @@ def refereed(rules, bots, traced):
         need = state.need()
         assert (*step[:3], tuple(step.values)) == need[:4]
         if not need.chance:
-            assert step.values == {s: WAVES.bot(bots[s]).choose(state.view(s), Luck(luck[s])) for s in need.seats}
+            assert step.values == {s: bots[s].choose(state.view(s), Luck(luck[s])) for s in need.seats}
         state = state.apply(step)
     assert state.need() is None
     return simulation.pairs(traced.steps, state)
 
 
 def check(rules, bots, games):
-    kernel = simulation.kernel(Match(rules, bots))
-    wanted = Totals.of(refereed(rules, bots, traced) for traced in kernel.trace("test", games))
+    rng = Random(rules.signature)
+    weights = tuple(rng.gauss(0, 0.6) for _ in PRIORS)
+    kernel, plain = simulation.kernel(Match(rules, bots).like(weights)), [WAVES.bot(bot, weights) for bot in bots]
+    wanted = Totals.of(refereed(rules, plain, traced) for traced in kernel.trace("test", games))
     found = kernel.play("test", games)
     assert {k: astuple(t) for k, t in found.tallies.items()} == {k: astuple(t) for k, t in wanted.tallies.items()}
     assert (found.games, found.highest) == (games, wanted.highest)
@@ -88,14 +94,14 @@ def odd_rules(rng):
         return odd_rules(rng)
 
 
-@pytest.mark.parametrize("bots", [("tactician", "staller"), ("greedy", "random")])
+@pytest.mark.parametrize("bots", [("tactician", "staller"), ("greedy", "random"), ("table", "table")])
 def test_the_built_in_rules_are_played_as_the_plain_bots_play_them(bots):
     check(PLAIN, bots, 60)
 
 
 def test_odd_rule_sets_are_played_as_the_referee_plays_them():
     rng = Random(1)
-    for bots in [*product(COMPILED_BOTS, repeat=2)] * 10:
+    for bots in [*product(COMPILED_BOTS, repeat=2)] * 7:
         check(odd_rules(rng), bots, 4)
 
 

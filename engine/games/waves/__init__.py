@@ -66,6 +66,12 @@ class Waves(Game[WavesRules, WavesState]):
         return simulation
 
     @property
+    def imitation(self) -> parts.Imitation:
+        from engine.games.waves.play import imitation
+
+        return imitation
+
+    @property
     def adjustments(self) -> Adjustments[WavesRules]:
         from engine.games.waves.lab import adjustments
 

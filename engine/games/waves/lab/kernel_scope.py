@@ -2,7 +2,7 @@
 
 from engine.games.waves.rules.keys import WavesRules
 
-COMPILED_BOTS = ("random", "greedy", "tactician", "staller")
+COMPILED_BOTS = ("random", "greedy", "tactician", "staller", "table")
 COMPILED_KEYS = (
     "rounds", "hand_size", "modifier_cards", "reshuffle", "counts", "after_stop", "modifiers", "clash", "nobody", "win",
     "waves", "markers", "tie_break", "max_plays", "keep_hand", "loser_draws", "modifier",

@@ -24,7 +24,7 @@ class _Chances(NamedTuple):
     better: str | None
 
 
-class _Seated:
+class Seated:
     """What a bot makes of its view."""
 
     def __init__(self, view: WavesView) -> None:
@@ -112,7 +112,7 @@ def random(view: WavesView, rng: Random) -> Any:
 
 
 def greedy(view: WavesView, rng: Random) -> Any:
-    me = _Seated(view)
+    me = Seated(view)
     if view.resolving:
         return me.name(view.resolving)
     chances = me.chances(me.board, me.plays)
@@ -120,7 +120,7 @@ def greedy(view: WavesView, rng: Random) -> Any:
 
 
 def tactician(view: WavesView, rng: Random) -> Any:
-    me = _Seated(view)
+    me = Seated(view)
     if view.resolving:
         return me.name(view.resolving)
     edge, _, _, better = me.chances(me.board, me.plays)

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from engine.core.choosing import Weights
 from engine.core.referee import TABLE, Seat, Step
 from engine.games.waves.lab.kernel import layout as k
 from engine.games.waves.lab.kernel.playing import play
@@ -25,14 +26,14 @@ class TracedWaves(NamedTuple):
 class WavesKernel:
     """Plays one match. Making the first one compiles the code, or loads it. Threads may share it."""
 
-    def __init__(self, rules: WavesRules, bots: tuple[str, ...]) -> None:
-        self.rules, self.bots = rules, bots
+    def __init__(self, rules: WavesRules, bots: tuple[str, ...], weights: Weights) -> None:
+        self.rules, self.bots, self.weights = rules, bots, weights
         self.chunk = _CHUNK_CARDS // (2 * rules.hand_size * rules.rounds + 20)
         """A number of games that takes a small part of a second."""
         self.play("", 0)
 
     def _tables(self, stream: str) -> k.Tables:
-        tables = k.tables_for(self.rules, self.bots)
+        tables = k.tables_for(self.rules, self.bots, self.weights)
         tables["seed"] = int.from_bytes(hashlib.blake2b(stream.encode(), digest_size=8).digest())
         return tables
 

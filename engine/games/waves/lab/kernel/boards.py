@@ -50,10 +50,9 @@ def best_rank(t: Tables, wave: int, cards: int) -> int:
     """The best that meets a wave is the lowest or the highest that does."""
     met = cards & t.meets[wave]
     best: int = max(t.rank[wave, trailing_zeros(met | 1 << k.NO_CARD) & 63], t.rank[wave, ~leading_zeros(met | 1) & 63])
-    if t.nearest and not met:
-        while cards:
-            best = max(best, t.rank[wave, trailing_zeros(cards) & 63])
-            cards &= cards - 1
+    cards &= t.near & ((met - 1) >> 63)  # None unless it comes to the nearest. A branch here would be guessed wrong.
+    while cards:
+        best, cards = max(best, t.rank[wave, trailing_zeros(cards) & 63]), cards & (cards - 1)
     return best
 
 

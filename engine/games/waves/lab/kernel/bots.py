@@ -12,7 +12,7 @@ from engine.games.waves.lab.kernel.layout import Tables, variable
 from engine.games.waves.play.bots import KEPT_BACK
 from engine.games.waves.rules.scoring import MET
 
-_EDGE = 1 << 11
+EDGE = 1 << 11
 """Above any strength, so that one number ranks outcomes by their edge and then by their strength."""
 assert KEPT_BACK == 2
 
@@ -22,7 +22,7 @@ def chances(t: Tables, seat: int, board: int, plays: int) -> tuple[int, int, int
     """The edge, the strength of the bot's entry, and the rank of a card that improves on it, or 0."""
     wave, top = board & 255, (board >> k.MINE) & 127
     mine, theirs = strength(t, wave, top), strength(t, wave, (board >> k.THEIRS) & 127)
-    cards = t.has[seat] & k.NUMBER_CARDS if plays > 0 else 0
+    cards = t.has[seat] & k.NUMBER_CARDS & -min(plays, 1)
     adds = t.adds[wave]
     if adds:
         cards &= t.meets[wave]
@@ -52,15 +52,15 @@ def foreseen(t: Tables, seat: int, kind: int, at: int, board: int, plays: int) -
                 choices |= (((cards & t.cards_of[effect, choice]) != 0) | (cards == 0)) << choice
             break
         board, at = applied(t, effect, board, variable(0)), at + 1
-    best, chosen = -_EDGE * _EDGE * _EDGE, 0
+    best, chosen = -EDGE * EDGE * EDGE, 0
     while choices:
         choice, after, then = trailing_zeros(choices) & 15, board, at
         choices &= choices - 1
         while t.does[kind, then] > k.REDRAW:
             after, then = applied(t, variable(t.does[kind, then]), after, choice), then + 1
         edge, mine, _ = chances(t, seat, after, plays)
-        if edge * _EDGE + mine > best:
-            best, chosen = edge * _EDGE + mine, choice
+        if edge * EDGE + mine > best:
+            best, chosen = edge * EDGE + mine, choice
     return best, chosen
 
 
@@ -70,7 +70,7 @@ def winning(t: Tables, seat: int, board: int, kinds: int, plays: int) -> int:
     kinds &= ~t.gambles
     while kinds:
         kind: int = ~leading_zeros(kinds) & 63
-        if foreseen(t, seat, kind, variable(0), board, plays - 1)[0] >= _EDGE:
+        if foreseen(t, seat, kind, variable(0), board, plays - 1)[0] >= EDGE:
             return kind
         kinds ^= 1 << kind
     return k.STOP
@@ -83,13 +83,23 @@ def last_of(cards: int) -> int:
 
 
 @inner
-def by_rank(t: Tables, seat: int, wave: int, cards: int, good_enough: int, way: int) -> int:
-    """The first in the hand of the highest of some cards, or with a `way` of -1 of the lowest."""
-    live, best, chosen = t.live[seat], -2 * _EDGE, 0
-    while live and best < good_enough:
+def first_of(t: Tables, seat: int, cards: int) -> int:
+    """In the order of the hand."""
+    places = 0
+    while cards:
+        places, cards = places | t.places[seat, trailing_zeros(cards) & 63], cards & (cards - 1)
+    first: int = t.hand[seat, trailing_zeros(places) & 63]
+    return first
+
+
+@inner
+def weakest(t: Tables, seat: int, wave: int) -> int:
+    """The first number card in the hand of those with the least strength."""
+    live, least, chosen = t.live[seat], EDGE, 0
+    while live and least:
         card = t.hand[seat, trailing_zeros(live) & 63] & 63
-        rank = way * t.rank[wave, card] if (cards >> card) & 1 else -2 * _EDGE
-        best, chosen, live = max(best, rank), card if rank > best else chosen, live & (live - 1)
+        rank = t.rank[wave, card] if card < k.MODIFIER else EDGE
+        least, chosen, live = min(least, rank), card if rank < least else chosen, live & (live - 1)
     return chosen
 
 
@@ -118,7 +128,7 @@ def card_for(t: Tables, seat: int) -> int:
         return any_of(t, seat, has | (1 - t.must_play) << k.STOP)
     beyond_one = numbers & (numbers - 1)
     if bot == k.STALLER and rival_in and beyond_one & (beyond_one - 1) and plays > KEPT_BACK and not t.adds[wave]:
-        return by_rank(t, seat, wave, numbers, variable(0), variable(-1))
+        return weakest(t, seat, wave)
     edge, mine, better = chances(t, seat, board, plays)
     held = (has ^ numbers) & ~t.instant
     free = held & t.unblocking if board & k.PREVENTED else held
@@ -137,7 +147,7 @@ def card_for(t: Tables, seat: int) -> int:
     if card:
         return card
     if better:
-        return by_rank(t, seat, wave, numbers, better, variable(1))
+        return first_of(t, seat, numbers & t.of_rank[wave, better & 63])
     return any_of(t, seat, numbers or has) if t.must_play else k.STOP
 
 

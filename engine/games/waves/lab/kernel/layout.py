@@ -1,17 +1,20 @@
 """The memory that the kernel works in: the rules as tables, which the referee's own code fills, and one game."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 import numpy as np
 
+from engine.core.choosing import Weights, named
 from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_EFFECTS, COMPILED_TIE_BREAKS
+from engine.games.waves.play import imitation
 from engine.games.waves.rules import cards, scoring
 from engine.games.waves.rules.effects import EFFECTS, Board
 from engine.games.waves.rules.keys import MOST_EFFECTS, MOST_OWN, MOST_WAVES, WavesRules
 
-RANDOM, GREEDY, TACTICIAN, STALLER = range(4)
+RANDOM, GREEDY, TACTICIAN, STALLER, TABLE = range(5)
+PURPOSES = (*imitation.PURPOSES, *imitation.NAMINGS)
 REDRAW, PREVENT, LIFT, KNOCK_OUT, SWAP = range(5)
 END = -1
 """Follows a card's last effect."""
@@ -23,6 +26,7 @@ STOP, MODIFIER = 0, len(CARDS)
 """The kinds of modifier are numbered on from `MODIFIER`, in the order of `rules.kinds`."""
 NUMBER_CARDS = 2**MODIFIER - 2
 NO_CARD = 62
+assert 10 < scoring.MET & 63 < 54
 assert MODIFIER + len(cards.MODIFIERS) + MOST_OWN <= NO_CARD
 
 WAVES = tuple(dict.fromkeys(wave._replace(suit=suit) for suit in (None, *cards.SUITS) for wave in cards.EVERY_WAVE))
@@ -50,6 +54,7 @@ TALLIES = (
 _BY_WAVE: dict[str, Any] = {
     "meets": ("i8", len(WAVES)),  # the cards that qualify
     "rank": ("i2", (len(WAVES), 64)),  # each card's strength
+    "of_rank": ("i8", (len(WAVES), 64)),  # the cards with a strength, by its last six bits
     "adds": ("i1", len(WAVES)),  # 1 for a highest sum, -1 for a lowest, else 0
     "suit_shift": ("i1", len(WAVES)),  # where its total is in `totals`
     "numbered": ("i1", len(WAVES)),
@@ -64,11 +69,14 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("reshuffle", "keep_hand", "all_count", "one_card", "first_last", "cancel"), "?"),
     **dict.fromkeys(("replay", "nearest", "most", "tracing"), "?"),
     **dict.fromkeys(("deck_size", "wave_count", "tie_breaks"), "i8"),
+    "near": "i8",  # the cards that can win without meeting the wave
     **dict.fromkeys(("instant", "unblocking", "gambles", "locks"), "i8"),  # sets of modifiers
     "bot": ("i8", 2),
     "tie_break": ("i1", 16),
     "prize": ("i1", len(WAVES)),
     "does": ("i1", (64, MOST_EFFECTS + 1)),
+    "appeal": ("f8", (len(imitation.SITUATIONS), len(PURPOSES))),
+    "crowding": ("f8", 64),  # what a move's odds are multiplied by where so many have its purpose
     # The game. Both piles have the cards that are still in them first.
     "seed": "u8",
     "deck": ("i1", 40 + 50 * (len(cards.MODIFIERS) + MOST_OWN)),
@@ -80,6 +88,9 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("laid", "counted"), ("i8", 2 * STACK)),  # the cards up to a top, and those of them that count
     "totals": ("i8", 2 * STACK),  # a byte for the sum of all of them, and one for each suit's
     **dict.fromkeys(("turns", "turned", "tied", "modifiers", "effective", "no_effect"), "i8"),
+    **dict.fromkeys(("option", "purpose"), ("i1", 64)),  # the table bot's moves, with their running odds in `ends`
+    "alike": ("i1", len(PURPOSES)),
+    "ends": ("f8", 64),
     # What comes out.
     **dict.fromkeys(("x", "n"), ("f8", len(TALLIES))),
     "sums": ("f8", (7, len(TALLIES))),  # those of a Tally, and the highest x
@@ -109,6 +120,8 @@ def _by_wave(wide: bool, nearest: bool) -> Tables:
         rank, board = scoring.strengths(wave, nearest and not wave.summed), Board(wave, wave)
         t["meets"][at] = _mask(map(CARDS.index, scoring.strengths(wave)))
         t["rank"][at, :MODIFIER] = [rank.get(card, 0) for card in CARDS]
+        for card in faces:
+            t["of_rank"][at, t["rank"][at, card] & 63] |= 1 << card
         t["adds"][at] = wave.summed * (1 if wave.goal == "highest" else -1)
         t["suit_shift"][at], t["numbered"][at] = shifts[wave.suit], wave.goal == "number"
         t["becomes"][:, at] = at
@@ -125,7 +138,15 @@ def _by_wave(wide: bool, nearest: bool) -> Tables:
     return t
 
 
-def tables_for(rules: WavesRules, bots: tuple[str, ...]) -> Tables:
+@lru_cache(maxsize=64)
+def _odds(weights: Weights) -> dict[str, Any]:
+    by_name = named(imitation.PRIORS, weights)
+    moves = [[imitation.features_of(purpose, situation) for purpose in PURPOSES] for situation in imitation.SITUATIONS]
+    scores = [[sum(by_name[name] * value for name, value in move.items()) for move in row] for row in moves]
+    return {"appeal": np.exp(scores), "crowding": np.arange(64.0).clip(1) ** by_name["alike"]}
+
+
+def tables_for(rules: WavesRules, bots: tuple[str, ...], weights: Weights) -> Tables:
     """An array that holds the one record."""
     array = np.zeros(1, TABLES)
     t, shared = array[0], _by_wave(rules.wide, rules.nobody == "nearest")
@@ -133,6 +154,7 @@ def tables_for(rules: WavesRules, bots: tuple[str, ...]) -> Tables:
     ids = {name: at for at, name in enumerate((*CARDS, *rules.kinds))}
     numbers = {
         **{name: shared[name] for name in _BY_WAVE},
+        **(_odds(weights) if weights else {}),
         "rounds": rules.rounds,
         "majority": rules.majority,
         "top_prize": rules.top_prize,
@@ -147,6 +169,7 @@ def tables_for(rules: WavesRules, bots: tuple[str, ...]) -> Tables:
         "cancel": rules.clash == "cancel",
         "replay": rules.nobody == "replay",
         "nearest": rules.nobody == "nearest",
+        "near": NUMBER_CARDS * (rules.nobody == "nearest"),
         "most": rules.win == "most",
         "deck_size": len(rules.deck),
         "wave_count": len(rules.wave_deck),

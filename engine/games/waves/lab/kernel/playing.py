@@ -7,8 +7,9 @@ from engine.games.waves.lab import kernel_scope
 from engine.games.waves.lab.kernel import layout as k
 from engine.games.waves.lab.kernel.boards import applied, below, seen, strength
 from engine.games.waves.lab.kernel.bots import card_for, choice_for
+from engine.games.waves.lab.kernel.imitating import imitated_card, imitated_choice
 from engine.games.waves.lab.kernel.layout import Tables, variable
-from engine.games.waves.play import bots
+from engine.games.waves.play import bots, imitation
 from engine.games.waves.rules import cards, keys, scoring
 from engine.games.waves.rules.scoring import MET
 
@@ -104,7 +105,10 @@ def resolve(t: Tables, seat: int, kind: int, cancelled: bool) -> None:
         else:
             choice = variable(0)
             if t.asks[effect, board & 255]:
-                choice = choice_for(t, seat, kind, at, board)
+                if t.bot[seat] == k.TABLE:
+                    choice = imitated_choice(t, seat, kind, at, board)
+                else:
+                    choice = choice_for(t, seat, kind, at, board)
                 if t.tracing:
                     note(t, variable(k.NAMED), seat, choice + (0 if t.asks[effect, board & 255] == _SUITS else _SUITS))
             after = applied(t, effect, board, choice)
@@ -135,7 +139,10 @@ def play_round(t: Tables) -> int:
                 t.played[seat], t.plays[seat] = 0, min(t.held[seat], t.max_plays)
             t.board, t.must_play, t.favoured = turn_wave(t, variable(k.CLEARED)), 1, favoured(t)
         for seat in range(2):
-            t.chosen[seat] = card_for(t, seat) if t.plays[seat] else k.STOP
+            if not t.plays[seat]:
+                t.chosen[seat] = k.STOP
+            else:
+                t.chosen[seat] = imitated_card(t, seat) if t.bot[seat] == k.TABLE else card_for(t, seat)
             if t.tracing and t.plays[seat]:
                 note(t, variable(k.PLAYED), seat, t.chosen[seat])
         if t.tracing:
@@ -209,7 +216,7 @@ def play_game(t: Tables) -> None:
         x[at], x[at + 1], x[at + 2], x[at + 3] = wins, wins if won else 0.5, t.markers[seat], -lead if seat else lead
 
 
-@entry(bots.__file__, scoring.__file__, kernel_scope.__file__, cards.__file__, keys.__file__)
+@entry(bots.__file__, imitation.__file__, scoring.__file__, kernel_scope.__file__, cards.__file__, keys.__file__)
 def play(tables: Tables, games: int) -> None:
     t = tables[0]
     for _ in range(games):

@@ -1,0 +1,48 @@
+"""How the table bot chooses: each legal move has features, and their weighted sum is its log-odds."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from math import exp
+from random import Random
+from typing import Any, NamedTuple
+
+TABLE_BOT = "table"
+AS_PEOPLE = "Plays as the people in your stored games did."
+
+Weights = tuple[float, ...]
+"""One for each of a game's features, in the order of its `PRIORS`."""
+Features = Mapping[str, float]
+"""Those of one move, by name. One that is left out is 0."""
+
+
+class Prior(NamedTuple):
+    """A feature's weight before any game is seen, and the standard deviation of tables around that."""
+
+    usual: float
+    spread: float
+
+
+class Move(NamedTuple):
+    """What a person knew, and which of `view.options` they chose."""
+
+    view: Any
+    chosen: Any
+
+
+Stint = Sequence[Sequence[Move]]
+"""Some moves of one person, once for each equally likely guess at a secret of theirs that nobody wrote down."""
+
+
+def named(priors: Mapping[str, Prior], weights: Weights) -> dict[str, float]:
+    """Weights that were fitted to other features, by another release, give way to the usual ones."""
+    fitting = weights if len(weights) == len(priors) else [prior.usual for prior in priors.values()]
+    return dict(zip(priors, fitting, strict=True))
+
+
+def drawn(moves: Sequence[Features], weights: Mapping[str, float], rng: Random) -> int:
+    """The place of the move that is made, from one `rng.random()`."""
+    scores = [sum(weights[name] * value for name, value in features.items()) for features in moves]
+    top = max(scores)
+    ends = list(accumulate(exp(score - top) for score in scores))
+    return bisect_right(ends, rng.random() * ends[-1], hi=len(ends) - 1)
