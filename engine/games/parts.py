@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 import polars as pl
 
 from engine.answers.findings import Finding
-from engine.answers.sections import Question, Section
+from engine.answers.sections import Miniature, Section, Tab
 from engine.core.choosing import Features, Move, Prior, Stint
 from engine.core.errors import FacedownError
 from engine.core.facts import Judged
@@ -86,7 +86,8 @@ class Counts(Protocol):
 
 class Pages(Protocol[R]):
     def applies(self, page: str, rules: R) -> bool: ...
-    def questions(self, page: str, rules: R) -> list[Question]: ...
+    def tabs(self, page: str, rules: R) -> list[Tab]: ...
+    def miniatures(self, rules: R) -> list[Miniature]: ...
     def style(self, rules: R) -> Style: ...
 
 
