@@ -1,6 +1,7 @@
 """`facedown simulate`."""
 
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,10 +14,14 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from engine.core.rules import Rules
+    from engine.lab.forecasting import Gauges
     from engine.lab.running import Bench, Progress
+    from engine.lab.table_bot import TableCrowd
     from engine.stats.simulation import Match, Totals
 
 _INTERRUPTED = 130
+_ASIDE, _ASIDE_SLOWLY = 40_000, 1_000
+"""The most games for a side question, with a kernel and without."""
 _SLOW_LOAD = 3
 """Seconds. A kernel that takes longer to load is being compiled."""
 
@@ -69,7 +74,8 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Let bots play a rule set, and print how it went. The games are not stored. Ctrl+C stops early."""
-    from engine.games.register import game_of
+    from engine.core.choosing import TABLE_BOT
+    from engine.games.register import game_of, simulator_of
     from engine.lab.running import PLENTY, SECONDS, Bench
     from engine.lab.summary import summary
     from engine.stats.simulation import Match
@@ -78,20 +84,34 @@ def simulate(
         raise typer.BadParameter("Ask one question at a time: --what-if, --tournament or --study.")
     rule_set = _rule_set(rules or "mana", db)
     named = None if bots is None else tuple(name.strip().lower() for name in bots.split(","))
+    simulator_of(rule_set)
     if study == "list":
         return asking.list_studies(rule_set, as_json)
+    if like and named is None:
+        named = (TABLE_BOT,) * (1 if questions else rule_set.seats)
+    if like and TABLE_BOT not in (named or ()):
+        raise typer.BadParameter(
+            "It is for the table bot. Name that in --bots, or leave --bots out.", param_hint="--like"
+        )
+    crowd = _table_crowd(rule_set, like, db) if TABLE_BOT in (named or ()) else None
+    bench = Bench(games or 10_000, seed, threads=threads, weights=crowd.weights if crowd else ())
     if questions:
         experiment = asking.experiment(rule_set, named, what_if, study)
-        totals, stopped = _play(Bench(games or PLENTY, seed, None if games else SECONDS, threads), experiment.matches)
+        totals, stopped = _play(bench if games else replace(bench, games=PLENTY, seconds=SECONDS), experiment.matches)
         asking.print_answers(rule_set, experiment, totals, seed, as_json)
         shortfall = "Stopped early."
     else:
-        match, games = Match(rule_set, named or game_of(rule_set).sample_bots[-rule_set.seats :]), games or 10_000
-        [played], stopped = _play(Bench(games, seed, threads=threads), [match])
+        match, games = Match(rule_set, named or game_of(rule_set).sample_bots[-rule_set.seats :]), bench.games
+        [played], stopped = _play(bench, [match])
+        gauges = _gauges(match, played, replace(bench, games=min(played.games, _ASIDE)), crowd)
         if as_json:
-            print_json(summary(match, played, seed))
+            found = summary(match, played, seed)
+            for key, gauge in gauges.items():
+                _, low, high = gauge.estimate or (None, None, None)
+                found["measures"][key] = {"value": gauge.value, "low": low, "high": high}
+            print_json(found)
         else:
-            _print_tables(match, played, seed)
+            _print_tables(match, played, seed, gauges)
         shortfall = f"Stopped after {played.games:,} of {games:,} games."
     if stopped:
         warn(shortfall)
@@ -101,10 +121,11 @@ def simulate(
 
 def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals], bool]":
     """The totals, and whether Ctrl+C cut them short."""
-    from dataclasses import replace
+    from engine.games.compiling import compiler_missing
+    from engine.lab.running import LOADING, NO_COMPILER, slow_bots
 
-    from engine.lab.running import LOADING, slow_bots
-
+    if compiler_missing():
+        warn(NO_COMPILER)
     if any(match.rules.seats > 2 for match in matches):
         for description in slow_bots(matches):
             warn(description)
@@ -128,6 +149,39 @@ def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals]
             return so_far, True
 
 
+def _gauges(match: "Match", totals: "Totals", bench: "Bench", crowd: "TableCrowd | None") -> "Gauges":
+    """The measures that a designer can aim at. Skill and the table bot's intervals take games of their own."""
+    from engine.games.register import simulator_of
+    from engine.lab.forecasting import skill
+    from engine.review.aims import from_totals
+
+    if not simulator_of(match.rules).has_kernel(match):
+        bench = replace(bench, games=min(bench.games, _ASIDE_SLOWLY))
+    gauges = from_totals(match.rules, totals)
+    if crowd:
+        [gauges] = crowd.widened([match], [gauges], bench)
+    return {key: gauge for key, gauge in (gauges | skill([match.rules], bench)[0]).items() if gauge.value is not None}
+
+
+def _table_crowd(rules: "Rules", like: str | None, db: "Path | None") -> "TableCrowd":
+    from engine.core.errors import FacedownError
+    from engine.core.paths import database_path
+    from engine.lab.running import Bench
+    from engine.lab.table_bot import needed_crowd
+    from engine.lab.table_fit import table_fit
+    from engine.store.database import Store
+
+    model = _rule_set(like, db) if like else rules
+    if model.design != rules.design:
+        raise FacedownError(f"{model.name} and {rules.name} are different games. Give --like another rule set.")
+    if not database_path(db).exists():
+        raise FacedownError("The table bot learns from people's games, and none are stored. Import or play some.")
+    with Store(db).read() as con:
+        crowd = needed_crowd(con, model, alone=bool(like))
+    warn(table_fit(crowd, Bench(_ASIDE_SLOWLY)).section.answer)
+    return crowd
+
+
 def _rule_set(given: str, db: "Path | None") -> "Rules":
     """A database that does not exist is not made, and a built-in rule set does not need one."""
     from engine.core.paths import database_path
@@ -142,7 +196,7 @@ def _rule_set(given: str, db: "Path | None") -> "Rules":
         return options.find_rules(rule_sets.rulebook(con), given)
 
 
-def _print_tables(match: "Match", totals: "Totals", seed: int) -> None:
+def _print_tables(match: "Match", totals: "Totals", seed: int, gauges: "Gauges") -> None:
     from engine.core.words import count, number
     from engine.games.experiments.simulated_measures import rate
     from engine.games.register import game_of
@@ -157,5 +211,12 @@ def _print_tables(match: "Match", totals: "Totals", seed: int) -> None:
         share, low, high = map(rate("wins", "Wins").shown, wins.share())
         seats.append((seat + 1, bot, number(wins.x), share, f"{low} to {high}", number(score.value, 2)))
     print_table(("Seat", "Bot", "Wins", "Win rate", "Likely", "Mean score"), seats, "Seats")
-    rows = [(m.label, m.shown(totals[m.key].value), m.detail(totals[m.key])) for m in measured(match, totals)]
-    print_table(("Measure", "Figure", "Basis"), rows, "The games")
+    rows = {}
+    for measure in measured(match, totals):
+        tally, estimate = totals[measure.key], gauges[measure.key].estimate if measure.key in gauges else None
+        basis = measure.detail(tally)
+        if estimate and estimate != measure.estimate(tally):
+            basis = f"{basis.partition(';')[0]}; likely {measure.shown(estimate.low)} to {measure.shown(estimate.high)}"
+        rows[measure.key] = (measure.label, measure.shown(tally.value), basis)
+    rows |= {key: (gauge.measure.label, gauge.shown, gauge.detail) for key, gauge in gauges.items() if key not in rows}
+    print_table(("Measure", "Figure", "Basis"), [*rows.values()], "The games")

@@ -31,6 +31,10 @@ LOADING = (
     "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
     "which takes about ten seconds."
 )
+NO_COMPILER = (
+    "The compiler, Numba, is not installed: there is none for some computers. The bots play by the same rules, but "
+    "hundreds of times more slowly."
+)
 _IDLE = 10
 """Seconds after which a worker with nothing to do ends, even if its parent was killed."""
 _PULSE = 0.2

@@ -20,7 +20,8 @@ OPENING, RIVAL_IN, RIVAL_OUT = range(_STAGES := len(STAGES))
 @inner
 def drawn(t: Tables, situation: int, options: int) -> int:
     """The place of one of the first `options` in `purpose`."""
-    t.alike[:] = 0
+    for purpose in range(NAME_SAME + 1):
+        t.alike[purpose] = 0
     for at in range(options):
         t.alike[t.purpose[at] & 15] += 1
     total = 0.0
@@ -49,7 +50,8 @@ def of_modifier(t: Tables, seat: int, kind: int, board: int, edge: int) -> int:
     if (t.gambles >> kind) & 1:
         return GAMBLE
     at = 0
-    while (effect := variable(t.does[kind, at])) != k.END:
+    while t.does[kind, at] != k.END:
+        effect = variable(t.does[kind, at])
         if t.asks[effect, board & 255] or applied(t, effect, board, variable(0)) != board:
             wins = foreseen(t, seat, kind, variable(0), board, t.plays[seat] - 1)[0] >= EDGE
             if wins != (edge > 0):
