@@ -18,7 +18,6 @@ if (game_id := address.whole_number("correct")) is not None:
     show_correction(book, game_id)
 else:
     st.title("Import", anchor=False)
-    st.write("Drop in whatever you kept at the table. You see how it was read, and can mend it, before it is stored.")
     style("sheets.css")
     changes.show_notice()
     show_import(book)

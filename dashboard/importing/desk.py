@@ -1,48 +1,160 @@
-"""A file on the page, with all that the user has said about it so far."""
+"""The files on the page, with all that the user has said about them. One with work left in it outlives a reload."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from threading import RLock
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
 from dashboard.shell.database import user_store
-from engine.core.errors import Place
-from engine.intake.choices import Choices
+from engine.core.errors import FacedownError, Place, StoreError
+from engine.core.rules import Rules
+from engine.games.rulebook import Rulebook
+from engine.intake import mends, remembering
+from engine.intake.choices import Choices, TablesWord
+from engine.intake.importing import Imported, import_bytes, together
 from engine.intake.preview import Preview, preview
+from engine.store import remembered
+from engine.store.database import Store
+
+_LARGEST_KEPT = 10 << 20
+"""Bytes. A larger file would swell every backup. Its mends are kept all the same."""
+_FRESH = Choices(elsewhere="leave")
 
 
 @dataclass
 class Upload:
-    """`key` is the file's own, for its controls. `edits` counts changes, so that those controls can start afresh."""
+    """`key` is the file's own, for its controls."""
 
-    key: str
     name: str
     content: bytes
-    choices: Choices = field(default_factory=Choices)
+    choices: Choices = _FRESH
+    key: str = field(default_factory=lambda: uuid4().hex[:8])
     replacing: bool | frozenset[Place] = False
-    edits: int = 0
-    _previewed: tuple[object, Preview] | None = None
+    found: Preview = field(default_factory=Preview)
+    previewed: object = None
+    """What `found` was made from."""
+    kept: str | None = None
+    """The choices that the database has with this file, if it has the file."""
+
+    @property
+    def is_rule_set(self) -> bool:
+        return self.name.lower().endswith(".toml")
+
+    @property
+    def unsettled(self) -> bool:
+        return bool(self.found.counts["refused"] or self.found.counts["asked"])
+
+    def control(self, name: str, shown: object) -> str:
+        """A key under which a control starts afresh whenever what it shows is changed from elsewhere."""
+        return f"{name}-{self.key}-{hash(repr(shown))}"
 
     def choose(self, **changes: Any) -> None:
         self.choices = replace(self.choices, **changes)
-        self.edits += 1
 
-    def fix(self, sheet: str, line: int, rows: list[list[str]] | None) -> None:
+    def choose_afresh(self, **changes: Any) -> None:
+        """For a choice that may take back a remembered one. The rest of what was remembered becomes the user's own."""
+        topics = ("rules", "overrule", "versions", "titles", "encoding", "dates")
+        self.choose(**{topic: getattr(self.found.choices, topic) for topic in topics} | changes, recall="cells")
+
+    def fix(self, spot: mends.Spot, rows: list[list[str]] | None) -> None:
         """None puts the line back as the file has it."""
-        fixes = {at: fixed for at, fixed in self.choices.fixes.items() if at != (sheet, line)}
-        self.choose(fixes=fixes if rows is None else {**fixes, (sheet, line): rows})
+        self.choose(fixes=_with(self.choices.fixes, spot, rows))
+        self._keep_mend("fix", spot, rows)
 
-    def preview(self) -> Preview:
-        asked = (self.choices, st.session_state.get("changes-made"))
-        if self._previewed is None or self._previewed[0] != asked:
-            with st.spinner("Checking every game against the rules…"):
-                self._previewed = asked, preview(user_store(), self.name, self.content, self.choices)
-        return self._previewed[1]
+    def slip(self, game: Place, word: TablesWord | None) -> None:
+        self.choose(slips=_with(self.choices.slips, game, word))
+        self._keep_mend("slip", (game.sheet, game.line), word)
+
+    def _keep_mend(self, kind: mends.Kind, spot: mends.Spot, mend: list[list[str]] | TablesWord | None) -> None:
+        self.previewed = None
+        if key := self.found.mend_keys.get((kind, spot)):
+            # The mend holds on this page even so, and the import will tell of any trouble with the database.
+            with suppress(StoreError), user_store().write() as con:
+                mends.keep(con, kind, key, mend)
 
 
-def on_the_desk(files: dict[str, tuple[str, bytes]]) -> list[Upload]:
-    """The uploads for these names and contents, by key. Those that were taken away are forgotten."""
-    known: dict[str, Upload] = st.session_state.get("uploads", {})
-    uploads = {key: known.get(key) or Upload(key, *file) for key, file in files.items()}
-    st.session_state["uploads"] = uploads
-    return list(uploads.values())
+def _with(said: Any, key: object, value: object) -> dict[Any, Any]:
+    return {at: one for at, one in {**said, key: value}.items() if one is not None}
+
+
+class Desk:
+    """A second press can begin before the first has ended, so previews and imports take turns."""
+
+    def __init__(self, store: Store, book: Rulebook) -> None:
+        self.store, self.files, self._turn = store, dict[str, Upload](), RLock()
+        self.done: Imported | None = None
+        self.drops = 0
+        """Counts the times that files came in, after each of which the uploader starts empty."""
+        with store.read() as con:
+            for name, content, said in remembered.waiting(con):
+                with suppress(FacedownError):
+                    choices = replace(remembering.from_json(said, book), elsewhere="leave")
+                    self.files[name] = Upload(name, content, choices, kept=said)
+
+    @property
+    def sheets(self) -> list[Upload]:
+        return [upload for upload in self.files.values() if not upload.is_rule_set]
+
+    def add(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """A file takes the place of an earlier one with its name, and keeps what was said of it."""
+        names = set()
+        for typed, content in files:
+            name = f"{typed} ({len(names) + 1})" if typed in names else typed
+            names.add(name)
+            if before := self.files.get(name):
+                choices = replace(before.choices, fixes={}, slips={}, keep=False)
+                self.files[name] = Upload(name, content, choices, kept=before.kept and "")
+            else:
+                self.files[name] = Upload(name, content)
+        self.drops, self.done = self.drops + 1, None
+
+    def put_away(self, *names: str) -> None:
+        gone = [upload for name in names if (upload := self.files.pop(name, None))]
+        if any(upload.kept is not None for upload in gone):
+            with suppress(StoreError), self.store.write() as con:
+                remembered.stop_waiting(con, names)
+
+    def look(self, brought: list[Rules], changes_made: object) -> None:
+        """Bring the previews up to date."""
+        with self._turn:
+            for upload in self.sheets:
+                upload.choose(rule_sets=brought)
+                if upload.previewed != (asked := (upload.choices, changes_made)):
+                    upload.found, upload.previewed = preview(self.store, upload.name, upload.content, asked[0]), asked
+            fresh = replace(_FRESH, rule_sets=brought)
+            if any(upload.unsettled or upload.choices != fresh or upload.kept is not None for upload in self.sheets):
+                self._keep()
+
+    def _keep(self) -> None:
+        for upload in list(self.files.values()):
+            said = remembering.as_json(upload.choices, with_columns=True)
+            if said != upload.kept and len(upload.content) <= _LARGEST_KEPT:
+                with suppress(StoreError), self.store.write() as con:
+                    remembered.keep_waiting(con, upload.name, upload.content, said)
+                    upload.kept = said
+
+    def take_in(self) -> None:
+        """Store what is ready. A file stays while it has games that are not."""
+        with self._turn:
+            results = []
+            for upload in self.sheets:
+                if upload.previewed and (upload.found.ready or upload.found.gain_versions):
+                    choices = replace(upload.choices, replace=upload.replacing)
+                    results.append(import_bytes(self.store, upload.name, upload.content, choices=choices))
+                    upload.choose(keep=False)
+                    upload.previewed = None
+            if results:
+                self.done = together(results)
+                self.put_away(*(one.name for one in self.sheets if one.found.games and not one.unsettled))
+                self.put_away(*(self.files if not self.sheets else ()))
+
+
+def open_desk(book: Rulebook) -> Desk:
+    desk: Desk | None = st.session_state.get("import-desk")
+    if desk is None or desk.store.path != user_store().path:
+        desk = st.session_state["import-desk"] = Desk(user_store(), book)
+    return desk

@@ -1,144 +1,136 @@
 """Files in, a preview of each, and the button that stores them."""
 
-from dataclasses import replace
-from hashlib import blake2b
-from typing import Any
-
 import streamlit as st
 
-from dashboard.importing.desk import Upload, on_the_desk
+from dashboard.importing.desk import Desk, Upload, open_desk
 from dashboard.importing.previews import show_preview
 from dashboard.shell import address, navigation
-from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
+from engine.games.register import game_of
 from engine.games.rulebook import Rulebook
-from engine.intake.importing import Imported, import_bytes, together
-
-ENCODINGS = {
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "mac_roman": "Western, from an old Mac",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp949": "Korean",
-}
+from engine.intake.importing import Imported
+from engine.sheets.limits import MOST_BYTES
 
 
 def show_import(book: Rulebook) -> None:
-    _say_what_was_done(book)
-    files = _files()
-    brought = [rules for name, content in files.values() if _is_toml(name) and (rules := _parsed(book, name, content))]
-    uploads = on_the_desk({key: file for key, file in files.items() if not _is_toml(file[0])})
-    if brought and not uploads:
-        st.info(plain(f"Now add the sheet with the games of {listed(rules.name for rules in brought)}."))
-    if not uploads:
-        return
-    settings = _settings(book, brought)
-    for upload in uploads:
-        upload.choices = replace(upload.choices, **settings)
-        with st.container(border=True):
-            show_preview(upload)
-    ready = sum(upload.preview().ready for upload in uploads)
-    refused = sum(upload.preview().counts["refused"] for upload in uploads)
-    with st.container(horizontal=True, vertical_alignment="center", key="import-bar"):
-        label = f"Import {count(ready, 'game')}" if ready else "Nothing to import"
-        pressed = st.button(label, type="primary", icon=":material/download_done:", disabled=not ready, key="import")
-        left = f" {count(refused, 'refused game')} will stay here, to mend later." if refused and ready else ""
-        st.caption(f"Nothing is stored until you press it.{left}" if ready else "")
-    if pressed:
-        _import(uploads)
+    desk = open_desk(book)
+    if desk.done and st.session_state.get("announced") is not desk.done:
+        address.forget_filters()
+        changes.announce()
+        st.session_state.update({"imported-at": st.session_state["changes-made"], "announced": desk.done})
+    with st.container():
+        if desk.done and st.session_state.get("imported-at") == st.session_state.get("changes-made"):
+            _say_what_was_done(book, desk.done)
+    _take_files(desk)
+    with st.container():
+        brought = [rules for file in list(desk.files.values()) if (rules := _rule_set(book, desk, file))]
+    with st.spinner("Checking every game against the rules…"):
+        desk.look(brought, st.session_state.get("changes-made"))
+    for upload in desk.sheets:
+        with st.container(border=True, key=f"file-{upload.key}"):
+            with st.container(horizontal=True, vertical_alignment="center", key=f"file-head-{upload.key}"):
+                st.subheader(plain(upload.name), anchor=False, width="stretch")
+                _put_away(desk, upload)
+            show_preview(book, upload)
+    if desk.sheets:
+        _import_bar(desk)
 
 
-def _is_toml(name: str) -> bool:
-    return name.lower().endswith(".toml")
+def _take_files(desk: Desk) -> None:
+    """The uploader only hands files to the desk, which lists them itself."""
+    dropped, pasted = f"sheets-{desk.drops}", f"pasted-{desk.drops}"
 
+    def drop() -> None:
+        desk.add((file.name, file.getvalue()) for file in st.session_state.get(dropped) or ())
 
-def _files() -> dict[str, tuple[str, bytes]]:
-    emptied = st.session_state.get("desk-cleared", 0)
-    dropped = st.file_uploader(
-        "Your sheets",
+    def paste() -> None:
+        if (text := st.session_state.get(pasted) or "").strip():
+            desk.add([("Pasted table", text.encode(errors="replace"))])
+
+    st.file_uploader(
+        "Your sheets: CSV, a workbook, or an export of BG Stats or BoardGameGeek",
         accept_multiple_files=True,
-        max_upload_size=100,
-        key=f"sheets-{emptied}",
-        help="CSV or text, Excel, OpenDocument or Parquet. For a rule set of your own, add its TOML file too.",
+        max_upload_size=MOST_BYTES >> 20,
+        key=dropped,
+        on_change=drop,
+        help="For a rule set of your own, add its TOML file too.",
     )
-    with st.expander("Or paste a table", icon=":material/content_paste:"):
-        pasted = st.text_area(
+    with st.expander("Or paste a table", icon=":material/content_paste:", key=f"paste-{desk.drops}"):
+        st.text_area(
             "Cells copied from a spreadsheet, with their header row",
-            key=f"pasted-{emptied}",
+            key=pasted,
             height=160,
             placeholder="Game\tCard\tRed\tBlue\n1\t3 earth/water\t7\t7\n1\t5 fire\t2\t10",
-        ).encode(errors="replace")
-        st.button("Read the table")
-    files = {file.file_id: (file.name, file.getvalue()) for file in dropped}
-    return files | ({blake2b(pasted, digest_size=8).hexdigest(): ("Pasted table", pasted)} if pasted.strip() else {})
-
-
-def _parsed(book: Rulebook, name: str, content: bytes) -> Rules | None:
-    try:
-        return book.parse(content, name)
-    except FacedownError as error:
-        st.error(plain(error))
-        return None
-
-
-def _settings(book: Rulebook, brought: list[Rules]) -> dict[str, Any]:
-    known: dict[str, Rules | None] = {f"{rules.name} (uploaded)": rules for rules in brought}
-    known |= {"The first built-in that fits": None, **book.rule_sets}
-    with st.container(horizontal=True):
-        rules = st.selectbox("Rule set for games that name none", known, width=300, key=f"stand-in-{len(brought)}")
-        encoding = st.selectbox(
-            "Letters",
-            [None, *ENCODINGS],
-            format_func=lambda name: ENCODINGS.get(name or "", "Unicode or Western"),
-            help="Change this if names with accents or in another script look wrong.",
-            width=220,
+            on_change=paste,
         )
-    return {"rules": known[rules], "rule_sets": brought, "encoding": encoding}
+        st.button("Read the table")
 
 
-def _import(uploads: list[Upload]) -> None:
-    results = []
-    bar = st.progress(0.0, "Storing the games…")
-    for upload in uploads:
-        if upload.preview().ready:
-            choices = replace(upload.choices, replace=upload.replacing)
-            results.append(
-                import_bytes(user_store(), upload.name, upload.content, choices=choices, progress=bar.progress)
-            )
-    if not any(upload.preview().counts["refused"] or upload.preview().problems for upload in uploads):
-        st.session_state["desk-cleared"] = st.session_state.get("desk-cleared", 0) + 1
-    st.session_state["imported"] = together(results)
-    address.forget_filters()
-    changes.announce()
-    st.rerun()
-
-
-def _say_what_was_done(book: Rulebook) -> None:
-    done: Imported | None = st.session_state.pop("imported", None)
-    if done is None:
-        return
-    others = [
-        *([f"{count(done.replaced, 'game')} replaced"] if done.replaced else []),
-        *([f"{done.unfinished:,} unfinished"] if done.unfinished else []),
-        *([f"{done.skipped:,} skipped as stored already"] if done.skipped else []),
-        *([f"{done.refused:,} refused and still below"] if done.refused else []),
-    ]
-    st.success(
-        f"Imported {count(done.imported, 'game')}{f' ({listed(others)})' if others else ''}.",
-        icon=":material/check_circle:",
+def _put_away(desk: Desk, upload: Upload) -> None:
+    st.button(
+        "Put away",
+        type="tertiary",
+        icon=":material/close:",
+        key=f"away-{upload.key}",
+        on_click=desk.put_away,
+        args=(upload.name,),
     )
+
+
+def _rule_set(book: Rulebook, desk: Desk, file: Upload) -> Rules | None:
+    if not file.is_rule_set:
+        return None
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        try:
+            rules = book.parse(file.content, file.name)
+        except FacedownError as error:
+            rules = None
+            st.error(plain(error))
+        else:
+            next_step = "" if desk.sheets else " Now add the sheet with its games."
+            st.markdown(f"**{plain(file.name)}** {plain(f'is the rule set {rules.name}.{next_step}')}", width="stretch")
+        _put_away(desk, file)
+    return rules
+
+
+def _import_bar(desk: Desk) -> None:
+    ready = sum(upload.found.ready for upload in desk.sheets)
+    versions = sum(upload.found.gain_versions for upload in desk.sheets)
+    left = sum(upload.found.counts["refused"] + upload.found.counts["asked"] for upload in desk.sheets)
+    label = f"Import {count(ready, 'game')}" if ready else f"Add the version of {count(versions, 'game')}"
+    with st.container(horizontal=True, vertical_alignment="center", key="import-bar"):
+        pressed = st.button(
+            label if ready or versions else "Nothing to import",
+            type="primary",
+            icon=":material/download_done:",
+            disabled=not (ready or versions),
+            key="import",
+        )
+        if ready and left:
+            st.caption(f"{count(left, 'other game')} will wait here.")
+        if pressed:
+            with st.spinner("Storing the games…", show_time=True):
+                desk.take_in()
+            st.rerun()
+
+
+def _say_what_was_done(book: Rulebook, done: Imported) -> None:
+    among = ((done.replaced, "as corrections"), (done.unfinished, "unfinished"))
+    said = [f"Imported {count(done.imported, 'game')}" if done.imported or not done.skipped else "Added the versions"]
+    said += [f" ({told})" for told in [listed(f"{n:,} {what}" for n, what in among if n)] if told]
+    said += [f". {done.skipped:,} stored already" * bool(done.skipped and done.imported)]
+    said += [f". {done.refused:,} still to settle, below" * bool(done.refused)]
     name = next((name for name, _ in done.rule_sets.most_common() if name in book.rule_sets), None)
     query = {"rules": book.address(book.rule_sets[name])} if name else {}
-    with st.container(horizontal=True):
-        st.page_link(
-            navigation.file("overview"), label="See what to look at", icon=":material/dashboard:", query_params=query
-        )
-        st.page_link(navigation.file("games"), label="List the games", icon=":material/list_alt:", query_params=query)
+    pages = [("overview", "See what they show", "dashboard"), ("games", "List the games", "list_alt")]
+    if name and game_of(book.rule_sets[name]).refereed:
+        pages.insert(1, ("advice", "What to change next", "lightbulb"))
+    with st.container(key="imported"):
+        st.markdown(f":material/check_circle: **{''.join(said)}.**")
+        with st.container(horizontal=True):
+            for page, label, icon in pages:
+                st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=query)

@@ -1,45 +1,50 @@
 """Mending a game on the page: each problem beside its row, and that row's cells to type in."""
 
-from collections.abc import Sequence
 from html import escape
 
 import streamlit as st
 
 from dashboard.importing.desk import Upload
+from dashboard.importing.questions import without_flags
 from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.intake.choices import TablesWord
-from engine.intake.preview import Preview, Trouble
+from engine.intake.preview import Trouble
 
 _MOST_SAID = 12
 _OF_THE_GAME = ("game", "rules", "session", "date", "first", "minutes")
 """Columns that a narrow screen can do without."""
 
 
-def show_trouble(upload: Upload, found: Preview, trouble: Trouble) -> None:
+def show_trouble(upload: Upload, trouble: Trouble, opened: bool) -> None:
     what = count(len(trouble.said), "problem") + " to mend" if trouble.refused else "kept, but check it"
     sheet, key = trouble.said[0].place.sheet, f"{upload.key}-{trouble.place}"
     title = plain(f"Game {trouble.label}{f' on sheet {sheet}' if sheet else ''}: {what}")
-    with st.expander(
-        title,
-        expanded=trouble.refused or len(found.troubles) < 4,
-        icon=f":material/{'error' if trouble.refused else 'warning'}:",
-    ):
-        _rows_in_question(upload, found, trouble)
-        lines = [line for line in trouble.lines if (sheet, line) in found.cells]
-        if lines:
+    with st.expander(title, expanded=opened, icon=f":material/{'error' if trouble.refused else 'warning'}:"):
+        _rows_in_question(upload, trouble)
+        if lines := [line for line in trouble.lines if (sheet, line) in upload.found.cells]:
             first = trouble.said[0].place.line
-            at = lines.index(first) if first in lines else 0
-            with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"mend-{abs(hash(key))}"):
-                line = st.selectbox("Line", lines, at, width=92, key=f"line-{key}-{first}")
-                _cells_to_type_in(upload, found, trouble, line)
-            _add_or_remove(upload, sheet, line, _rows(upload, found, sheet, line), key)
+            boxes = st.container()
+            with st.container(horizontal=True, vertical_alignment="center"):
+                line = st.selectbox(
+                    "Line to mend",
+                    lines,
+                    lines.index(first) if first in lines else 0,
+                    "Line {}".format,
+                    key=f"line-{key}-{first}",
+                    label_visibility="collapsed",
+                    width=120,
+                )
+                _add_or_remove(upload, sheet, line, key)
+            with boxes:
+                _cells_to_type_in(upload, trouble, line)
         if trouble.players:
             _offer_slip(upload, trouble, key)
 
 
-def _rows(upload: Upload, found: Preview, sheet: str, line: int) -> list[list[str]]:
-    return [list(row) for row in upload.choices.fixes.get((sheet, line), [found.cells.get((sheet, line), [])])]
+def _rows(upload: Upload, sheet: str, line: int) -> list[list[str]]:
+    found = upload.found
+    return [list(row) for row in found.choices.fixes.get((sheet, line), [found.cells.get((sheet, line), [])])]
 
 
 def _shown(trouble: Trouble) -> list[int]:
@@ -48,7 +53,7 @@ def _shown(trouble: Trouble) -> list[int]:
     return [at for at, column in enumerate(trouble.table.columns) if column.meaning not in hidden]
 
 
-def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
+def _rows_in_question(upload: Upload, trouble: Trouble) -> None:
     sheet, said, shown = trouble.said[0].place.sheet, trouble.said[:_MOST_SAID], _shown(trouble)
     named = {line for remark in said for line in (remark.place.line, remark.other_line)}
     reach = 1 if len(said) < 4 else 0
@@ -58,13 +63,14 @@ def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
     kinds = [' class="fd-wide"' * (column.meaning in _OF_THE_GAME) for column in trouble.table.columns]
     body = []
     for line in sorted({*near, *(remark.place.line for remark in said)}):
-        here = [remark for remark in said if remark.place.line == line]
+        here = [without_flags(remark.text) for remark in said if remark.place.line == line]
         kind = "fd-fault" if here and trouble.refused else "fd-doubt" if line in named else ""
-        for cells in _rows(upload, found, sheet, line):
+        for cells in _rows(upload, sheet, line):
             typed = "".join(f"<td{kinds[at]}>{escape(cells[at][:60]) if at < len(cells) else ''}</td>" for at in shown)
             body.append(f'<tr class="{kind}"><th scope="row">{line}</th>{typed}</tr>')
         body += [
-            f'<tr class="{kind} fd-said"><td colspan="{len(shown) + 1}"><p>{escape(r.text)}</p></td></tr>' for r in here
+            f'<tr class="{kind} fd-said"><td colspan="{len(shown) + 1}"><p>{escape(text)}</p></td></tr>'
+            for text in here
         ]
     head = "".join(f"<th{kinds[at]}>{escape(trouble.table.header[at])}</th>" for at in shown)
     st.html(
@@ -75,62 +81,70 @@ def _rows_in_question(upload: Upload, found: Preview, trouble: Trouble) -> None:
         st.caption(f"And {len(trouble.said) - len(said):,} more.")
 
 
-def _cells_to_type_in(upload: Upload, found: Preview, trouble: Trouble, line: int) -> None:
+def _cells_to_type_in(upload: Upload, trouble: Trouble, line: int) -> None:
+    """In a form, so that the page stands still until the whole row is typed."""
     sheet, header = trouble.said[0].place.sheet, trouble.table.header
-    rows = [row + [""] * (len(header) - len(row)) for row in _rows(upload, found, sheet, line)]
+    rows = [row + [""] * (len(header) - len(row)) for row in _rows(upload, sheet, line)]
+    key = upload.control(f"cell-{abs(hash(trouble.place))}-{line}", rows)
 
-    def typed(key: str, row: int, at: int) -> None:
-        rows[row][at] = st.session_state[key]
-        upload.fix(sheet, line, rows)
+    def typed() -> None:
+        mended = [
+            [st.session_state.get(f"{key}-{row}-{at}", cell) for at, cell in enumerate(cells)]
+            for row, cells in enumerate(rows)
+        ]
+        if mended != rows:
+            upload.fix((sheet, line), mended)
 
-    for row, cells in enumerate(rows):
-        for at in _shown(trouble):
-            key = f"cell-{upload.key}-{trouble.place}-{line}-{row}-{at}-{upload.edits}"
-            label = plain(f"{header[at] or f'Column {at + 1}'}{f' (row {row + 1})' * (len(rows) > 1)}")
-            width = min(max(9 * max(len(cells[at]), len(label)) + 28, 68), 190)
-            st.text_input(label, cells[at], key=key, on_change=typed, args=(key, row, at), width=width)
+    with (
+        st.form(key, border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key=f"mend-{key}"),
+    ):
+        for row, cells in enumerate(rows):
+            for at in _shown(trouble):
+                label = f"{header[at] or f'Column {at + 1}'}{f' (row {row + 1})' * (len(rows) > 1)}"
+                width = min(max(9 * max(len(cells[at]), len(label)) + 28, 68), 190)
+                st.text_input(plain(label), cells[at], key=f"{key}-{row}-{at}", width=width)
+        st.form_submit_button(f"Mend line {line}", on_click=typed, help="Your own file is not changed.")
 
 
-def _add_or_remove(upload: Upload, sheet: str, line: int, rows: Sequence[list[str]], key: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption("Type over a cell and press Enter. Your own file is not changed.", width="content")
-        for label, icon, changed in (
-            ("Repeat this row", "add", [*rows, *rows[-1:]]),
-            ("Remove this row", "remove", rows[:-1]),
-        ):
-            st.button(
-                label,
-                type="tertiary",
-                icon=f":material/{icon}:",
-                key=f"{icon}-{key}",
-                on_click=upload.fix,
-                args=(sheet, line, [list(row) for row in changed]),
-            )
+def _add_or_remove(upload: Upload, sheet: str, line: int, key: str) -> None:
+    rows = _rows(upload, sheet, line)
+    for label, icon, changed in (
+        ("Repeat this row", "add", rows + rows[-1:]),
+        ("Remove this row", "remove", rows[:-1]),
+    ):
+        st.button(
+            label,
+            type="tertiary",
+            icon=f":material/{icon}:",
+            key=f"{icon}-{key}",
+            on_click=upload.fix,
+            args=((sheet, line), changed),
+        )
 
 
 def _offer_slip(upload: Upload, trouble: Trouble, key: str) -> None:
+    word = upload.found.choices.slips.get(trouble.place)
+
     def changed() -> None:
-        slips = {game: word for game, word in upload.choices.slips.items() if game != trouble.place}
-        if st.session_state[f"slip-{key}"]:
-            scores = {name: st.session_state.get(f"score-{key}-{name}", "") for name in trouble.players}
-            whole = scores if all(scores.values()) else {}
-            slips[trouble.place] = TablesWord(whole, st.session_state.get(f"winner-{key}") or "")
-        upload.choose(slips=slips)
+        scores = {name: st.session_state.get(f"score-{key}-{name}", "") for name in trouble.players}
+        said = TablesWord(scores if all(scores.values()) else {}, st.session_state.get(f"winner-{key}") or "")
+        upload.slip(trouble.place, said if st.session_state[f"slip-{key}"] else None)
 
     label = "It really was played like that: keep the game up to the slip"
-    if st.checkbox(label, trouble.place in upload.choices.slips, key=f"slip-{key}", on_change=changed):
+    if st.checkbox(label, word is not None, key=f"slip-{key}", on_change=changed) and word is not None:
         with st.container(horizontal=True):
             for name in trouble.players:
-                st.text_input(
-                    plain(f"{name}'s score at the table"), key=f"score-{key}-{name}", on_change=changed, width=200
-                )
-            choices = [*trouble.players, "Draw"]
-            st.selectbox("Or only the winner", choices, None, key=f"winner-{key}", on_change=changed, width=200)
+                label, score = plain(f"{name}'s score at the table"), word.scores.get(name, "")
+                st.text_input(label, score, key=f"score-{key}-{name}", on_change=changed, width=200)
+            names = [*trouble.players, "Draw"]
+            at = names.index(word.winner) if word.winner in names else None
+            st.selectbox("Or only the winner", names, at, key=f"winner-{key}", on_change=changed, width=200)
 
 
-def show_fixes(upload: Upload, found: Preview) -> None:
-    for (sheet, line), rows in upload.choices.fixes.items():
-        before = found.cells.get((sheet, line), [])
+def show_fixes(upload: Upload) -> None:
+    for (sheet, line), rows in upload.found.choices.fixes.items():
+        before = upload.found.cells.get((sheet, line), [])
         pairs = list(zip([*before, *[""] * len(rows[0])], rows[0], strict=False)) if len(rows) == 1 else []
         told = ", ".join(f'"{was}" to "{now}"' for was, now in pairs if was != now)
         what = (
@@ -152,5 +166,5 @@ def show_fixes(upload: Upload, found: Preview) -> None:
                 icon=":material/undo:",
                 key=key,
                 on_click=upload.fix,
-                args=(sheet, line, None),
+                args=((sheet, line), None),
             )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.core.errors import DateQuestion, FacedownError, Place, StoreError
 from engine.core.record import Record
@@ -14,6 +14,7 @@ from engine.intake.reading import Opened, opened, uncollected
 from engine.intake.refereeing import Verdict
 from engine.intake.sifting import Fate, Sifter, Status
 from engine.sheets.drafts import no_games
+from engine.sheets.questions import ColumnQuestion, TitleQuestion
 from engine.sheets.tables import Table
 from engine.store.database import Store
 from engine.table.log import Remark
@@ -22,10 +23,13 @@ MOST_LISTED = 500
 MOST_TROUBLES = 30
 """Games whose problems are laid out at once. Others take their place as these are mended."""
 
+Standing = Status | Literal["asked"]
+"""A game is "asked" while a question about its whole sheet is open."""
+
 
 class Listed(NamedTuple):
     label: str
-    status: Status
+    status: Standing
     rules: str
     result: str
     place: Place
@@ -54,7 +58,7 @@ class Correction(NamedTuple):
 class Preview:
     """`cells` has the rows of the troubled games as the file has them, by sheet and line."""
 
-    counts: Counter[Status] = field(default_factory=Counter)
+    counts: Counter[Standing] = field(default_factory=Counter)
     rule_sets: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Games by the rule set's name and why it was chosen."""
     games: list[Listed] = field(default_factory=list)
@@ -73,9 +77,17 @@ class Preview:
     mend_keys: dict[tuple[mends.Kind, mends.Spot], str] = field(default_factory=dict)
     """What a mend of each of `cells` is kept under."""
     skips: list[Listed] = field(default_factory=list)
+    """With those that are kept after all."""
     elsewhere: Counter[str] = field(default_factory=Counter)
     """Games that are stored under another rule set, by its name."""
     versions: Counter[str] = field(default_factory=Counter)
+    gain_versions: int = 0
+    """Stored games whose version only this file has."""
+    titles: Counter[str] = field(default_factory=Counter)
+    taken: set[str] = field(default_factory=set)
+    """Those of the `titles` whose games are counted."""
+    names_rules: bool = False
+    """Whether the sheet names the rule set of any game."""
     needs_no_referee: bool = False
 
     @property
@@ -104,8 +116,10 @@ def preview(store: Store, file: str, content: bytes, choices: Choices) -> Previe
             return Preview(problems=[error], choices=choices)
         contents, sifter, used = reading.contents, Sifter(source), set[Rules]()
         found = Preview(tables=contents.tables, remarks=contents.remarks, choices=source.recalled.choices)
-        if not contents.drafts:
-            found.problems.append(no_games(file, contents))
+        found.titles, found.taken = contents.titles, contents.taken
+        found.names_rules = any(draft.key.rules for draft in contents.drafts)
+        if not contents.drafts and not isinstance(lack := no_games(file, contents), TitleQuestion):
+            found.problems.append(lack)
         for batch in reading.batches():
             used |= {verdict.rules for verdict in batch if verdict.rules}
             with store.read() as con:
@@ -124,17 +138,21 @@ def _list(found: Preview, fate: Fate) -> None:
     rules = fate.home if fate.status == "stored" and fate.home else verdict.rules
     result = in_words(record) if record and rules == verdict.rules else ""
     label = fate.twin.label if fate.twin else record.label if record else verdict.label
-    game = Listed(label, fate.status, rules.name if rules else "", result, verdict.place)
-    found.counts[fate.status] += 1
+    asked = any(isinstance(problem, DateQuestion | ColumnQuestion) for problem in verdict.problems)
+    status: Standing = "asked" if asked and fate.status == "refused" else fate.status
+    game = Listed(label, status, rules.name if rules else "", result, verdict.place)
+    found.counts[status] += 1
     if rules and rules == verdict.rules:
         found.rule_sets[rules.name, verdict.why] += 1
     if fate.home:
         found.elsewhere[fate.home.name] += 1
-    if record and record.version:
-        found.versions[record.version] += 1
+    if version := record.version if record else verdict.draft.key.version:
+        found.versions[version] += 1
+        found.gain_versions += bool(record and fate.twin and not fate.twin.version)
     if len(found.games) < MOST_LISTED:
         found.games.append(game)
-    if fate.status == "stored" and record and not fate.home and len(found.skips) < MOST_LISTED:
+    skipped = fate.status == "stored" or found.choices.keeps(verdict.place)
+    if skipped and record and not fate.home and len(found.skips) < MOST_LISTED:
         found.skips.append(game)
     if fate.rival and not fate.home and len(found.corrections) < MOST_LISTED:
         found.corrections.append(Correction(label, verdict.place, in_words(fate.rival[1]), result))
@@ -145,6 +163,8 @@ def _look_into(found: Preview, verdict: Verdict) -> None:
     for problem in verdict.problems:
         if isinstance(problem, DateQuestion):
             found.date_question = found.date_question or problem.question
+        elif isinstance(problem, ColumnQuestion):
+            continue
         elif not problem.of_column:
             said.append(Remark(problem.place or verdict.place, problem.message, True, other_line=problem.other_line))
         elif len(found.problems) < MOST_TROUBLES and problem.message not in [p.message for p in found.problems]:
