@@ -36,6 +36,8 @@ class Details(BaseModel):
     worked_out: list[tuple[str, _Small, _Small, _Seat, str]] = []
     """Kind, round, turn, seat and value. The mark lapses if somebody corrects the value."""
     seconds: list[tuple[str, _Small, _Small, _Seat, float]] = []
+    pieces: list[tuple[int, str]] = []
+    """Numbered pieces of the JSON of what is too long for any cell, such as a large rule set."""
 
     def rule_set(self, name: str, row: Row) -> Rules | None:
         if self.rules is None:
@@ -50,7 +52,12 @@ class Details(BaseModel):
     def cells(self) -> Iterator[str]:
         cell: dict[str, Any] = {}
         size = 0
-        for key, value in self.model_dump(mode="json", exclude_defaults=True).items():
+        said = self.model_dump(mode="json", exclude_defaults=True)
+        if long := {key: said.pop(key) for key in list(said) if _longest(said[key]) > _CELL}:
+            # Quoting a piece may double its length.
+            text, step = _json(long), _CELL // 2
+            said["pieces"] = list(enumerate(text[at : at + step] for at in range(0, len(text), step)))
+        for key, value in said.items():
             for item in value if isinstance(value, list) else [value]:
                 length = len(_json(item)) + 1
                 if cell and size + length > _CELL:
@@ -69,17 +76,25 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+def _longest(value: object) -> int:
+    return max(map(len, map(_json, value if isinstance(value, list) else [value])))
+
+
 def read(rows: Sequence[Row]) -> Details:
     merged: dict[str, Any] = {}
     for row in rows:
         if row.details:
-            try:
-                part = Details.model_validate_json(row.details)
-            except ValidationError:
-                reason = (
-                    'The "details" cell was changed, and can no longer be read. Export the game again, or empty it.'
-                )
-                raise Unreadable(reason, row.place) from None
-            for key, value in part.model_dump(exclude_defaults=True).items():
-                merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
+            _merge(merged, row.details, row)
+    if pieces := merged.pop("pieces", None):
+        _merge(merged, "".join(text for _, text in sorted(pieces)), rows[0])
     return Details.model_construct(**merged) if merged else NONE
+
+
+def _merge(merged: dict[str, Any], cell: str, row: Row) -> None:
+    try:
+        part = Details.model_validate_json(cell)
+    except ValidationError:
+        reason = 'The "details" cell was changed, and can no longer be read. Export the game again, or empty it.'
+        raise Unreadable(reason, row.place) from None
+    for key, value in part.model_dump(exclude_defaults=True).items():
+        merged[key] = merged.get(key, []) + value if isinstance(value, list) else value
