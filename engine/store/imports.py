@@ -96,6 +96,8 @@ def source_of(con: Connection, game_id: int) -> int | None:
 
 def akin(con: Connection, fingerprints: Sequence[str], uids: Sequence[str]) -> list[Stored]:
     """The games in the record that share a uid or a part of a fingerprint with these, oldest first."""
+    if not con.execute("FROM games LIMIT 1").fetchall():
+        return []
     wanted = pl.DataFrame(
         {"key": [*uids, *(part for one in fingerprints for part in parts_of(one))]}, {"key": pl.String}
     )

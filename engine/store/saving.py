@@ -2,13 +2,15 @@
 
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.facts import Judged
 from engine.core.record import Moment, Record
+from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.fact_rows import Rows, add_facts
@@ -31,6 +33,33 @@ def add_games(
     fingerprints = fingerprints or [fingerprint(record) for record in records]
     first_id, names = next_id(con, "games", "game_id"), Names(con)
     kept = {rules: rule_sets.keep(con, rules)[0] for rules in dict.fromkeys(record.rules for record in records)}
+    with ThreadPoolExecutor(1) as beside:
+        # DuckDB takes the large tables while Python makes the rows of the small ones, which needs no connection.
+        large = beside.submit(_add_judged, con, judged, first_id) if judged else None
+        rows = _rows(records, first_id, import_id, fingerprints, kept, names, judged)
+    if large:
+        large.result()
+    names.save(con)
+    for table, table_rows in rows.items():
+        insert(con, table, table_rows)
+    return list(range(first_id, first_id + len(records)))
+
+
+def _add_judged(con: Connection, judged: Judged, first_id: int) -> None:
+    ids = pl.Series("game_id", judged.games, pl.Int32) + first_id
+    for table, frame in judged.tables.items():
+        insert_frame(con, table, frame.with_columns(ids.gather(frame["game_id"])))
+
+
+def _rows(
+    records: Sequence[Record],
+    first_id: int,
+    import_id: int | None,
+    fingerprints: Sequence[str],
+    kept: Mapping[Rules, int],
+    names: Names,
+    judged: Judged | None,
+) -> Rows:
     rows: Rows = defaultdict(list)
     results = dict(zip(judged.games, judged.results, strict=True)) if judged else {}
     for game_id, record in enumerate(records, first_id):
@@ -49,14 +78,7 @@ def add_games(
             rows["seats"].append((game_id, seat, player_id, record.players[seat].bot, stated_score, *seats[seat]))
         rows["notes"] += [(game_id, *note) for note in record.notes]
         rows["ratings"] += [(game_id, *rating) for rating in record.ratings]
-    names.save(con)
-    for table, table_rows in rows.items():
-        insert(con, table, table_rows)
-    if judged:
-        ids = pl.Series("game_id", judged.games, pl.Int32) + first_id
-        for table, frame in judged.tables.items():
-            insert_frame(con, table, frame.with_columns(ids.gather(frame["game_id"])))
-    return list(range(first_id, first_id + len(records)))
+    return rows
 
 
 def _add_events(rows: Rows, game_id: int, record: Record) -> None:
