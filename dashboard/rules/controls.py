@@ -83,12 +83,12 @@ def _slot(slot: Slot, label: str, key: str, take: Callable[[Any], object]) -> No
         st.markdown(plain(slot.before), width="content")
     how = {"label_visibility": "collapsed", **bound(key, slot.value, take)}
     if slot.options is not None:
-        longest = max(map(len, _with_own(slot.options, slot.value).values()))
-        width = 290 if isinstance(slot.value, list) else min(60 + 7 * longest, 290)
+        shown = _with_own(slot.options, slot.value)
+        width = 250 if isinstance(slot.value, list) else min(58 + 7 * len(shown[slot.value]), 280)
         _choose(label, slot.options, slot.value, width=width, **how)
     elif isinstance(slot.value, int):
         low, high = min(slot.limits[0], slot.value), max(slot.limits[1], slot.value)
-        st.number_input(label, low, high, width=72, **how)
+        st.number_input(label, low, high, width=62, **how)
     else:
         st.text_input(label, width=140, **how)
 
@@ -117,7 +117,7 @@ def _items(draft: RulesDraft, field: Field, items: Items, key: str) -> None:
             with st.container(horizontal=True, vertical_alignment="center", key=f"sentence-{key}-{at}", gap="xsmall"):
                 _sentence(draft, items, at, row, key)
                 remove = partial(draft.splice, items, at, [])
-                st.button("Remove", f"{key}-{at}-remove", on_click=remove, type="tertiary", icon=":material/close:")
+                st.button("Remove", f"{key}-{at}-cross", on_click=remove, type="tertiary", icon=":material/close:")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(f"Add a {items.noun}", f"{key}-add", on_click=add, icon=":material/add:")
             if items.face and field.kind == "words":

@@ -13,7 +13,7 @@ from dashboard.shell.database import user_store
 from dashboard.widgets.rule_text import show_rules
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules, WrongKey
-from engine.games.differences import differences, reprint, wordings
+from engine.games.differences import drafted_differences, reprint, wordings
 from engine.games.drafting import RulesDraft
 from engine.games.register import game_of
 from engine.games.rule_forms import every_field
@@ -39,13 +39,9 @@ def show_editor(book: Rulebook, base: Rules, in_use: Mapping[str, int]) -> None:
     form, side = st.columns([3, 2], gap="medium")
     with form:
         _show_form(draft, rules or base, problem, key)
-    with side, st.container(border=True, key="rule-preview"):
+    with side, st.container(border=True):
         st.subheader(plain(f"Changes from {base.name}"), anchor=False)
-        if problem:
-            group = wordings(base).get(problem.key)
-            st.error(plain(f"Mend the problem under {group.group} first." if group else problem))
-        elif rules:
-            _show_changes(base, rules)
+        _show_changes(draft, rules, problem)
         later = st.container()
         saving.offer_to_save(book, draft, rules, in_use, key, forget)
     if rules:
@@ -55,13 +51,16 @@ def show_editor(book: Rulebook, base: Rules, in_use: Mapping[str, int]) -> None:
             glance.show_moves(base, rules, draft.watch or "")
 
 
-def _show_changes(base: Rules, rules: Rules) -> None:
-    if changed := differences(base, rules):
+def _show_changes(draft: RulesDraft, rules: Rules | None, problem: WrongKey | None) -> None:
+    if changed := drafted_differences(draft.base, rules.whole() if rules else draft.keys):
         st.markdown("\n".join(f"- {plain(one.text)}" for one in changed))
-        if game_of(rules).form.faces(rules):
-            st.caption(plain(f"{reprint(base, rules)}."))
-    else:
+    if problem:
+        where = wordings(draft.base).get(problem.key)
+        st.caption(plain(f"Save waits for the problem under “{where.group}”." if where else problem))
+    elif not changed:
         st.caption("None yet. Change a rule, and you will see here what it does.")
+    elif rules and game_of(rules).form.faces(rules):
+        st.caption(plain(f"{reprint(draft.base, rules)}."))
 
 
 def _show_form(draft: RulesDraft, rules: Rules, problem: WrongKey | None, key: str) -> None:
@@ -69,11 +68,13 @@ def _show_form(draft: RulesDraft, rules: Rules, problem: WrongKey | None, key: s
     groups = {group: list(keys) for group, keys in groupby(said, lambda name: said[name].group)}
     rulings = any(clause.ruling for clause in game_of(rules).explain(rules))
     titles = [*groups, *(["Rulings"] if rulings else [])]
-    tabs = st.tabs(titles, key=f"{key}-group") if len(titles) > 1 else [st.container()]
+    tabs = st.container(key="rule-groups").tabs(titles, key=f"{key}-group") if titles[1:] else [st.container()]
+    # A change under one tab can cause a problem under another, so it is told in both.
+    told_at = {said[name].group: name for name in (draft.last, problem.key) if name in said} if problem else {}
     for tab, names in zip(tabs, groups.values(), strict=False):
         with tab.container(horizontal=True, vertical_alignment="bottom", key=f"keys-{key}-{names[0]}"):
             for name in names:
-                wrong = problem is not None and problem.key == name
+                wrong = told_at.get(said[name].group) == name
                 if not said[name].edited_with and (wrong or name in draft.changed or said[name].applies(draft.keys)):
                     controls.show_key(draft, fields[name], said[name], key)
                 if wrong:

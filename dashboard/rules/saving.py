@@ -15,6 +15,7 @@ from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
+from engine.core.notes import MOST_LETTERS
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
 from engine.games import rule_forms
@@ -44,8 +45,12 @@ def _go_to(con: Connection, rules: Rules | None) -> None:
 def _ask_why(rules: Rules, why: Mapping[str, Any], watch: Mapping[str, Any]) -> tuple[str, str]:
     """`why` and `watch` are each control's key and state."""
     labels = {name: measure.label for name, measure in measures_of(rules).items()}
-    said = st.text_area("Why this change?", height="content", placeholder="What went wrong at the table?", **why)
-    chosen = st.selectbox("Which measure should move?", labels, format_func=labels.__getitem__, **watch)
+    said = st.text_area(
+        "Why this change?", height=68, max_chars=MOST_LETTERS, placeholder="What went wrong at the table?", **why
+    )
+    chosen = st.selectbox(
+        "Which measure should move?", labels, format_func=labels.__getitem__, placeholder="None in particular", **watch
+    )
     return said, chosen or ""
 
 

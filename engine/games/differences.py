@@ -51,10 +51,15 @@ def wordings(rules: Rules) -> dict[str, Wording]:
 
 def differences(before: Rules, after: Rules) -> list[Difference]:
     """A key may give several lines: one for each of its rows or entries that differs."""
-    old, new = before.whole(), after.whole()
+    return drafted_differences(before, after.whole())
+
+
+def drafted_differences(before: Rules, new: Keys) -> list[Difference]:
+    """The keys need not fit together yet."""
+    old = before.whole()
     return [
         Difference(key, text)
-        for key, wording in wordings(after).items()
+        for key, wording in wordings(before).items()
         if old[key] != new[key]
         for text in list(_told(key, wording, old, new)) or [f"{wording.label}: the same, in another order"]
     ]

@@ -25,6 +25,8 @@ class RulesDraft:
     ticked: dict[str, bool] = field(default_factory=dict)
     """The rulings that were confirmed here, or no longer are."""
     typos: dict[str, tuple[Any, str]] = field(default_factory=dict)
+    last: str = ""
+    """The key that was changed last."""
 
     @property
     def confirmed(self) -> tuple[str, ...]:
@@ -44,7 +46,7 @@ class RulesDraft:
             if wordings(self.base)[key].items:
                 self._check_cards(key, value)
         except RulesError as error:
-            self.typos[key] = typed, error.message
+            self.typos[key], self.last = (typed, error.message), key
         else:
             self.set({key: value})
 
@@ -58,6 +60,7 @@ class RulesDraft:
 
     def set(self, changed: Keys) -> None:
         self.typos = {key: typo for key, typo in self.typos.items() if key not in changed}
+        self.last = next(iter(changed))
         self.keys.update(game_of(self.base).form.completed(self.keys, changed))
 
     def put_back(self, key: str) -> None:
@@ -80,6 +83,12 @@ class RulesDraft:
             return rules.noted(rules.notes._replace(confirmed=self.confirmed))
         except RulesError as error:
             key = error.key if isinstance(error, WrongKey) else ""
-            labels = {name: f"“{wording.label}”" for name, wording in said.items()}
-            message = re.sub(r'"(\w+)"', lambda found: labels.get(found[1], found[0]), error.message)
+
+            def worded(found: re.Match[str]) -> str:
+                if found[1] not in said:
+                    return found[0]
+                choice = found[2] and said[found[1]].choices.get(found[2] == "true")
+                return f"“{said[found[1]].label}”" + (f" to “{choice}”" if choice else "")
+
+            message = re.sub(r'"(\w+)"(?: to (true|false))?', worded, error.message)
             raise WrongKey((key in said and said[key].edited_with) or key, message) from None

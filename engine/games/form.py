@@ -20,6 +20,8 @@ class Face(NamedTuple):
     big: str
     marks: tuple[tuple[str, str], ...] = ()
     text: str = ""
+    ringed: bool = False
+    """To tell it from a card of another kind with the same number."""
 
 
 class Slot(NamedTuple):

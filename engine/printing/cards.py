@@ -6,7 +6,7 @@ from engine.games.form import Face
 from engine.printing.paper import GREY, Paper, Pen, shrunk, wrapped
 
 WIDTH, HEIGHT, ACROSS = 63.0, 88.0, 3
-_MARK, _GAP = 4.0, 1.0
+_MARK, _GAP, _RING = 4.0, 1.0, 24.0
 
 
 def draw_card(paper: Paper, x: float, y: float, face: Face, scale: float = 1) -> None:
@@ -15,7 +15,7 @@ def draw_card(paper: Paper, x: float, y: float, face: Face, scale: float = 1) ->
     def pen(size: float, bold: bool = False) -> Pen:
         return Pen(size * scale, bold, align="centre")
 
-    middle, room = x + WIDTH / 2 * scale, (WIDTH - 14) * scale
+    middle, room = x + WIDTH / 2 * scale, (WIDTH - (27 if face.ringed else 14)) * scale
     paper.box(x + 3.5 * scale, y + 3.5 * scale, (WIDTH - 7) * scale, (HEIGHT - 7) * scale, "", 1.2 * scale, 3 * scale)
     # The corner is what shows in a fanned hand.
     corner = " ".join((face.big, "".join(sign for sign, _ in face.marks)))
@@ -30,6 +30,15 @@ def draw_card(paper: Paper, x: float, y: float, face: Face, scale: float = 1) ->
         if (height := sum(one.step for _, one in lines)) <= (HEIGHT - 26) * scale:
             break
     top = y + (HEIGHT * scale - height) / 2
+    if face.ringed:
+        paper.box(
+            middle - _RING * scale,
+            y + (HEIGHT / 2 - _RING) * scale,
+            *[2 * _RING * scale] * 2,
+            "",
+            3 * scale,
+            _RING * scale,
+        )
     for text, one in lines:
         top = paper.write(middle, top, text, one)
     paper.write(middle, y + (HEIGHT - 9) * scale, face.kind.upper(), pen(7)._replace(colour=GREY))

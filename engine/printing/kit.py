@@ -25,7 +25,7 @@ def kit(
     """`cards` is "all", "none", or "changed" for those that the parent lacks. Each of `games` gets a score sheet."""
     paper = Paper(SIZES[size], f"Playtest kit for {rules.name}")
     watched, old = measures_of(rules).get(rules.notes.watch), changed_from(book, rules)
-    draw_rules(paper, rules, old, before_playtest(rules, old, games or GAMES) if old else ())
+    draw_rules(paper, rules, old, before_playtest(rules, old, games if games > 1 else GAMES) if old else ())
     if cards == "changed" and (parent := book.parent(rules)):
         draw_cards(paper, reprint(parent, rules).added)
     elif cards != "none":

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from engine.core.rules import Rules
 from engine.core.words import listed
-from engine.games.differences import counted, differences, reprint
+from engine.games.differences import Reprint, counted, differences, reprint
 from engine.games.register import game_of
 from engine.printing.paper import GREY, PALE, Paper, Pen, shrunk, wrapped
 
 MARGIN, _GUTTER, _PAD, _INDENT = 14.0, 8.0, 4.0, 4.0
-_MOST_CHANGES = 14
+_MOST_CHANGES, _MOST_NAMED = 14, 24
 
 
 class _Passage(NamedTuple):
@@ -42,18 +42,17 @@ def _opening(rules: Rules, parent: Rules | None, watch: Sequence[str], size: flo
             changed[_MOST_CHANGES - 1 :] = [f"And {len(changed) - _MOST_CHANGES + 1} more changes, marked below."]
         found += [_passage(f"What changed from {parent.name}", heading, width)]
         found += [_passage(line, plain, width, "►") for line in changed]
-        cards = reprint(parent, rules)
-        if cards.added:
-            found.append(_passage(f"Add {counted(cards.added)}.", plain, width))
-        if cards.removed:
-            names = Counter(card.name for card in cards.removed)
-            which = listed(f"{name} (×{n})" if n > 1 else name for name, n in names.items())
-            found.append(
-                _passage(f"Take out {counted(cards.removed)}{f': {which}' * (len(names) <= 24)}.", plain, width)
-            )
     if rules.notes.why:
         found.append(_passage(f"Why: {rules.notes.why}", Pen(size, True), width))
-    return [*found, *(_passage(line, plain, width) for line in watch)]
+    rest = (_swaps(reprint(parent, rules)) if parent else "", " ".join(watch))
+    return [*found, *(_passage(text, plain, width) for text in rest if text)]
+
+
+def _swaps(cards: Reprint) -> str:
+    names = Counter(card.name for card in cards.removed)
+    which = listed(f"{name} (×{n})" if n > 1 else name for name, n in names.items())
+    out = f"Take out {which if len(names) <= _MOST_NAMED else counted(cards.removed)}." if names else ""
+    return f"{out} Add {counted(cards.added)}." if cards.added else out
 
 
 def _columns(

@@ -1,7 +1,6 @@
 """A sheet for one game. Its labels and tables are those that an import reads, once it is typed up."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil
 
 from engine.core.rules import Rules
 from engine.games.register import game_of
@@ -13,14 +12,15 @@ _HEAD, _SMALL = Pen(7, True, align="centre"), Pen(8, colour=GREY)
 _LOWEST_ROW, _HIGHEST_ROW = 5.0, 10.0
 
 
-def _fields(paper: Paper, y: float, labels: Sequence[str]) -> float:
+def _fields(paper: Paper, y: float, rows: Sequence[Sequence[str]]) -> float:
     width = (paper.width - 2 * _MARGIN + _GAP) / _ACROSS
-    for at, label in enumerate(labels):
-        x, top = _MARGIN + at % _ACROSS * width, y + at // _ACROSS * _FIELD
-        paper.write(x, top + 3.4, f"{label}:", Pen(8))
-        used = width_of(label, Pen(8)) + 2
-        paper.line(x + used, top + 7, width - _GAP - used)
-    return y + ceil(len(labels) / _ACROSS) * _FIELD
+    for labels in rows:
+        for at, label in enumerate(labels):
+            x, used = _MARGIN + at * width, width_of(label, Pen(8)) + 2
+            paper.write(x, y + 3.4, f"{label}:", Pen(8))
+            paper.line(x + used, y + 7, width - _GAP - used)
+        y += _FIELD
+    return y
 
 
 def _needs(form: ScoreForm, lists: Mapping[str, Sequence[object]]) -> list[float]:
@@ -60,7 +60,7 @@ def draw_score_sheet(paper: Paper, rules: Rules, name: str, watch: str) -> None:
     y = paper.write(_MARGIN, _MARGIN, form.title, shrunk(form.title, Pen(16, True), width))
     y = paper.paragraph(_MARGIN, y, width, form.how, _SMALL)
     y = _fields(paper, paper.paragraph(_MARGIN, y + 1, width, watch, Pen(9, True)), form.facts) + _GAP
-    foot = ceil(len(form.ratings) / _ACROSS) * _FIELD + 16
+    foot = len(form.ratings) * _FIELD + 16
 
     needs = _needs(form, game_of(rules).sheet.blank(rules).lists)
     across = max(1, min(len(form.rounds), int((width + _GAP) / (0.95 * sum(needs) + _GAP))))

@@ -23,11 +23,12 @@ class ScoreForm(NamedTuple):
 
     title: str
     how: str
-    facts: list[str]
+    facts: list[list[str]]
+    """Rows of labels, each with room for its value."""
     columns: list[str]
     rounds: list[tuple[str, list[list[int | str]]]]
     """Each with its caption, and what is printed in its rows."""
-    ratings: list[str]
+    ratings: list[list[str]]
 
 
 def _blank(rules: Rules) -> Blank:
@@ -90,16 +91,20 @@ def score_form(rules: Rules, name: str = "") -> ScoreForm:
     blank = _blank(rules)
     columns = [column for column in blank.columns if column not in ("Round", *blank.screen_only)]
     players = [label.removesuffix(" name") for label in blank.once if label.endswith(" name")]
+    across = each if (each := len(blank.once) // len(players)) > 1 else 3
     return ScoreForm(
         f"Score sheet for {name or rules.name}",
         blank.how,
-        ["Game", "Date", "Minutes", *blank.once],
+        [
+            ["Game", "Date", "Minutes"],
+            *(list(blank.once[at : at + across]) for at in range(0, len(blank.once), across)),
+        ],
         columns,
         [
             (f"Round {number}", [[row.get(column, "") for column in columns] for row in rows])
             for number, rows in groupby(blank.ruled, key=lambda row: row["Round"])
         ],
-        [f"{player} {what} (1 to 5)" for player in players for what in ("fun", "clarity", "fairness")],
+        [[f"{player} {what} (1 to 5)" for what in ("fun", "clarity", "fairness")] for player in players],
     )
 
 

@@ -261,15 +261,19 @@ def completed(before: Keys, changed: Keys) -> Keys:
     return {**changed, **followers}
 
 
+def _power(rules: AuctionRules, sign: str, power: str) -> Face:
+    texts = [f"Cards that show {power} score ×{rules.factor(power)} for you."]
+    texts += ["You are favoured in ties."] * (f"power:{power}" in rules.tie_break)
+    texts += [bonus.describe() for bonus in rules.score if bonus.power == power]
+    texts += [refund.describe() for refund in rules.refund if refund.power == power]
+    return Face("power card", f"the {power} power", sign, (("", power),), " ".join(texts))
+
+
 def faces(rules: AuctionRules) -> list[Face]:
     keys = rules.whole()
-    powers = []
-    for mark in _marks(keys, rules.powers):
-        factor = rules.factor(mark[1])
-        text = f"Cards that show {mark[1]} score ×{factor} for you."
-        powers.append(Face("power card", mark[1], mark[0], (("", mark[1]),), text))
+    bids = [Face("bid card", f"bid {bid}", str(bid), ringed=True) for bid in rules.full_hand]
     return [
         *(_prize(keys, card._asdict()) for card in rules.deck),
-        *powers,
-        *(Face("bid card", str(bid), str(bid)) for _ in range(rules.players) for bid in rules.full_hand),
+        *(_power(rules, *mark) for mark in _marks(keys, rules.powers)),
+        *bids * rules.players,
     ]

@@ -11,11 +11,12 @@ def blank(rules: AuctionRules) -> Blank:
     cards: list[str | int] = [str(card) if card.symbols else card.value for card in dict.fromkeys(rules.deck)]
     some_sit_out = rules.players > 2 and (rules.tie, rules.tie_bidders) == ("carry", "tied")
     sitting_out = " Leave a bid empty for a player who sits out." * some_sit_out
+    hidden = " Write the powers once the game is over." * bool(rules.powers and not rules.powers_public)
     return Blank(
         columns=["Round", "Turn", "Card", *bids],
         ruled=[{"Round": r + 1, "Turn": t + 1} for r in range(rules.rounds) for t in range(rules.pile_size)],
         lists={"Card": cards, **dict.fromkeys(bids, sorted(set(rules.bids))), **dict.fromkeys(powers, rules.powers)},
         once=[f"{player} {what}" for player in players for what in (("name", "power") if powers else ("name",))],
-        how=f'On each turn, write the card that is turned, like "{rules.deck[-1]}", and the bids.{sitting_out} '
+        how=f'On each turn, write the card that is turned, like "{rules.deck[-1]}", and the bids.{sitting_out}{hidden} '
         'Write "?" for anything that you missed.',
     )

@@ -7,7 +7,7 @@ from engine.core.words import count
 from engine.games.form import Face, Item, Items, Keys, Slot, Wording
 from engine.games.waves.rules.cards import FACES, WAVE_NAMES
 from engine.games.waves.rules.effects import EFFECTS
-from engine.games.waves.rules.keys import WavesRules
+from engine.games.waves.rules.keys import MOST_EFFECTS, WavesRules
 
 _SUITS = {"hearts": "♥", "diamonds": "♦", "clubs": "♣", "spades": "♠"}
 _DOES = {
@@ -48,7 +48,7 @@ _WAVE_DECK = Items(
     _write_waves,
     slots=lambda _, card: [
         Slot("wave", "The wave is", card["wave"], {wave: wave for wave in WAVE_NAMES}),
-        Slot("markers", "and its markers are", card["markers"], limits=(1, 20)),
+        Slot("markers", "Markers:", card["markers"], limits=(1, 20)),
     ],
     new=lambda _: {"wave": "highest value", "markers": 1},
     face=_wave,
@@ -64,17 +64,30 @@ def _write_modifiers(keys: Keys, cards: Sequence[Item]) -> Keys:
     usual = {card["name"]: card["copies"] for card in cards if card.get("usual")}
     return {
         "modifier_cards": dict.fromkeys(keys["modifier_cards"], 0) | usual,
-        "modifier": [dict(card) for card in cards if not card.get("usual")],
+        "modifier": [
+            {"name": card["name"], "copies": card["copies"], "does": list(filter(None, _effects(card).values()))}
+            for card in cards
+            if not card.get("usual")
+        ],
     }
+
+
+def _effects(card: Item) -> dict[str, str]:
+    """A slot for each of its effects, and an empty one for the next."""
+    effects = [*card["does"], ""][:MOST_EFFECTS]
+    return {(slot := f"effect {n}"): card.get(slot, effect) for n, effect in enumerate(effects, 1)}
 
 
 def _modifier_slots(_: Keys, card: Item) -> list[Slot]:
     if card.get("usual"):
         return [Slot("copies", f"Copies of {card['name']}", card["copies"], limits=(0, 50))]
+    (first, effect), *later = _effects(card).items()
+    does = {name: _DOES.get(name, name) for name in EFFECTS}
     return [
         Slot("copies", "The deck has", card["copies"], limits=(0, 50)),
-        Slot("name", "of", card["name"]),
-        Slot("does", "which will", card["does"], {name: _DOES.get(name, name) for name in EFFECTS}),
+        Slot("name", "cards called", card["name"]),
+        Slot(first, "that", effect, does),
+        *(Slot(slot, "then", effect, {"": "do no more", **does}) for slot, effect in later),
     ]
 
 
@@ -89,13 +102,18 @@ def _own_said(card: Item) -> str:
     return "" if card.get("usual") else f"The deck has {count(card['copies'], card['name'] + ' card')} to {does}"
 
 
+def _modifier(_: Keys, card: Item) -> Face:
+    sign = "".join(EFFECTS[effect].sign for effect in card["does"][:2])
+    return Face("modifier", card["name"], sign, (("", card["name"]),), f"× {card['copies']}")
+
+
 _MODIFIER_DECK = Items(
     "modifier",
     _read_modifiers,
     _write_modifiers,
     _modifier_slots,
     new=lambda keys: _own(keys, {"copies": 3, "does": ["flip"]}),
-    face=lambda _, card: Face("modifier", card["name"], f"×{card['copies']}", (("", card["name"]),)),
+    face=_modifier,
     copy=_own,
     said=_own_said,
 )
