@@ -1,152 +1,280 @@
-"""How often the findings cry wolf at a fair game, and how often they catch an unfair one.
+"""How often each finding is wrong when the truth is on its line, and how often an unfair deck is caught.
 
-Bots play each evening under the referee. It is stored as a playtest, and judged as the overview judges it.
+Bots play a pool of games under the referee, and evenings are drawn from it. Most findings sum a count over games, so
+each game's count is read once, by the finding's own query, and an evening costs no query. The findings that fit
+something to their games are made anew, on fewer evenings.
 """
 
 import argparse
 import tempfile
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from math import comb
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.answers.fairness import favoured_power, favoured_seat, powers_of
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.answers.fairness import Fairness, judge_powers, judge_seats, powers_in, powers_of
 from engine.answers.findings import Finding
+from engine.answers.thresholds import Concern
 from engine.core.record import Player, Record
-from engine.core.referee import play_out
+from engine.core.referee import Outcome, Step, play_out
 from engine.core.rules import Rules
+from engine.games.auction.analysis import best_play
+from engine.games.auction.analysis.findings import obvious_bid, readable_powers
+from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.register import game_of
 from engine.games.rulebook import built_in
-from engine.review.compare import compare
-from engine.review.findings import findings
-from engine.stats.intervals import wilson
+from engine.review import bid_review
+from engine.review.compare import judged, lead_with, side_of
+from engine.review.findings import every_finding
+from engine.stats.advantage_fit import Lineups, lineups
+from engine.stats.intervals import Tally, wilson
+from engine.stats.measures import each_game
+from engine.store import solved
 from engine.store.database import Store
 from engine.store.saving import add_games
 from engine.store.selection import Filter, Selection
 
-SHORT, LONG, RUN = 8, 50, 100
-_STORED_TOGETHER = 2000
-"""An even number of evenings, since each is compared with the one before."""
+SIZES, POOL, REVIEWED = (8, 20, 100), 2000, 100
+FEWER = 5
+"""What is slow to judge gets one evening in so many."""
+Array = NDArray[Any]
 
 
-class Table(NamedTuple):
-    """With `seated`, those bots keep their seats. Otherwise each game draws its own from the sample games' bots."""
-
-    rules: Rules
-    seated: tuple[str, ...] = ()
+def _readable(source: Selection) -> list[Finding]:
+    return [readable_powers(source, beliefs)] if (beliefs := readings.read(source)) else []
 
 
-def tilted(*values: int) -> Rules:
-    """Mana, with fire on every one-symbol card of these values."""
-    mana = built_in()["mana"]
-    assert isinstance(mana, AuctionRules)
-    cards = [
-        f"{card.value} fire" if len(card.symbols) == 1 and card.value in values else str(card) for card in mana.deck
-    ]
-    return mana.changed({"name": "tilted", "cards": cards})
-
-
-FAIR = {
-    "mana": Table(built_in()["mana"]),
-    "mana-lopsided": Table(built_in()["mana"], ("raiser", "random")),
-    "waves": Table(built_in()["waves"]),
-    "mana-3p": Table(built_in()["mana-3p"]),
+FITTED: dict[str, Callable[[Selection], list[Finding]]] = {
+    "obvious-bids": lambda source: [obvious_bid(source)],
+    "readable-powers": _readable,
+    "learning": lambda source: best_play.learning(source, best_play.totals(source).given_up),
 }
-UNFAIR = {"tilted": Table(tilted(5, 1)), "tilted-random": Table(tilted(5, 3), ("random", "random"))}
 
 
-def _play(table: Table, rng: Random, session: str) -> Record:
-    game = game_of(table.rules)
-    kinds = table.seated or rng.sample(game.sample_bots, table.rules.seats)
-    steps, state = play_out(game.start(table.rules), [game.bot(kind) for kind in kinds], rng)
-    names = [f"{kind} {seat}" if table.seated else kind for seat, kind in enumerate(kinds)]
-    return Record("1", tuple(map(Player, names, kinds)), steps, state, session)
+class Errors(NamedTuple):
+    """For each evening, whether a topic was called clear. `calm` is the share that found nothing wrong."""
+
+    clear: Array
+    calm: float
 
 
-def evenings(table: Table, times: int, sizes: Sequence[int], seed: str) -> Iterator[tuple[int, Selection]]:
-    """Each evening, after each of `sizes` games."""
-    rng, together = Random(seed), max(_STORED_TOGETHER // sizes[-1], 1)
-    for done in range(0, times, together):
-        batch = range(done, min(done + together, times))
-        records = [
-            _play(table, rng, f"{evening} to {next(size for size in sizes if game < size)}")
-            for evening in batch
-            for game in range(sizes[-1])
+def played(rules: Rules, rng: Random) -> Record:
+    """Between unequal bots, in a skewed number of minutes."""
+    game = game_of(rules)
+    kinds = rng.sample([*game.sample_bots, "random"], rules.seats)
+    steps, state = play_out(game.start(rules), [game.bot(kind) for kind in kinds], rng)
+    return Record("1", tuple(map(Player, kinds)), steps, state, minutes=rng.lognormvariate(2.68, 0.25))
+
+
+def made_up(rules: Rules, rng: Random) -> Record:
+    """Three to five of six unequal players, with five even powers. Only the winner is written down."""
+    players = rng.sample(range(6), rng.randint(3, 5))
+    steps = [Step("power", 0, 0, dict(enumerate(rng.sample("ABCDE", len(players)))))]
+    [winner] = rng.choices(range(len(players)), [player + 2 for player in players])
+    seated = tuple(Player(f"Player {player}") for player in players)
+    return Record("1", seated, steps, game_of(rules).replay(rules, steps), stated=Outcome(True, None, (winner,)))
+
+
+@contextmanager
+def pool(records: Sequence[Record], reviewed: int = 0) -> Iterator[Selection]:
+    """The first games' reviews are dealt round the whole pool, since a review takes half a second."""
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(Path(folder) / "pool.duckdb")
+        with store.write() as con:
+            add_games(con, [replace(record, label=str(at)) for at, record in enumerate(records)])
+            if reviews := [bid_review.review(record) for record in records[:reviewed]]:
+                dealt = Random(1).choices(reviews, k=len(records))
+                solved.keep_reviews(con, dict(enumerate(dealt, 1)))
+        with store.read() as con:
+            con.execute("SET threads = 1")
+            source = Selection(con, Filter(records[0].rules))
+            con.execute("CREATE TEMP TABLE pool AS FROM chosen")
+            yield source
+
+
+def terms(source: Selection, rows: str, *values: object) -> Array:
+    """What each game of the pool adds to a tally."""
+    found = source.query(
+        f"SELECT game_id, {Tally.sql()} FROM pool LEFT JOIN ({rows}) USING (game_id) GROUP BY 1", *values
+    )
+    return found.sort("game_id").drop("game_id").to_numpy()
+
+
+def summed(games: Array, evenings: Array) -> list[Tally]:
+    return [Tally(int(played), *sums) for played, *sums in games[evenings].sum(axis=1).tolist()]
+
+
+def on_line(concern: Concern, truth: float) -> list[Concern]:
+    """With its line moved onto the truth. An aim with two ends is tried from both sides."""
+    step = concern.plain - concern.line
+    steps = (step, -step)[: len(concern.aim.ends(concern.measure))]
+    return [replace(concern, line=truth, plain=truth + step, harmless=None) for step in steps]
+
+
+def errors(kinds: Sequence[Sequence[tuple[Concern, Tally]]]) -> Errors:
+    """From each kind's evenings. Any kind can make a topic clear, and the one on its line may be the only bad one."""
+    clear = [[concern.strength(tally) == "clear" for concern, tally in evenings] for evenings in kinds]
+    calm = [np.mean([concern.ruled_out(tally) for concern, tally in evenings]) for evenings in kinds]
+    return Errors(np.any(clear, axis=0), float(max(calm)))
+
+
+def exactly(concern: Concern, size: int) -> tuple[float, float]:
+    """The two error rates of a count of games on its own line. For rulings, as if every one were on it."""
+    clear = calm = 0.0
+    for hits in range(size + 1):
+        chance = comb(size, hits) * concern.line**hits * (1 - concern.line) ** (size - hits)
+        tally = Tally(size, hits, size, hits, hits, size)
+        clear += chance * concern.among * (concern.strength(tally) == "clear")
+        calm += chance * concern.ruled_out(tally)
+    return clear, calm
+
+
+def refitted(source: Selection, topic: str, size: int, times: int, draw: np.random.Generator) -> Errors:
+    """The favourite bid's truth is the pool's. What can be read of a power depends on the games to learn from."""
+    whole, seen = FITTED[topic](source), []
+    for _ in range(times):
+        ids = ", ".join(map(str, 1 + draw.choice(POOL, size, replace=False)))
+        source.con.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS FROM pool WHERE game_id IN ({ids})")
+        seen += FITTED[topic](source)
+    source.con.execute("CREATE OR REPLACE TEMP TABLE chosen AS FROM pool")
+    tallies = [one.tally for one in (whole if topic == "obvious-bids" else seen)]
+    truth = 0 if topic == "learning" else sum(tallies, Tally()).value
+    return errors([[(on_line(one.concern, truth)[0], one.tally) for one in seen if one.concern]])
+
+
+def _judge(topic: str, table: Lineups, rules: Rules) -> Fairness | None:
+    return judge_seats(table) if topic == "seats" else judge_powers(table, rules)
+
+
+def edges(topic: str, table: Lineups, rules: Rules, evenings: Array, draw: np.random.Generator) -> Errors:
+    """Who went first is tossed anew, which makes it fair. "Nothing wrong" is tried on one more win in ten."""
+    tossed = np.where(table.first < 0, -1, draw.integers(table.sizes))
+    fair = (_judge(topic, table._replace(first=draw.permutation(tossed)).only(games), rules) for games in evenings)
+    clear = np.array([bool(verdict and verdict.strength == "clear") for verdict in fair])
+    holds = ((table.places if topic == "seats" else table.powers) == 0) & table.taken
+    won, lost = (table.wins * holds).any(axis=1), (table.wins * ~holds).any(axis=1) & holds.any(axis=1)
+    rate, edge = won.sum() / (won | lost).sum(), 0.1 + (1 / table.sizes[won | lost]).mean()
+    weights = np.where(won, edge / rate, np.where(lost, (1 - edge) / (1 - rate), 1))
+    tilted = draw.choice(POOL, evenings[::FEWER].shape, p=weights / weights.sum())
+    kinds = table.seats if topic == "seats" else int(table.powers.max()) + 1
+    unfair = (_judge(topic, table.only(games), rules) for games in tilted)
+    return Errors(clear, float(np.mean([bool(verdict and verdict.ruled_out(kinds)) for verdict in unfair])))
+
+
+def pairs_that_differ(source: Selection, evenings: Array) -> Array:
+    """Whether Compare calls anything clear between two evenings of the same game."""
+    whole, table = side_of(source, source.rules), game_of(source.rules).summary_table
+    held = "SELECT game_id, lead AS x, 1 AS n FROM seats WHERE power = ?"
+    games = {lead_with(power).key: terms(source, held, power) for power in powers_in(source)}
+    games |= {
+        measure.key: terms(source, each_game(measure, table))
+        for measure in game_of(source.rules).measures(source.rules)
+    }
+    tallies = {key: summed(each, evenings) for key, each in games.items()}
+    sides = [
+        whole._replace(
+            gauges={key: whole.gauges[key]._replace(estimate=None, tallies=[each[at]]) for key, each in tallies.items()}
+        )
+        for at in range(len(evenings))
+    ]
+    pairs = zip(sides[::2], sides[1::2], strict=False)
+    return np.array([any(row.strength == "clear" for row in judged(a, b)) for a, b in pairs])
+
+
+def _share(hits: Array) -> str:
+    rate, low, high = wilson(hits.sum(), len(hits))
+    return f"{rate:.1%} ({low:.1%} to {high:.1%})"
+
+
+def fair(rules: Rules, times: int, rng: Random) -> Iterator[str]:
+    """The rows of the table of error rates."""
+    make, draw = played if game_of(rules).refereed else made_up, np.random.default_rng(rng.getrandbits(32))
+    cells: dict[str, list[tuple[float, float]]] = defaultdict(list)
+    overview, differ = [], []
+    with pool([make(rules, rng) for _ in range(POOL)], REVIEWED * bid_review.solvable(rules)) as source:
+        found, table = every_finding(source), lineups(source, powers_in(source), apart=True)
+        sums: dict[str, list[tuple[Concern, Array]]] = defaultdict(list)
+        counts = {}
+        for one in found:
+            if one.concern and one.tally.games and one.topic not in FITTED:
+                games = terms(source, one.concern.rows, *one.concern.values)
+                assert np.allclose(games.sum(axis=0)[1:3], (one.tally.x, one.tally.n)), one.topic
+                sums[one.topic] += [(moved, games) for moved in on_line(one.concern, one.tally.value)]
+                if one.concern.measure.share and one.tally.n == one.tally.games:
+                    counts[one.topic] = one.concern
+        for size in SIZES:
+            evenings = draw.integers(POOL, size=(times, size))
+            wrong = {
+                topic: errors([[(concern, tally) for tally in summed(games, evenings)] for concern, games in kinds])
+                for topic, kinds in sums.items()
+            }
+            wrong |= {
+                one.topic: edges(one.topic, table, rules, evenings, draw)
+                for one in found
+                if one.topic in ("seats", "powers")
+            }
+            together = np.any([clear for clear, _ in wrong.values()], axis=0)
+            apart = {
+                one.topic: refitted(source, one.topic, size, times // FEWER, draw)
+                for one in found
+                if one.topic in FITTED
+            }
+            for clear, _ in apart.values():
+                together |= np.resize(clear, times).astype(bool)
+            for topic, (clear, calm) in (wrong | apart).items():
+                mark = " *" * (topic in counts)
+                cells[topic + mark].append(exactly(counts[topic], size) if mark else (clear.mean(), calm))
+            overview.append(_share(together))
+            differ.append(_share(pairs_that_differ(source, evenings)))
+    for topic, rates in cells.items():
+        yield f"{topic} | {' | '.join(f'{rate:.1%}' for kind in zip(*rates, strict=True) for rate in kind)}"
+    yield f"any finding | {' | '.join(overview)}"
+    yield f"Compare | {' | '.join(differ)}"
+
+
+def unfair(times: int, rng: Random) -> Iterator[str]:
+    """Mana, with fire on every one-symbol 1 and 5."""
+    mana, draw = built_in()["mana"], np.random.default_rng(rng.getrandbits(32))
+    assert isinstance(mana, AuctionRules)
+    cards = [f"{one.value} fire" if len(one.symbols) == 1 and one.value in (1, 5) else str(one) for one in mana.deck]
+    tilted = mana.changed({"name": "tilted", "cards": cards})
+    with pool([played(tilted, rng) for _ in range(POOL)]) as source:
+        table, fire = lineups(source, powers_of(tilted), apart=True), powers_of(tilted).index("fire")
+    yield f"games that fire wins | {_share(table.wins[table.powers == fire])}"
+    caught = []
+    for size in SIZES:
+        verdicts = (judge_powers(table.only(games), tilted) for games in draw.integers(POOL, size=(times, size)))
+        favoured = [
+            one and one.strength == "clear" and one.edge.code == fire and one.edge.points > 0 for one in verdicts
         ]
-        with tempfile.TemporaryDirectory() as folder:
-            store = Store(Path(folder) / "evenings.duckdb")
-            with store.write() as con:
-                add_games(con, records)
-            with store.read() as con:
-                for evening in batch:
-                    for at, size in enumerate(sizes, 1):
-                        parts = tuple(f"{evening} to {part}" for part in sizes[:at])
-                        yield size, Selection(con, Filter(table.rules, parts))
-
-
-def fairness(source: Selection, checked: bool) -> list[Finding]:
-    """The findings about powers and seats. The whole list takes ten times as long, so it only checks a few."""
-    found = [favoured_seat(source), *([favoured_power(source)] if powers_of(source.rules) else [])]
-    if checked:
-        listed = {one.topic: one.strength for one in findings(source) if one.topic in ("powers", "seats")}
-        if listed != {one.topic: one.strength for one in found}:
-            raise SystemExit("The overview's findings differ from those measured here.")
-    return found
-
-
-def _share(hits: int, times: int) -> str:
-    rate, low, high = wilson(hits, times)
-    return f"{hits}/{times} = {rate:.1%} ({low:.1%} to {high:.1%})"
-
-
-def fair(name: str, table: Table, times: int, seed: int) -> None:
-    counts: dict[int, Counter[str]] = {SHORT: Counter(), LONG: Counter()}
-    unpaired: dict[int, Filter] = {}
-    for at, (size, source) in enumerate(evenings(table, times, (SHORT, LONG), f"{name} {seed}")):
-        found = fairness(source, checked=at % 100 < 2)
-        for strength in ("clear", "hint"):
-            counts[size][strength] += any(one.strength == strength for one in found)
-        if before := unpaired.pop(size, None):
-            rows = compare(source.con, before, source.filter).rows
-            counts[size]["differ"] += any(row.strength == "clear" for row in rows)
-        else:
-            unpaired[size] = source.filter
-    for size, seen in counts.items():
-        print(f"{name}, fair evenings of {size} games")
-        print(f"  a clear finding about powers or seats: {_share(seen['clear'], times)}")
-        print(f"  a hint about them:                     {_share(seen['hint'], times)}")
-        print(f"  two evenings clearly differ:           {_share(seen['differ'], times // 2)}", flush=True)
-
-
-def unfair(name: str, table: Table, times: int, seed: int) -> None:
-    seen: Counter[str] = Counter()
-    for at, (_, source) in enumerate(evenings(table, times, (RUN,), f"{name} {seed}")):
-        power = fairness(source, checked=at % 50 == 0)[1]
-        seen["found"] += power.strength == "clear" and power.text.startswith("Fire is favoured")
-        sql = "SELECT count(*) FILTER (result = 'win'), count(*) FROM chosen_seats WHERE power = 'fire'"
-        wins, games = source.query(sql).row(0)
-        seen.update(wins=wins, games=games)
-    print(f"{name}, runs of {RUN} games")
-    print(f"  fire's games that it won:    {_share(seen['wins'], seen['games'])}")
-    print(f"  fire found clearly favoured: {_share(seen['found'], times)}", flush=True)
+        caught.append(_share(np.array(favoured, bool)))
+    yield f"evenings that find it | {' | '.join(caught)}"
 
 
 def main() -> None:
+    tables = ["mana", "waves", "freeform", "tilted"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", help=f"only these: {', '.join([*FAIR, *UNFAIR])}")
-    parser.add_argument("--evenings", type=int, default=1000, help="fair evenings at each table")
-    parser.add_argument("--runs", type=int, default=300, help="runs with each unfair deck")
+    parser.add_argument("tables", nargs="*", help=f"built-in rule sets, or tilted; without any: {', '.join(tables)}")
+    parser.add_argument("--evenings", type=int, default=2000, help="of each size at each table")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if unknown := set(options.tables) - {*FAIR, *UNFAIR}:
+    if unknown := set(options.tables) - {*built_in(), "tilted"}:
         parser.error(f"there is no table called {min(unknown)}")
-    for name in options.tables or [*FAIR, *UNFAIR]:
-        if name in FAIR:
-            fair(name, FAIR[name], options.evenings, options.seed)
-        else:
-            unfair(name, UNFAIR[name], options.runs, options.seed)
+    if options.evenings < 2 * FEWER:
+        parser.error(f"ask for at least {2 * FEWER} evenings")
+    print(f'False "clear" at {SIZES} games, then false "nothing wrong". A * marks an exact figure.')
+    for name in options.tables or tables:
+        rng, times = Random(f"{name} {options.seed}"), options.evenings
+        for row in unfair(times // FEWER, rng) if name == "tilted" else fair(built_in()[name], times, rng):
+            print(f"| {name} | {row} |", flush=True)
 
 
 if __name__ == "__main__":

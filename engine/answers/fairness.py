@@ -170,7 +170,8 @@ def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: s
     else:
         said, counts, detail = _stands_out(verdict, noun, names[verdict.edge.code])
         if even:
-            counts += f", though {even}"
+            name, way = names[verdict.edge.code], "better" if verdict.edge.points > 0 else "worse"
+            said, counts = f"{sentence(name)} does {way} than luck explains", f"{counts}, though {even}"
             detail += " The rules are fair, so look at how it was played, or at how the games were written down."
     text, certain = f"{said}. {sentence(counts)}.", bool(even) and strength == "none"
     return replace(

@@ -10,7 +10,7 @@ from engine.core.words import count, number, sentence
 from engine.stats.aims import Aim, Gauge
 from engine.stats.differences import chance_beyond
 from engine.stats.intervals import FEWEST_GAMES, Tally
-from engine.stats.measures import Measure
+from engine.stats.measures import Measure, each_game
 from engine.stats.source import Source
 
 CLEAR, HINT, CALM = 0.025 / 14, 0.1, 0.05
@@ -18,8 +18,7 @@ CLEAR, HINT, CALM = 0.025 / 14, 0.1, 0.05
 
 An overview has at most 14 such findings. They share half of its 5% risk, and powers and seats have the rest.
 """
-MOST_GAMES = 2000
-"""Findings that read every bid, wave or hand use the latest so many games."""
+_FAR_OFF = 2000
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,9 @@ class Concern:
     """It holds where `measure` is beyond `line`, on the side of `plain`: a level that nobody would argue with.
 
     `claim` says that it holds and `calm` that it does not. `among` is how many like it are looked at together.
-    `shows` is SQL for its example games, as `examples` takes it. `harmless` is the range that `calm` vouches for,
-    where that is not simply the line's other side.
+    `rows` is SQL, with its `values`, for each game's `x` and `n`. `harmless` is the range that `calm` vouches for,
+    where that is not simply the line's other side. `flattery` is how far the figure leans towards the claim merely
+    because it was fitted to these games.
     """
 
     topic: str
@@ -41,10 +41,11 @@ class Concern:
     anchor: str
     weight: float
     keys: tuple[str, ...] = ()
-    shows: str = ""
+    rows: str = ""
     values: tuple[object, ...] = ()
     among: int = 1
     harmless: Aim | None = None
+    flattery: float = 0
 
     @property
     def aim(self) -> Aim:
@@ -57,9 +58,15 @@ class Concern:
         if tally.games < FEWEST_GAMES:
             return "none"
         above = self.plain > self.line
-        if tally.games >= FEWEST_CLEAR and self._surely(tally, self.line, above, CLEAR / self.among):
+        mark = self.line + (self.flattery if above else -self.flattery)
+        if tally.games >= FEWEST_CLEAR and self._surely(tally, mark, above, CLEAR / self.among):
             return "clear"
-        return "hint" if self._surely(tally, self.line, above, HINT / self.among) else "none"
+        return "hint" if self._surely(tally, mark, above, HINT / self.among) else "none"
+
+    def examples(self, source: Source) -> tuple[int, ...]:
+        """The games that lie furthest beyond the line."""
+        sql = f"SELECT game_id, (x - n * {self.line:f}) * sign({self.plain - self.line:e}) AS shows FROM ({self.rows})"
+        return examples(source, f"{sql} WHERE n > 0", *self.values) if self.rows else ()
 
     def ruled_out(self, tally: Tally) -> bool:
         """Whether the figure is surely on the harmless side of each line."""
@@ -81,7 +88,7 @@ class Concern:
         """About how many more games, if they go just as these did. None if there is no end in sight."""
         games, *sums = astuple(tally)
         more = 1
-        while more < MOST_GAMES:
+        while more < _FAR_OFF:
             if self.ruled_out(Tally(games + more, *(part * (games + more) / games for part in sums))):
                 return more
             more = roughly(more + 1)
@@ -119,7 +126,7 @@ class Concern:
             counts += f"; {self.aim.said(self.measure)}"
         return Finding(
             self.topic, strength, f"{verdict}. {sentence(counts)}.", self.page, self.anchor,
-            examples(source, self.shows, *self.values) if self.shows and strength != "none" else (),
+            self.examples(source) if strength != "none" else (),
             self.keys, self.weight * kept, strength == "none" and not self.ruled_out(tally), f"{verdict}.",
             f"{aside} {outlook}".strip(), measure=self.measure, tally=tally, concern=self,
         )  # fmt: skip
@@ -136,6 +143,7 @@ class Aimed(NamedTuple):
     page: str
     anchor: str
     weight: float
+    lacking: str = "no game's record shows it yet"
 
     def finding(self, source: Source, table: str, gauge: Gauge, keys: tuple[str, ...] = (), aside: str = "") -> Finding:
         """`table` is the game's summary table."""
@@ -154,17 +162,14 @@ class Aimed(NamedTuple):
             line, above = ends[-1]
         step = (0.15 if line >= 0.1 else 0.07) if measure.share else max(line / 5, 1)
         plain = min(line + step, (1 + line) / 2 + 1e-9) if measure.share else line + step
-        each = f"({measure.x})::DOUBLE"
-        shows = each if above else f"1 / (1 + {each})"
         concern = Concern(
             self.topic, measure, line, plain if above else max(line - step, line / 2),
             self.too_high if above else self.too_low, self.calm, self.page, self.anchor,
-            self.weight if above or aim.own else self.weight / 2, keys,
-            f"SELECT game_id, {shows} AS shows FROM chosen JOIN {table} USING (game_id) WHERE ({measure.n})::INT > 0",
+            self.weight if above or aim.own else self.weight / 2, keys, each_game(measure, table),
             among=max(len(ends), 1), harmless=aim,
         )  # fmt: skip
         if not tally.games:
-            return concern.finding(source, tally, f"no game's record gives “{measure.label.lower()}” yet", aside)
+            return concern.finding(source, tally, self.lacking, aside)
         if measure.share:
             return concern.finding(source, tally, self.counted.format(out_of(tally, measure.unit)), aside)
         counts = f"{count(tally.games, 'game')} {self.counted.format(measure.shown(tally.value))}"
@@ -173,21 +178,6 @@ class Aimed(NamedTuple):
 
 def out_of(tally: Tally, unit: str) -> str:
     return f"{number(tally.x)} of {count(round(tally.n), unit)}"
-
-
-class Latest(NamedTuple):
-    """The latest chosen games. `test` is a condition on `game_id`, and `said` ends a sentence about them."""
-
-    test: str
-    said: str
-
-
-def latest(source: Source, most: int = MOST_GAMES) -> Latest:
-    """The lowest id is spelled out, so that DuckDB skips the older rows unread."""
-    ids = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {most + 1:d}")["game_id"]
-    lowest, highest = (ids[:most][-1], ids[0]) if len(ids) else (0, 0)
-    test = f"game_id BETWEEN {lowest:d} AND {highest:d} AND game_id IN (SELECT game_id FROM chosen)"
-    return Latest(test, f" in the latest {most:,} games" if len(ids) > most else "")
 
 
 def tallies_by(source: Source, rows: str, *values: object) -> dict[str, Tally]:

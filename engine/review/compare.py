@@ -136,6 +136,10 @@ def rated(source: Source) -> dict[Measure, Tally]:
     return dict(zip(_RATINGS.values(), found, strict=True))
 
 
+def lead_with(power: str) -> Measure:
+    return rates.mean(f"Lead with {power}", "game", signed=True)
+
+
 def _power_leads(source: Source) -> dict[Measure, Tally]:
     """Margins show a change in a power's strength sooner than wins do."""
     powers = powers_in(source)
@@ -143,7 +147,7 @@ def _power_leads(source: Source) -> dict[Measure, Tally]:
         return {}
     found = source.query(f"SELECT power, {Tally.sql('lead', '1')} FROM chosen_seats GROUP BY power")
     tallies = {row["power"]: Tally.of(row) for row in found.iter_rows(named=True)}
-    return {rates.mean(f"Lead with {power}", "game", signed=True): tallies.get(power, Tally()) for power in powers}
+    return {lead_with(power): tallies.get(power, Tally()) for power in powers}
 
 
 def _keys(a: Rules, b: Rules) -> set[str] | None:

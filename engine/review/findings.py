@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.answers.findings import Finding, examples
+from engine.answers.findings import Finding
 from engine.answers.thresholds import Aimed, Concern, out_of, standing_out
 from engine.core.words import count, listed, sentence
+from engine.games.differences import open_rulings
 from engine.games.game import AnyGame
 from engine.games.register import game_of
 from engine.review import aims
@@ -26,7 +27,7 @@ _AIMED = {
     ),
     MINUTES: Aimed(
         "length", "games take too long", "games are over too soon", "games take about the right time",
-        "took {} minutes on average", "overview", "minutes", 60,
+        "took {} minutes on average", "overview", "minutes", 60, "no game was timed",
     ),
     TURNS: Aimed(
         "turns", "games have too many turns", "games have too few turns", "games have about the right number of turns",
@@ -55,24 +56,30 @@ def _group(finding: Finding) -> str:
 
 
 def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -> Finding:
-    """That a ruling came up is a fact, so it is at least a hint. It is clear when it keeps coming up."""
+    """That a ruling came up is a fact, so it is at least a hint. It is clear when it keeps coming up.
+
+    One that the designer has confirmed or switched is no longer a gap.
+    """
+    settled = {clause.ruling for clause in game.explain(source.rules)} - open_rulings(source.rules)
     [(games,)] = source.query("SELECT count(*) FROM chosen").rows()
     came_up = source.query(
         "SELECT ruling, count(*) AS games FROM rulings SEMI JOIN chosen USING (game_id) GROUP BY ALL "
         "ORDER BY games DESC, ruling"
     ).rows()
+    came_up = [(ruling, times) for ruling, times in came_up if ruling not in settled]
     (top, times), named = came_up[0] if came_up else ("", 0), came_up[:_NAMED_RULINGS]
     concern = Concern(
         "rulings", rates.share("Games with a ruling", "game"), 0.1, 0.3, "a gap in the rules keeps coming up",
         "gaps in the rules seldom come up", "overview", "rulings", 50,
         tuple(dict.fromkeys(key for ruling, _ in named for key in keys.get(ruling, ()))),
-        "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", (top,), among=len(game.rulings),
+        "SELECT game_id, (game_id IN (SELECT game_id FROM rulings WHERE ruling = ?))::INTEGER AS x, 1 AS n FROM chosen",
+        (top,), among=len(game.rulings),
     )  # fmt: skip
     tally = Tally(games, times, games, times, times, games)
     if not came_up:
-        return concern.finding(source, tally, f"a ruling decided something in {out_of(tally, 'game')}")
+        return concern.finding(source, tally, f"an open ruling decided something in {out_of(tally, 'game')}")
     others = listed(f"“{game.rulings[ruling]}” in {count(times, 'game')}" for ruling, times in named[1:])
-    aside = "Where the rules are silent, Facedown's ruling settled it. Write down how you want it played."
+    aside = "Where the rules are silent, Facedown's ruling settled it. Confirm or switch it on the Rules page."
     counts = f"“{game.rulings[top]}” decided something in {out_of(tally, 'game')}"
     finding = concern.finding(source, tally, counts, f"{aside} Also: {others}." if others else aside)
     if finding.strength == "clear" or games < FEWEST_GAMES or concern.ruled_out(tally):
@@ -80,7 +87,7 @@ def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -
     verdict = "A gap in the rules came up."
     return replace(
         finding, strength="hint", text=f"{verdict} {counts}.", verdict=verdict, too_early=False, weight=concern.weight,
-        games=examples(source, concern.shows, top), detail=f"{aside} Also: {others}." if others else aside,
+        games=concern.examples(source), detail=f"{aside} Also: {others}." if others else aside,
     )  # fmt: skip
 
 

@@ -3,20 +3,17 @@
 import math
 from statistics import NormalDist
 
-from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally, Z, student, wilson
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally, student, wilson
 from engine.stats.measures import Measure
 
 
 def interval(measure: Measure, tally: Tally, tail: float = 0.025) -> Estimate:
     """A measure's interval that misses on each side with chance `tail`. It needs two games."""
-    freedom = tally.games - 1
     if not measure.share:
-        reach = student(freedom, tail) * math.sqrt(tally.variance)
+        reach = student(tally.games - 1, tail) * math.sqrt(tally.variance)
         return Estimate(tally.value, tally.value - reach, tally.value + reach)
-    # The effective number of trials already allows for few games at 95%.
-    z = -NormalDist().inv_cdf(tail) if tally.n == tally.games else Z * student(freedom, tail) / student(freedom)
-    n = tally.effective_n
-    return wilson(tally.value * n, n, z)._replace(value=tally.value)
+    n = tally.trials(tail)
+    return wilson(tally.value * n, n, -NormalDist().inv_cdf(tail))._replace(value=tally.value)
 
 
 def chance_beyond(measure: Measure, tally: Tally, mark: float, above: bool, tail: float) -> float:
@@ -36,14 +33,6 @@ def chance_beyond(measure: Measure, tally: Tally, mark: float, above: bool, tail
     return float(betainc(hits, n - hits + 1, min(max(rate, 0), 1))) if hits > 0 else 1.0
 
 
-def _beside(measure: Measure, tally: Tally, other: Tally, tail: float) -> Estimate:
-    """A share of none or all cannot show how alike one game's turns are, so the other side's games stand in."""
-    if 0 < tally.value < 1 or not 0 < other.value < 1 or tally.n == tally.games:
-        return interval(measure, tally, tail)
-    n = max(tally.n * other.effective_n / other.n, tally.games)
-    return wilson(tally.value * n, n, Z * student(other.games - 1, tail) / student(other.games - 1))
-
-
 def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0.025) -> Estimate | None:
     """The change from A to B, that is B less A, or None where either has too few games for a verdict.
 
@@ -53,7 +42,7 @@ def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0
         return None
     change = tally_b.value - tally_a.value
     if measure.share:
-        return between(_beside(measure, tally_a, tally_b, tail), _beside(measure, tally_b, tally_a, tail))
+        return between(interval(measure, tally_a, tail), interval(measure, tally_b, tail))
     variance = tally_a.variance + tally_b.variance
     if not variance:
         return Estimate(change, change, change)

@@ -77,12 +77,17 @@ class Tally:
         return scatter * self.games / (self.games - 1) / self.n**2
 
     def trials(self, tail: float) -> float:
-        """For a share: how many independent trials would be as sure, at this `tail`. Never more than there were."""
-        rate = self.value
-        if self.games < 2 or self.n == self.games or rate in (0, 1):
+        """For a share: how many independent trials would be as sure, at this `tail`. Never more than there were.
+
+        A few hits cannot show whether hits come in clumps, so until there are many they are taken to.
+        """
+        if self.games < 2 or self.n <= self.games:
             return self.games
-        spread = self.variance
-        as_sure = min(self.n, rate * (1 - rate) / spread) if spread else self.n
+        clump = min(math.sqrt(self.n / self.games), 3)
+        # With less weight on the guess, one hit would make a share look more surely low than none does.
+        weight = 2 * (clump - 1)
+        seen, unclumped = self.variance * self.n**2, self.n * self.value * (1 - self.value)
+        as_sure = self.n / max((seen + weight * clump) / (max(unclumped, 0) + weight), 1)
         return max(as_sure * (NormalDist().inv_cdf(tail) / student(self.games - 1, tail)) ** 2, self.games)
 
     @property

@@ -77,6 +77,12 @@ COMMON = (
 )
 
 
+def each_game(measure: Measure, summary_table: str) -> str:
+    """SQL for each chosen game's `x` and `n`."""
+    pair = f"({measure.x})::DOUBLE AS x, ({measure.n})::DOUBLE AS n"
+    return f"SELECT game_id, {pair} FROM chosen JOIN {summary_table} USING (game_id)"
+
+
 def tally_measures(source: Source, summary_table: str, measures: Sequence[Measure]) -> Mapping[str, Tally]:
     rows = f"chosen JOIN {summary_table} USING (game_id)"
     pairs = ", ".join(f"({m.x})::DOUBLE AS x{i}, ({m.n})::DOUBLE AS n{i}" for i, m in enumerate(measures))

@@ -4,6 +4,7 @@ Only each round's last bids count, even where a whole round was reviewed, so tha
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.answers.findings import Finding
@@ -31,13 +32,14 @@ TURNS = f"solved_turns SEMI JOIN chosen USING (game_id) WHERE chosen AND cards_l
 ONE_ANSWER = Concern(
     "one-answer", ONE_GOOD, 0.5, 0.7, "most positions have only one good bid",
     "most positions have more than one good bid", "bids", ANCHOR, 72, ("bids", "tie"),
-    "SELECT game_id, avg((good = 1)::INTEGER) AS shows FROM solved_bids WHERE choices > 1 GROUP BY ALL",
 )  # fmt: skip
 UNLEARNT = Concern(
     "points-given-up", _OF_BLIND, 50, 90, "the players have more to learn: they bid far from best play",
     "the players bid closer to best play than chance would", "bids", ANCHOR, 20,
-    shows="SELECT game_id, avg(cost) AS shows FROM solved_bids GROUP BY ALL",
 )  # fmt: skip
+_EACH = "count(*)"
+_ONE_GOOD, _GIVEN_UP = ("count(*) FILTER (good = 1)", _EACH), ("100 * sum(cost)", "sum(blind_cost)")
+_TIED_MORE = ("100 * sum(tied::INTEGER - tie_chance)", _EACH)
 
 
 class ReviewTotals(NamedTuple):
@@ -76,38 +78,45 @@ def seat_games(source: Source) -> str:
 
 
 def totals(source: Source) -> ReviewTotals:
-    each = "count(*)"
-    bids = ("sum(cost)", each), ("sum(blind_cost)", each), ("100 * sum(cost)", "sum(blind_cost)")
-    ties = ("count(*) FILTER (tied)", each), ("sum(tie_chance)", each), ("100 * sum(tied::INTEGER - tie_chance)", each)
-    return ReviewTotals(
-        *rates.several(source, chosen_bids(source), *bids, ("count(*) FILTER (good = 1)", each)),
-        *rates.several(source, TURNS, *ties),
-    )
+    bids = ("sum(cost)", _EACH), ("sum(blind_cost)", _EACH), _GIVEN_UP, _ONE_GOOD
+    ties = ("count(*) FILTER (tied)", _EACH), ("sum(tie_chance)", _EACH), _TIED_MORE
+    return ReviewTotals(*rates.several(source, chosen_bids(source), *bids), *rates.several(source, TURNS, *ties))
+
+
+def _each_game(rows: str, x: str, n: str) -> str:
+    return f"SELECT game_id, {x} AS x, {n} AS n FROM {rows} GROUP BY game_id"
+
+
+def _hindsight(found: ReviewTotals) -> str:
+    return f"That is in hindsight, late in the rounds of {count(found.one_good.games, 'reviewed game')}."
+
+
+def one_answer(source: Source, found: ReviewTotals) -> Finding:
+    concern = replace(ONE_ANSWER, rows=_each_game(chosen_bids(source), *_ONE_GOOD))
+    if not found.one_good.games:
+        advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
+        return concern.finding(source, found.one_good, "no game's bids have been reviewed", advice)
+    return concern.finding(source, found.one_good, f"{out_of(found.one_good, 'choice')} had one", _hindsight(found))
 
 
 def findings(source: Source) -> list[Finding]:
     if AUCTION.solver.obstacle(pots.rules_of(source)) or len(set(pots.rules_of(source).bids)) < 2:
         return []
     found = totals(source)
+    results = [one_answer(source, found)]
     if not found.one_good.games:
-        advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
-        return [ONE_ANSWER.finding(source, found.one_good, "no game's bids have been reviewed", advice)]
-    games = count(found.one_good.games, "reviewed game")
-    hindsight = f"That is in hindsight, late in the rounds of {games}."
-    results = [ONE_ANSWER.finding(source, found.one_good, f"{out_of(found.one_good, 'choice')} had one", hindsight)]
+        return results
     if found.of_blind.games:
-        lost = (
-            f"in hindsight they gave up {number(found.of_blind.value, 0)} points for every 100 that random bids would"
-        )
-        results.append(UNLEARNT.finding(source, found.of_blind, lost, hindsight))
-    return [*results, _habitual_ties(source, found), *_improving(source, found.given_up)]
+        concern = replace(UNLEARNT, rows=_each_game(chosen_bids(source), *_GIVEN_UP))
+        lost = f"they gave up {number(found.of_blind.value, 0)} points for every 100 that random bids would"
+        results.append(concern.finding(source, found.of_blind, lost, _hindsight(found)))
+    return [*results, _habitual_ties(source, found), *learning(source, found.given_up)]
 
 
 def _habitual_ties(source: Source, found: ReviewTotals) -> Finding:
     concern = Concern(
         "habitual-ties", _EXTRA_TIES, 2, 12, "ties come from the players' habits more than from the rules",
-        "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",),
-        "SELECT game_id, sum(tied::INTEGER - tie_chance) AS shows FROM solved_turns GROUP BY ALL",
+        "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",), _each_game(TURNS, *_TIED_MORE),
     )  # fmt: skip
     counts = f"{_EXTRA_TIES.shown(found.extra_ties.value)} ties in 100 turns, against best play"
     aside = (
@@ -117,7 +126,7 @@ def _habitual_ties(source: Source, found: ReviewTotals) -> Finding:
     return concern.finding(source, found.extra_ties, counts, aside)
 
 
-def _improving(source: Source, given_up: Tally) -> list[Finding]:
+def learning(source: Source, given_up: Tally) -> list[Finding]:
     """Each person's later games against their own earlier ones, so that a strong newcomer does not pass for growth."""
     rows = f"""(
         SELECT game_id, sign(played + 1 - 2 * nth) / 2 AS early,

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from engine.answers.fairness import favoured_power, favoured_seat
 from engine.answers.findings import EXAMPLES, Finding
-from engine.answers.thresholds import Aimed, Concern, latest, out_of, tallies_by
+from engine.answers.thresholds import Aimed, Concern, out_of, tallies_by
 from engine.core.words import percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.hidden import readings
-from engine.games.auction.analysis.measures import LOST, POWERS_DECIDED, RUNAWAYS, TIES, shared_top_bid
+from engine.games.auction.analysis.measures import LOST, POWERS_DECIDED, RUNAWAYS, TIES
 from engine.games.auction.analysis.measures import certainties as certainties
 from engine.games.auction.analysis.measures import lines as lines
 from engine.games.auction.analysis.views import pots
@@ -20,7 +21,7 @@ from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
 from engine.stats.aims import gauged
 from engine.stats.intervals import Tally
-from engine.stats.measures import Measure, tally_measures
+from engine.stats.measures import Measure, each_game, tally_measures
 from engine.stats.source import Source
 
 FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
@@ -49,12 +50,12 @@ def _deck_keys(rules: AuctionRules) -> tuple[str, ...]:
 def keys(rules: AuctionRules) -> dict[str, tuple[str, ...]]:
     """The keys that bear on each topic, and on each ruling."""
     return {
-        "draws": ("tie",),
+        "draws": ("tie", "win") if rules.win == "rounds" else ("tie",),
         "length": ("rounds", *_deck_keys(rules)),
         "turns": ("rounds", *_deck_keys(rules)),
-        "ties": ("tie_break", "bids"),
+        "ties": ("tie_break", "bids", "equal_bids"),
         "cards-lost": ("tie", "tie_break"),
-        "runaways": ("rounds", "tie"),
+        "runaways": ("rounds", "win" if rules.win == "rounds" else "tie"),
         "narrowed_tie": ("tie_bidders",),
     }
 
@@ -63,7 +64,8 @@ def _aimed(source: Source, measure: Measure, tallies: Mapping[str, Tally]) -> Fi
     rules, words = pots.rules_of(source), _AIMED[measure]
     tally = (tallies if measure.key in tallies else tally_measures(source, _TABLE, [measure]))[measure.key]
     gauge = gauged(rules, measure, [tally], lines(rules), certainties(rules))
-    aside = f"Random bids are equal at the top on {percent(shared_top_bid(rules))} of turns." if measure is TIES else ""
+    usual = measure is TIES and not (gauge.aim and gauge.aim.own)
+    aside = "The line is a little above what random bids from full hands would give." if usual else ""
     return words.finding(source, _TABLE, gauge, keys(rules)[words.topic], aside)
 
 
@@ -75,42 +77,53 @@ def cards_lost(source: Source) -> Finding:
     return _aimed(source, LOST, {})
 
 
+def _flattery(made: pl.DataFrame) -> float:
+    """A few games always fit themselves, so each half of the games has its favourites tried on the other half."""
+    favourites = made.sort("times", "bid", descending=[True, False]).unique(["half", "pot"], keep="first")
+    tried = made.join(favourites.select("pot", "bid", half=1 - pl.col("half")), on=["half", "pot", "bid"])
+    fitted = made.group_by("pot", "bid").agg(pl.sum("times")).group_by("pot").agg(pl.max("times"))
+    return float(sum(fitted["times"]) - sum(tried["times"])) / max(sum(made["times"]), 1)
+
+
 def obvious_bid(source: Source) -> Finding:
-    """The usual bid is learnt from half of the games and tried on the rest: a few games always fit themselves."""
-    rules, recent = pots.rules_of(source), latest(source, 500)
-    rows = f"""
-        WITH free AS MATERIALIZED (
-            SELECT game_id, dense_rank() OVER (ORDER BY game_id) % 2 AS half, {pots.capped(source)} AS pot, bid
-            FROM {rates.own_rows(source, "bids")} WHERE NOT forced AND {recent.test}
-        ),
-        usual AS (
-            SELECT 1 - half AS half, pot, first(bid ORDER BY times DESC, bid) AS usual
-            FROM (SELECT half, pot, bid, count(*) AS times FROM free GROUP BY ALL) GROUP BY ALL
-        )
-        SELECT game_id, '' AS name, count(*) FILTER (bid = usual) AS x, count(*) AS n
-        FROM free JOIN usual USING (half, pot) GROUP BY ALL
-    """
+    """It counts the strongest cell in each column of the Bids page's heat map."""
+    rules, (recent, only_recent) = pots.rules_of(source), rates.latest(source, "These counts")
+    free = f"SELECT game_id, {pots.capped(source)} AS pot, bid FROM {rates.own_rows(source, 'bids')} "
+    free += f"WHERE NOT forced AND {recent}"
+    made = source.query(
+        f"""
+        SELECT half, pot, bid, count(*) AS times FROM ({free})
+        JOIN (SELECT game_id, row_number() OVER (ORDER BY game_id) % 2 AS half FROM chosen WHERE {recent} AND turns > 0)
+        USING (game_id) GROUP BY ALL
+        """
+    )
+    ranked = made.group_by("pot", "bid").agg(pl.sum("times")).sort("times", "bid", descending=[True, False])
+    usual = " ".join(f"WHEN {pot:d} THEN {bid:d}" for pot, bid, _ in ranked.unique("pot", keep="first").rows())
+    hit = f"bid = CASE pot {usual} END" if usual else "false"
+    rows = f"SELECT game_id, '' AS name, count_if({hit}) AS x, count(*) AS n FROM ({free}) GROUP BY ALL"
     tally = tallies_by(source, rows).get("", Tally())
     chance = max(Counter(rules.bids).values()) / len(rules.bids)
     line = min(max(0.5, chance + (1 - chance) / 3), 0.99)
     concern = Concern(
         "obvious-bids", FAVOURITE, line, line + (1 - line) / 3,
         "most pots have one obvious bid", "there is no one obvious bid", "bids", "obvious-bid", 75,
-        ("bids", *_deck_keys(rules)), f"SELECT game_id, x / n AS shows FROM ({rows})",
+        ("bids", *_deck_keys(rules)), rows, flattery=_flattery(made),
     )  # fmt: skip
     if not tally.games:
         return concern.finding(source, tally, "that takes the bids of about 6 games")
-    counts = f"{out_of(tally, 'bid')}{recent.said} were the pot's favourite"
-    aside = f"A pot's favourite is the bid made on it most in other games. Random bids would give {percent(chance)}."
-    return concern.finding(source, tally, counts, aside)
+    aside = (
+        "A pot's favourite is the bid made on it most. Few games always make some bid look popular, "
+        "and the verdict allows for that."
+    )
+    counts = f"{out_of(tally, 'bid')} were the pot's favourite"
+    return concern.finding(source, tally, counts, " ".join([aside, *only_recent]))
 
 
 def idle_powers(source: Source) -> Finding:
     tally = tally_measures(source, _TABLE, [POWERS_DECIDED])[POWERS_DECIDED.key]
     concern = Concern(
-        "idle-powers", POWERS_DECIDED, 0.1, 0.02, "powers hardly ever change who wins", "powers do change who wins",
-        "powers", "powers-decided", 40, ("multiplier",),
-        "SELECT game_id, (NOT powers_decided)::INTEGER AS shows FROM auction_games",
+        "idle-powers", POWERS_DECIDED, 0.1, 0.02, "powers make too little difference", "powers do change who wins",
+        "powers", "powers-decided", 40, ("multiplier",), each_game(POWERS_DECIDED, _TABLE),
     )  # fmt: skip
     return concern.finding(source, tally, f"without them {out_of(tally, 'game')} would have ended otherwise")
 
@@ -137,7 +150,8 @@ def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
     if len(set(rules.bids)) > 1:
         found += [_aimed(source, TIES, tallies), obvious_bid(source)]
     if rules.powers:
-        powers = replace(favoured_power(source), keys=() if rules.symmetric else ("cards", "multipliers"))
+        uneven = ("cards", "multipliers", *(key for key in ("tie_break", "score", "refund") if getattr(rules, key)))
+        powers = replace(favoured_power(source), keys=() if rules.symmetric else uneven)
         found += [powers, idle_powers(source)]
     if readings.hidden(rules) and (beliefs := readings.read(source)):
         found.append(readable_powers(source, beliefs))

@@ -2,6 +2,9 @@
 
 from collections import Counter
 from itertools import accumulate
+from math import factorial
+
+import numpy as np
 
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats.aims import POWER_GAP, SEAT_GAP, Certainty
@@ -25,16 +28,22 @@ def measures(rules: AuctionRules) -> list[Measure]:
     return [*(measure for measure, wanted in applies.items() if wanted), RUNAWAYS]
 
 
-def shared_top_bid(rules: AuctionRules) -> float:
-    """The chance that the highest of random bids from full hands is shared."""
+def _tied_at_random(rules: AuctionRules) -> float:
+    """The chance that random bids from full hands leave no lone best, before any tie-break."""
     shares = [copies / len(rules.bids) for _, copies in sorted(Counter(rules.bids).items())]
+    if rules.equal_bids == "cancel":
+        # The ways to hand out the bids so that none is made by just one player.
+        ways = np.ones(1)
+        for p in shares:
+            ways = np.convolve(ways, [(k != 1) * p**k / factorial(k) for k in range(rules.players + 1)])
+        return float(ways[rules.players]) * factorial(rules.players)
     lower = accumulate(shares, initial=0.0)
     return 1 - rules.players * sum(p * below ** (rules.players - 1) for p, below in zip(shares, lower, strict=False))
 
 
 def lines(rules: AuctionRules) -> dict[str, tuple[float, float]]:
     """The minutes are those of Mana's designer. Ties may be a little more common than random bids make them."""
-    ties = min(round(shared_top_bid(rules) + 0.05, 2), 1)
+    ties = min(max(round(_tied_at_random(rules) + 0.05, 2), 0.1), 1)
     return {"minutes": (10, 15), TIES.key: (0, ties), LOST.key: (0, 0.05), RUNAWAYS.key: (0, 0.2)}
 
 

@@ -6,7 +6,7 @@ from typing import cast
 
 from engine.answers.fairness import favoured_seat
 from engine.answers.findings import Finding
-from engine.answers.thresholds import Aimed, Concern, latest, out_of, tallies_by
+from engine.answers.thresholds import Aimed, Concern, out_of, tallies_by
 from engine.core.words import count, percent
 from engine.games.waves.analysis.measures import (
     DEAD,
@@ -90,6 +90,10 @@ def dead_modifiers(source: Source) -> Finding:
     return _aimed(source, DEAD, {})
 
 
+def _of_one(rows: str) -> str:
+    return f"FROM ({rows}) WHERE name = ?"
+
+
 def dud_waves(source: Source) -> list[Finding]:
     """One for each family of waves in the rule set, the worst first."""
     rules, (recent, only_recent) = cast(WavesRules, source.rules), rates.latest(source, "These counts")
@@ -106,8 +110,7 @@ def dud_waves(source: Source) -> list[Finding]:
         concern = Concern(
             "dud-waves", DUD._replace(label=f"Duds among {family} waves"), 0.3, 0.55,
             f"{family} waves are duds", "no kind of wave is a dud", "modifiers", "waves", 65,
-            ("waves", "nobody", "hand_size"), f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?",
-            (family,), among=len(families),
+            ("waves", "nobody", "hand_size"), _of_one(rows), (family,), among=len(families),
         )  # fmt: skip
         tally = tallies.get(family, Tally())
         found.append(concern.finding(source, tally, f"{out_of(tally, f'{family} wave')} came to no contest", aside))
@@ -119,11 +122,11 @@ def _by_design(rules: WavesRules, kind: str) -> str:
     return f"By the rules it does nothing on {idle} of the {len(rules.wave_deck)} waves." if idle else ""
 
 
-def _idle_modifiers(source: Source) -> list[Finding]:
-    rules, recent = cast(WavesRules, source.rules), latest(source)
+def idle_modifiers(source: Source) -> list[Finding]:
+    rules, (recent, only_recent) = cast(WavesRules, source.rules), rates.latest(source, "These counts")
     rows = (
         "SELECT game_id, kind AS name, count_if(effect = 'no_effect') AS x, count(*) AS n "
-        f"FROM {rates.own_rows(source, 'modifiers')} WHERE {recent.test} GROUP BY ALL"
+        f"FROM {rates.own_rows(source, 'modifiers')} WHERE {recent} GROUP BY ALL"
     )
     tallies, found = tallies_by(source, rows), []
     for kind in sorted(tallies, key=lambda kind: (-tallies[kind].share().low, kind)):
@@ -132,28 +135,28 @@ def _idle_modifiers(source: Source) -> list[Finding]:
             "idle-modifiers", DEAD, 0.5, 0.75, f"playing {kind} mostly comes to nothing",
             "every kind of modifier mostly works", "modifiers", "modifiers", 56,
             ("modifiers", "modifier_cards") if by_design else ("modifier_cards",),
-            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(rules.in_deck),
+            _of_one(rows), (kind,), among=len(rules.in_deck),
         )  # fmt: skip
-        counts = f"{out_of(tallies[kind], 'play')} of {kind}{recent.said} had no effect"
-        found.append(concern.finding(source, tallies[kind], counts, by_design))
+        counts = f"{out_of(tallies[kind], 'play')} of {kind} had no effect"
+        found.append(concern.finding(source, tallies[kind], counts, " ".join([by_design, *only_recent])))
     return found
 
 
 def unplayed_modifiers(source: Source) -> list[Finding]:
     """Of the cards dealt where most hands are known, and else of the games."""
-    rules, recent = cast(WavesRules, source.rules), latest(source)
-    games = f"SELECT game_id, hands_known FROM waves_games WHERE waves > 0 AND {recent.test}"
+    rules, (recent, only_recent) = cast(WavesRules, source.rules), rates.latest(source, "These counts")
+    games = f"SELECT game_id, hands_known FROM {rates.chosen_rows(_TABLE)} WHERE waves > 0 AND {recent}"
     [(hands,)] = source.query(f"SELECT avg(hands_known::INTEGER) >= 0.5 FROM ({games})").rows()
     named: tuple[object, ...] = () if hands else (rules.in_deck,)
     if hands:
         rows = (
             "SELECT game_id, kind AS name, sum(played) AS x, sum(dealt) AS n "
-            f"FROM {rates.own_rows(source, 'modifiers_dealt')} WHERE {recent.test} GROUP BY ALL"
+            f"FROM {rates.own_rows(source, 'modifiers_dealt')} WHERE {recent} GROUP BY ALL"
         )
     else:
         rows = (
-            f"SELECT game_id, name, x IS NOT NULL AS x, 1 AS n FROM (SELECT *, unnest(?) AS name FROM ({games})) "
-            f"LEFT JOIN (SELECT DISTINCT game_id, kind AS name, 1 AS x FROM modifiers WHERE {recent.test}) "
+            f"SELECT game_id, name, coalesce(x, 0) AS x, 1 AS n FROM (SELECT *, unnest(?) AS name FROM ({games})) "
+            f"LEFT JOIN (SELECT DISTINCT game_id, kind AS name, 1 AS x FROM modifiers WHERE {recent}) "
             "USING (game_id, name)"
         )
     tallies, found = tallies_by(source, rows, *named), []
@@ -164,21 +167,20 @@ def unplayed_modifiers(source: Source) -> list[Finding]:
             "unplayed-modifiers", _DEALT if hands else _IN_GAMES, line, plain, f"{kind} is a dead card",
             "every modifier gets played", "modifiers", "dealt", 55,
             ("modifiers", "modifier_cards") if idle else ("modifier_cards",),
-            f"SELECT game_id, n - x::INTEGER AS shows FROM ({rows}) WHERE name = ?", (*named, kind),
-            among=len(rules.in_deck),
+            _of_one(rows), (*named, kind), among=len(rules.in_deck),
         )  # fmt: skip
-        counts = f"{kind} was played in {out_of(tally, 'game')}{recent.said}"
+        counts = f"{kind} was played in {out_of(tally, 'game')}"
         if hands:
-            counts = f"{out_of(tally, f'{kind} card')} dealt{recent.said} were played"
+            counts = f"{out_of(tally, f'{kind} card')} dealt were played"
         blind = "" if hands else "How many were dealt is unknown, as the log has no hands."
-        found.append(concern.finding(source, tally, counts, f"{idle} {blind}".strip()))
+        found.append(concern.finding(source, tally, counts, " ".join(filter(None, [idle, blind, *only_recent]))))
     return found
 
 
 def dominant_modifiers(source: Source) -> list[Finding]:
     """By who was dealt a card, not by who played it: people reach for a modifier because they are losing."""
-    rules, recent = cast(WavesRules, source.rules), latest(source)
-    rows = dealt_more(recent.test)
+    rules, (recent, only_recent) = cast(WavesRules, source.rules), rates.latest(source, "These counts")
+    rows = dealt_more(f"{recent} AND game_id IN (SELECT game_id FROM chosen)")
     tallies, found = tallies_by(source, rows), []
     if not tallies:
         verdict = "Whether a modifier is too strong cannot be told."
@@ -193,10 +195,10 @@ def dominant_modifiers(source: Source) -> list[Finding]:
         concern = Concern(
             "dominant-modifiers", _TAKEN, 0.55, 0.75, f"being dealt {kind} wins rounds",
             "no modifier wins rounds by itself", "modifiers", "won-when-dealt", 75, ("modifier_cards",),
-            f"SELECT game_id, x AS shows FROM ({rows}) WHERE name = ?", (kind,), among=len(rules.in_deck),
+            _of_one(rows), (kind,), among=len(rules.in_deck),
         )  # fmt: skip
-        counts = f"whoever held more {kind} took {out_of(tallies[kind], 'marker')}{recent.said}"
-        found.append(concern.finding(source, tallies[kind], counts))
+        counts = f"whoever held more {kind} took {out_of(tallies[kind], 'marker')}"
+        found.append(concern.finding(source, tallies[kind], counts, " ".join(only_recent)))
     return found
 
 
@@ -212,6 +214,6 @@ def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
         coin = f"Tossing a coin for each round would give {percent(chance_of_a_sweep(rules))}."
         found.append(_aimed(source, runaways(rules), tallies, coin))
     if rules.in_deck:
-        found += [_aimed(source, DEAD, tallies), *_idle_modifiers(source)]
+        found += [_aimed(source, DEAD, tallies), *idle_modifiers(source)]
         found += [*unplayed_modifiers(source), *dominant_modifiers(source)]
     return found
