@@ -21,7 +21,7 @@ PAGES = ("bids", "ties", "powers", "modifiers")
 
 
 def answers(store, rules, **filters):
-    questions = [question for page in PAGES for question in game_of(rules).pages.questions(page, rules)]
+    questions = [tab.question for page in PAGES for tab in game_of(rules).pages.tabs(page, rules)]
     with store.read() as con:
         source = Selection(con, Filter(rules, **filters))
         found = [section for ask in (*questions, overview.endings, overview.rulings) if (section := ask(source))]

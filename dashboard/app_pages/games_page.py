@@ -5,13 +5,19 @@ import streamlit as st
 from dashboard.games.game_list import show_list
 from dashboard.games.replay import show_replay
 from dashboard.records.deleted_games import show_deleted
-from dashboard.shell.scope import open_page
+from dashboard.shell.scope import Scope, open_page
 from dashboard.widgets import changes
 from dashboard.widgets.game_links import address_of
-from dashboard.widgets.sections import explain_intervals, show_answers
+from dashboard.widgets.tabs import Panel, show_tabs
 from engine.games.register import game_of
-from engine.review.closeness import closeness
-from engine.review.playtests import opinions
+from engine.review import closeness, overview, playtests
+
+
+def show_games(scope: Scope) -> None:
+    total, unit = scope.census.games + scope.census.left_out, game_of(scope.rules).score_unit
+    st.header("Which game would you like to step through?", anchor="list")
+    show_list(scope.store, scope.filter, total, unit, address_of(scope), "games")
+
 
 changes.show_notice()
 if "game" in st.query_params:
@@ -22,8 +28,6 @@ else:
     show_deleted()
     with top:
         scope = open_page("games", "Games")
-        total, unit = scope.census.games + scope.census.left_out, game_of(scope.rules).score_unit
-        st.header("Which game would you like to step through?", anchor="list")
-        show_list(scope.store, scope.filter, total, unit, address_of(scope), "games")
-        show_answers(scope, [closeness, opinions])
-        explain_intervals()
+        decided = [closeness.DECIDED] if game_of(scope.rules).refereed else []
+        tabs = [closeness.CLOSENESS, *decided, overview.ENDINGS, playtests.TAB]
+        show_tabs(scope, "games", [Panel("list", "All games", show_games), *tabs])

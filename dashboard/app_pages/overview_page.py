@@ -2,29 +2,39 @@
 
 import streamlit as st
 
-from dashboard.review.findings import show_findings
+from dashboard.review.findings import show_first_screen, show_rest
 from dashboard.review.reporting import offer_report
 from dashboard.shell import navigation
-from dashboard.shell.scope import open_page
+from dashboard.shell.scope import Scope, open_page
 from dashboard.widgets.game_links import address_of
-from dashboard.widgets.sections import explain_intervals, show_section
+from dashboard.widgets.sections import show_section
+from dashboard.widgets.tabs import Panel, show_tabs
+from engine.answers.sections import Tab
+from engine.games.register import game_of
 from engine.review import overview
+from engine.review.summary import summarise
 from engine.store import listing
 
+
+def show_record(scope: Scope) -> None:
+    with scope.store.read() as con:
+        skipped, refused = listing.not_imported(con, scope.filter)
+    show_section(overview.record(scope.census, skipped, refused))
+
+
 scope = open_page("overview", "Overview")
-show_findings(scope)
-with st.container(horizontal=True, vertical_alignment="center"):
+with scope.source() as source:
+    summary = summarise(source)
+show_first_screen(scope, summary)
+tabs: list[Tab | Panel] = [Panel("findings", "Findings", lambda scope: show_rest(scope, summary)), overview.ENDINGS]
+tabs += [overview.RULINGS] if game_of(scope.rules).rulings else []
+tabs += [] if scope.samples else [Panel("record", "Record", show_record)]
+show_tabs(scope, "overview", tabs)
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     offer_report(scope)
     st.page_link(
         navigation.file("compare"),
-        label="Did my change help?",
+        label="Compare versions",
         icon=":material/compare_arrows:",
         query_params=address_of(scope),
     )
-with scope.source() as source:
-    sections = [overview.endings(source), overview.rulings(source)]
-    if not scope.samples:
-        sections.append(overview.record(scope.census, *listing.not_imported(source.con, scope.filter)))
-for section in sections:
-    show_section(section, scope)
-explain_intervals()

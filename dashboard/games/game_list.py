@@ -43,30 +43,37 @@ def show_list(
     with store.read() as con:
         games = listing.games(con, chosen, PAGE_SIZE, skip).to_dicts()
         words = remarks.said_of(con, [game["game_id"] for game in games]) if said else {}
-    boxes = {game["game_id"]: changes.fresh(f"tick-{game['game_id']}") for game in games}
-    ticked = []
+    # Streamlit forgets a box that is not drawn, so the ticks of all pages are kept here, until the list changes.
+    held = changes.fresh(f"{key}-ticked")
+    if st.session_state.get(held, (None,))[0] != chosen:
+        st.session_state[held] = chosen, {}
+    ticked: dict[int, Mapping[str, Any]] = st.session_state[held][1]
+
+    def tick(some: Sequence[Mapping[str, Any]], on: bool) -> None:
+        for game in some:
+            ticked.pop(game["game_id"], None)
+        ticked.update({game["game_id"]: game for game in some if on})
+
     for game in games:
-        game_id = game["game_id"]
+        game_id, box = game["game_id"], changes.fresh(f"tick-{game['game_id']}")
         with rows.container(horizontal=True, wrap=False, gap="xsmall", key=f"game-row-{game_id}"):
-            name = plain(f"Select game {game['game']}")
-            if editable and st.checkbox(name, key=boxes[game_id], label_visibility="collapsed"):
-                ticked.append(game)
+            if editable:
+                st.session_state[box] = on = game_id in ticked
+                name = plain(f"Select game {game['game']}")
+                st.checkbox(name, key=box, label_visibility="collapsed", on_change=tick, args=([game], not on))
             with st.container(gap=None):
                 show_game(game, unit, filters, playtest=not said)
                 _show_said(words.get(game_id, ()))
     if editable and games:
         with foot:
-            tick = len(ticked) < len(games)
-            st.button(
-                "Select all shown" if tick else "Select none",
-                type="tertiary",
-                on_click=st.session_state.update,
-                args=(dict.fromkeys(boxes.values(), tick),),
-                key=f"{key}-all",
-            )
+            more = any(game["game_id"] not in ticked for game in games)
+            label, args = ("Select all shown", (games, True)) if more else ("Select none", ([*ticked.values()], False))
+            st.button(label, type="tertiary", on_click=tick, args=args, key=f"{key}-all")
             if ticked:
-                show_actions(ticked, key)
-            else:
+                show_actions([*ticked.values()], key)
+            if elsewhere := len(ticked.keys() - {game["game_id"] for game in games}):
+                st.caption(f"With {count(elsewhere, 'game')} ticked on other pages.", width="content")
+            elif not ticked:
                 st.caption("Tick games to move them, leave them out or delete them.", width="content")
 
 
@@ -83,7 +90,10 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
             if holds:
                 st.badge(tag, color="orange" if tag == "Left out" else "gray")
     reason = game["left_out"] and f"left out: {game['left_out']}"
-    if details := " · ".join(filter(None, (game["playtest"] if playtest else None, course(game, unit), reason))):
+    version = game["version"] and f"version {game['version']}"
+    if details := " · ".join(
+        filter(None, (game["playtest"] if playtest else None, version, course(game, unit), reason))
+    ):
         st.caption(plain(details))
 
 

@@ -18,6 +18,7 @@ from dashboard.widgets.text import plain
 from engine.answers.sections import Figure
 from engine.core.words import count, number, quoted
 from engine.review.replay import Course
+from engine.review.results import unchecked
 from engine.review.samples import sample_store
 from engine.store import listing, restoring, rule_sets
 from engine.store.database import Store
@@ -72,18 +73,23 @@ def show_replay() -> None:
     course, record = opened.course, opened.course.record
     st.title(plain(" ".join(f"Game {record.label}".split())), anchor=False)
     source = opened.row["file"] and f"from {opened.row['file']}"
+    version = record.version and f"version {record.version}"
+    kept = {**filters, "rules": opened.rules_address}
+    address.keep("games", kept)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _link_back({**filters, "rules": opened.rules_address})
-        st.caption(plain(" · ".join(filter(None, (record.rules.name, opened.row["playtest"], source)))))
+        _link_back(kept)
+        about = (record.rules.name, version, opened.row["playtest"], source, unchecked(record.rules))
+        st.caption(plain(" · ".join(filter(None, about))))
     _show_standing(opened)
     with st.container(key="answer-game"):
         st.markdown(plain(course.story()))
     show_figures(_figures(course))
     editable = not (opened.samples or opened.deleted)
     turn = 0
-    if course.turns:
+    if course.turns and course.game.refereed:
         turn = show_turns(opened.game_id, course)
         show_insight(opened.store, opened.game_id, course, turn)
+    if course.turns:
         show_turn_table(opened.game_id, course)
     show_notes(opened.game_id, course, turn, editable)
     if editable:

@@ -7,6 +7,7 @@ from dashboard.games.replay_turns import go_to
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.record import Note
+from engine.core.words import sentence
 from engine.review.replay import Course
 from engine.store import remarks
 
@@ -19,7 +20,11 @@ def show_notes(game_id: int, course: Course, turn: int, editable: bool) -> None:
     for index, (at, note) in enumerate(notes):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.button(
-                f"Turn {at}" if at else "The game", key=f"note-{index}", on_click=go_to, args=(at,), disabled=not at
+                sentence(course.when(at)) if at else "The game",
+                key=f"note-{index}",
+                on_click=go_to,
+                args=(at,),
+                disabled=not at,
             )
             whose = "" if note.seat is None else f"{course.names[note.seat]}: "
             st.markdown(plain(whose + note.text), width="stretch")
@@ -50,7 +55,7 @@ def _offer_note(game_id: int, course: Course, turn: int) -> None:
     with st.form(changes.fresh(f"note-form-{game_id}"), border=False):
         text = st.text_area("A new note", height=68, key=changes.fresh(f"note-text-{game_id}"))
         with st.container(horizontal=True):
-            if turn and st.form_submit_button(f"Add to turn {turn}", key="note-on-turn"):
+            if turn and st.form_submit_button(f"Add to {course.when(turn)}", key="note-on-turn"):
                 add(turn)
             if st.form_submit_button("Add to the whole game", key="note-on-game"):
                 add(0)

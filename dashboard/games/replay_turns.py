@@ -8,6 +8,7 @@ from dashboard.widgets.table import show_table
 from dashboard.widgets.text import plain
 from engine.answers import plots
 from engine.answers.sections import Chart
+from engine.core.words import sentence
 from engine.review.lead_chart import lead_chart
 from engine.review.replay import Course
 
@@ -35,7 +36,7 @@ def show_turns(game_id: int, course: Course) -> int:
 
 
 def show_turn_table(game_id: int, course: Course) -> None:
-    with st.expander("Every turn, as a table", icon=":material/table:"):
+    with st.expander("Every turn, as a table", expanded=not course.game.refereed, icon=":material/table:"):
         marks = "A * marks a value that was worked out, and a ? one that is uncertain." if course.record.marks else ""
         show_chart(Chart(f"game-{game_id}-turns", "What was played on each turn?", marks, None, course.table()))
 
@@ -54,10 +55,10 @@ def _steps(game_id: int, course: Course, turn: int) -> None:
                 st.button(label, icon=f":material/{icon}:", on_click=go_to, args=(target,))
     slider = f"turn-of-{game_id}"
     st.session_state[slider] = turn
-    st.slider(
+    st.select_slider(
         "Turn",
-        0,
-        course.turns,
+        range(course.turns + 1),
+        format_func=lambda at: sentence(course.when(at)) if at else "Start",
         key=slider,
         on_change=lambda: go_to(st.session_state[slider]),
         label_visibility="collapsed",

@@ -7,6 +7,7 @@ import streamlit as st
 from dashboard.shell.scope import Scope
 from dashboard.widgets import solving
 from dashboard.widgets.sections import show_section
+from dashboard.widgets.tabs import Panel
 from dashboard.widgets.text import plain
 from engine.answers.sections import Section
 from engine.core.judged_bids import NoExactAnswer, duration
@@ -25,7 +26,7 @@ def show_best_play(scope: Scope) -> None:
     with scope.source() as source:
         section = solver.closeness_to_best(source)
         waiting, left_out = bid_review.waiting(source), bid_review.left_out(source)
-    show_section(section, scope)
+    show_section(section, scope, opening=True)
     if left_out:
         st.caption(plain(left_out))
     if solving.show_work() or not waiting:
@@ -39,3 +40,7 @@ def show_best_play(scope: Scope) -> None:
             st.button(label, type="secondary" if at else "primary", on_click=solving.start, args=job)
         seconds = len(waiting) * solver.seconds_a_game(scope.rules)
         st.caption(f"All of them take {duration(seconds)}. Each is solved once and kept.", width="content")
+
+
+_CHARTS = ("given-up-by-player", "given-up-over-time", "bids-beside-best", "one-good-bid")
+PANEL = Panel("best-play", "Best play", show_best_play, _CHARTS)

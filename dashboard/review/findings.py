@@ -1,91 +1,122 @@
-"""The findings on the overview: the few that matter most, and the rest folded."""
+"""The overview's first screen, and the rest of its findings, a line each."""
 
 from collections.abc import Mapping, Sequence
-from html import escape
 from urllib.parse import urlencode
 
 import streamlit as st
+from markupsafe import Markup
 
-from dashboard.shell import frame
+from dashboard.shell import frame, navigation
 from dashboard.shell.scope import Scope
 from dashboard.widgets.game_links import address_of
+from dashboard.widgets.sections import show_figures
 from dashboard.widgets.text import plain
+from engine.answers import plots
 from engine.answers.findings import Finding
-from engine.core.words import count
+from engine.core.words import count, listed
+from engine.games.register import game_of
 from engine.review import findings as review
+from engine.review.summary import Summary
 
-_MOST_OPEN = 4
-_SIGNS = {"clear": "●", "hint": "◐", "early": "?", "none": "✓"}
+_MOST_LINES = 5
+_SIGNS = {
+    "clear": ("●", "Clear"),
+    "hint": ("◐", "A hint: it could be luck"),
+    "early": ("?", "Too early"),
+    "none": ("✓", "Fine"),
+}
 
 
-def show_findings(scope: Scope) -> None:
-    with scope.source() as source:
-        found = review.findings(source)
-        labels = review.example_labels(source, found)
+def _link(text: str, page: str, address: Mapping[str, object]) -> Markup:
+    target = f"./{page.removeprefix('overview')}?{urlencode(address)}"
+    return Markup('<a href="{}" target="_self">{}</a>').format(target, text)
+
+
+def _leads(finding: Finding, summary: Summary, address: Mapping[str, str]) -> Markup:
+    leads = [_link("See the chart", finding.page, {**address, "tab": finding.anchor})]
+    if games := [_link(summary.names[game], "games", {**address, "game": game}) for game in finding.games]:
+        leads.append(Markup("Replay {}").format(Markup(", ").join(games)))
+    return Markup('<div class="fd-leads">{}</div>').format(
+        Markup("").join(map(Markup("<span>{}</span>").format, leads))
+    )
+
+
+def show_first_screen(scope: Scope, summary: Summary) -> None:
     frame.style("findings.css")
-    st.header(review.QUESTION, anchor="findings")
-    with st.container(key="answer-findings"):
-        st.markdown(plain(review.summary(found)))
-    groups, room = review.grouped(found), _MOST_OPEN
-    _show_glance(groups, address_of(scope))
-    for group in groups:
-        opened = room if group.key in ("clear", "hint") else 0
-        if group.key == "early" and group is groups[0]:
-            opened = 2  # With nothing else to say, what cannot be told yet is the answer.
-        first, rest = group.findings[:opened], group.findings[opened:]
-        room -= len(first)
-        if first:
-            st.markdown(f"**{group.title}.** :small[{group.meaning}]")
-            _show(first, group.key, scope, labels)
-        if rest:
-            title = count(len(rest), "more like this", "more like these") if first else f"{group.title} ({len(rest)})"
-            with st.expander(title):
-                if not first:
-                    st.caption(group.meaning)
-                _show(rest, f"{group.key}-folded", scope, labels)
-
-
-def _link(text: str, page: str, address: Mapping[str, object], anchor: str = "", tip: str = "") -> str:
-    """Streamlit's own page links cannot lead to a place on the page."""
-    target = f"./{page.removeprefix('overview')}?{urlencode(address)}" + (f"#{anchor}" if anchor else "")
-    if page == "overview":
-        target = f"#{anchor}"
-    title = f' title="{escape(tip)}"' if tip else ""
-    return f'<a href="{escape(target)}" target="_self"{title}>{text}</a>'
-
-
-def _show_glance(groups: Sequence[review.Group], address: Mapping[str, str]) -> None:
-    """Every topic under its verdict, each leading to its chart."""
-    rows = []
-    for group in groups:
-        topics: dict[str, str] = {}
-        for one in group.findings:
-            name = review.topic_name(one)
-            topics.setdefault(name, _link(name, one.page, address, one.anchor, tip=one.text))
-        links = "".join(topics.values())
-        sign = f'<i aria-hidden="true">{_SIGNS[group.key]}</i>'
-        rows.append(f'<div class="fd-{group.key}"><dt>{sign}{group.title}</dt><dd>{links}</dd></div>')
-    st.html(f'<dl class="fd-glance">{"".join(rows)}</dl>')
-
-
-def _leads(finding: Finding, address: Mapping[str, str], labels: Mapping[int, str]) -> list[str]:
-    leads = [_link("See the chart", finding.page, address, finding.anchor)]
-    if games := [_link(f"game {escape(labels[game])}", "games", {**address, "game": game}) for game in finding.games]:
-        leads.append(f"Replay {', '.join(games)}")
-    if finding.keys and finding.strength != "none":
-        keys = ", ".join(f"<code>{escape(key)}</code>" for key in finding.keys)
-        leads.append(f"{_link('Rules to try changing', 'rules', address)}: {keys}")
-        what_if = {"rules": address["rules"], "tool": "What if", "key": finding.keys[0]}
-        leads.append(_link("Try a change with bots", "lab", what_if))
-    return leads
-
-
-def _show(found: Sequence[Finding], group: str, scope: Scope, labels: Mapping[int, str]) -> None:
-    for index, finding in enumerate(found):
-        verdict, counts = review.headline(finding)
-        leads = "".join(f"<span>{lead}</span>" for lead in _leads(finding, address_of(scope), labels))
-        with st.container(key=f"finding-{group}-{index}"):
-            st.html(
-                f'<div class="fd-finding"><b>{escape(verdict)}</b> <span>{escape(counts)}</span> '
-                f'<div class="fd-leads">{leads}</div></div>'
+    address, main = address_of(scope), next(iter(summary.standing_out), None)
+    with st.container(horizontal=True, vertical_alignment="center", key=f"main-{main.strength if main else 'none'}"):
+        counts = review.headline(main)[1] if main else review.summary(summary.findings).partition(". ")[2]
+        leads = _leads(main, summary, address) if main else ""
+        st.html(
+            Markup('<div class="fd-main"><h2 id="findings">{}</h2><p>{}</p>{}</div>').format(
+                summary.headline, counts, leads
             )
+        )
+        with st.container(key="next-step", width="content"):
+            advised = game_of(scope.rules).simulator is not None
+            page, label = ("lab", "What should I change?") if advised else ("compare", "Did my change help?")
+            st.page_link(
+                navigation.file(page),
+                label=label,
+                icon=":material/arrow_forward:",
+                icon_position="right",
+                query_params=address,
+            )
+    show_figures(summary.figures)
+    with st.container(key="miniatures"):
+        for column, (page, chart) in zip(st.columns(3), summary.miniatures, strict=False):
+            with column.container(border=True, gap=None, height="stretch"):
+                st.page_link(
+                    navigation.file(page), label=plain(chart.title), icon="", query_params={**address, "tab": chart.key}
+                )
+                st.plotly_chart(chart.figure, key=f"small-{chart.key}", config=plots.CONFIG, alt=chart.title)
+
+
+def _fold(kind: str, line: str, inside: Markup) -> Markup:
+    sign, meaning = _SIGNS[kind]
+    return Markup(
+        '<details class="fd-line fd-{}"><summary><i role="img" aria-label="{meaning}" title="{meaning}">{}</i>{}'
+        "</summary>{}</details>"
+    ).format(kind, sign, line, inside, meaning=meaning)
+
+
+def show_rest(scope: Scope, summary: Summary) -> None:
+    address = address_of(scope)
+
+    def told(finding: Finding, verdict: bool = True) -> Markup:
+        text = finding.text if verdict else review.headline(finding)[1]
+        return Markup("<p>{} <small>{}</small></p>{}").format(text, finding.detail, _leads(finding, summary, address))
+
+    def together(kind: str, line: str, found: Sequence[Finding]) -> Markup:
+        return _fold(kind, line, Markup("").join(map(told, found))) if found else Markup("")
+
+    others, fine = summary.standing_out[1:], summary.fine
+    topics = listed(dict.fromkeys(review.topic_name(finding).lower() for finding in fine))
+    lines = [
+        *(_fold(one.strength, one.verdict, told(one, verdict=False)) for one in others[:_MOST_LINES]),
+        together("hint", f"And {count(len(others[_MOST_LINES:]), 'more')}.", others[_MOST_LINES:]),
+        together("early", review.too_early(summary.early), summary.early),
+        together("none", f"Nothing wrong found: {topics}.", fine),
+    ]
+    found, said = st.columns([3, 2], gap="medium")
+    found.html(Markup("").join(lines))
+    said.html(_said(summary, address, scope.samples))
+
+
+def _said(summary: Summary, address: Mapping[str, str], samples: bool) -> Markup:
+    marks = Markup("").join(
+        Markup('<span title="{}">{} <b>{}</b>/5</span>').format(mark.detail, mark.label, mark.value)
+        for mark in summary.marks
+    )
+    if marks:
+        basis = _link(summary.marks[0].detail.partition(" in ")[0], "games", {**address, "tab": "ratings"})
+        marks = Markup('<p class="fd-marks">{}<small>{}</small></p>').format(marks, basis)
+    quotes = Markup("").join(
+        Markup("<blockquote>“{}” <small>{}{}</small></blockquote>").format(
+            text, f"{player}, " if player else "", _link(summary.names[game], "games", {**address, "game": game})
+        )
+        for game, player, text in summary.comments
+    )
+    silent = "Bots have no opinions." if samples else "Nothing yet. Open a game to rate it, or to add a comment."
+    body = marks + quotes or Markup("<p><small>{}</small></p>").format(silent)
+    return Markup('<div class="fd-said"><h3>What the players said</h3>{}</div>').format(body)

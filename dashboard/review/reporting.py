@@ -8,18 +8,15 @@ from engine.review import report
 
 def offer_report(scope: Scope) -> None:
     """The report is made when the button is pressed, and not with each drawing of the page."""
+    button = st.container(width="content")
+    names = not st.checkbox("Leave the players' names out", key="report-unnamed")
 
     def made() -> bytes:
         with scope.source() as source:
-            contents = report.gather(source)
+            contents = report.gather(source, names)
         return report.render(contents).encode()
 
-    st.download_button(
-        "Download the report",
-        made,
-        report.file_name(scope.rules),
-        "text/html",
-        help="One file with the findings, charts, players, notes and rules of these games. It names the players.",
-        on_click="ignore",
-        icon=":material/download:",
+    file = report.file_name(scope.rules)
+    button.download_button(
+        "Download the report", made, file, "text/html", on_click="ignore", icon=":material/download:"
     )

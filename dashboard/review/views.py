@@ -1,16 +1,12 @@
 """The bids, ties, powers and modifiers pages: each game says which questions they answer for it."""
 
-from collections.abc import Callable
-
-from dashboard.shell.scope import Scope, open_page
-from dashboard.widgets.sections import explain_intervals, show_answers
+from dashboard.shell.scope import open_page
+from dashboard.widgets.tabs import Panel, show_tabs
 from engine.games.register import game_of
 
 
-def show_view(page: str, title: str, partly: bool = False, more: Callable[[Scope], None] | None = None) -> None:
-    """`more` draws whatever follows the answers."""
+def show_view(page: str, title: str, partly: bool = False, solved: Panel | None = None) -> None:
+    """`solved` is a further tab, for games that have a solver."""
     scope = open_page(page, title, lambda rules: game_of(rules).pages.applies(page, rules), partly)
-    show_answers(scope, game_of(scope.rules).pages.questions(page, scope.rules))
-    if more:
-        more(scope)
-    explain_intervals()
+    game = game_of(scope.rules)
+    show_tabs(scope, page, [*game.pages.tabs(page, scope.rules), *([solved] if solved and game.solver else [])])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-FILTERS = ("rules", "playtest", "since", "until", "player", "who", "samples")
+FILTERS = ("rules", "version", "playtest", "since", "until", "player", "who", "samples")
 
 
 def filters(page: str) -> dict[str, str]:
@@ -13,12 +13,19 @@ def filters(page: str) -> dict[str, str]:
     if not found and st.session_state.get("filters-page") != page:
         found = st.session_state.get("filters", {})
         st.query_params.update(found)
-    st.session_state["filters"], st.session_state["filters-page"] = found, page
+    keep(page, found)
     return dict(found)
 
 
+def keep(page: str, found: Mapping[str, str]) -> None:
+    """Have the menu carry these filters on, from a page that does not show them."""
+    st.session_state["filters"], st.session_state["filters-page"] = dict(found), page
+
+
 def change(changes: Mapping[str, object]) -> None:
-    """Set parts of the address. None takes one out."""
+    """Set parts of the address. None takes one out. A version belongs to its rule set, and goes with it."""
+    if "rules" in changes:
+        changes = {"version": None, **changes}
     for key, value in changes.items():
         if value is None:
             st.query_params.pop(key, None)

@@ -8,9 +8,12 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.widgets.text import plain
+from engine import review
 from engine.core.errors import FacedownError
 
 ASSETS = Path(__file__).parent.parent / "assets"
+TILES = Path(review.__file__).parent / "templates" / "tiles.css"
+"""Figures look the same here as in the report."""
 
 
 def style(name: str) -> None:
@@ -23,6 +26,7 @@ def dress() -> None:
     st.set_page_config(page_title="Facedown", page_icon=icon, layout="wide")
     st.logo(logo, icon_image=icon, size="large")
     style("page.css")
+    st.html(f"<style>{TILES.read_text(encoding='utf-8')}</style>")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
@@ -16,15 +16,16 @@ from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
+from engine.games.register import game_of
 from engine.games.rulebook import Rulebook, built_in
-from engine.review.results import completeness
+from engine.review.results import completeness, unchecked
 from engine.review.samples import sample_store
 from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection, Who
 
 WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
-_NARROWING = ("playtest", "since", "until", "player", "who")
+_NARROWING = ("version", "playtest", "since", "until", "player", "who")
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def open_page(
     """Draw a page's title and filters. With no games to show, say what to do next and stop.
 
     A page that does not apply to the rule set offers others, and stops too unless it applies `partly`.
+    One with `charts` leaves out bots' games wherever people's games exist, unless the address asks for them.
     """
     head = page_head(title)
     filters = address.filters(page)
@@ -76,10 +78,15 @@ def open_page(
         in_use = listing.rule_sets_in_use(con)
         known = [own_book.rule_sets[name] for name in in_use]
         rules = _chosen_rules(own_book, filters, [*known, *built_in().values()], applies)
-        chosen = _asked_for(rules, filters)
+        asked = _asked_for(rules, filters)
+        chosen, census = asked, listing.census(con, asked)
+        bots_left_out = census.with_bots if charts and "who" not in filters and census.with_bots < census.games else 0
+        if bots_left_out:
+            chosen = replace(asked, who="people")
+            census = listing.census(con, chosen)
+        undated = _undated(con, chosen)
         with head:
-            _controls(con, own_book, in_use, rules, chosen)
-        census = listing.census(con, chosen)
+            _controls(con, own_book, in_use, rules, asked, chosen.who)
     if samples:
         label_samples(has_games)
     if not applies(rules):
@@ -89,16 +96,33 @@ def open_page(
         if not partly:
             st.stop()
     if not census.games and not census.left_out:
-        _say_empty(rules, narrowed=rules.name in in_use, samples=samples)
-    hint = "Select part of a chart to list its games." if charts else ""
-    st.caption(plain(f"{completeness(census)} {_in_words(chosen)}{hint}"))
-    if census.with_bots and charts and not samples:
-        st.info(
-            f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}, so the figures partly "
-            "describe the bots. Choose **People only** under Filters to leave them out.",
-            icon=":material/smart_toy:",
-        )
+        _say_empty(rules, narrowed=rules.name in in_use, samples=samples, undated=undated)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="basis"):
+        bots = f"{count(bots_left_out, 'game with a bot is', 'games with bots are')} left out." if bots_left_out else ""
+        said = (completeness(census), unchecked(rules), _in_words(asked), undated, bots)
+        st.caption(plain(" ".join(filter(None, said))), width="content")
+        if bots_left_out:
+            st.button("Include bots' games", type="tertiary", on_click=address.change, args=({"who": "all"},))
+        if census.with_bots and charts and not samples:
+            played = f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}"
+            st.badge(played, icon=":material/smart_toy:", color="orange")
     return Scope(store, samples, own_book, rules, chosen, census, {**filters, "rules": own_book.address(rules)})
+
+
+def played_by(con: Connection, rules: Rules, filters: Mapping[str, str]) -> Who:
+    """As the address says. If it is silent, bots' games are left out wherever people's games exist."""
+    asked = _asked_for(rules, filters)
+    census = listing.census(con, asked)
+    return "people" if "who" not in filters and 0 < census.with_bots < census.games else asked.who
+
+
+def _undated(con: Connection, chosen: Filter) -> str:
+    """What a date filter drops for want of a date."""
+    if not (chosen.since or chosen.until):
+        return ""
+    test, values = replace(chosen, since=None, until=None).sql()
+    [(games,)] = con.execute(f"SELECT count(*) FROM games WHERE date IS NULL AND {test}", values).fetchall()
+    return f"{count(games, 'game has', 'games have')} no date, and so cannot pass." if games else ""
 
 
 def _chosen_rules(
@@ -119,7 +143,7 @@ def _bound(key: str, value: object, also_clear: Sequence[str] = ()) -> dict[str,
 
     def changed() -> None:
         new = st.session_state[widget]
-        address.change({key: None if (key, new) == ("who", "all") else new, **dict.fromkeys(also_clear)})
+        address.change({key: new, **dict.fromkeys(also_clear)})
 
     return {"key": widget, "on_change": changed}
 
@@ -136,13 +160,14 @@ def _day(filters: Mapping[str, str], key: str) -> dt.date | None:
 
 
 def _asked_for(rules: Rules, filters: Mapping[str, str]) -> Filter:
-    playtests, players = ((filters[key],) if key in filters else () for key in ("playtest", "player"))
+    playtests, players, versions = ((filters[k],) if k in filters else () for k in ("playtest", "player", "version"))
     who: Who = next((key for key in WHO if key == filters.get("who")), "all")
-    return Filter(rules, playtests, _day(filters, "since"), _day(filters, "until"), players, who)
+    return Filter(rules, playtests, _day(filters, "since"), _day(filters, "until"), players, who, versions=versions)
 
 
 def _narrowed_to(chosen: Filter) -> list[str]:
     return [
+        *(f"of version {quoted(version)}" for version in chosen.versions),
         *(f"of the playtest {quoted(title)}" for title in chosen.playtests),
         *(f"with {quoted(name)}" for name in chosen.players),
         *([f"dated {chosen.since} or later"] if chosen.since else []),
@@ -154,10 +179,12 @@ def _narrowed_to(chosen: Filter) -> list[str]:
 def _in_words(chosen: Filter) -> str:
     """The filters sit in a closed menu, so the page says which are set."""
     narrowed = _narrowed_to(chosen)
-    return f"Only games {listed(narrowed)} are shown. " if narrowed else ""
+    return f"Only games {listed(narrowed)} are shown." if narrowed else ""
 
 
-def _controls(con: Connection, book: Rulebook, in_use: Mapping[str, int], rules: Rules, chosen: Filter) -> None:
+def _controls(
+    con: Connection, book: Rulebook, in_use: Mapping[str, int], rules: Rules, chosen: Filter, who: Who
+) -> None:
     names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
     active = len(_narrowed_to(chosen))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
@@ -172,14 +199,16 @@ def _controls(con: Connection, book: Rulebook, in_use: Mapping[str, int], rules:
             f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"
         ):
             for label, key, values, choices in (
+                ("Version", "version", chosen.versions, listing.versions(con, Filter(rules))),
                 ("Playtest", "playtest", chosen.playtests, listing.playtests(con, Filter(rules))),
                 ("Player", "player", chosen.players, listing.players(con, Filter(rules))),
             ):
                 options = dict.fromkeys([*choices, *values])
-                st.selectbox(label, options, index=None, placeholder="All", **_bound(key, next(iter(values), None)))
+                if options:
+                    st.selectbox(label, options, index=None, placeholder="All", **_bound(key, next(iter(values), None)))
             for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
                 st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **_bound(key, day))
-            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", chosen.who))
+            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", who))
         if active:
             st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
 
@@ -201,14 +230,14 @@ def _offer_others(title: str, rules: Rules, book: Rulebook, others: Sequence[Rul
             st.button(plain(other.name), key=f"offer-{other.name}", on_click=address.change, args=(changes,))
 
 
-def _say_empty(rules: Rules, narrowed: bool, samples: bool) -> None:
+def _say_empty(rules: Rules, narrowed: bool, samples: bool, undated: str) -> None:
     if narrowed:
-        st.info("No games pass these filters. Clear one, or all of them.")
+        st.info(f"No games pass these filters. Clear one, or all of them. {undated}")
         st.stop()
     st.info(plain(f"There are no games of {rules.name} yet. Import a sheet or play a game, and this page fills in."))
     with st.container(horizontal=True):
         st.page_link(navigation.file("import"), label="Import games", icon=":material/upload_file:")
-        if rules.name in built_in() and not samples:
+        if rules.name in built_in() and game_of(rules).refereed and not samples:
             changes = {**dict.fromkeys(_NARROWING), "samples": "1", "rules": rules.name}
             st.button("Show sample games", on_click=address.change, args=(changes,))
     st.stop()

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
 
 import streamlit as st
 
@@ -11,34 +10,36 @@ from dashboard.shell.scope import Scope
 from dashboard.widgets.game_links import show_games
 from dashboard.widgets.text import plain
 from engine.answers import plots
-from engine.answers.sections import INTERVALS, Chart, Figure, Question, Section
+from engine.answers.sections import INTERVALS, Chart, Figure, Section
+from engine.review.tiles import tile
 from engine.sheets.csv_safety import safe_csv
 
 _SENTENCE_END = re.compile(r"(?<=.{12}\.) (?=[A-Z0-9“])")
+_SELECTING = "Select a dot, a bar or a cell to list the games behind it."
 
 
-def show_answers(scope: Scope, questions: Sequence[Question]) -> None:
-    with scope.source() as source:
-        sections = [section for question in questions if (section := question(source))]
-    if len(sections) > 2:
-        links = "".join(f'<a href="#{section.key}">{escape(section.question)}</a>' for section in sections)
-        st.html(f'<nav class="fd-contents" aria-label="On this page">{links}</nav>')
-    for section in sections:
-        show_section(section, scope)
+def explain_intervals(details: Sequence[str] = ()) -> None:
+    with st.expander("How to read this", icon=":material/help:", type="compact"):
+        st.markdown("\n\n".join(map(plain, (*details, INTERVALS))))
 
 
-def explain_intervals() -> None:
-    with st.expander("What does “likely” mean?", icon=":material/help:"):
-        st.write(INTERVALS)
+def show_section(section: Section, scope: Scope | None = None, opening: bool = False) -> None:
+    """With a scope, selecting part of a chart lists the games behind it.
 
-
-def show_section(section: Section, scope: Scope | None = None) -> None:
-    """With a scope, selecting part of a chart lists the games behind it."""
+    In the section `opening` a page, the figures stand beside the best chart, so that it is in sight.
+    """
     st.header(plain(section.question), anchor=section.key)
     with st.container(key=f"answer-{section.key}"):
         st.markdown("\n\n".join(map(plain, _SENTENCE_END.split(section.answer, maxsplit=1))))
-    show_figures(section.figures)
     waiting = list(section.charts)
+    if opening and section.figures and waiting:
+        chart, figures = st.columns([3, 1])
+        with chart:
+            show_chart(waiting.pop(0), scope)
+        with figures:
+            show_figures(section.figures, "fd-beside")
+    else:
+        show_figures(section.figures)
     while waiting:
         paired = len(waiting) > 1 and not (waiting[0].wide or waiting[1].wide)
         if paired:
@@ -47,7 +48,9 @@ def show_section(section: Section, scope: Scope | None = None) -> None:
             with column:
                 show_chart(waiting.pop(0), scope)
     if section.notes:
-        st.caption(plain("\n".join(section.notes)))
+        st.caption(plain(" ".join(section.notes)))
+    if section.details or (opening and section.charts):
+        explain_intervals([*section.details, *([_SELECTING] if scope else [])])
 
 
 def _level(pair: Sequence[Chart]) -> None:
@@ -58,19 +61,9 @@ def _level(pair: Sequence[Chart]) -> None:
         layout.height = min(tallest, round(1.5 * layout.height))
 
 
-def show_figures(figures: Sequence[Figure]) -> None:
+def show_figures(figures: Sequence[Figure], layout: str = "") -> None:
     if figures:
-        st.html(f'<dl class="fd-figures">{"".join(map(_tile, figures))}</dl>')
-
-
-def _tile(figure: Figure) -> str:
-    details = " ".join(f"<span>{escape(part)}</span>" for part in re.split(r"(?<=;) ", figure.detail))
-    bar = ""
-    if figure.span:
-        at, low, high = (f"{share:.1%}" for share in figure.span)
-        bar = f'<i class="fd-range" aria-hidden="true" style="--at: {at}; --low: {low}; --high: {high}"></i>'
-    own = f' class="fd-own" style="--shade: {escape(figure.colour)}"' if figure.colour else ""
-    return f"<div{own}><dt>{escape(figure.label)}</dt><dd><b>{escape(figure.value)}</b> {details}{bar}</dd></div>"
+        st.html(f'<dl class="fd-figures {layout}">{"".join(map(tile, figures))}</dl>')
 
 
 def show_chart(chart: Chart, scope: Scope | None = None) -> None:
@@ -87,7 +80,7 @@ def _show_chart(chart: Chart, scope: Scope | None) -> None:
         if chart.figure is None:
             _show_table(chart)
             return
-        if scope and chart.behind:
+        if scope and (chart.behind or chart.dots is not None):
             _show_selectable(chart, scope)
         else:
             st.plotly_chart(chart.figure, key=f"chart-{chart.key}", config=plots.CONFIG, alt=chart.title)
@@ -102,8 +95,11 @@ def _show_selectable(chart: Chart, scope: Scope) -> None:
         chart.figure, key=key, config=plots.CONFIG, alt=chart.title, on_select="rerun", selection_mode="points"
     )
     rows = [point.get("customdata") for point in chosen.selection.points]
-    known = [row for row in rows if isinstance(row, int) and row < chart.table.height]
-    if known:
+    points = chart.table if chart.dots is None else chart.dots
+    known = [row for row in rows if isinstance(row, int) and row < points.height]
+    if known and chart.dots is not None:
+        show_games(scope, chart.dots[known]["game_id"].to_list())
+    elif known:
         with scope.source() as source:
             game_ids = chart.games_behind(source, known)
         st.markdown(f"**The games behind:** {plain(chart.table['_hover'][known[0]].splitlines()[0])}")

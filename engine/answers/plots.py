@@ -6,7 +6,7 @@ Groups come in the order of `colours`. An estimate's interval is in the columns 
 
 import html
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
@@ -19,6 +19,8 @@ CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 PERCENT = ".0%"
 Reference = tuple[float, str]
 """A line to compare with, and what it stands for."""
+Band = tuple[float | None, float | None, str]
+"""The ends of an aim, and whose it is. None is an open end."""
 
 _GRID = faded(GREY, 0.22)
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
@@ -53,6 +55,12 @@ def figure(traces: list[Any], x: Mapping[str, Any], y: Mapping[str, Any], height
     )
 
 
+def hovering(rows: pl.DataFrame) -> dict[str, Any]:
+    """The settings that give each point its `_hover` text and its `_row`."""
+    texts = [label(text) for text in rows["_hover"]]
+    return {"customdata": rows["_row"].to_list(), "hovertext": texts, "hovertemplate": "%{hovertext}<extra></extra>"}
+
+
 def _series(
     table: pl.DataFrame, group: str | None, colours: Mapping[str, str] | None
 ) -> Iterator[tuple[pl.DataFrame, dict[str, Any], str, int]]:
@@ -67,13 +75,7 @@ def _series(
         parts.sort(key=lambda rows: order.get(rows[group][0], len(order)))
     for index, rows in enumerate(parts):
         name = rows[group][0] if group else ""
-        shared = {
-            "name": label(name, 60),
-            "showlegend": bool(group),
-            "customdata": rows["_row"].to_list(),
-            "hovertext": [label(text) for text in rows["_hover"]],
-            "hovertemplate": "%{hovertext}<extra></extra>",
-        }
+        shared = {"name": label(name, 60), "showlegend": bool(group), **hovering(rows)}
         shade = (colours or {}).get(name) or (PALETTE[index % len(PALETTE)] if group else ACCENT)
         yield rows, shared, shade, order.get(name, index)
 
@@ -121,7 +123,7 @@ def _values(title: str, form: str, **more: Any) -> dict[str, Any]:
     return {"title": {"text": label(title, 60)}, "tickformat": form, **more}
 
 
-def _refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figure:
+def refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figure:
     """Draw the line, named in the legend, where its name can cover no data."""
     if reference:
         at, name = reference
@@ -129,6 +131,17 @@ def _refer(chart: go.Figure, reference: Reference | None, axis: str) -> go.Figur
         ends = {f"{axis}0": at, f"{axis}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
         line = {"color": faded(GREY, 0.8), "dash": "dash", "width": 1.5}
         chart.add_shape(type="line", line=line, layer="below", name=label(name, 60), showlegend=True, **ends)
+        chart.layout.showlegend = True
+    return chart
+
+
+def tint_aim(chart: go.Figure, aim: Band | None, ends: tuple[float, float]) -> go.Figure:
+    """Tint the part of the x axis that is aimed for."""
+    if aim:
+        low, high, name = aim
+        box = {"x0": low or ends[0], "x1": ends[1] if high is None else high, "y0": 0, "y1": 1, "yref": "paper"}
+        look = {"fillcolor": faded(ACCENT, 0.14), "line": {"width": 0}, "layer": "below"}
+        chart.add_shape(type="rect", name=label(name, 60), showlegend=True, **box, **look)
         chart.layout.showlegend = True
     return chart
 
@@ -170,7 +183,7 @@ def dots(
     y = _categories(table[name], ticklabelstandoff=10, tickson="boundaries", showgrid=len(traces) > 1)
     y["range"] = [len(y["categoryarray"]) - 0.5, -0.7]
     chart = figure(traces, x, y, height, scattermode="group", scattergap=0.1)
-    return _refer(chart, reference, "x")
+    return refer(chart, reference, "x")
 
 
 def lines(
@@ -182,11 +195,12 @@ def lines(
     group: str | None = None,
     colours: Mapping[str, str] | None = None,
     span: tuple[float, float] | None = None,
+    banded: bool = True,
 ) -> go.Figure:
     """An estimate along a number, such as the turn, with its interval as a band."""
     bands, traces = [], []
     for rows, shared, shade, place in _series(table, group, colours):
-        if "Low" in rows.columns and (known := rows.drop_nulls("Low")).height:
+        if banded and "Low" in rows.columns and (known := rows.drop_nulls("Low")).height:
             around = {"x": [*known[x], *known[x].reverse()], "y": [*known["High"], *known["Low"].reverse()]}
             quiet = {"mode": "lines", "line": {"width": 0}, "hoverinfo": "skip", "showlegend": False}
             bands.append(go.Scatter(fill="toself", fillcolor=faded(shade, 0.14), **around, **quiet))
@@ -202,7 +216,7 @@ def lines(
     if table[x].dtype == pl.String:
         along = _categories(table[x], title={"text": label(x)}, tickangle=0)
     y = _values(value, form, range=span, rangemode="tozero")
-    return _refer(figure(bands + traces, along, y, 320), reference, "y")
+    return refer(figure(bands + traces, along, y, 320), reference, "y")
 
 
 def bars(
@@ -246,12 +260,54 @@ def bars(
         if len(along["categoryarray"]) == 1:
             along["range"] = [-1.5, 1.5]  # A lone column would fill the chart.
         chart = figure(traces, along, amounts, 320, **mode)
-    return _refer(chart, reference, "x" if across else "y")
+    return refer(chart, reference, "x" if across else "y")
 
 
-def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float | None = None) -> go.Figure:
-    """A grid shaded by `value` from 0 to `most`, with `text` written in each cell. Axes follow the table's order."""
-    columns, rows = table[x].unique(maintain_order=True).to_list(), table[y].unique(maintain_order=True).to_list()
+def histogram(
+    table: pl.DataFrame,
+    middles: list[float],
+    width: float,
+    title: str,
+    form: str,
+    reference: Reference | None = None,
+    aim: Band | None = None,
+) -> go.Figure:
+    """Each row's `Games` as a column at its place on a line of numbers."""
+    _, shared, tint, _ = next(_series(table, None, None))
+    columns = go.Bar(x=middles, y=table["Games"].to_list(), width=width * 0.86, marker={"color": tint}, **shared)
+    held = [*middles, *(at for at in (reference and reference[0], *(aim or ())[:2]) if at is not None)]
+    room = width * max(0.6, 2.5 - len(middles) / 2)
+    ends = (min(held) - room, max(held) + room)
+    x = _values(title, form, range=ends, showgrid=False, dtick=1 if width == 1 and ends[1] - ends[0] < 16 else None)
+    chart = figure([columns], x, _values("Games", ",d"), 280, barcornerradius=3)
+    return refer(tint_aim(chart, aim, ends), reference, "x")
+
+
+def small(chart: go.Figure) -> go.Figure:
+    """The same chart, to stand beside others on the overview."""
+    legend = {"font": {"size": 11}, "itemwidth": 30, "tracegroupgap": 0}
+    chart.update_layout(height=215, margin={"l": 0, "r": 4, "t": 6, "b": 0}, legend=legend)
+    return chart.update_xaxes(title={"font": {"size": 12}, "standoff": 6}).update_yaxes(
+        title={"font": {"size": 12}, "standoff": 6}
+    )
+
+
+def heat(
+    table: pl.DataFrame,
+    x: str,
+    y: str,
+    value: str,
+    text: str,
+    most: float | None = None,
+    across: Sequence[str] = (),
+    down: bool = False,
+) -> go.Figure:
+    """A grid shaded by `value` from 0 to `most`, with `text` written in each cell.
+
+    Axes follow the table's order, or `across`. Rows run upwards, unless they run `down`.
+    """
+    columns = [name for name in across if name in table[x]] or table[x].unique(maintain_order=True).to_list()
+    rows = table[y].unique(maintain_order=True).to_list()[:: -1 if down else 1]
     cells = {(a, b): shade for a, b, shade in table.select(x, y, value).iter_rows()}
     grid = go.Heatmap(
         x=[label(a, 20) for a in columns],
@@ -278,10 +334,11 @@ def heat(table: pl.DataFrame, x: str, y: str, value: str, text: str, most: float
     )
     axes = [
         _categories(table[column], title={"text": label(column)}, range=[-0.5, len(names) - 0.5], ticks="")
+        | {"categoryarray": [label(name, 20) for name in names]}
         for column, names in ((x, columns), (y, rows))
     ]
     if table[y].dtype == pl.String:
         del axes[1]["title"]
     if all(len(str(name)) <= 6 for name in columns):
         axes[0]["tickangle"] = 0
-    return figure([grid, points], axes[0], axes[1], 100 + len(rows) * (30 if len(rows) > 6 else 46))
+    return figure([grid, points], axes[0], axes[1], 90 + len(rows) * min(max(270 // len(rows), 22), 50))

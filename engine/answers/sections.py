@@ -5,11 +5,12 @@ All text here is plain text and may hold a user's words. Whoever shows it escape
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import plotly.graph_objects as go
 import polars as pl
 
+from engine.answers.findings import Finding
 from engine.core.words import percent
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
@@ -23,6 +24,15 @@ INTERVALS = (
 _SMALL_COUNT = 30
 
 
+class Target(NamedTuple):
+    """An aim beside a figure, on the scale of its `span`. A figure that is off by what could be luck is `unsure`."""
+
+    low: float
+    high: float
+    words: str
+    standing: Literal["met", "unsure", "missed"]
+
+
 class Figure(NamedTuple):
     """A share has a `span`, to draw its likely range by. `colour` is that of the power or card that it is about."""
 
@@ -31,6 +41,7 @@ class Figure(NamedTuple):
     detail: str = ""
     span: Estimate | None = None
     colour: str = ""
+    aim: Target | None = None
 
     @classmethod
     def of(cls, measure: Measure, tally: Tally) -> "Figure":
@@ -42,7 +53,7 @@ class Figure(NamedTuple):
     @classmethod
     def counted(cls, measure: Measure, tally: Tally, colour: str = "") -> "Figure":
         """A share that leads with its count while that is small: a large "100%" would crown one lucky game."""
-        if not 0 < tally.n < _SMALL_COUNT:
+        if not (measure.share and 0 < tally.n < _SMALL_COUNT):
             return cls.of(measure, tally)._replace(colour=colour)
         span = tally.share()
         detail = f"{percent(span.value)} of {measure.unit}s; likely {percent(span.low)} to {percent(span.high)}"
@@ -60,7 +71,8 @@ class Behind(NamedTuple):
 class Chart:
     """`title` is a question or a finding. With no `figure`, the table itself is shown.
 
-    A column of `table` whose name starts with `_` serves the figure only. A point's custom data is its row number.
+    A column of `table` whose name starts with `_` serves the figure only. A point's custom data is its row number:
+    in `dots`, where the games themselves are drawn, and else in `table`.
     """
 
     key: str
@@ -70,6 +82,7 @@ class Chart:
     table: pl.DataFrame
     behind: Behind | None = None
     wide: bool = False
+    dots: pl.DataFrame | None = None
 
     @property
     def shown_table(self) -> pl.DataFrame:
@@ -87,7 +100,10 @@ class Chart:
 
 @dataclass(frozen=True)
 class Section:
-    """`key` is its anchor on the page. `notes` say what was left out, and why."""
+    """`key` is its anchor on the page. `notes` say what was left out, and why. `details` are a press away.
+
+    The first chart is the best one.
+    """
 
     key: str
     question: str
@@ -95,6 +111,38 @@ class Section:
     figures: Sequence[Figure] = ()
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
+    details: Sequence[str] = ()
+
+    @classmethod
+    def of(
+        cls,
+        key: str,
+        question: str,
+        answer: str,
+        figures: Sequence[Figure] = (),
+        charts: Sequence[Chart | None] = (),
+        notes: Sequence[str] = (),
+        details: Sequence[str] = (),
+    ) -> "Section":
+        """Without the charts that the games could not fill, or any text that came out empty."""
+        drawn = [chart for chart in charts if chart]
+        return cls(key, question, answer, figures, drawn, [*filter(None, notes)], [*filter(None, details)])
+
+    @classmethod
+    def judged(
+        cls,
+        key: str,
+        question: str,
+        finding: Finding,
+        figures: Sequence[Figure] = (),
+        charts: Sequence[Chart | None] = (),
+        notes: Sequence[str] = (),
+        details: Sequence[str] = (),
+    ) -> "Section":
+        """Answered by a finding, whose own figure comes first, so that the two cannot disagree."""
+        if finding.measure and finding.tally.games:
+            figures = [Figure.counted(finding.measure, finding.tally), *figures]
+        return cls.of(key, question, finding.text, figures, charts, notes, [finding.detail, *details])
 
 
 Question = Callable[[Source], Section | None]

@@ -22,10 +22,12 @@ def report(
     since: options.Since = None,
     until: options.Until = None,
     who: options.PlayedBy = options.Who.all,
+    version: options.Version = None,
+    names: Annotated[bool, typer.Option("--names/--no-names", help="Whether to name the players.")] = True,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write one HTML file with the findings, charts, players, notes and rules. It needs no network."""
+    """Write one HTML file with a page of summary, then the charts, notes and rules. It needs no network."""
     from engine.core.words import count
     from engine.review.report import gather, render
     from engine.store.database import Store
@@ -34,8 +36,10 @@ def report(
     if output.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("End the file's name in .html, so that a browser opens it.", param_hint="--output")
     with Store(db).read() as con:
-        chosen = options.chosen_games(con, rules, session, player, since, until, who, one_rule_set=True)
-        contents = gather(Selection(con, chosen))
+        chosen = options.chosen_games(
+            con, rules, session, player, since, until, who, one_rule_set=True, version=version
+        )
+        contents = gather(Selection(con, chosen), names)
     page = render(contents).encode()
     try:
         output.write_bytes(page)

@@ -11,7 +11,7 @@ from engine.games.experiments.simulated_measures import rate
 from engine.games.register import game_of
 from engine.lab.sampling import sample_size, sample_source
 from engine.lab.summary import measured
-from engine.review.closeness import closeness
+from engine.review.closeness import closeness, decided
 from engine.stats.simulation import Match, Totals
 
 _WON = rate("wins", "Games won")
@@ -40,8 +40,9 @@ def simulation(match: Match) -> Experiment:
 def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     """The questions of each review page that applies to a rule set."""
     pages = game_of(rules).pages
-    found = {page: pages.questions(page, rules) for page in ("bids", "ties", "powers", "modifiers")}
-    return {**{page: asked for page, asked in found.items() if pages.applies(page, rules)}, "closeness": [closeness]}
+    views = ("bids", "ties", "powers", "modifiers")
+    found = {page: [tab.question for tab in pages.tabs(page, rules)] for page in views if pages.applies(page, rules)}
+    return {**found, "closeness": [closeness, decided]}
 
 
 def reviewed(match: Match, totals: Totals, seed: int, topic: str) -> tuple[int, list[Section]]:

@@ -6,7 +6,7 @@ import polars as pl
 
 from engine.answers import plots
 from engine.answers.sections import Chart, Figure
-from engine.answers.theme import ACCENT, GREY, colour
+from engine.answers.theme import ACCENT, GREY, colour, colours
 from engine.core.judged_bids import Contest, JudgedBid, Option, RoundReview, Split
 from engine.core.words import count, listed, number, percent, signed
 from engine.stats import rates
@@ -172,8 +172,7 @@ def cost_chart(rounds: Sequence[RoundReview], names: Sequence[str]) -> Chart:
         ),
     )
     moments = table.with_columns(pl.format("{}·{}", "Round", "Turn").alias("Round and turn"))
-    colours = {name: colour(name) for name in names}
-    figure = plots.bars(moments, "Round and turn", "Points given up", group="Player", colours=colours)
+    figure = plots.bars(moments, "Round and turn", "Points given up", group="Player", colours=colours(names))
     figure.update_yaxes(range=[0, 1.05 * max(1, *table["Points given up"])])
     return Chart("bid-costs", "Which bids gave up points?", "No bar means that a bid cost nothing.", figure, table)
 

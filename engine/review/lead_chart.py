@@ -14,14 +14,6 @@ def _lead(scores: Sequence[Score], seat: int) -> float:
     return float(scores[seat] - max(score for other, score in enumerate(scores) if other != seat))
 
 
-def _colours(names: Sequence[str]) -> list[str]:
-    """Each player's own colour, unless another at the table has it."""
-    chosen: list[str] = []
-    for name in names:
-        chosen.append(next(shade for shade in (theme.colour(name), *theme.PALETTE) if shade not in chosen))
-    return chosen
-
-
 def _hover(course: Course, turn: int) -> str:
     scores = course.standings[turn - 1].scores if turn else [0] * len(course.names)
     lines = [course.place(turn), *(f"{name}: {number(s)}" for name, s in zip(course.names, scores, strict=True))]
@@ -31,7 +23,7 @@ def _hover(course: Course, turn: int) -> str:
 
 def lead_chart(course: Course, now: int) -> go.Figure:
     """Two players share one row of bars, up for the winner and down for the other."""
-    names, shades = course.names, _colours(course.names)
+    names, shades = course.names, list(theme.colours(course.names).values())
     turns = list(range(1, course.turns + 1))
     leads = [[_lead(standing.scores, seat) for standing in course.standings] for seat in range(len(names))]
     common = {"x": turns, "hoverinfo": "skip"}
@@ -68,6 +60,10 @@ def lead_chart(course: Course, now: int) -> go.Figure:
     x = {"title": {"text": "Turn"}, "showgrid": False, "range": [0.3, course.turns + 0.7], "tickformat": "d"}
     y = {"title": {"text": f"Lead, in {course.game.score_unit}s"}, "zeroline": True, "zerolinecolor": theme.GREY}
     axes = {**x, "dtick": 1 if course.turns < 13 else None}, {**y, "dtick": 1 if small else None}
+    if len(starts := _round_starts(course)) > 1:
+        ends = [*starts[1:], course.turns + 1]
+        middles = [(start + end - 1) / 2 for start, end in zip(starts, ends, strict=True)]
+        axes[0].update(title={"text": "Round"}, tickvals=middles, ticktext=[*range(1, len(starts) + 1)])
     chart = plots.figure(traces, *axes, 320, barmode="overlay", bargap=0.15, hovermode="x")
     _add_rounds(chart, course, now)
     return chart
@@ -89,9 +85,14 @@ def _moments(course: Course, heights: Sequence[float]) -> list[go.Scatter]:
     return traces
 
 
+def _round_starts(course: Course) -> list[int]:
+    rounds = [standing.round for standing in course.standings]
+    return [rounds.index(round_) + 1 for round_ in dict.fromkeys(rounds)]
+
+
 def _add_rounds(chart: go.Figure, course: Course, now: int) -> None:
     tall = {"y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    starts = [turn - 0.5 for turn, standing in enumerate(course.standings, 1) if standing.turn == 1 and turn > 1]
+    starts = [turn - 0.5 for turn in _round_starts(course)[1:]]
     dotted = {"color": theme.GREY, "dash": "dot", "width": 1}
     shapes = [{"type": "line", "x0": at, "x1": at, "line": dotted, **tall} for at in starts]
     shade = {"fillcolor": theme.faded(theme.GREY, 0.25), "line": {"width": 0}}

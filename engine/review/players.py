@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import NormalDist
 from typing import Any
 
 import polars as pl
 
-from engine.answers import plots, theme
-from engine.answers.sections import Behind, Chart, Figure, Section
-from engine.core.words import count, number, percent
+from engine.answers import each_game, plots, theme
+from engine.answers.sections import Behind, Chart, Miniature, Section, Tab
+from engine.core.words import count, percent
 from engine.games.register import game_of
-from engine.stats.intervals import FEWEST_GAMES, Tally, Z, wilson
+from engine.stats.intervals import FEWEST_GAMES, Z, wilson
 from engine.stats.source import Source
 
-MOST_CHARTED = 16
+_MOST_IN_SMALL = 6
 _MOST_PAIRED = 8
 _MOST_LISTED = 500
 _EDGE = 0.1
@@ -26,7 +27,7 @@ SHOWN_NAME = "player || CASE WHEN bool_or(bot IS NOT NULL) AND player NOT ILIKE 
 # Between two who both lost at a larger table, the score decides.
 _PAIRS = """
     WITH placed AS (
-        SELECT game_id, player_id, CASE WHEN result = 'loss' THEN coalesce(score, 0) ELSE 'inf'::DOUBLE END AS place
+        SELECT game_id, player_id, CASE WHEN result = 'loss' THEN coalesce(lead, 0) ELSE 'inf'::DOUBLE END AS place
         FROM chosen_seats WHERE result IS NOT NULL AND list_contains(?, player_id)
     )
     SELECT a.player_id, b.player_id, count(*), count(*) FILTER (a.place > b.place), count(*) FILTER (a.place < b.place)
@@ -40,11 +41,18 @@ def standings(source: Source) -> list[dict[str, Any]]:
         f"""
         SELECT player_id, player, {SHOWN_NAME} AS name, count(*) AS played, count(*) FILTER (result = 'win') AS wins,
                count(*) FILTER (result = 'draw') AS draws, count(*) FILTER (result = 'loss') AS losses,
-               avg(score) AS score, {Tally.sql("lead", "1")}, count(*) OVER () AS players
+               avg(score) AS score, count(*) OVER () AS players
         FROM chosen_seats WHERE result IS NOT NULL GROUP BY player_id, player
         ORDER BY played DESC, lower(player) LIMIT {_MOST_LISTED}
         """
     ).to_dicts()
+
+
+def usual_seats(source: Source) -> float:
+    """The size of table at which luck would give a player as many wins as in these games."""
+    if game_of(source.rules).refereed:
+        return source.rules.seats
+    return float(source.query("SELECT count(*) / count(DISTINCT game_id) FROM chosen_seats").item())
 
 
 def chance_of_as_many(wins: int, games: int, share: float) -> float:
@@ -61,7 +69,7 @@ def games_to_tell(share: float) -> int:
     return math.ceil((reach / _EDGE) ** 2)
 
 
-def verdict(players: Sequence[Mapping[str, Any]], seats: int) -> str:
+def verdict(players: Sequence[Mapping[str, Any]], seats: float) -> str:
     """Draws say nothing of who is stronger. The more players, the likelier that one shines by luck."""
     luck = [chance_of_as_many(row["wins"], row["wins"] + row["losses"], 1 / seats) for row in players]
     best = players[luck.index(min(luck))]
@@ -69,74 +77,54 @@ def verdict(players: Sequence[Mapping[str, Any]], seats: int) -> str:
         return "Nobody has won a game yet: all were drawn."
     record = f"{best['name']} won {best['wins']:,} of {count(best['played'], 'game')}"
     if best["played"] < FEWEST_GAMES:
-        return f"{record}. That is too few to say who is stronger."
+        return f"It is too few games to say who is stronger. {record}."
     if min(luck) * best["players"] < 0.05:
-        return f"{record}, more than luck would give any of {best['players']:,} equal players. It looks like skill."
+        return f"It looks like skill. {record}, more than luck would give any of {best['players']:,} equal players."
     return (
-        f"{record}, which luck alone could do among {best['players']:,} equal players. Telling a player who wins "
+        f"It could be luck. {record}. Telling a player who wins "
         f"{percent(1 / seats + _EDGE)} from one who wins {percent(1 / seats)} takes about "
         f"{games_to_tell(1 / seats)} games."
     )
 
 
-def _win_rates(players: Sequence[Mapping[str, Any]], even: float) -> Chart:
-    rows = []
-    for row in players:
-        rate, low, high = wilson(row["wins"], row["played"])
-        won = f"won {row['wins']:,}, drew {row['draws']:,} and lost {row['losses']:,}"
-        rows.append({
-            "Player": row["name"], "Games": row["played"], "Won": row["wins"], "Drawn": row["draws"],
-            "Lost": row["losses"], "Win rate": rate, "Low": low, "High": high, "_id": row["player_id"],
-            "_hover": f"{row['name']} {won}\n{percent(rate)}, likely {percent(low)} to {percent(high)}",
-            "_colour": theme.colour(row["player"]),
-        })  # fmt: skip
-    charted = pl.DataFrame(rows[:MOST_CHARTED]).sort("Win rate", descending=True, maintain_order=True)
-    figure = plots.dots(charted, "Player", "Win rate", reference=(even, "If all were equal"), span=(0, 1))
-    table = pl.concat([charted, pl.DataFrame(rows[MOST_CHARTED:], schema=charted.schema)])
-    caption = "A draw counts as a game, but not as a win."
-    return Chart("player-wins", "How often does each player win?", caption, figure, table, THEIR_GAMES)
+def groups(players: Sequence[Mapping[str, Any]], rows: str = "chosen_seats") -> each_game.Groups:
+    """These players of `standings`, each in their colour. `rows` have a `player` and their `bot`."""
+    shades = theme.colours([row["player"] for row in players[: len(theme.PALETTE)]])
+    colours = {row["name"]: shades.get(row["player"]) or theme.colour(row["player"]) for row in players}
+    bots = f"SELECT unnest({[row['player_id'] for row in players if row['name'] != row['player']]}::INTEGER[])"
+    named = f"(SELECT *, player || CASE WHEN player_id IN ({bots}) THEN ' (bot)' ELSE '' END AS name FROM {rows})"
+    return each_game.Groups("Player", named, colours)
 
 
-def _leads(players: Sequence[Mapping[str, Any]], unit: str) -> Chart | None:
-    rows, axis = [], f"Average lead, in {unit}s"
-    for row in players[:MOST_CHARTED]:
-        if not (tally := Tally.of(row)).games:
-            continue
-        mean = tally.mean() if tally.games >= FEWEST_GAMES else None
-        likely = f", likely {number(mean.low)} to {number(mean.high)}" if mean else ""
-        rows.append({
-            "Player": row["name"], "Games": tally.games, "Average score": row["score"], axis: tally.value,
-            "Low": mean and mean.low, "High": mean and mean.high, "_id": row["player_id"],
-            "_hover": f"{row['name']}: {number(tally.value)} over {count(tally.games, 'game')}{likely}",
-            "_colour": theme.colour(row["player"]),
-        })  # fmt: skip
-    if not rows:
+def _with(chart: Chart | None, players: Sequence[Mapping[str, Any]], **columns: str) -> Chart | None:
+    """With more of each player's standing in its table."""
+    if chart is None:
         return None
-    table = pl.DataFrame(rows, schema_overrides={"Low": pl.Float64, "High": pl.Float64})
-    table = table.sort(axis, descending=True, maintain_order=True)
-    figure = plots.dots(table, "Player", axis, ",~r", (0, "Level"))
-    caption = "A player's score less the average of the others at the table. It shows a gap sooner than wins do."
-    return Chart("player-leads", "By how much?", caption, figure, table, THEIR_GAMES)
+    by_name = {row["name"]: row for row in players}
+    more = (pl.Series(title, [by_name[name][key] for name in chart.table["Player"]]) for title, key in columns.items())
+    return replace(chart, table=chart.table.with_columns(more))
+
+
+def _wins(source: Source, players: Sequence[Mapping[str, Any]] = ()) -> Chart | None:
+    if not (players := players or standings(source)[:_MOST_IN_SMALL]):
+        return None
+    chart = each_game.wins(source, "player-wins", "How often does each player win?", groups(players))
+    return _with(chart, players, Drawn="draws", Lost="losses")
 
 
 def results_by_player(source: Source) -> Section:
     question, players = "Is it skill or the shuffle?", standings(source)
     if not players:
         return Section("players", question, "None of these games has a result yet, so nobody has won or lost.")
-    seats = source.rules.seats
-    [(won,)] = source.query("SELECT avg((NOT drawn)::INTEGER) FROM chosen WHERE scored").rows()
-    figures = []
-    for row in players[:4]:
-        _, low, high = wilson(row["wins"], row["played"])
-        likely = f"games won; likely {percent(low)} to {percent(high)}"
-        figures.append(Figure(row["name"], f"{row['wins']:,} of {row['played']:,}", likely))
     notes = []
-    if (everybody := players[0]["players"]) > MOST_CHARTED:
-        notes.append(f"The charts show the {MOST_CHARTED} of {everybody:,} players who have the most games.")
+    if (everybody := players[0]["players"]) > each_game.MOST_ROWS:
+        notes.append(f"The charts show the {each_game.MOST_ROWS} of {everybody:,} players who have the most games.")
     if source.player:
         notes.append(f"Other players are counted only in their games with {source.player}.")
-    charts = [_win_rates(players, won / seats), _leads(players, game_of(source.rules).score_unit)]
-    return Section("players", question, verdict(players, seats), figures, [*filter(None, charts)], notes)
+    leads = _with(each_game.leads(source, "player-leads", groups(players)), players, **{"Average score": "score"})
+    return Section.of(
+        "players", question, verdict(players, usual_seats(source)), (), [_wins(source, players), leads], notes
+    )
 
 
 def _rivalry(pair: Mapping[str, Any], pairs: int) -> str:
@@ -174,10 +162,17 @@ def head_to_head(source: Source) -> Section | None:
         "GROUP BY game_id HAVING count(*) = 2",
         ("_a", "_b"),
     )
-    figure = plots.heat(table, "Against", "Player", "Share ahead", "_text", 1).update_yaxes(autorange="reversed")
-    caption = "Read along a row: games that the player finished ahead, then behind. The stronger the shade, the better."
+    figure = plots.heat(table, "Against", "Player", "Share ahead", "_text", 1, down=True)
+    caption = "Read along a row: games that the player finished ahead, then behind."
     chart = Chart("pairings", "Who finishes ahead of whom?", caption, figure, table, together, wide=True)
     closest = max(rows, key=lambda row: (row["Games"], row["Ahead"]))
     notes = [f"This shows the {_MOST_PAIRED} players who have the most games."] if len(players) > _MOST_PAIRED else []
     answer = _rivalry(closest, len(met) // 2)
     return Section("head-to-head", "How do they fare head to head?", answer, (), [chart], notes)
+
+
+TABS = (
+    Tab("players", "Results", results_by_player, ("player-wins", "player-leads")),
+    Tab("head-to-head", "Head to head", head_to_head, ("pairings",)),
+)
+MINIATURE = Miniature("players", _wins)

@@ -7,10 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from engine.answers import plots, theme
-from engine.answers.sections import Chart, Figure, Section
+from engine.answers import dot_plots, each_game, plots, theme
+from engine.answers.sections import Chart, Figure, Section, Tab
 from engine.core.words import count, percent
-from engine.review.players import THEIR_GAMES, chance_of_as_many, standings
+from engine.review.players import THEIR_GAMES, chance_of_as_many, standings, usual_seats
 from engine.stats.intervals import FEWEST_GAMES, wilson
 from engine.stats.source import Source
 
@@ -54,11 +54,17 @@ def _halves(source: Source, seats: pl.DataFrame) -> Chart | None:
         return None
     table, shades = pl.DataFrame(rows), {"Earlier games": theme.GREY, "Later games": theme.ACCENT}
     figure = plots.dots(table, "Player", "Win rate", group="Half", colours=shades, span=(0, 1))
+    if each_game.few(source):
+        name = pl.format("{}, {}", "Player", pl.col("Half").str.to_lowercase().str.strip_suffix(" games")).alias(
+            "Player"
+        )
+        halves = table.with_columns(name, Count="Won", Of="Games", _colour=pl.col("Half").replace(shades))
+        figure = dot_plots.counted_records(halves, "Player", {"win": "Won", "loss": "Not won"})
     caption = "Each player's games, split in half in the order of play. If all improve alike, nothing moves here."
     return Chart("halves", "Do they win more than they did at first?", caption, figure, table, THEIR_GAMES, wide=True)
 
 
-def _answer(wins: int, games: int, seats: int, bots_only: bool) -> str:
+def _answer(wins: int, games: int, seats: float, bots_only: bool) -> str:
     if bots_only:
         return "Bots do not learn, so any change here is chance. With people, this shows whether practice pays."
     if not games:
@@ -90,6 +96,9 @@ def experience(source: Source) -> Section | None:
     notes = ["Experience is a player's earlier games in this database, under any rule set of this game."]
     if (seats["nth"] >= FIRST_GAMES).any():
         notes.append(f"Only each player's first {FIRST_GAMES} games are looked at.")
-    answer = _answer(wins, games, source.rules.seats, seats["bot"].all())
+    answer = _answer(wins, games, usual_seats(source), seats["bot"].all())
     charts = [*filter(None, [_halves(source, seats)])]
     return Section("experience", "Do players improve with experience?", answer, figures, charts, notes)
+
+
+TAB = Tab("experience", "Experience", experience, ("halves",))

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from engine.answers import plots, theme
-from engine.answers.sections import Chart, Section
+from engine.answers import dot_plots, each_game, plots
+from engine.answers.sections import Chart, Section, Tab
+from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.review.players import SHOWN_NAME, THEIR_GAMES
+from engine.review.players import SHOWN_NAME, THEIR_GAMES, groups
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.source import Source
 from engine.stats.traits import Style, Trait
@@ -34,7 +35,8 @@ def _readings(players: Sequence[Mapping[str, Any]], found: pl.DataFrame, index: 
     ]
 
 
-def _chart(trait: Trait, readings: Sequence[_Reading]) -> Chart:
+def _chart(trait: Trait, readings: Sequence[_Reading], colours: Mapping[str, str], each: pl.DataFrame | None) -> Chart:
+    """`each` has the trait's `value` for each game and player, where the games are few."""
     measure, rows = trait.measure, []
     for player, tally, likely in readings:
         basis = measure.detail(tally)
@@ -42,11 +44,15 @@ def _chart(trait: Trait, readings: Sequence[_Reading]) -> Chart:
             "Player": player["name"], "Games": tally.games, f"{measure.unit.capitalize()}s": round(tally.n),
             measure.label: tally.value, "Low": likely and likely.low, "High": likely and likely.high,
             "_hover": f"{player['name']}: {measure.shown(tally.value)}\n{basis if likely else basis.partition(';')[0]}",
-            "_id": player["player_id"], "_colour": theme.colour(player["player"]),
+            "_id": player["player_id"], "_colour": colours[player["name"]],
         })  # fmt: skip
     table = pl.DataFrame(rows, schema_overrides={"Low": pl.Float64, "High": pl.Float64})
-    figure = plots.dots(table, "Player", measure.label, plots.PERCENT if measure.share else "~r")
-    return Chart(f"style-{measure.key}", trait.title, "", figure, table, THEIR_GAMES)
+    form = plots.PERCENT if measure.share else "~r"
+    if each is None:
+        figure = plots.dots(table, "Player", measure.label, form)
+    else:
+        figure = dot_plots.strips(each, dict(table.select("Player", measure.label).rows()), measure.label, form)
+    return Chart(f"style-{measure.key}", trait.title, "", figure, table, THEIR_GAMES, dots=each)
 
 
 def _answer(read: Mapping[Trait, Sequence[_Reading]]) -> str:
@@ -85,7 +91,8 @@ def playing_style(source: Source) -> Section | None:
         f"SELECT {index} AS trait, player_id, {Tally.sql(trait.measure.x, trait.measure.n)} FROM own GROUP BY player_id"
         for index, trait in enumerate(style.traits)
     )
-    own = f"SELECT moves.*, player_id FROM ({style.rows.format(first=first)}) moves JOIN {seats} USING (game_id, seat)"
+    moves = style.rows.format(first=first)
+    own = f"SELECT moves.*, player_id, player FROM ({moves}) moves JOIN {seats} USING (game_id, seat)"
     found = source.query(f"WITH own AS MATERIALIZED ({own}) {parts}")
     read = {trait: _readings(players, found, index, trait) for index, trait in enumerate(style.traits)}
     notes = [style.note] if style.note else []
@@ -93,5 +100,15 @@ def playing_style(source: Source) -> Section | None:
         notes.append(f"Style is read from the latest {LATEST_GAMES:,} games. Filter by player or date to see others.")
     if players[0]["players"] > _MOST_CHARTED:
         notes.append(f"This shows the {_MOST_CHARTED} players who have the most games.")
-    charts = [_chart(trait, readings) for trait, readings in read.items() if readings]
-    return Section("style", style.question, _answer(read), (), charts, notes)
+    named, few = groups(players, f"({own})"), each_game.few(source)
+    charts = [
+        _chart(trait, readings, named.colours, named.dots(source, trait.measure) if few else None)
+        for trait, readings in read.items()
+        if readings
+    ]
+    return Section("style", style.question, _answer(read), (), charts, notes) if charts else None
+
+
+def tab(rules: Rules) -> Tab:
+    traits = game_of(rules).pages.style(rules).traits
+    return Tab("style", "Style", playing_style, tuple(f"style-{trait.measure.key}" for trait in traits))

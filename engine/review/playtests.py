@@ -5,23 +5,24 @@ from typing import Any
 
 import polars as pl
 
-from engine.answers import plots
-from engine.answers.sections import Behind, Chart, Figure, Section
-from engine.core.words import count, listed, number
+from engine.answers import dot_plots, each_game, plots
+from engine.answers.sections import Behind, Chart, Figure, Section, Tab
+from engine.core.words import count, listed, number, sentence
+from engine.stats import rates
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.source import Source
 
 ASPECTS = ("fun", "clarity", "fairness")
 
 _RATED = """
-    SELECT game_id, aspect, mark, unnest([
+    SELECT game_id, aspect, mark, result, unnest([
         'Everybody',
         CASE result WHEN 'win' THEN 'Winners' WHEN 'loss' THEN 'Losers' END,
         CASE WHEN margin <= usual THEN 'In closer games' WHEN margin > usual THEN 'In wider games' END
     ]) AS who
     FROM (UNPIVOT (SELECT game_id, seat, fun, clarity, fairness FROM ratings) ON fun, clarity, fairness
           INTO NAME aspect VALUE mark)
-    JOIN chosen USING (game_id) JOIN seats USING (game_id, seat), (SELECT median(margin) AS usual FROM chosen)
+    JOIN chosen USING (game_id) LEFT JOIN seats USING (game_id, seat), (SELECT median(margin) AS usual FROM chosen)
 """
 _GROUPS = ("Everybody", "Winners", "Losers", "In closer games", "In wider games")
 
@@ -41,7 +42,16 @@ def _basis(tally: Tally) -> str:
     return f"{basis}; likely {number(likely.low)} to {number(likely.high)}" if likely else basis
 
 
-def _chart(tallies: Mapping[tuple[str, str], Tally]) -> Chart:
+def _each_rating(source: Source) -> pl.DataFrame:
+    found = source.query(
+        "SELECT game_id, upper(aspect[1]) || aspect[2:] AS name, mark AS value, result "
+        f"FROM ({_RATED}) WHERE who = 'Everybody' ORDER BY ALL"
+    )
+    names = each_game.game_names(source, set(found["game_id"]))
+    return rates.with_hover(found, lambda row: f"{sentence(names[row['game_id']])}\n{row['name']}: {row['value']}")
+
+
+def _chart(source: Source, tallies: Mapping[tuple[str, str], Tally]) -> Chart:
     rows: list[dict[str, Any]] = []
     for who, aspect in ((who, aspect) for who in _GROUPS for aspect in ASPECTS if (who, aspect) in tallies):
         tally = tallies[who, aspect]
@@ -52,14 +62,20 @@ def _chart(tallies: Mapping[tuple[str, str], Tally]) -> Chart:
             "_hover": f"{who}: {aspect} {number(tally.value)}\n{_basis(tally)}",
         })  # fmt: skip
     table = pl.DataFrame(rows, schema_overrides={"Low": pl.Float64, "High": pl.Float64})
+    dots, key = None, "Closer games are the half that ended with the smaller margins."
+    figure = plots.dots(table, "Rated by", "Average rating", "~r", group="Rating of", span=(0.8, 5.2))
+    if each_game.few(source):
+        dots, key = _each_rating(source), "Each dot is a rating, and a hollow one a loser's."
+        means = dict(table.filter(pl.col("Rated by") == "Everybody").select("Rating of", "Average rating").rows())
+        figure = dot_plots.strips(dots, means, "Rating", "d").update_xaxes(range=(0.6, 5.4), dtick=1)
     return Chart(
         "ratings-by-result",
         "Did the result colour the ratings?",
-        "From 1, poor, to 5, great. Closer games are the half that ended with the smaller margins.",
-        plots.dots(table, "Rated by", "Average rating", "~r", group="Rating of", span=(0.8, 5.2)),
+        f"From 1, poor, to 5, great. {key}",
+        figure,
         table,
         Behind(f"SELECT game_id FROM ({_RATED}) WHERE who = ? AND aspect = ?", ("Rated by", "_aspect")),
-        wide=True,
+        dots=dots,
     )
 
 
@@ -80,7 +96,30 @@ def opinions(source: Source) -> Section | None:
         won, lost = (number(tallies[who, "fun"].value) for who in ("Winners", "Losers"))
         answer += f" For fun, winners gave {won} and losers {lost}."
     figures = [Figure(aspect.capitalize(), number(tally.value), _basis(tally)) for aspect, tally in overall.items()]
-    return Section("ratings", "What did the players think?", answer, figures, [_chart(tallies)])
+    return Section("ratings", "What did the players think?", answer, figures, [_chart(source, tallies)])
+
+
+TAB = Tab("ratings", "Ratings", opinions, ("ratings-by-result",))
+
+
+def marks(source: Source) -> list[Figure]:
+    """The average of each kind of rating that was given."""
+    sums = ((f"sum({aspect})", f"count({aspect})") for aspect in ASPECTS)
+    tallies = zip(ASPECTS, rates.several(source, rates.chosen_rows("ratings"), *sums), strict=True)
+    return [Figure(aspect.capitalize(), number(t.value), _basis(t)) for aspect, t in tallies if t.games]
+
+
+def comments(source: Source, most: int) -> list[tuple[int, str | None, str]]:
+    """The latest comments, then the latest notes: the game, who said it, and what."""
+    return source.query(
+        f"""
+        SELECT game_id, name, text FROM (
+            SELECT game_id, seat, comment AS text, 0 AS kind FROM ratings WHERE trim(comment) <> ''
+            UNION ALL SELECT game_id, seat, text, 1 FROM notes
+        ) SEMI JOIN chosen USING (game_id) LEFT JOIN seats USING (game_id, seat) LEFT JOIN players USING (player_id)
+        ORDER BY kind, game_id DESC, seat, text LIMIT {most:d}
+        """
+    ).rows()
 
 
 def course(game: Mapping[str, Any], unit: str) -> str:

@@ -1,4 +1,4 @@
-"""One game, turn by turn. Turns are counted from the start of the game."""
+"""One game, turn by turn. Here turns are counted from the start of the game, and `when` names one for people."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from engine.core.record import Moment, Note, Record
 from engine.core.referee import TABLE, Seat, State
 from engine.core.words import count, listed, number
 from engine.games.register import game_of
+from engine.review.results import moment
 
 
 class Told(NamedTuple):
@@ -33,7 +34,7 @@ class Course:
         self._moments = [(standing.round, standing.turn) for standing in self.standings]
         facts = self.game.facts(record)
         self.powers, self.closeness = facts.powers, facts.closeness
-        self.winner = None if record.stated else record.outcome().winner
+        self.winner = None if record.stated or not self.game.refereed else record.outcome().winner
 
     def turn_of(self, round_: int, turn: int) -> int:
         """The turn that a moment belongs to. A round's deal goes with its first turn, and the set-up is turn 0."""
@@ -51,8 +52,10 @@ class Course:
     def place(self, turn: int) -> str:
         if not turn:
             return "Before the first turn"
-        round_, within = self._moments[turn - 1]
-        return f"After turn {turn} of {self.turns}" + (f" (round {round_}, turn {within})" if within != turn else "")
+        return f"After {self.when(turn)}"
+
+    def when(self, turn: int) -> str:
+        return moment(*self._moments[turn - 1], rounds=self._moments[-1][0] > 1)
 
     def new_note(self, turn: int, text: str) -> Note:
         round_, within = self._moments[turn - 1] if turn else (0, 0)
@@ -122,7 +125,8 @@ class Course:
     def story(self) -> str:
         """The game in a sentence or two."""
         outcome, unit = self.record.outcome(), self.game.score_unit
-        scores = " to ".join(number(score) for score in sorted(outcome.scores or (), reverse=True))
+        ranked = sorted(outcome.scores or (), key=lambda s: self.game.merits(self.record.rules, [s])[0], reverse=True)
+        scores = " to ".join(number(score).replace("-", "−") for score in ranked)
         if not outcome.finished:
             return f"This game stops after {count(self.turns, 'turn')}, so it has no result."
         if not outcome.winners:
@@ -136,11 +140,11 @@ class Course:
             return text
         if behind := self.closeness.comeback:
             made_up = f"{number(behind)} {unit}{'' if behind == 1 else 's'}"
-            text += f" They came from {made_up} behind, and led for good from turn {self.turning_point}."
+            text += f" They came from {made_up} behind, and led for good from {self.when(self.turning_point)}."
         else:
-            text += f" They were never behind, and led for good from turn {self.turning_point}."
+            text += f" They were never behind, and led for good from {self.when(self.turning_point)}."
         if left := self.turns - self.decided:
-            return f"{text} It was decided on turn {self.decided}, with {count(left, 'turn')} to go."
+            return f"{text} It was decided in {self.when(self.decided)}, with {count(left, 'turn')} to go."
         return f"{text} It stayed open until the last turn."
 
     def table(self) -> pl.DataFrame:
@@ -148,10 +152,11 @@ class Course:
         signs = {None: "", "worked out": " *", "uncertain": " ?"}
         rows = []
         for turn, standing in enumerate(self.standings, 1):
-            row: dict[str, object] = {"Turn": turn, "Round": standing.round}
+            row: dict[str, object] = {"Round": standing.round, "Turn": standing.turn}
             for seat, column in ((TABLE, "Turned"), *((s, f"Played by {name}") for s, name in enumerate(self.names))):
                 row[column] = ", ".join(told.text + signs[told.mark] for told in self.told[turn] if told.seat == seat)
-            row |= {f"Score of {name}": float(score) for name, score in zip(self.names, standing.scores, strict=True)}
+            if self.game.refereed:
+                row |= {f"Score of {name}": float(s) for name, s in zip(self.names, standing.scores, strict=True)}
             if self.record.seconds:
                 row["Time taken"] = self.times([turn])
             if self.record.notes:

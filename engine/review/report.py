@@ -1,9 +1,10 @@
-"""The report: one HTML file that shows the pages' answers, opens with no network, and prints."""
+"""The report: one HTML file with a page of summary and an appendix. It opens with no network, and prints."""
 
 import datetime as dt
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -14,56 +15,61 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from engine.answers import plots
-from engine.answers.findings import Finding
-from engine.answers.sections import INTERVALS, Chart, Figure, Question, Section
-from engine.core.rules import Rules
-from engine.core.words import count, number
+from engine.answers.each_game import game_names
+from engine.answers.sections import INTERVALS, Section, Tab
+from engine.core.rules import Clause, Rules
+from engine.core.words import count, listed, number, sentence
 from engine.games.register import game_of
-from engine.review import findings, overview, results
-from engine.review.closeness import closeness
-from engine.review.compare import described, rated
-from engine.review.players import head_to_head, results_by_player
+from engine.review import closeness, findings, overview, players, results
+from engine.review.anonymous import without_names
+from engine.review.compare import described
+from engine.review.summary import Summary, summarise
+from engine.review.tiles import tile
 from engine.store import listing
-from engine.store.selection import PLAYTEST_TITLE, Selection
+from engine.store.selection import PLAYTEST_TITLE, Filter, Selection
 
-MOST_GAMES, MOST_NOTES, MOST_PLAYTESTS, MOST_ROWS = 60, 200, 30, 25
+MOST_GAMES, MOST_NOTES, MOST_PLAYTESTS, MOST_ROWS, MOST_FINDINGS = 60, 200, 30, 25, 5
 _PAGES = ("bids", "ties", "powers", "modifiers")
 Rows = Sequence[Mapping[str, Any]]
 
 
 class ReportContents(NamedTuple):
-    """`games` are the latest and the findings' examples. `notes` and `playtests` carry their `total`."""
+    """`games` are the latest and the findings' examples. `notes` and `playtests` carry their `total`.
+
+    `homes` leads from a finding's anchor to the section that has its chart. `summary` is None without games.
+    """
 
     rules: Rules
     which: str
     census: listing.Census
-    findings: Sequence[Finding]
+    summary: Summary | None
     sections: Sequence[Section]
+    homes: Mapping[str, str]
     games: Rows
     playtests: Rows
     notes: Rows
-    ratings: Sequence[Figure]
+    names: Mapping[int, str]
+    clauses: Sequence[Clause]
+    toml: str
 
 
-def _questions(rules: Rules) -> list[Question]:
-    own = game_of(rules).pages
-    views = [question for page in _PAGES for question in own.questions(page, rules)]
-    return [overview.endings, overview.rulings, closeness, *views, results_by_player, head_to_head]
+def _tabs(rules: Rules) -> list[Tab]:
+    game = game_of(rules)
+    views = [tab for page in _PAGES for tab in game.pages.tabs(page, rules)]
+    refereed = [overview.RULINGS, closeness.DECIDED] if game.refereed else []
+    return [overview.ENDINGS, closeness.CLOSENESS, *refereed, *views, *players.TABS]
 
 
-def _sections(source: Selection) -> list[Section]:
-    """A chart that two pages share is shown once."""
-    sections: list[Section] = []
-    for section in filter(None, (question(source) for question in _questions(source.rules))):
-        shown = {chart.key for earlier in sections for chart in earlier.charts}
-        sections.append(replace(section, charts=[chart for chart in section.charts if chart.key not in shown]))
-    return sections
+def _sections(source: Selection, tabs: Sequence[Tab]) -> list[Section]:
+    """Each with its best chart. The pages have the others."""
+    found = (tab.question(source) for tab in tabs)
+    return [replace(section, charts=section.charts[:1]) for section in found if section and section.charts]
 
 
 def _notes(source: Selection) -> Rows:
     return source.query(
         f"""
-        SELECT game_id, label, round, turn, player, text, count(*) OVER () AS total FROM (
+        SELECT game_id, round, turn, player, text, count(*) OVER () AS total FROM (
             SELECT game_id, round, turn, seat, text FROM notes
             UNION ALL SELECT game_id, NULL, NULL, seat, comment FROM ratings WHERE comment IS NOT NULL
         ) JOIN chosen USING (game_id) LEFT JOIN chosen_seats USING (game_id, seat)
@@ -82,35 +88,40 @@ def _playtests(source: Selection) -> Rows:
     ).to_dicts()
 
 
-def gather(source: Selection) -> ReportContents:
+def _as_written(text: str) -> str:
+    return text
+
+
+def gather(source: Selection, named: bool = True) -> ReportContents:
     """All that the report needs from the database, so that the connection can close before it is laid out."""
-    found = findings.findings(source)
-    latest = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {MOST_GAMES}")["game_id"]
-    listed = listing.games(source.con, source.filter, only=[*latest, *(game for one in found for game in one.games)])
-    return ReportContents(
-        source.rules,
-        described(source.filter),
-        listing.census(source.con, source.filter),
-        found,
-        _sections(source) if len(latest) else [],
-        [{**game, "scores": results.scores(game), "result": results.result(game)} for game in listed.to_dicts()],
-        _playtests(source),
-        _notes(source),
-        [Figure.of(measure, tally) for measure, tally in rated(source).items() if tally.games],
-    )
+    rules, game, census = source.rules, game_of(source.rules), listing.census(source.con, source.filter)
+    hide: Callable[[str], str]
+    with nullcontext(_as_written) if named else without_names(source) as hide:
+        summary, tabs = summarise(source) if census.games else None, _tabs(rules)
+        sections, notes = _sections(source, tabs) if summary else [], _notes(source)
+        latest = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {MOST_GAMES}")["game_id"]
+        games = listing.games(source.con, Filter(), only=[*latest, *(summary.names if summary else ())]).to_dicts()
+        shown = {section.key for section in sections}
+        # In rules with a referee, only the designer's reason is free text. A power may share a player's name.
+        free = _as_written if game.refereed else hide
+        return ReportContents(
+            rules,
+            hide(described(source.filter)),
+            census,
+            summary,
+            sections,
+            {anchor: tab.key for tab in tabs if tab.key in shown for anchor in (tab.key, *tab.anchors)},
+            [{**row, "scores": results.scores(row), "result": results.result(row)} for row in games],
+            _playtests(source),
+            notes,
+            game_names(source, {note["game_id"] for note in notes}),
+            [clause._replace(text=free(clause.text)) for clause in game.explain(rules)],
+            re.sub(r"(?m)^why = .*", lambda line: hide(line[0]), free(_on_one_line(rules.to_toml()))),
+        )
 
 
 def _cell(value: object) -> str:
     return "" if value is None else number(value, 2) if isinstance(value, float) else str(value)
-
-
-def _paired(charts: Sequence[Chart]) -> list[list[Chart]]:
-    """Rows of two charts, where neither is wide or a table."""
-    rows: list[list[Chart]] = []
-    for narrow, run in groupby(charts, lambda chart: chart.figure is not None and not chart.wide):
-        alike, width = list(run), 2 if narrow else 1
-        rows += [alike[at : at + width] for at in range(0, len(alike), width)]
-    return rows
 
 
 def _on_one_line(toml: str) -> str:
@@ -127,29 +138,32 @@ def _template() -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": _cell, "count": count, "headline": findings.headline, "paired": _paired}
+    environment.filters |= {"cell": _cell, "count": count, "listed": listed, "sentence": sentence, "tile": tile}
+    environment.filters |= {
+        "headline": findings.headline,
+        "topic": findings.topic_name,
+        "too_early": findings.too_early,
+    }
     return environment.get_template("report.html")
 
 
 def render(contents: ReportContents) -> str:
-    rules, census, sections = contents.rules, contents.census, contents.sections
-    figures = [chart.figure for section in sections for chart in section.charts if chart.figure]
-    clauses = groupby(game_of(rules).explain(rules), lambda clause: clause.heading)
+    census, summary = contents.census, contents.summary
+    charts = [chart for _, chart in summary.miniatures] if summary else []
+    charts += [chart for section in contents.sections for chart in section.charts]
+    figures = [json.loads(chart.figure.to_json()) for chart in charts if chart.figure]
     return _template().render(
         **contents._asdict(),
         made=dt.date.today().isoformat(),
-        completeness=results.completeness(census),
+        basis=" ".join(filter(None, (results.completeness(census), results.unchecked(contents.rules)))),
         about_bots=findings.about_bots(census),
-        question=findings.QUESTION,
-        summary=findings.summary(contents.findings),
-        groups=findings.grouped(contents.findings) if census.games else [],
-        anchors={section.key for section in sections},
-        labels={game["game_id"]: game["game"] for game in contents.games},
-        clauses=[(heading, list(group)) for heading, group in clauses],
-        toml=_on_one_line(rules.to_toml()),
+        groups=findings.grouped(summary.findings) if summary else [],
+        headings=[(heading, list(group)) for heading, group in groupby(contents.clauses, lambda one: one.heading)],
+        moment=results.moment,
         intervals=INTERVALS,
         most_rows=MOST_ROWS,
-        figures=[json.loads(figure.to_json()) for figure in figures],
+        most_findings=MOST_FINDINGS,
+        figures=figures,
         config=plots.CONFIG,
         plotly=Markup(get_plotlyjs() if figures else ""),
     )

@@ -5,7 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from engine.core.rules import Rules
 from engine.core.words import count, listed, number
+from engine.games.register import game_of
 from engine.store.listing import Census
 
 
@@ -42,6 +44,7 @@ def readable(found: pl.DataFrame) -> pl.DataFrame:
         Id="game_id",
         Game="game",
         Rules="rules",
+        Version=pl.col("version").fill_null(""),
         Playtest=pl.col("playtest").fill_null(""),
         Scores=pl.Series([scores(game) for game in games], dtype=pl.String),
         Result=pl.Series([result(game) for game in games], dtype=pl.String),
@@ -55,11 +58,21 @@ def readable(found: pl.DataFrame) -> pl.DataFrame:
 def completeness(census: Census) -> str:
     """How many games a page is about, and which of them it cannot use in full."""
     gaps = {
-        "unfinished (counted in turn-by-turn views, not in results)": census.games - census.finished,
-        "with an unknown power or play (no score, so not in results)": census.finished - census.scored,
-        "with only scores (counted in results, not turn by turn)": census.scores_only,
-        "kept in part (with the table's result, if it gave one)": census.slips,
+        "unfinished (no result)": census.games - census.finished,
+        "with an unknown power or play (no result)": census.finished - census.scored,
+        "with only a result": census.scores_only,
+        "kept in part": census.slips,
     }
     parts = [f"{n:,} {gap}" for gap, n in gaps.items() if n]
     text = f"From {count(census.games, 'game')}" + (f", including {listed(parts)}." if parts else ".")
     return text + (f" You have left out {census.left_out:,} more." if census.left_out else "")
+
+
+def unchecked(rules: Rules) -> str:
+    """What has to be said of a design without a referee."""
+    return "" if game_of(rules).refereed else "Nothing was checked: these rules have no referee."
+
+
+def moment(round_: int, turn: int, rounds: bool = True) -> str:
+    """The one way to name a turn. Where a game has no `rounds`, they go unsaid."""
+    return f"round {round_}, turn {turn}" if rounds else f"turn {turn}"

@@ -1,4 +1,4 @@
-"""The findings on the overview, and the compare page."""
+"""The findings on the overview, and the links to other pages."""
 
 import datetime as dt
 from dataclasses import replace
@@ -7,7 +7,7 @@ import pytest
 
 from engine.review.samples import bot_games
 from tests.browsing import settle
-from tests.clicking import links, press
+from tests.clicking import links
 from tests.evening import played
 from tests.pages import open_page, text_of
 from tests.playing import rules_like, stored
@@ -33,26 +33,10 @@ def test_a_finding_leads_to_its_chart_its_games_and_its_rules(store):
         assert wanted in finding
 
 
-def test_after_a_change_the_compare_page_opens_on_before_and_after(store):
-    before_and_after(store)
-    app = open_page("compare")
-    text = text_of(app)
-    assert "“Minutes a game” fell from 30 to 10.9" in text
-    assert 'A: gops tie = "carry"' in text and 'B: gops-test tie = "discard"' in text
-    assert "“Minutes a game” rose from 10.9 to 30" in text_of(press(app, "Swap A and B"))
-
-
 def test_a_playtest_is_compared_with_the_one_before_under_another_rule_set(store):
     before_and_after(store)
     address = links(open_page("playtests"))["Compare with the one before"]
     assert address == "a_rules=gops&a_playtest=Friday%2C+2026-03-13&b_rules=gops-test&b_playtest=Sunday%2C+2026-03-15"
-
-
-def test_any_address_of_the_compare_page_gives_an_answer(store):
-    stored(store, played(3, "gops"))
-    assert "Both sides hold the very same games" in text_of(open_page("compare"))
-    text = text_of(open_page("compare", a_rules="nope", b_rules="waves", a_who="?"))
-    assert 'There is no rule set called "nope"' in text and "B has no games" in text
 
 
 def test_a_games_page_leads_to_correcting_it(store):

@@ -1,10 +1,10 @@
 """Which questions each page answers for an auction rule set."""
 
-from engine.answers.seats import seats
-from engine.answers.sections import Question
-from engine.games.auction.analysis.power_inference import readable
+from engine.answers import powers, seats
+from engine.answers.sections import Miniature, Tab
+from engine.games.auction.analysis import power_inference
 from engine.games.auction.analysis.style import style as style
-from engine.games.auction.analysis.views import bids, powers, symbols, ties
+from engine.games.auction.analysis.views import bids, power_points, symbols, tie_rules, ties
 from engine.games.auction.rules.keys import AuctionRules
 
 
@@ -12,12 +12,15 @@ def applies(page: str, rules: AuctionRules) -> bool:
     return page in ("bids", "ties") or (page == "powers" and bool(rules.powers))
 
 
-def questions(page: str, rules: AuctionRules) -> list[Question]:
+def tabs(page: str, rules: AuctionRules) -> list[Tab]:
     if page == "bids":
-        return [bids.obvious_bid, symbols.power_bids] if rules.powers else [bids.obvious_bid]
+        return [*bids.TABS, symbols.TAB] if rules.powers else [*bids.TABS]
     if page == "ties":
-        sits_out = rules.players > 2 and rules.tie == "carry" and rules.tie_bidders == "tied"
-        return [ties.ties, ties.tie_cost, *([ties.sitting_out] if sits_out else [])]
-    if page == "powers":
-        return [powers.powers, seats, powers.powers_decided, readable] if rules.powers else [seats]
-    return []
+        return [*ties.TABS, *tie_rules.tabs(rules)]
+    if page == "powers" and rules.powers:
+        return [*powers.TABS, seats.TAB, power_points.TAB, *(() if rules.powers_public else power_inference.TABS)]
+    return [seats.TAB] if page == "powers" else []
+
+
+def miniatures(rules: AuctionRules) -> list[Miniature]:
+    return [bids.MINIATURE, ties.MINIATURE, *([powers.MINIATURE] if rules.powers else [])]

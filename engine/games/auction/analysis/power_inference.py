@@ -6,11 +6,12 @@ from dataclasses import astuple
 import numpy as np
 import polars as pl
 
-from engine.answers import plots
+from engine.answers import dot_plots, each_game, plots
 from engine.answers.findings import FEWEST_CLEAR
-from engine.answers.sections import Behind, Chart, Figure, Section
+from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.answers.theme import GREY, power_colours
 from engine.core.words import count, percent, signed
+from engine.games.auction.analysis import findings
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import SURENESS
@@ -19,19 +20,16 @@ from engine.games.auction.analysis.hidden.readings import (
     SURE,
     Beliefs,
     calibration,
-    early,
     hidden,
     read,
     read_by,
     tally,
 )
 from engine.games.auction.analysis.views.pots import rules_of
-from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.source import Source
 
-QUESTION = "Can the opponent's power be read, and does bluffing pay?"
 MOST_LISTED = 100
 
 READ = rates.share("Powers readable", "power")
@@ -55,8 +53,8 @@ def _tallied(names: list[str], rows: Sequence[tuple[tuple[object, ...], Tally]])
     return pl.DataFrame(found, [*names, *Tally.__dataclass_fields__], orient="row")
 
 
-def _by_turn(rules: AuctionRules, reading: Beliefs) -> Chart:
-    rows = []
+def _by_turn(source: Source, reading: Beliefs) -> Chart:
+    rules, rows = rules_of(source), []
     for code, power in enumerate(rules.powers):
         holds = reading.plays.powers == code
         sure = (reading.sure * holds[:, None]).sum(axis=2)
@@ -72,17 +70,19 @@ def _by_turn(rules: AuctionRules, reading: Beliefs) -> Chart:
     )
     blind = (1 / (len(rules.powers) - 1), "A blind guess")
     colours = power_colours(rules.powers)
-    figure = plots.lines(table, "Turn", measure.label, reference=blind, group="Power", colours=colours, span=(0, 1))
-    caption = "The chance that an opponent could give to a player's true power, after each turn of the game."
+    figure = plots.lines(
+        table, "Turn", measure.label, plots.PERCENT, blind, "Power", colours, (0, 1), not each_game.few(source)
+    )
+    caption = "The chance that they could give to a player's true power."
     return Chart("sureness", "How sure could an opponent be?", caption, figure, table)
 
 
-def _when_readable(reading: Beliefs) -> Chart:
+def _when_readable(source: Source, reading: Beliefs) -> Chart:
     turns, first = range(1, reading.sure.shape[1] + 1), reading.readable_from.min(axis=1)
     rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
     table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
     caption = f"Readable means that an opponent could be {percent(SURE)} sure of it, and stay so to the end."
-    figure = plots.lines(table, "Turn", READ.label, span=(0, 1))
+    figure = plots.lines(table, "Turn", READ.label, span=(0, 1), banded=not each_game.few(source))
     return Chart("readable-by-turn", "When do powers become readable?", caption, figure, table, _THEIRS)
 
 
@@ -104,9 +104,7 @@ def _gain(found: pl.DataFrame) -> Tally:
     return tally(by_game["points"].to_numpy(), by_game["len"].to_numpy())
 
 
-def _bluff_charts(rules: AuctionRules, games: Plays, found: pl.DataFrame) -> list[Chart]:
-    if found.is_empty():
-        return []
+def _bluff_charts(source: Source, games: Plays, found: pl.DataFrame) -> list[Chart]:
     high = pl.col("bid") > pl.col("honest")
     kinds = {"Bid high, to look keen": found.filter(high), "Bid low, to look idle": found.filter(~high)}
     rows = [
@@ -119,14 +117,21 @@ def _bluff_charts(rules: AuctionRules, games: Plays, found: pl.DataFrame) -> lis
         GAIN,
         lambda row: f"{row['Bluff']}: {signed(row[spent])} on the honest bid",
     )
-    figure = plots.dots(table, "Bluff", GAIN.label, "+~g", (0, "As the honest bid"))
-    caption = "On that pot. A high bluff also spends a better bid card, and a low one saves it for later."
+    honest, dots = (0, "As the honest bid"), None
+    figure = plots.dots(table, "Bluff", GAIN.label, "+~g", honest)
     boldest = found.sort(pl.col("points").abs(), "doubt", "game_id", descending=True).head(MOST_LISTED)
-    named = listing(rules, games, boldest).select(pl.Series("Game", boldest["label"]), pl.all())
+    names = each_game.game_names(source, set(boldest["game_id"]))
+    if each_game.few(source) and found.height <= MOST_LISTED:
+        dots = pl.concat(some.with_columns(name=pl.lit(name), value="points") for name, some in kinds.items())
+        dots = rates.with_hover(dots, lambda row: f"{row['player']} in {names[row['game_id']]}\n{signed(row['value'])}")
+        figure = dot_plots.strips(dots, dict(table.select("Bluff", GAIN.label).rows()), GAIN.label, "+~g", honest)
+    caption = "On that pot. A high bluff also spends a better bid card, and a low one saves it for later."
+    labels = [names[game].removeprefix("game ") for game in boldest["game_id"]]
+    named = listing(rules_of(source), games, boldest).select(pl.Series("Game", labels), pl.all())
     which = f"The {MOST_LISTED} of {found.height:,}" if found.height > MOST_LISTED else "All of them, with those"
     order = f"{which} that won or lost most{'' if found.height > MOST_LISTED else ' first'}."
     return [
-        Chart("bluff-points", "What did bluffs win or cost?", caption, figure, table, _THEIRS),
+        Chart("bluff-points", "What did bluffs win or cost?", caption, figure, table, _THEIRS, dots=dots),
         Chart("bluffs", "Which bids were bluffs?", order, None, named, wide=True),
     ]
 
@@ -138,49 +143,61 @@ def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
     return tally(most["lead"].to_numpy(), np.ones(most.height))
 
 
-def _answer(rules: AuctionRules, reading: Beliefs, gain: Tally, lead: Tally) -> str:
-    turns, by_end = len(rules.deck), read_by(reading, len(rules.deck))
-    seen = (
-        f"an opponent could be {percent(SURE)} sure of {read_by(reading, early(rules)).x:,.0f} of "
-        f"{count(round(by_end.n), 'power')} by turn {early(rules)}, and of {by_end.x:,.0f} by the end at turn {turns}"
+def _read(source: Source) -> Beliefs | str:
+    """What opponents could believe, or why there is nothing to say."""
+    if not hidden(rules_of(source)):
+        return "With two powers and two players, each knows the other's from the start."
+    return read(source) or "This needs whole games, with every card and power written down."
+
+
+def _used(reading: Beliefs) -> str:
+    return (
+        f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones."
+        if reading.said
+        else ""
     )
-    bluffed = "No bid looked like a bluff."
-    if gain.games:
-        bluffed = f"{count(round(gain.n), 'bid')} looked like a bluff, for {signed(gain.x)} points on those pots."
-    if few := rates.too_few(by_end.games):
-        return f"So far, {seen}. {bluffed} {few}"
-    verdict = {1: "Mostly, yes", -1: "Seldom"}.get(rates.side(by_end.share(), 0.5), "Sometimes")
-    if gain.games:
-        bluffed += {
-            1: " Whoever bluffed most tended to end ahead, though they may just be the stronger player.",
-            -1: " Whoever bluffed most tended to end behind, though they may just be the weaker player.",
-        }.get(
-            rates.side(lead.mean(), 0) if lead.games >= FEWEST_CLEAR else 0,
-            " Whether bluffing pays over a whole game does not show yet.",
-        )
-    return f"{verdict}: {seen}. {bluffed}"
 
 
-def readable(source: Source) -> Section | None:
-    rules = rules_of(source)
-    if not rules.powers or rules.powers_public:
-        return None
-    if not hidden(rules):
-        return Section("readable", QUESTION, "With two powers and two players, each knows the other's from the start.")
-    if not (reading := read(source)):
-        return Section("readable", QUESTION, "This needs whole games, with every card and power written down.")
+def readable(source: Source) -> Section:
+    question, rules = "Can the opponent's power be read?", rules_of(source)
+    if isinstance(reading := _read(source), str):
+        return Section("readable", question, reading)
+    figures = [Figure.counted(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
+    checked = None if each_game.few(source) else _checked(reading)
+    charts = [_when_readable(source, reading), _by_turn(source, reading), checked]
+    finding = findings.readable_powers(source, reading)
+    return Section.judged("readable", question, finding, figures, charts, [_used(reading)], [_MODEL])
+
+
+def _pays(lead: Tally) -> str:
+    return {
+        1: "Whoever bluffed most tended to end ahead, though they may just be the stronger player.",
+        -1: "Whoever bluffed most tended to end behind, though they may just be the weaker player.",
+    }.get(rates.side(lead.mean(), 0) if lead.games >= FEWEST_CLEAR else 0, "Over a whole game, that does not show yet.")
+
+
+def bluffing(source: Source) -> Section:
+    question, rules = "Does bluffing pay?", rules_of(source)
+    if isinstance(reading := _read(source), str):
+        return Section("bluffing", question, reading)
     games, seated = reading.plays, readings.seated(source, reading.plays)
     found = bluffs(rules, games, reading.sure).join(seated, on=["game_id", "seat"], maintain_order="left")
+    if found.is_empty():
+        return Section("bluffing", question, "No bid looked like a bluff.", details=[MEANING])
     gain, lead = _gain(found), _boldest_lead(found, seated)
     chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1)).sum(axis=(1, 2))
     figures = [
-        Figure.of(READ._replace(label=f"Readable by turn {early(rules)}"), read_by(reading, early(rules))),
-        Figure.of(READ._replace(label="Readable by the end"), read_by(reading, len(rules.deck))),
         Figure.of(BLUFFED, tally(np.bincount(found["game"].to_numpy(), minlength=len(games.ids)), chosen_bids)),
         *(Figure.of(measure, one) for measure, one in ((GAIN, gain), (LEAD, lead)) if one.games),
     ]
-    used = f"From {count(len(games.ids), 'whole game')} with every power known."
-    if reading.said:
-        used = f"From the latest {len(games.ids):,} whole games only. Use the filters to read earlier ones."
-    charts = [_by_turn(rules, reading), _when_readable(reading), _checked(reading), *_bluff_charts(rules, games, found)]
-    return Section("readable", QUESTION, _answer(rules, reading, gain, lead), figures, charts, [used, _MODEL, MEANING])
+    answer = (
+        f"{_pays(lead)} {count(found.height, 'bid')} looked like a bluff, for {signed(gain.x)} points on those pots."
+    )
+    charts = _bluff_charts(source, games, found)
+    return Section.of("bluffing", question, answer, figures, charts, [_used(reading)], [MEANING, _MODEL])
+
+
+TABS = (
+    Tab("readable", "Reading", readable, ("readable-by-turn", "sureness", "reading-checked")),
+    Tab("bluffing", "Bluffs", bluffing, ("bluff-points", "bluffs")),
+)

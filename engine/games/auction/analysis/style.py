@@ -23,9 +23,7 @@ def style(rules: AuctionRules) -> Style:
                 "bids more to deny an opponent",
             ),
         ]  # fmt: skip
-    averages.append(
-        ("spare", "By how much do they outbid?", "bid - best_other", "result = 'won'", "wins pots by a wider gap")
-    )
+    averages.append(("spare", "By how much do they outbid?", "won_by", "result = 'won'", "wins pots by a wider gap"))
     sums, traits = [], []
     for key, title, value, when, more in averages:
         sums.append(f"sum({value}) FILTER ({when}) AS {key}_x, count(*) FILTER ({when}) AS {key}_n")

@@ -1,30 +1,28 @@
 """Which questions each page answers for a freeform rule set."""
 
-from engine.answers.seats import seats
-from engine.answers.sections import Question
+from engine.answers import powers, seats
+from engine.answers.sections import Miniature, Tab
 from engine.games.freeform.analysis.views import bids, cards, ties
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats.measures import Measure
 from engine.stats.traits import Style, Trait
 
-_PAGES: dict[str, list[Question]] = {
-    "bids": [bids.bids],
-    "ties": [ties.ties],
-    "powers": [seats],
-    "modifiers": [cards.cards],
-}
+_PAGES = {"bids": [bids.TAB], "ties": [ties.TAB], "powers": [*powers.TABS, seats.TAB], "modifiers": [cards.TAB]}
 
 
 def applies(page: str, rules: FreeformRules) -> bool:
     return page in _PAGES
 
 
-def questions(page: str, rules: FreeformRules) -> list[Question]:
+def tabs(page: str, rules: FreeformRules) -> list[Tab]:
     return _PAGES.get(page, [])
 
 
-def style(rules: FreeformRules) -> Style:
+def miniatures(rules: FreeformRules) -> list[Miniature]:
+    return [Miniature("bids", bids.in_small), ties.MINIATURE, powers.MINIATURE, Miniature("modifiers", cards.in_small)]
 
+
+def style(rules: FreeformRules) -> Style:
     rows = (
         "SELECT game_id, seat, count(*) AS bids, sum(bid) AS spent, count(*) FILTER (result = 'highest') AS highest "
         "FROM freeform_bids WHERE game_id >= {first} GROUP BY game_id, seat"

@@ -6,6 +6,7 @@ import polars as pl
 from engine.games.auction.analysis.hidden.model import BiddingStyle, aims, heights
 from engine.games.auction.analysis.hidden.plays import Array, Plays, distinct_bids
 from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.settling import best_bids
 
 FAR, NEAR = 0.25, 0.12
 """A bluff is so far from the honest bid and so near to another power's, as shares of the highest bid."""
@@ -41,12 +42,16 @@ def bluffs(rules: AuctionRules, plays: Plays, sure: Array) -> pl.DataFrame:
     found = (plays.bids >= 0) & (_of_seat(off, plays.powers) >= FAR) & (as_decoy.min(axis=-1) <= NEAR)
     game, turn, seat = at = np.nonzero(found)
     power, bid, honest = plays.powers[game, seat], plays.bids[at], _of_seat(honest_by_power, plays.powers)[at]
-    rival = np.where(np.arange(rules.players) == seat[:, None], -1, plays.bids[game, turn]).max(axis=1)
+    instead = np.where(np.arange(rules.players) == seat[:, None], honest[:, None], plays.bids[game, turn])
+    honest_wins = [
+        best_bids(rules, face, {other: place for other, place in enumerate(bids) if place >= 0}).leaders == (own,)
+        for face, bids, own in zip(plays.faces[game, turn].tolist(), instead.tolist(), seat.tolist(), strict=True)
+    ]
     before = np.where(turn > 0, sure[game, turn - 1, seat], 1 / (len(rules.powers) - 1))
     return pl.DataFrame({
         "game_id": plays.ids[game], "game": game, "turn": turn, "seat": seat, "power": power,
         "decoy": as_decoy.argmin(axis=-1)[at], "bid": values[bid], "honest": values[honest],
-        "points": plays.worths[game, turn, power] * ((bid > rival).astype(int) - (honest > rival)),
+        "points": plays.worths[game, turn, power] * (plays.won[at] - np.array(honest_wins, int)),
         "doubt": before - sure[at],
     })  # fmt: skip
 

@@ -5,7 +5,7 @@ import polars as pl
 
 from engine.answers import plots
 from engine.answers.sections import Chart, Section
-from engine.answers.theme import colour
+from engine.answers.theme import colours
 from engine.core.words import listed, number, percent
 from engine.games.auction.analysis.hidden import model, plays, readings
 from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
@@ -43,9 +43,9 @@ def in_game(source: Source, game_id: int, turn: int) -> Section | None:
         pl.DataFrame(rows, ["Turn", "Player", SURENESS], orient="row"),
         lambda row: f"{row['Player']}, after turn {row['Turn']}\n{percent(row[SURENESS])} sure",
     )
-    colours = {label: colour(name) for label, name in names.items()}
+    shades = dict(zip(names, colours(list(names.values())).values(), strict=True))
     figure = plots.lines(
-        table, "Turn", SURENESS, reference=(blind, "A blind guess"), group="Player", colours=colours, span=(0, 1)
+        table, "Turn", SURENESS, reference=(blind, "A blind guess"), group="Player", colours=shades, span=(0, 1)
     )
     charts = [
         Chart("game-sureness", "How sure could an opponent be?", "From the public bids.", figure, table, wide=True)

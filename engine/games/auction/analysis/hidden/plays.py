@@ -32,6 +32,10 @@ class Plays(NamedTuple):
     """-1 where the seat sat out, or its bid is not known."""
     hands: Array
     """Whether each bid was still held."""
+    faces: Array
+    """The face value of the pot."""
+    won: Array
+    """Whether the referee gave the pot to that seat alone."""
 
     def only(self, games: Array | slice) -> "Plays":
         return Plays(*(array[games] for array in self))
@@ -43,7 +47,7 @@ def distinct_bids(rules: AuctionRules) -> Array:
 
 def most_games(rules: AuctionRules) -> int:
     deals, powers = math.perm(len(rules.powers), rules.players), len(rules.powers)
-    cells = len(rules.deck) * max(10 * powers * len(rules.bids), deals * rules.players)
+    cells = rules.turns * max(10 * powers * len(rules.bids), deals * rules.players)
     return min(max(_MOST_CELLS // cells, 4), MOST_GAMES)
 
 
@@ -56,7 +60,7 @@ def latest_whole(source: Source, most: int) -> list[int]:
 def load(source: Source, rules: AuctionRules, game_ids: list[int]) -> Plays:
     """Every power of these games must be known."""
     ids, values = np.array(sorted(game_ids), int), distinct_bids(rules)
-    games, turns, seats = len(ids), len(rules.deck), rules.players
+    games, turns, seats = len(ids), rules.turns, rules.players
     span = (ids[0], ids[-1]) if games else (0, 0)
     wanted = f"game_id BETWEEN {span[0]} AND {span[1]} AND game_id IN ({', '.join(map(str, ids)) or 0})"
     moment = f"(round - 1) * {rules.pile_size} + turn - 1"
@@ -70,11 +74,14 @@ def load(source: Source, rules: AuctionRules, game_ids: list[int]) -> Plays:
     cards, pot_sizes = np.full((games, turns), -1), np.zeros((games, turns), int)
     game, seat, power = rows("seat, list_position(?, power) - 1 FROM seats", list(rules.powers))
     powers[game, seat] = power
-    game, turn, seat, bid = rows(f"{moment}, seat, bid FROM bids")
-    bids[game, turn, seat] = np.searchsorted(values, bid)
+    faces, won, back = np.zeros_like(pot_sizes), np.zeros(bids.shape, bool), np.zeros(bids.shape, bool)
+    game, turn, seat, bid, face, took, refunded = rows(f"{moment}, seat, bid, pot, result = 'won', refunded FROM bids")
+    bids[game, turn, seat], faces[game, turn] = np.searchsorted(values, bid), face
+    won[game, turn, seat], back[game, turn, seat] = took, refunded
     game, turn, card, size = rows(f"{moment}, list_position(?, card) - 1, cards FROM turns", [*map(str, rules.deck)])
     cards[game, turn], pot_sizes[game, turn] = card, size
-    return Plays(ids, powers, _worths(rules, cards, pot_sizes), cards, pot_sizes, bids, _hands(rules, bids))
+    hands = _hands(rules, np.where(back, -1, bids))
+    return Plays(ids, powers, _worths(rules, cards, pot_sizes), cards, pot_sizes, bids, hands, faces, won)
 
 
 def _worths(rules: AuctionRules, cards: Array, pot_sizes: Array) -> Array:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from engine.answers.findings import EXAMPLES
 from engine.games.auction.analysis.hidden import model, plays
 from engine.games.auction.analysis.hidden.plays import Array, Plays
 from engine.games.auction.analysis.views.pots import rules_of
@@ -40,7 +39,7 @@ def hidden(rules: AuctionRules) -> bool:
 
 
 def early(rules: AuctionRules) -> int:
-    return max(len(rules.deck) // 3, 1)
+    return max(rules.turns // 3, 1)
 
 
 def read(source: Source) -> Beliefs | None:
@@ -63,15 +62,6 @@ def tally(x: Array, n: Array) -> Tally:
 def read_by(reading: Beliefs, turn: int) -> Tally:
     read = reading.readable_from <= turn
     return tally(read.sum(axis=1), np.full(len(read), read.shape[1]))
-
-
-def read_early(source: Source) -> tuple[Tally, tuple[int, ...], str] | None:
-    """The powers readable a third of the way in, the games that gave theirs away first, and `Reading.said`."""
-    rules = rules_of(source)
-    if not hidden(rules) or not (reading := read(source)):
-        return None
-    soonest = reading.plays.ids[np.argsort(reading.readable_from.sum(axis=1), kind="stable")[:EXAMPLES]]
-    return read_by(reading, early(rules)), tuple(soonest.tolist()), reading.said
 
 
 def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:

@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from engine.answers import plots
+from engine.answers import each_game, plots, theme
 from engine.answers.sections import Behind, Chart, Figure, Section
-from engine.answers.theme import AMBER, BLUE, colour
+from engine.answers.theme import AMBER, BLUE
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS
 from engine.core.words import count, number, percent
 from engine.games.auction.analysis import best_play
@@ -51,8 +51,9 @@ def closeness_to_best(source: Source) -> Section:
         [_by_player(source, found), *_over_time(source), _beside_best(source), _one_good(source)],
         [
             f"From the last {LAST_BIDS} bids of each round in {count(found.given_up.games, 'reviewed game')}, "
-            f"leaving out bids that were forced.{apart} {HINDSIGHT}"
+            f"leaving out bids that were forced.{apart}"
         ],
+        [HINDSIGHT],
     )
 
 
@@ -85,7 +86,7 @@ def _busiest(source: Source, most: int) -> str:
 def _by_player(source: Source, found: ReviewTotals) -> Chart:
     tallies = rates.tallies(source, _busiest(source, _MOST_PLAYERS), {"Player": "player"}, "sum(cost)", "sum(bids)")
     table = rates.estimated(tallies, GIVEN_UP, lambda row: row["Player"]).sort(GIVEN_UP.label, "Player")
-    table = table.with_columns(_colour=pl.Series([colour(name) for name in table["Player"]]))
+    table = table.with_columns(_colour=pl.col("Player").replace(theme.colours(table["Player"].to_list())))
     cut = f" These are the {_MOST_PLAYERS} who have played most." if table.height == _MOST_PLAYERS else ""
     return Chart(
         "given-up-by-player",
@@ -106,7 +107,7 @@ def _over_time(source: Source) -> list[Chart]:
     along, place = "Player's reviewed games so far", f"least((nth + {step - 1}) // {step} * {step}, played)"
     tallies = rates.tallies(source, rows, {"Player": "player", along: place}, "sum(cost)", "sum(bids)")
     table = rates.estimated(tallies, GIVEN_UP, lambda row: f"{row['Player']}, by game {row[along]:,}")
-    colours = {name: colour(name) for name in table["Player"]}
+    colours = theme.colours(table["Player"].unique(maintain_order=True).to_list())
     each = "one game, so expect it to jump about" if step == 1 else f"{step:,} games"
     return [
         Chart(
@@ -131,7 +132,7 @@ def _beside_best(source: Source) -> Chart:
         "bids-beside-best",
         "Which pots get too much, or too little?",
         "The bids made, beside what best play would have bid with the same hands on the same pots.",
-        plots.bars(table, "Pot", _MEAN_BID.label, group="Whose", colours=colours),
+        plots.lines(table, "Pot", _MEAN_BID.label, "~g", group="Whose", colours=colours, banded=False),
         table,
         Behind(f"SELECT game_id FROM {chosen_bids(source)} WHERE {place} = ?", ("_pot",)),
     )
@@ -145,7 +146,9 @@ def _one_good(source: Source) -> Chart:
         "one-good-bid",
         "How often is there only one good bid?",
         "A good bid is one that some best play makes. With several, there is a real decision or a guess.",
-        plots.bars(table, "Cards left", ONE_GOOD.label, plots.PERCENT),
+        plots.bars(
+            table.drop("Low", "High") if each_game.few(source) else table, "Cards left", ONE_GOOD.label, plots.PERCENT
+        ),
         table,
         Behind(f"SELECT game_id FROM {chosen_bids(source)} WHERE good = 1 AND cards_left = ?", ("Cards left",)),
     )

@@ -1,4 +1,4 @@
-"""Pots on a chart's axis. Carried pots above the best card are few and varied, so they share one place."""
+"""Pots on a chart's axis. Carried pots beyond the best or the worst card are few and varied, so they share a place."""
 
 from typing import cast
 
@@ -12,12 +12,19 @@ def rules_of(source: Source) -> AuctionRules:
     return cast(AuctionRules, source.rules)
 
 
+def _ends(source: Source) -> tuple[int, int]:
+    values = [card.value for card in rules_of(source).deck]
+    return min(0, *values) - 1, max(0, *values) + 1
+
+
 def capped(source: Source) -> str:
     """SQL for a row's place on the axis."""
-    return f"least(pot, {rules_of(source).best_worth[None] + 1})"
+    return "least(greatest(pot, {}), {})".format(*_ends(source))
 
 
 def named(table: pl.DataFrame, source: Source) -> pl.DataFrame:
-    """The table with its `_pot` written out, such as 5 or 6+, as the first column."""
-    plus = pl.when(pl.col("_pot") > rules_of(source).best_worth[None]).then(pl.lit("+")).otherwise(pl.lit(""))
-    return table.select((pl.col("_pot").cast(pl.String) + plus).alias("Pot"), pl.all())
+    """The table with its `_pot` written out, such as 5, 6+ or ≤−3, as the first column."""
+    lowest, highest = _ends(source)
+    pot = pl.col("_pot").cast(pl.String).str.replace("-", "−")
+    written = pot.replace({f"{highest}": f"{highest}+", f"−{-lowest}": f"≤−{-lowest}"})
+    return table.select(written.alias("Pot"), pl.all())

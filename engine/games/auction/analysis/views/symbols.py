@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from engine.answers import plots
-from engine.answers.sections import Behind, Chart, Figure, Section
+from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.answers.theme import ACCENT, GREY, VIOLET
 from engine.core.words import number
-from engine.games.auction.analysis.views.bids import MEAN_BID, bid_span, free_bids
+from engine.games.auction.analysis.views.bids import free_bids, mean_bids
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.source import Source
@@ -31,16 +30,18 @@ def power_bids(source: Source) -> Section:
     by_kind = f"(SELECT game_id, {_KIND} AS kind, sum({extra}) AS x, count(*) AS n FROM {rows} GROUP BY ALL)"
     own, rival = rates.several(source, by_kind, (_contrast("= 0", "> 0"), "1"), (_contrast("= 1", "= 2"), "1"))
     shows = pl.col("_kind").replace_strict(dict(enumerate(_SHOWS))).alias("The card shows")
-    table = rates.estimated(
+    figure, table = mean_bids(
+        source,
         found.select("Pot", shows, pl.exclude("Pot")),
-        MEAN_BID,
         lambda row: f"Pot of {row['Pot']}: {row['The card shows'].lower()}",
+        "The card shows",
+        _SHOWS,
     )
     chart = Chart(
         "bid-by-symbol",
         "Is the same pot worth more with a symbol on it?",
-        "The average bid on single cards. Lines that lie apart mean that the symbols steer the bids.",
-        plots.lines(table, "Pot", MEAN_BID.label, "~g", group="The card shows", colours=_SHOWS, span=bid_span(source)),
+        "Lines that lie apart mean that the symbols steer the bids.",
+        figure,
         table,
         Behind(f"SELECT game_id FROM {rows} AND pot = ? AND {_KIND} = ?", ("Pot", "_kind")),
     )
@@ -61,11 +62,14 @@ def _gap(tally: Tally) -> str:
 def _verdict(source: Source, own: Tally, rival: Tally) -> str:
     if not own.games:
         return "No game has bids both with and without the bidder's own symbol yet."
-    seen = f"{source.player or 'players'} bid {_gap(own)} on a card with their own symbol than on one without"
+    seen = f"{source.player or 'Players'} bid {_gap(own)} on a card with their own symbol than on one without"
     if few := rates.too_few(own.games):
-        return f"So far, {seen}. {few}"
+        return f"{few} {seen}."
     if not rates.side(own.mean(), 0):
-        return f"Not so that it shows: {seen}, which chance could give."
+        return f"Not so that it shows. {seen}, which chance could give."
     if rival.games and rates.side(rival.mean(), 0):
-        return f"Yes: {seen}, and {_gap(rival)} on an opponent's symbol than on nobody's."
-    return f"Yes: {seen}." + (" An opponent's symbol makes no clear difference." if rival.games else "")
+        return f"Yes. {seen}, and {_gap(rival)} on an opponent's symbol than on nobody's."
+    return f"Yes. {seen}." + (" An opponent's symbol makes no clear difference." if rival.games else "")
+
+
+TAB = Tab("power-bids", "By symbol", power_bids, ("bid-by-symbol",))

@@ -1,200 +1,138 @@
 """How often bids tie, where, and what it costs."""
 
-import plotly.graph_objects as go
 import polars as pl
 
-from engine.answers import plots
-from engine.answers.sections import Behind, Chart, Figure, Section
+from engine.answers import dot_plots, each_game, plots
+from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION
-from engine.answers.ties import QUESTION, against_chance
-from engine.core.words import count, number, percent
-from engine.games.auction import AUCTION
-from engine.games.auction.analysis.measures import CARRIED, LOST, TIES
+from engine.answers.ties import QUESTION
+from engine.core.words import count, percent
+from engine.games.auction.analysis import findings
+from engine.games.auction.analysis.measures import CARRIED, TIES, lines
 from engine.games.auction.analysis.random_baseline import random_tie_rate
 from engine.games.auction.analysis.views import pots
 from engine.stats import rates
 from engine.stats.measures import Measure, tally_measures
 from engine.stats.source import Source
 
-_TURNS = rates.chosen_rows("turns")
-_TIED = "count_if(leaders > 1)"
-PER_GAME = Measure("ties_a_game", "Ties a game", "tied", "(finished AND NOT stated)::INTEGER", share=False)
+TURNS = rates.chosen_rows("turns")
+NO_TURNS = "These games record no turns. Import a sheet that has the bids."
 POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
+_GAMES, _TIED = "auction_games", "result <> 'won'"
+_EACH_GAME = each_game.Amount(
+    "ties-by-game", "How much of each game was tied?", TIES.label, "tied / nullif(turns, 0)", share=True,
+    rows=f"chosen JOIN {_GAMES} USING (game_id)",
+)  # fmt: skip
+
+
+def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
+    rules = pots.rules_of(source)
+    return each_game.distribution(source, _EACH_GAME, chance, each_game.band(rules, TIES, lines(rules)))
 
 
 def ties(source: Source) -> Section:
-    found = tally_measures(source, AUCTION.summary_table, [TIES, PER_GAME, POINTS_LOST])
-    tied, chance = found[TIES.key], random_tie_rate(pots.rules_of(source))
-    if not tied.games:
-        return Section("ties", QUESTION, "These games record no turns. Import a sheet that has the bids.")
-    reference = None if rates.too_few(tied.games) else (chance, f"Random play: {percent(chance)}")
-    each_tie = source.query(
-        f"SELECT high_bid, chain, chain_ends, count(*) AS n FROM {_TURNS} WHERE leaders > 1 GROUP BY ALL"
-    )
-    longest = max(each_tie["chain"], default=0)
-    figures = [
-        Figure.of(TIES, tied),
-        Figure("In random play", percent(chance), "under the same rules"),
-        Figure.of(PER_GAME, found[PER_GAME.key]),
-        Figure("Longest chain", f"{longest}", "tied turn in a row" if longest == 1 else "tied turns in a row"),
-    ]
-    recent, notes = rates.latest(source, "Ties by pot and by turn")
-    turns = f"{_TURNS} WHERE {recent}"
-    has_turns = source.query(f"SELECT 1 FROM {turns} LIMIT 1").height
-    charts = [_by_pot(source, turns, reference), _by_turn(source, turns, reference)] if has_turns else []
-    if each_tie.height:
-        charts += [_by_bid(each_tie), _chains(each_tie)]
-    answer = against_chance(tied, "turn", chance, "players tend to think alike")
-    if tied.x:
-        lost = found[POINTS_LOST.key]
-        answer += (
-            f" Ties left {percent(lost.value)} of the points to nobody." if lost.x else " No point was lost to a tie."
-        )
-    return Section("ties", QUESTION, answer, figures, charts, notes)
+    finding = findings.ties(source)
+    if not finding.tally.games:
+        return Section("ties", QUESTION, NO_TURNS)
+    rate = random_tie_rate(pots.rules_of(source))
+    chance, (recent, notes) = (rate, "Random play"), rates.latest(source, "Ties by pot and by turn")
+    turns = f"{TURNS} WHERE {recent}"
+    charts = [_by_game(source, chance)]
+    if source.query(f"SELECT 1 FROM {turns} AND {_TIED} LIMIT 1").height:
+        charts += [_by_pot(source, turns, chance), _by_turn(source, turns, chance)]
+    figures = [Figure("In random play", percent(rate), "under the same rules")]
+    return Section.judged("ties", QUESTION, finding, figures, charts, notes)
 
 
-def _as_counts(table: pl.DataFrame, by: str) -> go.Figure:
-    """From one or two games a rate's range fills the chart, so the ties are just counted."""
-    return plots.bars(table.select(by, "_hover", Ties="Count"), by, "Ties")
-
-
-def _by_pot(source: Source, turns: str, reference: plots.Reference | None) -> Chart:
-    found = pots.named(rates.tallies(source, turns, {"_pot": pots.capped(source)}, _TIED), source)
-    table = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}")
+def _by_pot(source: Source, turns: str, chance: plots.Reference) -> Chart:
+    found = pots.named(rates.tallies(source, turns, {"_pot": pots.capped(source)}, f"count_if({_TIED})"), source)
+    table, few = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}"), each_game.few(source)
     return Chart(
         "ties-by-pot",
         "Which pots are tied over?",
-        "A pot is the face value of all cards at stake.",
-        plots.bars(table, "Pot", TIES.label, plots.PERCENT, reference) if reference else _as_counts(table, "Pot"),
+        "Each dot is a tie." if few else "",
+        dot_plots.columns(table, "Pot", "Count")
+        if few
+        else plots.bars(table, "Pot", TIES.label, plots.PERCENT, chance),
         table,
-        Behind(f"SELECT game_id FROM turns WHERE leaders > 1 AND {pots.capped(source)} = ?", ("_pot",)),
+        Behind(f"SELECT game_id FROM {turns} AND {_TIED} AND {pots.capped(source)} = ?", ("_pot",)),
     )
 
 
-def _by_turn(source: Source, turns: str, reference: plots.Reference | None) -> Chart:
-    found = rates.tallies(source, turns, {"Turn": "turn"}, _TIED)
-    table = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round")
+def _by_turn(source: Source, turns: str, chance: plots.Reference) -> Chart:
+    found = rates.tallies(source, turns, {"Turn": "turn"}, f"count_if({_TIED})")
+    table, few = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round"), each_game.few(source)
     return Chart(
         "ties-by-turn",
         "When in a round do ties come?",
-        "Late in a round there are few bids left to choose from.",
-        plots.lines(table, "Turn", TIES.label, reference=reference) if reference else _as_counts(table, "Turn"),
+        "Late on, few bids are left to choose from.",
+        dot_plots.columns(table, "Turn", "Count") if few else plots.lines(table, "Turn", TIES.label, reference=chance),
         table,
-        Behind("SELECT game_id FROM turns WHERE leaders > 1 AND turn = ?", ("Turn",)),
+        Behind(f"SELECT game_id FROM {turns} AND {_TIED} AND turn = ?", ("Turn",)),
     )
 
 
-def _counted(ties: pl.DataFrame, column: str, name: str, what: str) -> pl.DataFrame:
-    return ties.group_by(pl.col(column).alias(name)).agg(pl.sum("n").alias(what)).sort(name)
-
-
-def _by_bid(each_tie: pl.DataFrame) -> Chart:
-    total = count(int(each_tie["n"].sum()), "tie")
-    table = rates.with_hover(
-        _counted(each_tie, "high_bid", "Bid", "Ties"), lambda row: f"Tied at {row['Bid']}\n{row['Ties']:,} of {total}"
-    )
+def _by_bid(source: Source, recent: str) -> Chart:
+    rows = f"{rates.chosen_rows('bids')} WHERE {recent} AND result = 'tied'"
+    found = source.query(f"SELECT bid AS Bid, count(DISTINCT (game_id, round, turn)) AS Ties FROM {rows} GROUP BY ALL")
+    table = rates.with_hover(found.sort("Bid"), lambda row: f"Tied at {row['Bid']}\n{count(row['Ties'], 'time')}")
+    behind = Behind(f"SELECT game_id FROM {rows} AND bid = ?", ("Bid",))
     return Chart(
-        "ties-by-bid",
-        "Which bids meet?",
-        "The highest bid that was shared.",
-        plots.bars(table, "Bid", "Ties"),
-        table,
-        Behind("SELECT game_id FROM turns WHERE leaders > 1 AND high_bid = ?", ("Bid",)),
+        "ties-by-bid", "Which bids meet?", "The bid that was shared.", plots.bars(table, "Bid", "Ties"), table, behind
     )
 
 
-def _chains(each_tie: pl.DataFrame) -> Chart:
-    name = "Ties in a row"
-    table = rates.with_hover(
-        _counted(each_tie.filter("chain_ends"), "chain", name, "Times"),
-        lambda row: f"{count(row[name], 'tie')} in a row\n{count(row['Times'], 'time')}",
-    )
-    return Chart(
-        "tie-chains",
-        "How long do ties run?",
-        "A chain is tied turns in a row within one round.",
-        plots.bars(table, name, "Times"),
-        table,
-        Behind("SELECT game_id FROM turns WHERE chain_ends AND chain = ?", (name,)),
-    )
+def chains(source: Source) -> Section:
+    question, name = "How long do ties run, and on which bids?", "Ties in a row"
+    recent, notes = rates.latest(source, "These ties")
+    ends = f"{TURNS} WHERE {recent} AND chain_ends"
+    found = source.query(f'SELECT chain AS "{name}", count(*) AS Times FROM {ends} GROUP BY ALL ORDER BY ALL')
+    if found.is_empty():
+        return Section("chains", question, "No turn of these games was tied.")
+    table = rates.with_hover(found, lambda row: f"{count(row[name], 'tie')} in a row\n{count(row['Times'], 'time')}")
+    figure, behind = plots.bars(table, name, "Times"), Behind(f"SELECT game_id FROM {ends} AND chain = ?", (name,))
+    chart = Chart("tie-chains", "How many ties in a row?", "Within one round.", figure, table, behind)
+    longest, times = found.row(-1)
+    answer = "No tie was followed by another."
+    if longest > 1:
+        answer = f"The longest run was {longest} ties in a row, {'once' if times == 1 else count(times, 'time')}."
+    by_bid = _by_bid(source, recent)
+    return Section.of("chains", question, answer, (), [chart, by_bid if by_bid.table.height else None], notes)
 
 
 _FATES = {"Won at once": ACCENT, "Won after a tie": AMBER, "Split": SKY, "Discarded": VERMILION}
 _FATE = "CASE WHEN result = 'won' THEN (cards > 1)::INTEGER WHEN result = 'split' THEN 2 ELSE 3 END"
 
 
-def tie_cost(source: Source) -> Section | None:
-    rule = pots.rules_of(source).tie
-    found = tally_measures(source, AUCTION.summary_table, [CARRIED, LOST, POINTS_LOST])
+def tie_cost(source: Source) -> Section:
+    question, rules = "What do ties cost?", pots.rules_of(source)
+    recent, notes = rates.latest(source, "The chart's cards")
+    settled = f"{TURNS} WHERE {recent} AND result <> 'carried'"
     fates = source.query(
-        f"SELECT {_FATE} AS _fate, sum(pot) AS Points, sum(cards) AS Cards FROM {_TURNS} WHERE result <> 'carried' "
-        "GROUP BY ALL ORDER BY ALL"
+        f"SELECT {_FATE} AS _fate, sum(cards) AS Cards, sum(pot) AS Points FROM {settled} GROUP BY ALL ORDER BY ALL"
     )
     if fates.is_empty():
-        return None
+        return Section("tie-cost", question, NO_TURNS)
     fate = pl.col("_fate").replace_strict(dict(enumerate(_FATES)))
     table = rates.with_hover(
         fates.select(fate.alias("Fate"), pl.all(), fate.replace_strict(_FATES).alias("_colour")),
         lambda row: f"{row['Fate']}\n{count(row['Cards'], 'card')}, worth {count(row['Points'], 'point')}",
     )
-    lost, carried = found[POINTS_LOST.key], found[CARRIED.key]
-    turned = f"of the {count(round(lost.n), 'point')} on offer"
-    gone = f"{number(lost.x)} went to nobody" if lost.x else "none was lost"
-    answer = {
-        "carry": f"Ties passed {number(carried.x)} {turned} to a later pot, and {gone}.",
-        "discard": f"Ties threw away {number(lost.x)} {turned}.",
-        "split": f"Nothing is lost: {table.filter(_fate=2)['Points'].sum():,} {turned} were split.",
-    }[rule]
-    if not (lost.x or carried.x or table.filter(_fate=2).height):
-        answer = f"Nothing so far: no tie has touched any {turned}."
-    shown = {"carry": [CARRIED, POINTS_LOST, LOST], "discard": [POINTS_LOST, LOST], "split": []}[rule]
+    figure = plots.bars(table, "Fate", "Cards", across=True)
     chart = Chart(
-        "fate-of-points",
-        "Where did the points go?",
-        "At face value.",
-        plots.bars(table, "Fate", "Points", across=True),
-        table,
-        Behind(f"SELECT game_id FROM turns WHERE result <> 'carried' AND {_FATE} = ?", ("_fate",)),
-    )
+        "fate-of-points", "Where did the cards go?", "", figure, table,
+        Behind(f"SELECT game_id FROM {settled} AND {_FATE} = ?", ("_fate",)),
+    )  # fmt: skip
+    # Where cards can be worth less than nothing, a share of the points means nothing.
+    shown = [] if rules.has_losses else {"carry": [POINTS_LOST, CARRIED], "discard": [POINTS_LOST]}.get(rules.tie, [])
+    found = tally_measures(source, _GAMES, shown) if shown else {}
     figures = [Figure.of(measure, found[measure.key]) for measure in shown]
-    return Section("tie-cost", "What do ties cost?", answer, figures, [chart])
+    return Section.judged("tie-cost", question, findings.cards_lost(source), figures, [chart], notes)
 
 
-_SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE face_score + lead IS NOT NULL)"
-_BANDS = ("Never", "1 or 2 turns", "3 to 5 turns", "6 turns or more")
-_BAND = "CASE WHEN sat_out = 0 THEN 0 WHEN sat_out < 3 THEN 1 WHEN sat_out < 6 THEN 2 ELSE 3 END"
-SITTER_WINS = rates.share("Won by whoever sat out most", "game")
-SITTER_LEAD = rates.mean("Their lead over the others", "game", signed=True)
-WON = rates.share("Games won", "hand")
-
-
-def sitting_out(source: Source) -> Section:
-    question, players = "Is sitting out a tie good or bad?", source.rules.seats
-    sitters = (
-        f"(SELECT * FROM {_SEATS} QUALIFY rank() OVER (PARTITION BY game_id ORDER BY sat_out DESC) = 1 "
-        "AND count(*) OVER (PARTITION BY game_id, sat_out) = 1)"
-    )
-    wins, lead = rates.several(source, sitters, ("count(*) FILTER (result = 'win')", "1"), ("sum(lead)", "1"))
-    if not wins.games:
-        return Section("sitting-out", question, "In no finished game has one player sat out more than the others yet.")
-    seen = (
-        f"whoever sat out most won {round(wins.x):,} of {count(wins.games, 'game')}, and ended "
-        f"{number(abs(lead.value))} points {'behind' if lead.value < 0 else 'ahead of'} the others on average"
-    )
-    verdict = {1: f"It goes with winning: {seen}.", -1: f"It goes with losing: {seen}."}.get(
-        rates.side(lead.mean(), 0), f"Neither, as far as these games show: {seen}."
-    )
-    found = rates.tallies(source, _SEATS, {"_band": _BAND}, "count(*) FILTER (result = 'win')")
-    band = pl.col("_band").replace_strict(dict(enumerate(_BANDS))).alias("Sat out")
-    table = rates.estimated(found.select(band, pl.all()), WON, lambda row: f"Sat out: {row['Sat out'].lower()}")
-    chart = Chart(
-        "sitting-out-wins",
-        "Do those who sit out win?",
-        "Each player's game, by how many turns they sat out. How they bid may explain both.",
-        plots.dots(table, "Sat out", WON.label, reference=(1 / players, "An even share"), span=(0, 1)),
-        table,
-        Behind(f"SELECT game_id FROM {_SEATS} WHERE {_BAND} = ?", ("_band",)),
-    )
-    few = rates.too_few(wins.games)
-    figures = [Figure.counted(SITTER_WINS, wins), Figure.of(SITTER_LEAD, lead)]
-    return Section("sitting-out", question, f"So far, {seen}. {few}" if few else verdict, figures, [chart])
+TABS = (
+    Tab("ties", "How often", ties, ("ties-by-game", "ties-by-pot", "ties-by-turn")),
+    Tab("tie-cost", "Cost", tie_cost, ("fate-of-points",)),
+    Tab("chains", "Runs", chains, ("tie-chains", "ties-by-bid")),
+)
+MINIATURE = Miniature("ties", _by_game)

@@ -2,14 +2,15 @@
 
 import polars as pl
 
-from engine.answers import plots
-from engine.answers.sections import Behind, Chart, Figure, Section
+from engine.answers import each_game, plots, theme
+from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.core.words import compact, count, number
 from engine.stats import rates
+from engine.stats.measures import Measure
 from engine.stats.source import Source
 
 QUESTION = "What is bid on each prize?"
-MEAN_BID = rates.mean("Average bid", "bid", signed=True)
+MEAN_BID = Measure("bid", "Average bid", "bid", unit="bid", share=False, signed=True)
 _MOST_BANDS = 14
 
 
@@ -31,7 +32,7 @@ def named(values: pl.Series, band: str) -> pl.Series:
     return pl.Series(["other" if value is None else number(value, 2) + more for value in values], dtype=pl.String)
 
 
-def by_prize(source: Source) -> Chart | None:
+def by_prize(source: Source, counts: bool = True) -> Chart | None:
     rows, pot, bid = (
         rates.own_rows(source, "freeform_bids"),
         *(banded(source, "freeform_bids", c) for c in ("pot", "bid")),
@@ -44,7 +45,7 @@ def by_prize(source: Source) -> Chart | None:
     table = table.select(
         named(table["_pot"], pot).alias("Prize"), named(table["_bid"], bid).alias("Bid"), "_pot", "_bid",
         pl.col("Bids").fill_null(0), _share=pl.col("Bids").fill_null(0) / pl.sum("Bids").over("_pot"),
-        _text=pl.Series([compact(n) if n else "" for n in table["Bids"]]),
+        _text=pl.Series([compact(n) if n and counts else "" for n in table["Bids"]]),
     )  # fmt: skip
     behind = Behind(f"SELECT game_id FROM {rows} WHERE {pot} IS NOT DISTINCT FROM ? AND {bid} = ?", ("_pot", "_bid"))
     if table["_pot"].n_unique() == 1:
@@ -56,6 +57,10 @@ def by_prize(source: Source) -> Chart | None:
     return Chart("bid-by-pot", QUESTION, caption, figure, table, behind, wide=True)
 
 
+def in_small(source: Source) -> Chart | None:
+    return by_prize(source, counts=False)
+
+
 def bids(source: Source) -> Section:
     if (chart := by_prize(source)) is None:
         return Section("obvious-bid", QUESTION, 'These games record no bids. Add "turn" and "bid" columns to see them.')
@@ -64,14 +69,12 @@ def bids(source: Source) -> Section:
         f"SELECT bid, count(*), sum(count(*)) OVER () FROM {rows} GROUP BY bid ORDER BY 2 DESC, 1 LIMIT 1"
     ).rows()
     [mean] = rates.several(source, rows, ("sum(bid)", "count(*)"))
-    seated = "freeform_bids JOIN chosen_seats USING (game_id, seat)"
-    regulars = "SELECT player FROM chosen_seats GROUP BY player ORDER BY count(*) DESC, player LIMIT 8"
-    found = rates.tallies(source, f"{seated} WHERE player IN ({regulars})", {"Player": "player"}, "sum(bid)")
-    charts = [chart]
-    if found.height:
-        table = rates.estimated(found, MEAN_BID, lambda row: row["Player"])
-        behind = Behind(f"SELECT game_id FROM {seated} WHERE player = ?", ("Player",))
-        figure = plots.dots(table, "Player", MEAN_BID.label, "~g")
-        charts.append(Chart("bid-by-player", "Does everybody bid alike?", "", figure, table, behind))
+    regulars = source.query("SELECT player FROM chosen_seats GROUP BY player ORDER BY count(*) DESC, player LIMIT 8")
+    seated = "(SELECT *, player AS name FROM freeform_bids JOIN chosen_seats USING (game_id, seat))"
+    players = each_game.Groups("Player", seated, theme.colours(regulars["player"].to_list()))
+    charts = [chart, each_game.means(source, "bid-by-player", "Does everybody bid alike?", "", players, MEAN_BID)]
     answer = f"The bid made most was {number(usual, 2)}: {times:,} of {count(made, 'bid')}."
-    return Section("obvious-bid", QUESTION, answer, [Figure.of(MEAN_BID, mean)], charts)
+    return Section.of("obvious-bid", "Is there one obvious bid?", answer, [Figure.of(MEAN_BID, mean)], charts)
+
+
+TAB = Tab("obvious-bid", "By prize", bids, ("bid-by-pot", "bid-by-player"))

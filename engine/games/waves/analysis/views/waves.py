@@ -1,95 +1,88 @@
 """Which waves are duds, and whether going first matters within a round."""
 
-from engine.answers.sections import Chart, Figure, Section
-from engine.core.words import count, listed, percent, sentence
-from engine.games.waves import WAVES
-from engine.games.waves.analysis.measures import FIRST_ROUNDS
+from engine.answers import each_game
+from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
+from engine.answers.theme import ACCENT, AMBER, VERMILION, VIOLET
+from engine.core.words import count
+from engine.games.waves.analysis import findings
+from engine.games.waves.analysis.measures import FIRST_ROUNDS, IS_DUD, SCORED
 from engine.games.waves.analysis.views import axes
 from engine.stats import rates
-from engine.stats.intervals import Tally
 from engine.stats.measures import tally_measures
 from engine.stats.source import Source
 
-UNWON = rates.share("Ended with no winner", "wave")
-BY_DEAL = rates.share("Won by the deal alone", "wave")
 TURNS = rates.mean("Turns taken", "wave")
-_SCORED = "result IN ('won', 'tied', 'nobody')"
-_END = f"CASE WHEN by_deal THEN 'Won by the deal' ELSE {axes.END} END"
+_ENDS = {"Nobody met it": VERMILION, "Tied": AMBER, "By the deal": VIOLET, "Fought for": ACCENT}
+_END = (
+    f"CASE WHEN NOT {IS_DUD} THEN 'Fought for' WHEN result = 'won' THEN 'By the deal' WHEN result = 'tied' THEN 'Tied' "
+    "ELSE 'Nobody met it' END"
+)
+
+
+def _by_family(source: Source) -> Chart | None:
+    rows = f"{axes.TURNED} WHERE {SCORED} AND {rates.latest(source, '')[0]}"
+    return axes.ends_by(source, "Family", "unwon-by-family", "How does each kind of wave end?", rows, _END, _ENDS)
 
 
 def duds(source: Source) -> Section:
-    question, rows = "Which waves are duds?", f"{axes.TURNED} WHERE {_SCORED}"
-    unwon = "count(*) FILTER (result <> 'won')"
-    families = axes.by_family(rates.tallies(source, rows, {"_family": "family"}, unwon))
-    if families.is_empty():
+    question, (recent, notes) = "Which waves are duds?", rates.latest(source, "The charts")
+    if not (by_family := _by_family(source)):
         return Section("waves", question, "No wave has been scored in these games yet.")
-    overall, by_deal, turns = rates.several(
-        source, rows, (unwon, "count(*)"), ("count(*) FILTER (by_deal)", "count(by_deal)"), ("sum(turns)", "count(*)")
-    )
-    charts = [
-        axes.ends_by_wave(
-            source, "ends-by-wave", "How did each wave end?", "Every wave card turned.", _END, axes.ENDS
-        ),
-        *axes.family_chart(
-            source, "unwon-by-family", "Which kinds find no winner?", "Tied, or met by nobody.",
-            UNWON, "result <> 'won'", _SCORED,
-        ),
-        *axes.family_chart(
-            source, "turns-by-family", "Which kinds take longest?", "From being turned to being scored.",
-            TURNS, "turns", _SCORED,
-        ),
-        *axes.family_chart(
-            source, "deal-by-family", "Which kinds does the deal decide?",
-            "Won, with the wave unchanged, by the only player who held a card for it.",
-            BY_DEAL, "by_deal", f"{_SCORED} AND by_deal IS NOT NULL",
-        ),
-        _ledger(source, hands_known=by_deal.games > 0),
-    ]  # fmt: skip
-    notes = [axes.FAMILY_NOTE]
+    rows = f"{axes.TURNED} WHERE {SCORED} AND {recent}"
+    by_deal, turns = rates.several(source, rows, ("count_if(by_deal)", "count(by_deal)"), ("sum(turns)", "count(*)"))
+    by_wave = axes.ends_by(source, "Wave", "ends-by-wave", "And each wave?", rows, _END, _ENDS)
     if not by_deal.games:
         notes.append("The hands were not written down, so it is not known which waves the deal alone decided.")
-    figures = [Figure.counted(UNWON, overall), Figure.counted(BY_DEAL, by_deal), Figure.of(TURNS, turns)]
-    tallies = {row["Family"].lower(): Tally.of(row) for row in families.to_dicts()}
-    return Section("waves", question, _verdict(tallies, overall), figures, charts, notes)
+    worst = findings.dud_waves(source)[0]
+    charts = [by_family, by_wave]
+    return Section.judged("waves", question, worst, [Figure.of(TURNS, turns)], charts, notes, [axes.families(source)])
 
 
-def _ledger(source: Source, hands_known: bool) -> Chart:
-    by_deal = 'count(*) FILTER (by_deal) AS "By the deal alone",' if hands_known else ""
+def ledger(source: Source) -> Section | None:
+    recent, notes = rates.latest(source, "These counts")
     table = source.query(
         f"""
-        SELECT wave AS Wave, count(*) AS Turned, count_if(result = 'won') AS Won, {by_deal}
-               count_if(result = 'tied') AS Tied, count_if(void) AS Void, count_if(result = 'redrawn') AS Redrawn,
-               round(avg(turns) FILTER ({_SCORED}), 1) AS "{TURNS.label}"
-        FROM {axes.TURNED} GROUP BY ALL
+        SELECT wave AS Wave, count(*) AS Turned, count_if(result = 'won') AS Won,
+               count_if(by_deal) AS "By the deal alone", count_if(result = 'tied') AS Tied,
+               count_if(void) AS Void, count_if(result = 'redrawn') AS Redrawn,
+               round(avg(turns) FILTER ({SCORED}), 1) AS "{TURNS.label}"
+        FROM {axes.TURNED} WHERE {recent} GROUP BY ALL
         """
     )
-    caption = "Turns taken is an average over the times that it was scored. Select a column's name to sort by it."
-    return Chart("wave-ledger", "What are the counts for each wave?", caption, None, axes.by_wave(table), wide=True)
-
-
-def _verdict(families: dict[str, Tally], overall: Tally) -> str:
-    if not overall.x:
-        return f"None so far: every wave that was scored found a winner ({round(overall.n):,} in all)."
-    name, worst = max(families.items(), key=lambda family: family[1].value)
-    seen = f"{name} found no winner {round(worst.x):,} of {count(round(worst.n), 'time')} ({percent(worst.value)})"
-    if few := rates.too_few(overall.games):
-        return f"So far, {seen}. {few}"
-    if better := [other for other, tally in families.items() if tally.share().high < worst.share().low]:
-        return f"{sentence(seen)}, clearly more often than {listed(better)}."
-    return f"No kind of wave stands out yet: {seen}, the most of any."
+    if table.is_empty():
+        return None
+    if table["By the deal alone"].is_null().all():
+        table = table.drop("By the deal alone")
+    table = axes.by_wave(source, table)
+    chart = Chart("wave-ledger", "What are the counts for each wave?", "Select a heading to sort by it.", None, table)
+    answer = f"{count(sum(table['Turned']), 'wave card')} came up, of {count(table.height, 'kind')}."
+    return Section("wave-counts", "What happened on each wave?", answer, (), [chart], notes)
 
 
 def first_player(source: Source) -> Section | None:
-    won = tally_measures(source, WAVES.summary_table, [FIRST_ROUNDS])[FIRST_ROUNDS.key]
+    won = tally_measures(source, "waves_games", [FIRST_ROUNDS])[FIRST_ROUNDS.key]
     if not won.games:
         return None
-    seen = f"a round's first player took {round(won.x):,} of the {count(round(won.n), 'marker')}"
-    verdict = {1: f"It seems to help: {seen}.", -1: f"It seems to hurt: {seen}."}.get(
-        rates.side(won.share(), 0.5), f"Not so that it shows: {seen}."
+    seen = f"A round's first player won {round(won.x):,} of the {count(round(won.n), 'round')} that had a winner."
+    verdict = {1: "It seems to help.", -1: "It seems to hurt."}.get(
+        rates.side(won.share(), 0.5), "Not so that it shows."
     )
-    few = rates.too_few(won.games)
-    answer = f"So far, {seen}. {few}" if few else verdict
-    note = "Going first only settles the order of two modifiers played on one turn."
-    return Section(
-        "first-player", "Does going first in a round matter?", answer, [Figure.counted(FIRST_ROUNDS, won)], (), [note]
+    amount = each_game.Amount(
+        "first-by-game", "How did the first players do in each game?", FIRST_ROUNDS.label,
+        f"{FIRST_ROUNDS.x} / nullif({FIRST_ROUNDS.n}, 0)", share=True, rows="chosen JOIN waves_games USING (game_id)",
+    )  # fmt: skip
+    return Section.of(
+        "first-player",
+        "Does going first in a round matter?",
+        f"{rates.too_few(won.games) or verdict} {seen}",
+        [Figure.counted(FIRST_ROUNDS, won)],
+        [each_game.distribution(source, amount, (0.5, "Even"))],
     )
+
+
+TABS = (
+    Tab("waves", "Dud waves", duds, ("ends-by-wave", "unwon-by-family", "deal-by-family")),
+    Tab("wave-counts", "Each wave", ledger, ("wave-ledger", "turns-by-family")),
+    Tab("first-player", "Going first", first_player, ("first-by-game",)),
+)
+MINIATURE = Miniature("modifiers", _by_family)

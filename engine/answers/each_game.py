@@ -1,0 +1,210 @@
+"""Charts of something that each game has. A few games are drawn as themselves, and many as an estimate."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import polars as pl
+
+from engine.answers import dot_plots, plots
+from engine.answers.sections import Behind, Chart
+from engine.core.rules import Rules
+from engine.core.words import count, number, sentence
+from engine.stats import rates
+from engine.stats.aims import Lines, gauged
+from engine.stats.intervals import Tally
+from engine.stats.measures import Measure
+from engine.stats.source import Source
+
+FEW_GAMES = 24
+MOST_ROWS = 16
+"""Of a chart. Its table has the rest."""
+WON = rates.share("Games won", "game")
+LEAD = Measure("lead", "Lead over the others", "lead", share=False, signed=True)
+_MOST_BARS = 14
+
+
+def few(source: Source) -> bool:
+    return source.query(f"SELECT 1 FROM chosen LIMIT {FEW_GAMES + 1}").height <= FEW_GAMES
+
+
+def trials(hits: int, games: int) -> Tally:
+    """Of something that a game either has or has not."""
+    return Tally(games, hits, games, hits, hits, games)
+
+
+def band(rules: Rules, measure: Measure, lines: Lines) -> plots.Band | None:
+    """The designer's aim for a measure, or else Facedown's line."""
+    aim = gauged(rules, measure, [Tally()], lines).aim
+    if aim is None:
+        return None
+    ends = {upper: end for end, upper in aim.ends(measure)}
+    return ends.get(False), ends.get(True), "Your aim" if aim.own else "Facedown's line"
+
+
+def game_names(source: Source, game_ids: Iterable[int]) -> dict[int, str]:
+    """Such as "game 3", or "game 3 of Friday" where other games have that label too, as each evening's may."""
+    wanted = list(game_ids)
+    alike = source.query(
+        """
+        SELECT game_id, label, playtests.name, coalesce(playtests.date, games.date)::VARCHAR
+        FROM games LEFT JOIN playtests USING (playtest_id)
+        SEMI JOIN (SELECT label, rule_set_id FROM games WHERE list_contains(?::INTEGER[], game_id))
+            USING (label, rule_set_id)
+        WHERE games.deleted_at IS NULL
+        """,
+        wanted,
+    ).rows()
+    longer = {
+        game_id: [
+            f"game {label}",
+            *(f"game {label} of {of}" for of in (name, day) if of),
+            f"game {label} (id {game_id})",
+        ]
+        for game_id, label, name, day in alike
+    }
+    taken = Counter(name for names in longer.values() for name in set(names))
+    return {
+        game_id: " ".join(next(name for name in longer[game_id] if taken[name] == 1).split())
+        for game_id in wanted
+        if game_id in longer
+    }
+
+
+def _dots(source: Source, sql: str, describe: rates.Describe, colours: Mapping[str, str] | None = None) -> pl.DataFrame:
+    dots = source.query(f"{sql} ORDER BY ALL")
+    if colours:
+        dots = dots.filter(pl.col("name").is_in(list(colours))).with_columns(_colour=pl.col("name").replace(colours))
+    names = game_names(source, set(dots["game_id"]))
+    return rates.with_hover(dots, lambda row: f"{sentence(names[row['game_id']])}\n{describe(row)}")
+
+
+class Amount(NamedTuple):
+    """A figure that each game has, as SQL on `rows`. It is null where a game's record does not give it."""
+
+    key: str
+    title: str
+    axis: str
+    sql: str
+    caption: str = ""
+    from_zero: bool = True
+    share: bool = False
+    rows: str = "chosen"
+
+
+def _bar_width(span: int) -> int:
+    """The narrowest round width that covers `span` whole numbers in a few bars."""
+    power: int = 10 ** max(len(str(span // _MOST_BARS)) - 1, 0)
+    return next(width for step in (1, 2, 5, 10, 20) if (width := step * power) * _MOST_BARS >= span)
+
+
+def distribution(
+    source: Source, amount: Amount, reference: plots.Reference | None = None, aim: plots.Band | None = None
+) -> Chart | None:
+    """None where no game has the figure."""
+    scale, sign, form = (100, "%", plots.PERCENT) if amount.share else (1, "", ",~r")
+    value = f"({amount.sql})::DOUBLE"
+    whole = f"floor({value} * {scale} + 1e-9)"
+    found = source.query(f"SELECT {whole} AS step, count(*) FROM {amount.rows} WHERE isfinite(step) GROUP BY ALL")
+    games = {int(step): n for step, n in found.iter_rows()}
+    if not games:
+        return None
+    least = min(0, *games) if amount.from_zero else min(games)
+    width, total, rows = _bar_width(max(games) - least + 1), sum(games.values()), []
+    for start, end in pairwise(range(least - least % width, max(games) + width + 1, width)):
+        n = sum(times for step, times in games.items() if start <= step < end)
+        name = f"{start}{sign}" if width == 1 else f"{start}–{min(end - 1, 100 if amount.share else math.inf)}{sign}"
+        hover = f"{amount.axis}: {name}\n{n:,} of {count(total, 'game')}"
+        rows.append({amount.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(end)})
+    table, dots = pl.DataFrame(rows), None
+    if few(source):
+        shown = (lambda at: f"{at:.0%}") if amount.share else number
+        each = f"SELECT game_id, {value} AS value FROM {amount.rows} WHERE isfinite({value})"
+        dots = _dots(source, each, lambda row: f"{amount.axis}: {shown(row['value'])}")
+        figure = dot_plots.pile(dots, amount.axis, form, amount.from_zero, reference, aim)
+    else:
+        middles = ((table["_from"] + table["_to"] - 1) / 2 / scale).to_list()
+        figure = plots.histogram(table, middles, width / scale, amount.axis, form, reference, aim)
+    behind = Behind(f"SELECT game_id FROM {amount.rows} WHERE {whole} >= ? AND {whole} < ?", ("_from", "_to"))
+    return Chart(amount.key, amount.title, amount.caption, figure, table, behind, dots=dots)
+
+
+def _sums(measure: Measure) -> tuple[str, str]:
+    return f"sum({measure.x})", f"sum(CASE WHEN ({measure.x}) IS NOT NULL THEN {measure.n} END)"
+
+
+class Groups(NamedTuple):
+    """Who is compared. `rows` is SQL with a `game_id` and a `name`, and `colours` has the names to show, in order."""
+
+    heading: str
+    rows: str
+    colours: Mapping[str, str]
+
+    def table(self, source: Source, measure: Measure, x: str, n: str = "count(*)") -> pl.DataFrame:
+        found = rates.tallies(source, self.rows, {self.heading: "name"}, x, n)
+        name = pl.col(self.heading)
+        found = found.filter(name.is_in(list(self.colours))).sort(name.cast(pl.Enum(list(self.colours))))
+        return rates.estimated(found, measure, lambda row: row[self.heading]).with_columns(
+            _colour=name.replace(self.colours)
+        )
+
+    @property
+    def drawn(self) -> dict[str, str]:
+        return dict(islice(self.colours.items(), MOST_ROWS))
+
+    def dots(self, source: Source, measure: Measure) -> pl.DataFrame:
+        """A measure's value in each game, for each name."""
+        x, n = _sums(measure)
+        each = f"SELECT game_id, name, {x} / {n} AS value FROM {self.rows} GROUP BY ALL HAVING {n} > 0"
+        return _dots(source, each, lambda row: f"{row['name']}: {measure.shown(row['value'])}", self.drawn)
+
+    def behind(self, having: str) -> Behind:
+        return Behind(f"SELECT game_id FROM {self.rows} WHERE name = ? AND {having} IS NOT NULL", (self.heading,))
+
+
+def wins(source: Source, key: str, title: str, groups: Groups) -> Chart | None:
+    """The groups' rows have a `result`. A draw counts as a game, but not as a win."""
+    table = groups.table(source, WON, "count_if(result = 'win')", "count(result)")
+    if table.is_empty():
+        return None
+    top = table.filter(pl.col(groups.heading).is_in(list(groups.drawn)))
+    if few(source):
+        each = f"SELECT game_id, name, result FROM {groups.rows} WHERE result IS NOT NULL"
+        dots = _dots(source, each, lambda row: f"{row['name']}: {row['result']}", groups.drawn)
+        figure = dot_plots.records(dots, top[groups.heading].to_list())
+        return Chart(key, title, "", figure, table, groups.behind("result"), dots=dots)
+    even = (sum(table["Count"]) / sum(table["Of"]), "An even share")
+    figure = plots.dots(top, groups.heading, WON.label, reference=even, span=(0, 1))
+    return Chart(key, title, "", figure, table, groups.behind("result"))
+
+
+def means(
+    source: Source,
+    key: str,
+    title: str,
+    caption: str,
+    groups: Groups,
+    measure: Measure,
+    reference: plots.Reference | None = None,
+) -> Chart | None:
+    """`measure.x` and `measure.n` are SQL on the groups' rows."""
+    table = groups.table(source, measure, *_sums(measure))
+    if table.is_empty():
+        return None
+    top = table.filter(pl.col(groups.heading).is_in(list(groups.drawn)))
+    form, dots = plots.PERCENT if measure.share else "~g", None
+    if few(source):
+        dots = groups.dots(source, measure)
+        middles = dict(top.select(groups.heading, measure.label).rows())
+        figure = dot_plots.strips(dots, middles, measure.label, form, reference)
+    else:
+        figure = plots.dots(top, groups.heading, measure.label, form, reference)
+    return Chart(key, title, caption, figure, table, groups.behind(f"({measure.x})"), dots=dots)
+
+
+def leads(source: Source, key: str, groups: Groups) -> Chart | None:
+    """The groups' rows have a `lead`."""
+    caption = "The score against the others' average. It shows a bias sooner than wins do."
+    return means(source, key, "By how much?", caption, groups, LEAD, (0, "Level"))
