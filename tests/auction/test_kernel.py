@@ -1,18 +1,19 @@
 """The kernel is a copy of the referee and the plain bots. These tests hold it to them."""
 
+from bisect import bisect_left
 from dataclasses import astuple
 from random import Random
 
 import pytest
 
-from engine.core.errors import RulesError
 from engine.games.auction import AUCTION
 from engine.games.auction.lab import simulation
 from engine.games.auction.lab.kernel import Kernel, layout
+from engine.games.auction.lab.kernel_scope import fits
 from engine.games.auction.play.bots import BOTS
-from engine.games.auction.rules.keys import AuctionRules
 from engine.games.rulebook import built_in
-from engine.stats.simulation import Totals
+from engine.stats.simulation import Match, Totals
+from tests.auction.odd_rules import odd_rules
 
 MANA = built_in()["mana"]
 
@@ -21,7 +22,7 @@ class Luck:
     """Gives a plain bot the numbers that the kernel's bot drew."""
 
     def __init__(self, bits):
-        self.random = iter([bits / 2**32, bits % 2**16 / 2**16]).__next__
+        self.random = iter([bits // 2**8 / 2**24, bits % 2**16 / 2**16]).__next__
 
 
 def refereed(rules, bots, traced):
@@ -49,34 +50,6 @@ def check(rules, bots, games):
         assert astuple(compiled[key]) == pytest.approx(astuple(tally), rel=1e-9, abs=1e-6), key
 
 
-def odd_rules(rng):
-    while True:
-        powers = list("abcdefgh"[: rng.choice([0, 2, 3, 4, 8])])
-        most = rng.choice([0, 3, 9, 1000])
-        keys = {
-            "players": rng.randint(2, 4),
-            "bids": [rng.randint(0, rng.choice([2, 12, 1000])) for _ in range(rng.choice([1, 4, 6, 12, 30]))],
-            "rounds": rng.randint(1, 4),
-            "values": [rng.randint(0, most) for _ in range(rng.randint(1, 6))],
-            "powers": powers,
-            "symbols_per_card": rng.sample([0, 1, 2], rng.randint(1, 2)),
-            "multiplier": rng.choice([0, 1, 2, 3, 100]),
-            "powers_public": rng.random() < 0.3,
-            "tie": rng.choice(["carry", "carry", "discard", "split"]),
-            "tie_bidders": rng.choice(["tied", "tied", "all"]),
-        }
-        if rng.random() < 0.4:
-            faces = ["/".join(rng.sample(powers, rng.randint(0, min(len(powers), 3)))) for _ in range(12)]
-            keys["cards"] = [f"{rng.randint(0, most)} {face}" for face in faces]
-        assert {"name", "cards", *keys} == set(AuctionRules.model_fields), "The kernel must cover every key."
-        try:
-            rules = MANA.changed(keys)
-        except RulesError:
-            continue
-        if len(rules.deck) <= 36:
-            return rules
-
-
 @pytest.mark.parametrize("name", AUCTION.built_in)
 def test_each_bot_plays_the_built_in_rules_as_its_plain_version_does(name):
     rules, kinds = built_in()[name], list(BOTS)
@@ -86,8 +59,9 @@ def test_each_bot_plays_the_built_in_rules_as_its_plain_version_does(name):
 
 def test_odd_rule_sets_are_played_as_the_referee_plays_them():
     rng = Random(6)
-    for _ in range(150):
-        rules = odd_rules(rng)
+    for _ in range(200):
+        while not fits(rules := odd_rules(rng)):
+            continue
         check(rules, tuple(rng.choices(list(BOTS), k=rules.players)), 4)
 
 
@@ -96,10 +70,19 @@ def test_nothing_is_left_over_from_one_block_of_games_to_the_next():
     check(small, ("bluffer", "random", "reader"), 2 * layout.LANES + 3)
 
 
-@pytest.mark.parametrize("bots", [("reader", "raiser", "random", "matcher"), ("raiser",) * 4])
-def test_the_largest_rule_set_does_not_overflow(bots):
-    keys = {"cards": ["1000 a/b/c/d/e/f/g"] * 300, "powers": list("abcdefgh"), "multiplier": 100, "players": 4}
-    check(MANA.changed({**keys, "bids": list(range(971, 1001)), "rounds": 10, "tie": "split"}), bots, 1)
+@pytest.mark.parametrize("tie, top", [("split", 30), ("carry", 30), ("carry", 1000)])
+def test_the_largest_numbers_that_fit_do_not_overflow_and_larger_ones_go_to_the_referee(tie, top):
+    keys = {"powers": list("abcdefgh"), "multiplier": 100, "players": 6, "tie": tie, "rounds": 2}
+    keys |= {"bids": list(range(top - 29, top + 1))}
+    value = bisect_left(
+        range(1001), True, key=lambda n: not fits(MANA.changed({**keys, "cards": [f"{n} a/b/c/d/e/f/g"] * 60}))
+    )
+    largest, larger = (
+        MANA.changed({**keys, "cards": [f"{n} a/b/c/d/e/f/g"] * 60}) for n in (value - 1, min(value, 1000))
+    )
+    for bots in (("reader", "raiser", "random", "matcher", "bluffer", "blocker"), ("raiser",) * 6):
+        check(largest, bots, 1)
+    assert value > 1000 or not simulation.has_kernel(Match.among(larger, "random"))
 
 
 def test_a_pot_split_three_ways_is_scored_exactly():

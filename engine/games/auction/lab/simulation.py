@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.auction import AUCTION
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, fits
 from engine.games.auction.play.bots import suspected
 from engine.games.auction.rules.facts import GameRow, facts
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
+from engine.games.compiling import compiler_missing
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 
 if TYPE_CHECKING:
@@ -37,9 +38,7 @@ def repairs(rules: AuctionRules) -> Iterator[dict[str, Any]]:
 
 def has_kernel(match: Match) -> bool:
     assert isinstance(match.rules, AuctionRules)
-    if match.rules.has_losses or match.rules.players > 4:
-        return False
-    return set(match.bots) <= set(COMPILED_BOTS) and not match.rules.beyond(COMPILED_KEYS)
+    return set(match.bots) <= set(COMPILED_BOTS) and fits(match.rules) and not compiler_missing()
 
 
 def kernel(match: Match) -> "Kernel | None":

@@ -18,7 +18,7 @@ Stake = tuple[int, int]
 
 def counts_bids(rules: AuctionRules) -> bool:
     """Whether the hands show who must take a pot: they do between two players who want every card and pay each bid."""
-    return False
+    return rules.players == 2 and not (rules.has_losses or rules.refund)
 
 
 def ties_can_pay(rules: AuctionRules) -> bool:

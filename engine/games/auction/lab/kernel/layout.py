@@ -6,28 +6,36 @@ from typing import Any, cast
 import numpy as np
 
 from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
-from engine.games.auction.rules.keys import MOST_CARDS, AuctionRules
+from engine.games.auction.rules.keys import MOST_CARDS, MOST_ROWS
 
 LANES = 256
-SEATS, POWERS, BIDS = 4, 8, 30
+SEATS, POWERS, BIDS, ROUNDS = 6, 8, 30, 20
 """The most that a rule set may have."""
+KINDS = 18
+"""A kind of card is a bit: the lowest is any card's, and the others are the symbols'. A card has its value above."""
+OWN = 0
+"""For a kind, the player's own power; for a holder, anybody."""
 
 RANDOM, MATCHER, RAISER, BLOCKER, READER, BLUFFER = range(len(COMPILED_BOTS))
 TIES = ("carry", "discard", "split")
 CARRY, DISCARD, SPLIT = range(len(TIES))
+TRAILING = -1
+"""A tie-break. The others are the kind whose holder is favoured."""
 
-WHOLE = 12
-"""Scores are kept in twelfths, so that a pot split two, three or four ways stays exact."""
+A_WIN = 60
+"""A draw gives each player a whole number of these parts."""
 SPENT = 10_000
 """Fills a hand after its last bid. It is higher than any two bids together."""
 NO_BID = -1
+NEVER = 2**31 - 1
 ABSENT = -(2**31)
 """In a column, for a game that does not count there."""
 
 # The columns that are summed over games. The last five are the first of one for each seat, or for each power.
-TIED, LONGEST_CHAIN, DISCARDED, CARRIED, LEAD_CHANGES, SETTLED_TURNS = range(6)
-DRAWN, MARGIN, COMEBACK, FIRST_SEAT, POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(6, 13)
-WINS, SHARE, SCORE, LEAD, POWER_WINS = range(13, 13 + 5 * SEATS, SEATS)
+TIED, LONGEST_CHAIN, DISCARDED, CARRIED, TURNED, LEAD_CHANGES = range(6)
+CARRIED_AND_TURNED, SETTLED_TURNS, DRAWN, MARGIN, COMEBACK, FIRST_SEAT = range(6, 12)
+POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(12, 15)
+WINS, SHARE, SCORE, LEAD, POWER_WINS = range(15, 15 + 5 * SEATS, SEATS)
 COLUMNS = POWER_WINS + POWERS
 
 variable = cast(Callable[[int], int], np.int64)
@@ -38,68 +46,55 @@ def _lanes(kind: str, *shape: int) -> tuple[str, tuple[int, ...]]:
     return kind, (*shape, LANES)
 
 
-# A set of seats is a bit mask. `worth`, `best` and `pot` have a row for each power, then the row `face` for face
-# values. With no powers, everybody holds that row, in public.
+# A set of seats is a bit mask, and a truth has all its bits set. With no powers, everybody holds the first, in public.
 _FIELDS: dict[str, Any] = {
-    "sums": ("f8", (COLUMNS, 4)),  # games, x, x squared, highest x
-    **dict.fromkeys(("players", "cards", "pile", "hand_size", "top", "tie", "powers", "face", "best_of_all"), "i8"),
-    **dict.fromkeys(("tied_only", "public", "reading"), "i8"),
-    "bots": ("i8", (SEATS,)),
-    "best": ("i8", (POWERS + 1,)),
-    "whole_deck": ("i8", (POWERS + 1,)),
-    "worth": ("i4", (POWERS + 1, MOST_CARDS)),
     # The games.
-    "deck": _lanes("i2", MOST_CARDS),  # in the order turned
+    "seed": _lanes("u4", 4),
     "power": _lanes("i2", POWERS),  # the first ones are the seats'
-    "bid": _lanes("i2", MOST_CARDS, SEATS),
-    "hand": _lanes("i2", SEATS + 1, BIDS + 1),  # in rising order; the one after the seats' is a full hand
-    "held": _lanes("i2", SEATS),
-    "chosen": _lanes("i2", SEATS),  # the place of this turn's bid in the hand
-    "pot": _lanes("i4", POWERS + 1),
-    "score": _lanes("i4", SEATS),
-    "face_score": _lanes("i4", SEATS),
-    "ceiling": _lanes("i4", SEATS),  # the score of a seat that takes all that is left
-    "miss": _lanes("f8", SEATS, POWERS),
+    "hand": _lanes("i2", SEATS + 1, BIDS + 2),  # in rising order; the one after the seats' is a full hand
+    **dict.fromkeys(("held", "chosen"), _lanes("i2", SEATS)),  # how many bids, and the place of this turn's
+    **dict.fromkeys(("own_kind", "own_factor", "rank"), _lanes("i4", SEATS)),
+    **dict.fromkeys(("worth_taken", "face_ever", "face_before", "face_rounds"), _lanes("i4", SEATS)),
+    **dict.fromkeys(("bidders", "face", "shown", "low", "chain", "carried", "share"), _lanes("i4")),
+    **dict.fromkeys(("last_leader", "been_behind", "sitters"), _lanes("i4")),
+    **dict.fromkeys(("in_pot", "got"), _lanes("i4", KINDS, SEATS)),  # cards of each kind that a [[score]] counts
+    **dict.fromkeys(("appeal", "keenness"), _lanes("i4", POWERS)),
+    "miss": _lanes("i4", SEATS, POWERS),
     "column": _lanes("i4", COLUMNS),
-    **dict.fromkeys(("bidders", "pot_cards", "chain", "last_leader", "been_behind", "sitters"), _lanes("i4")),
-    # Working space for settling a turn, and for the bots.
-    **dict.fromkeys(("turned", "stake", "highest", "leaders", "tied_with", "share", "carried"), _lanes("i4")),
-    **dict.fromkeys(("first", "second"), _lanes("i4")),
+    # Working space.
+    **dict.fromkeys(("highest", "leaders", "favoured", "first", "second"), _lanes("i4")),
     **dict.fromkeys(("place", "limit", "match", "expected", "fair"), _lanes("i2")),
-    **dict.fromkeys(("pots", "bests", "all_pots", "all_bests", "suspects", "least_miss"), _lanes("f8")),
+    **dict.fromkeys(("pots", "bests", "all_pots", "all_bests", "suspects", "least_miss"), _lanes("i4")),
+    **dict.fromkeys(("times", "face_points"), _lanes("i4", SEATS)),
+    # For the turn that decided a game. Of a pair, the first is a rival's and the second the winner's.
+    **dict.fromkeys(("decided", "rival", "at_most", "later"), _lanes("i4")),
+    **dict.fromkeys(("kinds", "factors", "pot", "lead", "pair", "lost"), _lanes("i4", 2)),
+    "reach": _lanes("i2", 2),
+    "at_least": _lanes("i2", BIDS, 2),
+    "cheapest": _lanes("i4", BIDS, 2),
+    # What each turn was. `points` and `rounds_won` are as they stood before it, and before its round.
+    "deck": _lanes("i2", MOST_CARDS),
+    **dict.fromkeys(("card", "pot_cards"), _lanes("i4", MOST_CARDS)),
+    **dict.fromkeys(("bid", "stake", "points"), _lanes("i4", MOST_CARDS + 1, SEATS)),
+    "rounds_won": _lanes("i4", ROUNDS + 1, SEATS),
+    "luck": _lanes("u4", MOST_CARDS, SEATS + 1),  # only the first turn's is used, unless the games are traced
+    "sums": ("f8", (COLUMNS, 4)),  # games, x, x squared, highest x
+    # The rules.
+    **dict.fromkeys(("players", "cards", "turns", "pile", "hand_size", "top", "levels", "tie", "whole"), "i8"),
+    **dict.fromkeys(("powers", "has_powers", "public", "tied_only", "goes_low", "cancels", "carries_on"), "i8"),
+    **dict.fromkeys(("by_rounds", "tie_breaks", "refunds", "bonuses", "counters", "best_of_all", "wary"), "i8"),
+    **dict.fromkeys(("counts_bids", "ties_pay", "bonus_once", "bonus_a_card", "thinking", "reading", "tracing"), "i8"),
+    "bots": ("i8", (SEATS,)),
+    **dict.fromkeys(("factor", "best"), ("i4", (POWERS,))),
+    "faces": ("i4", (MOST_CARDS,)),
+    "appeals": ("i4", (POWERS, MOST_CARDS)),
+    **dict.fromkeys(("full_hand", "level", "full_at_least"), ("i2", (BIDS,))),
+    "counter": ("i4", (KINDS,)),
+    "tie_break": ("i4", (MOST_ROWS,)),
+    "refund": ("i4", (MOST_ROWS, 3)),  # if won, kind, holder
+    "bonus": ("i4", (MOST_ROWS, 5)),  # points, if for the most, a bit for each of its counters, holder, if secret
 }
 TABLES = np.dtype(list(_FIELDS.items()), align=True)
 
 Tables = Any
 """One record of `TABLES`. Its shapes are constants to the compiler, which can then work on many lanes at once."""
-
-
-def tables_for(rules: AuctionRules, bots: tuple[str, ...]) -> Tables:
-    """An array that holds the one record."""
-    array = np.zeros(1, TABLES)
-    tables, rows = array[0], (*rules.powers, None)
-    numbers = {
-        "players": rules.players,
-        "cards": len(rules.deck),
-        "pile": rules.pile_size,
-        "hand_size": len(rules.bids),
-        "top": rules.full_hand[-1],
-        "tie": TIES.index(rules.tie),
-        "powers": max(len(rules.powers), 1),
-        "face": len(rules.powers),
-        "best_of_all": max((rules.best_worth[power] for power in rules.powers), default=0),
-        "tied_only": rules.tie_bidders == "tied" and rules.players > 2,
-        "public": rules.powers_public or not rules.powers,
-        "reading": "reader" in bots or "bluffer" in bots,
-    }
-    for name, number in numbers.items():
-        tables[name] = number
-    tables["bots"][: len(bots)] = [COMPILED_BOTS.index(bot) for bot in bots]
-    for row, power in enumerate(rows):
-        tables["best"][row] = rules.best_worth[power]
-        tables["whole_deck"][row] = rules.worth(rules.deck, power)
-        tables["worth"][row, : len(rules.deck)] = [rules.worth([card], power) for card in rules.deck]
-    tables["hand"][:] = SPENT
-    tables["hand"][SEATS, : len(rules.bids)] = np.array(rules.full_hand)[:, None]
-    tables["sums"][:, 3] = ABSENT
-    return array

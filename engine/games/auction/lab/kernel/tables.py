@@ -1,0 +1,88 @@
+"""A match as the numbers that the kernel reads. No rule set needs code of its own."""
+
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from engine.games.auction.lab.kernel import layout as k
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, parts_of_a_point
+from engine.games.auction.play.appeal import appeal
+from engine.games.auction.rules import deciding
+from engine.games.auction.rules.bonuses import Most
+from engine.games.auction.rules.cards import ANY, OWN
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.settling import Trailing
+
+_CACHE_LINE = 64
+
+
+def numbers_for(rules: AuctionRules, bots: tuple[str, ...]) -> dict[str, Any]:
+    powers, levels, (cards, best) = rules.powers or (None,), sorted(set(rules.bids)), appeal(rules)
+    kind = {name: 1 << bit for bit, name in enumerate((ANY, *rules.all_symbols))}
+    faces = [card.value << k.KINDS | 1 | sum(map(kind.__getitem__, card.symbols)) for card in rules.deck]
+    asked: dict[str | None, int] = {None: k.OWN, OWN: k.OWN} | kind
+    counters = list(dict.fromkeys(name for bonus in rules.score for name in bonus.way.kinds))
+    once, a_card = deciding.bonus_reach(rules)
+    return {
+        "players": rules.players,
+        "cards": len(rules.deck),
+        "turns": rules.turns,
+        "pile": rules.pile_size,
+        "faces": faces,
+        "hand_size": len(rules.bids),
+        "full_hand": rules.full_hand,
+        "top": rules.full_hand[-1],
+        "levels": len(levels),
+        "level": levels,
+        "full_at_least": [sum(bid >= level for bid in rules.bids) for level in levels],
+        "powers": len(powers),
+        "has_powers": bool(rules.powers),
+        "public": rules.powers_public or not rules.powers,
+        "factor": [rules.factor(power) for power in powers],
+        "tie": k.TIES.index(rules.tie),
+        "whole": parts_of_a_point(rules),
+        "tied_only": rules.tie_bidders == "tied" and rules.players > 2,
+        "goes_low": rules.has_losses and rules.negative_to == "lowest",
+        "cancels": rules.equal_bids == "cancel",
+        "carries_on": rules.last_pot == "carry",
+        "by_rounds": rules.win == "rounds",
+        "tie_breaks": len(rules.tie_break),
+        "tie_break": [
+            k.TRAILING if way == Trailing() else asked[getattr(way, "power", OWN)] for way in rules.tie_breaks
+        ],
+        "refunds": len(rules.refund),
+        "refund": [(row.when == "won", asked[row.pot], asked[row.power]) for row in rules.refund],
+        "counters": len(counters),
+        "counter": [asked[name] for name in counters],
+        "bonuses": len(rules.score),
+        "bonus": [
+            (row.points, isinstance(row.way, Most), sum(1 << counters.index(name) for name in row.way.kinds),
+             asked[row.power], row.needs_powers)
+            for row in rules.score
+        ],
+        "counts_bids": deciding.counts_bids(rules),
+        "ties_pay": deciding.ties_can_pay(rules),
+        "bonus_once": once,
+        "bonus_a_card": a_card,
+        "bots": [COMPILED_BOTS.index(bot) for bot in bots],
+        "thinking": set(bots) != {"random"},
+        "reading": bool({"reader", "bluffer"} & set(bots) and rules.powers and not rules.powers_public),
+        "wary": rules.has_losses or any(row.points < 0 for row in rules.score),
+        "appeals": [[cards[power][card] for card in rules.deck] for power in powers],
+        "best": [best[power] for power in powers],
+        "best_of_all": max(best[power] for power in powers),
+    }  # fmt: skip
+
+
+def tables_for(numbers: dict[str, Any], stream: str) -> k.Tables:
+    """An array that holds the one record. It starts on a cache line, so that no row of lanes straddles two."""
+    memory = np.empty(k.TABLES.itemsize + _CACHE_LINE, np.uint8)
+    tables = memory[-memory.ctypes.data % _CACHE_LINE :][: k.TABLES.itemsize].view(k.TABLES)
+    for name, values in numbers.items():
+        if np.size(array := np.asarray(values)):
+            tables[name][(0, *map(slice, array.shape))] = array
+    source = np.random.SFC64(int.from_bytes(hashlib.blake2b(stream.encode(), digest_size=16).digest()))
+    tables["seed"] = source.random_raw(2 * k.LANES).view(np.uint32).reshape(-1, k.LANES)
+    tables["sums"], tables["tracing"] = (0, 0, 0, k.ABSENT), False
+    return tables
