@@ -11,6 +11,7 @@ from engine.games.auction.lab import simulation
 from engine.games.auction.lab.kernel import Kernel, layout
 from engine.games.auction.lab.kernel_scope import fits
 from engine.games.auction.play.bots import BOTS
+from engine.games.auction.play.imitation import PRIORS
 from engine.games.rulebook import built_in
 from engine.stats.simulation import Match, Totals
 from tests.auction.odd_rules import odd_rules
@@ -33,15 +34,15 @@ def refereed(rules, bots, traced):
         assert need[:3] == step[:3]
         if step.kind == "bid":
             luck = traced.luck[len(state.history)]
-            assert step.values == {s: BOTS[bots[s]].choose(state.view(s), Luck(luck[s])) for s in need.seats}
+            assert step.values == {s: bots[s].choose(state.view(s), Luck(luck[s])) for s in need.seats}
         state = state.apply(step)
     assert state.need() is None
     return state
 
 
-def check(rules, bots, games):
-    kernel = Kernel(rules, bots)
-    played = [(game.steps, refereed(rules, bots, game)) for game in kernel.trace("test", games)]
+def check(rules, bots, games, weights=()):
+    kernel, seated = Kernel(rules, bots, weights), [AUCTION.bot(name, weights) for name in bots]
+    played = [(game.steps, refereed(rules, seated, game)) for game in kernel.trace("test", games)]
     plain, compiled = Totals.of(simulation.pairs(*game) for game in played), kernel.play("test", games)
     assert compiled.games == plain.games == games
     assert compiled.highest == pytest.approx(plain.highest)
@@ -63,6 +64,15 @@ def test_odd_rule_sets_are_played_as_the_referee_plays_them():
         while not fits(rules := odd_rules(rng)):
             continue
         check(rules, tuple(rng.choices(list(BOTS), k=rules.players)), 4)
+
+
+def test_the_table_bot_bids_as_its_plain_version_does_whatever_its_weights():
+    rng = Random(7)
+    for _ in range(60):
+        while not fits(rules := odd_rules(rng)):
+            continue
+        weights = tuple(rng.gauss(*prior) for prior in PRIORS.values())
+        check(rules, ("table", *rng.choices(["table", *BOTS], k=rules.players - 1)), 3, weights)
 
 
 def test_nothing_is_left_over_from_one_block_of_games_to_the_next():

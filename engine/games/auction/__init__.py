@@ -79,6 +79,12 @@ class Auction(Game[AuctionRules, AuctionState]):
         return simulation
 
     @property
+    def imitation(self) -> parts.Imitation:
+        from engine.games.auction.play import imitation
+
+        return imitation
+
+    @property
     def adjustments(self) -> Adjustments[AuctionRules]:
         from engine.games.auction.lab import adjustments
 

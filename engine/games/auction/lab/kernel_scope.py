@@ -2,9 +2,11 @@
 
 from math import lcm
 
+from engine.core.choosing import TABLE_BOT
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 
 COMPILED_BOTS = ("random", "matcher", "raiser", "blocker", "reader", "bluffer")
+KERNEL_BOTS = (*COMPILED_BOTS, TABLE_BOT)
 COMPILED_KEYS = (
     *FIRST_KEYS, "negative_to", "equal_bids", "tie_break", "last_pot", "pile_size", "symbols", "multipliers", "score",
     "refund", "win",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from engine.core.record import Record
 from engine.core.referee import Step
 from engine.games.auction import AUCTION
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, fits
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, KERNEL_BOTS, fits
 from engine.games.auction.play.bots import suspected
 from engine.games.auction.rules.facts import GameRow, facts
 from engine.games.auction.rules.keys import AuctionRules
@@ -38,7 +38,7 @@ def repairs(rules: AuctionRules) -> Iterator[dict[str, Any]]:
 
 def has_kernel(match: Match) -> bool:
     assert isinstance(match.rules, AuctionRules)
-    return set(match.bots) <= set(COMPILED_BOTS) and fits(match.rules) and not compiler_missing()
+    return set(match.bots) <= set(KERNEL_BOTS) and fits(match.rules) and not compiler_missing()
 
 
 def kernel(match: Match) -> "Kernel | None":
@@ -47,7 +47,7 @@ def kernel(match: Match) -> "Kernel | None":
     from engine.games.auction.lab.kernel import Kernel
 
     assert isinstance(match.rules, AuctionRules)
-    return Kernel(match.rules, match.bots)
+    return Kernel(match.rules, match.bots, match.weights)
 
 
 def pairs(steps: list[Step], state: AuctionState) -> Pairs:

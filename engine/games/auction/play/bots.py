@@ -19,24 +19,24 @@ WORST_MISS = 3
 Choose = Callable[[AuctionView, Random], int]
 
 
-def _nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> int:
+def nearest(bids: Sequence[int], rules: AuctionRules, pot: int, best: int) -> int:
     """The bid nearest to `pot` on a scale where `best` meets the highest bid; the lower of two."""
     target, best = pot * rules.full_hand[-1], max(best, 1)
     return min(bids, key=lambda bid: abs(bid * best - target))
 
 
-def _matching(view: AuctionView, bids: Sequence[int], powers: Powers) -> int:
+def matching(view: AuctionView, bids: Sequence[int], powers: Powers) -> int:
     """The bid that matches what the pot is worth to these powers, on average."""
     rules, (cards, best) = view.rules, appeal(view.rules)
     pot = sum(max(keenness(rules, cards[power], view.pot), 0) for power in powers)
-    return _nearest(bids, rules, pot, sum(best[power] for power in powers))
+    return nearest(bids, rules, pot, sum(best[power] for power in powers))
 
 
-def _own_power(view: AuctionView) -> str | None:
+def own_power(view: AuctionView) -> str | None:
     return None if view.seat is None else view.powers[view.seat]
 
 
-def _possible(view: AuctionView, rival: Seat) -> Powers:
+def possible(view: AuctionView, rival: Seat) -> Powers:
     """The powers that a rival may have, before any bid is read."""
     if view.powers[rival] is not None or not view.rules.powers:
         return [view.powers[rival]]
@@ -45,9 +45,9 @@ def _possible(view: AuctionView, rival: Seat) -> Powers:
 
 def suspected(view: AuctionView, rival: Seat) -> Powers:
     """The powers for which a rival's bids lie closest to what the pots were worth."""
-    rules, possible = view.rules, _possible(view, rival)
-    if len(possible) == 1:
-        return possible
+    rules, powers = view.rules, possible(view, rival)
+    if len(powers) == 1:
+        return powers
     cards, bests = appeal(rules)
     best, top = max(bests[power] for power in rules.powers), rules.full_hand[-1]
     seen = [(turn.pot, turn.bids[rival]) for turn in view.history if rival in turn.bids]
@@ -56,30 +56,33 @@ def suspected(view: AuctionView, rival: Seat) -> Powers:
         gaps = (abs(bid * best - min(max(keenness(rules, cards[power], pot), 0), best) * top) for pot, bid in seen)
         return sum(min(10 * gap, WORST_MISS * top * best) for gap in gaps)
 
-    misses = [miss(power) for power in possible]
-    return [power for power, missed in zip(possible, misses, strict=True) if missed == min(misses)]
+    misses = [miss(power) for power in powers]
+    return [power for power, missed in zip(powers, misses, strict=True) if missed == min(misses)]
 
 
-def _contest(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers], rng: Random) -> int:
-    """Top the bid that it expects, if that costs at most one card more than a fair price. Else give the pot up.
+def plan(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers]) -> int:
+    """The place of the bid that tops the expected one, if that is at most one card above a fair price. Else the lowest.
 
     A fair price counts what the pot gives the bot and what it denies the rivals alike.
     """
     hand = view.options
     suspects = {rival: suspect(view, rival) for rival in view.bidders if rival != view.seat}
-    expected = max(_matching(view, view.hands[rival], powers) for rival, powers in suspects.items())
+    expected = max(matching(view, view.hands[rival], powers) for rival, powers in suspects.items())
     theirs = [power for powers in suspects.values() for power in powers]
-    fair = hand.index(_matching(view, hand, theirs + [_own_power(view)] * len(theirs)))
+    fair = hand.index(matching(view, hand, theirs + [own_power(view)] * len(theirs)))
     enough = bisect_right(hand, expected)
-    planned = max(enough, fair) if enough <= fair + 1 and enough < len(hand) else 0
-    return hand[min(planned + LEANS[int(rng.random() * len(LEANS))], len(hand) - 1)]
+    return max(enough, fair) if enough <= fair + 1 and enough < len(hand) else 0
+
+
+def _contest(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers], rng: Random) -> int:
+    return view.options[min(plan(view, suspect) + LEANS[int(rng.random() * len(LEANS))], len(view.options) - 1)]
 
 
 def _wary(choose: Choose) -> Choose:
     """A bot that lays its lowest bid where a high one could only cost it points."""
 
     def wary(view: AuctionView, rng: Random) -> int:
-        bid, cards = choose(view, rng), appeal(view.rules).cards[_own_power(view)]
+        bid, cards = choose(view, rng), appeal(view.rules).cards[own_power(view)]
         return view.options[0] if keenness(view.rules, cards, view.pot) < 0 else bid
 
     return wary
@@ -90,18 +93,22 @@ def random(view: AuctionView, rng: Random) -> int:
 
 
 def matcher(view: AuctionView, rng: Random) -> int:
-    return _matching(view, view.options, [_own_power(view)])
+    return matching(view, view.options, [own_power(view)])
 
 
-def raiser(view: AuctionView, rng: Random) -> int:
-    matched = _matching(view, view.rules.full_hand, [_own_power(view)])
+def raised(view: AuctionView) -> int:
+    matched = matching(view, view.rules.full_hand, [own_power(view)])
     # With nothing higher it gives a single card up cheaply, but fights for a carried pot.
     fallback = view.options[-1] if len(view.pot) > 1 else view.options[0]
     return next((bid for bid in view.options if bid > matched), fallback)
 
 
+def raiser(view: AuctionView, rng: Random) -> int:
+    return raised(view)
+
+
 def blocker(view: AuctionView, rng: Random) -> int:
-    return _contest(view, _possible, rng)
+    return _contest(view, possible, rng)
 
 
 def reader(view: AuctionView, rng: Random) -> int:
@@ -109,11 +116,11 @@ def reader(view: AuctionView, rng: Random) -> int:
 
 
 def bluffer(view: AuctionView, rng: Random) -> int:
-    rules, power, honest = view.rules, _own_power(view), reader(view, rng)
+    rules, power, honest = view.rules, own_power(view), reader(view, rng)
     early = len(view.history) < rules.turns // 3
     if power is not None and not rules.powers_public and early and rng.random() < BLUFF_CHANCE:
         decoy = rules.powers[(rules.powers.index(power) + 1) % len(rules.powers)]
-        return _matching(view, view.options, [decoy])
+        return matching(view, view.options, [decoy])
     return honest
 
 

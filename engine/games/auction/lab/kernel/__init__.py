@@ -8,6 +8,7 @@ Differential tests hold all of it to the referee.
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from engine.core.choosing import TABLE_BOT, Weights
 from engine.core.referee import TABLE, Step
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.playing import play
@@ -30,9 +31,9 @@ class Traced(NamedTuple):
 class Kernel:
     """Plays one match. Making the first one compiles the code, or loads it. Threads may share it."""
 
-    def __init__(self, rules: AuctionRules, bots: tuple[str, ...]) -> None:
-        self.rules, self.bots, self._numbers = rules, bots, numbers_for(rules, bots)
-        effort = 1 if max(self._numbers["bots"]) < k.BLOCKER else rules.players
+    def __init__(self, rules: AuctionRules, bots: tuple[str, ...], weights: Weights = ()) -> None:
+        self.rules, self.bots, self._numbers = rules, bots, numbers_for(rules, bots, weights)
+        effort = 1 if max(self._numbers["bots"]) < k.BLOCKER else rules.players * (1 + 4 * (TABLE_BOT in bots))
         self.chunk = k.LANES * max(_CHUNK_BIDS // (effort * rules.turns * rules.players * k.LANES), 1)
         """A number of games that takes a small part of a second."""
         play(tables_for({}, ""), 0)

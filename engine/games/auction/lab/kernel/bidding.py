@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.layout import LANES, Tables, variable
 from engine.games.auction.play.bots import BLUFF_CHANCE, LEANS, WORST_MISS
+from engine.games.auction.play.imitation import PLANS
 from engine.games.compiling import inner
 
 Luck = NDArray[np.uint32]
 
+MATCH, RAISE, TOP, FACE_MATCH = range(len(PLANS))
 _LEANS = sum(lean << 4 * at for at, lean in enumerate(LEANS))
 _BLUFFS = round(BLUFF_CHANCE * 0x10000)
 
@@ -26,7 +28,7 @@ def weigh_pot(t: Tables, turn: int) -> None:
         if t.bonuses:
             for g in range(LANES):
                 t.first[g] = t.appeals[power, np.uint16(t.deck[turn, g])]
-        kind, factor, listed = int32(2 << power), t.factor[power], t.bonuses > 0
+        kind, factor, listed = int32(2 * t.has_powers << power), t.factor[power], t.bonuses > 0
         for g in range(LANES):
             card, low, appeal = t.card[turn, g], t.low[g], t.first[g]
             worth = int32((card >> k.KINDS) * (factor if card & kind else int32(1)))
@@ -144,7 +146,7 @@ def _contest(t: Tables, seat: int, size: int, reading: bool, luck: Luck) -> None
     for g in range(LANES):
         enough, fair, last = t.place[g], t.fair[g], int16(t.held[seat, g] - 1)
         planned = max(enough, fair) if enough <= min(int16(fair + 1), last) else int16(0)
-        t.chosen[seat, g] = min(int16(planned + t.limit[g]), last)
+        t.plan[TOP, g], t.chosen[seat, g] = planned, min(int16(planned + t.limit[g]), last)
 
 
 @inner
@@ -165,6 +167,23 @@ def _raise(t: Tables, seat: int, size: int, turn: int) -> None:
         place, held = t.place[g], t.held[seat, g]
         fallback = int16(held - 1) if t.pot_cards[turn, g] > 1 else int16(0)
         t.chosen[seat, g] = place if place < held else fallback
+
+
+@inner
+def find_plans(t: Tables, seat: int, size: int, turn: int, luck: Luck) -> None:
+    """Into `plan`: the place of each bid that the table bot sets its own beside."""
+    _contest(t, seat, size, t.players < 0, luck)
+    _raise(t, seat, size, turn)
+    _match(t, seat, size, variable(0))
+    for g in range(LANES):
+        t.plan[MATCH, g], t.plan[RAISE, g] = t.fair[g], t.chosen[seat, g]
+    best = t.best_face
+    for g in range(LANES):
+        t.pots[g], t.bests[g] = max(int32((t.face[g] ^ t.low[g]) - t.low[g]), int32(0)), best
+    _nearest(t, seat, size)
+    _count_below(t, seat, size)
+    for g in range(LANES):
+        t.plan[FACE_MATCH, g] = t.fair[g]
 
 
 @inner

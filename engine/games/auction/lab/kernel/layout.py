@@ -5,7 +5,8 @@ from typing import Any, cast
 
 import numpy as np
 
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
+from engine.games.auction.lab.kernel_scope import KERNEL_BOTS
+from engine.games.auction.play.imitation import HEIGHTS, NEAR, PLANS, SIGNS, SIZES
 from engine.games.auction.rules.keys import MOST_CARDS, MOST_ROWS
 
 LANES = 256
@@ -16,7 +17,7 @@ KINDS = 18
 OWN = 0
 """For a kind, the player's own power; for a holder, anybody."""
 
-RANDOM, MATCHER, RAISER, BLOCKER, READER, BLUFFER = range(len(COMPILED_BOTS))
+RANDOM, MATCHER, RAISER, BLOCKER, READER, BLUFFER, TABLE = range(len(KERNEL_BOTS))
 TIES = ("carry", "discard", "split")
 CARRY, DISCARD, SPLIT = range(len(TIES))
 TRAILING = -1
@@ -66,6 +67,8 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("place", "limit", "match", "expected", "fair"), _lanes("i2")),
     **dict.fromkeys(("pots", "bests", "all_pots", "all_bests", "suspects", "least_miss"), _lanes("i4")),
     **dict.fromkeys(("times", "face_points"), _lanes("i4", SEATS)),
+    "plan": _lanes("i2", len(PLANS)),
+    "ends": ("f8", (BIDS,)),
     # For the turn that decided a game. Of a pair, the first is a rival's and the second the winner's.
     **dict.fromkeys(("decided", "rival", "at_most", "later"), _lanes("i4")),
     **dict.fromkeys(("kinds", "factors", "pot", "lead", "pair", "lost"), _lanes("i4", 2)),
@@ -93,6 +96,13 @@ _FIELDS: dict[str, Any] = {
     "tie_break": ("i4", (MOST_ROWS,)),
     "refund": ("i4", (MOST_ROWS, 3)),  # if won, kind, holder
     "bonus": ("i4", (MOST_ROWS, 5)),  # points, if for the most, a bit for each of its counters, holder, if secret
+    # The table bot: each card's worth to each power, and the weights.
+    "prizes": ("i4", (POWERS, MOST_CARDS)),
+    "best_face": "i4",
+    "from_size": ("f8", (len(HEIGHTS), len(SIZES))),
+    "of_height": ("f8", (3,)),  # scale, scale squared, place squared
+    "of_sign": ("f8", (len(SIGNS), 3)),  # place, lowest, highest
+    "near_plan": ("f8", (len(PLANS), 2 * NEAR + 2)),  # the last is 0, for a bid that is further off
 }
 TABLES = np.dtype(list(_FIELDS.items()), align=True)
 

@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 from engine.games.auction.lab import kernel_scope
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids, weigh_pot
+from engine.games.auction.lab.kernel.imitating import imitate
 from engine.games.auction.lab.kernel.layout import LANES, Tables
 from engine.games.auction.lab.kernel.scoring import score_turn, start_counting
 from engine.games.auction.lab.kernel.settling import settle
 from engine.games.auction.lab.kernel.tallying import add_up, judge
-from engine.games.auction.play import bots
+from engine.games.auction.play import bots, imitation
 from engine.games.compiling import entry, inner
 
 
@@ -143,7 +144,10 @@ def _play_turn(t: Tables, turn: int) -> None:
     for seat in range(t.players):
         luck = t.luck[turn * t.tracing, seat]
         _roll(t, luck)
-        choose(t, seat, size, turn, luck)
+        if t.bots[seat] == k.TABLE:
+            imitate(t, seat, size, turn, luck)
+        else:
+            choose(t, seat, size, turn, luck)
     for seat in range(t.players):
         _spend(t, seat, size, turn)
     if t.reading:
@@ -152,7 +156,7 @@ def _play_turn(t: Tables, turn: int) -> None:
     score_turn(t, turn)
 
 
-@entry(bots.__file__, kernel_scope.__file__)
+@entry(bots.__file__, imitation.__file__, kernel_scope.__file__)
 def play(tables: Tables, games: int) -> None:
     """Play blocks of `LANES` games, and add the first `games` of them to the sums."""
     t = tables[0]

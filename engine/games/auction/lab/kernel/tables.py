@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.core.choosing import TABLE_BOT, Weights, named
 from engine.games.auction.lab.kernel import layout as k
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, parts_of_a_point
+from engine.games.auction.lab.kernel_scope import KERNEL_BOTS, parts_of_a_point
+from engine.games.auction.play import imitation as im
 from engine.games.auction.play.appeal import appeal
 from engine.games.auction.rules import deciding
 from engine.games.auction.rules.bonuses import Most
@@ -17,7 +19,7 @@ from engine.games.auction.rules.settling import Trailing
 _CACHE_LINE = 64
 
 
-def numbers_for(rules: AuctionRules, bots: tuple[str, ...]) -> dict[str, Any]:
+def numbers_for(rules: AuctionRules, bots: tuple[str, ...], weights: Weights) -> dict[str, Any]:
     powers, levels, (cards, best) = rules.powers or (None,), sorted(set(rules.bids)), appeal(rules)
     kind = {name: 1 << bit for bit, name in enumerate((ANY, *rules.all_symbols))}
     faces = [card.value << k.KINDS | 1 | sum(map(kind.__getitem__, card.symbols)) for card in rules.deck]
@@ -65,14 +67,27 @@ def numbers_for(rules: AuctionRules, bots: tuple[str, ...]) -> dict[str, Any]:
         "ties_pay": deciding.ties_can_pay(rules),
         "bonus_once": once,
         "bonus_a_card": a_card,
-        "bots": [COMPILED_BOTS.index(bot) for bot in bots],
+        "bots": [KERNEL_BOTS.index(bot) for bot in bots],
         "thinking": set(bots) != {"random"},
         "reading": bool({"reader", "bluffer"} & set(bots) and rules.powers and not rules.powers_public),
         "wary": rules.has_losses or any(row.points < 0 for row in rules.score),
         "appeals": [[cards[power][card] for card in rules.deck] for power in powers],
         "best": [best[power] for power in powers],
         "best_of_all": max(best[power] for power in powers),
+        **(_imitating(rules, named(im.PRIORS, weights)) if TABLE_BOT in bots else {}),
     }  # fmt: skip
+
+
+def _imitating(rules: AuctionRules, weights: dict[str, float]) -> dict[str, Any]:
+    offs = range(-im.NEAR, im.NEAR + 1)
+    return {
+        "prizes": [im.prizes(rules, power) for power in rules.powers or (None,)],
+        "best_face": im.best_face(rules),
+        "from_size": [[weights[f"{height} from {size}"] for size in im.SIZES] for height in im.HEIGHTS],
+        "of_height": [weights[name] for name in ("scale", "scale squared", "place squared")],
+        "of_sign": [[weights[f"{end}, {sign}"] for end in ("place", "lowest", "highest")] for sign in im.SIGNS],
+        "near_plan": [[*(weights[f"{plan} {off:+}"] for off in offs), 0] for plan in im.PLANS],
+    }
 
 
 def tables_for(numbers: dict[str, Any], stream: str) -> k.Tables:
