@@ -45,9 +45,10 @@ def evening(rules: Rules, games: int) -> list[Record]:
     rng, records = Random(1), []
     for record in bot_games(rules, games):
         names = rng.sample(_NAMES[: max(rules.seats, 3)], rules.seats)
-        ratings = [Rating(seat, *rng.choices((2, 3, 4, 4, 5), k=3), rng.choice(_COMMENTS)) for seat in range(2)]
-        people = {"players": tuple(map(Player, names)), "ratings": ratings, "minutes": rng.randint(9, 19)}
-        records.append(replace(record, session="Friday", date=dt.date(2026, 3, 13), origin="import", **people))
+        marks = [rng.choices((2, 3, 4, 4, 5), k=3) for _ in range(2)]
+        ratings = [Rating(seat, a, b, c, rng.choice(_COMMENTS)) for seat, (a, b, c) in enumerate(marks)]
+        record = replace(record, players=tuple(map(Player, names)), ratings=ratings, minutes=rng.randint(9, 19))
+        records.append(replace(record, session="Friday", date=dt.date(2026, 3, 13), origin="import"))
     return records
 
 

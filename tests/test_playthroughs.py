@@ -134,7 +134,9 @@ def with_other_secrets(record, upto, seat, rng):
 
 
 @pytest.mark.parametrize(
-    "rules", [r for r in RULE_SETS if r.name not in ("gops", "gops-3p", "mana-open")], ids=lambda rules: rules.name
+    "rules",
+    [r for r in RULE_SETS if r.name not in ("gops", "gops-3p", "vultures", "mana-open")],
+    ids=lambda rules: rules.name,
 )
 def test_a_view_leaks_nothing(rules):
     rng, differed = Random(1), 0

@@ -101,7 +101,7 @@ class Desk:
 
     def add(self, files: Iterable[tuple[str, bytes]]) -> None:
         """A file takes the place of an earlier one with its name, and keeps what was said of it."""
-        names = set()
+        names = set[str]()
         for typed, content in files:
             name = f"{typed} ({len(names) + 1})" if typed in names else typed
             names.add(name)

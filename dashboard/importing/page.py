@@ -85,14 +85,13 @@ def _rule_set(book: Rulebook, desk: Desk, file: Upload) -> Rules | None:
     if not file.is_rule_set:
         return None
     with st.container(horizontal=True, vertical_alignment="center", border=True):
+        rules = None
         try:
             rules = book.parse(file.content, file.name)
-        except FacedownError as error:
-            rules = None
-            st.error(plain(error))
-        else:
             next_step = "" if desk.sheets else " Now add the sheet with its games."
             st.markdown(f"**{plain(file.name)}** {plain(f'is the rule set {rules.name}.{next_step}')}", width="stretch")
+        except FacedownError as error:
+            st.error(plain(error))
         _put_away(desk, file)
     return rules
 

@@ -51,9 +51,7 @@ def _has_open_letters(content: bytes) -> bool:
     return b"\0" not in content and content.decode(errors="ignore").encode() != content
 
 
-def _choose(
-    upload: Upload, label: str, options: Mapping[Any, str], now: object, chosen: Callable[[Any], object]
-) -> None:
+def _choose(upload: Upload, label: str, options: Mapping[Any, str], now: object, chosen: Callable[[Any], None]) -> None:
     values, key = {name: value for value, name in options.items()}, upload.control(label, (options[now], len(options)))
     st.selectbox(
         plain(label),

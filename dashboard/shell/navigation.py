@@ -20,6 +20,7 @@ _MENU: dict[str, list[tuple[str, str, str]]] = {
         ("players", "Players", "group"),
     ],
     "Experiment": [
+        ("advice", "Advice", "lightbulb"),
         ("compare", "Compare", "compare_arrows"),
         ("lab", "Lab", "science"),
         ("rules", "Rules", "menu_book"),

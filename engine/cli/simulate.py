@@ -103,7 +103,7 @@ def simulate(
     else:
         match, games = Match(rule_set, named or game_of(rule_set).sample_bots[-rule_set.seats :]), bench.games
         [played], stopped = _play(bench, [match])
-        gauges = _gauges(match, played, replace(bench, games=min(played.games, _ASIDE)), crowd)
+        gauges = {} if stopped else _gauges(match, played, replace(bench, games=min(played.games, _ASIDE)), crowd)
         if as_json:
             found = summary(match, played, seed)
             for key, gauge in gauges.items():

@@ -54,7 +54,7 @@ def foreseen(crowd: TableCrowd) -> Totals:
     for at, (game, move) in enumerate(moves):
         if game in counts and len(move.view.options) > 1:
             right = {name: _likeliest(bot, move, rng) == move.chosen for name, bot in plain.items()}
-            counts[game].update({"": 1, TABLE_BOT: hits[games.index(game) % _FOLDS][at], **right})  # type: ignore[dict-item]
+            counts[game].update({"": 1, TABLE_BOT: hits[games.index(game) % _FOLDS][at], **right})
     return Totals.of({bot: (float(seen[bot]), seen[""]) for bot in (TABLE_BOT, *plain)} for seen in counts.values())
 
 

@@ -31,14 +31,8 @@ def draw_card(paper: Paper, x: float, y: float, face: Face, scale: float = 1) ->
             break
     top = y + (HEIGHT * scale - height) / 2
     if face.ringed:
-        paper.box(
-            middle - _RING * scale,
-            y + (HEIGHT / 2 - _RING) * scale,
-            *[2 * _RING * scale] * 2,
-            "",
-            3 * scale,
-            _RING * scale,
-        )
+        ring = _RING * scale
+        paper.box(middle - ring, y + HEIGHT / 2 * scale - ring, 2 * ring, 2 * ring, "", 3 * scale, ring)
     for text, one in lines:
         top = paper.write(middle, top, text, one)
     paper.write(middle, y + (HEIGHT - 9) * scale, face.kind.upper(), pen(7)._replace(colour=GREY))

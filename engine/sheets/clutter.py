@@ -57,7 +57,7 @@ def headings(cells: Sequence[str]) -> list[Aside]:
 def _is_a_total(cell: str) -> bool:
     """ "Total points" is one, and "Total recall" may be a game's label."""
     match = _TOTALS.fullmatch(cell.casefold())
-    return bool(match) and (not match[1].strip(" 0123456789") or bool(known(match[1])))
+    return match is not None and (not match[1].strip(" 0123456789") or bool(known(match[1])))
 
 
 def stands_apart(cells: Sequence[str]) -> bool:

@@ -112,8 +112,8 @@ class Evidence:
 
     def fit(self, without: Sequence[int] = (), start: Floats | None = None) -> Posterior:
         """By Newton's method, from all games but those in `without`."""
-        counted = 1.0 - np.isin(self.games, without)
-        weights = self.usual if start is None else start
+        counted: Floats = np.where(np.isin(self.games, without), 0.0, 1.0)
+        weights: Floats = self.usual if start is None else start
         height = self._height(weights, counted)
         for _ in range(_MOST_STEPS):
             gradient, known, unknown = self._slopes(weights, counted)

@@ -5,9 +5,10 @@ import pytest
 from engine.games.auction import AUCTION
 from engine.games.auction.lab import simulation
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.rulebook import Rulebook, built_in
+from engine.games.rulebook import built_in
 from engine.intake import bulk
 from engine.intake.choices import Choices
+from engine.intake.reading import opened
 from engine.lab.running import Bench
 from engine.review.samples import bot_games
 from engine.stats.simulation import Match
@@ -27,10 +28,11 @@ def taxed(tax):
 
 
 @pytest.mark.parametrize("tax", [0, 5])
-def test_the_bulk_referee_and_the_solver_step_aside(tax, monkeypatch):
+def test_the_bulk_referee_and_the_solver_step_aside(tax, monkeypatch, store):
     monkeypatch.setattr(bulk, "LEAST_BYTES", 0)
     content = as_csv(standard(bot_games(taxed(tax), 3, bots=("random", "raiser"))))
-    assert bool(bulk.batches("log.csv", content, Rulebook(), Choices(taxed(tax)))) == (not tax)
+    judged = bulk.judge(opened(store, "log.csv", content, Choices(taxed(tax))), content)
+    assert bool(judged and judged.batches) == (not tax)
     assert ('"tax"' in (AUCTION.solver.obstacle(taxed(tax)) or "")) == bool(tax)
 
 

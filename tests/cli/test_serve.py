@@ -116,8 +116,7 @@ def shared(tmp_path_factory):
     with Server(store.path, "--share", "--address", "127.0.0.1") as server:
         server.game = hosting.start(store, mana, "devices", seated(mana))
         assert ask(server, "/_stcore/health").status == 200
-        server.printed = server.log.read_text(encoding="utf-8")
-        server.key = re.search(r"Host's key: (\S+)", server.printed)[1]
+        server.key = re.search(r"Host's key: (\S+)", server.printed())[1]
         server.cookie = f"facedown_host_{server.port}={server.key}"
         yield server
 
@@ -138,7 +137,7 @@ def addresses():
 
 
 def test_sharing_says_that_it_is_for_a_trusted_network(shared):
-    assert "home network that you trust" in shared.printed
+    assert "home network that you trust" in shared.printed()
 
 
 def test_without_the_key_only_a_seats_page_is_served(shared):

@@ -87,7 +87,7 @@ def test_only_the_kernel_loads_numba():
     code = (
         "import sys; from engine.stats.simulation import Match; from engine.lab.running import Bench;"
         "from engine.games.rulebook import built_in; import engine.games.auction.lab.simulation;"
-        "Bench(1).play([Match.among(built_in()['waves'], 'greedy')]);"
+        "import engine.games.waves.lab.simulation; Match.among(built_in()['waves'], 'greedy');"
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -55,8 +55,7 @@ def test_a_missing_row_can_be_added_and_a_fix_taken_back():
     app = press(uploaded(("friday.csv", as_csv(ROWS[:71] + ROWS[72:]))), "Repeat this row")
     for column in ("player", "power", "bid"):
         control(app.text_input, f"{column} (row 2)").set_value(ROWS[71][column])
-        ran(app)
-    assert "3 games: 3 ready" in text_of(app)
+    assert "3 games: 3 ready" in text_of(app := press(app, "Mend line 72"))
     assert "1 refused" in text_of(press(app, "Put line 72 back"))
 
 
@@ -74,8 +73,7 @@ def test_a_pasted_table_with_an_open_date_asks_which_it_is():
     app = open_page("import")
     app.text_area[0].set_value("Date\tCard\tRed\tBlue\n3/4/2026\t3 fire\t7\t2\n")
     assert "3 April 2026 or 4 March 2026?" in text_of(ran(app))
-    control(app.radio, "In this file").set_value("month-first")
-    press(ran(app), "Import 1 game")
+    press(press(app, "The month comes first"), "Import 1 game")
     assert Database().games()[0]["date"] == "2026-03-04"
 
 

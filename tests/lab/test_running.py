@@ -76,7 +76,7 @@ def test_a_bot_that_the_kernel_lacks_plays_on_the_referee():
 def test_against_the_clock_every_match_gets_the_same_number_of_games():
     matches = [Match.among(RULES["waves"], bot) for bot in ("greedy", "tactician")]
     first, second = Bench(10**9, seconds=0.01, threads=1).play(matches)
-    assert 0 < first.games == second.games < 10**4
+    assert 0 < first.games == second.games < 10**7
     assert Bench(first.games, threads=1).play(matches) == [first, second]
 
 

@@ -105,7 +105,7 @@ def test_with_one_card_and_no_modifiers_there_is_nothing_to_decide():
 
 def test_every_ruling_with_a_key_is_turned_each_other_way():
     tried = studies(WAVES)["rulings"].design(WAVES, ()).tried
-    changed = [key for rules in tried for key, value in rules.settings().items() if value != WAVES.settings()[key]]
+    changed = [key for rules in tried for key, value in rules.whole().items() if value != WAVES.whole()[key]]
     assert changed == ["counts", "after_stop", "modifiers", "clash", "clash", "nobody", "win", "reshuffle"]
 
 

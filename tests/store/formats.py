@@ -10,7 +10,7 @@ from engine.core.record import Player
 from engine.games.rulebook import built_in
 from engine.intake.exporting import log
 from engine.play import hosting
-from engine.store import imports
+from engine.store import imports, remembered
 from engine.store.database import Store
 from engine.store.migrations import current_format
 from engine.store.saving import add_games, delete_games
@@ -25,7 +25,7 @@ def contents(path):
     database, store = Database(path), Store(path)
     rule_sets = sorted({game["rules"] for game in database.games()})
     with store.read() as con:
-        meanings = imports.meanings(con)
+        meanings = remembered.meanings(con)
     found = {
         "games": database.games(),
         "stats": {name: database.stats(name) for name in rule_sets},
@@ -45,7 +45,8 @@ def main():
         with store.write() as con:
             ids = add_games(con, every_kind_of_game(), imports.begin(con, "friday.csv"))
             delete_games(con, ids[4:5])
-            imports.remember(con, '["kortti", "pelaaja"]', [["card", "", None, None], ["player", "", None, None]])
+            columns = [["card", "", None, None], ["player", "", None, None]]
+            remembered.keep_meanings(con, '["kortti", "pelaaja"]', columns)
         hosting.start(store, built_in()["mana"], "screen", [Player("Red"), Player("Matcher bot", "matcher")], seed="1")
         name = f"format-{current_format()}"
         KEPT.mkdir(exist_ok=True)

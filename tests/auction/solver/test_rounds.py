@@ -144,7 +144,7 @@ def test_the_estimate_counts_about_as_many_matrices_as_are_solved(bids, tie, mon
     position = position_of(opening((*FOUR, "3 fire", "3 earth", "1 water"), bids, tie))
     solved = []
 
-    def count_only(hands, cards, share, later, now, chosen):
+    def count_only(hands, cards, later, now, chosen):
         solved.append(cards.contest_counts[hands.chains[chosen]].sum())
         now.values[:] = 0
 

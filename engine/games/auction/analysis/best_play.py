@@ -94,8 +94,8 @@ def _hindsight(found: ReviewTotals) -> str:
 def one_answer(source: Source, found: ReviewTotals) -> Finding:
     concern = replace(ONE_ANSWER, rows=_each_game(chosen_bids(source), *_ONE_GOOD))
     if not found.one_good.games:
-        advice = 'Review them against best play on the Bids page, or with "facedown solve --games".'
-        return concern.finding(source, found.one_good, "no game's bids have been reviewed", advice)
+        how = 'Review them on the Bids page, or with "facedown solve --games"'
+        return concern.finding(source, found.one_good, f"no game's bids have been reviewed. {how}")
     return concern.finding(source, found.one_good, f"{out_of(found.one_good, 'choice')} had one", _hindsight(found))
 
 

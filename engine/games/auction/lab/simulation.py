@@ -60,6 +60,7 @@ def pairs(steps: list[Step], state: AuctionState) -> Pairs:
         "cards_lost": (game.cards_discarded, known.turns),
         "points_carried": (game.points_carried, game.points_turned),
     }
+    found["runaways"] = (5 * found["after_decided"][0] >= known.turns, 1)
     if rules.powers:
         found["powers_decided"] = (bool(game.powers_decided), 1)
         found |= {f"power:{power}": found[f"wins:{seat}"] for seat, power in enumerate(state.powers)}

@@ -97,14 +97,14 @@ def matcher(view: AuctionView, rng: Random) -> int:
 
 
 def raised(view: AuctionView) -> int:
-    matched = matching(view, view.rules.full_hand, [own_power(view)])
+    """The place of the first bid above the matching one."""
+    above = bisect_right(view.options, matching(view, view.rules.full_hand, [own_power(view)]))
     # With nothing higher it gives a single card up cheaply, but fights for a carried pot.
-    fallback = view.options[-1] if len(view.pot) > 1 else view.options[0]
-    return next((bid for bid in view.options if bid > matched), fallback)
+    return above if above < len(view.options) else (above - 1) * (len(view.pot) > 1)
 
 
 def raiser(view: AuctionView, rng: Random) -> int:
-    return raised(view)
+    return view.options[raised(view)]
 
 
 def blocker(view: AuctionView, rng: Random) -> int:

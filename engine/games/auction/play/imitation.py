@@ -68,7 +68,7 @@ def features(view: AuctionView) -> list[Features]:
     top = bots.plan(view, bots.possible)
     plans = (
         hand.index(bots.matching(view, hand, [power])),
-        hand.index(bots.raised(view)),
+        bots.raised(view),
         top,
         hand.index(bots.nearest(hand, rules, face, best_face(rules))),
     )

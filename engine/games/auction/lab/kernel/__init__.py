@@ -86,6 +86,7 @@ def _columns(rules: AuctionRules) -> dict[str, tuple[int, int, int]]:
         "lead_changes": (k.LEAD_CHANGES, 1, 1),
         "comebacks": (k.COMEBACK, 1, 1),
         "after_decided": (k.SETTLED_TURNS, 1, turns),
+        "runaways": (k.RUNAWAY, 1, 1),
         "first_seat": (k.FIRST_SEAT, 1, 1),
         "sitter_share": (k.SITTER_SHARE, k.A_WIN, 1),
         "sitter_lead": (k.SITTER_LEAD, lead, 1),

@@ -26,7 +26,7 @@ def imitate(t: Tables, seat: int, size: int, turn: int, luck: Luck) -> None:
             continue
         keen, below = t.keenness[power, g], 0
         for card in range(t.cards):
-            below += np.int32(t.prizes[power, card] < keen) + np.int32(t.prizes[power, card] <= keen)
+            below += int(t.prizes[power, card] < keen) + int(t.prizes[power, card] <= keen)
         worth, rank = min(max(keen, 0) / max(t.best[power], 1), 1), below / (2 * t.cards)
         face = min(t.pots[g] / t.best_face, 1)
         by_scale = t.of_height[0] - 2 * (

@@ -35,8 +35,8 @@ ABSENT = -(2**31)
 # The columns that are summed over games. The last five are the first of one for each seat, or for each power.
 TIED, LONGEST_CHAIN, DISCARDED, CARRIED, TURNED, LEAD_CHANGES = range(6)
 CARRIED_AND_TURNED, SETTLED_TURNS, DRAWN, MARGIN, COMEBACK, FIRST_SEAT = range(6, 12)
-POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(12, 15)
-WINS, SHARE, SCORE, LEAD, POWER_WINS = range(15, 15 + 5 * SEATS, SEATS)
+RUNAWAY, POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(12, 16)
+WINS, SHARE, SCORE, LEAD, POWER_WINS = range(16, 16 + 5 * SEATS, SEATS)
 COLUMNS = POWER_WINS + POWERS
 
 variable = cast(Callable[[int], int], np.int64)

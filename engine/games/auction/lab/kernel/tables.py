@@ -96,7 +96,7 @@ def tables_for(numbers: dict[str, Any], stream: str) -> k.Tables:
     tables = memory[-memory.ctypes.data % _CACHE_LINE :][: k.TABLES.itemsize].view(k.TABLES)
     for name, values in numbers.items():
         if np.size(array := np.asarray(values)):
-            tables[name][(0, *map(slice, array.shape))] = array
+            tables[name][(slice(1), *map(slice, array.shape))] = array
     source = np.random.SFC64(int.from_bytes(hashlib.blake2b(stream.encode(), digest_size=16).digest()))
     tables["seed"] = source.random_raw(2 * k.LANES).view(np.uint32).reshape(-1, k.LANES)
     tables["sums"], tables["tracing"] = (0, 0, 0, k.ABSENT), False

@@ -52,7 +52,8 @@ def judge(t: Tables) -> None:
         came_back = int32(int32(t.been_behind[g] & winners) != 0)
         t.column[k.DRAWN, g] = drawn
         t.column[k.MARGIN, g] = t.first[g] - t.second[g]
-        t.column[k.SETTLED_TURNS, g] = turns - t.decided[g]
+        t.column[k.SETTLED_TURNS, g] = left = int32(turns - t.decided[g])
+        t.column[k.RUNAWAY, g] = int32(5 * left) >= turns
         t.column[k.COMEBACK, g] = absent if drawn else came_back
         t.column[k.FIRST_SEAT, g] = absent if drawn else int32(winners & 1)
         t.column[k.CARRIED, g] = carried if turned else absent
