@@ -44,7 +44,7 @@ class Mends(NamedTuple):
 
 def anchors(sheet: Sheet) -> Iterator[tuple[int, Anchor]]:
     """For each row that is not empty."""
-    rows = ((line, cells) for line, raw in sheet.lines() if (cells := _trimmed(raw)))
+    rows = (row for row in ((line, _trimmed(raw)) for line, raw in sheet.lines()) if row[1])
     before: Cells = ()
     line, cells = next(rows, (0, ()))
     for next_line, after in chain(rows, [(0, ())]) if cells else ():
