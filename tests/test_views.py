@@ -48,44 +48,47 @@ def test_bids_are_shown_by_pot_without_the_forced_last_one(store):
     section = answers(store, TINY)["obvious-bid"]
     cells = chart(section, "bid-by-pot").table.filter(pl.col("Bids") > 0).select("Pot", "Bid", "Bids")
     assert cells.rows() == [("1", 1, 2), ("3", 2, 1), ("3", 3, 1)]
-    assert "2 last bids" in section.notes[0]
+    assert "last bid is forced" in section.notes[0]
 
 
 def test_a_player_filter_counts_only_that_players_bids(store):
     stored(store, [tiny_game("1")])
-    table = chart(answers(store, TINY, players=("Blue",))["obvious-bid"], "bids-wasted").table
-    assert table.select("Bid", "Result", "Bids").rows() == [(1, "tied", 1), (3, "won", 1)]
+    table = chart(answers(store, TINY, players=("Blue",))["wasted"], "bids-wasted").table
+    assert table.select("Bid", "Result", "Bids").rows() == [(1, "Tied", 1), (3, "Won", 1)]
 
 
 def test_one_game_gives_counts_and_no_verdict_but_many_alike_do(store):
     stored(store, [tiny_game("1")])
     one = answers(store, TINY)
-    assert "1 of 3 turns tied" in one["ties"].answer
-    assert chart(one["ties"], "ties-by-turn").figure.data[0].y == (1, 0, 0)
-    assert all("no verdict" in one[key].answer for key in ("ties", "obvious-bid"))
+    assert "1 of 3 turns ended in a tie" in one["ties"].answer
+    assert chart(one["ties"], "ties-by-turn").table["Count"].to_list() == [1, 0, 0]
+    assert all("too early to tell" in one[key].answer for key in ("ties", "obvious-bid"))
     stored(store, [tiny_game(str(label)) for label in range(2, 21)])
-    assert answers(store, TINY)["obvious-bid"].answer.startswith("Yes: 75%")
+    assert answers(store, TINY)["obvious-bid"].answer.startswith("Most pots have one obvious bid. 60 of 80")
 
 
 def test_ties_say_what_was_carried_and_what_was_lost(store):
     all_tied = Auction(TINY).turn("1 earth", 1, 1).turn("2 water", 2, 2).turn("3 fire", 3, 3).record("2")
     stored(store, [tiny_game("1"), all_tied])
     found = answers(store, TINY)
-    assert found["tie-cost"].answer == "Ties passed 4 of the 12 points on offer to a later pot, and 6 went to nobody."
-    assert chart(found["ties"], "tie-chains").shown_table.rows() == [(1, 1), (3, 1)]
+    assert "3 of 6 cards went to nobody" in found["tie-cost"].answer
+    assert figure(found["tie-cost"], "Points carried by a tie").detail.startswith("4 of 12 points")
+    assert figure(found["tie-cost"], "Points lost to ties").detail.startswith("6 of 12 points")
+    assert chart(found["chains"], "tie-chains").shown_table.rows() == [(1, 1), (3, 1)]
 
 
 def test_scoring_without_powers_can_change_the_result(store):
     stored(store, [tiny_game("1")])
-    answer = answers(store, TINY)["powers-decided"].answer
-    assert answer == "Scored at face value, 1 of 1 game would have ended differently. Powers gave 25% of all points."
+    section = answers(store, TINY)["powers-decided"]
+    assert "Without them 1 of 1 game would have ended otherwise" in section.answer
+    assert figure(section, "Points that came from the power").value == "25%"
 
 
 def test_the_page_says_whether_the_deck_treats_powers_alike(store):
     mana = rules_like("mana")
     stored(store, [tiny_game("1"), *bot_games(mana, 1)])
-    assert "does not treat all powers alike" in answers(store, TINY)["powers"].charts[0].caption
-    assert "The deck treats all powers alike" in answers(store, mana)["powers"].charts[0].caption
+    assert "do not treat all powers alike" in answers(store, TINY)["powers"].answer
+    assert "The deck treats all powers alike" in answers(store, mana)["powers"].answer
 
 
 def test_random_bidders_tie_as_often_as_is_known():
@@ -98,12 +101,12 @@ def test_a_modifier_is_credited_with_what_it_changed_and_unknown_hands_are_owned
     game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
     stored(store, [game.record()])
     found = answers(store, rules)
-    assert figure(found["modifiers"], "change-value took effect").value == "0 of 1"
+    assert ("change-value", 1, 0, 0, 1) in chart(found["modifiers"], "modifier-ledger").shown_table.rows()
     assert found["modifier-effect"].answer.startswith(
         "1 of 2 attempts to change the wave changed who led at once, and 1"
     )
-    notes = " ".join(found["modifiers"].notes)
-    assert "what was dealt is unknown" in notes and "change-suit can do nothing on 12 of the 20" in notes
+    assert "what was dealt is unknown" in found["dealt"].notes[0]
+    assert "change-suit can do nothing on 12 of the 20" in found["modifiers"].notes[-1]
 
 
 def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
@@ -111,7 +114,7 @@ def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
     game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
     stored(store, [game.record()])
     section = answers(store, rules)["modifiers"]
-    assert section.answer.startswith("Players used 2 modifiers, and 1 took effect. Nobody played redraw.")
+    assert "1 of 2 modifiers had no effect" in section.answer and "Nobody played redraw." in section.notes
     assert chart(section, "modifier-ledger").shown_table.rows() == [
         ("redraw", 0, 0, 0, 0),
         ("change-value", 1, 0, 0, 1),
@@ -122,33 +125,38 @@ def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
 def test_each_wave_has_its_counts_and_its_turns(store):
     rules = rules_like("waves", rounds=1)
     stored(store, [Waves(rules, "highest clubs").play("4C", "2D").stop().record()])
-    assert chart(answers(store, rules)["waves"], "wave-ledger").shown_table.to_dicts() == [
+    assert chart(answers(store, rules)["wave-counts"], "wave-ledger").shown_table.to_dicts() == [
         {"Wave": "highest clubs", "Turned": 1, "Won": 1, "Tied": 0, "Void": 0, "Redrawn": 0, "Turns taken": 2}
     ]
 
 
-def test_a_large_record_counts_every_bid_and_says_that_averages_are_of_the_latest(store, monkeypatch):
+def test_a_large_record_says_that_fine_breakdowns_are_of_the_latest_games(store, monkeypatch):
     monkeypatch.setattr(rates, "MOST_BROKEN_DOWN", 2)
     stored(store, [Auction(TINY).turn("1 earth", 3, 2).record("old"), tiny_game("1"), tiny_game("2")])
     section = answers(store, TINY)["obvious-bid"]
-    assert chart(section, "bid-by-pot").table["Bids"].sum() == 10
+    assert chart(section, "bid-by-pot").table["Bids"].sum() == 8
+    assert "from the latest 2 games" in section.notes[-1]
+    section = answers(store, TINY)["bidders"]
     averages = chart(section, "bid-by-player").table.select("Pot", "Player", "Average bid")
     assert averages.rows() == [("1", "Blue", 1), ("1", "Red", 1), ("3", "Blue", 3), ("3", "Red", 2)]
-    assert section.notes[-1] == "Average bids are from the latest 2 games."
+    assert "from the latest 2 games" in section.notes[-1]
     ties = answers(store, TINY)["ties"]
-    assert ties.answer.startswith("2 of 7 turns") and chart(ties, "ties-by-turn").table["Of"].to_list() == [2, 2, 2]
+    assert "2 of 7 turns" in ties.answer and chart(ties, "ties-by-turn").table["Of"].to_list() == [2, 2, 2]
     assert ties.notes == ["Ties by pot and by turn are from the latest 2 games."]
 
 
 def test_the_easiest_pot_to_guess_is_named_with_its_count(store):
     stored(store, [tiny_game("1"), tiny_game("2")])
-    assert answers(store, TINY)["obvious-bid"].answer.endswith("a pot of 1: the 1 was bid 4 of 4 times.")
+    assert figure(answers(store, TINY)["obvious-bid"], "Easiest to guess")[1:3] == (
+        "1 on a pot of 1",
+        "bid 4 of 4 times",
+    )
 
 
 def test_a_bid_on_ones_own_symbol_is_set_against_other_bids_on_the_same_pot(store):
     game = Auction(TINY, "earth", "water").turn("1 earth", 3, 1).turn("2 water", 1, 2).turn("3 fire", 2, 3)
     stored(store, [game.record()])
-    assert "players bid 1.5 more on a card with their own symbol" in answers(store, TINY)["power-bids"].answer
+    assert "Players bid 1.5 more on a card with their own symbol" in answers(store, TINY)["power-bids"].answer
 
 
 def test_a_power_leads_with_its_count_while_its_games_are_few(store):

@@ -54,13 +54,13 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
         )
         with st.container(key="next-step", width="content"):
             advised = game_of(scope.rules).simulator is not None
-            page, label = ("lab", "What should I change?") if advised else ("compare", "Did my change help?")
+            page, label = ("advice", "What should I change?") if advised else ("compare", "Did my change help?")
             st.page_link(
                 navigation.file(page),
                 label=label,
                 icon=":material/arrow_forward:",
                 icon_position="right",
-                query_params=address,
+                query_params={**address, "start": "1"} if advised else address,
             )
     show_figures(summary.figures)
     with st.container(key="miniatures"):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.hidden_powers import MIXED, played
+from engine.games.auction import AUCTION
 from engine.games.auction.analysis.hidden import model, plays, readings
 from engine.games.auction.analysis.hidden.bluffs import bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import in_game
@@ -95,8 +96,7 @@ def test_a_power_is_readable_only_from_when_it_stays_so():
 def test_only_whole_games_with_every_power_known_are_read(store):
     stored(store, [*evening.odd_games().values()])
     section, _ = ask(store, readable)
-    assert section.notes[0] == "From 1 whole game with every power known."
-    assert "no verdict yet" in section.answer
+    assert "too early to tell" in section.answer and "of 2 powers" in section.answer
     with store.read() as con:
         source = Selection(con, Filter(MANA))
         assert in_game(source, 1, 0).answer.startswith("Before the first bid, an opponent could be 50% sure that Red")
@@ -104,6 +104,5 @@ def test_only_whole_games_with_every_power_known_are_read(store):
         assert in_game(source, 5, 3) is None
 
 
-def test_public_powers_need_no_reading(store):
-    stored(store, evening.played(1, "mana-open"))
-    assert ask(store, readable, "mana-open")[0] is None
+def test_public_powers_need_no_reading():
+    assert "readable" not in [tab.key for tab in AUCTION.pages.tabs("powers", rules_like("mana-open"))]

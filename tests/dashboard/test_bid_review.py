@@ -54,7 +54,7 @@ def test_what_cannot_be_reviewed_is_explained(store):
 
 def test_the_bids_page_reviews_the_games_and_the_work_can_be_stopped(store, monkeypatch):
     stored(store, played(2))
-    app, go_on, review = open_page("bids"), threading.Event(), bid_review.review
+    app, go_on, review = open_page("bids", tab="best-play"), threading.Event(), bid_review.review
     assert "No bids have been reviewed yet" in text_of(app)
     monkeypatch.setattr(bid_review, "review", lambda *game: go_on.wait(60) and review(*game))
     press(press(app, "Review 2 games"), "Stop the review")

@@ -30,7 +30,8 @@ def test_an_empty_database_shows_labelled_samples_and_stays_empty(page, facedown
 
 def test_samples_leave_once_there_are_games(evenings):
     text = text_of(open_page("ties"))
-    assert "From 4 games" in text and "Sample games" not in text and "Bots played in 1 of these 4" in text
+    assert "From 3 games" in text and "Sample games, played" not in text
+    assert "Bots played in 1 of these 4" in text_of(open_page("ties", who="all"))
 
 
 @pytest.mark.parametrize(

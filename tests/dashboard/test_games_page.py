@@ -57,10 +57,10 @@ def test_a_replay_is_stepped_through_noted_and_rated(store):
     stored(store, [course.record])
     app = press(open_page("games", game="1"), "Next turn")
     assert app.query_params["turn"] in ("2", ["2"])
-    for said in ("After turn 2 of 30", "Tense here", "It is worked out", "Red 4.5 s"):
+    for said in ("After round 1, turn 2", "Tense here", "It is worked out", "Red 4.5 s"):
         assert said in text_of(app)
-    assert f"After turn {course.turning_point} of 30" in text_of(press(app, "Turning point"))
-    press(fill(app, "text_area", "A new note", "The swing"), "Add to turn")
+    assert f"After {course.when(course.turning_point)}" in text_of(press(app, "Turning point"))
+    press(fill(app, "text_area", "A new note", "The swing"), "Add to round")
     press(fill(app, "text_area", "Comment from Blue", "Again!"), "Save ratings from Blue")
     with store.read() as con:
         record = load_games(con, [1])[1]

@@ -55,7 +55,7 @@ def test_a_missing_row_can_be_added_and_a_fix_taken_back():
     app = press(uploaded(("friday.csv", as_csv(ROWS[:71] + ROWS[72:]))), "Repeat this row")
     for column in ("player", "power", "bid"):
         control(app.text_input, f"{column} (row 2)").set_value(ROWS[71][column])
-    assert "3 games: 3 ready" in text_of(app := press(app, "Mend line 72"))
+    assert "3 games: 3 ready" in text_of(press(app, "Mend line 72"))
     assert "1 refused" in text_of(press(app, "Put line 72 back"))
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from engine.review.samples import bot_games
-from tests.browsing import settle
 from tests.clicking import links
 from tests.evening import played
 from tests.pages import open_page, text_of
@@ -24,13 +23,14 @@ def before_and_after(store):
     stored(store, [*before, *after])
 
 
-def test_a_finding_leads_to_its_chart_its_games_and_its_rules(store):
+def test_a_finding_leads_to_its_chart_its_games_and_advice(store):
     stored(store, played(8, "gops", minutes=30, label="<i>1"))
     app = open_page("overview")
-    assert "Games take more than 15 minutes. 8 timed games took 30 minutes on average" in text_of(app)
-    finding = next(one.proto.body for one in app.get("html") if "<b>Games take more" in one.proto.body)
-    for wanted in ('href="#endings"', "./games?rules=gops&amp;game=8", "game &lt;i&gt;1", "<code>rounds</code>"):
+    assert "Games take too long. 8 games took 30 minutes on average" in text_of(app)
+    finding = next(one.proto.body for one in app.get("html") if "Games take too long" in one.proto.body)
+    for wanted in ("./?rules=gops&amp;tab=endings", "./games?rules=gops&amp;game=8", "game &lt;i&gt;1"):
         assert wanted in finding
+    assert links(app)["What should I change?"] == "rules=gops&start=1"
 
 
 def test_a_playtest_is_compared_with_the_one_before_under_another_rule_set(store):
@@ -45,14 +45,15 @@ def test_a_games_page_leads_to_correcting_it(store):
 
 
 @pytest.mark.browser
-def test_the_overview_gives_the_report_and_a_topic_opens_on_its_chart(store, server, visit):
+def test_the_overview_gives_the_report_and_a_small_view_or_an_anchor_opens_its_tab(store, server, visit):
     stored(store, played(8, "gops"))
     page = visit(server.url)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
     assert download.value.suggested_filename == "facedown-gops-report.html"
     assert "From 8 games." in download.value.path().read_text(encoding="utf-8")
-    page.locator(".fd-glance").get_by_role("link", name="Cards lost").click()
-    page.wait_for_url("**/ties?rules=gops#tie-cost")
-    settle(page)
-    page.wait_for_function("() => document.getElementById('tie-cost')?.getBoundingClientRect().top < innerHeight / 2")
+    page.get_by_role("link", name="How much of each game was tied?").click()
+    page.get_by_role("heading", name="Are ties a spice or a nuisance?").wait_for()
+    page.goto(f"{server.url}/ties?rules=gops#fate-of-points")
+    page.wait_for_url("**tab=*")
+    assert page.locator("#tie-cost").bounding_box()["y"] < 450

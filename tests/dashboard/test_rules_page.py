@@ -51,7 +51,7 @@ def test_rulings_and_only_rulings_are_marked_even_with_no_games(name):
 
 def test_the_page_says_how_often_rulings_decided_something(store):
     stored(store, played(3, "waves"))
-    assert "decided something" in open_page("rules").container(key="answer-rulings").markdown[0].value
+    assert "came up most: in 3 of 3 games" in open_page("rules").container(key="answer-rulings").markdown[0].value
 
 
 def test_a_problem_holds_saving_back_and_a_taken_name_is_questioned(store):
@@ -96,9 +96,10 @@ def test_waves_and_modifiers_are_added_copied_changed_and_removed(store):
     app = put(editing("waves"), "text_area", "The wave deck", "Highest Sum, 7s win, 1s win")
     put(take_card(app, "The wave deck", 1), "number_input", "wave 2: markers", 2)
     press(take_card(press(app, "Copy"), "The wave deck", 0), "Remove")
-    put(press(app, "Add a modifier"), "multiselect", "modifier 5: does", [])
+    put(press(app, "Add a modifier"), "text_input", "modifier 5: name", "stop")
     assert control(app, "button", "Save the rule set").disabled
-    put(put(app, "multiselect", "modifier 5: does", ["lift", "swap"]), "text_input", "modifier 5: name", "rip")
+    put(put(app, "selectbox", "modifier 5: effect 1", "lift"), "selectbox", "modifier 5: effect 2", "swap")
+    put(app, "text_input", "modifier 5: name", "rip")
     save(app, "mine")
     wanted = """extends = "waves"
         waves = ["highest sum", "7s win", "7s win"]

@@ -235,7 +235,7 @@ def test_the_designers_figures_are_those_of_the_games_reviews(store):
     best_ties = sum(first[bid] * second.get(bid, 0) for first, second in mixes for bid in first)
     assert found.best_ties.x == pytest.approx(best_ties)
     section = asked(store, closeness_to_best)
-    assert "no verdict yet" in section.answer and "hindsight" in section.notes[0]
+    assert "no verdict yet" in section.answer and "hindsight" in " ".join([*section.notes, *section.details])
     by_player = dict(section.charts[0].table.select("Player", best_play.GIVEN_UP.label).iter_rows())
     assert by_player == pytest.approx({name: fmean(c.cost for c in made[seat::2]) for seat, name in enumerate(NAMES)})
     for chart in section.charts:
@@ -258,7 +258,7 @@ def test_one_right_answer_habitual_ties_and_learning_become_findings(store):
     reviewed(store, played(1) * 24, [(3 + game % 2 if game < 12 else 0.5 + game % 2 / 4, 0) for game in range(24)])
     found = {finding.topic: finding for finding in asked(store, best_play.findings)}
     assert [found[topic].strength for topic in ("one-answer", "habitual-ties", "learning")] == ["clear"] * 3
-    assert "96 of 96 choices" in found["one-answer"].text and "hindsight" in found["points-given-up"].text
+    assert "96 of 96 choices" in found["one-answer"].text and "hindsight" in found["points-given-up"].detail
 
 
 def test_faultless_play_raises_no_concern_about_the_players(store):

@@ -1,5 +1,5 @@
 from engine.core.facts import margin
-from engine.review.closeness import closeness
+from engine.review.closeness import closeness, decided
 from tests.asking import ask, table_of
 from tests.evening import odd_games, played
 from tests.playing import stored
@@ -9,9 +9,11 @@ def test_each_bar_counts_just_the_games_behind_it(store):
     records = played(12)
     stored(store, records)
     section, behind = ask(store, closeness)
-    assert [chart.key for chart in section.charts] == ["margins", "lead-changes", "comebacks", "decided"]
-    for chart in section.charts:
-        assert chart.table["Games"].to_list() == [len(games) for games in behind[chart.key]]
+    later, more = ask(store, decided)
+    charts = [*section.charts, *later.charts]
+    assert [chart.key for chart in charts] == ["margins", "lead-changes", "turns-left", "comebacks"]
+    for chart in charts:
+        assert chart.table["Games"].to_list() == [len(games) for games in (behind | more)[chart.key]]
     margins = [margin(record.outcome().scores) for record in records]
     for (low, high), games in zip(table_of(section, "margins")["_from", "_to"].rows(), behind["margins"], strict=True):
         assert games == [game for game, gap in enumerate(margins, 1) if low <= gap < high]

@@ -48,11 +48,15 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
     everything = found(store, rules)
     assert TOPICS[name] <= {finding.topic for finding in everything}
     assert everything == [finding for group in review.grouped(everything) for finding in group.findings]
-    pages = {"overview": {"endings", "rulings"}, "games": {"closeness"}, "bids": {"best-play"}}
+    pages = {
+        "overview": {"endings", "minutes", "length", "rulings"},
+        "games": {"closeness", "decided"},
+        "bids": {"best-play"},
+    }
     with store.read() as con:
         source = Selection(con, Filter(rules))
         for page in ("bids", "ties", "powers", "modifiers"):
-            sections = (question(source) for question in game_of(rules).pages.questions(page, rules))
+            sections = (tab.question(source) for tab in game_of(rules).pages.tabs(page, rules))
             pages.setdefault(page, set()).update(section.key for section in sections if section)
     for finding in everything:
         assert finding.anchor in pages[finding.page], finding

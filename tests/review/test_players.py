@@ -35,9 +35,9 @@ RED, BLUE, DRAW = {"Red": 9, "Blue": 5}, {"Blue": 9, "Red": 5}, {"Red": 7, "Blue
 def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
     stored(store, results(RED, RED, RED, BLUE, DRAW))
     section, behind = ask(store, players.results_by_player)
-    red = table_of(section, "player-wins").row(0, named=True)
-    assert (red["Player"], red["Won"], red["Drawn"], red["Lost"]) == ("Red", 3, 1, 1)
-    assert (red["Win rate"], red["Low"], red["High"]) == pytest.approx(wilson(3, 5))
+    red = table_of(section, "player-wins").row(1, named=True)
+    assert (red["Player"], red["Count"], red["Of"]) == ("Red", 3, 5)
+    assert (red["Games won"], red["Low"], red["High"]) == pytest.approx(wilson(3, 5))
     assert table_of(section, "player-leads")["Average lead, in points"].to_list() == pytest.approx([1.6, -1.6])
     assert behind["player-wins"][0] == [1, 2, 3, 4, 5]
 
