@@ -8,6 +8,7 @@ from dashboard.rules.aims import show_aims
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets import jobs
+from dashboard.widgets.sections import show_figures, show_section
 from dashboard.widgets.text import plain
 from engine.advice import advising
 from engine.advice.advising import Advice
@@ -19,6 +20,7 @@ from engine.games.differences import wordings
 from engine.games.register import game_of
 from engine.games.rulebook import Rulebook
 from engine.review.aims import aims_of
+from engine.review.overview import against_aim
 from engine.store.selection import Filter, Selection
 
 _searches = jobs.Jobs[Advice]()
@@ -72,7 +74,9 @@ def _invite(games: int, rules: Rules) -> None:
         if games
         else f"People have not played {rules.name} yet, so bots stand in for them, and"
     )
-    wait = "This computer has no compiler, so it takes minutes." if compiler_missing() else "It takes half a minute."
+    wait = (
+        "This computer has no compiler, so it takes minutes." if compiler_missing() else "It takes under half a minute."
+    )
     st.markdown(plain(f"{players} try out hundreds of small changes to the rules. {wait}"))
 
 
@@ -114,5 +118,11 @@ def _show_advice(book: Rulebook, advice: Advice) -> None:
     if advice.problems:
         problems = Markup().join(_problem(problem, advice) for problem in advice.problems)
         st.html(Markup('<dl class="fd-problems">{}</dl>').format(problems))
+    else:
+        st.markdown("This is the forecast. To have something else changed, set a stricter aim below.")
+        show_figures([against_aim(one) for one in advice.forecast.values() if one.aim and one.value is not None])
     show_changes(book, advice)
     st.caption(plain(advice.basis))
+    if advice.fit:
+        with st.expander("How well do the bots play like you?", icon=":material/smart_toy:"):
+            show_section(advice.fit.section)

@@ -15,6 +15,7 @@ from engine.core.words import quoted
 from engine.games.register import game_of
 from engine.games.rulebook import Rulebook
 from engine.lab.running import SECONDS
+from engine.lab.table_bot import table_crowd
 from engine.store import listing, rule_sets
 
 TOOLS = {
@@ -37,7 +38,9 @@ LIMITS = (
 def asked_rules(book: Rulebook, names: list[str]) -> Rules:
     if asked := address.filters("lab").get("rules"):
         try:
-            return book.named(asked)
+            if (rules := book.named(asked)).name in names:
+                return rules
+            st.info(plain(f"Bots cannot play {rules.name}: it has no referee. Choose a rule set below."))
         except RulesError:
             st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one below."))
     return book.rule_sets[names[0]]
@@ -57,7 +60,8 @@ def settings(book: Rulebook, names: list[str]) -> Lab:
             hint = "Bots stop sooner once they have played plenty. A simulation plays all the games that you ask for."
             seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint)
             seed = st.number_input("Seed", 0, 10**9, 1, help="The same seed deals the same games.")
-    return Lab(book, rules, seed, seconds)
+    with user_store().read() as con:
+        return Lab(book, rules, seed, seconds, table_crowd(con, rules))
 
 
 changes.show_notice()
@@ -66,7 +70,8 @@ st.title("Lab", anchor=False)
 st.caption("Let bots try a rule before people do. They show what the rules make likely, but not what is fun.")
 with user_store().read() as con:
     book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
-lab = settings(book, list(dict.fromkeys((*in_use, *book.rule_sets))))
+names = [name for name in dict.fromkeys((*in_use, *book.rule_sets)) if game_of(book.rule_sets[name]).simulator]
+lab = settings(book, names)
 for tab, tool in zip(
     st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="query-params"), TOOLS.values(), strict=True
 ):
@@ -75,5 +80,5 @@ for tab, tool in zip(
             tool(lab)
 with st.expander("Who are the bots, and what can they show?", icon=":material/smart_toy:"):
     st.write(LIMITS)
-    st.markdown("\n".join(f"- **{name}**: {bot.description}" for name, bot in game_of(lab.rules).bots.items()))
+    st.markdown("\n".join(f"- **{name}**: {game_of(lab.rules).bot(name).description}" for name in lab.bots))
 explain_intervals()

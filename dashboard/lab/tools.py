@@ -11,20 +11,25 @@ from dashboard.shell import navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets.sections import show_section
 from dashboard.widgets.text import plain
+from engine.answers.fairness import powers_of
+from engine.answers.findings import FEWEST_CLEAR
+from engine.core.choosing import TABLE_BOT
+from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.experiments.experiment import Study
+from engine.games.differences import wordings
+from engine.games.experiments.experiment import Study, lower
 from engine.games.register import game_of, simulator_of, studies_of
 from engine.games.rule_forms import Field
-from engine.lab import people, planning, simulating, what_if
+from engine.lab import glance, people, planning, simulating, what_if
 from engine.lab.tournament import entrants, tournament
-from engine.stats.measures import tally_measures
+from engine.stats.measures import DRAWS, Measure, tally_measures
 from engine.stats.simulation import Match
 from engine.store import listing
 from engine.store.selection import Filter, Selection
 
 _SIZES = (100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000)
 _WHOLE = "A whole rule set"
-_WINS = "A player, seat or power that wins too often"
+_WINS, _POWER = "A player or seat that wins too often", "A power that wins too often"
 
 
 def _kept(lab: Lab, name: str) -> dict[str, Any]:
@@ -33,9 +38,10 @@ def _kept(lab: Lab, name: str) -> dict[str, Any]:
 
 
 def _kinds(lab: Lab, tool: str, usual: Sequence[str] | None = None) -> list[str]:
-    slow, bots = simulator_of(lab.rules).slow_bots(), list(game_of(lab.rules).bots)
+    """The table bot takes part unless `usual` says otherwise."""
+    slow, bots = simulator_of(lab.rules).slow_bots(), lab.bots
     hint = f"With {listed(slow)}, far fewer games fit in the time." if slow else None
-    default = list(usual or simulator_of(lab.rules).usual_bots(lab.rules))
+    default = list(usual or (*[TABLE_BOT] * bool(lab.table), *simulator_of(lab.rules).usual_bots(lab.rules)))
     chosen = st.pills(
         "Kinds of bot", bots, selection_mode="multi", default=default, help=hint, **_kept(lab, f"bots-{tool}")
     )
@@ -57,32 +63,31 @@ def studies(lab: Lab) -> None:
         if st.checkbox(f"Let the {bot} bot join in, with far fewer games", **_kept(lab, f"invite-{bot}"))
     ]
     for study in pressed:
-        st.session_state["lab-method"] = study.method
-        play("studies", lab, partial(study.design, lab.rules, invited))
-    show_run("studies", lab, st.session_state.get("lab-method", ""))
+        play("studies", lab, (study.key, invited), partial(study.design, lab.rules, invited), about=study.method)
+    show_run("studies", lab)
 
 
 def simulate(lab: Lab) -> None:
     game, rules = game_of(lab.rules), lab.rules
-    bots = list(game.bots)
+    bots, first = lab.bots, (TABLE_BOT,) * rules.seats if lab.table else (game.sample_bots * 2)[-rules.seats :]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seated = [
             st.selectbox(f"Seat {seat}", bots, bots.index(bot), width=150, **_kept(lab, f"seat-{seat}"))
-            for seat, bot in enumerate(game.sample_bots[-rules.seats :], 1)
+            for seat, bot in enumerate(first, 1)
         ]
-        match = Match(rules, tuple(seated))
+        match = Match(rules, tuple(seated)).like(lab.weights)
         usual = (
             1_000_000
             if simulator_of(lab.rules).has_kernel(match)
             else 100
-            if set(seated) - set(entrants(rules))
+            if set(seated) & set(simulator_of(rules).slow_bots())
             else 10_000
         )
         games = st.selectbox("Games", _SIZES, _SIZES.index(usual), "{:,}".format, width=150)
         starting = _start("Simulate")
     if starting:
-        play("simulate", lab, partial(simulating.simulation, match), games)
-    if run := show_run("simulate", lab):
+        play("simulate", lab, (seated, games), partial(simulating.simulation, match), games)
+    if run := show_run("simulate", lab, (seated, games)):
         _review(run)
 
 
@@ -104,7 +109,7 @@ def _values(lab: Lab, key: str, field: Field) -> str:
     """The values to try, as `what_if` reads them."""
     now, kept = what_if.spelled(field.value), _kept(lab, f"values-{key}")
     if field.kind == "switch":
-        st.caption(f"It is {now} now, so the bots will try {what_if.spelled(not field.value)}.")
+        st.caption(plain(f"The bots will try this: {lower(wordings(lab.rules)[key].chosen(not field.value))}."))
         return what_if.spelled(not field.value)
     if field.kind == "choice":
         others = [choice for choice in field.choices if choice != field.value]
@@ -136,7 +141,7 @@ def change(lab: Lab) -> None:
         "What to change",
         options,
         options.index(first),
-        lambda key: f"{fields[key].label} ({key})" if key in fields else key,
+        lambda key: fields[key].label if key in fields else key,
         width=420,
         **_kept(lab, "key"),
     )
@@ -147,16 +152,16 @@ def change(lab: Lab) -> None:
         design = partial(what_if.what_if, rules, key, _values(lab, key, fields[key]))
     bots = _kinds(lab, "what-if")
     if _start("See what moves"):
-        play("what-if", lab, partial(design, bots))
-    show_run("what-if", lab)
+        play("what-if", lab, (design.args, bots), partial(design, bots))
+    show_run("what-if", lab, (design.args, bots))
 
 
 def compete(lab: Lab) -> None:
     st.caption("If one simple way of playing beats all others, players will find it and the game will go stale.")
-    bots = _kinds(lab, "tournament", entrants(lab.rules))
+    bots = _kinds(lab, "tournament", [*[TABLE_BOT] * bool(lab.table), *entrants(lab.rules)])
     if _start("Run the tournament"):
-        play("tournament", lab, partial(tournament, lab.rules, bots))
-    show_run("tournament", lab)
+        play("tournament", lab, bots, partial(tournament, lab.rules, bots))
+    show_run("tournament", lab, bots)
 
 
 def overlay(lab: Lab) -> None:
@@ -179,15 +184,16 @@ def overlay(lab: Lab) -> None:
     if _start("Lay the bots over my games"):
         with user_store().read() as con:
             tallies = people.tallied(Selection(con, Filter(rules, (playtest,) if playtest else (), who="people")))
-        play("people", lab, partial(people.people_against_bots, rules, tallies, bots))
-    show_run("people", lab)
+        play("people", lab, (playtest, bots, own.games), partial(people.people_against_bots, rules, tallies, bots))
+    show_run("people", lab, (playtest, bots, own.games))
 
 
 def plan(lab: Lab) -> None:
     rules, game = lab.rules, game_of(lab.rules)
     measures = {f"A change in: {m.label}": m for m in game.measures(rules) if m.key != "minutes"}
+    wins = {_WINS: 1.0} | ({_POWER: rules.seats / len(powers)} if (powers := powers_of(rules)) else {})
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        sought = st.selectbox("What are you looking for?", [_WINS, *measures], width=380, **_kept(lab, "sought"))
+        sought = st.selectbox("What are you looking for?", [*wins, *measures], width=380, **_kept(lab, "sought"))
         measure, even = measures.get(sought), 100 // rules.seats
         if measure is None:
             size = float(st.number_input("Its true win rate, in %", even + 1, 100, even + 10, width=190))
@@ -197,13 +203,20 @@ def plan(lab: Lab) -> None:
             size = st.number_input("By how much", 0.01, 1000.0, 1.0, 0.5, width=190)
         evening = st.number_input("Games in one playtest", 1, 1000, 8, width=190, **_kept(lab, "evening"))
     if measure is None:
-        show_section(planning.plan_for_wins(rules, size / 100, evening))
+        draws = _in_peoples_games(rules, DRAWS).tally
+        drawn = draws.value if draws.games >= FEWEST_CLEAR else glance.gauges(rules)[DRAWS.key].value or 0
+        show_section(planning.plan_for_wins(rules, size / 100, evening, wins[sought], round(drawn, 2)))
         return
+    asked = measure.key, size, evening
     if _start("Work it out"):
-        with user_store().read() as con:
-            own = Filter(rules, who="people")
-            tally = tally_measures(Selection(con, own), game.summary_table, [measure])[measure.key]
-            basis = planning.Basis(tally, listing.census(con, own).games)
         size, bots = size / 100 if measure.share else size, simulator_of(lab.rules).usual_bots(rules)
-        play("plan", lab, partial(planning.plan_for_change, rules, measure, size, evening, bots, basis))
-    show_run("plan", lab)
+        basis = _in_peoples_games(rules, measure)
+        play("plan", lab, asked, partial(planning.plan_for_change, rules, measure, size, evening, bots, basis))
+    show_run("plan", lab, asked)
+
+
+def _in_peoples_games(rules: Rules, measure: Measure) -> planning.Basis:
+    with user_store().read() as con:
+        own = Filter(rules, who="people")
+        tally = tally_measures(Selection(con, own), game_of(rules).summary_table, [measure])[measure.key]
+        return planning.Basis(tally, listing.census(con, own).games)

@@ -9,12 +9,14 @@ from dashboard.playing.once import made_once
 from dashboard.playing.tools import confirm_abandoning, show_rules
 from dashboard.shell import address, frame
 from dashboard.widgets.text import plain
+from engine.core.choosing import TABLE_BOT
 from engine.core.errors import RulesError
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import game_of
 from engine.games.rulebook import Rulebook
+from engine.lab.table_bot import table_crowd
 from engine.play import hosting, seating
 from engine.store import live, rule_sets
 from engine.store.database import Store
@@ -57,12 +59,19 @@ def show_setup(store: Store) -> None:
         return
     captions = [way.caption for way in _WAYS.values()]
     title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
-    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent))
+    with store.read() as con:
+        table = table_crowd(con, rules)
+    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent), bool(table))
+
+    def start() -> int:
+        weights = table.weights if table and any(player.bot == TABLE_BOT for player in players) else ()
+        return hosting.start(store, rules, way, players, session, weights=weights).live_id
+
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session = st.text_input("Playtest (optional)", playtest, 80, placeholder="Friday night", width=160)
         starting = st.button("Start game", type="primary", icon=":material/play_arrow:", width=180)
     with frame.no_tracebacks():
-        if started := made_once(starting, lambda: hosting.start(store, rules, way, players, session).live_id):
+        if started := made_once(starting, start):
             address.change({"table": started})
             st.rerun()
 
@@ -93,12 +102,12 @@ def _choose_rules(book: Rulebook) -> Rules:
     return rules
 
 
-def _choose_players(rules: Rules, title: str, names: list[str]) -> list[Player]:
+def _choose_players(rules: Rules, title: str, names: list[str], imitated: bool) -> list[Player]:
     game = game_of(rules)
     players: list[Player] = []
     for seat in range(rules.seats):
         column = st.container(horizontal=True, vertical_alignment="bottom", wrap=False, width=560)
-        kinds = [_PERSON, *game.bots]
+        kinds = [_PERSON, *game.bots, *[TABLE_BOT] * imitated]
         usual = game.sample_bots[-seat % len(game.sample_bots)] if seat and title == "Against bots" else _PERSON
         kind = _PERSON
         if _WAYS[title].way != "scorekeeper":

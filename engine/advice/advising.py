@@ -19,16 +19,19 @@ from engine.games.adjusting import Adjustments
 from engine.games.register import game_of, simulator_of
 from engine.games.rulebook import Rulebook
 from engine.lab import forecasting
-from engine.lab.forecasting import Crowd, Gauges
+from engine.lab.forecasting import Careless, Crowd, Gauges
 from engine.lab.running import Bench
+from engine.lab.table_bot import TableCrowd, table_crowd, why_no_table
+from engine.lab.table_fit import TableFit, table_fit
 from engine.review import aims as aiming
 from engine.review.findings import findings
-from engine.stats.aims import SKILL, Aim
+from engine.stats.aims import SKILL, Aim, Gauge
 from engine.store import rule_sets
 from engine.store.selection import Filter, Selection
 
 MOST_CHANGES = 3
 NO_REFEREE = "Bots test the advice, and they cannot play {}: it has no referee. Its findings say what to look at."
+_RANDOM = Crowd("random")
 _HELPS = 0.8
 """A change is offered only if it leaves at most this part of what is missed."""
 _FRESH = 1_000_003
@@ -45,10 +48,12 @@ class Brief:
     rules: Rules
     book: Rulebook
     people: Evidence
-    table: Crowd | None = None
+    table: TableCrowd | None = None
     only: Mapping[str, Aim] | None = None
     locked: Collection[str] = ()
     seed: int = 1
+    no_table: str = ""
+    """Why there is no table bot."""
 
 
 class Advice(NamedTuple):
@@ -59,6 +64,8 @@ class Advice(NamedTuple):
     problems: Sequence[Problem]
     changes: Sequence[Change] = ()
     tried: int = 0
+    fit: TableFit | None = None
+    forecast: Mapping[str, Gauge] = {}
 
     @property
     def answer(self) -> str:
@@ -69,13 +76,14 @@ class Advice(NamedTuple):
             hint = " Unlock a rule, or widen the aim." if self.brief.locked else " Widen the aim, or try the lab."
             return f"None of {count(self.tried, 'change')} helps with {missed} without harm elsewhere.{hint}"
         if self.changes[0].meets:
-            return f"One change should mend {missed}."
+            return f"One change should meet the {'aims' if self.problems[1:] else 'aim'} for {missed}."
         return f"No small change meets every aim. These help most with {missed}."
 
     @property
     def basis(self) -> str:
         tried = f" They tried {count(self.tried, 'change')}." if self.tried else ""
-        return f"Forecasts come from {self.crowd.said}, not from people.{tried}"
+        doubt = self.fit.doubt if self.fit else self.brief.no_table
+        return f"Forecasts come from {self.crowd.said}, not from people.{tried} {doubt}".strip()
 
     def parent(self) -> str | None:
         rules, book = self.brief.rules, self.brief.book
@@ -86,6 +94,7 @@ class Advice(NamedTuple):
             "rules": self.brief.rules.name,
             "answer": self.answer,
             "bots": self.crowd.bot,
+            "basis": self.basis,
             "tried": self.tried,
             "problems": [{"measure": one.measure.key, "text": one.text(self.crowd)} for one in self.problems],
             "changes": [
@@ -126,7 +135,9 @@ def brief_for(
     if people.games:
         clear = (found.measure.key for found in findings(source) if found.strength == "clear" and found.measure)
         people = people._replace(clear=frozenset(clear))
-    return Brief(rules, rule_sets.rulebook(con), people, None, only, tuple(locked), seed)
+    table = table_crowd(con, rules)
+    no_table = "" if table else why_no_table(con, rules)
+    return Brief(rules, rule_sets.rulebook(con), people, table, only, tuple(locked), seed, no_table)
 
 
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
@@ -138,6 +149,7 @@ class _Consultation:
         self.brief, self.rules, self.report = brief, brief.rules, report
         self.part = adjustments_of(brief.rules)
         self.plain = [Crowd(bot) for bot in self.part.judges(brief.rules)]
+        self.plain += [Careless("careless")] if game_of(self.rules).imitation else []
         compiled = simulator_of(self.rules).has_kernel(self.plain[0].match(self.rules))
         self.depth = search.COMPILED if compiled else search.ON_THE_REFEREE
         self.aims = {**aiming.aims_of(brief.rules), **(brief.only or {})}
@@ -169,18 +181,19 @@ class _Consultation:
             crowd: crowd.forecast([rules], bench)[0] | skill for crowd in filter(None, (brief.table, *self.plain))
         }
         missed = {crowd: problems(self.wanted, brief.people, gauges) for crowd, gauges in before.items()}
-        # With no model of the people, the middle kind of bot speaks: one odd kind alone makes no problem.
-        by_misses = sorted(self.plain, key=lambda one: sum(abs(p.aim.off(p.value)) for p in missed[one]))
-        crowd = brief.table or by_misses[len(by_misses) // 2]
-        advice = Advice(brief, crowd, missed[crowd])
+        crowd = brief.table or _stand_in(missed)
+        fit = table_fit(brief.table, bench) if brief.table else None
+        advice = Advice(brief, crowd, missed[crowd], fit=fit, forecast=before[crowd])
         if not advice.problems:
             return advice
         first = [problem.measure.key for problem in advice.problems]
         pursued = {key: self.aims[key] for key in (*first, *(brief.only or ()))}
         guarded = {key: aim for key, aim in self.aims.items() if key not in pursued}
+        # Random play speaks for nobody, but a change that holds even then lies in the rules alone, and ranks higher.
+        before[_RANDOM] = _RANDOM.glance([rules], bench)[0] | skill
         yardsticks = {
             one: Yardstick(pursued, guarded, before[one], self._scales(before[one]))
-            for one in dict.fromkeys((crowd, *self.plain))
+            for one in dict.fromkeys((crowd, *self.plain, _RANDOM))
         }
         looking = Search(
             rules,
@@ -195,10 +208,13 @@ class _Consultation:
         shown = crowd.forecast([candidate.rules for candidate, _ in chosen], bench) if chosen else []
         name = brief.book.next_name(rules)
         changes = [
-            worded(rules, candidate, [trial._replace(gauges=trial.gauges | gauges), *others], name, first)
+            worded(rules, candidate, [trial._replace(gauges=trial.gauges | gauges), *self._named(others)], name, first)
             for (candidate, (trial, *others)), gauges in zip(chosen, shown, strict=True)
         ]
         return advice._replace(changes=changes, tried=len(looking.seen) - 1)
+
+    def _named(self, trials: Sequence[Trial]) -> list[Trial]:
+        return [trial for trial in trials if trial.crowd in self.plain]
 
     def _merits(self, crowd: Crowd, yardstick: Yardstick, rule_sets: Sequence[Rules], games: int) -> list[Merit]:
         found = crowd.glance(rule_sets, self._bench(games))
@@ -233,12 +249,26 @@ class _Consultation:
         return sorted(helping, key=lambda pair: cost(pair[1], pair[0].size))
 
 
+def _stand_in(missed: Mapping[Crowd, Sequence[Problem]]) -> Crowd:
+    """With no model of the people, the designer's own aims must hold for the kind of bot that misses them most.
+
+    For Facedown's lines the middle kind speaks, so that one odd kind alone makes no problem.
+    """
+
+    def off(crowd: Crowd, own: bool) -> float:
+        return sum(abs(p.aim.off(p.value)) for p in missed[crowd] if p.aim.own == own)
+
+    hardest = max(missed, key=lambda crowd: off(crowd, own=True))
+    by_misses = sorted(missed, key=lambda crowd: off(crowd, own=False))
+    return hardest if off(hardest, own=True) else by_misses[(len(by_misses) - 1) // 2]
+
+
 def _different(ranked: Sequence[tuple[Candidate, list[Trial]]]) -> list[tuple[Candidate, list[Trial]]]:
-    """A change is passed over if a better one has just some of its keys. Where one meets the aims, all must."""
+    """A change is passed over if a better one is a part of it. Where one meets the aims, all must."""
     chosen: list[tuple[Candidate, list[Trial]]] = []
     for candidate, trials in ranked:
         meets = not trials[0].yardstick.unmet(trials[0].gauges)
-        rivals = [(other.keys.keys(), not its[0].yardstick.unmet(its[0].gauges)) for other, its in chosen]
-        if not any((keys <= candidate.keys.keys() and met >= meets) or met > meets for keys, met in rivals):
+        rivals = [(other.gist, not its[0].yardstick.unmet(its[0].gauges)) for other, its in chosen]
+        if not any((gist <= candidate.gist and met >= meets) or met > meets for gist, met in rivals):
             chosen.append((candidate, trials))
     return chosen[:MOST_CHANGES]

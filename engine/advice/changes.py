@@ -92,8 +92,11 @@ def _checked(trials: Sequence[Trial], measures: Mapping[str, Measure]) -> str:
     met = set(first.yardstick.pursued) - set(first.yardstick.unmet(first.gauges))
     agree, sentences = [], []
     for crowd, yardstick, gauges in others:
-        if short := [key for key in yardstick.unmet(gauges) if key in met]:
-            now = yardstick.values(gauges)
+        now, aims = yardstick.values(gauges), yardstick.pursued
+        unmet = (key for key in yardstick.unmet(gauges) if key in met)
+        if short := [
+            key for key in unmet if measures[key].shown(now[key]) not in map(measures[key].shown, aims[key][:2])
+        ]:
             figures = listed(f"{lower(measures[key].label)} at {measures[key].shown(now[key])}" for key in short)
             sentences.append(f"With {crowd.said} it leaves {figures}.")
         elif yardstick.merit(gauges).miss > yardstick.merit(yardstick.before).miss:

@@ -16,6 +16,13 @@ _NOT_MET = 0.3
 """The part of a miss that only meeting the aim removes."""
 _ROOM = 0.3
 """The part of an aim's range that a change should leave to spare, since other players will differ."""
+_FAIR = 0.2
+"""The part of its aim that a gap between powers or seats may grow to before that counts as harm."""
+
+
+def _roomy(aim: Aim) -> Aim:
+    spare = _ROOM * (aim.high - aim.low)
+    return Aim(aim.low + spare * (aim.low > 0), aim.high - spare * (aim.high != 1))
 
 
 class Merit(NamedTuple):
@@ -51,14 +58,15 @@ class Yardstick:
         return [key for key, aim in self.pursued.items() if key in now and aim.off(now[key])]
 
     def harms(self, gauges: Gauges) -> dict[str, float]:
-        """The measures that end further from their aim, by more than a simulation's noise."""
+        """The measures that end further from their aim or at its very edge, by more than a simulation's noise."""
         was, now, found = self.values(self.before), self.values(gauges), {}
         for key, aim in self.guarded.items():
             if key in was and key in now:
                 measure = gauges.get(key, gauges["turns"]).measure
                 unit = 0.1 if measure.share else 0.2 * max(was[key], 1)
                 noise = 0.3 if isinstance(measure, Gap) else 0.15
-                found[key] = (abs(aim.off(now[key])) - abs(aim.off(was[key]))) / unit - noise
+                near = aim._replace(high=_FAIR * aim.high) if isinstance(measure, Gap) else _roomy(aim)
+                found[key] = (abs(near.off(now[key])) - abs(near.off(was[key]))) / unit - noise
         if not {"turns", "minutes"} & self.pursued.keys():
             found["turns"] = max(found.get("turns", 0), 2 * abs(math.log(now["turns"] / was["turns"])) - 0.4)
         return {key: harm for key, harm in found.items() if harm > 0}
@@ -69,9 +77,8 @@ class Yardstick:
         for key, aim in self.pursued.items():
             if key in was and key in now:
                 spare = _ROOM * (aim.high - aim.low)
-                roomy = Aim(aim.low + spare * (aim.low > 0), aim.high - spare * (aim.high != 1))
                 if off := abs(aim.off(now[key])):
                     far = max(abs(aim.off(was[key])), spare, 0.02)
                     miss += (1 + aim.own) / 2 * (_NOT_MET + (1 - _NOT_MET) * off / far)
-                crowding += min(abs(roomy.off(now[key])) / spare, 1) if spare else 0
+                crowding += min(abs(_roomy(aim).off(now[key])) / spare, 1) if spare else 0
         return Merit(miss, sum(self.harms(gauges).values()), crowding)

@@ -13,6 +13,7 @@ from engine.games.adjusting import Adjustments
 from engine.games.register import simulator_of
 
 MOST_KEYS = 3
+_NOTHING = 0.3
 _REPAIR = 0.5
 """The size of a second key that only makes the first one fit."""
 
@@ -29,7 +30,7 @@ class Depth(NamedTuple):
     confirming: int
 
 
-COMPILED = Depth(steps=4, beam=4, quick=256, second_look=40, close=3000, finalists=16, confirming=8000)
+COMPILED = Depth(steps=4, beam=5, quick=256, second_look=48, close=3000, finalists=24, confirming=8000)
 ON_THE_REFEREE = Depth(steps=2, beam=1, quick=40, second_look=10, close=300, finalists=4, confirming=500)
 
 
@@ -39,6 +40,11 @@ class Candidate(NamedTuple):
     rules: Rules
     keys: Mapping[str, Any]
     size: float
+
+    @property
+    def gist(self) -> frozenset[str]:
+        """What tells it from another change: its keys, with the option that is chosen for one that has options."""
+        return frozenset(f"{key} {value if isinstance(value, str) else ''}" for key, value in self.keys.items())
 
 
 @dataclass
@@ -52,6 +58,8 @@ class Search:
     judge: Callable[[Sequence[Rules], int], list[Merit]]
     advance: Callable[[float], None]
     seen: set[str] = field(default_factory=set)
+    enough: list[frozenset[str]] = field(default_factory=list)
+    """The gists of changes that leave nothing to wish for. Adding to one of them could not help."""
 
     def finalists(self) -> list[Candidate]:
         depth, beam = self.depth, [Candidate(self.base, {}, 0)]
@@ -65,6 +73,8 @@ class Search:
             self.advance((step + 0.7) / depth.steps)
             closer = self._costed(_varied(best, depth.second_look, each=6), depth.close)
             pool += closer
+            self.enough += [candidate.gist for cost, candidate in closer if cost - candidate.size < _NOTHING]
+            closer = [pair for pair in closer if pair[1].gist not in self.enough]
             beam = _varied(closer, depth.beam + 2 * (step == 0) * (depth.beam > 1), each=1)
         return _varied(pool, depth.finalists, each=2)
 
@@ -88,16 +98,18 @@ class Search:
                     self.seen.add(rules.signature)
                     now = rules.whole()
                     keys = {name: now[name] for name in keys if now[name] != was[name]}
-                    yield Candidate(rules, keys, parent.size + size + _REPAIR * len(repair))
+                    found = Candidate(rules, keys, parent.size + size + _REPAIR * len(repair))
+                    if not any(gist < found.gist for gist in self.enough):
+                        yield found
                 break
 
 
 def _varied(costed: Sequence[tuple[float, Candidate]], most: int, each: int) -> list[Candidate]:
-    """The best, with at most `each` that change the same keys."""
+    """The best, with at most `each` that have the same gist."""
     taken: Counter[frozenset[str]] = Counter()
     found = []
     for _, candidate in sorted(costed, key=lambda pair: pair[0]):
-        taken[keys := frozenset(candidate.keys)] += 1
-        if taken[keys] <= each:
+        taken[candidate.gist] += 1
+        if taken[candidate.gist] <= each:
             found.append(candidate)
     return found[:most]

@@ -1,6 +1,7 @@
 """The questions of `facedown simulate`: what if, the tournament and the studies."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING
 
 import typer
@@ -24,7 +25,7 @@ def list_studies(rules: "Rules", as_json: bool) -> None:
         print_table(("Study", "Question"), [(study.key, study.question) for study in studies])
 
 
-def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, study: str | None) -> "Experiment":
+def experiment(rules: "Rules", bots: Sequence[str] | None, changes: Sequence[str], study: str | None) -> "Experiment":
     """With neither a change nor a study, the tournament."""
     from engine.core.errors import FacedownError
     from engine.core.words import listed, quoted
@@ -36,11 +37,12 @@ def experiment(rules: "Rules", bots: Sequence[str] | None, change: str | None, s
     part = simulator_of(rules)
     for bot in bots or ():
         game.bot(bot)
-    if change is not None:
-        key, equals, values = change.partition("=")
-        if not equals:
-            raise typer.BadParameter("Write a key and its values, such as rounds=1,2.", param_hint="--what-if")
-        return what_if(rules, key.strip(), values, bots or part.usual_bots(rules))
+    if not all("=" in change for change in changes):
+        raise typer.BadParameter("Write a key and its values, such as rounds=1,2.", param_hint="--what-if")
+    if changes:
+        asked = (change.split("=", 1) for change in changes)
+        trials = (what_if(rules, key.strip(), values, bots or part.usual_bots(rules)) for key, values in asked)
+        return reduce(lambda first, second: first.also(second), trials)
     if study is None:
         return tournament(rules, bots or entrants(rules))
     studies = {one.key: one for one in studies_of(rules).studies(rules)}

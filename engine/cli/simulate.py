@@ -66,7 +66,8 @@ def simulate(
         ),
     ] = None,
     what_if: Annotated[
-        str | None, _ask("--what-if", "Try other values of a key, such as tie=discard,split.", "KEY=VALUES")
+        list[str] | None,
+        _ask("--what-if", "Try other values of a key, such as tie=discard,split. It can be repeated.", "KEY=VALUES"),
     ] = None,
     tournament: Annotated[bool, _ask("--tournament", "Play every bot against every other.")] = False,
     study: Annotated[str | None, _ask("--study", 'Run a study. "--study list" names them.', "NAME")] = None,
@@ -80,7 +81,7 @@ def simulate(
     from engine.lab.summary import summary
     from engine.stats.simulation import Match
 
-    if (questions := (what_if is not None) + tournament + (study is not None)) > 1:
+    if (questions := bool(what_if) + tournament + (study is not None)) > 1:
         raise typer.BadParameter("Ask one question at a time: --what-if, --tournament or --study.")
     rule_set = _rule_set(rules or "mana", db)
     named = None if bots is None else tuple(name.strip().lower() for name in bots.split(","))
@@ -96,12 +97,12 @@ def simulate(
     crowd = _table_crowd(rule_set, like, db) if TABLE_BOT in (named or ()) else None
     bench = Bench(games or 10_000, seed, threads=threads, weights=crowd.weights if crowd else ())
     if questions:
-        experiment = asking.experiment(rule_set, named, what_if, study)
+        experiment = asking.experiment(rule_set, named, what_if or [], study)
         totals, stopped = _play(bench if games else replace(bench, games=PLENTY, seconds=SECONDS), experiment.matches)
         asking.print_answers(rule_set, experiment, totals, seed, as_json)
         shortfall = "Stopped early."
     else:
-        match, games = Match(rule_set, named or game_of(rule_set).sample_bots[-rule_set.seats :]), bench.games
+        match, games = Match(rule_set, named or (game_of(rule_set).sample_bots * 2)[-rule_set.seats :]), bench.games
         [played], stopped = _play(bench, [match])
         gauges = {} if stopped else _gauges(match, played, replace(bench, games=min(played.games, _ASIDE)), crowd)
         if as_json:

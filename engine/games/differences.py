@@ -78,7 +78,7 @@ def _told(key: str, wording: Wording, old: Keys, new: Keys) -> Iterator[str]:
 
 def _said(wording: Wording, keys: Keys, was: Any, value: Any, name: str = "") -> str:
     if wording.choices:
-        return (wording.says or f"{wording.label} {{}}").format(wording.choices.get(value, value))
+        return wording.chosen(value)
     if not value and wording.unset and (value != 0 or not name):
         return wording.unset.format(name=name)
     says = wording.says or f"{wording.label}: {{}}"
@@ -112,7 +112,7 @@ def _cards(wording: Wording, items: Items, old: Keys, new: Keys) -> Iterator[str
 
 def _some(names: Counter[str], noun: str) -> str:
     if len(names) > _MOST_NAMED:
-        return count(names.total(), noun)
+        return f"{count(names.total(), noun)} (“{next(iter(names))}” to “{next(reversed(names))}”)"
     return listed(f"{n} × “{name}”" if n > 1 else f"“{name}”" for name, n in names.items())
 
 

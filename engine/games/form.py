@@ -71,6 +71,10 @@ class Wording(NamedTuple):
     ruling: str = ""
     """The ruling that it switches."""
 
+    def chosen(self, value: object) -> str:
+        """The sentence for one of its `choices`."""
+        return (self.says or f"{self.label} {{}}").format(self.choices.get(value, value))
+
 
 class Form(Protocol[R]):
     @property

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
+from engine.games.register import game_of
 from engine.lab.running import Bench
 from engine.review import aims
 from engine.stats.aims import Gauge
 from engine.stats.simulation import Match
 
 Gauges = dict[str, Gauge]
+_CARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,15 @@ class Crowd:
     def forecast(self, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """For showing: the intervals carry all that is unsure. Plain bots are known exactly."""
         return self.glance(rule_sets, bench)
+
+
+class Careless(Crowd):
+    """The table bot as it is before it has seen a game, but far less sure of each move. It makes people's slips."""
+
+    def match(self, rules: Rules) -> Match:
+        part = game_of(rules).imitation
+        usual = tuple(_CARE * prior.usual for prior in part.PRIORS.values()) if part else ()
+        return Match.among(rules, TABLE_BOT).like(usual)
 
 
 def skill(rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:

@@ -83,23 +83,30 @@ def _curve(axis: str, needs: Mapping[str, Callable[[float], int]], sizes: Sequen
     return Chart("plan-curve", "What if the difference is smaller, or larger?", caption, figure, table)
 
 
-def plan_for_wins(rules: Rules, rate: float, evening: int) -> Section:
-    """For a player, a seat or a power that may win too often. It needs no bots."""
+def plan_for_wins(rules: Rules, rate: float, evening: int, held: float = 1, drawn: float = 0) -> Section:
+    """For a player, a seat or a power that may win too often. It takes part in the share `held` of games."""
     even = 1 / rules.seats
     if not even + 0.001 < rate <= 1:
         raise FacedownError(f"An even share is {percent(even)}. Give a win rate above that, and up to 100%.")
-    games = games_against_mark(even, rate)
+    if drawn >= 1:
+        raise FacedownError("All these games are drawn, so no number of them would show who wins too often.")
+
+    def needed(rate: float) -> int:
+        return math.ceil(games_against_mark(even, rate) / (held * (1 - drawn)))
+
+    games = needed(rate)
     answer = f"It takes about {games:,} games to tell a win rate of {percent(rate)} from an even {percent(even)}."
-    visible = next((n for n in range(101) if n / 100 > even and games_against_mark(even, n / 100) <= evening), None)
+    visible = next((n for n in range(101) if n / 100 > even and needed(n / 100) <= evening), None)
+    lost = [f"it is held in {percent(held)} of games"] * (held < 1) + [f"{percent(drawn)} are drawn"] * (drawn > 0)
     figures = [
-        Figure("Games", f"{games:,}", "that it plays in, draws aside"),
+        Figure("Games", f"{games:,}", "; ".join([f"{games_against_mark(even, rate):,} must count", *lost])),
         _evenings(games, evening),
         Figure(
             "Least win rate that one playtest shows", f"{visible}%" if visible else "–", f"in {count(evening, 'game')}"
         ),
     ]
     sizes = [size for step in _STEPS if even + (size := step * (rate - even)) <= 1]
-    needs = {"an even share": lambda size: games_against_mark(even, even + size)}
+    needs = {"an even share": lambda size: needed(even + size)}
     chart = _curve("Percentage points above an even share", needs, sizes, 100)
     return Section("plan", "How many games will it take?", answer, figures, [chart], [_NOTE])
 

@@ -29,7 +29,7 @@ SECONDS = 9.0
 """How long bots play to answer a question, so that the answer is there in ten."""
 LOADING = (
     "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
-    "which takes about ten seconds."
+    "which takes about half a minute."
 )
 NO_COMPILER = (
     "The compiler, Numba, is not installed: there is none for some computers. The bots play by the same rules, but "

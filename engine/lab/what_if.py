@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from engine.core.errors import FacedownError, RulesError
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
 from engine.games import rule_forms
-from engine.games.experiments.experiment import Experiment
-from engine.games.experiments.variant_comparison import Trial, Variant
+from engine.games.differences import differences
+from engine.games.experiments.experiment import Experiment, lower
+from engine.games.experiments.variant_comparison import AS_IT_IS, Trial, Variant
 from engine.games.register import game_of, simulator_of
 from engine.games.rule_forms import Field
 
@@ -58,18 +60,17 @@ def _variant(base: Rules, key: str, field: Field, value: Any) -> Variant:
     table, _, part = key.partition(".")
     typed = {table: {**getattr(base, table), part: value} if part else value}
     name = re.sub(r"[\W_]+", "-", f"{base.bare_name[:24]} {part or key} {spelled(value)}")[:60].strip("-")
-    label, at = f"{key} = {spelled(value)}", value if field.kind == "number" else None
-    try:
-        return Variant(label, rule_forms.filled(base, name, typed), at)
-    except RulesError as error:
-        refusal = RulesError(f"With {label} the game cannot be played. {error.message}")
-    for repair in simulator_of(base).repairs(base):
+    problems = []
+    for repair in chain([{}], simulator_of(base).repairs(base)):
         try:
             rules = rule_forms.filled(base, name, {**repair, **typed})
-        except RulesError:
+        except RulesError as error:
+            problems.append(error.message)
             continue
-        return Variant(f"{label} with {listed(f'{k} = {spelled(v)}' for k, v in repair.items())}", rules, at)
-    raise refusal
+        lines = sorted(differences(base, rules), key=lambda line: line.key != table)
+        label = ", and ".join(lower(line.text.partition(" (before:")[0]) for line in lines)
+        return Variant(label, rules, value if field.kind == "number" else None, field.label)
+    raise RulesError(f"With “{field.label}” at {spelled(value)} the game cannot be played. {problems[0]}")
 
 
 def variants(base: Rules, key: str, text: str) -> list[Variant]:
@@ -82,15 +83,14 @@ def variants(base: Rules, key: str, text: str) -> list[Variant]:
     values = list(dict.fromkeys(_values(key, field, text)))
     if len(values) > MOST_VALUES:
         raise RulesError(f"That is {len(values):,} values for {key}. Try {MOST_VALUES} at most in one go.")
-    now = Variant(f"{key} = {spelled(field.value)}", base, field.value if field.kind == "number" else None)
-    found = {base.signature: now}
+    found = {base.signature: Variant(AS_IT_IS, base, field.value if field.kind == "number" else None, field.label)}
     for value in values:
         variant = _variant(base, key, field, value)
         if any(variant.label == other.label for other in found.values()):  # Long lists are cut short.
             variant = variant._replace(label=f"{variant.label} ({len(found) + 1})")
         found.setdefault(variant.rules.signature, variant)
     if len(found) < 2:
-        raise RulesError(f"{base.name} has {now.label} already. Give at least one other value.")
+        raise RulesError(f"“{field.label}” is {spelled(field.value)} already. Give at least one other value.")
     return list(found.values())
 
 
@@ -103,8 +103,8 @@ def _trial(tried: Sequence[Variant], bots: Sequence[str]) -> Trial:
 def what_if(base: Rules, key: str, text: str, bots: Sequence[str]) -> Experiment:
     """One key, with the values in `text`."""
     tried = variants(base, key, text)
-    values = listed((variant.label.partition(" = ")[2] for variant in tried[1:]), "or")
-    question = f"What if {key} = {values}?" if len(values) <= 50 else f"What if {key} is changed?"
+    told = ", or ".join(variant.label for variant in tried[1:])
+    question = f"What if {told}?" if len(told) <= 90 else f"What if “{tried[0].axis}” is changed?"
     mended = [variant.label for variant in tried if len(rule_forms.changes(base, variant.rules)) > 1]
     note = f"Some values need a second change to be playable, which has an effect of its own: {'; '.join(mended)}."
     return _trial(tried, bots).experiment("what-if", question, [note] if mended else [])

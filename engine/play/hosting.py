@@ -9,6 +9,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
+from engine.core.choosing import Weights
 from engine.core.errors import FacedownError
 from engine.core.record import Note, Player, Record
 from engine.core.referee import Seat, Step
@@ -41,8 +42,9 @@ def start(
     session: str | None = None,
     seed: str | None = None,
     rematch_of: int | None = None,
+    weights: Weights = (),
 ) -> LiveGame:
-    """A game has one rematch, however many of its players ask for it."""
+    """A game has one rematch, however many of its players ask for it. `weights` are the table bot's."""
     seated = seating.checked(rules, way, players)
     game = LiveGame(
         live_id=0,
@@ -55,6 +57,7 @@ def start(
         changed_at=now(),
         state=game_of(rules).start(rules),
         rematch_of=rematch_of,
+        weights=weights,
     )
     game = moves.advanced(game)
     with store.write() as con:
@@ -70,7 +73,9 @@ def start(
 
 def rematch(store: Store, game: LiveGame) -> LiveGame:
     """The same table's next game that is still in play."""
-    again = start(store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id)
+    again = start(
+        store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id, weights=game.weights
+    )
     if again.closed and again.version:
         return rematch(store, again)
     rematched.add((game.live_id, game.seed))

@@ -36,7 +36,7 @@ _LENGTHS = {
 }
 
 
-def _against_aim(gauge: Gauge, finding: Finding | None) -> Figure:
+def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
     """Its standing is the finding's, so that a tile never cries out over what could be luck."""
     measure, aim, value = gauge.measure, gauge.aim, gauge.value or 0
     figure = Figure(measure.label, gauge.shown, gauge.detail)
@@ -81,7 +81,7 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
     gauges = sorted(
         (gauge for gauge in aims.from_games(source).values() if gauge.value is not None and gauge.games), key=order
     )
-    return [_against_aim(gauge, judged.get(gauge.measure.key)) for gauge in gauges[:MOST_FIGURES]]
+    return [against_aim(gauge, judged.get(gauge.measure.key)) for gauge in gauges[:MOST_FIGURES]]
 
 
 def miniatures(source: Source) -> list[tuple[str, Chart]]:

@@ -18,7 +18,7 @@ class Gap(Measure):
     """The best win rate of several less the worst, in percentage points."""
 
     def shown(self, value: float) -> str:
-        return f"{number(100 * value, 0)} points"
+        return f"{(points := number(100 * value, 0))} point{'s' * (points != '1')}"
 
 
 POWER_GAP = Gap(

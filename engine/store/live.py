@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
+from engine.core.choosing import Weights
 from engine.core.record import Moment, Note, Player
 from engine.core.referee import Seat, State, Step
 from engine.core.rules import Rules
@@ -42,6 +43,7 @@ class LiveGame:
     closed: bool = False
     game_id: int | None = None
     rematch_of: int | None = None
+    weights: Weights = field(default=(), repr=False)
 
     @property
     def rules(self) -> Rules:
@@ -90,6 +92,7 @@ def add(con: Connection, game: LiveGame) -> None:
     _insert(con, "live_games", [row])
     _insert(con, "live_seats", [(game.live_id, seat, *p, game.tokens[seat]) for seat, p in enumerate(game.players)])
     _insert(con, "live_moves", _moves(game, 0))
+    _insert(con, "live_weights", [(game.live_id, list(game.weights))] if game.weights else [])
 
 
 def claim(con: Connection, before: LiveGame) -> bool:
@@ -142,6 +145,7 @@ def load(con: Connection, live_id: int) -> LiveGame | None:
         state=game.replay(rules, steps[:whole]), steps=steps[:whole], pending=next(iter(steps[whole:]), None),
         took=took, notes=tuple(Note(*note) for note in rows("live_notes", "rowid")), version=version,
         seconds=seconds, closed=closed, game_id=game_id, rematch_of=rematch_of,
+        weights=next((tuple(weights) for (weights,) in rows("live_weights", "1")), ()),
     )  # fmt: skip
 
 

@@ -145,7 +145,7 @@ def delete(con: Connection, rules: Rules) -> None:
     for rule_set_id, one in stored.items():
         if one == rules:
             abandoned = "SELECT live_id FROM live_games WHERE rule_set_id = ?"
-            for table in ("live_moves", "live_notes", "live_seats", "live_games"):
+            for table in ("live_moves", "live_notes", "live_seats", "live_weights", "live_games"):
                 con.execute(f"DELETE FROM {table} WHERE live_id IN ({abandoned})", [rule_set_id])
             for table in ("rule_set_notes", "rule_sets"):
                 con.execute(f"DELETE FROM {table} WHERE rule_set_id = ?", [rule_set_id])

@@ -96,10 +96,15 @@ def test_only_the_kernel_loads_numba():
 def test_what_if_prints_its_answer_and_each_bots_figures(facedown):
     words = "simulate", "--rules", "gops", "--what-if", "tie=discard", "--bots", "random", "--games", 2000
     out = facedown(*words).out
-    assert "4,000 games, 2,000 for each of 2 line-ups" in out and "What if tie = discard?" in out
+    assert "4,000 games, 2,000 for each of 2 line-ups" in out and "What if a tied pot is discarded?" in out
     [answer] = facedown(*words, "--json").json["answers"]
     lost = next(row for row in answer["tables"][-1]["rows"] if row["Measure"] == "Cards lost to ties")
     assert float(lost["After"].rstrip("%")) == pytest.approx(100 / 13, abs=0.5) and lost["Verdict"] == "up"
+
+
+def test_each_of_several_what_ifs_is_answered(facedown):
+    ran = facedown("simulate", "--what-if", "tie=split", "--what-if", "multiplier=3", "--games", 100, "--json")
+    assert [answer["question"][:18] for answer in ran.json["answers"]] == ["What if a tied pot", "What if your own s"]
 
 
 def test_the_tournament_and_the_studies_can_be_asked_for(facedown):
@@ -110,6 +115,7 @@ def test_the_tournament_and_the_studies_can_be_asked_for(facedown):
     assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == [
         "shuffled",
         "third",
+        "hunting",
     ]
     assert "Is sitting out a tie good or bad?" in facedown("simulate", "--study", "third", "--games", 200).out
 

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,9 @@ from engine.store.saving import add_games
 from engine.store.selection import Filter
 from tests.browsing import settle
 from tests.clicking import control, fill, press
+from tests.evening import played
 from tests.pages import open_page, ran, text_of
+from tests.playing import stored
 
 MANA = built_in()["mana"]
 
@@ -19,13 +22,14 @@ MANA = built_in()["mana"]
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
     monkeypatch.setattr(runs, "PLENTY", 100)
+    monkeypatch.setattr(runs, "_AT_ONCE", 120)
 
 
 def test_a_study_is_computed_only_when_pressed_and_says_how_many_games_it_took():
     app = open_page("lab")
     assert "Bots' games" not in text_of(app)
     text = text_of(press(app, "What does a third player change"))
-    assert "800 games, 100 for each of 8 line-ups" in text and "Is sitting out a tie good or bad?" in text
+    assert "1,200 games, 100 for each of 12 line-ups" in text and "Is sitting out a tie good or bad?" in text
     assert control(app, "button", "Play mana-3p")
     fill(app, "selectbox", "Rule set", "waves")
     assert "Bots' games" not in text_of(ran(app)) and control(app, "button", "Is stalling too strong?")
@@ -62,9 +66,19 @@ def test_only_games_between_people_are_laid_over_the_bots(store):
     assert "Where do people play otherwise?" in text
 
 
+def test_the_table_bot_is_seated_where_people_have_played_and_an_old_answer_is_folded_away(store):
+    stored(store, played(3))
+    app = fill(open_page("lab", tool="Simulate"), "selectbox", "Games", 100)
+    assert "table in seat 1 won" in text_of(press(app, "Simulate"))
+    assert "The last answer, to other settings" not in [one.label for one in app.expander]
+    ran(fill(app, "selectbox", "Seat 1", "random"))
+    assert "The last answer, to other settings" in [one.label for one in app.expander]
+
+
 def test_a_playtest_is_planned_for_a_win_rate_at_once_and_for_a_measure_by_bots():
     app = open_page("lab", tool="Plan a playtest")
-    assert "about 194 games" in text_of(app)
+    assert "194 must count" in text_of(app)
+    assert "held in 67% of games" in text_of(ran(fill(app, "selectbox", "What are you", "A power that wins too often")))
     ran(fill(app, "selectbox", "What are you looking for?", "A change in: Turns tied"))
     assert "To see a change of 5 percentage points in “turns tied”" in text_of(press(app, "Work it out"))
 
@@ -77,17 +91,22 @@ def test_a_wrong_address_or_no_bots_is_said_in_place():
 
 
 @pytest.mark.browser
-def test_a_run_can_be_stopped_and_what_it_tried_played_at_once(server, visit):
-    page = visit(f"{server.url}/lab?rules=waves&tool=What+if&key=win")
-    page.get_by_role("button", name="Settings").click()
-    page.get_by_text("10 minutes").click()
-    page.keyboard.press("Escape")
+def test_a_run_outlasts_a_reload_and_can_be_stopped_and_what_it_tried_played_at_once(server, visit):
+    page = visit(f"{server.url}/lab?rules=waves&tool=Simulate")
+    page.get_by_role("combobox", name="Games").fill("100,000,000")
+    page.keyboard.press("Enter")
     settle(page)
-    page.get_by_role("button", name="See what moves").click()
-    page.wait_for_function(r"/have played (1,[2-9]\d\d|[2-9],\d\d\d|\d\d+,\d\d\d) games/.test(document.body.innerText)")
+    page.get_by_role("button", name="Simulate").click()
+    page.get_by_text(re.compile(r"have played [1-9]")).wait_for()
+    page.reload()
+    page.get_by_text(re.compile(r"have played [1-9]")).wait_for()
     page.get_by_role("button", name="Stop").last.click()
+    page.get_by_text("The last answer, to other settings").click()
     page.get_by_text("Stopped early.").wait_for()
-    page.get_by_role("heading", name="What if win = most?").wait_for()
+
+    page.goto(f"{server.url}/lab?rules=waves&tool=What+if&key=win")
+    page.get_by_role("button", name="See what moves").click()
+    page.get_by_role("heading", name="What if the game is won with the most markers?").wait_for()
     page.get_by_role("button", name="Save and play").click()
     page.get_by_role("button", name="Start game").wait_for()
     assert "/play?" in page.url and "rules=waves-win-most" in page.url

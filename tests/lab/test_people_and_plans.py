@@ -68,6 +68,11 @@ def test_telling_60_percent_from_50_takes_194_games():
     assert "about 194 games" in section.answer and section.figures[1].value == "25"
 
 
+def test_games_without_the_power_and_drawn_games_are_planned_for_too():
+    section = planning.plan_for_wins(MANA, 0.6, 8, held=2 / 3, drawn=0.25)
+    assert "about 388 games" in section.answer and section.figures[1].value == "49"
+
+
 @pytest.mark.parametrize(
     ("measure", "size", "draw"),
     [

@@ -37,10 +37,10 @@ def table(section, key):
 
 
 def test_a_rule_set_is_offered_the_studies_that_fit_it():
-    assert list(studies(MANA)) == ["public", "reading", "shuffled", "third", "air"]
-    assert list(studies(RULES["mana-open"])) == ["public", "shuffled", "third", "air"]
-    assert list(studies(RULES["gops"])) == ["shuffled", "third"]
-    assert list(studies(WAVES)) == ["first", "deal", "stalling", "cards", "rulings"]
+    assert list(studies(MANA)) == ["public", "reading", "shuffled", "third", "air", "blocking", "hunting"]
+    assert list(studies(RULES["mana-open"])) == ["public", "shuffled", "third", "air", "blocking", "hunting"]
+    assert list(studies(RULES["gops"])) == ["shuffled", "third", "hunting"]
+    assert list(studies(WAVES)) == ["first", "deal", "stalling", "cards", "rulings", "options"]
 
 
 @pytest.mark.parametrize("rules", [RULES["mana-air-3p"], RULES["gops"], WAVES, *ODD], ids=lambda rules: rules.name)
@@ -87,14 +87,14 @@ def test_a_shuffled_hand_loses_unless_all_bids_are_alike():
 
 
 def test_sitting_out_is_asked_about_only_where_somebody_can():
-    assert table(answers(MANA, "third", 2000)["sitting-out"], "sitter_share").height == 4
+    assert table(answers(MANA, "third", 60)["sitting-out"], "sitting-out-gained").height == 4
     assert "sitting-out" not in answers(MANA.changed({"tie_bidders": "all"}), "third", 10)
 
 
 def test_waiting_for_the_last_word_stops_paying_when_a_stop_ends_the_wave():
     wins = table(answers(WAVES, "stalling", 60)["stalling"], "staller")
     against_greedy = {rules: share for other, rules, share, *_ in wins.rows() if other == "greedy"}
-    assert against_greedy["after_stop = unlimited"] > 0.8 > 0.2 > against_greedy["after_stop = one_card"]
+    assert against_greedy["the other may go on"] > 0.8 > 0.2 > against_greedy["the wave is scored after that turn"]
 
 
 def test_with_one_card_and_no_modifiers_there_is_nothing_to_decide():
@@ -106,7 +106,23 @@ def test_with_one_card_and_no_modifiers_there_is_nothing_to_decide():
 def test_every_ruling_with_a_key_is_turned_each_other_way():
     tried = studies(WAVES)["rulings"].design(WAVES, ()).tried
     changed = [key for rules in tried for key, value in rules.whole().items() if value != WAVES.whole()[key]]
-    assert changed == ["counts", "after_stop", "modifiers", "clash", "clash", "nobody", "win", "reshuffle"]
+    rulings = ["counts", "after_stop", "modifiers", "clash", "clash", "nobody", "nobody", "win"]
+    assert sorted(changed) == sorted([*rulings, "reshuffle", "keep_hand"])
+
+
+def test_one_verdict_on_all_rulings_together_picks_a_mix_that_wastes_less_play():
+    section = answers(WAVES, "options", 300)["options"]
+    best, *_, now = table(section, "mixes").rows()
+    assert "if nobody qualifies" in best[0] and best[0] in section.answer and now[0] == "as they are"
+    assert float(best[2].rstrip("%")) < float(now[2].rstrip("%"))
+
+
+def test_a_choice_that_can_change_nothing_gains_nothing_and_a_wasted_high_bid_shows():
+    alike = MANA.changed({"bids": [1] * 10})
+    assert set(table(answers(alike, "hunting", 8)["hunting"], "hunting-gained")["Final lead gained"]) == {0}
+    ten_pots = RULES["gops"].changed({"values": [1] * 12 + [100]})
+    gains = table(answers(ten_pots, "hunting", 60)["hunting"], "hunting-gained")
+    assert gains.row(0, named=True)["Low"] > 50
 
 
 def test_a_match_plays_no_more_games_than_are_plenty_for_it():

@@ -37,7 +37,7 @@ def said(after, games=100_000):
         ((0.3, 0.25), "up with every bot", "Up: “games drawn”."),
         ((0.1, 0.15), "down with every bot", "Down: “games drawn”."),
         ((0.3, 0.1), "up with random; down with matcher", "The bots disagree on “games drawn”."),
-        ((0.3, 0.2), "up with random; no change with matcher", "The bots disagree on “games drawn”."),
+        ((0.3, 0.2), "up with random; no change with matcher", "Up: “games drawn”."),
         ((0.2, 0.3), "up with matcher; no change with random", "Up: “games drawn”."),
         ((0.2, 0.2), "no change that counts", "no measure moves"),
     ],
@@ -47,8 +47,17 @@ def test_a_comparison_says_which_way_each_bot_moves_and_whether_they_disagree(af
     assert told[0] == verdict and answer in told[1]
 
 
-def test_a_sure_but_tiny_change_does_not_count():
-    assert said((0.205, 0.205), games=10**8)[0] == "no change that counts"
+def test_a_sure_but_small_change_counts_only_where_all_bots_move_alike():
+    assert said((0.205, 0.2), games=10**8)[0] == "no change that counts"
+    assert said((0.205, 0.205), games=10**8)[0] == "up with every bot"
+
+
+def test_a_sweep_that_rises_and_falls_back_is_not_said_to_rise():
+    variants = [Variant(f"times {n}", MANA.changed({"multiplier": n}), n, "Factor") for n in (3, 4, 5)]
+    shares = zip(variants, (0.1, 0.4, 0.2), strict=True)
+    played = {Match.among(one.rules, bot): drawn(share, 10**5) for one, share in shares for bot in BOTS}
+    [section] = Trial(AUCTION, variants, BOTS, skill=False).experiment("key", "What if?").conclude(played)
+    assert "Up or down with the setting: “games drawn”." in section.answer
 
 
 def test_noise_in_few_games_is_neither_a_change_nor_a_disagreement():
@@ -70,10 +79,10 @@ def test_a_key_that_changes_nothing_moves_nothing():
 
 def test_a_sweep_tells_the_way_that_a_measure_follows_the_number():
     section = answer_of(what_if.what_if(MANA, "multiplier", "1, 5", ("random",)))
-    assert section.question == "What if multiplier = 1 or 5?"
+    assert section.question.startswith("What if your own symbol multiplies a card by 1, or")
     assert "“winning margin”" in section.answer.partition("Up as the number rises:")[2].partition(".")[0]
     margins = next(chart.table for chart in section.charts if chart.key == "what-if-margin")
-    assert margins["multiplier"].to_list() == [1, 2, 5] and margins["Winning margin"].is_sorted()
+    assert margins[margins.columns[0]].to_list() == [1, 2, 5] and margins["Winning margin"].is_sorted()
     assert any("Only one kind of bot" in note for note in section.notes)
 
 
@@ -85,16 +94,24 @@ def test_a_seats_share_of_wins_is_not_compared_across_table_sizes():
 @pytest.mark.parametrize(
     ("rules", "key", "text", "labels"),
     [
-        (MANA, "tie", ' "Split", carry;discard ', ["tie = split", "tie = discard"]),
-        (MANA, "multiplier", "1 to 3", ["multiplier = 1", "multiplier = 3"]),
-        (MANA, "powers_public", "true", ["powers_public = true"]),
-        (MANA, "bids", "1-12; 2-11", ["bids = 1-12", "bids = 2-11"]),
-        (MANA, "powers", "earth, water, fire, air", ["powers = earth, water, fire, air with rounds = 5"]),
+        (MANA, "tie", ' "Split", carry;discard ', ["a tied pot is split", "a tied pot is discarded"]),
+        (MANA, "multiplier", "1 to 3", [f"your own symbol multiplies a card by {n}" for n in (1, 3)]),
+        (MANA, "powers_public", "true", ["each player's power is public"]),
+        (MANA, "bids", "1-12; 2-11", ["each player's bids are 1 to 12", "each player's bids are 2 to 11"]),
+        (
+            MANA,
+            "powers",
+            "earth, water, fire, air",
+            ["the powers are earth, water, fire and air, and the game has 5 rounds"],
+        ),
         (
             WAVES,
             "modifier_cards.prevent",
             "0, 8",
-            ["modifier_cards.prevent = 0 with reshuffle = true", "modifier_cards.prevent = 8"],
+            [
+                "the deck has 0 prevent cards, and before each deal, the cards are shuffled back",
+                "the deck has 8 prevent cards",
+            ],
         ),
     ],
 )
@@ -110,12 +127,12 @@ def test_values_are_read_as_typed_and_a_second_change_is_named(rules, key, text,
     [
         ("ties", "split", 'Did you mean "tie"'),
         ("tie", "share", "Write carry, discard or split"),
-        ("tie", "carry", "has tie = carry already"),
+        ("tie", "carry", "is carry already"),
         ("tie", "", "at least one other value"),
         ("multiplier", "two", "whole numbers"),
         ("multiplier", "5-1", "whole numbers"),
         ("multiplier", "1-9999", "10 at most"),
-        ("rounds", "4", "With rounds = 4 the game cannot be played.*equal piles"),
+        ("rounds", "4", "With “Rounds” at 4 the game cannot be played.*equal piles"),
         ("bids", "1, x", '"x" does not fit'),
     ],
 )

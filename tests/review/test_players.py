@@ -38,7 +38,7 @@ def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
     red = table_of(section, "player-wins").row(1, named=True)
     assert (red["Player"], red["Count"], red["Of"]) == ("Red", 3, 5)
     assert (red["Games won"], red["Low"], red["High"]) == pytest.approx(wilson(3, 5))
-    assert table_of(section, "player-leads")["Average lead, in points"].to_list() == pytest.approx([1.6, -1.6])
+    assert table_of(section, "player-leads")["Lead over the others"].to_list() == pytest.approx([-1.6, 1.6])
     assert behind["player-wins"][0] == [1, 2, 3, 4, 5]
 
 

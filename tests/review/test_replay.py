@@ -24,7 +24,7 @@ def test_the_turning_point_is_the_last_taking_of_the_lead_and_comes_before_the_d
     assert (course.turning_point, course.decided) == (3, 4)
     assert course.story() == (
         "Red won, 10 to 5. They came from 1 point behind, and led for good from turn 3. "
-        "It was decided at turn 4, with 1 turn to go."
+        "It was decided in turn 4, with 1 turn to go."
     )
     drawn = {trace.name: trace for trace in lead_chart(course, 1).data}
     assert drawn["Red ahead (up)"].y == (3, 0, 1, 6, 5)

@@ -11,6 +11,7 @@ import polars as pl
 from engine.answers import plots
 from engine.answers.sections import Chart, Section
 from engine.answers.theme import power_colours
+from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count, listed, signed
 from engine.games.experiments.simulated_measures import rate
@@ -119,7 +120,7 @@ def lower(label: str) -> str:
 
 
 def bot_colours(game: AnyGame) -> dict[str, str]:
-    return power_colours(list(game.bots))
+    return power_colours([*game.bots, TABLE_BOT])
 
 
 class Axes(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 from typing import Literal, NamedTuple, TypeVar
 
@@ -19,25 +20,28 @@ from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match
 
+AS_IT_IS = "the rules as they are"
 SKILL = rate("skill", "Wins against random play")
 AnyRules = TypeVar("AnyRules", bound=Rules)
 Kind = Literal["up", "down", "disputed", "still"]
 
 _FIGURES = 4
+_LEAST_ALIKE = 0.1
 _REVERSED: dict[Kind, Kind] = {"up": "down", "down": "up", "disputed": "disputed"}
 _NOTE = (
     "A change counts if chance cannot explain it, allowing for the number of comparisons, and if it is at least one "
-    "percentage point of a rate or 3% of a mean. Where the bots disagree, the effect depends on how the game is "
-    "played, and only a playtest can settle it."
+    "percentage point of a rate or 3% of a mean, or a tenth of that with every bot. Where the bots go opposite ways, "
+    "the effect depends on how the game is played, and only a playtest can settle it."
 )
 
 
 class Variant(NamedTuple):
-    """`at` is its place on the axis of a sweep over numbers."""
+    """`at` is its place on the `axis` of a sweep over numbers."""
 
     label: str
     rules: Rules
     at: int | None = None
+    axis: str = ""
 
 
 class Change(NamedTuple):
@@ -68,7 +72,10 @@ class Effect:
 
     @property
     def movers(self) -> dict[str, Change]:
-        return {bot: change for bot, change in self.changes.items() if change.way and self.size(change) >= 1}
+        """Where every kind of bot surely moves the same way, even a small change counts."""
+        ways = {change.way for change in self.changes.values()}
+        least = _LEAST_ALIKE if len(self.changes) > len(ways) == 1 else 1
+        return {bot: change for bot, change in self.changes.items() if change.way and self.size(change) >= least}
 
     @property
     def weight(self) -> float:
@@ -78,16 +85,12 @@ class Effect:
     def kind(self) -> Kind:
         if not self.movers:
             return "still"
-        if any(bot != "random" or self.changes[bot].way for bot in self._dissenters):
-            return "disputed"
-        return "up" if max(self.movers.values(), key=self.size).way > 0 else "down"
+        ways = {change.way for change in self.movers.values()}
+        return "disputed" if len(ways) > 1 else "up" if 1 in ways else "down"
 
     @property
     def _dissenters(self) -> list[str]:
-        """The bots that surely do not follow the one that moves most.
-
-        Random play is blind to most rules, so its standing still is reported, but makes no dispute.
-        """
+        """The bots that surely do not follow the one that moves most. Standing still is reported, but is no dispute."""
         most = max(self.movers.values(), key=self.size)
         return [
             bot
@@ -100,7 +103,7 @@ class Effect:
         kind, ways = self.kind, {bot: change.way for bot, change in self.changes.items()}
         if kind == "still":
             return "no change that counts"
-        if len(ways) > 1 and kind != "disputed" and all(ways.values()):
+        if len(ways) > 1 and kind != "disputed" and len(set(ways.values())) == 1:
             return f"{kind} with every bot"
         known = {bot: way for bot, way in ways.items() if way or bot in self._dissenters}
         unknown = [bot for bot in ways if bot not in known]
@@ -155,11 +158,14 @@ class Trial:
     def effects(self, played: Played) -> list[Effect]:
         """The largest first."""
         base, *others = self.variants
+        return self._effects(played, [(base, other) for other in others])
+
+    def _effects(self, played: Played, pairs: Sequence[tuple[Variant, Variant]]) -> list[Effect]:
         measures, found = self.measures, []
-        tail = ex.RISK / 2 / (len(others) * len(measures) * len(self.bots))
+        tail = ex.RISK / 2 / (len(pairs) * len(measures) * len(self.bots))
         for measure in measures:
-            before = dict(self._tallies(played, base, measure))
-            for variant in others:
+            for base, variant in pairs:
+                before = dict(self._tallies(played, base, measure))
                 changes = {
                     bot: Change(before[bot], after, likely, sure)
                     for bot, after in self._tallies(played, variant, measure)
@@ -174,27 +180,34 @@ class Trial:
         def conclude(played: Played) -> list[Section]:
             effects = self.effects(played)
             figures, charts = self._figures(effects), self.charts(key, played, effects)
-            return [Section(key, question, self._answer(effects), figures, charts, [*notes, *self.notes(effects)])]
+            return [
+                Section(key, question, self._answer(played, effects), figures, charts, [*notes, *self.notes(effects)])
+            ]
 
         return Experiment(self.matches, conclude, [variant.rules for variant in self.variants])
 
     @property
     def _along(self) -> str | None:
-        """The key, if the variants sweep it over several numbers."""
+        """What is swept, if the variants give it several numbers."""
         numbers = len(self.variants) > 2 and all(variant.at is not None for variant in self.variants)
-        return self.variants[0].label.partition(" = ")[0] if numbers else None
+        return self.variants[0].axis if numbers else None
 
-    def _answer(self, effects: Sequence[Effect]) -> str:
-        base, *others = self.variants
+    def _answer(self, played: Played, effects: Sequence[Effect]) -> str:
+        """A sweep is read as its chart is: from each number to the next."""
+        base = self.variants[0]
         if not effects:
             return "These are too few games for a verdict. Let the bots play more."
-        opening = f"From {base.label} to {others[0].label}" if len(others) == 1 else f"Compared with {base.label}"
+        opening = f"Compared with {base.label}"
         kinds: dict[str, set[str]] = {}
         for effect in effects:
             if (kind := effect.kind) != "still":
                 if self._along and (effect.variant.at or 0) < (base.at or 0):
                     kind = _REVERSED[kind]
                 kinds.setdefault(ex.lower(effect.measure.label), set()).add(kind)
+        steps = list(pairwise(sorted(self.variants, key=lambda variant: variant.at or 0))) if self._along else []
+        for effect in self._effects(played, steps) if steps else ():
+            if effect.kind != "still":
+                kinds.get(ex.lower(effect.measure.label), set()).add(effect.kind)
         if not kinds:
             return f"{opening}, no measure moves enough to count, with any of these bots.{blind_spot(effects)}"
         groups: dict[str, list[str]] = {"up": [], "down": [], "both": [], "disputed": []}
@@ -218,7 +231,7 @@ class Trial:
                 largest.setdefault(effect.measure, effect)
         return [
             Figure(
-                f"{measure.label}, with {effect.variant.label}" if len(self.variants) > 2 else measure.label,
+                f"{measure.label}: {effect.variant.label}" if len(self.variants) > 2 else measure.label,
                 effect.amount,
                 f"{'percentage points; ' if measure.share else ''}{effect.verdict}",
             )
@@ -252,7 +265,7 @@ class Trial:
             seen.sort(key=lambda one: one[0].at or 0)
         dots = ex.points(measure, (((v.at or 0) if along else v.label, bot, tally) for v, bot, tally in seen))
         disputed = [v.label for v in variants if any(e.variant is v and e.kind == "disputed" for e in own)]
-        caption = f"The bots disagree about {listed(disputed)}." if disputed else "No bot contradicts another."
+        caption = f"The bots disagree where {listed(disputed)}." if disputed else "No bot contradicts another."
         axes = Axes(along or "Rules", measure.label, "Bots", measure.share)
         return ex.chart(
             key, f"{measure.label}: how does it move?", caption, axes, dots, None, ex.bot_colours(self.game)

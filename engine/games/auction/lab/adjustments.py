@@ -12,7 +12,7 @@ ESSENCE = ("players", "powers", "powers_public")
 
 def judges(rules: AuctionRules) -> tuple[str, ...]:
     """Bots that try to win, each in its own way. With no powers to tell them apart, matchers tie on every turn."""
-    return ("blocker", "reader", "bluffer") if rules.powers else ("blocker", "bluffer", "random")
+    return ("reader", "bluffer", "matcher") if rules.powers else ("blocker", "random")
 
 
 def still_the_game(before: AuctionRules, after: AuctionRules) -> bool:

@@ -51,7 +51,6 @@ def kernel(match: Match) -> "Kernel | None":
 
 
 def pairs(steps: list[Step], state: AuctionState) -> Pairs:
-    """A sitter is the first player to sit a tie out; of two at once, the one in the earlier seat."""
     rules, outcome, known = state.rules, state.outcome(), facts(Record("", (), steps, state))
     game = GameRow(*known.rows["auction_games"][0])
     found = common_pairs(outcome, known.turns, 0, known.closeness) | {
@@ -63,10 +62,8 @@ def pairs(steps: list[Step], state: AuctionState) -> Pairs:
     found["runaways"] = (5 * found["after_decided"][0] >= known.turns, 1)
     if rules.powers:
         found["powers_decided"] = (bool(game.powers_decided), 1)
-        found |= {f"power:{power}": found[f"wins:{seat}"] for seat, power in enumerate(state.powers)}
-    sitters = (seat for turn in state.history for seat in range(rules.players) if seat not in turn.bids)
-    if (sitter := next(sitters, None)) is not None:
-        found |= {"sitter_share": found[f"share:{sitter}"], "sitter_lead": found[f"lead:{sitter}"]}
+        for seat, power in enumerate(state.powers):
+            found |= {f"power:{power}": found[f"wins:{seat}"], f"power_share:{power}": found[f"share:{seat}"]}
     return found
 
 

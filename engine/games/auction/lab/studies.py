@@ -12,12 +12,13 @@ from engine.core.words import listed, number, percent, sentence
 from engine.games.auction import AUCTION
 from engine.games.auction.lab.habits import count_habits as count_habits
 from engine.games.auction.lab.habits import habits as habits
+from engine.games.auction.lab.interventions import BLOCKING, HUNTING, SITTING_OUT
 from engine.games.auction.lab.kernel_scope import COMPILED_BOTS
 from engine.games.auction.lab.simulation import power_read, repairs, usual_bots
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point, Study
-from engine.games.experiments.simulated_measures import gap, rate
+from engine.games.experiments.simulated_measures import rate
 from engine.games.experiments.variant_comparison import Trial, Variant, renamed
 from engine.stats.differences import difference
 from engine.stats.intervals import Estimate
@@ -26,9 +27,8 @@ from engine.stats.simulation import Match
 EVENING = 8
 _WATCHED = 500
 """Games that are gone through move by move, which is far slower than playing them."""
+_OUTRIGHT = rate("wins:0", "Games won")
 _READ = rate("read", "Power named rightly")
-_SITTER = rate("sitter_share", "Games won by the first to sit out")
-_SITTER_LEAD = gap("sitter_lead", "Its final lead over the others")
 
 
 def _public(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
@@ -70,7 +70,11 @@ def _secret(hidden: Variant, public: Variant) -> Experiment:
             and change.low > ex.SMALLEST_SHARE
             for other in others
         )
-        opening = "Only if you want one skill less." if skill else "These bots show no skill that would be lost."
+        opening = (
+            "Only if you want one skill less: hiding them makes bids worth reading."
+            if skill
+            else "These bots show no skill that would be lost."
+        )
         answer = (
             f"{opening} With hidden powers, reading an opponent's bids changes a bot's wins by "
             f"{ex.spread(partial(ex.moved_by, WINS), unseen)} percentage points, depending on the opponent. "
@@ -171,13 +175,13 @@ def _shuffled(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
     matches, even = {other: Match.against(rules, "random", other) for other in others}, 1 / rules.seats
 
     def conclude(played: Played) -> list[Section]:
-        wins = {other: played[match][WINS.key] for other, match in matches.items()}
-        sides = {other: ex.side(WINS, tally, even, len(wins)) for other, tally in wins.items()}
+        wins = {other: played[match][_OUTRIGHT.key] for other, match in matches.items()}
+        sides = {other: ex.side(WINS, played[match][WINS.key], even, len(wins)) for other, match in matches.items()}
         worst, *_, best = sorted(wins, key=lambda other: wins[other].value)
         ways = set(sides.values())
         opening = "Against some players." if 1 in ways else "Not in the long run." if -1 in ways else "Not clearly."
         clauses = ex.by_side(sides, "beats {}", "loses to {}", "is too close to call with {}")
-        chance = played[matches[best]]["wins:0"].value
+        chance = wins[best].value
         lucky = sum(
             comb(EVENING, n) * chance**n * (1 - chance) ** (EVENING - n) for n in range(EVENING // 2, EVENING + 1)
         )
@@ -191,7 +195,7 @@ def _shuffled(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
         ]
         dots = ex.points(WINS, ((other, "", tally) for other, tally in wins.items()))
         title, axes = "How often does the shuffled hand win?", Axes("Opponent", WINS.label)
-        charts = ex.chart("shuffled-wins", title, ex.DRAWS_SHARED, axes, dots, (even, "An even share"))
+        charts = ex.chart("shuffled-wins", title, "A draw is no win.", axes, dots, (even, "An even share"))
         return [Section("shuffled", "Does a shuffled hand really win?", answer, figures, charts)]
 
     return Experiment(list(matches.values()), conclude).also(_unreadable(rules))
@@ -235,37 +239,16 @@ def _third(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
     bots = (*usual_bots(rules), *invited)
     trial = Trial(AUCTION, [Variant("two players", two), Variant("three players", three)], bots)
     changes = trial.experiment("third", "What does a third player change?")
-    return changes.also(_sitting_out(three, bots)) if (rules.tie, rules.tie_bidders) == ("carry", "tied") else changes
+    some_sit_out = (rules.tie, rules.tie_bidders) == ("carry", "tied")
+    return SITTING_OUT.experiment(three, bots).also(changes) if some_sit_out else changes
 
 
-def _sitting_out(rules: Rules, bots: Sequence[str]) -> Experiment:
-    matches, even = {bot: Match.among(rules, bot) for bot in bots}, 1 / rules.seats
+def _blocking(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
+    return BLOCKING.experiment(rules, ("matcher", "blocker", "reader", *invited))
 
-    def conclude(played: Played) -> list[Section]:
-        wins = {bot: played[match][_SITTER.key] for bot, match in matches.items() if played[match][_SITTER.key].games}
-        sides = {
-            f"{bot} bots ({_SITTER.shown(tally.value)})": ex.side(_SITTER, tally, even, len(wins))
-            for bot, tally in wins.items()
-        }
-        ways = set(sides.values()) - {0}
-        opening = (
-            "The bots disagree." if len(ways) > 1 else "Good." if 1 in ways else "Bad." if ways else "Neither shows."
-        )
-        clauses = ex.by_side(sides, "more than that among {}", "less among {}", "about that among {}")
-        answer = f"{opening} An even share is {percent(even)} of games. The first to sit a tie out wins {clauses}."
-        charts = []
-        for measure, title, reference in (
-            (_SITTER, "How often does that player win?", (even, "An even share")),
-            (_SITTER_LEAD, "How far ahead does that player finish?", (0, "Level")),
-        ):
-            dots = ex.points(measure, ((bot, "", played[match][measure.key]) for bot, match in matches.items()))
-            axes = Axes("Bots", measure.label, share=measure.share)
-            charts += ex.chart(measure.key, title, "All three players are of one kind.", axes, dots, reference)
-        note = "Whoever sits out has just bid lower than the others. The figures include whatever that did too."
-        question = "Is sitting out a tie good or bad?"
-        return [Section("sitting-out", question, answer if wins else "Nobody sat out.", (), charts, [note])]
 
-    return Experiment(list(matches.values()), conclude)
+def _hunting(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
+    return HUNTING.experiment(rules, ("random", "matcher", "blocker", *invited))
 
 
 def _air_variants(rules: AuctionRules) -> list[Variant]:
@@ -317,11 +300,15 @@ def studies(rules: AuctionRules) -> list[Study]:
         _third,
     )
     air = Study("air", "What does the air expansion change?", "Another power, with its cards and more rounds.", _air)
+    blocking = Study("blocking", BLOCKING.question, "One bid is changed, and the game played on.", _blocking)
+    hunting = Study("hunting", HUNTING.question, "One player tries both plans on the same cards.", _hunting)
     applies = {
         public: len(rules.powers) > 2,
         reading: _secretive(rules),
         shuffled: True,
         third: len(rules.powers) != 2,
         air: bool(_air_variants(rules)),
+        blocking: bool(rules.powers),
+        hunting: True,
     }
     return [study for study, asked in applies.items() if asked]

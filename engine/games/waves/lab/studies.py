@@ -10,8 +10,9 @@ from engine.core.words import listed, number, percent, sentence
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Study
 from engine.games.experiments.simulated_measures import rate
-from engine.games.experiments.variant_comparison import Effect, Trial, Variant, blind_spot, renamed
+from engine.games.experiments.variant_comparison import AS_IT_IS, Effect, Trial, Variant, blind_spot, renamed
 from engine.games.waves import WAVES
+from engine.games.waves.lab import options
 from engine.games.waves.lab.habits import count_habits as count_habits
 from engine.games.waves.lab.habits import habits as habits
 from engine.games.waves.lab.simulation import cards_at_work, usual_bots
@@ -44,6 +45,10 @@ _USEFUL = rate("useful", "Dealt, played and took effect", "card")
 _HOLDER = rate("holder_won", "Rounds won by its only holder", "round")
 _MARKER = rate("gave_marker", "Waves that gave a marker", "wave")
 _RULING = rate("ruling", "Games in which it decided something")
+
+
+def _said(key: str, value: object) -> str:
+    return ex.lower(KEYS[key].chosen(value))
 
 
 def _families(rules: WavesRules) -> dict[str, str]:
@@ -138,6 +143,7 @@ def _deal(rules: WavesRules, invited: Sequence[str]) -> Experiment:
 def _stalling(rules: WavesRules, invited: Sequence[str]) -> Experiment:
     other_way = "one_card" if rules.after_stop == "unlimited" else "unlimited"
     variant = renamed(rules, other_way.replace("_", "-"), {"after_stop": other_way})
+    named = {one: KEYS["after_stop"].choices[one.after_stop] for one in (rules, variant)}
     others = ("random", "greedy", "tactician")
     matches = {(one, other): Match.against(one, "staller", other) for one in (rules, variant) for other in others}
 
@@ -153,19 +159,16 @@ def _stalling(rules: WavesRules, invited: Sequence[str]) -> Experiment:
         now, then = (wins[one, "tactician"] for one in (rules, variant))
         answer = (
             f"{opening} Against the tactician, which plays the same way but does not wait, the staller wins "
-            f"{percent(now.value)}. With after_stop = {other_way}, that is {percent(then.value)}."
+            f"{percent(now.value)}. If {_said('after_stop', other_way)}, that is {percent(then.value)}."
         )
         figures = [
-            Figure.of(
-                WINS._replace(label=f"Beats the tactician, after_stop = {one.after_stop}"), wins[one, "tactician"]
-            )
+            Figure.of(WINS._replace(label=f"Beats the tactician if {named[one]}"), wins[one, "tactician"])
             for one in (rules, variant)
         ]
-        dots = ex.points(WINS, ((other, f"after_stop = {one.after_stop}", won) for (one, other), won in wins.items()))
+        dots = ex.points(WINS, ((other, named[one], won) for (one, other), won in wins.items()))
         title, axes = "How often does the staller win?", Axes("Opponent", WINS.label, "Rules")
         charts = ex.chart("staller", title, ex.DRAWS_SHARED, axes, dots, _EVEN)
-        note = "; ".join(f"with {key}, {text}" for key, text in KEYS["after_stop"].choices.items())
-        notes = [f"The staller throws spare cards away until its opponent stops. When one player stops: {note}."]
+        notes = ["The staller throws spare cards away until its opponent stops."]
         return [Section("stalling", "Is stalling too strong?", answer, figures, charts, notes)]
 
     return Experiment(list(matches.values()), conclude, [variant])
@@ -220,13 +223,13 @@ def _other_rulings(rules: WavesRules) -> list[Variant]:
         if getattr(rules, key) != value:
             with suppress(RulesError):  # Without reshuffling, a deck may be too small.
                 word = str(value).lower()
-                variants.append(Variant(f"{key} = {word}", renamed(rules, f"{key}-{word}", {key: value})))
+                variants.append(Variant(f"“{_said(key, value)}”", renamed(rules, f"{key}-{word}", {key: value})))
     return variants
 
 
 def _rulings(rules: WavesRules, invited: Sequence[str]) -> Experiment:
     others = _other_rulings(rules)
-    trial = Trial(WAVES, [Variant("as it stands", rules), *others], usual_bots(rules), skill=False)
+    trial = Trial(WAVES, [Variant(AS_IT_IS, rules), *others], usual_bots(rules), skill=False)
 
     def largest(effects: Sequence[Effect]) -> dict[str, tuple[float, str]]:
         """For each ruling that moves a rate: the most that it does, and to which."""
@@ -282,4 +285,5 @@ def studies(rules: WavesRules) -> list[Study]:
             "cards", "Which modifiers and waves earn their place?", "Every card dealt or turned is followed.", _cards
         ),
         Study("rulings", "How much does each ruling matter?", "Each ruling is turned the other way in turn.", _rulings),
+        Study("options", options.QUESTION, "Every mix of the rulings is played.", options.together),
     ]

@@ -88,10 +88,10 @@ def _columns(rules: AuctionRules) -> dict[str, tuple[int, int, int]]:
         "after_decided": (k.SETTLED_TURNS, 1, turns),
         "runaways": (k.RUNAWAY, 1, 1),
         "first_seat": (k.FIRST_SEAT, 1, 1),
-        "sitter_share": (k.SITTER_SHARE, k.A_WIN, 1),
-        "sitter_lead": (k.SITTER_LEAD, lead, 1),
     }
     by_seat = {"wins": (k.WINS, 1), "share": (k.SHARE, k.A_WIN), "score": (k.SCORE, point), "lead": (k.LEAD, lead)}
     for name, (first, unit) in by_seat.items():
         columns |= {f"{name}:{seat}": (first + seat, unit, 1) for seat in range(rules.players)}
-    return columns | {f"power:{power}": (k.POWER_WINS + at, 1, 1) for at, power in enumerate(rules.powers)}
+    for name, (first, unit) in {"power": (k.POWER_WINS, 1), "power_share": (k.POWER_SHARE, k.A_WIN)}.items():
+        columns |= {f"{name}:{power}": (first + at, unit, 1) for at, power in enumerate(rules.powers)}
+    return columns

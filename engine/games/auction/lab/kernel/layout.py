@@ -32,12 +32,13 @@ NEVER = 2**31 - 1
 ABSENT = -(2**31)
 """In a column, for a game that does not count there."""
 
-# The columns that are summed over games. The last five are the first of one for each seat, or for each power.
+# The columns that are summed over games. The last six are the first of one for each seat, or for each power.
 TIED, LONGEST_CHAIN, DISCARDED, CARRIED, TURNED, LEAD_CHANGES = range(6)
 CARRIED_AND_TURNED, SETTLED_TURNS, DRAWN, MARGIN, COMEBACK, FIRST_SEAT = range(6, 12)
-RUNAWAY, POWERS_DECIDED, SITTER_SHARE, SITTER_LEAD = range(12, 16)
-WINS, SHARE, SCORE, LEAD, POWER_WINS = range(16, 16 + 5 * SEATS, SEATS)
-COLUMNS = POWER_WINS + POWERS
+RUNAWAY, POWERS_DECIDED = range(12, 14)
+WINS, SHARE, SCORE, LEAD, POWER_WINS = range(14, 14 + 5 * SEATS, SEATS)
+POWER_SHARE = POWER_WINS + POWERS
+COLUMNS = POWER_SHARE + POWERS
 
 variable = cast(Callable[[int], int], np.int64)
 """Wraps a constant argument. Numba would compile the callee once more for each bare one."""
@@ -57,7 +58,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("own_kind", "own_factor", "rank"), _lanes("i4", SEATS)),
     **dict.fromkeys(("worth_taken", "face_ever", "face_before", "face_rounds"), _lanes("i4", SEATS)),
     **dict.fromkeys(("bidders", "face", "shown", "low", "chain", "carried", "share"), _lanes("i4")),
-    **dict.fromkeys(("last_leader", "been_behind", "sitters"), _lanes("i4")),
+    **dict.fromkeys(("last_leader", "been_behind"), _lanes("i4")),
     **dict.fromkeys(("in_pot", "got"), _lanes("i4", KINDS, SEATS)),  # cards of each kind that a [[score]] counts
     **dict.fromkeys(("appeal", "keenness"), _lanes("i4", POWERS)),
     "miss": _lanes("i4", SEATS, POWERS),

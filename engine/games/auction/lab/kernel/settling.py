@@ -107,8 +107,7 @@ def settle(t: Tables, turn: int) -> None:
         divide(t, t.whole)
     if t.tied_only and mid_round:
         for g in range(LANES):
-            leaders, sitters = t.leaders[g], t.sitters[g]
+            leaders = t.leaders[g]
             t.bidders[g] = leaders if t.carried[g] else everyone
-            t.sitters[g] = sitters if sitters else int32(everyone ^ t.bidders[g])
     for seat in range(t.players * (t.refunds > 0)):
         _give_back(t, seat, turn)

@@ -12,14 +12,22 @@ from engine.games.compiling import inner
 
 
 @inner
+def _of_holder(t: Tables, power: int, by_seat: int, column: int) -> None:
+    for g in range(LANES):
+        t.first[g] = ABSENT
+    for seat in range(t.players):
+        for g in range(LANES):
+            its, so_far = t.column[by_seat + seat, g], t.first[g]
+            t.first[g] = its if t.power[seat, g] == np.int16(power) else so_far
+    for g in range(LANES):
+        t.column[column, g] = t.first[g]
+
+
+@inner
 def _judge_powers(t: Tables) -> None:
     for power in range(t.powers):
-        for g in range(LANES):
-            t.column[k.POWER_WINS + power, g] = ABSENT
-        for seat in range(t.players):
-            for g in range(LANES):
-                wins, so_far = t.column[k.WINS + seat, g], t.column[k.POWER_WINS + power, g]
-                t.column[k.POWER_WINS + power, g] = wins if t.power[seat, g] == np.int16(power) else so_far
+        _of_holder(t, power, k.variable(k.WINS), k.POWER_WINS + power)
+        _of_holder(t, power, k.variable(k.SHARE), k.POWER_SHARE + power)
     if t.by_rounds:
         find_leaders(t, t.face_rounds[:])
     else:
@@ -58,7 +66,6 @@ def judge(t: Tables) -> None:
         t.column[k.FIRST_SEAT, g] = absent if drawn else int32(winners & 1)
         t.column[k.CARRIED, g] = carried if turned else absent
         t.column[k.CARRIED_AND_TURNED, g] = carried + turned
-        t.column[k.SITTER_SHARE, g] = t.column[k.SITTER_LEAD, g] = ABSENT
         t.column[k.POWERS_DECIDED, g] = winners
     for seat in range(players):
         bit = int32(1 << seat)
@@ -68,10 +75,6 @@ def judge(t: Tables) -> None:
         for g in range(LANES):
             t.column[k.SCORE + seat, g] = score = scores[seat, g]
             t.column[k.LEAD + seat, g] = players * score - t.pots[g]
-        for g in range(LANES * t.tied_only):
-            if t.sitters[g] & -t.sitters[g] == bit:
-                t.column[k.SITTER_SHARE, g] = t.column[k.SHARE + seat, g]
-                t.column[k.SITTER_LEAD, g] = t.column[k.LEAD + seat, g]
     if t.has_powers:
         _judge_powers(t)
 
@@ -79,9 +82,10 @@ def judge(t: Tables) -> None:
 @inner
 def add_up(t: Tables, games: int) -> None:
     """In whole numbers, which give the same sum in any order."""
-    for column in range(k.POWER_WINS + t.powers * t.has_powers):
-        unseated = k.WINS <= column < k.POWER_WINS and (column - k.WINS) % k.SEATS >= t.players
-        if unseated or (k.SITTER_SHARE <= column <= k.SITTER_LEAD and not t.tied_only):
+    for column in range(k.COLUMNS):
+        if column >= k.POWER_WINS and (column - k.POWER_WINS) % k.POWERS >= t.powers * t.has_powers:
+            continue
+        if k.WINS <= column < k.POWER_WINS and (column - k.WINS) % k.SEATS >= t.players:
             continue
         counted, most = int32(0), int32(ABSENT)
         total = squares = np.int64(0)

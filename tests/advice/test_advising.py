@@ -1,0 +1,89 @@
+"""The search is real, so these hold what it must find and must not, on a shallow search."""
+
+import tomllib
+
+import pytest
+
+from engine.advice import search
+from engine.advice.advising import advise, brief_for
+from engine.games.rulebook import Rulebook, built_in
+from engine.lab.forecasting import Crowd
+from engine.lab.running import Bench
+from engine.stats.aims import Aim
+from tests.evening import played
+from tests.playing import rules_like, stored
+
+MANA, WAVES = built_in()["mana"], built_in()["waves"]
+
+
+@pytest.fixture(autouse=True)
+def shallow(monkeypatch):
+    monkeypatch.setattr(search, "COMPILED", search.Depth(2, 2, 256, 16, 1000, 8, 4000))
+
+
+def advised(store, rules, locked=(), **most):
+    with store.read() as con:
+        brief = brief_for(con, rules, {key: Aim(0, high, True) for key, high in most.items()} or None, locked)
+    return advise(brief)
+
+
+def measured(rules, bot, key):
+    return Crowd(bot).glance([rules], Bench(20_000, 99))[0][key].value
+
+
+def test_a_locked_key_is_kept_and_the_change_holds_for_a_bot_that_took_no_part(store):
+    advice = advised(store, MANA, ["tie"], cards_lost=0.04)
+    assert advice.changes and all(1 <= len(one.keys) <= 3 and "tie" not in one.keys for one in advice.changes)
+    assert measured(advice.changes[0].rules, "raiser", "cards_lost") < 0.04 < measured(MANA, "raiser", "cards_lost")
+    assert "none of mana are stored" in advice.basis
+
+
+def test_carrying_the_last_pot_is_not_offered_for_ties_and_no_change_is_a_part_of_another(store):
+    advice = advised(store, built_in()["mana-3p"], ties=0.15)
+    assert all("last_pot" not in change.keys for change in advice.changes)
+    assert measured(advice.changes[0].rules, "blocker", "ties") < 0.15
+    changed = [set(map(str, change.keys.items())) for change in advice.changes]
+    assert not any(one < other for one in changed for other in changed)
+
+
+def test_a_stacked_deck_is_evened_out_with_its_powers_kept_and_a_fair_one_is_left_alone(store):
+    cards = [f"{one.value} fire" if len(one.symbols) == 1 and one.value in (3, 5) else str(one) for one in MANA.deck]
+    stacked = rules_like("mana", cards=cards)
+    best = advised(store, stacked, power_gap=0.1).changes[0].rules
+    assert measured(best, "matcher", "power_gap") < 0.1 < measured(stacked, "matcher", "power_gap")
+    assert best.powers == MANA.powers and min(map(best.factor, best.powers)) >= 2
+    fair = advised(store, MANA, power_gap=0.1)
+    assert (fair.problems, fair.changes) == ([], ()) and fair.answer.startswith("Nothing needs changing")
+
+
+def test_with_every_key_locked_it_says_that_nothing_helps(store):
+    advice = advised(store, WAVES, list(WAVES.whole()), void_rounds=0.001)
+    assert advice.problems and not advice.changes and "Unlock a rule" in advice.answer
+
+
+def test_the_command_tells_peoples_games_from_the_forecast_and_gives_a_file_that_reads_back(store, facedown):
+    stored(store, played(8, "waves"))
+    words = "advise", "--rules", "waves", "--aim", "ties=0..0.03", "--keep", "waves", "--json"
+    told = facedown(*words).json
+    [problem] = told["problems"]
+    assert "Your 8 games" in problem["text"] and "as the people in your 8 games did" in problem["text"]
+    for change in told["changes"]:
+        ties = change["measures"]["ties"]
+        assert ties["low"] <= ties["after"] <= min(ties["high"], 0.03) < ties["before"]
+        assert change["keys"].items() <= tomllib.loads(change["toml"]).items()
+        assert Rulebook().parse(change["toml"]).notes.watch == "ties"
+    assert told["changes"] and facedown(*words).json == told
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (("--aim", "tie=0..0.1"), 'Did you mean "ties"'),
+        (("--aim", "ties"), "--aim"),
+        (("--keep", "multiplyer"), 'Did you mean "multiplier"'),
+        (("--rules", "freeform"), "no referee"),
+    ],
+)
+def test_a_wrong_request_says_how_to_mend_it(facedown, words, said):
+    ran = facedown("advise", "--rules", "mana", *words)
+    assert ran.status and said in ran.err
