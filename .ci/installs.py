@@ -39,7 +39,7 @@ def check(source: str, folder: Path, browser: Browser) -> None:
         visitor = Visitor(browser, color_scheme="light")
         page = visitor.go(f"http://127.0.0.1:{port}/modifiers")
         page.get_by_text("Sample games").first.wait_for()
-        page.get_by_role("heading", name="Which waves are duds?").wait_for()
+        page.get_by_role("heading", name="Do modifiers work?").wait_for()
         background = page.get_by_test_id("stApp").evaluate("app => getComputedStyle(app).backgroundColor")
         assert background == LIGHT_BACKGROUND, background
 

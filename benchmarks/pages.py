@@ -26,7 +26,7 @@ from engine.store.saving import add_games
 SMALL = 1000
 COMMON = ("overview", "games", "games?game=7", "ties", "powers", "players", "playtests", "compare", "rules")
 PAGES = {
-    "mana": (*COMMON, "bids", "bids?player=Matcher bot", "import", "play", "lab", "data"),
+    "mana": (*COMMON, "bids", "bids?player=Matcher bot", "import", "play", "lab", "data", "advice"),
     "waves": (*COMMON, "modifiers"),
 }
 

@@ -18,18 +18,26 @@ from engine.games.rulebook import built_in
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
 from engine.stats.simulation import Match
 
+RULES = built_in() | {
+    "own waves": built_in()["waves"].changed(
+        {
+            "waves": ["highest hearts", "lowest spades", "highest sum", "lowest sum", "7s win"],
+            "modifier": [{"name": "seal", "copies": 3, "does": ["change-suit", "prevent"]}],
+        }
+    )
+}
 # What is played, how many games at full size, and the least ratio that is aimed for.
 CASES = (
-    ("gops", ("random", "random"), 10_000_000, 100),
-    ("mana", ("bluffer", "reader"), 3_000_000, 5),
-    ("waves", ("tactician", "tactician"), 15_000, 0.05),
-    ("waves", ("staller", "tactician"), 15_000, 0.05),
+    ("gops", ("random", "random"), 10_000_000, 156),
+    ("mana", ("bluffer", "reader"), 3_000_000, 40),
+    ("waves", ("tactician", "staller"), 1_000_000, 5),
+    ("own waves", ("tactician", "staller"), 1_000_000, 2.5),
 )
 _MEMORY = """
 import resource, sys
-from engine.core.simulation import Match
+from engine.stats.simulation import Match
 from engine.lab.running import Bench
-from engine.rulebook import built_in
+from engine.games.rulebook import built_in
 Bench(int(sys.argv[1])).play([Match(built_in()[sys.argv[2]], tuple(sys.argv[3:]))])
 try:  # On Linux, getrusage would count the parent's peak too.
     peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM")) * 1024
@@ -58,9 +66,9 @@ def ours(match: Match, threads: int, games: int) -> None:
 
 def speed(size: float, runs: int) -> None:
     theirs = partial(per_second, max(round(20_000 * size), 1000), open_spiel)
-    print(f"{'':30}{'cores':>6}{'games/s':>13}{'OpenSpiel':>11}{'ratio':>9}{'aim':>7}")
+    print(f"{'':32}{'cores':>6}{'games/s':>13}{'OpenSpiel':>11}{'ratio':>9}{'aim':>7}")
     for name, bots, games, aim in CASES:
-        match = Match(built_in()[name], bots)
+        match = Match(RULES[name], bots)
         ours(match, 1, 1)
         for threads in dict.fromkeys((1, cores())):
             marks, rates = [theirs()], []
@@ -69,11 +77,11 @@ def speed(size: float, runs: int) -> None:
                 marks.append(theirs())
             rate, mark = statistics.median(rates), statistics.median(marks)
             label = f"{name}: {', '.join(bots)}"
-            print(f"{label:30}{threads:6}{rate:13,.0f}{mark:11,.0f}{rate / mark:9.3g}{aim:7g}", flush=True)
+            print(f"{label:32}{threads:6}{rate:13,.0f}{mark:11,.0f}{rate / mark:9.3g}{aim:7g}", flush=True)
 
 
 def memory(size: float) -> None:
-    """The peak of a fresh process. Waves' workers are not in it: they keep nothing from one chunk to the next."""
+    """The peak of a fresh process."""
     print("\nPeak memory")
     for name, bots, games, _ in CASES[:3]:
         many = round(3 * games * size)
@@ -86,7 +94,7 @@ def memory(size: float) -> None:
 
 def studies() -> None:
     print("\nStudies, from the press to the answer")
-    for game in GAMES.values():
+    for game in (game for game in GAMES.values() if game.studies):
         rules = built_in()[game.rules.root]
         for study in studies_of(rules).studies(rules):
             started = time.perf_counter()

@@ -108,7 +108,8 @@ def _show_selectable(chart: Chart, scope: Scope) -> None:
 
 def _show_table(chart: Chart) -> None:
     table = chart.shown_table
-    st.dataframe(table, hide_index=True, alt=chart.title, placeholder="")
+    left = {name: st.column_config.Column(alignment="left") for name in table.columns}
+    st.dataframe(table, hide_index=True, column_config=left, alt=chart.title, placeholder="")
     st.download_button(
         "Download as CSV",
         lambda: safe_csv(table),

@@ -132,7 +132,8 @@ def _stands_out(verdict: Fairness, noun: str, name: str) -> tuple[str, str, str]
     if verdict.by_wins:
         detail = "That allows for who played. Scores would tell more than winners alone."
     if verdict.strength == "clear":
-        return f"{sentence(name)} is {way}", _record("it", edge), detail
+        scores = "" if verdict.by_wins else f", and {gain.format(number(size))} the lead"
+        return f"{sentence(name)} is {way}", _record("it", edge) + scores, detail
     growth = games_for(edge.points, edge.error, verdict.risk)
     more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
     return f"{sentence(name)} may be {way}", f"{_record('it', edge)}; about {more} would tell", detail

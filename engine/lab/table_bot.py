@@ -31,6 +31,9 @@ MOST_GAMES = 100
 _GUESSES, _FEWEST_GUESSES, _MOST_GUESSES = 480, 6, 32
 """Guesses at a secret that nobody wrote down. The first is shared among the games."""
 _PAIRS = 10
+_MISFIT = 0.06
+"""People choose in ways that no weights can copy, and more games do not mend that. This much is allowed for it: on
+the arcsine scale for a share, which is 4 points at 15%, and else as a part of the value."""
 _REMEMBERED = 4
 _fitted: dict[tuple[object, ...], "TableCrowd | None"] = {}
 
@@ -108,7 +111,7 @@ def _widened(gauge: Gauge, drawn: Sequence[Gauge]) -> Gauge:
 
     value, low, high = scaled(gauge.estimate)
     apart = fmean((at - value) ** 2 - ((top - bottom) / 4) ** 2 for at, bottom, top in map(scaled, others))
-    reach = student(_PAIRS) * math.sqrt(max(apart, 0))
+    reach = math.hypot(student(_PAIRS) * math.sqrt(max(apart, 0)), _MISFIT * (1 if bent else value))
     low, high = max(value - math.hypot(value - low, reach), 0), value + math.hypot(high - value, reach)
     if bent:
         low, high = math.sin(low) ** 2, math.sin(min(high, math.pi / 2)) ** 2

@@ -21,6 +21,7 @@ from engine.stats.source import Source
 from engine.store.listing import Census
 
 MOST_FIGURES, MOST_MINIATURES = 4, 3
+_GAMES_FOR_A_GAP = 50
 DECIDED = rates.share("Games in which it came up", "game")
 _LENGTHS = {
     MINUTES: Amount(
@@ -78,9 +79,12 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
             gauge.measure is not MINUTES,
         )
 
-    gauges = sorted(
-        (gauge for gauge in aims.from_games(source).values() if gauge.value is not None and gauge.games), key=order
-    )
+    def telling(gauge: Gauge) -> bool:
+        """Among a few games, luck alone opens a wide gap between the best power or seat and the worst."""
+        vague = isinstance(gauge.measure, Gap) and not gauge.certain and not (gauge.estimate and gauge.estimate.low)
+        return gauge.value is not None and gauge.games > 0 and not (vague and gauge.games < _GAMES_FOR_A_GAP)
+
+    gauges = sorted(filter(telling, aims.from_games(source).values()), key=order)
     return [against_aim(gauge, judged.get(gauge.measure.key)) for gauge in gauges[:MOST_FIGURES]]
 
 

@@ -24,7 +24,8 @@ class Census(NamedTuple):
 
 def census(con: Connection, chosen: Filter) -> Census:
     test, values = chosen.sql()
-    counted = ("true", "finished", "scored", "drawn", "with_bots", "stated AND slip IS NULL", "slip IS NOT NULL")
+    only_a_result = "stated AND slip IS NULL AND turns = 0"
+    counted = ("true", "finished", "scored", "drawn", "with_bots", only_a_result, "slip IS NOT NULL")
     counts = ", ".join(f"count(*) FILTER (left_out IS NULL AND {condition})" for condition in counted)
     return Census(*con.execute(f"SELECT {counts}, count(left_out) FROM games WHERE {test}", values).fetchall()[0])
 

@@ -93,8 +93,8 @@ def test_a_wrong_address_or_no_bots_is_said_in_place():
 @pytest.mark.browser
 def test_a_run_outlasts_a_reload_and_can_be_stopped_and_what_it_tried_played_at_once(server, visit):
     page = visit(f"{server.url}/lab?rules=waves&tool=Simulate")
-    page.get_by_role("combobox", name="Games").fill("100,000,000")
-    page.keyboard.press("Enter")
+    page.get_by_role("combobox", name="Games").click()
+    page.get_by_role("option", name="100,000,000").click()
     settle(page)
     page.get_by_role("button", name="Simulate").click()
     page.get_by_text(re.compile(r"have played [1-9]")).wait_for()

@@ -10,7 +10,7 @@ from engine.stats.measures import Measure
 from engine.stats.source import Source
 
 QUESTION = "What is bid on each prize?"
-MEAN_BID = Measure("bid", "Average bid", "bid", unit="bid", share=False, signed=True)
+MEAN_BID = Measure("bid", "Average bid", "bid", unit="bid", share=False)
 _MOST_BANDS = 14
 
 
