@@ -35,8 +35,8 @@ def _count_bids(t: Tables, turn: int, sign: int) -> None:
     for at in range(1, t.levels):
         level = t.level[at]
         for g in range(LANES):
-            t.at_least[at, 0, g] = theirs = int16(t.at_least[at, 0, g] + step * (t.match[g] >= level))
-            t.at_least[at, 1, g] = own = int16(t.at_least[at, 1, g] + step * (t.expected[g] >= level))
+            t.at_least[0, at, g] = theirs = int16(t.at_least[0, at, g] + step * (t.match[g] >= level))
+            t.at_least[1, at, g] = own = int16(t.at_least[1, at, g] + step * (t.expected[g] >= level))
             t.place[g] = max(t.place[g], int16(own - theirs))
 
 
@@ -46,7 +46,7 @@ def _end_of_round(t: Tables, last: int) -> None:
     for at in range(t.levels):
         bids = t.full_at_least[at] * spare
         for g in range(LANES):
-            t.at_least[at, 0, g] = t.at_least[at, 1, g] = bids
+            t.at_least[0, at, g] = t.at_least[1, at, g] = bids
     for back in range(t.pile * spare):
         _count_bids(t, last - back, k.variable(-1))
 
@@ -62,7 +62,7 @@ def _within_reach(t: Tables, turn: int, left: int) -> None:
         return
     for at in range(1, t.levels):
         for g in range(LANES):
-            theirs, below, held = t.at_least[at, 0, g], int16(size - t.at_least[at, 1, g]), t.reach[1, g]
+            theirs, below, held = t.at_least[0, at, g], int16(size - t.at_least[1, at, g]), t.reach[1, g]
             t.fair[g] |= int16(min(theirs, held) - max(int16(held - below), zero))
             t.limit[g] |= min(theirs, below)
     for g in range(LANES):

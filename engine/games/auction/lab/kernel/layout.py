@@ -74,7 +74,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("decided", "rival", "at_most", "later"), _lanes("i4")),
     **dict.fromkeys(("kinds", "factors", "pot", "lead", "pair", "lost"), _lanes("i4", 2)),
     "reach": _lanes("i2", 2),
-    "at_least": _lanes("i2", BIDS, 2),
+    "at_least": _lanes("i2", 2, BIDS),  # the other way round, the compiler would fear that the two overlap
     "cheapest": _lanes("i4", BIDS, 2),
     # What each turn was. `points` and `rounds_won` are as they stood before it, and before its round.
     "deck": _lanes("i2", MOST_CARDS),
