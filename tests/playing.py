@@ -44,7 +44,7 @@ class Auction(Table):
 
     def turn(self, card, *bids):
         """None is no bid."""
-        self.give({TABLE: read_card(str(card), self.rules.powers)})
+        self.give({TABLE: read_card(str(card), self.rules.all_symbols)})
         return self.give({seat: bid for seat, bid in enumerate(bids) if bid is not None})
 
 

@@ -33,7 +33,7 @@ def findings(
 ) -> None:
     """Say what to look at before next time, the most important first, and how sure each thing is."""
     from engine.review import findings as review
-    from engine.review.results import completeness
+    from engine.review.results import completeness, unchecked
     from engine.store import listing
     from engine.store.database import Store
     from engine.store.selection import Selection
@@ -52,7 +52,7 @@ def findings(
         say(f'There are no such games of {source.rules.name}. Add some with "facedown import FILE".')
         return
     _say_wrapped(f"{source.rules.name}: {review.summary(found)}", "")
-    _say_wrapped(f"{completeness(census)} {review.about_bots(census)}", "")
+    _say_wrapped(f"{completeness(census)} {unchecked(source.rules) or review.about_bots(census)}", "")
     for group in review.grouped(found):
         say(f"\n{group.title}")
         for finding in group.findings:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
+from statistics import fmean
 
 from engine.sheets import dates
 from engine.sheets.columns import Column, are_plays
@@ -93,7 +94,7 @@ class Evidence:
         return (repeats := self.repeats(at)) is not None and repeats <= slips
 
     def follows_from(self, at: int, others: Sequence[int]) -> bool:
-        """Whether a column is only the sum, the difference, the highest or the lowest of some others."""
+        """Whether a column is only the sum, the mean, the difference, the highest or the lowest of some others."""
         rows = [
             (own, rest)
             for row in self.sample
@@ -102,6 +103,7 @@ class Evidence:
         ]
         ways: list[Callable[[list[float]], float]] = [
             sum,
+            fmean,
             max,
             min,
             lambda rest: rest[0] - rest[1],

@@ -16,9 +16,10 @@ _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?
 _WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
 _WHOLE_DATE = re.compile(r"\d[-/.]\d+[-/.]\d| 20\d\d")
 _SIGNED = re.compile(r"^[-−+]?\d+([.,]\d+)?$")
-_RIVALS = {"opponent": "Opponent", "opp": "Opponent", "loser": "Loser", "against": "Opponent"}
+_RIVALS = {"opponent": "Opponent", "opp": "Opponent", "against": "Opponent"}
+_RIVALS |= dict.fromkeys(("loser", "lost", "runner up"), "Loser")
 _NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
-_NOBODY |= {"id", "no", "number", "game", "round", "turn"}
+_NOBODY |= {"id", "no", "number", "game", "round", "turn", "who"}
 
 
 def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[Column]:
@@ -49,6 +50,10 @@ def _as_headed(header: Sequence[str], guess: Guess) -> Guess:
 def _read(seen: Evidence) -> list[Guess]:
     header, values = seen.header, seen.values
     columns = [by_words(text) for text in header]
+    for at, column in enumerate(columns):
+        # In "Secret Victor" the name is the word that we know, and the cells say what the other one means.
+        if column.owner and column.meaning not in ("power", "player", "choice", "note") and seen.are("power", at):
+            columns[at] = Column()
     if across := _turns_across(header, columns, values):
         columns = across
     else:

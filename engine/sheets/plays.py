@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from engine.sheets import owners
 from engine.sheets.columns import Column, Guess, are_plays, placed
 from engine.sheets.evidence import Evidence
-from engine.sheets.vocabulary import plain
+from engine.sheets.vocabulary import is_clipped, plain
 from engine.table.spelling import suit
 
-_NEVER_BIDS = ("game", "game_id", "round", "turn", "date", "minutes", "version", "session", "card", "wave", "bids")
+_NEVER_BIDS = ("game", "game_id", "round", "turn", "card", "wave", "bids")
+_OF_A_GAME = ("date", "minutes", "version", "session")
 _PLAIN_WORDS = ("card", "cards", "prize", "mana")
 
 
@@ -26,10 +27,12 @@ def guesses(seen: Evidence, columns: Sequence[Column]) -> list[Guess]:
 
 
 def _hands(seen: Evidence, columns: Sequence[Column], slips: int = 1) -> list[int]:
+    """What holds for a whole game cannot change with every card that is turned, so beside cards it is a hand too."""
     return [
         at
         for at, column in enumerate(columns)
         if column.meaning not in _NEVER_BIDS
+        and (column.meaning not in _OF_A_GAME or (placed(columns, "card") and seen.are_numbers(at)))
         and (column.meaning in ("bid", "score") or not column.owner)
         and seen.header[at]
         and seen.is_hand(at, slips)
@@ -53,7 +56,8 @@ def _with_a_prize(seen: Evidence, columns: list[Column]) -> Iterator[list[Column
     for at in placed(columns, "card"):
         heading = seen.header[at]
         weak = " " not in plain(heading) and plain(heading) not in _PLAIN_WORDS
-        if weak and seen.is_hand(at) and any(other < at or _speaks_of_cards(seen, other) for other in hands):
+        rivals = any(other < at or _speaks_of_cards(seen, other) for other in hands)
+        if weak and seen.is_hand(at) and (rivals or (is_clipped(heading) and len(hands) > 1)):
             columns[at], hands = Column(), sorted([at, *hands])
     if placed(columns, "card", "wave"):
         yield columns

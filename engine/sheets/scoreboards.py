@@ -169,7 +169,9 @@ def _is_named_elsewhere(seen: Evidence, columns: Sequence[Column], at: int) -> b
 def _is_off_scale(seen: Evidence, at: int, scores: Sequence[int]) -> bool:
     sizes = {other: mean(map(abs, seen.numbers(other) or [0])) for other in scores}
     usual = median([size for other, size in sizes.items() if other != at] or [0])
-    return max(usual, sizes[at]) > 10 and not usual / 3 < sizes[at] < usual * 3
+    rest = [number for other in scores if other != at for number in seen.numbers(other)] or [0]
+    among_them = min(rest) < 0 and all(min(rest) <= number <= max(rest) for number in seen.numbers(at))
+    return max(usual, sizes[at]) > 10 and not usual / 3 < sizes[at] < usual * 3 and not among_them
 
 
 def _oddness(seen: Evidence, at: int, scores: Sequence[int]) -> int:

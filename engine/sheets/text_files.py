@@ -6,7 +6,7 @@ from engine.core.errors import Place, Unreadable
 from engine.core.text import decoded
 from engine.core.words import quoted
 
-ACCEPTED = "Use a spreadsheet (.xlsx, .xls or .ods), a CSV or text file, or a Parquet export."
+ACCEPTED = "Use a spreadsheet (.xlsx, .xlsb, .xls or .ods), a CSV or text file, or a Parquet export."
 
 _OTHER_FILES = (
     (rb"%PDF", "a PDF", "Type the games into a spreadsheet, or copy the table and paste it into the Import page."),

@@ -16,7 +16,11 @@ def guess(seen: Evidence, columns: list[Column]) -> None:
             columns[fitting[0]] = Column(meaning)
 
     if Column("wave") not in columns:
-        give("card", [at for at in seen.free(columns) if len(seen.values[at]) > 1 and seen.are("card", at)])
+        prizes = [at for at in seen.free(columns) if len(seen.values[at]) > 1 and seen.are("card", at)]
+        # Beside whole cards, bare numbers are no prizes, whatever word stands over them.
+        for at in placed(columns, "card") if len(prizes) == 1 else ():
+            columns[at] = Column() if seen.is_hand(at) and seen.are_numbers(at) else columns[at]
+        give("card", prizes)
     if Column("card") not in columns:
         give("wave", [at for at in seen.free(columns) if seen.are("wave", at) and not are_plays(seen.values[at])])
     _find_symbols(seen, columns)

@@ -85,7 +85,7 @@ _WORDS = {
     "fairness": "fairness, fair, balance, balanced",
     "score": "final score, score, scores, final, final points, total score, total points, points, pts, total, "
     "running total, running score, markers, vp, punkte",
-    "winner": "game winner, winner, won by, who won, victor, won, win, result, outcome, sieger",
+    "winner": "game winner, winner, won by, who won, victor, champion, won, win, result, outcome, sieger",
     "minutes": "minutes, mins, min, duration, length, game length, time taken, play time, playtime, time, minuten",
     "note": "note, notes, comment, comments, remark, remarks, feedback, observation, observations, "
     "memo, notiz, kommentar",
@@ -94,7 +94,8 @@ _WORDS = {
     "origin": "origin",
     "details": "details",
     "ignore": "id, row, line, index, seconds, secs, table, tie, ties, tied, wins, losses, draws, turns, rounds, "
-    "games, margin, diff, difference, sum, check, checked, location, place, venue, year, month, position, "
+    "games, margin, diff, difference, sum, mean, average, avg, check, checked, location, place, venue, year, month, "
+    "position, "
     "winning bid, high bid, highest bid, top bid, pot value, pot size, turn winner, round winner, trick winner, "
     "taken by, points won, carry, carried, vs, v, count, unnamed",
 }
@@ -127,6 +128,12 @@ def known(header: str) -> tuple[str, int] | None:
     # "Game no.", "Bid (1-10)" and "Time (min)", but not "Bid (Red)" or "Bid (2)", which name a player.
     unit = plain(_UNIT.sub("", header[:100]))
     return _KNOWN.get(_COUNTING.sub("", words).strip()) or _KNOWN.get(unit)
+
+
+def is_clipped(header: str) -> bool:
+    """Whether a heading is only the first letters of one of our words, as a name can be."""
+    short = plain(header)
+    return len(short) == 3 and any(word != short and word.startswith(short) for word in _KNOWN if " " not in word)
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.sheets import dates
+from engine.sheets import dates, joint
 from engine.sheets.columns import Column, placed
 from engine.sheets.evidence import Evidence
 from engine.sheets.vocabulary import RATINGS, known, plain
@@ -37,7 +37,7 @@ def _meaning(seen: Evidence, columns: list[Column], at: int) -> str:
     played = meaning in ("bid", "minutes") and not plain(heading).startswith("bid") and Column("card") not in columns
     if (stamped or played or (unknown and _is_one_evening_a_row(seen, at))) and seen.are_dates(at):
         return "date"
-    return _asked(seen, at) if unknown else meaning
+    return _asked(seen, at) if unknown and not seen.are("power", at) else meaning
 
 
 def _is_one_evening_a_row(seen: Evidence, at: int) -> bool:
@@ -52,6 +52,7 @@ def _asked(seen: Evidence, at: int) -> str:
     tests = {
         **dict.fromkeys(RATINGS, marks_out_of),
         "minutes": lambda text: dates.minutes(text),
+        "player": lambda text: text[0].isalpha() and joint.several_names(text),
         "version": lambda text: len(text) < 30,
         "note": lambda text: whole(text) is None,
         "winner": lambda text: whole(text) is None and len(text) < 40,

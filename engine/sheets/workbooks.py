@@ -11,6 +11,8 @@ import polars as pl
 from engine.core.errors import FacedownError, Place
 from engine.sheets import limits, unpacking
 
+_LENGTH = r"^(1899-12-31|1900-01-0[1-3]) \d\d:\d\d:\d\d"
+
 
 @contextmanager
 def _readable(place: Place) -> Iterator[None]:
@@ -38,13 +40,17 @@ def workbook(content: bytes, place: Place) -> dict[str, pl.DataFrame]:
 
 
 def _as_typed(frame: pl.DataFrame, open_document: bool) -> pl.Expr:
-    """A small number in a cell formatted as a date is that number again, and a time of no day is a length."""
+    """A small number in a cell formatted as a date is that number again, and a time in no year is a length."""
     cell = pl.col(pl.String)
     days = (cell.str.head(10).str.to_date("%Y-%m-%d", strict=False) - dt.date(1899, 12, 30)).dt.total_days()
     # Excel starts a day later than LibreOffice, and catches up with a 29th of February 1900.
     number = days if open_document else days - (days <= 60)
+    hours = 24 * (days - 1) + cell.str.slice(11, 2).cast(pl.Int32, strict=False)
+    of_lengths = (cell.str.contains(_LENGTH) & ~cell.str.ends_with("00:00:00")).any()
     return (
-        pl.when(cell.str.contains(r"^(1899-12|190[0-2]-\d\d)-\d\d( 00:00:00)?$"))
+        pl.when(of_lengths & cell.str.contains(_LENGTH))
+        .then(hours.cast(pl.String) + cell.str.slice(13))
+        .when(cell.str.contains(r"^(1899-12|190[0-2]-\d\d)-\d\d( 00:00:00)?$"))
         .then(number.cast(pl.String))
         .otherwise(cell.str.replace(r"^1899-12-3[01] ", "").str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "${1}"))
         .name.keep()

@@ -278,7 +278,7 @@ def test_a_problem_in_a_workbook_names_its_sheet_and_line():
 
 
 def test_an_old_excel_file_with_merged_cells_and_bids_formatted_as_dates():
-    [game] = records((Path(__file__).parent / "merged.xls").read_bytes())
+    [game] = records((Path(__file__).parent / "saved" / "merged.xls").read_bytes())
     assert (plays(game), game.date, game.minutes) == (TWO_TURNS, dt.date(2026, 3, 4), 12)
 
 

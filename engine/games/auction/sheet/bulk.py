@@ -14,8 +14,9 @@ from engine.core.errors import FacedownError
 from engine.core.facts import Closeness, Facts, Judged
 from engine.core.referee import TABLE, Outcome
 from engine.games.auction.rules.cards import Card
+from engine.games.auction.rules.deciding import counts_bids
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
-from engine.games.auction.sheet import spelling
+from engine.games.auction.sheet import bulk_deciding, spelling
 
 COLUMNS = ("round", "turn", "card", "power", "bid")
 KEYS = (*FIRST_KEYS, "symbols", "multipliers")
@@ -130,12 +131,16 @@ class _GameArrays:
             "auction_games": pl.DataFrame(summary),
         }
         within_reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
+        rivals = ~top[:, None, :] & (within_reach >= standings.max(axis=2, where=top[:, None], initial=0)[..., None])
+        in_doubt = rivals.any(axis=2)
+        if counts_bids(rules):
+            in_doubt = bulk_deciding.in_doubt(rules, top[:, 0], self.bids, worth, at_stake - worth, standings)
         narrowed = (size > 1) & carried & (self.leading.sum(axis=2) < self.bidding.sum(axis=2))
-        results = self._results(standings, top, within_reach, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
+        results = self._results(standings, top, in_doubt, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
         plays = events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list()
         return Judged(accepted.tolist(), results, plays, tables)
 
-    def _results(self, standings: Array, top: Array, reach: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
+    def _results(self, standings: Array, top: Array, in_doubt: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
         turns, winner = standings.shape[1], top.argmax(axis=1)[:, None, None]
         best, own = standings.max(axis=2), np.take_along_axis(standings, winner, axis=2)
         alone = (standings == best[..., None]).sum(axis=2) == 1
@@ -143,7 +148,6 @@ class _GameArrays:
         for at in range(turns):
             ahead = np.where(alone[:, at], standings[:, at].argmax(axis=1), leader)
             leader, changes = ahead, changes + ((ahead != leader) & (leader >= 0))
-        in_doubt = ((reach >= own) & ~top[:, None, :]).any(axis=2)
         decided = (in_doubt * np.arange(2, turns + 2)).max(axis=1, initial=1)
         columns = standings[:, -1], top, self.powers, changes, (best - own[..., 0]).max(axis=1), decided, narrowed
         results = []
