@@ -83,7 +83,7 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
         st.markdown(plain(results.scores(game)), width="content")
         for tag, holds in (
             ("With bots", game["with_bots"] and "samples" not in filters),
-            ("Scores only", game["stated"] and game["slip"] is None),
+            ("Scores only", game["stated"] and game["slip"] is None and not game["turns"]),
             ("Kept in part", game["slip"] is not None),
             ("Left out", game["left_out"] is not None),
         ):

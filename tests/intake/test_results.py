@@ -14,6 +14,7 @@ import xlsxwriter
 from engine import Database
 from engine.games.rulebook import built_in
 from engine.sheets import blanks
+from engine.sheets.cells import read_sheets
 from tests.intake.keeping import as_csv, games, standard
 
 SAVED = Path(__file__).parent / "saved"
@@ -239,6 +240,42 @@ def test_the_printed_score_sheet_imports_when_typed_up_as_it_is_laid_out(take):
     found, told = take("\n".join("\t".join(map(str, row)) for row in rows))
     assert [game["scores"] for game in found] == [{"Ann": SCORES[0], "Bo": SCORES[1]}], told
     assert Database().query("SELECT fun, fairness FROM ratings").rows() == [(4, 4), (4, 4)]
+
+
+def test_the_waves_score_sheet_imports_with_its_spare_rows_left_empty(take):
+    form = blanks.score_form(built_in()["waves"])
+    rounds = [
+        ["highest hearts,,", ",7H,9S", ",stop,change-suit spades", ",,stop"],
+        ["3s win,,", ",4D,3C", ",stop,stop"],
+        [],
+    ]
+    rows = [form.title, "Game:,1,Date:,2026-05-01,Minutes:,9", "Player 1 name:,Ann,Player 2 name:,Bo,First player:,Ann"]
+    rows += [",,,,".join(caption for caption, _ in form.rounds), ",,".join([",".join(form.columns)] * 3)]
+    rows += [",,".join((one[at:] or [",,"])[0] for one in rounds) for at in range(len(form.rounds[0][1]))]
+    found, told = take(" | ".join(rows))
+    assert results(found) == [({"Ann": 0, "Bo": 2}, "Bo")], told
+
+
+def test_our_workbook_imports_with_the_players_names_over_their_columns(take):
+    header = next(iter(read_sheets("a.xlsx", blanks.workbook(built_in()["mana"], "mana"))))
+    names = [cell.replace("Player 1 bid", "Ann").replace("Player 2 bid", "Bo") for cell in list(header.lines())[1][1]]
+    names = [name.replace("Player 1", "Ann").replace("Player 2", "Bo").replace("Card", "Spoils") for name in names]
+    once = {"Ann power": POWERS[0], "Bo power": POWERS[1], "Rules": "mana"}
+    rows = [
+        dict.fromkeys(names, "")
+        | {
+            "Game": 1,
+            "Round": turn.round,
+            "Turn": turn.turn,
+            "Spoils": turn.pot[-1],
+            "Ann": turn.bids[0],
+            "Bo": turn.bids[1],
+        }
+        | (once if turn is TURNS[0] else {})
+        for turn in TURNS
+    ]
+    found, told = take(as_csv(rows))
+    assert [game["scores"] for game in found] == [{"Ann": SCORES[0], "Bo": SCORES[1]}], told
 
 
 def test_a_freeform_log_is_counted_unchecked_and_comes_back_from_its_export(take, facedown, tmp_path):

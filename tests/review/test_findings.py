@@ -201,3 +201,20 @@ def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(sto
     assert "of 3 games ended in a draw" in next(one["text"] for one in friday if one["topic"] == "draws")
     assert "Bots played in 4 of 7 games" in facedown("findings").out
     assert "There are no such games of waves" in facedown("findings", "--rules", "waves").out
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_a_finding_and_the_tab_that_it_leads_to_give_the_same_count(store, name):
+    rules = rules_like(name)
+    stored(store, played(8, name))
+    pages, compared = game_of(rules).pages, set()
+    with store.read() as con:
+        source = Selection(con, Filter(rules))
+        for finding in {finding.topic: finding for finding in reversed(review.findings(source))}.values():
+            for tab in pages.tabs(finding.page, rules) if finding.measure and finding.tally.games else ():
+                if finding.anchor == tab.key and finding.topic != "idle-modifiers":
+                    section = tab.question(source)
+                    shown = " ".join(f"{figure.value} {figure.detail}" for figure in section.figures)
+                    assert section.answer == finding.text and f"{finding.tally.x:g} of {finding.tally.n:g}" in shown
+                    compared.add(finding.topic)
+    assert compared >= {"ties", "obvious-bids", "readable-powers", "dud-waves"} & TOPICS[name]

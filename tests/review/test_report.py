@@ -92,3 +92,14 @@ def test_it_opens_with_no_network_and_users_text_stays_text(store, written, chro
         assert page.locator("#notes").inner_text().count(MARKUP) == 4 + 4 * 2 * 3
         assert "<img" in page.locator("#powers .plot").first.text_content()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_players_names_can_be_left_out(store, facedown, tmp_path):
+    stored(
+        store,
+        [replace(one, notes=[Note(0, 0, None, "Quentin sulked.")]) for one in played(3, names=("Quentin", "Xiomara"))],
+    )
+    for flag, named in (("--names", True), ("--no-names", False)):
+        facedown("report", "--rules", "mana", "-o", tmp_path / "report.html", flag)
+        text = (tmp_path / "report.html").read_text(encoding="utf-8")
+        assert ("Quentin" in text, "Xiomara" in text, "sulked" in text) == (named, named, True)
