@@ -18,7 +18,7 @@ from engine.games.rulebook import built_in
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
 from engine.stats.simulation import Match
 
-RULES = built_in() | {
+RULES = {**built_in()} | {
     "own waves": built_in()["waves"].changed(
         {
             "waves": ["highest hearts", "lowest spades", "highest sum", "lowest sum", "7s win"],

@@ -267,7 +267,7 @@ def test_our_workbook_imports_with_the_players_names_over_their_columns(take):
             "Game": 1,
             "Round": turn.round,
             "Turn": turn.turn,
-            "Spoils": turn.pot[-1],
+            "Spoils": str(turn.pot[-1]),
             "Ann": turn.bids[0],
             "Bo": turn.bids[1],
         }

@@ -9,6 +9,7 @@ from engine.games.auction.play.appeal import appeal, keenness
 from engine.games.auction.rules.cards import Powers
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionView
+from engine.games.auction.rules.settling import goes_low
 
 LEANS = (0, 0, 1, 2)
 """How many cards above its plan a bot may go, each as likely. Without it, bots that think alike would always tie."""
@@ -63,7 +64,8 @@ def suspected(view: AuctionView, rival: Seat) -> Powers:
 def plan(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers]) -> int:
     """The place of the bid that tops the expected one, if that is at most one card above a fair price. Else the lowest.
 
-    A fair price counts what the pot gives the bot and what it denies the rivals alike.
+    A fair price counts what the pot gives the bot and what it denies the rivals alike. A pot that goes to the lowest bid is
+    never given up, which would be to take it.
     """
     hand = view.options
     suspects = {rival: suspect(view, rival) for rival in view.bidders if rival != view.seat}
@@ -71,7 +73,8 @@ def plan(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers]) -> i
     theirs = [power for powers in suspects.values() for power in powers]
     fair = hand.index(matching(view, hand, theirs + [own_power(view)] * len(theirs)))
     enough = bisect_right(hand, expected)
-    return max(enough, fair) if enough <= fair + 1 and enough < len(hand) else 0
+    given_up = fair if goes_low(view.rules, sum(card.value for card in view.pot)) else 0
+    return max(enough, fair) if enough <= fair + 1 and enough < len(hand) else given_up
 
 
 def _contest(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers], rng: Random) -> int:

@@ -145,7 +145,7 @@ def _contest(t: Tables, seat: int, size: int, reading: bool, luck: Luck) -> None
         t.limit[g] = np.uint32(_LEANS) >> ((luck[g] >> 8) * len(LEANS) >> 24) * 4 & 15
     for g in range(LANES):
         enough, fair, last = t.place[g], t.fair[g], int16(t.held[seat, g] - 1)
-        planned = max(enough, fair) if enough <= min(int16(fair + 1), last) else int16(0)
+        planned = max(enough, fair) if enough <= min(int16(fair + 1), last) else int16(fair & t.low[g])
         t.plan[TOP, g], t.chosen[seat, g] = planned, min(int16(planned + t.limit[g]), last)
 
 
