@@ -46,3 +46,29 @@ def open_tab(page, label):
     page.get_by_role("tab", name=label, exact=True).click()
     page.get_by_role("tabpanel", name=label, exact=True).locator("[data-testid=stElementContainer]").first.wait_for()
     return drawn(page)
+
+
+_FAINT = r"""() => {
+  const parts = (colour) => {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    return [...pen.getImageData(0, 0, 1, 1).data];
+  };
+  const over = ([r, g, b, a], under) => [r, g, b].map((one, at) => (one * a + under[at] * (255 - a)) / 255);
+  const behind = (one) =>
+    one ? over(parts(getComputedStyle(one).backgroundColor), behind(one.parentElement)) : [255, 255, 255];
+  const light = (rgb) => rgb.map((one) => (one /= 255) <= 0.04045 ? one / 12.92 : ((one + 0.055) / 1.055) ** 2.4)
+    .reduce((sum, one, at) => sum + one * [0.2126, 0.7152, 0.0722][at], 0.05);
+  const found = [];
+  for (const one of document.querySelectorAll("[data-testid=stMain] :is(button:enabled, a) p")) {
+    const back = behind(one), [a, b] = [light(over(parts(getComputedStyle(one).color), back)), light(back)];
+    if (one.checkVisibility() && Math.max(a / b, b / a) < 4.5) found.push(one.innerText);
+  }
+  return found;
+}"""
+
+
+def faint_controls(page):
+    """The labels of buttons, pills and links whose contrast is under 4.5 to 1."""
+    return drawn(page).evaluate(_FAINT)

@@ -122,7 +122,7 @@ def _show_advice(book: Rulebook, advice: Advice) -> None:
         st.markdown("This is the forecast. To have something else changed, set a stricter aim below.")
         show_figures([against_aim(one) for one in advice.forecast.values() if one.aim and one.value is not None])
     show_changes(book, advice)
-    st.caption(plain(advice.basis))
+    st.caption(plain(f"{advice.basis} {advice.aside}"))
     if advice.fit:
         with st.expander("How well do the bots play like you?", icon=":material/smart_toy:"):
             show_section(advice.fit.section)

@@ -142,7 +142,8 @@ def _figures(course: Course) -> list[Figure]:
 def _show_keeping(opened: _Opened) -> None:
     if not all(player.bot for player in opened.course.record.players):
         st.header("What did the players think?", anchor="ratings")
-        ask_ratings(opened.store, opened.game_id)
+        with st.expander("Ratings and comments", icon=":material/star:", key=f"rate-{opened.game_id}"):
+            ask_ratings(opened.store, opened.game_id)
     st.header("This game's record", anchor="record")
     with st.container(horizontal=True, vertical_alignment="center"):
         show_actions([opened.row], "game")

@@ -54,6 +54,8 @@ class Brief:
     seed: int = 1
     no_table: str = ""
     """Why there is no table bot."""
+    beyond: Sequence[str] = ()
+    """What the findings say stands out, where no aim measures it."""
 
 
 class Advice(NamedTuple):
@@ -84,6 +86,11 @@ class Advice(NamedTuple):
         tried = f" They tried {count(self.tried, 'change')}." if self.tried else ""
         doubt = self.fit.doubt if self.fit else self.brief.no_table
         return f"Forecasts come from {self.crowd.said}, not from people.{tried} {doubt}".strip()
+
+    @property
+    def aside(self) -> str:
+        said = " ".join(self.brief.beyond[:MOST_CHANGES])
+        return f"The findings also say: {said} No aim measures that, so it was not searched for." if said else ""
 
     def parent(self) -> str | None:
         rules, book = self.brief.rules, self.brief.book
@@ -132,12 +139,15 @@ def brief_for(
     judged_by = rules.noted(rules.notes._replace(aims={**rules.notes.aims, **own}))
     source = Selection(con, Filter(judged_by, who="people"))
     people = Evidence(aiming.from_games(source))
-    if people.games:
-        clear = (found.measure.key for found in findings(source) if found.strength == "clear" and found.measure)
-        people = people._replace(clear=frozenset(clear))
+    found = [one for one in (findings(source) if people.games else ()) if one.strength != "none"]
+    people = people._replace(
+        clear=frozenset(one.measure.key for one in found if one.strength == "clear" and one.measure)
+    )
+    unaimed = (one for one in found if one.topic not in ("powers", "seats"))
+    beyond = [] if only else [one.verdict for one in unaimed if not one.measure or one.measure.key not in aiming.KEYS]
     table = table_crowd(con, rules)
     no_table = "" if table else why_no_table(con, rules)
-    return Brief(rules, rule_sets.rulebook(con), people, table, only, tuple(locked), seed, no_table)
+    return Brief(rules, rule_sets.rulebook(con), people, table, only, tuple(locked), seed, no_table, beyond)
 
 
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:

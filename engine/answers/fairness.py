@@ -22,6 +22,8 @@ HINT = 5
 """A hint may be so many times likelier by chance than what is clear."""
 TEN_POINTS = 0.36
 """The edge, in standard deviations of a score, that wins one more game in ten, at two to four seats."""
+_BY_CLOSE_GAMES = 0.6
+"""The part of that which shows in the scores if the wins come with no shift of the margins. It must be ruled out."""
 
 
 @runtime_checkable
@@ -60,7 +62,7 @@ class Fairness(NamedTuple):
     def ruled_out(self, kinds: int) -> bool:
         """Whether each edge is surely under one more win in ten."""
         telling = self.games * min(edge.swapped for edge in self.edges) * (self.seats - 1) / kinds
-        room = self.ten_points * math.sqrt(telling) + NormalDist().inv_cdf(CALM)
+        room = _BY_CLOSE_GAMES * self.ten_points * math.sqrt(telling) + NormalDist().inv_cdf(CALM)
         return len(self.edges) == kinds and all(abs(edge.points) / edge.error < room for edge in self.edges)
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.evening import played
-from tests.measuring import SCREEN, length_of
+from tests.measuring import SCREEN, faint_controls, length_of
 from tests.pages import open_page, ran, text_of
 from tests.playing import stored
 
@@ -32,6 +32,13 @@ def test_the_menu_keeps_the_rule_set_and_filters_after_a_finding_led_to_a_game(s
     page.get_by_test_id("stSidebarNav").get_by_role("link", name="Ties").click()
     page.get_by_role("heading", name="Are ties a spice").wait_for()
     assert "rules=gops" in page.url and "player=Red" in page.url
+
+
+@pytest.mark.browser
+def test_pills_and_buttons_can_be_read_in_the_dark_theme(server, visit):
+    page = visit(f"{server.url}/lab?tool=What+if", color_scheme="dark")
+    page.get_by_role("button", name="matcher").wait_for()
+    assert faint_controls(page) == []
 
 
 def test_two_evenings_first_games_are_told_apart(store):

@@ -64,8 +64,8 @@ def suspected(view: AuctionView, rival: Seat) -> Powers:
 def plan(view: AuctionView, suspect: Callable[[AuctionView, Seat], Powers]) -> int:
     """The place of the bid that tops the expected one, if that is at most one card above a fair price. Else the lowest.
 
-    A fair price counts what the pot gives the bot and what it denies the rivals alike. A pot that goes to the lowest bid is
-    never given up, which would be to take it.
+    A fair price counts what the pot gives the bot and what it denies the rivals alike.
+    A pot that goes to the lowest bid is never given up, which would be to take it.
     """
     hand = view.options
     suspects = {rival: suspect(view, rival) for rival in view.bidders if rival != view.seat}
