@@ -83,9 +83,10 @@ def show_names() -> None:
         known = {player.player_id: player for player in players.everybody(con)}
         merges = players.merges(con)
     st.header("Is everybody under the right name?", anchor="names")
-    st.caption("A change holds for every rule set. Later sheets that use an old name still reach the right player.")
-    for column, show in zip(st.columns(2, border=True), (_rename, _merge), strict=True):
-        with column:
-            show(known)
+    with st.expander("Rename or merge players", icon=":material/edit:", key="player-names"):
+        st.caption("A change holds for every rule set. Later sheets that use an old name still reach the right player.")
+        for column, show in zip(st.columns(2, border=True), (_rename, _merge), strict=True):
+            with column:
+                show(known)
     for merged in merges:
         _offer_undo(merged)

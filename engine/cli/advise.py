@@ -84,3 +84,4 @@ def _print(advice: "Advice") -> None:
                 rows.append((problem.measure.label, before, after, f"{low} to {high}"))
         print_table(("Forecast", "Before", "After", "Likely"), rows, f"{number}. {change.text}")
         say(f"{change.cost} {change.checked} {change.cards}.\n\n{change.toml(advice.parent())}")
+    say(f"{advice.basis} {advice.aside}".strip())
