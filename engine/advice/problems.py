@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.core.words import count
 from engine.lab.forecasting import Crowd, Gauges
-from engine.stats.aims import Aim, Gauge
+from engine.stats.aims import Aim, Gap, Gauge
 from engine.stats.measures import Measure
 
 
@@ -49,7 +49,8 @@ class Problem(NamedTuple):
         seen, sentences = self.seen, []
         if seen:
             verdict = "" if self.by_people else ", too few to settle it"
-            sentences.append(f"Your {count(seen.games, 'game')}: {seen.shown} ({seen.detail}){verdict}.")
+            games = "games" if isinstance(self.measure, Gap) else count(seen.games, "game")
+            sentences.append(f"Your {games}: {seen.shown} ({seen.detail}){verdict}.")
         if self.forecast:
             _, low, high = self.forecast.estimate or (0, 0, 0)
             ends = dict.fromkeys(map(self.measure.shown, (low, high)))

@@ -23,7 +23,8 @@ def still_the_game(before: AuctionRules, after: AuctionRules) -> bool:
 
     pays = all(after.factor(power) >= min(before.factor(power), 2) for power in after.powers)
     shows = 2 * min(shown(after), default=0) >= min(shown(before), default=0)
-    return pays and shows and 2 * len(set(after.bids)) >= len(set(before.bids))
+    in_name_only = after.win == "rounds" and after.rounds == 1 and (before.win, before.rounds) != ("rounds", 1)
+    return pays and shows and not in_name_only and 2 * len(set(after.bids)) >= len(set(before.bids))
 
 
 def adjustments(rules: AuctionRules) -> Iterator[Adjustment]:
