@@ -130,17 +130,18 @@ class _GameArrays:
             "auction_seats": pl.DataFrame({name: column.ravel() for name, column in seats.items()}),
             "auction_games": pl.DataFrame(summary),
         }
-        within_reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
-        rivals = ~top[:, None, :] & (within_reach >= standings.max(axis=2, where=top[:, None], initial=0)[..., None])
-        in_doubt = rivals.any(axis=2)
         if counts_bids(rules):
-            in_doubt = bulk_deciding.in_doubt(rules, top[:, 0], self.bids, worth, at_stake - worth, standings)
+            decided = bulk_deciding.decided(rules, top[:, 0], self.bids, worth, at_stake - worth, standings)
+        else:
+            reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
+            rivals = ~top[:, None] & (reach >= standings.max(axis=2, where=top[:, None], initial=0)[..., None])
+            decided = (rivals.any(axis=2) * np.arange(2, rules.turns + 2)).max(axis=1, initial=1)
         narrowed = (size > 1) & carried & (self.leading.sum(axis=2) < self.bidding.sum(axis=2))
-        results = self._results(standings, top, in_doubt, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
+        results = self._results(standings, top, decided, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
         plays = events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list()
         return Judged(accepted.tolist(), results, plays, tables)
 
-    def _results(self, standings: Array, top: Array, in_doubt: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
+    def _results(self, standings: Array, top: Array, decided: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
         turns, winner = standings.shape[1], top.argmax(axis=1)[:, None, None]
         best, own = standings.max(axis=2), np.take_along_axis(standings, winner, axis=2)
         alone = (standings == best[..., None]).sum(axis=2) == 1
@@ -148,7 +149,6 @@ class _GameArrays:
         for at in range(turns):
             ahead = np.where(alone[:, at], standings[:, at].argmax(axis=1), leader)
             leader, changes = ahead, changes + ((ahead != leader) & (leader >= 0))
-        decided = (in_doubt * np.arange(2, turns + 2)).max(axis=1, initial=1)
         columns = standings[:, -1], top, self.powers, changes, (best - own[..., 0]).max(axis=1), decided, narrowed
         results = []
         for scores, tops, powers, changed, behind, when, narrow in zip(*(c.tolist() for c in columns), strict=True):
