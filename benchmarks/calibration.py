@@ -142,9 +142,9 @@ def refitted(source: Selection, topic: str, size: int, times: int, draw: np.rand
     whole, seen = FITTED[topic](source), []
     for _ in range(times):
         ids = ", ".join(map(str, 1 + draw.choice(POOL, size, replace=False)))
-        source.con.execute(f"CREATE OR REPLACE TEMP TABLE chosen AS FROM pool WHERE game_id IN ({ids})")
+        source.con.execute(f"CREATE OR REPLACE TEMP VIEW chosen AS FROM pool WHERE game_id IN ({ids})")
         seen += FITTED[topic](source)
-    source.con.execute("CREATE OR REPLACE TEMP TABLE chosen AS FROM pool")
+    source.con.execute("CREATE OR REPLACE TEMP VIEW chosen AS FROM pool")
     tallies = [one.tally for one in (whole if topic == "obvious-bids" else seen)]
     truth = 0 if topic == "learning" else sum(tallies, Tally()).value
     return errors([[(on_line(one.concern, truth)[0], one.tally) for one in seen if one.concern]])

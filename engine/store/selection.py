@@ -80,11 +80,16 @@ class Selection:
         test, values = chosen.sql()
         # Grouping by game then indexes an array instead of hashing, which is a third quicker on a large record.
         con.execute("SET perfect_ht_threshold = 21")
-        con.execute(
-            "CREATE OR REPLACE TEMP TABLE chosen AS SELECT * EXCLUDE (uid, fingerprint) FROM games "
-            f"WHERE left_out IS NULL AND {test}",
-            values,
-        )
+        games = "SELECT * EXCLUDE (uid, fingerprint) FROM games WHERE left_out IS NULL"
+        if chosen == Filter(chosen.rules, who=chosen.who):
+            # Copying a whole large record would take longer than a page's queries. A view takes no parameters.
+            ids = con.execute("SELECT rule_set_id FROM rule_sets WHERE name = ?", [chosen.rules.name]).fetchall()
+            games += f" AND deleted_at IS NULL AND rule_set_id IN ({', '.join(f'{one:d}' for (one,) in ids) or 'NULL'})"
+            games += "" if chosen.who == "all" else f" AND with_bots = {chosen.who == 'bots'}"
+        else:
+            con.execute(f"CREATE OR REPLACE TEMP TABLE picked AS {games} AND {test}", values)
+            games = "FROM picked"
+        con.execute(f"CREATE OR REPLACE TEMP VIEW chosen AS {games}")
         con.execute(
             "CREATE OR REPLACE TEMP VIEW chosen_seats AS SELECT seats.*, players.name AS player "
             "FROM seats JOIN (SELECT game_id FROM chosen) USING (game_id) JOIN players USING (player_id)"
