@@ -70,7 +70,7 @@ def _invite(games: int, rules: Rules) -> None:
     with st.container(key="answer-advice"):
         st.markdown("What should change before the next playtest?")
     players = (
-        f"Bots learn from your {count(games, 'game')} how your table plays, and"
+        f"Bots learn from the moves in your {count(games, 'game')} how your table plays, and"
         if games
         else f"People have not played {rules.name} yet, so bots stand in for them, and"
     )

@@ -191,9 +191,9 @@ class _Consultation:
             crowd: crowd.forecast([rules], bench)[0] | skill for crowd in filter(None, (brief.table, *self.plain))
         }
         missed = {crowd: problems(self.wanted, brief.people, gauges) for crowd, gauges in before.items()}
-        crowd = brief.table or _stand_in(missed)
+        crowd, found = (brief.table, missed[brief.table]) if brief.table else _stand_in(missed)
         fit = table_fit(brief.table, bench) if brief.table else None
-        advice = Advice(brief, crowd, missed[crowd], fit=fit, forecast=before[crowd])
+        advice = Advice(brief, crowd, found, fit=fit, forecast=before[crowd])
         if not advice.problems:
             return advice
         first = [problem.measure.key for problem in advice.problems]
@@ -259,7 +259,7 @@ class _Consultation:
         return sorted(helping, key=lambda pair: cost(pair[1], pair[0].size))
 
 
-def _stand_in(missed: Mapping[Crowd, Sequence[Problem]]) -> Crowd:
+def _stand_in(missed: Mapping[Crowd, Sequence[Problem]]) -> tuple[Crowd, Sequence[Problem]]:
     """With no model of the people, the designer's own aims must hold for the kind of bot that misses them most.
 
     For Facedown's lines the middle kind speaks, so that one odd kind alone makes no problem.
@@ -269,8 +269,9 @@ def _stand_in(missed: Mapping[Crowd, Sequence[Problem]]) -> Crowd:
         return sum(abs(p.aim.off(p.value)) for p in missed[crowd] if p.aim.own == own)
 
     hardest = max(missed, key=lambda crowd: off(crowd, own=True))
-    by_misses = sorted(missed, key=lambda crowd: off(crowd, own=False))
-    return hardest if off(hardest, own=True) else by_misses[(len(by_misses) - 1) // 2]
+    middle = sorted(missed, key=lambda crowd: off(crowd, own=False))[(len(missed) - 1) // 2]
+    crowd, usual = hardest if off(hardest, own=True) else middle, [one.measure for one in missed[middle]]
+    return crowd, [one for one in missed[crowd] if one.aim.own or one.measure in usual]
 
 
 def _different(ranked: Sequence[tuple[Candidate, list[Trial]]]) -> list[tuple[Candidate, list[Trial]]]:

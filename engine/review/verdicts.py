@@ -101,6 +101,8 @@ def answer(comparison: Comparison) -> str:
     if not (a.games and b.games):
         if shared:
             return "Both sides hold the very same games. Choose another rule set, version or playtest for one of them."
+        if a.games and a.rules.signature != b.rules.signature:
+            return f"It is too early to tell. B, {b.rules.name}, has no games yet: import or play some."
         return f"{'B' if a.games else 'A'} has no games. Choose others for it, or import or play some first."
     first = _about_the_watched(rows[0]) if rows and rows[0].watched else ""
     if watched(a.rules, b.rules) == SKILL.key:
