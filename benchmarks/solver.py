@@ -55,7 +55,7 @@ def gops(cards: int, tie: str) -> Position:
 
 
 def solve(position: Position) -> Solved:
-    sweep.solve([gops(2, "carry")])
+    sweep.solve([gops(7, "carry")])
     started = time.perf_counter()
     return Solved(sweep.value(position, sweep.solve([position])[0]), _taken_since(started))
 
@@ -77,7 +77,7 @@ def review_times(games: int) -> list[float]:
     from engine.review.bid_review import review
     from engine.review.samples import bot_games
 
-    sweep.solve([gops(2, "carry")])
+    sweep.solve([gops(7, "carry")])
     seconds = []
     for record in bot_games(built_in()["mana"], games):
         started = time.perf_counter()

@@ -26,7 +26,7 @@ NO_COMPILER = (
 )
 _CELLS_A_TASK = 2_000_000
 _CELLS_UNCOMPILED = 1_000_000
-"""So much is solved sooner than the compiler is loaded. The expert never asks for more."""
+"""So much is solved sooner than the compiler is loaded. The expert never asks for more, and never waits for it."""
 
 
 class _Values(NamedTuple):
@@ -52,7 +52,9 @@ def is_even(position: Position) -> bool:
 def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> list[Payoffs]:
     """The payoffs at each of some positions, which follow one another in one round, a turn apart."""
     try:
-        levels = _backwards(line[0], _contests(line[0]), progress)
+        # A review solves many positions, so loading the compiler soon pays.
+        few = _CELLS_UNCOMPILED if compiler_missing() else _CELLS_UNCOMPILED // 20
+        levels = _backwards(line[0], _contests(line[0]), progress, few)
         return [
             {card: _payoffs(at, contest, *level) for card, contest in zip(at.cards, _contests(at), strict=True)}
             for left, level in enumerate(levels, 1)
@@ -65,7 +67,7 @@ def solve(line: Sequence[Position], progress: Progress = lambda share: None) -> 
 
 def solve_contests(root: Position, contests: Sequence[Pile]) -> list[Floats]:
     """The payoffs of the root's hands in each of many contests with equally few cards to come."""
-    *_, level = _backwards(root, contests, lambda share: None)
+    *_, level = _backwards(root, contests, lambda share: None, _CELLS_UNCOMPILED)
     return [_payoffs(root, contest, *level) for contest in contests]
 
 
@@ -73,7 +75,9 @@ def _contests(position: Position) -> list[Pile]:
     return [piles.turned((position.cards, position.pot), at) for at in range(len(position.cards))]
 
 
-def _backwards(root: Position, first: Sequence[Pile], progress: Progress) -> Iterator[tuple[Patterns, Piles, _Values]]:
+def _backwards(
+    root: Position, first: Sequence[Pile], progress: Progress, few: int
+) -> Iterator[tuple[Patterns, Piles, _Values]]:
     """The values with no card left, with one, and so on up to the piles that the `first` contests leave."""
     turns = len(first[0][0]) + 1
     progress(0)
@@ -84,14 +88,14 @@ def _backwards(root: Position, first: Sequence[Pile], progress: Progress) -> Ite
     own = [np.flatnonzero(twin == np.arange(len(twin))) for twin in twins]
     work = [cards[n].contest_counts[hands[n].chains[own[n]]] * hands[n].signs.shape[1] ** 2 for n in range(turns)]
     total, done = sum(int(cells.sum()) for cells in work), 0
-    if total > _CELLS_UNCOMPILED and compiler_missing():
+    if total > few and compiler_missing():
         raise NoExactAnswer(NO_COMPILER)
     later = _Values(np.zeros(1), np.zeros(len(hands[0].keys), np.int64), np.ones(len(hands[0].keys)))
     yield hands[0], cards[0], later
     with ThreadPoolExecutor(threads(), "solver") as pool:
         for size in range(1, turns):
             now = _blank(hands[size], cards[size], twins[size], own[size])
-            if total <= _CELLS_UNCOMPILED:
+            if total <= few:
                 _fill_few(hands[size], cards[size], later, now, own[size])
             else:
                 task = partial(_fill, hands[size], cards[size], later, now)
