@@ -193,11 +193,7 @@ def side_of(source: Source, other: Rules) -> Side:
 
 
 def _side(con: Connection, chosen: Filter, other: Rules, without: Filter | None) -> Side:
-    source = Selection(con, chosen)
-    if without:
-        others, values = _ids(without)
-        con.execute(f"DELETE FROM chosen WHERE game_id IN ({others})", values)
-    return side_of(source, other)
+    return side_of(Selection(con, chosen, without), other)
 
 
 def _change(a: Gauge, b: Gauge, tail: float = 0.025) -> Estimate | None:

@@ -69,19 +69,22 @@ def frame(con: Connection, sql: str, *values: Any) -> pl.DataFrame:
 class Selection:
     """The `Source` of the stored games that pass a filter and are not left out of the statistics.
 
-    A connection holds one selection at a time: making another replaces it.
+    Games that also pass `without` are dropped. A connection holds one selection at a time: making another replaces it.
     """
 
-    def __init__(self, con: Connection, chosen: Filter) -> None:
+    def __init__(self, con: Connection, chosen: Filter, without: Filter | None = None) -> None:
         if chosen.rules is None:
             raise ValueError("Statistics never pool two rule sets.")
         self.con, self.filter, self.rules = con, chosen, chosen.rules
         self.player = chosen.players[0] if len(chosen.players) == 1 else None
         test, values = chosen.sql()
+        if without:
+            others, more = without.sql()
+            test, values = f"{test} AND game_id NOT IN (SELECT game_id FROM games WHERE {others})", [*values, *more]
         # Grouping by game then indexes an array instead of hashing, which is a third quicker on a large record.
         con.execute("SET perfect_ht_threshold = 21")
         games = "SELECT * EXCLUDE (uid, fingerprint) FROM games WHERE left_out IS NULL"
-        if chosen == Filter(chosen.rules, who=chosen.who):
+        if not without and chosen == Filter(chosen.rules, who=chosen.who):
             # Copying a whole large record would take longer than a page's queries. A view takes no parameters.
             ids = con.execute("SELECT rule_set_id FROM rule_sets WHERE name = ?", [chosen.rules.name]).fetchall()
             games += f" AND deleted_at IS NULL AND rule_set_id IN ({', '.join(f'{one:d}' for (one,) in ids) or 'NULL'})"

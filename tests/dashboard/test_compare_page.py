@@ -59,4 +59,4 @@ def test_bots_games_are_left_out_unless_they_are_asked_for(store):
     stored(store, [*played(3, "gops"), *bot_games(GOPS, 4, 2), *bot_games(rules, 2)])
     assert "A: 3 games B: 2 games" in text_of(open_page("compare"))
     assert "A: 7 games B: 2 games" in text_of(open_page("compare", who="all"))
-    assert "B has no games" in text_of(open_page("compare", who="people"))
+    assert "has no games yet" in text_of(open_page("compare", who="people"))

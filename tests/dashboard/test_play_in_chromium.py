@@ -297,7 +297,9 @@ def test_a_note_being_typed_outlasts_the_end_of_the_game(page, other_page, store
     page.get_by_label("What happened?").press_sequentially("Half a")
     tap(other_page, other_page.locator(PLAYABLE).first)
     page.locator(".fd-result").wait_for()
-    page.keyboard.type(" thought")
+    settle(page)
+    assert page.get_by_label("What happened?").input_value() == "Half a"
+    page.get_by_label("What happened?").fill("Half a thought")
     page.get_by_role("button", name="Save note").click()
     page.get_by_role("dialog").wait_for(state="detached")
     assert record_of(store, game.live_id).notes == [(2, 2, 1 - seat, "Half a thought")]
