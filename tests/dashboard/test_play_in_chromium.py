@@ -12,7 +12,7 @@ from engine.play import hosting, moves
 from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
-from tests.browsing import PHONE, Visitor, move_to
+from tests.browsing import PHONE, Visitor, move_to, settle
 from tests.evening import rows
 from tests.play import wire
 from tests.play.counting import assert_counted_as_if_imported
