@@ -41,13 +41,17 @@ def _name(table: Table, at: int) -> str:
     return table.header[at] or f"Column {at + 1}"
 
 
+def _seats(table: Table) -> list[str]:
+    return [column.owner for column in table.columns if column.meaning == "player" and column.owner]
+
+
 def _meaning(table: Table, column: Column) -> str:
     meaning, owner = MEANINGS[column.meaning].partition(",")[0], column.owner
     if _is_turn(column):
         return "A turn each"
     if not owner or column.meaning == "symbols":
         return f"Ticked for {owner}" if owner else meaning
-    seats = [other.owner for other in table.columns if other.meaning == "player" and other.owner]
+    seats = _seats(table)
     who = f"Player {seats.index(owner) + 1}" if owner in seats else owner
     return who if column.meaning == "player" else f"{who}'s {meaning.lower()}"
 
@@ -75,7 +79,7 @@ def change_columns(upload: Upload, table: Table, number: int) -> None:
 
 def _ask_meaning(upload: Upload, table: Table, at: int, key: str) -> None:
     column = table.columns[at]
-    seats = [other.owner for other in table.columns if other.meaning == "player" and other.owner]
+    seats = _seats(table)
     names = {f"Player {number}": seat for number, seat in enumerate(seats, 1)}
     names |= {c.owner: c.owner for c in table.columns if c.meaning in OF_A_PLAYER and c.owner not in ("", *seats)}
 

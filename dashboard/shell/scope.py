@@ -109,13 +109,6 @@ def open_page(
     return Scope(store, samples, own_book, rules, chosen, census, {**filters, "rules": own_book.address(rules)})
 
 
-def played_by(con: Connection, rules: Rules, filters: Mapping[str, str]) -> Who:
-    """As the address says. If it is silent, bots' games are left out wherever people's games exist."""
-    asked = _asked_for(rules, filters)
-    census = listing.census(con, asked)
-    return "people" if "who" not in filters and 0 < census.with_bots < census.games else asked.who
-
-
 def _undated(con: Connection, chosen: Filter) -> str:
     """What a date filter drops for want of a date."""
     if not (chosen.since or chosen.until):

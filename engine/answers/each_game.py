@@ -94,6 +94,12 @@ class Amount(NamedTuple):
     rows: str = "chosen"
 
 
+def share_of(key: str, title: str, measure: Measure, summary_table: str) -> Amount:
+    """A share, as it came out in each game."""
+    rows = f"chosen JOIN {summary_table} USING (game_id)"
+    return Amount(key, title, measure.label, f"({measure.x}) / nullif({measure.n}, 0)", share=True, rows=rows)
+
+
 def _bar_width(span: int) -> int:
     """The narrowest round width that covers `span` whole numbers in a few bars."""
     power: int = 10 ** max(len(str(span // _MOST_BARS)) - 1, 0)

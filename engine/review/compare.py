@@ -192,10 +192,6 @@ def side_of(source: Source, other: Rules) -> Side:
     return Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges)
 
 
-def _side(con: Connection, chosen: Filter, other: Rules, without: Filter | None) -> Side:
-    return side_of(Selection(con, chosen, without), other)
-
-
 def _change(a: Gauge, b: Gauge, tail: float = 0.025) -> Estimate | None:
     if not isinstance(b.measure, Gap):
         return difference(b.measure, a.tallies[0], b.tallies[0], tail)
@@ -251,7 +247,7 @@ def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
         [*our_values, *their_values],
     ).fetchall()
     shared_with = "" if in_a == in_b else "A" if shared == in_a else "B" if shared == in_b else ""
-    side_a = _side(con, a, b.rules, b if shared and shared_with != "A" else None)
-    side_b = _side(con, b, a.rules, a if shared and shared_with != "B" else None)
+    side_a = side_of(Selection(con, a, b if shared and shared_with != "A" else None), b.rules)
+    side_b = side_of(Selection(con, b, a if shared and shared_with != "B" else None), a.rules)
     rows = judged(side_a, side_b) if side_a.games and side_b.games else []
     return Comparison(side_a, side_b, shared, shared_with, rows)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from engine.answers.each_game import trials
 from engine.answers.findings import Finding
 from engine.answers.thresholds import Aimed, Concern, out_of, standing_out
 from engine.core.words import count, listed, sentence
@@ -12,7 +13,7 @@ from engine.games.game import AnyGame
 from engine.games.register import game_of
 from engine.review import aims
 from engine.stats import rates
-from engine.stats.intervals import FEWEST_GAMES, Tally
+from engine.stats.intervals import FEWEST_GAMES
 from engine.stats.measures import DRAWS, MINUTES, TURNS, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
@@ -75,7 +76,7 @@ def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -
         "SELECT game_id, (game_id IN (SELECT game_id FROM rulings WHERE ruling = ?))::INTEGER AS x, 1 AS n FROM chosen",
         (top,), among=len(game.rulings),
     )  # fmt: skip
-    tally = Tally(games, times, games, times, times, games)
+    tally = trials(times, games)
     if not came_up:
         return concern.finding(source, tally, f"an open ruling decided something in {out_of(tally, 'game')}")
     others = listed(f"“{game.rulings[ruling]}” in {count(times, 'game')}" for ruling, times in named[1:])

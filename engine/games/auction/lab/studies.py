@@ -239,8 +239,7 @@ def _third(rules: AuctionRules, invited: Sequence[str]) -> Experiment:
     bots = (*usual_bots(rules), *invited)
     trial = Trial(AUCTION, [Variant("two players", two), Variant("three players", three)], bots)
     changes = trial.experiment("third", "What does a third player change?")
-    some_sit_out = (rules.tie, rules.tie_bidders) == ("carry", "tied")
-    return SITTING_OUT.experiment(three, bots).also(changes) if some_sit_out else changes
+    return SITTING_OUT.experiment(three, bots).also(changes) if three.some_sit_out else changes
 
 
 def _blocking(rules: AuctionRules, invited: Sequence[str]) -> Experiment:

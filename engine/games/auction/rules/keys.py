@@ -104,6 +104,11 @@ class AuctionRules(Rules):
     def all_symbols(self) -> tuple[str, ...]:
         return self.powers + self.symbols
 
+    @property
+    def some_sit_out(self) -> bool:
+        """Whether a tie can leave a player out of the next bid."""
+        return self.players > 2 and (self.tie, self.tie_bidders) == ("carry", "tied")
+
     @cached_property
     def has_losses(self) -> bool:
         return any(card.value < 0 for card in self.deck)

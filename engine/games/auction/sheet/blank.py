@@ -9,8 +9,7 @@ def blank(rules: AuctionRules) -> Blank:
     bids = [f"{player} bid" for player in players]
     powers = [f"{player} power" for player in players if rules.powers]
     cards: list[str | int] = [str(card) if card.symbols else card.value for card in dict.fromkeys(rules.deck)]
-    some_sit_out = rules.players > 2 and (rules.tie, rules.tie_bidders) == ("carry", "tied")
-    sitting_out = " Leave a bid empty for a player who sits out." * some_sit_out
+    sitting_out = " Leave a bid empty for a player who sits out." * rules.some_sit_out
     hidden = " Write the powers once the game is over." * bool(rules.powers and not rules.powers_public)
     return Blank(
         columns=["Round", "Turn", "Card", *bids],

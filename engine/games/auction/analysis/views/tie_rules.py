@@ -90,6 +90,6 @@ def tabs(rules: AuctionRules) -> list[Tab]:
     if rules.tie_break or rules.equal_bids == "cancel":
         label = "Tie-breaks" if rules.tie_break else "Cancelled bids"
         found.append(Tab("equal-bids", label, equal_bids, ("tie-breaks",)))
-    if rules.players > 2 and rules.tie == "carry" and rules.tie_bidders == "tied":
+    if rules.some_sit_out:
         found.append(Tab("sitting-out", "Sitting out", sitting_out, ("sitting-out-wins",)))
     return found

@@ -19,10 +19,7 @@ TURNS = rates.chosen_rows("turns")
 NO_TURNS = "These games record no turns. Import a sheet that has the bids."
 POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
 _GAMES, _TIED = "auction_games", "result <> 'won'"
-_EACH_GAME = each_game.Amount(
-    "ties-by-game", "How much of each game was tied?", TIES.label, "tied / nullif(turns, 0)", share=True,
-    rows=f"chosen JOIN {_GAMES} USING (game_id)",
-)  # fmt: skip
+_EACH_GAME = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, _GAMES)
 
 
 def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:

@@ -31,10 +31,7 @@ def _by(source: Source, key: str, title: str, name: str, column: str) -> Chart |
 
 
 def _by_game(source: Source) -> Chart | None:
-    amount = each_game.Amount(
-        "ties-by-game", "How much of each game was tied?", TIES.label, "tied / nullif(bid_turns, 0)", share=True,
-        rows="chosen JOIN freeform_games USING (game_id)",
-    )  # fmt: skip
+    amount = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, "freeform_games")
     lines = findings.lines(cast(FreeformRules, source.rules))
     return each_game.distribution(source, amount, aim=each_game.band(source.rules, TIES, lines))
 

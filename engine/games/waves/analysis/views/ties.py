@@ -13,7 +13,6 @@ from engine.games.waves.analysis.random_baseline import random_tie_rate
 from engine.games.waves.analysis.views import axes
 from engine.games.waves.rules.keys import WavesRules
 from engine.stats import rates
-from engine.stats.measures import Measure
 from engine.stats.source import Source
 
 _NO_WAVES = "These games record no waves. Import a sheet that has the cards played."
@@ -28,18 +27,10 @@ _SETTLED = {
 }  # fmt: skip
 
 
-def _by_game(
-    source: Source, key: str, title: str, measure: Measure, chance: plots.Reference | None = None
-) -> Chart | None:
-    rules, rows = axes.rules_of(source), "chosen JOIN waves_games USING (game_id)"
-    amount = each_game.Amount(
-        key, title, measure.label, f"({measure.x}) / nullif({measure.n}, 0)", share=True, rows=rows
-    )
-    return each_game.distribution(source, amount, chance, each_game.band(rules, measure, lines(rules)))
-
-
-def _ties_by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
-    return _by_game(source, "ties-by-game", "How much of each game was tied?", TIES, chance)
+def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
+    rules = axes.rules_of(source)
+    amount = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, "waves_games")
+    return each_game.distribution(source, amount, chance, each_game.band(rules, TIES, lines(rules)))
 
 
 def ties(source: Source) -> Section:
@@ -49,7 +40,7 @@ def ties(source: Source) -> Section:
     rate, (recent, notes) = random_tie_rate(axes.rules_of(source)), rates.latest(source, "Ties by wave")
     rows = f"{axes.TURNED} WHERE {recent}"
     charts = [
-        _ties_by_game(source, (rate, "Random play")),
+        _by_game(source, (rate, "Random play")),
         axes.ends_by(source, "Wave", "ties-by-wave", "Which waves tied?", rows, _TIE_END, _TIE_ENDS, "No tie"),
     ]
     figures = [Figure("In random play", percent(rate), "under the same rules")]
@@ -105,4 +96,4 @@ def tabs(rules: WavesRules) -> list[Tab]:
     return found
 
 
-MINIATURE = Miniature("ties", _ties_by_game)
+MINIATURE = Miniature("ties", _by_game)

@@ -67,10 +67,9 @@ def first_player(source: Source) -> Section | None:
     verdict = {1: "It seems to help.", -1: "It seems to hurt."}.get(
         rates.side(won.share(), 0.5), "Not so that it shows."
     )
-    amount = each_game.Amount(
-        "first-by-game", "How did the first players do in each game?", FIRST_ROUNDS.label,
-        f"{FIRST_ROUNDS.x} / nullif({FIRST_ROUNDS.n}, 0)", share=True, rows="chosen JOIN waves_games USING (game_id)",
-    )  # fmt: skip
+    amount = each_game.share_of(
+        "first-by-game", "How did the first players do in each game?", FIRST_ROUNDS, "waves_games"
+    )
     return Section.of(
         "first-player",
         "Does going first in a round matter?",
