@@ -13,10 +13,10 @@ from typing import NamedTuple
 from engine.advice.advising import Advice, advise, brief_for
 from engine.core.rules import Rules
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.rulebook import built_in
 from engine.lab.forecasting import Crowd
 from engine.lab.running import Bench
 from engine.lab.tournament import entrants
+from engine.rulesets.catalogue import built_in
 from engine.stats.aims import Aim
 from engine.stats.simulation import Match
 from engine.store.database import Store

@@ -20,20 +20,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.answers.fairness import Fairness, judge_powers, judge_seats, powers_in, powers_of
-from engine.answers.findings import Finding
+from engine.answers.finding import Finding
 from engine.answers.thresholds import Concern
 from engine.core.record import Player, Record
 from engine.core.referee import Outcome, Step, play_out
 from engine.core.rules import Rules
 from engine.games.auction.analysis import best_play
-from engine.games.auction.analysis.findings import obvious_bid, readable_powers
+from engine.games.auction.analysis.auction_findings import obvious_bid, readable_powers
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
-from engine.review import bid_review
-from engine.review.compare import judged, lead_with, side_of
-from engine.review.findings import every_finding
+from engine.review.compare.comparison import judged, lead_with, side_of
+from engine.review.game import bid_review
+from engine.review.overview.ranked_findings import every_finding
+from engine.rulesets.catalogue import built_in
 from engine.stats.advantage_fit import Lineups, lineups
 from engine.stats.intervals import Tally, wilson
 from engine.stats.measures import each_game

@@ -11,8 +11,8 @@ from engine.games.auction.play.bots import BOTS
 from engine.games.auction.play.expert import EXPERT, STAND_IN
 from engine.games.auction.rules.referee import AuctionView
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.lab.running import Bench, cores
+from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import Tally
 from engine.stats.simulation import Match
 

@@ -16,7 +16,7 @@ from engine.games.auction import AUCTION
 from engine.games.auction.analysis.hidden import model, plays, readings
 from engine.games.auction.analysis.hidden.plays import Array, Plays
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 from engine.store.database import Store
 from engine.store.saving import add_games
 from engine.store.selection import Filter, Selection

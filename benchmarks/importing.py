@@ -18,8 +18,8 @@ from typing import NamedTuple
 import polars as pl
 
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from engine.sheets.limits import MOST_BYTES
 
 _UNCHECKED = """

@@ -17,8 +17,8 @@ from playwright.sync_api import Page, sync_playwright
 
 from engine.core.record import Player, Rating, Record
 from engine.core.rules import Rules
-from engine.games.rulebook import built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from engine.store.database import Store
 from engine.store.saving import add_games
 from tests.browsing import CHROMIUM_FLAGS, Server, Visitor

@@ -18,8 +18,8 @@ from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from engine.core.paths import APP
-from engine.games.rulebook import built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from engine.store.database import Store
 from engine.store.saving import add_games
 

@@ -23,8 +23,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.pages import SMALL, filled
 from engine.cli.network import LOOPBACK, free_port
 from engine.core.record import Player
-from engine.games.rulebook import built_in
 from engine.play import hosting
+from engine.rulesets.catalogue import built_in
 from engine.store.database import Store
 
 ROOT = Path(__file__).parent.parent

@@ -14,8 +14,8 @@ from functools import partial
 import pyspiel
 
 from engine.games.register import GAMES, studies_of
-from engine.games.rulebook import built_in
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
+from engine.rulesets.catalogue import built_in
 from engine.stats.simulation import Match
 
 RULES = {**built_in()} | {
@@ -37,7 +37,7 @@ _MEMORY = """
 import resource, sys
 from engine.stats.simulation import Match
 from engine.lab.running import Bench
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 Bench(int(sys.argv[1])).play([Match(built_in()[sys.argv[2]], tuple(sys.argv[3:]))])
 try:  # On Linux, getrusage would count the parent's peak too.
     peak = next(int(line.split()[1]) for line in open("/proc/self/status") if line.startswith("VmHWM")) * 1024

@@ -23,7 +23,7 @@ from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.solver import budget, sweep
 from engine.games.auction.solver.position import NOTHING, Position, worth
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 
 _SCIPY_CALLS = 50_000
 _POWERS = ("earth", "fire")
@@ -74,8 +74,8 @@ def scipy_call() -> float:
 
 
 def review_times(games: int) -> list[float]:
-    from engine.review.bid_review import review
-    from engine.review.samples import bot_games
+    from engine.review.game.bid_review import review
+    from engine.review.sample_games import bot_games
 
     sweep.solve([gops(7, "carry")])
     seconds = []

@@ -14,10 +14,10 @@ from engine.core.referee import Bot, play_out
 from engine.core.rules import Rules
 from engine.games.auction.rules.referee import AuctionView
 from engine.games.register import game_of, simulator_of
-from engine.games.rulebook import built_in
 from engine.games.waves.rules.history import WavesView
 from engine.lab.running import Bench
 from engine.lab.table_bot import fitted
+from engine.rulesets.catalogue import built_in
 from engine.stats.simulation import Totals
 
 MANA, WAVES = built_in()["mana"], built_in()["waves"]

@@ -13,6 +13,6 @@ with frame.no_tracebacks():
         upgrading.upgrade_with_progress()
         st.navigation(navigation.menu(), expanded=True).run()
     else:
-        from dashboard.playing import guests
+        from dashboard.play import guests
 
         st.navigation(guests.pages(), position="hidden").run()

@@ -11,15 +11,15 @@ from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.intake import exporting, importing
 from engine.intake.choices import Choices
-from engine.review import findings
-from engine.review.stats import stats
+from engine.review.overview import ranked_findings
+from engine.review.overview.counts import stats
 from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection, frame
 
 
 def _find(con: Connection, rules: str | Path) -> Rules:
-    book = rule_sets.rulebook(con)
+    book = rule_sets.catalogue(con)
     return book.placed(book.find(rules))
 
 
@@ -85,7 +85,7 @@ class Database:
     ) -> list[dict[str, Any]]:
         with self._store.read() as con:
             source = Selection(con, _chosen(con, rules, session, version))
-            return findings.as_json(findings.findings(source), listing.census(con, source.filter))
+            return ranked_findings.as_json(ranked_findings.findings(source), listing.census(con, source.filter))
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:
         """Ask the tables anything, without being able to change them. `values` fill the `?`s."""

@@ -1,6 +1,6 @@
 """Putting a question to stored games."""
 
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 from engine.store.selection import Filter, Selection
 
 

@@ -14,6 +14,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+os.environ["FACEDOWN_NO_WARMING"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ from dataclasses import replace
 from engine.core.record import Moment, Note, Player, Rating
 from engine.core.referee import Step
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 
 FRIDAY = dt.date(2026, 3, 13)
 

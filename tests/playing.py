@@ -7,9 +7,9 @@ from engine.core.record import Player, Record
 from engine.core.referee import TABLE, Step
 from engine.games.auction.rules.cards import read_card
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.games.waves.rules.cards import Hand, read_wave
 from engine.play import moves
+from engine.rulesets.catalogue import built_in
 from engine.store.live import LiveGame
 from engine.store.saving import add_games
 

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.games.register import GAMES
-from engine.store.migrations import current_format
+from engine.store.file.migrations import current_format
 from tests.browsing import ROOT
 
 

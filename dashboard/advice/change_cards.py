@@ -13,10 +13,10 @@ from dashboard.widgets.text import plain
 from engine.advice.advising import Advice
 from engine.advice.changes import Change
 from engine.advice.problems import Problem
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
-from engine.games.rulebook import Rulebook
 from engine.printing.kit import kit
+from engine.rulesets.catalogue import Catalogue
 from engine.store import rule_sets
 
 _LETTER_PAPER = ("-US", "-CA", "-MX")
@@ -26,7 +26,7 @@ _SHIFT = Markup(
 )
 
 
-def show_changes(book: Rulebook, advice: Advice) -> None:
+def show_changes(book: Catalogue, advice: Advice) -> None:
     if not advice.changes:
         return
     for at, (column, change) in enumerate(zip(st.columns(max(len(advice.changes), 2)), advice.changes, strict=False)):
@@ -65,16 +65,16 @@ def _told(advice: Advice, change: Change, rank: str) -> Markup:
     )
 
 
-def _offer(book: Rulebook, parent: Rules, change: Change, at: int) -> None:
+def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:
     """Games and score sheets name their rule set, so playing a change or printing it saves it too."""
     store, size = user_store(), "letter" if (st.context.locale or "").endswith(_LETTER_PAPER) else "a4"
     rules = book.placed(change.rules.replaced({"name": book.next_name(parent, change.rules)}))
 
-    def saved() -> tuple[Rulebook, Rules]:
+    def saved() -> tuple[Catalogue, Rules]:
         notes = change.rules.notes
         with store.write() as con:
             kept = rule_sets.save_version(con, parent, change.rules, "", notes.why, notes.watch, notes.forecast)
-            return rule_sets.rulebook(con), kept
+            return rule_sets.catalogue(con), kept
 
     def save() -> None:
         with no_tracebacks():

@@ -16,18 +16,18 @@ from engine.advice.problems import Problem
 from engine.core.rules import Rules
 from engine.core.words import count
 from engine.games.compiling import compiler_missing
-from engine.games.differences import wordings
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
-from engine.review.aims import aims_of
-from engine.review.overview import against_aim
+from engine.review.overview.aimed_measures import aims_of
+from engine.review.overview.overview_sections import against_aim
+from engine.rulesets.catalogue import Catalogue
+from engine.rulesets.differences import wordings
 from engine.store.selection import Filter, Selection
 
 _searches = jobs.Jobs[Advice]()
 _PROBLEM = Markup('<div><dt>{}</dt><dd><span class="fd-aim">{}</span>{}</dd></div>')
 
 
-def show_consultation(book: Rulebook, rules: Rules) -> None:
+def show_consultation(book: Catalogue, rules: Rules) -> None:
     if game_of(rules).adjustments is None:
         st.info(plain(advising.NO_REFEREE.format(rules.name)))
         st.page_link(navigation.file("overview"), label="See its findings", query_params={"rules": book.address(rules)})
@@ -112,7 +112,7 @@ def _problem(problem: Problem, advice: Advice) -> Markup:
     return _PROBLEM.format(problem.measure.label, problem.aim.said(problem.measure), lines)
 
 
-def _show_advice(book: Rulebook, advice: Advice) -> None:
+def _show_advice(book: Catalogue, advice: Advice) -> None:
     with st.container(key="answer-advice"):
         st.markdown(plain(advice.answer))
     if advice.problems:

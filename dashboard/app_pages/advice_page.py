@@ -13,7 +13,7 @@ from engine.store import listing, rule_sets
 changes.show_notice()
 head = page_head("Advice")
 with user_store().read() as con:
-    book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
+    book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
 with head:
     frame.style("advice.css")
     rules = choose(book, in_use, "advice")

@@ -1,6 +1,6 @@
 """What is bid, given the pot."""
 
-from dashboard.review import best_play
-from dashboard.review.views import show_view
+from dashboard.widgets import best_play
+from dashboard.widgets.views import show_view
 
 show_view("bids", "Bids", solved=best_play.PANEL)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dashboard.records.backing_up import show_backups
-from dashboard.records.exporting import show_export
+from dashboard.data.backing_up import show_backups
+from dashboard.data.exporting import show_export
 from dashboard.shell.database import user_store
 from dashboard.shell.frame import no_tracebacks
 

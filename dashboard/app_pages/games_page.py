@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from dashboard.data.deleted_games import show_deleted
 from dashboard.games.game_list import show_list
 from dashboard.games.replay import show_replay
-from dashboard.records.deleted_games import show_deleted
 from dashboard.shell.scope import Scope, open_page
 from dashboard.widgets import changes
 from dashboard.widgets.game_links import address_of
 from dashboard.widgets.tabs import Panel, show_tabs
 from engine.games.register import game_of
-from engine.review import closeness, overview, playtests
+from engine.review.game import closeness
+from engine.review.overview import overview_sections
+from engine.review.players import opinions
 
 
 def show_games(scope: Scope) -> None:
@@ -29,5 +31,5 @@ else:
     with top:
         scope = open_page("games", "Games")
         decided = [closeness.DECIDED] if game_of(scope.rules).refereed else []
-        tabs = [closeness.CLOSENESS, *decided, overview.ENDINGS, playtests.TAB]
+        tabs = [closeness.CLOSENESS, *decided, overview_sections.ENDINGS, opinions.TAB]
         show_tabs(scope, "games", [Panel("list", "All games", show_games), *tabs])

@@ -13,7 +13,7 @@ from dashboard.widgets import changes
 from engine.store import rule_sets
 
 with user_store().read() as con:
-    book = rule_sets.rulebook(con)
+    book = rule_sets.catalogue(con)
 if (game_id := address.whole_number("correct")) is not None:
     show_correction(book, game_id)
 else:

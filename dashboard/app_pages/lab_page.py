@@ -13,9 +13,9 @@ from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import quoted
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.lab.running import SECONDS
 from engine.lab.table_bot import table_crowd
+from engine.rulesets.catalogue import Catalogue
 from engine.store import listing, rule_sets
 
 TOOLS = {
@@ -35,7 +35,7 @@ LIMITS = (
 )
 
 
-def asked_rules(book: Rulebook, names: list[str]) -> Rules:
+def asked_rules(book: Catalogue, names: list[str]) -> Rules:
     if asked := address.filters("lab").get("rules"):
         try:
             if (rules := book.named(asked)).name in names:
@@ -46,7 +46,7 @@ def asked_rules(book: Rulebook, names: list[str]) -> Rules:
     return book.rule_sets[names[0]]
 
 
-def settings(book: Rulebook, names: list[str]) -> Lab:
+def settings(book: Catalogue, names: list[str]) -> Lab:
     rules = asked_rules(book, names)
 
     def chosen() -> None:
@@ -69,7 +69,7 @@ frame.style("lab.css")
 st.title("Lab", anchor=False)
 st.caption("Let bots try a rule before people do. They show what the rules make likely, but not what is fun.")
 with user_store().read() as con:
-    book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
+    book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
 names = [name for name in dict.fromkeys((*in_use, *book.rule_sets)) if game_of(book.rule_sets[name]).simulator]
 lab = settings(book, names)
 for tab, tool in zip(

@@ -1,5 +1,5 @@
 """How modifiers and waves do."""
 
-from dashboard.review.views import show_view
+from dashboard.widgets.views import show_view
 
 show_view("modifiers", "Modifiers")

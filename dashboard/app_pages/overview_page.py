@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from dashboard.review.findings import show_first_screen, show_rest
-from dashboard.review.reporting import offer_report
+from dashboard.overview.finding_list import show_first_screen, show_rest
+from dashboard.overview.reporting import offer_report
 from dashboard.shell import navigation
 from dashboard.shell.scope import Scope, open_page
 from dashboard.widgets.game_links import address_of
@@ -11,23 +11,26 @@ from dashboard.widgets.sections import show_section
 from dashboard.widgets.tabs import Panel, show_tabs
 from engine.answers.sections import Tab
 from engine.games.register import game_of
-from engine.review import overview
-from engine.review.summary import summarise
+from engine.review.overview import overview_sections
+from engine.review.overview.summary import summarise
 from engine.store import listing
 
 
 def show_record(scope: Scope) -> None:
     with scope.store.read() as con:
         skipped, refused = listing.not_imported(con, scope.filter)
-    show_section(overview.record(scope.census, skipped, refused))
+    show_section(overview_sections.record(scope.census, skipped, refused))
 
 
 scope = open_page("overview", "Overview")
 with scope.source() as source:
     summary = summarise(source)
 show_first_screen(scope, summary)
-tabs: list[Tab | Panel] = [Panel("findings", "Findings", lambda scope: show_rest(scope, summary)), overview.ENDINGS]
-tabs += [overview.RULINGS] if game_of(scope.rules).rulings else []
+tabs: list[Tab | Panel] = [
+    Panel("findings", "Findings", lambda scope: show_rest(scope, summary)),
+    overview_sections.ENDINGS,
+]
+tabs += [overview_sections.RULINGS] if game_of(scope.rules).rulings else []
 tabs += [] if scope.samples else [Panel("record", "Record", show_record)]
 show_tabs(scope, "overview", tabs)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

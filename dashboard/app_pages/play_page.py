@@ -1,5 +1,5 @@
 """Playing, and keeping score."""
 
-from dashboard.playing.page import show_play
+from dashboard.play.page import show_play
 
 show_play(host=True)

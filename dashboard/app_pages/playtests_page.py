@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard.records import playtest_forms, playtest_review
+from dashboard.playtests import playtest_forms, playtest_review
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from engine.core.words import count
-from engine.store import playtests
+from engine.store.editing import playtests
 
 changes.show_notice()
 st.title("Playtests", anchor=False)

@@ -22,7 +22,7 @@ def turned() -> None:
 changes.show_notice()
 head = page_head("Rules")
 with user_store().read() as con:
-    book, in_use = rule_sets.rulebook(con), listing.rule_sets_in_use(con)
+    book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
 with head:
     frame.style("rules.css")
     rules = overview.choose(book, in_use)

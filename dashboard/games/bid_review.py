@@ -12,7 +12,7 @@ from dashboard.widgets.text import plain
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS, LIMITS, Effort, NoExactAnswer, RoundReview, duration, size
 from engine.core.record import Record
 from engine.core.words import listed
-from engine.review import bid_review, bid_review_charts
+from engine.review.game import bid_review, bid_review_charts
 from engine.store.database import Store
 
 _INTO_VIEW = "<script>document.getElementById('bid-review')?.scrollIntoView()</script>"

@@ -12,7 +12,7 @@ from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.words import count, sentence
-from engine.store import playtests
+from engine.store.editing import playtests
 from engine.store.saving import delete_games
 
 DAYS = (dt.date(1900, 1, 1), dt.date(2200, 12, 31))

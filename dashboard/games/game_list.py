@@ -12,10 +12,11 @@ from dashboard.widgets import changes
 from dashboard.widgets.game_links import link_to_game
 from dashboard.widgets.text import plain
 from engine.core.words import count
-from engine.review import results
-from engine.review.playtests import course
-from engine.store import listing, remarks
+from engine.review.game import result_words
+from engine.review.players.opinions import course
+from engine.store import listing
 from engine.store.database import Store
+from engine.store.editing import remarks
 from engine.store.selection import Filter
 
 PAGE_SIZE = 10
@@ -80,7 +81,7 @@ def show_list(
 def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], playtest: bool = True) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         link_to_game(game, filters)
-        st.markdown(plain(results.scores(game)), width="content")
+        st.markdown(plain(result_words.scores(game)), width="content")
         for tag, holds in (
             ("With bots", game["with_bots"] and "samples" not in filters),
             ("Scores only", game["stated"] and game["slip"] is None and not game["turns"]),

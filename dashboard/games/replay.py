@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dashboard.data.deleted_games import offer_back, why_held
 from dashboard.games.game_actions import show_actions
 from dashboard.games.replay_insight import show_insight
 from dashboard.games.replay_notes import show_notes
 from dashboard.games.replay_turns import show_turn_table, show_turns
-from dashboard.records.deleted_games import offer_back, why_held
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets.ratings import ask_ratings
@@ -17,11 +17,12 @@ from dashboard.widgets.sections import show_figures
 from dashboard.widgets.text import plain
 from engine.answers.sections import Figure
 from engine.core.words import count, number, quoted
-from engine.review.replay import Course
-from engine.review.results import unchecked
-from engine.review.samples import sample_store
-from engine.store import listing, restoring, rule_sets
+from engine.review.game.replay import Course
+from engine.review.game.result_words import unchecked
+from engine.review.sample_games import sample_store
+from engine.store import listing, rule_sets
 from engine.store.database import Store
+from engine.store.editing import restoring
 from engine.store.loading import load_games
 
 
@@ -40,7 +41,7 @@ def _open(store: Store, samples: bool, game_id: int) -> _Opened | None:
         if (record := load_games(con, [game_id]).get(game_id)) is None:
             return None
         row = listing.games(con, restoring.DeletedOrNot(), only=[game_id]).row(0, named=True)
-        rules_address = rule_sets.rulebook(con).address(record.rules)
+        rules_address = rule_sets.catalogue(con).address(record.rules)
         deleted = bool(restoring.deleted_with(con, game_id))
     return _Opened(store, samples, game_id, Course(record), row, rules_address, deleted)
 

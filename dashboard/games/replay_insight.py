@@ -5,8 +5,8 @@ import streamlit as st
 from dashboard.games.bid_review import show_bid_review
 from dashboard.shell import address
 from dashboard.widgets.sections import show_section
-from engine.review.bid_review import solvable
-from engine.review.replay import Course
+from engine.review.game.bid_review import solvable
+from engine.review.game.replay import Course
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection
 

@@ -8,8 +8,8 @@ from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.record import Note
 from engine.core.words import sentence
-from engine.review.replay import Course
-from engine.store import remarks
+from engine.review.game.replay import Course
+from engine.store.editing import remarks
 
 
 def show_notes(game_id: int, course: Course, turn: int, editable: bool) -> None:

@@ -9,8 +9,8 @@ from dashboard.widgets.text import plain
 from engine.answers import plots
 from engine.answers.sections import Chart
 from engine.core.words import sentence
-from engine.review.lead_chart import lead_chart
-from engine.review.replay import Course
+from engine.review.game.lead_chart import lead_chart
+from engine.review.game.replay import Course
 
 _ONLOOKER = -1
 

@@ -9,14 +9,14 @@ from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.games.rulebook import Rulebook
 from engine.intake import correcting
 from engine.intake.preview import in_words
+from engine.rulesets.catalogue import Catalogue
 from engine.store import imports
 from engine.store.loading import load_games
 
 
-def show_correction(book: Rulebook, game_id: int) -> None:
+def show_correction(book: Catalogue, game_id: int) -> None:
     with user_store().read() as con:
         imports.source_of(con, game_id)
         old = load_games(con, [game_id])[game_id]
@@ -51,7 +51,7 @@ def show_correction(book: Rulebook, game_id: int) -> None:
                 st.markdown(f":material/check_circle: {plain(f'The game is legal. {in_words(new)}.')}")
 
 
-def _about(book: Rulebook, old: Record, game_id: int) -> tuple[dict[str, str], Rules]:
+def _about(book: Catalogue, old: Record, game_id: int) -> tuple[dict[str, str], Rules]:
     names = [name for name, rules in book.rule_sets.items() if rules.design == old.rules.design]
     with st.container(horizontal=True):
         about = {

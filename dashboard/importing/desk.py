@@ -12,11 +12,11 @@ import streamlit as st
 from dashboard.shell.database import user_store
 from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.rules import Rules
-from engine.games.rulebook import Rulebook
 from engine.intake import mends, remembering
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import Imported, import_bytes, together
 from engine.intake.preview import Preview, preview
+from engine.rulesets.catalogue import Catalogue
 from engine.store import remembered
 from engine.store.database import Store
 
@@ -84,7 +84,7 @@ def _with(said: Any, key: object, value: object) -> dict[Any, Any]:
 class Desk:
     """A second press can begin before the first has ended, so previews and imports take turns."""
 
-    def __init__(self, store: Store, book: Rulebook) -> None:
+    def __init__(self, store: Store, book: Catalogue) -> None:
         self.store, self.files, self._turn = store, dict[str, Upload](), RLock()
         self.done: Imported | None = None
         self.drops = 0
@@ -153,7 +153,7 @@ class Desk:
                 self.put_away(*(self.files if not self.sheets else ()))
 
 
-def open_desk(book: Rulebook) -> Desk:
+def open_desk(book: Catalogue) -> Desk:
     desk: Desk | None = st.session_state.get("import-desk")
     if desk is None or desk.store.path != user_store().path:
         desk = st.session_state["import-desk"] = Desk(user_store(), book)

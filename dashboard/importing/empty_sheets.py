@@ -5,12 +5,12 @@ import re
 import streamlit as st
 
 from engine.games.register import GAMES
-from engine.games.rulebook import Rulebook, built_in
-from engine.sheets import blanks
-from engine.sheets.writing import FORMATS
+from engine.rulesets.catalogue import Catalogue, built_in
+from engine.sheets.export import blanks
+from engine.sheets.export.writing import FORMATS
 
 
-def show_empty_sheets(book: Rulebook) -> None:
+def show_empty_sheets(book: Catalogue) -> None:
     st.header("Sheets for your next playtest", anchor="sheets")
     st.write("Any sheet will do, if its header says what the columns hold. These save you from ruling one.")
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -11,12 +11,12 @@ from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.intake.importing import Imported
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets.limits import MOST_BYTES
 
 
-def show_import(book: Rulebook) -> None:
+def show_import(book: Catalogue) -> None:
     desk = open_desk(book)
     if desk.done and st.session_state.get("announced") is not desk.done:
         address.forget_filters()
@@ -81,7 +81,7 @@ def _put_away(desk: Desk, upload: Upload) -> None:
     )
 
 
-def _rule_set(book: Rulebook, desk: Desk, file: Upload) -> Rules | None:
+def _rule_set(book: Catalogue, desk: Desk, file: Upload) -> Rules | None:
     if not file.is_rule_set:
         return None
     with st.container(horizontal=True, vertical_alignment="center", border=True):
@@ -117,7 +117,7 @@ def _import_bar(desk: Desk) -> None:
             st.rerun()
 
 
-def _say_what_was_done(book: Rulebook, done: Imported) -> None:
+def _say_what_was_done(book: Catalogue, done: Imported) -> None:
     among = ((done.replaced, "as corrections"), (done.unfinished, "unfinished"))
     said = [f"Imported {count(done.imported, 'game')}" if done.imported or not done.skipped else "Added the versions"]
     said += [f" ({told})" for told in [listed(f"{n:,} {what}" for n, what in among if n)] if told]

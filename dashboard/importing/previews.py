@@ -11,8 +11,8 @@ from dashboard.importing.settings import show_remembered, show_settings
 from dashboard.widgets.text import plain
 from engine.core.errors import Place
 from engine.core.words import count, listed, sentence
-from engine.games.rulebook import Rulebook
 from engine.intake.preview import Preview, Standing
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets.columns import LAYOUTS
 
 _STANDINGS: dict[Standing, tuple[str, str]] = {
@@ -34,7 +34,7 @@ _GAMES = Markup(
 _OPEN_TROUBLES, _MOST_TABLES = 3, 5
 
 
-def show_preview(book: Rulebook, upload: Upload) -> None:
+def show_preview(book: Catalogue, upload: Upload) -> None:
     """Each part has a container, so that a control stays where it is while what is above it comes and goes."""
     found = upload.found
     with st.container():

@@ -8,7 +8,7 @@ from dashboard.importing.desk import Upload
 from dashboard.widgets.text import plain
 from engine.core.words import count, listed
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 from engine.sheets.tables import Table
 
 DATE_ORDERS = {"day-first": "The day comes first", "month-first": "The month comes first"}

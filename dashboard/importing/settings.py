@@ -10,7 +10,7 @@ from dashboard.importing.questions import DATE_ORDERS
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.rulebook import Rulebook
+from engine.rulesets.catalogue import Catalogue
 
 _ENCODINGS = {
     None: "Western",
@@ -27,7 +27,7 @@ _ENCODINGS = {
 _MOST_VERSIONS = 20
 
 
-def show_settings(book: Rulebook, upload: Upload) -> None:
+def show_settings(book: Catalogue, upload: Upload) -> None:
     """Controls for a row."""
     choices = upload.found.choices
     if upload.found.tables:
@@ -63,13 +63,13 @@ def _choose(upload: Upload, label: str, options: Mapping[Any, str], now: object,
     )
 
 
-def _rule_sets(book: Rulebook, upload: Upload, unchosen: str, now: Rules | None) -> dict[Any, str]:
+def _rule_sets(book: Catalogue, upload: Upload, unchosen: str, now: Rules | None) -> dict[Any, str]:
     known = {rules: name for name, rules in book.rule_sets.items()}
     brought = {rules: f"{rules.name} (its file)" for rules in (*upload.choices.rule_sets, now) if rules}
     return {None: unchosen, **{rules: name for rules, name in brought.items() if rules not in known}, **known}
 
 
-def _choose_rules(book: Rulebook, upload: Upload) -> None:
+def _choose_rules(book: Catalogue, upload: Upload) -> None:
     found, choices = upload.found, upload.found.choices
     # A rule set that no game comes under is not what the file is read with.
     idle = found.rule_sets and not any(why == "your choice" for _, why in found.rule_sets) and found.names_rules
@@ -94,7 +94,7 @@ def _choose_rules(book: Rulebook, upload: Upload) -> None:
         )
 
 
-def _tie_versions(book: Rulebook, upload: Upload) -> None:
+def _tie_versions(book: Catalogue, upload: Upload) -> None:
     ties = upload.found.choices.versions
 
     def tie(version: str) -> Callable[[Rules | None], None]:

@@ -11,8 +11,8 @@ from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.games import rule_forms
-from engine.games.rulebook import Rulebook
+from engine.rulesets import rule_forms
+from engine.rulesets.catalogue import Catalogue
 from engine.store import rule_sets
 
 
@@ -21,7 +21,7 @@ def _play(name: str) -> None:
     st.switch_page(navigation.file("play"), query_params={"rules": name})
 
 
-def offer_to_keep(tool: str, book: Rulebook, tried: Sequence[Rules]) -> None:
+def offer_to_keep(tool: str, book: Catalogue, tried: Sequence[Rules]) -> None:
     if not tried:
         return
     with st.container(border=True):
@@ -52,7 +52,7 @@ def _save(rules: Rules, name: str, playing: bool) -> None:
             return
         with user_store().write() as con:
             _, stored = rule_sets.keep(con, named)
-            kept_as = rule_sets.rulebook(con).address(stored)
+            kept_as = rule_sets.catalogue(con).address(stored)
     except FacedownError as error:
         st.error(plain(error))
         return

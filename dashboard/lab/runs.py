@@ -18,9 +18,9 @@ from engine.core.rules import Rules
 from engine.core.words import count
 from engine.games.experiments.experiment import Experiment
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.lab.running import LOADING, PLENTY, Bench, Progress, slow_bots
 from engine.lab.table_bot import TableCrowd
+from engine.rulesets.catalogue import Catalogue
 from engine.stats.simulation import Totals
 
 _AT_ONCE = 0.5
@@ -32,7 +32,7 @@ _SLOW_LOAD = 2
 class Lab(NamedTuple):
     """What all the tools work with. `table` is the bot that plays as the people did, where there is one."""
 
-    book: Rulebook
+    book: Catalogue
     rules: Rules
     seed: int
     seconds: float

@@ -12,16 +12,16 @@ from dashboard.shell.database import user_store
 from dashboard.widgets.sections import show_section
 from dashboard.widgets.text import plain
 from engine.answers.fairness import powers_of
-from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.finding import FEWEST_CLEAR
 from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.differences import wordings
 from engine.games.experiments.experiment import Study, lower
 from engine.games.register import game_of, simulator_of, studies_of
-from engine.games.rule_forms import Field
 from engine.lab import glance, people, planning, simulating, what_if
 from engine.lab.tournament import entrants, tournament
+from engine.rulesets.differences import wordings
+from engine.rulesets.rule_forms import Field
 from engine.stats.measures import DRAWS, Measure, tally_measures
 from engine.stats.simulation import Match
 from engine.store import listing

@@ -6,9 +6,9 @@ from markupsafe import Markup
 
 from dashboard.shell import frame
 from dashboard.widgets import changes
-from engine.core.notes import checked_aim
+from engine.core.rule_set_notes import checked_aim
 from engine.core.rules import Rules
-from engine.review.aims import aims_of, lines_of, measures_of
+from engine.review.overview.aimed_measures import aims_of, lines_of, measures_of
 from engine.stats.aims import Aim, Gap
 from engine.stats.measures import Measure
 from engine.store import rule_sets

@@ -9,9 +9,9 @@ import streamlit as st
 
 from dashboard.widgets.text import plain
 from engine.core.words import count
-from engine.games.drafting import RulesDraft
 from engine.games.form import Face, Item, Items, Slot, Wording
-from engine.games.rule_forms import Field
+from engine.rulesets.drafting import RulesDraft
+from engine.rulesets.rule_forms import Field
 
 _MOST_CARDS = 320
 _INKS = ("green", "blue", "red", "orange", "violet", "gray")

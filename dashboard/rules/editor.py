@@ -13,17 +13,17 @@ from dashboard.shell.database import user_store
 from dashboard.widgets.rule_text import show_rules
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules, WrongKey
-from engine.games.differences import drafted_differences, reprint, wordings
-from engine.games.drafting import RulesDraft
 from engine.games.register import game_of
-from engine.games.rule_forms import every_field
-from engine.games.rulebook import Rulebook, built_in
+from engine.rulesets.catalogue import Catalogue, built_in
+from engine.rulesets.differences import drafted_differences, reprint, wordings
+from engine.rulesets.drafting import RulesDraft
+from engine.rulesets.rule_forms import every_field
 
 _drafts: dict[tuple[Path, Rules], RulesDraft] = {}
 """They belong to the database and not to a browser's session, so that a reload loses nothing."""
 
 
-def show_editor(book: Rulebook, base: Rules, in_use: Mapping[str, int]) -> None:
+def show_editor(book: Catalogue, base: Rules, in_use: Mapping[str, int]) -> None:
     def forget() -> None:
         _drafts.pop(where, None)
         st.session_state["drafts-done"] = st.session_state.get("drafts-done", 0) + 1

@@ -5,13 +5,13 @@ from functools import lru_cache
 import streamlit as st
 from markupsafe import Markup
 
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.core.words import listed
 from engine.games.register import game_of
 from engine.lab import glance
 from engine.lab.running import LOADING, Progress
-from engine.review.history import likely
+from engine.review.compare.version_history import likely
 from engine.stats.aims import Gauge
 
 

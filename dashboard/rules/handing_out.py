@@ -6,12 +6,12 @@ from dashboard.rules.saving import file_name
 from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules
-from engine.games.differences import counted, reprint
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.printing import sharing
 from engine.printing.kit import GAMES, kit
 from engine.printing.paper import Printed
+from engine.rulesets.catalogue import Catalogue
+from engine.rulesets.differences import counted, reprint
 
 _KINDS = {".pdf": "application/pdf", ".png": "image/png"}
 
@@ -23,7 +23,7 @@ def _offer(label: str, printed: Printed, name: str, key: str) -> None:
     )
 
 
-def offer_kit(book: Rulebook, rules: Rules, key: str = "kit") -> None:
+def offer_kit(book: Catalogue, rules: Rules, key: str = "kit") -> None:
     """A button that opens the kit's choices. `rules` need not be saved, but its sheets import only once it is."""
     opened = st.popover("Print the kit", icon=":material/print:", key=key, on_change="rerun")
     if not opened.open:
@@ -47,7 +47,7 @@ def offer_kit(book: Rulebook, rules: Rules, key: str = "kit") -> None:
         st.caption("It opens with the rules. Print it at actual size, and the cards fit poker sleeves.")
 
 
-def offer_sharing(book: Rulebook, rules: Rules, key: str = "share") -> None:
+def offer_sharing(book: Catalogue, rules: Rules, key: str = "share") -> None:
     """A button that opens the post about how `rules` differs from its parent."""
     opened = st.popover("Share it", icon=":material/share:", key=key, on_change="rerun")
     if not opened.open:

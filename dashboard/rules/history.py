@@ -8,16 +8,16 @@ from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.games.rulebook import Rulebook
-from engine.review.history import Revision, Shift, family, revision
-from engine.review.verdicts import before_playtest
+from engine.review.compare.verdicts import before_playtest
+from engine.review.compare.version_history import Revision, Shift, family, revision
+from engine.rulesets.catalogue import Catalogue
 from engine.stats.aims import Gauge
 
 _OPEN = 6
 _CELL = Markup('<td data-is="{}"><b>{}</b><small>{}</small></td>')
 
 
-def show_history(book: Rulebook, rules: Rules) -> None:
+def show_history(book: Catalogue, rules: Rules) -> None:
     versions = family(book, rules)
     if len(versions) == 1:
         st.caption(plain(f"No version has been made from {rules.name} yet. Under “Change it” you can make the first."))
@@ -30,7 +30,7 @@ def show_history(book: Rulebook, rules: Rules) -> None:
             _show(book, one)
 
 
-def _show(book: Rulebook, found: Revision) -> None:
+def _show(book: Catalogue, found: Revision) -> None:
     rules, parent = found.rules, found.parent
     played = f"{count(found.games, 'game')} between people" if found.games else "not yet played by people"
     st.subheader(plain(rules.name), anchor=False)

@@ -16,16 +16,16 @@ from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
-from engine.games import rule_forms
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, built_in, is_built_in
-from engine.review.history import changed_from
-from engine.review.overview import rulings
+from engine.review.compare.version_history import changed_from
+from engine.review.overview.overview_sections import rulings
+from engine.rulesets import rule_forms
+from engine.rulesets.catalogue import Catalogue, built_in, is_built_in
 from engine.store import listing
 from engine.store.selection import Filter
 
 
-def choose(book: Rulebook, in_use: Mapping[str, int], page: str = "rules") -> Rules:
+def choose(book: Catalogue, in_use: Mapping[str, int], page: str = "rules") -> Rules:
     """Any rule set can be chosen here, with games or without."""
     own = [name for name in reversed(book.rule_sets) if name not in built_in()]
     names = dict.fromkeys((*in_use, *own, *built_in()))
@@ -60,7 +60,7 @@ def choose(book: Rulebook, in_use: Mapping[str, int], page: str = "rules") -> Ru
     return rules
 
 
-def show_rule_set(book: Rulebook, rules: Rules) -> None:
+def show_rule_set(book: Catalogue, rules: Rules) -> None:
     game, parent = game_of(rules), book.parent(rules)
     changed = rule_forms.changes(parent, rules) if parent else []
     text = f"{rules.name} is {'a built-in' if is_built_in(rules) else 'your own'} rule set"
@@ -93,7 +93,7 @@ def show_rule_set(book: Rulebook, rules: Rules) -> None:
         _show_rulings(book, rules)
 
 
-def _show_rulings(book: Rulebook, rules: Rules) -> None:
+def _show_rulings(book: Catalogue, rules: Rules) -> None:
     chosen = Filter(rules)
     with user_store().read() as con:
         census = listing.census(con, chosen)

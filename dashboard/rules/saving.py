@@ -15,14 +15,14 @@ from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
-from engine.core.notes import MOST_LETTERS
+from engine.core.rule_set_notes import MOST_LETTERS
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
-from engine.games import rule_forms
-from engine.games.drafting import RulesDraft
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, is_built_in
-from engine.review.aims import measures_of
+from engine.review.overview.aimed_measures import measures_of
+from engine.rulesets import rule_forms
+from engine.rulesets.catalogue import Catalogue, is_built_in
+from engine.rulesets.drafting import RulesDraft
 from engine.store import rule_sets
 
 
@@ -38,7 +38,7 @@ def offer_toml(rules: Rules, key: str) -> None:
 
 
 def _go_to(con: Connection, rules: Rules | None) -> None:
-    name = rules and rule_sets.rulebook(con).address(rules)
+    name = rules and rule_sets.catalogue(con).address(rules)
     address.change({**dict.fromkeys(address.FILTERS), "rules": name, "tab": None})
 
 
@@ -54,7 +54,7 @@ def _ask_why(rules: Rules, why: Mapping[str, Any], watch: Mapping[str, Any]) -> 
     return said, chosen or ""
 
 
-def _may_take(book: Rulebook, parent: Rules | None, rules: Rules, in_use: Mapping[str, int], key: str) -> Rules | None:
+def _may_take(book: Catalogue, parent: Rules | None, rules: Rules, in_use: Mapping[str, int], key: str) -> Rules | None:
     """The rule set as it will be stored, once a name that is taken has been questioned."""
     holders = book.holders(rules.bare_name)
     if not holders:
@@ -75,7 +75,7 @@ def _may_take(book: Rulebook, parent: Rules | None, rules: Rules, in_use: Mappin
 
 
 def offer_to_save(
-    book: Rulebook,
+    book: Catalogue,
     draft: RulesDraft,
     rules: Rules | None,
     in_use: Mapping[str, int],
@@ -125,7 +125,7 @@ def offer_to_save(
         changes.make(save)
 
 
-def offer_upload(book: Rulebook, in_use: Mapping[str, int]) -> None:
+def offer_upload(book: Catalogue, in_use: Mapping[str, int]) -> None:
     upload = st.file_uploader("A rule set as a TOML file", key=changes.fresh("rule-upload"), max_upload_size=1)
     if upload is None:
         return
@@ -149,7 +149,7 @@ def offer_upload(book: Rulebook, in_use: Mapping[str, int]) -> None:
         changes.make(save)
 
 
-def offer_upkeep(book: Rulebook, rules: Rules) -> None:
+def offer_upkeep(book: Catalogue, rules: Rules) -> None:
     """Changing what is said of a saved rule set, renaming it and deleting it."""
     key = changes.fresh(f"upkeep-{rules.name}")
     with st.form(key, border=False):

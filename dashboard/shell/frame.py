@@ -8,11 +8,11 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.widgets.text import plain
-from engine import review
 from engine.core.errors import FacedownError
+from engine.review import report
 
 ASSETS = Path(__file__).parent.parent / "assets"
-TILES = Path(review.__file__).parent / "templates" / "tiles.css"
+TILES = Path(report.__file__).parent / "templates" / "tiles.css"
 """Figures look the same here as in the report."""
 
 

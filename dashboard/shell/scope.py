@@ -17,9 +17,9 @@ from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, built_in
-from engine.review.results import completeness, unchecked
-from engine.review.samples import sample_store
+from engine.review.game.result_words import completeness, unchecked
+from engine.review.sample_games import sample_store
+from engine.rulesets.catalogue import Catalogue, built_in
 from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.selection import Filter, Selection, Who
@@ -34,7 +34,7 @@ class Scope:
 
     store: Store
     samples: bool
-    book: Rulebook
+    book: Catalogue
     rules: Rules
     filter: Filter
     census: listing.Census
@@ -71,7 +71,7 @@ def open_page(
     filters = address.filters(page)
     with user_store().read() as con:
         has_games = bool(listing.rule_sets_in_use(con))
-        own_book = rule_sets.rulebook(con)
+        own_book = rule_sets.catalogue(con)
     samples = not has_games or "samples" in filters
     store = sample_store() if samples else user_store()
     with store.read() as con:
@@ -119,7 +119,7 @@ def _undated(con: Connection, chosen: Filter) -> str:
 
 
 def _chosen_rules(
-    book: Rulebook, filters: Mapping[str, str], known: Sequence[Rules], applies: Callable[[Rules], bool]
+    book: Catalogue, filters: Mapping[str, str], known: Sequence[Rules], applies: Callable[[Rules], bool]
 ) -> Rules:
     if "rules" in filters:
         try:
@@ -176,7 +176,7 @@ def _in_words(chosen: Filter) -> str:
 
 
 def _controls(
-    con: Connection, book: Rulebook, in_use: Mapping[str, int], rules: Rules, chosen: Filter, who: Who
+    con: Connection, book: Catalogue, in_use: Mapping[str, int], rules: Rules, chosen: Filter, who: Who
 ) -> None:
     names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
     active = len(_narrowed_to(chosen))
@@ -215,7 +215,7 @@ def label_samples(has_games: bool) -> None:
             st.page_link(navigation.file("import"), label="Import your own games", icon=":material/upload_file:")
 
 
-def _offer_others(title: str, rules: Rules, book: Rulebook, others: Sequence[Rules]) -> None:
+def _offer_others(title: str, rules: Rules, book: Catalogue, others: Sequence[Rules]) -> None:
     st.info(plain(f"The rule set {rules.name} has no {title.lower()}. These do:"))
     with st.container(horizontal=True):
         for other in others:

@@ -9,7 +9,7 @@ from dashboard.shell import navigation
 from dashboard.shell.scope import Scope
 from dashboard.widgets.text import plain
 from engine.core.words import count
-from engine.review import results
+from engine.review.game import result_words
 from engine.store import listing
 from engine.store.selection import Filter
 
@@ -25,7 +25,7 @@ def link_to_game(game: Mapping[str, Any], filters: Mapping[str, str]) -> None:
     """For a row of the games' listing."""
     st.page_link(
         navigation.file("games"),
-        label=plain(" ".join(f"Game {game['game']}: {results.result(game)}".split())),
+        label=plain(" ".join(f"Game {game['game']}: {result_words.result(game)}".split())),
         icon=":material/play_circle:",
         query_params={**filters, "game": str(game["game_id"])},
     )
@@ -45,4 +45,6 @@ def show_games(scope: Scope, game_ids: Sequence[int]) -> None:
         for game in games:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 link_to_game(game, address_of(scope))
-                st.caption(plain(" · ".join(filter(None, (results.scores(game), game["playtest"])))), width="content")
+                st.caption(
+                    plain(" · ".join(filter(None, (result_words.scores(game), game["playtest"])))), width="content"
+                )

@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets.text import plain
 from engine.core.record import Rating
-from engine.store import remarks
 from engine.store.database import Store
+from engine.store.editing import remarks
 
 _ASKED = {"fun": "Fun", "clarity": "Clarity of the rules", "fairness": "Fairness"}
 

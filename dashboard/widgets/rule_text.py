@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from dashboard.shell import frame
 from engine.core.rules import Rules
-from engine.games.differences import open_rulings
 from engine.games.register import game_of
+from engine.rulesets.differences import open_rulings
 
 _RULING = Markup(' <span class="fd-ruling-tag">Our ruling</span>')
 _NEW = Markup('<span class="fd-new-tag">New</span> ')

@@ -11,8 +11,8 @@ from dashboard.widgets.game_links import show_games
 from dashboard.widgets.text import plain
 from engine.answers import plots
 from engine.answers.sections import INTERVALS, Chart, Figure, Section
-from engine.review.tiles import tile
-from engine.sheets.csv_safety import safe_csv
+from engine.review.overview.tiles import tile
+from engine.sheets.export.csv_safety import safe_csv
 
 _SENTENCE_END = re.compile(r"(?<=.{12}\.) (?=[A-Z0-9“])")
 _SELECTING = "Select a dot, a bar or a cell to list the games behind it."

@@ -17,14 +17,14 @@ from engine.core.rules import Rules
 from engine.core.words import count, did_you_mean, listed, quoted
 from engine.games.adjusting import Adjustments
 from engine.games.register import game_of, simulator_of
-from engine.games.rulebook import Rulebook
 from engine.lab import forecasting
 from engine.lab.forecasting import Careless, Crowd, Gauges
 from engine.lab.running import Bench
 from engine.lab.table_bot import TableCrowd, table_crowd, why_no_table
 from engine.lab.table_fit import TableFit, table_fit
-from engine.review import aims as aiming
-from engine.review.findings import findings
+from engine.review.overview import aimed_measures as aiming
+from engine.review.overview.ranked_findings import findings
+from engine.rulesets.catalogue import Catalogue
 from engine.stats.aims import SKILL, Aim, Gauge
 from engine.store import rule_sets
 from engine.store.selection import Filter, Selection
@@ -46,7 +46,7 @@ class Brief:
     """All that advice needs from the database, and what the designer asks. With `only`, just those aims are pursued."""
 
     rules: Rules
-    book: Rulebook
+    book: Catalogue
     people: Evidence
     table: TableCrowd | None = None
     only: Mapping[str, Aim] | None = None
@@ -147,7 +147,7 @@ def brief_for(
     beyond = [] if only else [one.verdict for one in unaimed if not one.measure or one.measure.key not in aiming.KEYS]
     table = table_crowd(con, rules)
     no_table = "" if table else why_no_table(con, rules)
-    return Brief(rules, rule_sets.rulebook(con), people, table, only, tuple(locked), seed, no_table, beyond)
+    return Brief(rules, rule_sets.catalogue(con), people, table, only, tuple(locked), seed, no_table, beyond)
 
 
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:

@@ -7,12 +7,12 @@ import tomli_w
 
 from engine.advice.scoring import Yardstick
 from engine.advice.search import Candidate
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.core.words import listed
-from engine.games.differences import Reprint, differences, reprint
 from engine.lab.forecasting import Crowd, Gauges
-from engine.review.aims import measures_of
+from engine.review.overview.aimed_measures import measures_of
+from engine.rulesets.differences import Reprint, differences, reprint
 from engine.stats.measures import Measure
 
 _NOTICED = 0.05
@@ -47,7 +47,7 @@ class Change(NamedTuple):
         return self.rules.notes.forecast
 
     def toml(self, parent: str | None) -> str:
-        """With no `parent` that the rulebook knows, a file that stands alone."""
+        """With no `parent` that the catalogue knows, a file that stands alone."""
         if parent is None:
             return self.rules.to_toml()
         notes = self.rules.notes._replace(aims={}).as_keys()

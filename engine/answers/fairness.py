@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from engine.answers.findings import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
+from engine.answers.finding import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
 from engine.answers.thresholds import CALM
 from engine.core.rules import Rules
 from engine.core.words import count, number, percent, sentence

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
-from engine.answers.findings import Finding
+from engine.answers.finding import Finding
 from engine.core.words import percent
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from engine.answers.findings import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
+from engine.answers.finding import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
 from engine.core.words import count, number, sentence
 from engine.stats.aims import Aim, Gauge
 from engine.stats.differences import chance_beyond

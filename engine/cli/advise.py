@@ -8,7 +8,7 @@ import typer
 from engine.cli import options
 from engine.cli.output import print_json, print_table, progress, say, warn
 from engine.core.errors import RulesError
-from engine.core.notes import checked_aim
+from engine.core.rule_set_notes import checked_aim
 
 if TYPE_CHECKING:
     from engine.advice.advising import Advice
@@ -70,7 +70,7 @@ def advise(
 
 
 def _print(advice: "Advice") -> None:
-    from engine.review.aims import measures_of
+    from engine.review.overview.aimed_measures import measures_of
 
     say(advice.answer)
     for problem in advice.problems:

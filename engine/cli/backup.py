@@ -39,7 +39,7 @@ def backup(
     as_json: options.Json = False,
 ) -> None:
     """Copy the whole database to a new file. The dashboard may stay open."""
-    from engine.store.backups import back_up
+    from engine.store.file.backups import back_up
 
     made = back_up(_existing(db, "back up"), output)
     if as_json:
@@ -54,8 +54,8 @@ def restore(
     as_json: options.Json = False,
 ) -> None:
     """Replace the database with a backup. What it held is first kept as a backup of its own."""
-    from engine.store import backups
     from engine.store.database import Store
+    from engine.store.file import backups
 
     store = Store(db)
     if file is None:
@@ -74,7 +74,7 @@ def restore(
 
 def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
     """Save all that can be read of a damaged database. The damaged file is kept, as it is, beside the backups."""
-    from engine.store import rescuing
+    from engine.store.file import rescuing
 
     saved = rescuing.rescue(_existing(db, "rescue"))
     if as_json:
@@ -85,7 +85,7 @@ def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
 
 def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
     """Referee every stored game again, and make the tables of facts anew. All that people wrote stays as it is."""
-    from engine.store import rebuilding
+    from engine.store.file import rebuilding
 
     with _existing(db, "rebuild").write() as con:
         games = rebuilding.rebuild(con)

@@ -66,13 +66,13 @@ def sheet(
     db: options.Db = None,
 ) -> None:
     """Write an empty sheet to keep at the table."""
-    from engine.sheets import blanks
+    from engine.sheets.export import blanks
     from engine.store import rule_sets
     from engine.store.database import Store
 
     ending = _ending(output, ".xlsx", ".html", ".csv")
     with Store(db).read() as con:
-        book = rule_sets.rulebook(con)
+        book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
     name = book.address(chosen) if chosen.name in book.rule_sets else chosen.bare_name
     makers = {".xlsx": lambda: blanks.workbook(chosen, name), ".html": lambda: blanks.score_sheet(chosen)}

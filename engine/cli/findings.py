@@ -32,8 +32,8 @@ def findings(
     as_json: options.Json = False,
 ) -> None:
     """Say what to look at before next time, the most important first, and how sure each thing is."""
-    from engine.review import findings as review
-    from engine.review.results import completeness, unchecked
+    from engine.review.game.result_words import completeness, unchecked
+    from engine.review.overview import ranked_findings as review
     from engine.store import listing
     from engine.store.database import Store
     from engine.store.selection import Selection

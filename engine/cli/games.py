@@ -22,7 +22,7 @@ def games(
     as_json: options.Json = False,
 ) -> None:
     """List the stored games and their results, in the order in which they came in."""
-    from engine.review.results import readable
+    from engine.review.game.result_words import readable
     from engine.store import listing
     from engine.store.database import Store
 

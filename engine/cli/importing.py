@@ -69,7 +69,7 @@ def import_files(
         raise typer.BadParameter("Name the rule set with --rules as well.", param_hint="--overrule")
     store = Store(db)
     with store.read() as con:
-        book = rule_sets.rulebook(con)
+        book = rule_sets.catalogue(con)
     choices = Choices(
         rules=book.find(rules) if rules else None,
         rule_sets=[book.find(file) for file in _expanded(files) if file.suffix.lower() == ".toml"],

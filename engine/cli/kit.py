@@ -43,7 +43,7 @@ def kit(
     if output.suffix.lower() != ".pdf":
         raise typer.BadParameter("End the file's name in .pdf.", param_hint="--output")
     with Store(db).read() as con:
-        book = rule_sets.rulebook(con)
+        book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
     printed = printing.kit(book, chosen, cards.value, paper.value, sheets)
     try:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
     from engine.core.rules import Rules
-    from engine.games.rulebook import Rulebook
+    from engine.rulesets.catalogue import Catalogue
     from engine.store.selection import Filter
 
 
@@ -45,7 +45,7 @@ Until = Annotated[dt.datetime | None, _day("--until", "Only games on or before t
 PlayedBy = Annotated[Who, _filter("--who", "Games between people only, games with a bot, or all.")]
 
 
-def find_rules(book: "Rulebook", given: str) -> "Rules":
+def find_rules(book: "Catalogue", given: str) -> "Rules":
     """The rule set under its stored name. A wrong one is refused input, like a wrong log."""
     return book.placed(book.find(given))
 
@@ -67,7 +67,7 @@ def chosen_games(
     from engine.store import listing, rule_sets
     from engine.store.selection import Filter
 
-    book = rule_sets.rulebook(con)
+    book = rule_sets.catalogue(con)
     rule_set = find_rules(book, rules) if rules else None
     if rule_set is None and one_rule_set:
         in_use = list(listing.rule_sets_in_use(con))

@@ -29,7 +29,7 @@ def report(
 ) -> None:
     """Write one HTML file with a page of summary, then the charts, notes and rules. It needs no network."""
     from engine.core.words import count
-    from engine.review.report import gather, render
+    from engine.review.report.html_report import gather, render
     from engine.store.database import Store
     from engine.store.selection import Selection
 

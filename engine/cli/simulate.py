@@ -154,7 +154,7 @@ def _gauges(match: "Match", totals: "Totals", bench: "Bench", crowd: "TableCrowd
     """The measures that a designer can aim at. Skill and the table bot's intervals take games of their own."""
     from engine.games.register import simulator_of
     from engine.lab.forecasting import skill
-    from engine.review.aims import from_totals
+    from engine.review.overview.aimed_measures import from_totals
 
     if not simulator_of(match.rules).has_kernel(match):
         bench = replace(bench, games=min(bench.games, _ASIDE_SLOWLY))
@@ -186,15 +186,15 @@ def _table_crowd(rules: "Rules", like: str | None, db: "Path | None") -> "TableC
 def _rule_set(given: str, db: "Path | None") -> "Rules":
     """A database that does not exist is not made, and a built-in rule set does not need one."""
     from engine.core.paths import database_path
-    from engine.games.rulebook import Rulebook, built_in
+    from engine.rulesets.catalogue import Catalogue, built_in
 
     if given in built_in() or not database_path(db).exists():
-        return options.find_rules(Rulebook(), given)
+        return options.find_rules(Catalogue(), given)
     from engine.store import rule_sets
     from engine.store.database import Store
 
     with Store(db).read() as con:
-        return options.find_rules(rule_sets.rulebook(con), given)
+        return options.find_rules(rule_sets.catalogue(con), given)
 
 
 def _print_tables(match: "Match", totals: "Totals", seed: int, gauges: "Gauges") -> None:

@@ -11,7 +11,7 @@ from engine.core.judged_bids import LIMITS, Effort
 from engine.core.words import count, number, percent
 
 if TYPE_CHECKING:
-    from engine.games.parts import Solvable
+    from engine.games.game_interface import Solvable
     from engine.store.database import Store
 
 _WORTH_A_WORD = 2
@@ -47,7 +47,7 @@ def solve(
     as_json: options.Json = False,
 ) -> None:
     """Find best play in a two-player auction. With no position, solve a one-round game from its start."""
-    from engine.review.bid_review import solver_of
+    from engine.review.game.bid_review import solver_of
     from engine.store import rule_sets, solved
     from engine.store.database import Store
 
@@ -62,7 +62,7 @@ def solve(
         _review_games(store, rules, as_json)
         return
     with store.read() as con:
-        rule_set = options.find_rules(rule_sets.rulebook(con), rules)
+        rule_set = options.find_rules(rule_sets.catalogue(con), rules)
         puzzle = solver_of(rule_set).puzzle(rule_set, hand or (), cards, pot, powers)
         solution = solved.kept_solution(con, puzzle.key)
     solution = solution or _work_out(store, puzzle, Effort(60 * minutes, 1e9 * gigabytes))
@@ -81,12 +81,12 @@ def solve(
 
 
 def _review_games(store: "Store", rules: str, as_json: bool) -> None:
-    from engine.review import bid_review
+    from engine.review.game import bid_review
     from engine.store import rule_sets
     from engine.store.selection import Filter, Selection
 
     with store.read() as con:
-        chosen = Filter(options.find_rules(rule_sets.rulebook(con), rules))
+        chosen = Filter(options.find_rules(rule_sets.catalogue(con), rules))
         waiting = bid_review.waiting(Selection(con, chosen))
     try:
         with progress("Reviewing") as report:

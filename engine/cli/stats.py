@@ -24,8 +24,8 @@ def stats(
     """Count one rule set's bids, ties, power wins and modifiers."""
     from engine.core.words import count
     from engine.games.register import game_of
-    from engine.review.results import completeness
-    from engine.review.stats import stats as counted
+    from engine.review.game.result_words import completeness
+    from engine.review.overview.counts import stats as counted
     from engine.stats.measures import tally_measures
     from engine.store import listing
     from engine.store.database import Store

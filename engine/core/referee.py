@@ -41,12 +41,14 @@ class Need(NamedTuple):
 class Outcome(NamedTuple):
     """How a game stands. `scores` is None where an unknown power hides it.
 
-    `winners` is empty until the game ends with a score; more than one is a draw between them.
+    `winners` is empty until the game ends with a score; more than one is a draw between them, unless they won
+    `together`, as a team or as a whole table. With `together` and no winner, the table lost to the game.
     """
 
     finished: bool
     scores: tuple[Score, ...] | None
     winners: tuple[Seat, ...] = ()
+    together: bool = False
 
     @property
     def winner(self) -> Seat | None:
@@ -54,7 +56,7 @@ class Outcome(NamedTuple):
 
     @property
     def drawn(self) -> bool:
-        return len(self.winners) > 1
+        return len(self.winners) > 1 and not self.together
 
 
 class View(Protocol):

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
 
 from engine.core.errors import RulesError
-from engine.core.notes import NOTE_KEYS, Notes
+from engine.core.rule_set_notes import NOTE_KEYS, Notes
 from engine.core.words import did_you_mean, listed, quoted
 
 _NAME = re.compile(r"[^@\x00-\x1f\x7f-\x9f\u2028\u2029]{1,60}(@[1-9][0-9]{0,5})?")

@@ -16,7 +16,7 @@ from engine.core.rules import Clause, Rules
 from engine.core.words import did_you_mean, listed, quoted
 
 if TYPE_CHECKING:
-    from engine.games import parts
+    from engine.games import game_interface
     from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
@@ -60,49 +60,49 @@ class Game(ABC, Generic[R, S]):
 
     @property
     @abstractmethod
-    def sheet(self) -> parts.SheetFormat[R]: ...
+    def sheet(self) -> game_interface.SheetFormat[R]: ...
 
     @property
     @abstractmethod
-    def form(self) -> parts.Form[R]: ...
+    def form(self) -> game_interface.Form[R]: ...
 
     @property
     @abstractmethod
-    def counts(self) -> parts.Counts: ...
+    def counts(self) -> game_interface.Counts: ...
 
     @property
     @abstractmethod
-    def pages(self) -> parts.Pages[R]: ...
+    def pages(self) -> game_interface.Pages[R]: ...
 
     @property
     @abstractmethod
-    def findings(self) -> parts.Findings[R]: ...
+    def findings(self) -> game_interface.Findings[R]: ...
 
     @abstractmethod
     def own_measures(self, rules: R) -> list[Measure]: ...
 
     @property
-    def scorekeeping(self) -> parts.Scorekeeping[R, S] | None:
+    def scorekeeping(self) -> game_interface.Scorekeeping[R, S] | None:
         return None
 
     @property
-    def tabletop(self) -> parts.Tabletop[R] | None:
+    def tabletop(self) -> game_interface.Tabletop[R] | None:
         return None
 
     @property
-    def bulk(self) -> parts.BulkReferee[R] | None:
+    def bulk(self) -> game_interface.BulkReferee[R] | None:
         return None
 
     @property
-    def power_inference(self) -> parts.PowerInference | None:
+    def power_inference(self) -> game_interface.PowerInference | None:
         return None
 
     @property
-    def simulator(self) -> parts.Simulator[R, S] | None:
+    def simulator(self) -> game_interface.Simulator[R, S] | None:
         return None
 
     @property
-    def imitation(self) -> parts.Imitation | None:
+    def imitation(self) -> game_interface.Imitation | None:
         return None
 
     @property
@@ -110,11 +110,11 @@ class Game(ABC, Generic[R, S]):
         return None
 
     @property
-    def studies(self) -> parts.Studies[R, S] | None:
+    def studies(self) -> game_interface.Studies[R, S] | None:
         return None
 
     @property
-    def solver(self) -> parts.Solver[R] | None:
+    def solver(self) -> game_interface.Solver[R] | None:
         return None
 
     def merits(self, rules: R, scores: Sequence[Score]) -> Sequence[Score]:

@@ -13,7 +13,7 @@ from engine.games.game import AnyGame, Game
 from engine.games.waves import WAVES
 
 if TYPE_CHECKING:
-    from engine.games.parts import Scorekeeping, Simulator, Studies, Tabletop
+    from engine.games.game_interface import Scorekeeping, Simulator, Studies, Tabletop
 
 Part = TypeVar("Part")
 

@@ -10,13 +10,13 @@ from engine.core.errors import Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.exporting import COLUMNS, game_rows
 from engine.intake.refereeing import Referee, Verdict
-from engine.sheets import writing
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets.cells import read_sheets
 from engine.sheets.drafts import gather
+from engine.sheets.export import writing
 from engine.store import imports
 from engine.store.saving import add_games
 
@@ -39,7 +39,7 @@ def judged(record: Record, rows: pl.DataFrame, about: Mapping[str, str], rules: 
     shared = {**about, "origin": record.origin, "game_id": record.uid}
     log = [{**row, **shared, "bot": bots.get(row.get("player", ""))} for row in (*rows.iter_rows(named=True), *details)]
     sheets = read_sheets("Row", writing.parquet(pl.DataFrame(log, dict.fromkeys(COLUMNS, pl.String))))
-    verdicts = list(Referee(Rulebook(), Choices(rules), gather(sheets, {}).drafts).verdicts())
+    verdicts = list(Referee(Catalogue(), Choices(rules), gather(sheets, {}).drafts).verdicts())
     if len(verdicts) != 1:
         reason = "These rows hold no game." if not verdicts else "Round 1, turn 1 comes twice in these rows."
         raise Unreadable(f"{reason} Correct them, or reload the page to start again.")

@@ -10,10 +10,10 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import FacedownError, Place
 from engine.core.record import Moment, Note, Record
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.intake.details import Details
 from engine.intake.reading import BATCH
-from engine.sheets import writing
+from engine.rulesets.catalogue import built_in
+from engine.sheets.export import writing
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.selection import Filter

@@ -8,10 +8,10 @@ from itertools import islice
 from pathlib import Path
 
 from engine.core.errors import Place, Unreadable
-from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.refereeing import Referee, Verdict, understood
 from engine.intake.remembering import Recalled, recall
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets import limits
 from engine.sheets.cells import Sheet, read_sheets
 from engine.sheets.drafts import Contents
@@ -42,7 +42,7 @@ class Opened:
 
     file: str
     sheets: list[Sheet]
-    book: Rulebook
+    book: Catalogue
     recalled: Recalled
 
     def read(self, choices: Choices | None = None) -> Reading:
@@ -52,7 +52,7 @@ class Opened:
 def opened(store: Store, file: str, content: bytes, choices: Choices) -> Opened:
     sheets = read_sheets(file, content, choices.encoding)
     with store.read() as con:
-        book = rule_sets.rulebook(con)
+        book = rule_sets.catalogue(con)
         found = recall(con, book, file, sheets, choices)
     if "encoding" not in found.topics:
         return Opened(file, sheets, book, found)

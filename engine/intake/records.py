@@ -14,7 +14,7 @@ from engine.sheets.columns import Column, placed
 from engine.sheets.drafts import Draft
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import RATINGS
-from engine.store.remarks import LONGEST_NAME
+from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.log import UNCOUNTED, Remark, Replay, Row
 from engine.table.spelling import NOTHING, is_forgotten, is_nothing, marks_out_of
 

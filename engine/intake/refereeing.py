@@ -11,9 +11,9 @@ from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import GAMES, game_of
-from engine.games.rulebook import Rulebook, built_in, is_built_in
 from engine.intake import details, records, results
 from engine.intake.choices import Choices, TablesWord
+from engine.rulesets.catalogue import Catalogue, built_in, is_built_in
 from engine.sheets import dates
 from engine.sheets.cells import Sheet
 from engine.sheets.columns import placed
@@ -54,7 +54,7 @@ class Verdict:
 
 
 def understood(
-    sheets: Sequence[Sheet], book: Rulebook, choices: Choices, meanings: Meanings | None = None
+    sheets: Sequence[Sheet], book: Catalogue, choices: Choices, meanings: Meanings | None = None
 ) -> tuple[Contents, "Referee"]:
     """A file's games with the user's fixes, and their referee. `meanings` stand in for the choices' own."""
     fixed = [sheet.fixed(choices.fixes) for sheet in sheets]
@@ -62,14 +62,14 @@ def understood(
     return contents, Referee(book, choices, contents.drafts)
 
 
-def _hints(book: Rulebook, choices: Choices) -> Hints:
+def _hints(book: Catalogue, choices: Choices) -> Hints:
     return Hints(book, choices.rules, choices.rule_sets, choices.titles)
 
 
 class Referee:
     """Judges the games of one file."""
 
-    def __init__(self, book: Rulebook, choices: Choices, drafts: Sequence[Draft]) -> None:
+    def __init__(self, book: Catalogue, choices: Choices, drafts: Sequence[Draft]) -> None:
         self.book, self.choices, self.drafts = book, choices, drafts
         self.order = choices.dates or dates.settled_order({draft.key.date for draft in drafts})
         self._fitted: Counter[Rules] = Counter()
@@ -220,7 +220,7 @@ class Referee:
         return found.taken(self.order), session or None
 
 
-def named_rules(name: str, book: Rulebook, choices: Choices) -> Rules:
+def named_rules(name: str, book: Catalogue, choices: Choices) -> Rules:
     return _hints(book, choices).named(name)
 
 

@@ -13,11 +13,11 @@ from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.register import GAMES, game_of
-from engine.games.rulebook import Rulebook
 from engine.intake import headings, mends
 from engine.intake.choices import Choices
 from engine.intake.identity import Novelty
 from engine.intake.refereeing import Referee
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets import dates
 from engine.sheets.cells import Sheet
 from engine.sheets.columns import Column
@@ -62,7 +62,7 @@ def as_json(choices: Choices, with_columns: bool = False) -> str:
     )
 
 
-def from_json(text: str, book: Rulebook) -> Choices:
+def from_json(text: str, book: Catalogue) -> Choices:
     def found(design: str, name: str, settings: dict[str, Any]) -> Rules:
         rules = GAMES[design].rules.checked({**settings, "name": name})
         same = (r for r in book.rule_sets.values() if (r.first_name, r.signature) == (name, rules.signature))
@@ -118,7 +118,7 @@ def opening(sheet: Sheet) -> Sheet:
     return replace(sheet, lines=lambda: islice(sheet.lines(), _LINES))
 
 
-def recall(con: Connection, book: Rulebook, file: str, sheets: Sequence[Sheet], given: Choices) -> Recalled:
+def recall(con: Connection, book: Catalogue, file: str, sheets: Sequence[Sheet], given: Choices) -> Recalled:
     choices = given if given.recall == "cells" else replace(given, rules=given.rules or beside(file, given.rule_sets))
     found, memories, imported = mends.Mends(), remembered.memories(con), imports.rule_sets_imported(con)
     meanings = {} if given.recall == "nothing" else _as_columns(remembered.meanings(con))
@@ -170,7 +170,7 @@ def _memory(file: str, tables: Sequence[Table], memories: Sequence[remembered.Me
 class _Probe:
     """A few of a file's games, to try under other choices."""
 
-    def __init__(self, con: Connection, book: Rulebook, file: str, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, con: Connection, book: Catalogue, file: str, sheets: Sequence[Sheet]) -> None:
         self.con, self.book, self.file, self.sheets = con, book, file, [opening(sheet) for sheet in sheets]
 
     def contents(self, choices: Choices) -> Contents:

@@ -18,7 +18,7 @@ from engine.sheets.columns import Column
 from engine.sheets.keys import Key
 from engine.sheets.tables import Table
 from engine.sheets.vocabulary import DITTOS
-from engine.store.remarks import LONGEST_NAME
+from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.spelling import FORGOTTEN, NOTHING
 
 KEY = ("game", "session", "date", "rules", "version")

@@ -10,7 +10,7 @@ from engine.games.register import game_of, simulator_of
 from engine.stats.simulation import Match, Totals
 
 if TYPE_CHECKING:
-    from engine.games.parts import CompiledGames
+    from engine.games.game_interface import CompiledGames
 
 
 def chunk_size(match: Match) -> int:

@@ -7,7 +7,7 @@ from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.lab.running import Bench
-from engine.review import aims
+from engine.review.overview import aimed_measures
 from engine.stats.aims import Gauge
 from engine.stats.simulation import Match
 
@@ -32,7 +32,7 @@ class Crowd:
     def glance(self, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """For a search: the values, with only the simulation's own intervals."""
         played = bench.play([self.match(rules) for rules in rule_sets])
-        return [aims.from_totals(rules, totals) for rules, totals in zip(rule_sets, played, strict=True)]
+        return [aimed_measures.from_totals(rules, totals) for rules, totals in zip(rule_sets, played, strict=True)]
 
     def forecast(self, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """For showing: the intervals carry all that is unsure. Plain bots are known exactly."""
@@ -50,10 +50,10 @@ class Careless(Crowd):
 
 def skill(rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
     """The one measure that belongs to the rules, whoever plays them."""
-    matches = [aims.skill_matches(rules) for rules in rule_sets]
+    matches = [aimed_measures.skill_matches(rules) for rules in rule_sets]
     played = iter(replace(bench, games=max(bench.games // 2, 1)).play([match for some in matches for match in some]))
     found = []
     for rules, some in zip(rule_sets, matches, strict=True):
         against_random = [next(played) for _ in some]
-        found.append({"skill": aims.from_totals(rules, against_random[0], against_random)["skill"]})
+        found.append({"skill": aimed_measures.from_totals(rules, against_random[0], against_random)["skill"]})
     return found

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.games.register import simulator_of
 from engine.lab.running import Bench, Progress
-from engine.review.aims import from_totals
+from engine.review.overview.aimed_measures import from_totals
 from engine.stats.aims import Gauge
 from engine.stats.simulation import Match, Totals
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Chart, Figure, Section
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import polars as pl
 
 from engine.answers import plots
-from engine.answers.findings import FEWEST_CLEAR, roughly
+from engine.answers.finding import FEWEST_CLEAR, roughly
 from engine.answers.sections import Chart, Figure, Section
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules

@@ -11,7 +11,7 @@ from engine.games.experiments.simulated_measures import rate
 from engine.games.register import game_of
 from engine.lab.sampling import sample_size, sample_source
 from engine.lab.summary import measured
-from engine.review.closeness import closeness, decided
+from engine.review.game.closeness import closeness, decided
 from engine.stats.simulation import Match, Totals
 
 _WON = rate("wins", "Games won")

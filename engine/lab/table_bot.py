@@ -18,7 +18,7 @@ from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.running import Bench
-from engine.review import aims
+from engine.review.overview import aimed_measures
 from engine.stats.aims import Gap, Gauge
 from engine.stats.choice_fit import Choice, Evidence, Posterior, Seen
 from engine.stats.intervals import Estimate, student
@@ -91,7 +91,9 @@ class TableCrowd(Crowd):
         draws = self.posterior.draws(_PAIRS)
         others = [match.like(weights) for match in matches for weights in draws]
         played = replace(bench, games=max(bench.games // _PAIRS, 2)).play(others)
-        found = iter([aims.from_totals(match.rules, totals) for match, totals in zip(others, played, strict=True)])
+        found = iter(
+            [aimed_measures.from_totals(match.rules, totals) for match, totals in zip(others, played, strict=True)]
+        )
         by_match = [[next(found) for _ in draws] for _ in matches]
         return [
             {key: _widened(gauge, [other[key] for other in drawn]) for key, gauge in gauges.items()}
@@ -153,7 +155,7 @@ def fitted(records: Sequence[Record]) -> TableCrowd | None:
 
 
 def _names(con: Connection, rules: Rules, alone: bool) -> list[str]:
-    book = rule_sets.rulebook(con)
+    book = rule_sets.catalogue(con)
     rules = book.placed(rules)
     return [one.name for one in ([rules] if alone else book.lineage(rules))]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Chart, Figure, Section
 from engine.core.choosing import TABLE_BOT, Move
 from engine.core.referee import Bot
@@ -19,7 +19,7 @@ from engine.games.register import game_of, simulator_of
 from engine.lab.people import Overlay, overlays
 from engine.lab.running import Bench
 from engine.lab.table_bot import TableCrowd
-from engine.review.aims import KEYS
+from engine.review.overview.aimed_measures import KEYS
 from engine.stats.intervals import FEWEST_GAMES, Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Totals

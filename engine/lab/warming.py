@@ -1,5 +1,6 @@
 """Compiling the kernels before they are needed. A process of its own does it, so that pages are not slowed."""
 
+import os
 import subprocess
 import sys
 import threading
@@ -10,8 +11,8 @@ from engine.games.compiling import compiler_missing
 
 @cache
 def compile_in_background() -> None:
-    """Once in a process. If it fails, the first simulation compiles them."""
-    if not compiler_missing():
+    """Once in a process. If it fails, or `FACEDOWN_NO_WARMING` is set, the first simulation compiles them."""
+    if not compiler_missing() and not os.environ.get("FACEDOWN_NO_WARMING"):
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         command = [sys.executable, "-P", "-m", __name__]
         threading.Thread(target=subprocess.run, args=(command,), kwargs=quiet, daemon=True).start()
@@ -19,7 +20,7 @@ def compile_in_background() -> None:
 
 def compile_kernels() -> None:
     from engine.games.register import game_of
-    from engine.games.rulebook import built_in
+    from engine.rulesets.catalogue import built_in
     from engine.stats.simulation import Match
 
     for rules in {rules.design: rules for rules in built_in().values()}.values():

@@ -8,12 +8,12 @@ from typing import Any
 from engine.core.errors import FacedownError, RulesError
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
-from engine.games import rule_forms
-from engine.games.differences import differences
 from engine.games.experiments.experiment import Experiment, lower
 from engine.games.experiments.variant_comparison import AS_IT_IS, Trial, Variant
 from engine.games.register import game_of, simulator_of
-from engine.games.rule_forms import Field
+from engine.rulesets import rule_forms
+from engine.rulesets.differences import differences
+from engine.rulesets.rule_forms import Field
 
 MOST_VALUES = 10
 _RUN = re.compile(r"([0-9]{1,4})(?:\s*(?:[-–]|\.\.|to)\s*([0-9]{1,4}))?")

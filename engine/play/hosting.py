@@ -16,8 +16,9 @@ from engine.core.referee import Seat, Step
 from engine.core.rules import Rules
 from engine.games.register import game_of, scorekeeping_of
 from engine.play import moves, seating
-from engine.store import live, remarks
+from engine.store import live
 from engine.store.database import Store
+from engine.store.editing import remarks
 from engine.store.live import LiveGame, Way
 from engine.store.loading import load_games
 from engine.store.saving import add_games

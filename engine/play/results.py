@@ -15,7 +15,7 @@ from engine.games.register import game_of
 from engine.play import seating
 from engine.store import live
 from engine.store.database import Store
-from engine.store.remarks import tidy_name
+from engine.store.editing.remarks import tidy_name
 from engine.store.saving import add_games
 from engine.store.tables import next_id
 

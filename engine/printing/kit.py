@@ -1,22 +1,22 @@
 """All that a playtest needs, as one PDF: the rules, the cards and score sheets."""
 
 from engine.core.rules import Rules
-from engine.games.differences import reprint
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook
 from engine.printing.cards import draw_cards
 from engine.printing.paper import SIZES, Paper, Printed
 from engine.printing.rules_sheet import draw_rules
 from engine.printing.score_sheet import draw_score_sheet
-from engine.review.aims import measures_of
-from engine.review.history import changed_from
-from engine.review.verdicts import before_playtest
+from engine.review.compare.verdicts import before_playtest
+from engine.review.compare.version_history import changed_from
+from engine.review.overview.aimed_measures import measures_of
+from engine.rulesets.catalogue import Catalogue
+from engine.rulesets.differences import reprint
 
 GAMES = 6
 
 
 def kit(
-    book: Rulebook,
+    book: Catalogue,
     rules: Rules,
     cards: str = "all",
     size: str = "a4",

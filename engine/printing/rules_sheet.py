@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from engine.core.rules import Rules
 from engine.core.words import listed
-from engine.games.differences import Reprint, counted, differences, reprint
 from engine.games.register import game_of
 from engine.printing.paper import GREY, PALE, Paper, Pen, shrunk, wrapped
+from engine.rulesets.differences import Reprint, counted, differences, reprint
 
 MARGIN, _GUTTER, _PAD, _INDENT = 14.0, 8.0, 4.0, 4.0
 _MOST_CHANGES, _MOST_NAMED = 14, 24

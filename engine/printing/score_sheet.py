@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.printing.paper import GREY, PALE, Paper, Pen, shrunk, width_of, wrapped
-from engine.sheets.blanks import ScoreForm, score_form
+from engine.sheets.export.blanks import ScoreForm, score_form
 
 _MARGIN, _GAP, _FIELD, _ACROSS = 12.0, 4.0, 8.0, 3
 _HEAD, _SMALL = Pen(7, True, align="centre"), Pen(8, colour=GREY)

@@ -12,12 +12,12 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.answers.theme import ACCENT
 from engine.core.rules import Rules
 from engine.core.words import listed
-from engine.games.differences import reprint
 from engine.games.form import Face
-from engine.games.rulebook import Rulebook
 from engine.printing import cards
 from engine.printing.paper import GREY, Paper, Pen, Printed, shrunk
-from engine.review.history import Revision, revision
+from engine.review.compare.version_history import Revision, revision
+from engine.rulesets.catalogue import Catalogue
+from engine.rulesets.differences import reprint
 from engine.store import listing
 from engine.store.selection import Filter
 
@@ -58,7 +58,7 @@ def open_question(found: Revision) -> str:
     return "Does it hold at other tables, and does the game feel as good?"
 
 
-def post(con: Connection, book: Rulebook, rules: Rules, question: str = "", with_names: bool = False) -> Post:
+def post(con: Connection, book: Catalogue, rules: Rules, question: str = "", with_names: bool = False) -> Post:
     """Unless `with_names`, a player whom the designer named in `why` is "a player" there too."""
     found, why = revision(con, book, rules), rules.notes.why
     sides = [one for one in (found.parent, rules) if one]

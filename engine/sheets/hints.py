@@ -8,7 +8,7 @@ from functools import cached_property
 from engine.core.errors import FacedownError, RulesError
 from engine.core.rules import Rules
 from engine.games.register import GAMES, game_of
-from engine.games.rulebook import Rulebook
+from engine.rulesets.catalogue import Catalogue
 from engine.table.spelling import folded, words
 
 _TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.TITLES.items()}
@@ -18,7 +18,7 @@ _TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.
 class Hints:
     """`chosen` is the user's rule set for the sheet, and `brought` are those that came with it."""
 
-    book: Rulebook = field(default_factory=Rulebook)
+    book: Catalogue = field(default_factory=Catalogue)
     chosen: Rules | None = None
     brought: Sequence[Rules] = ()
     titles: frozenset[str] = frozenset()

@@ -10,10 +10,11 @@ from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
 from engine.core.words import listed, quoted
-from engine.sheets import clutter, csv_safety, limits, margins, unfolding
+from engine.sheets import clutter, limits, margins, unfolding
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.clutter import Aside
 from engine.sheets.columns import Column, Guess, Layout, layout, placed
+from engine.sheets.export import csv_safety
 from engine.sheets.headers import guesses
 from engine.sheets.hints import Hints
 from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known

@@ -12,11 +12,11 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import Place
 from engine.core.paths import database_path
-from engine.store import migrations
-from engine.store.copies import backup_path, copy_database, draft_beside
-from engine.store.faults import Damaged, WrongFile, explained, worth_waiting
-from engine.store.opening import Opener
-from engine.store.rwlock import ReadWriteLock
+from engine.store.file import migrations
+from engine.store.file.copies import backup_path, copy_database, draft_beside
+from engine.store.file.faults import Damaged, WrongFile, explained, worth_waiting
+from engine.store.file.opening import Opener
+from engine.store.file.rwlock import ReadWriteLock
 from engine.store.tables import read_whole
 
 _files: dict[Path, tuple[ReadWriteLock, Opener]] = {}

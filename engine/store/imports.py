@@ -8,8 +8,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
+from engine.store.editing.restoring import restore_games
 from engine.store.fingerprints import PART, PARTS, WHOLE, parts_of
-from engine.store.restoring import restore_games
 from engine.store.saving import delete_games
 from engine.store.selection import frame
 from engine.store.tables import next_id, now

@@ -7,11 +7,11 @@ from functools import lru_cache
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import RulesError
-from engine.core.notes import Forecast, Notes
+from engine.core.rule_set_notes import Forecast, Notes
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import GAMES
-from engine.games.rulebook import Rulebook, built_in, is_built_in, version
+from engine.rulesets.catalogue import Catalogue, built_in, is_built_in, version
 from engine.store.tables import next_id
 
 
@@ -40,14 +40,14 @@ def by_id(con: Connection) -> dict[int, Rules]:
     return {rule_set_id: _rules(*rest) for rule_set_id, *rest in rows}
 
 
-def rulebook(con: Connection) -> Rulebook:
-    return Rulebook(by_id(con).values())
+def catalogue(con: Connection) -> Catalogue:
+    return Catalogue(by_id(con).values())
 
 
 def keep(con: Connection, rules: Rules) -> tuple[int, Rules]:
     """Store a rule set unless it is there, and what its file says of it. Returns its id, and it as it is stored."""
     stored = by_id(con)
-    rules = Rulebook(stored.values()).placed(rules)
+    rules = Catalogue(stored.values()).placed(rules)
     rule_set_id = next((at for at, known in stored.items() if known.name == rules.name), None)
     if rule_set_id is None:
         rule_set_id = next_id(con, "rule_sets", "rule_set_id")
@@ -63,7 +63,7 @@ def note(con: Connection, rules: Rules, notes: Notes) -> Rules:
     """Replace a rule set's notes. A changed aim reaches the rule sets made from it, unless they have their own."""
     rule_set_id, rules = keep(con, rules.noted(rules.notes._replace(unsaved={})))
     _write(con, rule_set_id, notes)
-    old, book = rules.notes.aims, rulebook(con)
+    old, book = rules.notes.aims, catalogue(con)
     moved = [measure for measure in {*old, *notes.aims} if old.get(measure) != notes.aims.get(measure)]
     for child in book.rule_sets.values() if moved else ():
         if not is_built_in(child) and book.parent(child) == rules:
@@ -90,7 +90,7 @@ def save_version(
 ) -> Rules:
     """Store `rules` as a change from `parent`, by default as its next version. Saving twice stores it once."""
     parent = keep(con, parent)[1]
-    book = rulebook(con)
+    book = catalogue(con)
     notes = parent.handed_down().told({"why": why, "watch": watch})._replace(unsaved={}, forecast=forecast or {})
     notes = notes._replace(confirmed=rules.notes.confirmed)
     return keep(con, rules.replaced({"name": name or book.next_name(parent, rules)}).noted(notes))[1]
@@ -99,7 +99,7 @@ def save_version(
 def rename(con: Connection, rules: Rules, name: str) -> Rules:
     """All its versions get the name. Sheets and links that have the old one still find them."""
     stored = by_id(con)
-    book = Rulebook(stored.values())
+    book = Catalogue(stored.values())
     moved = [one for one in book.versions(rules.bare_name) if one.design == rules.design and not is_built_in(one)]
     if rules not in moved:
         raise RulesError(f"{rules.name} cannot be renamed: only a saved rule set of your own can.")
@@ -117,7 +117,7 @@ def rename(con: Connection, rules: Rules, name: str) -> Rules:
             notes = notes._replace(formerly=tuple(dict.fromkeys((*notes.formerly, one.bare_name))))
         if parent and not is_built_in(one):
             _write(con, rule_set_id, notes._replace(parent=names.get(parent.name, parent.name)))
-    return rulebook(con).rule_sets[names[rules.name]]
+    return catalogue(con).rule_sets[names[rules.name]]
 
 
 def why_kept(con: Connection, rules: Rules) -> str:
@@ -140,7 +140,7 @@ def delete(con: Connection, rules: Rules) -> None:
     if reason := why_kept(con, rules):
         raise RulesError(reason)
     stored = by_id(con)
-    book = Rulebook(stored.values())
+    book = Catalogue(stored.values())
     parent = book.parent(rules)
     for rule_set_id, one in stored.items():
         if one == rules:

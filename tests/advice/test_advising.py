@@ -6,9 +6,9 @@ import pytest
 
 from engine.advice import search
 from engine.advice.advising import advise, brief_for
-from engine.games.rulebook import Rulebook, built_in
 from engine.lab.forecasting import Crowd
 from engine.lab.running import Bench
+from engine.rulesets.catalogue import Catalogue, built_in
 from engine.stats.aims import Aim
 from tests.evening import played
 from tests.playing import rules_like, stored
@@ -71,7 +71,7 @@ def test_the_command_tells_peoples_games_from_the_forecast_and_gives_a_file_that
         ties = change["measures"]["ties"]
         assert ties["low"] <= ties["after"] <= min(ties["high"], 0.03) < ties["before"]
         assert change["keys"].items() <= tomllib.loads(change["toml"]).items()
-        assert Rulebook().parse(change["toml"]).notes.watch == "ties"
+        assert Catalogue().parse(change["toml"]).notes.watch == "ties"
     assert told["changes"] and facedown(*words).json == told
 
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from engine.games.rulebook import built_in
 from engine.lab import running
+from engine.rulesets.catalogue import built_in
 from engine.store import listing, rule_sets
 from engine.store.selection import Filter
 from tests.browsing import ROOT
@@ -86,7 +86,7 @@ def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
 def test_only_the_kernel_loads_numba():
     code = (
         "import sys; from engine.stats.simulation import Match; from engine.lab.running import Bench;"
-        "from engine.games.rulebook import built_in; import engine.games.auction.lab.simulation;"
+        "from engine.rulesets.catalogue import built_in; import engine.games.auction.lab.simulation;"
         "import engine.games.waves.lab.simulation; Match.among(built_in()['waves'], 'greedy');"
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )

@@ -5,7 +5,7 @@ import pytest
 from engine.cli import solve
 from engine.core.errors import StoreError
 from engine.games.auction.solver import sweep
-from engine.review import bid_review
+from engine.review.game import bid_review
 from engine.store.database import Store
 from tests.evening import odd_games, played, rows
 from tests.playing import stored

@@ -10,7 +10,7 @@ import pytest
 
 from dashboard.widgets import jobs
 from engine.advice import advising
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
 from engine.store import rule_sets
 from tests.browsing import PHONE
 from tests.clicking import fill, press
@@ -62,7 +62,7 @@ def test_eight_games_lead_to_a_printed_change_and_eight_more_say_that_it_helped(
     page.get_by_role("link", name="Saved as").wait_for()
 
     with store.read() as con:
-        *_, version = rule_sets.rulebook(con).rule_sets.values()
+        *_, version = rule_sets.catalogue(con).rule_sets.values()
     stored(store, evening(version, 20))
     assert re.search(
         r"\bYes\b.*: “(Turns tied|Cards lost to ties)” fell", text_of(open_page("compare", rules=version.name))

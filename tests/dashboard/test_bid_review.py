@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from dashboard.widgets import jobs
-from engine.review import bid_review
-from engine.review.samples import bot_games
+from engine.review.game import bid_review
+from engine.review.sample_games import bot_games
 from tests.browsing import settle
 from tests.clicking import control, press
 from tests.evening import odd_games, played

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.core.record import Player
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
 from engine.store import rule_sets
 from tests.clicking import press
 from tests.evening import played
@@ -16,8 +16,8 @@ PEOPLE = (Player("Red"), Player("Blue"))
 
 def saved(store, toml):
     with store.write() as con:
-        rule_sets.keep(con, rule_sets.rulebook(con).parse(toml))
-        return rule_sets.rulebook(con).named("split")
+        rule_sets.keep(con, rule_sets.catalogue(con).parse(toml))
+        return rule_sets.catalogue(con).named("split")
 
 
 def split(store):

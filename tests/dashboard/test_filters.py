@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from engine.core.record import Player
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored
 

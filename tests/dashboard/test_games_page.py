@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from engine.core.record import Rating
-from engine.review.replay import Course
+from engine.review.game.replay import Course
 from engine.store.loading import load_games
 from engine.store.saving import delete_games
 from tests.clicking import control, fill, links, press

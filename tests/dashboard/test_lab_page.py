@@ -5,8 +5,8 @@ import pytest
 
 from dashboard.lab import runs
 from engine.core.record import Player
-from engine.games.rulebook import built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from engine.store import listing, rule_sets
 from engine.store.saving import add_games
 from engine.store.selection import Filter
@@ -51,7 +51,7 @@ def test_a_rule_set_that_was_tried_is_saved_under_the_name_typed(store):
     next(button for button in app.button if button.label == "Save").click()
     assert control(ran(app), "button", "Play *big* magic")
     with store.read() as con:
-        assert rule_sets.rulebook(con).named("*big* magic").multiplier == 4
+        assert rule_sets.catalogue(con).named("*big* magic").multiplier == 4
 
 
 def test_only_games_between_people_are_laid_over_the_bots(store):

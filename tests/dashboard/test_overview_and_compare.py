@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
 from tests.clicking import links
 from tests.evening import played
 from tests.pages import open_page, text_of

@@ -1,8 +1,8 @@
 import pytest
 
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, built_in
 from engine.lab import glance
+from engine.rulesets.catalogue import Catalogue, built_in
 from engine.store import rule_sets
 from tests.clicking import control, fill, links, press
 from tests.evening import played, rows
@@ -18,7 +18,7 @@ def few_games(monkeypatch):
 
 def book(store):
     with store.read() as con:
-        return rule_sets.rulebook(con)
+        return rule_sets.catalogue(con)
 
 
 def kept(store, name):
@@ -105,7 +105,7 @@ def test_waves_and_modifiers_are_added_copied_changed_and_removed(store):
         waves = ["highest sum", "7s win", "7s win"]
         markers = { "7s win" = 2 }
         modifier = [{ name = "rip", copies = 3, does = ["lift", "swap"] }]"""
-    assert kept(store, "mine").settings() == Rulebook().parse(wanted).settings()
+    assert kept(store, "mine").settings() == Catalogue().parse(wanted).settings()
 
 
 def test_a_game_without_a_referee_is_written_in_words(store):

@@ -6,7 +6,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from engine.core.record import Note, Player, Rating
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
 from tests.browsing import settle
 from tests.evening import rows
 from tests.playing import rules_like, stored

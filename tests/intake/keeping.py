@@ -14,7 +14,7 @@ import xlsxwriter
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 
 NAMES = [("Red", "Blue", "Green"), ("Rød", "Blå", "Grün"), ("Team Red", "Team Blue", "O'Green"), ("A", "B", "C")]
 HEADERS = {

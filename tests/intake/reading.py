@@ -1,14 +1,14 @@
 """Files put before the referee, with no database."""
 
-from engine.games.rulebook import Rulebook
 from engine.intake.choices import Choices
 from engine.intake.refereeing import understood
+from engine.rulesets.catalogue import Catalogue
 from engine.sheets.cells import read_sheets
 
 
 def read(content, **choices):
     choices, content = Choices(**choices), content.encode() if isinstance(content, str) else content
-    return understood(read_sheets("friday.csv", content, choices.encoding), Rulebook(), choices)
+    return understood(read_sheets("friday.csv", content, choices.encoding), Catalogue(), choices)
 
 
 def verdicts(content, **choices):

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 
 from engine.core.errors import FacedownError
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
-from engine.sheets import limits, writing
+from engine.rulesets.catalogue import built_in
+from engine.sheets import limits
 from engine.sheets.cells import read_sheets
+from engine.sheets.export import writing
 from tests.intake.keeping import Keeper, as_ods, as_xlsx
 from tests.intake.reading import verdicts
 

@@ -7,16 +7,16 @@ from random import Random
 import pytest
 
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, built_in
 from engine.intake import bulk
 from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
 from engine.intake.reading import Opened
 from engine.intake.remembering import Recalled
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import Catalogue, built_in
 from engine.sheets.cells import read_sheets
 from engine.store.database import Store
-from engine.store.rebuilding import fact_tables
+from engine.store.file.rebuilding import fact_tables
 from tests.intake.keeping import as_csv, standard
 from tests.intake.reading import verdicts
 
@@ -42,7 +42,9 @@ def log(rules, games):
 
 
 def judged(content, rules=None):
-    return bulk.judge(Opened("log.csv", read_sheets("log.csv", content), Rulebook(), Recalled(Choices(rules))), content)
+    return bulk.judge(
+        Opened("log.csv", read_sheets("log.csv", content), Catalogue(), Recalled(Choices(rules))), content
+    )
 
 
 def tables(store):

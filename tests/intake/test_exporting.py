@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from engine.core.record import Moment, Note, Player, Rating, Record
 from engine.core.referee import play_out
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
-from engine.sheets import blanks, writing
+from engine.rulesets.catalogue import built_in
 from engine.sheets.cells import read_sheets
+from engine.sheets.export import blanks, writing
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.saving import add_games

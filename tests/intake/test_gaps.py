@@ -4,9 +4,9 @@ import pytest
 
 from engine.core.errors import Place
 from engine.core.record import Moment
-from engine.games.rulebook import built_in
 from engine.intake.choices import TablesWord
 from engine.intake.importing import import_bytes
+from engine.rulesets.catalogue import built_in
 from tests.intake.reading import records, told, verdicts
 
 SHORT = built_in()["gops"].changed({"name": "short", "values": [1, 2, 3, 4, 5], "bids": [1, 2, 3, 4, 5]})

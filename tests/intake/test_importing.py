@@ -7,7 +7,7 @@ import pytest
 from engine import Database, FacedownError
 from engine.core.record import Note, Rating
 from engine.intake import correcting
-from engine.store import remarks
+from engine.store.editing import remarks
 from engine.store.loading import load_games
 from tests.intake.keeping import as_csv, games, standard
 

@@ -7,14 +7,14 @@ import pytest
 
 from engine import Database
 from engine.core.errors import Place
-from engine.games.rulebook import built_in
 from engine.intake import mends
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import import_bytes
 from engine.intake.preview import preview
+from engine.rulesets.catalogue import built_in
 from engine.sheets.columns import Column
 from engine.sheets.tables import signature
-from engine.store import playtests
+from engine.store.editing import playtests
 from engine.store.saving import add_games
 from tests.intake.keeping import as_csv, games, standard
 from tests.intake.reading import records

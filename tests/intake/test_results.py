@@ -12,9 +12,9 @@ import pytest
 import xlsxwriter
 
 from engine import Database
-from engine.games.rulebook import built_in
-from engine.sheets import blanks
+from engine.rulesets.catalogue import built_in
 from engine.sheets.cells import read_sheets
+from engine.sheets.export import blanks
 from tests.intake.keeping import as_csv, games, standard
 
 SAVED = Path(__file__).parent / "saved"

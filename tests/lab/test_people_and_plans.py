@@ -7,10 +7,10 @@ from engine.core.errors import FacedownError
 from engine.games.auction.lab.kernel import Kernel
 from engine.games.experiments.simulated_measures import simulated_measures
 from engine.games.register import game_of, studies_of
-from engine.games.rulebook import built_in
 from engine.lab import people, planning
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_source
+from engine.rulesets.catalogue import built_in
 from engine.stats.differences import difference
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure

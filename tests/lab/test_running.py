@@ -8,10 +8,10 @@ import pytest
 from engine.core.errors import FacedownError
 from engine.games.experiments.simulated_measures import simulated_measures
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.lab import running
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_source
+from engine.rulesets.catalogue import built_in
 from engine.stats.measures import tally_measures
 from engine.stats.simulation import Match
 

@@ -5,8 +5,8 @@ from functools import cache
 import pytest
 
 from engine.games.register import studies_of
-from engine.games.rulebook import built_in
 from engine.lab.running import Bench
+from engine.rulesets.catalogue import built_in
 from engine.stats.simulation import Match
 
 RULES = built_in()

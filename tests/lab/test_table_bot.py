@@ -8,12 +8,12 @@ import pytest
 from engine.core.record import Player, Record
 from engine.core.referee import Bot, Outcome, Step, play_out
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.lab.forecasting import Crowd
 from engine.lab.running import Bench
 from engine.lab.table_bot import fitted, table_crowd, why_no_table
 from engine.lab.table_fit import table_fit
 from engine.play import hosting
+from engine.rulesets.catalogue import built_in
 from tests.evening import played
 from tests.playing import stored
 

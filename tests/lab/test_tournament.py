@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 
 from engine.core.errors import FacedownError
-from engine.games.rulebook import built_in
 from engine.lab.running import Bench
 from engine.lab.tournament import entrants, tournament
+from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import Tally
 from engine.stats.simulation import Totals
 

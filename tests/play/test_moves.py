@@ -6,8 +6,8 @@ from engine.core.errors import FacedownError
 from engine.core.record import Note, Player
 from engine.core.referee import TABLE
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.play import moves, screens, seating
+from engine.rulesets.catalogue import built_in
 from tests.playing import dealt, enter, positions, rules_like, seated
 
 MANA, THREE, WAVES = map(rules_like, ("mana", "mana-3p", "waves"))

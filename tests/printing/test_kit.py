@@ -3,7 +3,7 @@
 import pypdfium2
 import pytest
 
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.printing import sharing
 from engine.store import rule_sets
 from tests.evening import played
@@ -50,7 +50,7 @@ def test_a_post_has_the_change_why_and_the_figures_and_names_only_if_asked(store
     with store.write() as con:
         why = "[b]Too much[/b] was *lost*."
         rules = rule_sets.save_version(con, mana, mana.changed({"tie": "split"}), "", why, "cards_lost", forecast)
-        plain, named = (sharing.post(con, rule_sets.rulebook(con), rules, "Fun?", names) for names in (False, True))
+        plain, named = (sharing.post(con, rule_sets.catalogue(con), rules, "Fun?", names) for names in (False, True))
     page = pypdfium2.PdfDocument(sharing.pdf(plain).content)[0].get_textpage().get_text_range()
     for text in (page, sharing.markdown(plain), sharing.bbcode(plain)):
         assert "tied pot is split" in text and "9%" in text and "Fun?" in text and "Blue" not in text

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.review import aims
+from engine.review.overview import aimed_measures
 from engine.stats.aims import Aim, gap
 from engine.stats.intervals import Tally
 from engine.store.selection import Filter, Selection
@@ -11,16 +11,16 @@ from tests.playing import rules_like
 
 def gauges(store, rules):
     with store.read() as con:
-        return aims.from_games(Selection(con, Filter(rules)))
+        return aimed_measures.from_games(Selection(con, Filter(rules)))
 
 
 def test_a_rule_set_has_the_measures_of_its_design_and_manas_minutes_are_not_asked_of_waves():
     mana, gops, waves = (rules_like(name) for name in ("mana", "gops", "waves"))
     every = {"draws", "ties", "runaways", "seat_gap", "minutes", "turns", "skill"}
-    assert set(aims.measures_of(mana)) == every | {"power_gap", "cards_lost"}
-    assert set(aims.measures_of(gops)) == every | {"cards_lost"}
-    assert set(aims.measures_of(waves)) == every | {"void_rounds", "dead_modifiers"}
-    assert aims.aims_of(mana)["minutes"] == Aim(10, 15) and "minutes" not in aims.aims_of(waves)
+    assert set(aimed_measures.measures_of(mana)) == every | {"power_gap", "cards_lost"}
+    assert set(aimed_measures.measures_of(gops)) == every | {"cards_lost"}
+    assert set(aimed_measures.measures_of(waves)) == every | {"void_rounds", "dead_modifiers"}
+    assert aimed_measures.aims_of(mana)["minutes"] == Aim(10, 15) and "minutes" not in aimed_measures.aims_of(waves)
 
 
 def test_what_follows_from_the_rules_needs_no_games(store):

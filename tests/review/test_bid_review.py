@@ -12,14 +12,14 @@ from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.views.best_play import closeness_to_best
 from engine.games.auction.solver import sweep
 from engine.games.register import game_of
-from engine.review import bid_review, bid_review_charts
-from engine.review.samples import bot_games
+from engine.review.game import bid_review, bid_review_charts
+from engine.review.sample_games import bot_games
 from engine.store import solved
 from engine.store.database import Store
 from engine.store.saving import delete_games
 from engine.store.selection import Filter, Selection
-from tests.auction.solver.oracle import TIES, Oracle, one_round
 from tests.evening import odd_games, played, rows, with_steps
+from tests.games.auction.solver.oracle import TIES, Oracle, one_round
 from tests.playing import Auction, rules_like, stored
 
 NAMES = ("Red", "Blue")

@@ -1,5 +1,5 @@
 from engine.core.facts import margin
-from engine.review.closeness import closeness, decided
+from engine.review.game.closeness import closeness, decided
 from tests.asking import ask, table_of
 from tests.evening import odd_games, played
 from tests.playing import stored

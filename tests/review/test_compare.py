@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from engine.core.notes import Forecast, Notes
 from engine.core.record import Player, Rating
-from engine.review import compare, compare_charts, verdicts
-from engine.review.samples import bot_games
+from engine.core.rule_set_notes import Forecast, Notes
+from engine.review.compare import compare_charts, comparison, verdicts
+from engine.review.sample_games import bot_games
 from engine.stats.differences import counts_differ
 from engine.stats.intervals import Tally
 from engine.store.selection import Filter
@@ -19,8 +19,8 @@ GOPS = rules_like("gops")
 
 def compared(store, a, b):
     with store.read() as con:
-        comparison = compare.compare(con, a, b)
-    return comparison, {row.measure.label: row for row in comparison.rows}
+        found = comparison.compare(con, a, b)
+    return found, {row.measure.label: row for row in found.rows}
 
 
 def evenings(store, games, before, after):

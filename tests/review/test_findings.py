@@ -9,8 +9,8 @@ from engine.core.record import Player
 from engine.core.referee import play_out
 from engine.games.register import game_of
 from engine.games.waves.analysis.measures import chance_of_a_sweep
-from engine.review import findings as review
-from engine.review.samples import bot_games
+from engine.review.overview import ranked_findings as review
+from engine.review.sample_games import bot_games
 from engine.store.selection import Filter, Selection
 from tests.evening import odd_games, played
 from tests.playing import Auction, Table, rules_like, stored

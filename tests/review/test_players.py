@@ -7,12 +7,12 @@ import pytest
 
 from engine.core.record import Player
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
 from engine.games.waves.rules.history import Revealed
-from engine.review import players
-from engine.review.players_experience import experience
-from engine.review.players_style import playing_style
-from engine.review.samples import bot_games
+from engine.review.players import who_wins
+from engine.review.players.experience import experience
+from engine.review.players.playing_style import playing_style
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import wilson
 from tests.asking import ask, table_of
 from tests.evening import played, with_steps
@@ -34,7 +34,7 @@ RED, BLUE, DRAW = {"Red": 9, "Blue": 5}, {"Blue": 9, "Red": 5}, {"Red": 7, "Blue
 
 def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
     stored(store, results(RED, RED, RED, BLUE, DRAW))
-    section, behind = ask(store, players.results_by_player)
+    section, behind = ask(store, who_wins.results_by_player)
     red = table_of(section, "player-wins").row(1, named=True)
     assert (red["Player"], red["Count"], red["Of"]) == ("Red", 3, 5)
     assert (red["Games won"], red["Low"], red["High"]) == pytest.approx(wilson(3, 5))
@@ -53,7 +53,7 @@ def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
 )
 def test_nobody_is_crowned_on_luck(store, games, verdict):
     stored(store, results(*games))
-    assert verdict in ask(store, players.results_by_player)[0].answer
+    assert verdict in ask(store, who_wins.results_by_player)[0].answer
 
 
 def test_equal_players_are_seldom_told_apart():
@@ -67,18 +67,18 @@ def test_equal_players_are_seldom_told_apart():
         rows = [
             {"name": p, "wins": wins[p], "losses": n - wins[p], "played": n, "players": 5} for p, n in games.items()
         ]
-        crowned += "skill" in players.verdict(rows, 2)
+        crowned += "skill" in who_wins.verdict(rows, 2)
     assert 0 < crowned <= 50
 
 
 def test_a_bot_is_named_as_one(store):
     stored(store, played(1, players=(Player("Red"), Player("Blue", "matcher"))))
-    assert set(table_of(ask(store, players.results_by_player)[0], "player-wins")["Player"]) == {"Red", "Blue (bot)"}
+    assert set(table_of(ask(store, who_wins.results_by_player)[0], "player-wins")["Player"]) == {"Red", "Blue (bot)"}
 
 
 def test_head_to_head_places_two_losers_by_their_scores(store):
     stored(store, results({"Red": 9, "Blue": 5, "Green": 1}, {"Red": 9, "Blue": 9, "Green": 1}, rules="mana-3p"))
-    section, behind = ask(store, players.head_to_head, "mana-3p")
+    section, behind = ask(store, who_wins.head_to_head, "mana-3p")
     found = {row[:2]: row[2:] for row in table_of(section, "pairings")["Player", "Against", "Ahead", "Level"].rows()}
     assert (found["Red", "Blue"], found["Blue", "Green"], found["Green", "Red"]) == ((1, 1), (2, 0), (0, 0))
     assert behind["pairings"][:2] == [[], [1, 2]]

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from engine.core.record import Rating
-from engine.review.playtests import opinions
+from engine.review.players.opinions import opinions
 from tests.asking import ask, table_of
 from tests.evening import played
 from tests.playing import stored

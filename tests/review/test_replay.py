@@ -1,10 +1,10 @@
 import pytest
 
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
-from engine.review.lead_chart import lead_chart
-from engine.review.replay import Course
-from engine.review.samples import bot_games
+from engine.review.game.lead_chart import lead_chart
+from engine.review.game.replay import Course
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import built_in
 from tests.evening import odd_games
 from tests.playing import Auction, rules_like
 

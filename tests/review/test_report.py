@@ -7,10 +7,10 @@ from html import unescape
 import pytest
 
 from engine.core.record import Note, Player, Rating
-from engine.games.rulebook import Rulebook
-from engine.review import report
-from engine.review.samples import bot_games
-from engine.store import playtests
+from engine.review.report import html_report
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import Catalogue
+from engine.store.editing import playtests
 from tests.evening import odd_games, played
 from tests.playing import rules_like, stored
 
@@ -55,7 +55,7 @@ def test_a_rule_set_with_no_games_gets_its_rules_and_says_what_to_do(written):
 def test_the_rule_set_can_be_copied_out_of_it(written):
     page = written("--rules", "mana-air").read_text(encoding="utf-8")
     toml = unescape(page.partition("<pre>")[2].partition("</pre>")[0])
-    assert Rulebook().parse(toml) == rules_like("mana-air") and "values = [1, 2, 3, 4, 5]" in toml
+    assert Catalogue().parse(toml) == rules_like("mana-air") and "values = [1, 2, 3, 4, 5]" in toml
 
 
 def test_a_place_that_cannot_take_it_is_refused(facedown, tmp_path):
@@ -65,7 +65,7 @@ def test_a_place_that_cannot_take_it_is_refused(facedown, tmp_path):
 
 
 def test_its_file_name_is_safe_whatever_the_rule_set_is_called():
-    assert report.file_name(rules_like("mana").changed({"name": "../a b:c"})) == "facedown-a-b-c-report.html"
+    assert html_report.file_name(rules_like("mana").changed({"name": "../a b:c"})) == "facedown-a-b-c-report.html"
 
 
 @pytest.mark.browser

@@ -5,7 +5,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from engine.answers.findings import roughly
+from engine.answers.finding import roughly
 from engine.answers.thresholds import CALM, CLEAR, Concern
 from engine.games.auction.analysis.hidden.readings import tally
 from engine.stats import rates

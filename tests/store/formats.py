@@ -7,12 +7,12 @@ from pathlib import Path
 
 from engine import Database
 from engine.core.record import Player
-from engine.games.rulebook import built_in
 from engine.intake.exporting import log
 from engine.play import hosting
+from engine.rulesets.catalogue import built_in
 from engine.store import imports, remembered
 from engine.store.database import Store
-from engine.store.migrations import current_format
+from engine.store.file.migrations import current_format
 from engine.store.saving import add_games, delete_games
 from engine.store.selection import Filter
 from tests.intake.test_exporting import every_kind_of_game

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from engine.review.samples import bot_games
-from engine.store import backups, migrations
+from engine.review.sample_games import bot_games
 from engine.store.database import Store
+from engine.store.file import backups, migrations
 from engine.store.tables import table_names
 from tests.clicking import control, press
 from tests.pages import open_page, ran, text_of

@@ -7,10 +7,10 @@ import pytest
 import streamlit
 
 from engine.core.errors import StoreError
-from engine.review.samples import bot_games
-from engine.store import backups, opening
+from engine.review.sample_games import bot_games
 from engine.store.database import Store
-from engine.store.faults import Damaged, WrongFile
+from engine.store.file import backups, opening
+from engine.store.file.faults import Damaged, WrongFile
 from engine.store.tables import read_whole
 from tests.clicking import press
 from tests.pages import open_page, text_of

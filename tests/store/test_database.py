@@ -11,11 +11,12 @@ import pytest
 from engine.core.errors import StoreError
 from engine.core.record import Moment, Note, Rating
 from engine.core.referee import Outcome
-from engine.review.samples import bot_games
-from engine.store import backups, listing, migrations
-from engine.store.copies import attach
+from engine.review.sample_games import bot_games
+from engine.store import listing
 from engine.store.database import Store
-from engine.store.faults import WrongFile
+from engine.store.file import backups, migrations
+from engine.store.file.copies import attach
+from engine.store.file.faults import WrongFile
 from engine.store.loading import load_games
 from engine.store.saving import add_games, delete_games
 from engine.store.selection import Filter

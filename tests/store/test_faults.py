@@ -16,10 +16,10 @@ from playwright.sync_api import expect
 from engine.core.errors import StoreError
 from engine.games.register import game_of
 from engine.intake import bulk
-from engine.review.samples import bot_games
-from engine.store import backups, migrations
+from engine.review.sample_games import bot_games
 from engine.store.database import Store
-from engine.store.faults import explained
+from engine.store.file import backups, migrations
+from engine.store.file.faults import explained
 from engine.store.loading import load_games
 from tests.browsing import ROOT
 from tests.playing import rules_like, stored

@@ -5,7 +5,7 @@ import lzma
 
 import pytest
 
-from engine.store.migrations import current_format
+from engine.store.file.migrations import current_format
 from tests.store.formats import KEPT, contents
 
 

@@ -3,8 +3,8 @@ import pytest
 from engine.core.errors import FacedownError
 from engine.core.paths import DATA
 from engine.intake.importing import import_bytes
-from engine.review.samples import bot_games
-from engine.store import players
+from engine.review.sample_games import bot_games
+from engine.store.editing import players
 from engine.store.loading import load_games
 from engine.store.saving import delete_games
 from tests.evening import played

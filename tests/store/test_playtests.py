@@ -4,10 +4,11 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.core.paths import DATA
-from engine.games.rulebook import built_in
 from engine.intake.importing import import_bytes
-from engine.store import listing, playtests
-from engine.store.playtests import InPlaytest, Plan
+from engine.rulesets.catalogue import built_in
+from engine.store import listing
+from engine.store.editing import playtests
+from engine.store.editing.playtests import InPlaytest, Plan
 from engine.store.selection import Filter, Selection
 from tests.evening import FRIDAY, played, rows
 from tests.playing import stored

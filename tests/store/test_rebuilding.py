@@ -6,8 +6,8 @@ import duckdb
 import pytest
 
 from engine.core import progress
-from engine.store import backups, rebuilding
 from engine.store.database import Store
+from engine.store.file import backups, rebuilding
 from tests.store import formats
 from tests.store.test_backups import contents
 

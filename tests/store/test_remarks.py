@@ -2,7 +2,7 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.core.record import Note, Player, Rating
-from engine.store import remarks
+from engine.store.editing import remarks
 from engine.store.loading import load_games
 from tests.evening import played
 from tests.playing import stored

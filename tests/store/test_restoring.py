@@ -1,8 +1,8 @@
 from dataclasses import replace
 from random import Random
 
-from engine.store import playtests, restoring
-from engine.store.restoring import Standin
+from engine.store.editing import playtests, restoring
+from engine.store.editing.restoring import Standin
 from engine.store.saving import add_games, delete_games
 from tests.evening import played
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from engine.core.errors import RulesError
-from engine.core.notes import Forecast
+from engine.core.rule_set_notes import Forecast
 from engine.games.register import game_of
-from engine.games.rulebook import Rulebook, built_in
-from engine.review.samples import bot_games
+from engine.review.sample_games import bot_games
+from engine.rulesets.catalogue import Catalogue, built_in
 from engine.store import rule_sets
 from engine.store.fingerprints import fingerprint
 from tests.playing import stored
@@ -17,18 +17,18 @@ SAID = 'why = "Ties threw away cards."\nwatch = "cards_lost"\n[aims]\ndraws = [0
 
 def kept(store, text):
     with store.write() as con:
-        return rule_sets.keep(con, rule_sets.rulebook(con).parse(text))[1]
+        return rule_sets.keep(con, rule_sets.catalogue(con).parse(text))[1]
 
 
 def book(store):
     with store.read() as con:
-        return rule_sets.rulebook(con)
+        return rule_sets.catalogue(con)
 
 
 def test_notes_change_no_identity_and_survive_toml():
-    bare, noted = Rulebook().parse(V2), Rulebook().parse(V2 + SAID)
+    bare, noted = Catalogue().parse(V2), Catalogue().parse(V2 + SAID)
     assert (bare, bare.signature, hash(bare)) == (noted, noted.signature, hash(noted))
-    again = Rulebook().parse(noted.to_toml()).notes
+    again = Catalogue().parse(noted.to_toml()).notes
     assert (again.why, again.watch, again.aims["draws"]) == ("Ties threw away cards.", "cards_lost", (0, 0.05))
 
 
@@ -81,7 +81,7 @@ def test_an_edited_file_follows_its_own_last_version(store):
 )
 def test_a_wrong_note_is_refused_with_the_fix(text, words):
     with pytest.raises(RulesError, match=words):
-        Rulebook().parse(V2 + text)
+        Catalogue().parse(V2 + text)
 
 
 def test_the_next_version_gets_a_name_and_is_saved_once(store):

@@ -13,7 +13,7 @@ import pytest
 from engine.core.record import Player, Record
 from engine.core.referee import play_out
 from engine.games.register import game_of
-from engine.games.rulebook import built_in
+from engine.rulesets.catalogue import built_in
 from tests.playing import NAMES, rules_like
 
 HERE = Path(__file__).parent

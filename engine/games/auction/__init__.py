@@ -12,74 +12,74 @@ from engine.games.auction.rules.referee import AuctionState
 from engine.games.game import Game
 
 if TYPE_CHECKING:
-    from engine.games import parts
+    from engine.games import game_interface
     from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
 
 class Auction(Game[AuctionRules, AuctionState]):
     @property
-    def sheet(self) -> parts.SheetFormat[AuctionRules]:
+    def sheet(self) -> game_interface.SheetFormat[AuctionRules]:
         from engine.games.auction.sheet import log
 
         return log
 
     @property
-    def form(self) -> parts.Form[AuctionRules]:
+    def form(self) -> game_interface.Form[AuctionRules]:
         from engine.games.auction.rules import editing
 
         return editing
 
     @property
-    def scorekeeping(self) -> parts.Scorekeeping[AuctionRules, AuctionState]:
+    def scorekeeping(self) -> game_interface.Scorekeeping[AuctionRules, AuctionState]:
         from engine.games.auction.play import scorekeeping
 
         return scorekeeping
 
     @property
-    def tabletop(self) -> parts.Tabletop[AuctionRules]:
+    def tabletop(self) -> game_interface.Tabletop[AuctionRules]:
         from engine.games.auction.play import table
 
         return table
 
     @property
-    def counts(self) -> parts.Counts:
+    def counts(self) -> game_interface.Counts:
         from engine.games.auction.analysis import stats
 
         return stats
 
     @property
-    def pages(self) -> parts.Pages[AuctionRules]:
+    def pages(self) -> game_interface.Pages[AuctionRules]:
         from engine.games.auction.analysis import pages
 
         return pages
 
     @property
-    def findings(self) -> parts.Findings[AuctionRules]:
-        from engine.games.auction.analysis import findings
+    def findings(self) -> game_interface.Findings[AuctionRules]:
+        from engine.games.auction.analysis import auction_findings
 
-        return findings
+        return auction_findings
 
     @property
-    def bulk(self) -> parts.BulkReferee[AuctionRules]:
+    def bulk(self) -> game_interface.BulkReferee[AuctionRules]:
         from engine.games.auction.sheet import bulk
 
         return bulk
 
     @property
-    def power_inference(self) -> parts.PowerInference:
+    def power_inference(self) -> game_interface.PowerInference:
         from engine.games.auction.analysis.hidden import one_game
 
         return one_game
 
     @property
-    def simulator(self) -> parts.Simulator[AuctionRules, AuctionState]:
+    def simulator(self) -> game_interface.Simulator[AuctionRules, AuctionState]:
         from engine.games.auction.lab import simulation
 
         return simulation
 
     @property
-    def imitation(self) -> parts.Imitation:
+    def imitation(self) -> game_interface.Imitation:
         from engine.games.auction.play import imitation
 
         return imitation
@@ -91,13 +91,13 @@ class Auction(Game[AuctionRules, AuctionState]):
         return adjustments
 
     @property
-    def studies(self) -> parts.Studies[AuctionRules, AuctionState]:
+    def studies(self) -> game_interface.Studies[AuctionRules, AuctionState]:
         from engine.games.auction.lab import studies
 
         return studies
 
     @property
-    def solver(self) -> parts.Solver[AuctionRules]:
+    def solver(self) -> game_interface.Solver[AuctionRules]:
         from engine.games.auction.solver import solving
 
         return solving

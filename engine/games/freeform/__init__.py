@@ -12,40 +12,40 @@ from engine.games.freeform.rules.transcript import Transcript
 from engine.games.game import Game
 
 if TYPE_CHECKING:
-    from engine.games import parts
+    from engine.games import game_interface
     from engine.stats.measures import Measure
 
 
 class Freeform(Game[FreeformRules, Transcript]):
     @property
-    def sheet(self) -> parts.SheetFormat[FreeformRules]:
+    def sheet(self) -> game_interface.SheetFormat[FreeformRules]:
         from engine.games.freeform.sheet import log
 
         return log
 
     @property
-    def form(self) -> parts.Form[FreeformRules]:
+    def form(self) -> game_interface.Form[FreeformRules]:
         from engine.games.freeform.rules import editing
 
         return editing
 
     @property
-    def counts(self) -> parts.Counts:
+    def counts(self) -> game_interface.Counts:
         from engine.games.freeform.analysis import stats
 
         return stats
 
     @property
-    def pages(self) -> parts.Pages[FreeformRules]:
+    def pages(self) -> game_interface.Pages[FreeformRules]:
         from engine.games.freeform.analysis import pages
 
         return pages
 
     @property
-    def findings(self) -> parts.Findings[FreeformRules]:
-        from engine.games.freeform.analysis import findings
+    def findings(self) -> game_interface.Findings[FreeformRules]:
+        from engine.games.freeform.analysis import freeform_findings
 
-        return findings
+        return freeform_findings
 
     def own_measures(self, rules: FreeformRules) -> list[Measure]:
         from engine.games.freeform.analysis.measures import TIES

@@ -11,62 +11,62 @@ from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
 
 if TYPE_CHECKING:
-    from engine.games import parts
+    from engine.games import game_interface
     from engine.games.adjusting import Adjustments
     from engine.stats.measures import Measure
 
 
 class Waves(Game[WavesRules, WavesState]):
     @property
-    def sheet(self) -> parts.SheetFormat[WavesRules]:
+    def sheet(self) -> game_interface.SheetFormat[WavesRules]:
         from engine.games.waves.sheet import log
 
         return log
 
     @property
-    def form(self) -> parts.Form[WavesRules]:
+    def form(self) -> game_interface.Form[WavesRules]:
         from engine.games.waves.rules import editing
 
         return editing
 
     @property
-    def scorekeeping(self) -> parts.Scorekeeping[WavesRules, WavesState]:
+    def scorekeeping(self) -> game_interface.Scorekeeping[WavesRules, WavesState]:
         from engine.games.waves.play import scorekeeping
 
         return scorekeeping
 
     @property
-    def tabletop(self) -> parts.Tabletop[WavesRules]:
+    def tabletop(self) -> game_interface.Tabletop[WavesRules]:
         from engine.games.waves.play import table
 
         return table
 
     @property
-    def counts(self) -> parts.Counts:
+    def counts(self) -> game_interface.Counts:
         from engine.games.waves.analysis import stats
 
         return stats
 
     @property
-    def pages(self) -> parts.Pages[WavesRules]:
+    def pages(self) -> game_interface.Pages[WavesRules]:
         from engine.games.waves.analysis import pages
 
         return pages
 
     @property
-    def findings(self) -> parts.Findings[WavesRules]:
-        from engine.games.waves.analysis import findings
+    def findings(self) -> game_interface.Findings[WavesRules]:
+        from engine.games.waves.analysis import wave_findings
 
-        return findings
+        return wave_findings
 
     @property
-    def simulator(self) -> parts.Simulator[WavesRules, WavesState]:
+    def simulator(self) -> game_interface.Simulator[WavesRules, WavesState]:
         from engine.games.waves.lab import simulation
 
         return simulation
 
     @property
-    def imitation(self) -> parts.Imitation:
+    def imitation(self) -> game_interface.Imitation:
         from engine.games.waves.play import imitation
 
         return imitation
@@ -78,7 +78,7 @@ class Waves(Game[WavesRules, WavesState]):
         return adjustments
 
     @property
-    def studies(self) -> parts.Studies[WavesRules, WavesState]:
+    def studies(self) -> game_interface.Studies[WavesRules, WavesState]:
         from engine.games.waves.lab import studies
 
         return studies

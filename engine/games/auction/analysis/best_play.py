@@ -7,7 +7,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.answers.findings import Finding
+from engine.answers.finding import Finding
 from engine.answers.thresholds import Concern, out_of
 from engine.core.judged_bids import LAST_BIDS
 from engine.core.words import count, number, percent

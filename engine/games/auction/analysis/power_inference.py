@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from engine.answers import dot_plots, each_game, plots
-from engine.answers.findings import FEWEST_CLEAR
+from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.answers.theme import GREY, power_colours
 from engine.core.words import count, percent, signed
-from engine.games.auction.analysis import findings
+from engine.games.auction.analysis import auction_findings
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import SURENESS
@@ -165,7 +165,7 @@ def readable(source: Source) -> Section:
     figures = [Figure.counted(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
     checked = None if each_game.few(source) else _checked(reading)
     charts = [_when_readable(source, reading), _by_turn(source, reading), checked]
-    finding = findings.readable_powers(source, reading)
+    finding = auction_findings.readable_powers(source, reading)
     return Section.judged("readable", question, finding, figures, charts, [_used(reading)], [_MODEL])
 
 

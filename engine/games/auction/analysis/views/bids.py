@@ -7,7 +7,7 @@ from engine.answers import each_game, plots, theme
 from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, AMBER, GREY, VIOLET, faded
 from engine.core.words import compact, count, number
-from engine.games.auction.analysis import findings
+from engine.games.auction.analysis import auction_findings
 from engine.games.auction.analysis.views import pots
 from engine.stats import rates
 from engine.stats.intervals import Tally, wilson
@@ -44,7 +44,9 @@ def obvious_bid(source: Source) -> Section:
         return Section("obvious-bid", question, NO_BIDS)
     notes = [_whose(source), _FORCED, *only_recent]
     charts = [_heat(source, grid, recent)]
-    return Section.judged("obvious-bid", question, findings.obvious_bid(source), [_most_guessable(grid)], charts, notes)
+    return Section.judged(
+        "obvious-bid", question, auction_findings.obvious_bid(source), [_most_guessable(grid)], charts, notes
+    )
 
 
 def _most_guessable(grid: pl.DataFrame) -> Figure:

@@ -7,7 +7,7 @@ from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, T
 from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION
 from engine.answers.ties import QUESTION
 from engine.core.words import count, percent
-from engine.games.auction.analysis import findings
+from engine.games.auction.analysis import auction_findings
 from engine.games.auction.analysis.measures import CARRIED, TIES, lines
 from engine.games.auction.analysis.random_baseline import random_tie_rate
 from engine.games.auction.analysis.views import pots
@@ -28,7 +28,7 @@ def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | N
 
 
 def ties(source: Source) -> Section:
-    finding = findings.ties(source)
+    finding = auction_findings.ties(source)
     if not finding.tally.games:
         return Section("ties", QUESTION, NO_TURNS)
     rate = random_tie_rate(pots.rules_of(source))
@@ -124,7 +124,7 @@ def tie_cost(source: Source) -> Section:
     shown = [] if rules.has_losses else {"carry": [POINTS_LOST, CARRIED], "discard": [POINTS_LOST]}.get(rules.tie, [])
     found = tally_measures(source, _GAMES, shown) if shown else {}
     figures = [Figure.of(measure, found[measure.key]) for measure in shown]
-    return Section.judged("tie-cost", question, findings.cards_lost(source), figures, [chart], notes)
+    return Section.judged("tie-cost", question, auction_findings.cards_lost(source), figures, [chart], notes)
 
 
 TABS = (

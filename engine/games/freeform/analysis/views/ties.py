@@ -6,7 +6,7 @@ import polars as pl
 
 from engine.answers import dot_plots, each_game, plots
 from engine.answers.sections import Behind, Chart, Miniature, Section, Tab
-from engine.games.freeform.analysis import findings
+from engine.games.freeform.analysis import freeform_findings
 from engine.games.freeform.analysis.measures import TIES
 from engine.games.freeform.analysis.views.bids import banded, named
 from engine.games.freeform.rules.keys import FreeformRules
@@ -32,12 +32,12 @@ def _by(source: Source, key: str, title: str, name: str, column: str) -> Chart |
 
 def _by_game(source: Source) -> Chart | None:
     amount = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, "freeform_games")
-    lines = findings.lines(cast(FreeformRules, source.rules))
+    lines = freeform_findings.lines(cast(FreeformRules, source.rules))
     return each_game.distribution(source, amount, aim=each_game.band(source.rules, TIES, lines))
 
 
 def ties(source: Source) -> Section:
-    finding = findings.ties(source)
+    finding = freeform_findings.ties(source)
     if not finding.tally.games:
         return Section("ties", QUESTION, 'These games record no bids. Add "turn" and "bid" columns to see their ties.')
     charts = [

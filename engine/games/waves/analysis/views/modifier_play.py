@@ -11,7 +11,7 @@ from engine.answers import dot_plots, each_game, plots
 from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.answers.theme import ACCENT, GREY, VERMILION, faded
 from engine.core.words import compact, count, some_of
-from engine.games.waves.analysis import findings
+from engine.games.waves.analysis import wave_findings
 from engine.games.waves.analysis.measures import dealt_more
 from engine.games.waves.analysis.views import axes
 from engine.games.waves.analysis.views.modifiers import NONE_PLAYED, by_kind, rows_of
@@ -102,7 +102,7 @@ def swings(source: Source) -> Section:
 
 
 def strength(source: Source) -> Section:
-    question, finding = "Does being dealt one win rounds?", findings.dominant_modifiers(source)[0]
+    question, finding = "Does being dealt one win rounds?", wave_findings.dominant_modifiers(source)[0]
     recent, notes = rates.latest(source, "The chart's rounds")
     rows = f"({dealt_more(f'{recent} AND game_id IN (SELECT game_id FROM chosen)')})"
     found = by_kind(source, rates.tallies(source, rows, {"Modifier": "name"}, "sum(x)", "sum(n)"))

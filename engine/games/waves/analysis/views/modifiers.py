@@ -7,7 +7,7 @@ from engine.answers import plots
 from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, GREY, SKY, VERMILION, VIOLET, faded
 from engine.core.words import count, listed
-from engine.games.waves.analysis import findings
+from engine.games.waves.analysis import wave_findings
 from engine.games.waves.analysis.views import axes
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import can_change
@@ -88,7 +88,7 @@ def use(source: Source) -> Section:
     [worked] = rates.several(source, rows_of(source)[0], ("count_if(effect = 'effective')", "count(*)"))
     figures = [Figure.counted(rates.share("Took effect", "modifier"), worked)]
     charts, notes = [effects, _ledger(source, effects.table)], [*notes, _dead_by_design(rules)]
-    return Section.judged("modifiers", QUESTION, findings.dead_modifiers(source), figures, charts, notes)
+    return Section.judged("modifiers", QUESTION, wave_findings.dead_modifiers(source), figures, charts, notes)
 
 
 def _hands(source: Source) -> pl.DataFrame:
@@ -101,7 +101,7 @@ def _hands(source: Source) -> pl.DataFrame:
 
 def dealt(source: Source) -> Section:
     question, hands = "Are they played when they are dealt?", _hands(source)
-    finding, (rows, notes) = findings.unplayed_modifiers(source)[0], rows_of(source, "modifiers_dealt")
+    finding, (rows, notes) = wave_findings.unplayed_modifiers(source)[0], rows_of(source, "modifiers_dealt")
     if not hands["Dealt"].sum():
         return Section.judged("dealt", question, finding, notes=[_NO_HANDS])
     played, kept, idle = _STAGES

@@ -7,7 +7,7 @@ from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, T
 from engine.answers.theme import AMBER, GREY, VERMILION, VIOLET, faded
 from engine.answers.ties import QUESTION
 from engine.core.words import count, percent, some_of
-from engine.games.waves.analysis import findings
+from engine.games.waves.analysis import wave_findings
 from engine.games.waves.analysis.measures import TIES, lines
 from engine.games.waves.analysis.random_baseline import random_tie_rate
 from engine.games.waves.analysis.views import axes
@@ -34,7 +34,7 @@ def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | N
 
 
 def ties(source: Source) -> Section:
-    finding = findings.ties(source)
+    finding = wave_findings.ties(source)
     if not finding.tally.games:
         return Section("ties", QUESTION, _NO_WAVES)
     rate, (recent, notes) = random_tie_rate(axes.rules_of(source)), rates.latest(source, "Ties by wave")
@@ -48,7 +48,7 @@ def ties(source: Source) -> Section:
 
 
 def void_rounds(source: Source) -> Section:
-    question, finding = "How many rounds come to nothing?", findings.void_rounds(source)
+    question, finding = "How many rounds come to nothing?", wave_findings.void_rounds(source)
     if not finding.tally.games:
         return Section("void-rounds", question, "No round of these games has ended yet.")
     recent, notes = rates.latest(source, "Void rounds by wave")

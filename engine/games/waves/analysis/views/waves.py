@@ -4,7 +4,7 @@ from engine.answers import each_game
 from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, AMBER, VERMILION, VIOLET
 from engine.core.words import count
-from engine.games.waves.analysis import findings
+from engine.games.waves.analysis import wave_findings
 from engine.games.waves.analysis.measures import FIRST_ROUNDS, IS_DUD, SCORED
 from engine.games.waves.analysis.views import axes
 from engine.stats import rates
@@ -33,7 +33,7 @@ def duds(source: Source) -> Section:
     by_wave = axes.ends_by(source, "Wave", "ends-by-wave", "And each wave?", rows, _END, _ENDS)
     if not by_deal.games:
         notes.append("The hands were not written down, so it is not known which waves the deal alone decided.")
-    worst = findings.dud_waves(source)[0]
+    worst = wave_findings.dud_waves(source)[0]
     charts = [by_family, by_wave]
     return Section.judged("waves", question, worst, [Figure.of(TURNS, turns)], charts, notes, [axes.families(source)])
 

@@ -1,1 +1,0 @@
-"""Playtests, names, exports and backups."""

@@ -1,1 +1,0 @@
-"""Findings, views and comparisons."""

@@ -1,0 +1,255 @@
+"""Did my change help? Two sets of games side by side, each difference with its interval and a verdict."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.answers.fairness import powers_in
+from engine.answers.finding import FEWEST_CLEAR
+from engine.core.rule_set_notes import Forecast
+from engine.core.rules import Rules
+from engine.core.words import listed, signed
+from engine.games.register import game_of
+from engine.review.overview import aimed_measures
+from engine.review.players.opinions import ASPECTS
+from engine.stats import rates
+from engine.stats.aims import Gap, Gauge, gap, gauged, parts_of_wins
+from engine.stats.differences import between, counts_differ, difference
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.measures import Measure, tally_measures
+from engine.stats.source import Source
+from engine.store.selection import Filter, Selection
+
+RISK = 0.05
+"""How often two sets of like games may show any clear difference. It is shared among the measures."""
+WATCHED_TAIL = RISK / 4
+"""The measure that was named beforehand has half of that risk to itself."""
+Sureness = Literal["certain", "clear", "hint", "none"]
+_RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating")._replace(better=1) for name in ASPECTS}
+
+
+class Side(NamedTuple):
+    rules: Rules
+    games: int
+    with_bots: int
+    players: frozenset[str]
+    gauges: Mapping[str, Gauge]
+
+
+class ComparedMeasure(NamedTuple):
+    """One measure. `change` is B less A, or None where a side has too few games, or the rules settle it.
+
+    It is `watched` if B's change was meant to move it.
+    """
+
+    a: Gauge
+    b: Gauge
+    change: Estimate | None
+    strength: Sureness
+    watched: bool = False
+    forecast: Forecast | None = None
+
+    @property
+    def measure(self) -> Measure:
+        return self.b.measure
+
+    @property
+    def moved(self) -> float:
+        return 0 if self.a.value is None or self.b.value is None else self.b.value - self.a.value
+
+    @property
+    def gain(self) -> str:
+        """Whether B is better or worse: nearer to the aim, or else as any designer or the forecast would have it."""
+        if self.strength == "none" or self.a.value is None or self.b.value is None:
+            return ""
+        aim, wanted = self.b.aim, self.measure.better
+        nearer = abs(aim.off(self.a.value)) - abs(aim.off(self.b.value)) if aim else 0
+        intended = self.forecast.after - self.forecast.before if self.watched and self.forecast else 0
+        way = nearer or (wanted or intended) * self.moved
+        return "better" if way > 0 else "worse" if way < 0 else ""
+
+    @property
+    def main(self) -> bool:
+        """Whether it is shown unasked."""
+        aimed = self.b.aim is not None and not (self.a.certain and self.b.certain)
+        return self.watched or aimed or self.strength != "none" or self.measure == _RATINGS["fun"]
+
+    def shown(self, change: float) -> str:
+        """A change in a share is in percentage points."""
+        return signed(100 * change, 0 if abs(change) >= 0.01 else 1) if self.measure.share else signed(change)
+
+    @property
+    def same(self) -> bool:
+        return self.change is not None and abs(self.change.low) + abs(self.change.high) < 1e-9
+
+    @property
+    def verdict(self) -> str:
+        way = "higher" if self.moved > 0 else "lower"
+        if self.strength == "certain":
+            return f"{way.capitalize()}, by the rules" if self.moved else "Settled by the rules"
+        if self.a.certain and self.b.certain:
+            return "The same, by the rules"
+        if self.a.certain:
+            return "No longer settled by the rules"
+        if self.change is None:
+            return "Too few games"
+        if self.same:
+            return "The same in every game"
+        return {"clear": f"Clearly {way}", "hint": f"Perhaps {way}"}.get(self.strength, "No difference shows")
+
+    @property
+    def detail(self) -> str:
+        if self.change is None or self.same:
+            return ""
+        value, low, high = map(self.shown, self.change)
+        return f"{value}{' points' if self.measure.share else ''}; likely {low} to {high}"
+
+
+class Comparison(NamedTuple):
+    """`shared` games passed both filters. They stay with the side that holds nothing else, or else with neither."""
+
+    a: Side
+    b: Side
+    shared: int
+    shared_with: str
+    rows: Sequence[ComparedMeasure]
+
+
+def described(chosen: Filter) -> str:
+    """What narrows a filter, apart from its rule set: "playtest Friday and games with Red or Blue"."""
+    parts = (
+        chosen.versions and f"version {listed(chosen.versions, 'or')}",
+        chosen.playtests and f"playtest {listed(chosen.playtests, 'or')}",
+        chosen.players and f"games with {listed(chosen.players, 'or')}",
+        chosen.since and f"games from {chosen.since}",
+        chosen.until and f"games until {chosen.until}",
+        {"people": "games between people", "bots": "games with bots"}.get(chosen.who),
+    )
+    return listed(filter(None, parts))
+
+
+def rated(source: Source) -> dict[Measure, Tally]:
+    """What the players thought. Those at one table sway each other, so here too the game is the unit."""
+    sums = [(f"sum({name})", f"count({name})") for name in _RATINGS]
+    found = rates.several(source, "ratings SEMI JOIN chosen USING (game_id)", *sums)
+    return dict(zip(_RATINGS.values(), found, strict=True))
+
+
+def lead_with(power: str) -> Measure:
+    return rates.mean(f"Lead with {power}", "game", signed=True)
+
+
+def _power_leads(source: Source) -> dict[Measure, Tally]:
+    """Margins show a change in a power's strength sooner than wins do."""
+    powers = powers_in(source)
+    if not powers:
+        return {}
+    found = source.query(f"SELECT power, {Tally.sql('lead', '1')} FROM chosen_seats GROUP BY power")
+    tallies = {row["power"]: Tally.of(row) for row in found.iter_rows(named=True)}
+    return {lead_with(power): tallies.get(power, Tally()) for power in powers}
+
+
+def _keys(a: Rules, b: Rules) -> set[str] | None:
+    """Of two different games, the few measures that mean the same in both."""
+    if a.design == b.design:
+        return None
+    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *(rating.key for rating in _RATINGS.values())}
+
+
+def watched(a: Rules, b: Rules) -> str:
+    """The measure that B's rules were meant to move, if A's differ from them."""
+    return b.notes.watch if a.design == b.design and a.signature != b.signature else ""
+
+
+def _ids(chosen: Filter) -> tuple[str, list[object]]:
+    test, values = chosen.sql()
+    return f"SELECT game_id FROM games WHERE left_out IS NULL AND {test}", values
+
+
+def side_of(source: Source, other: Rules) -> Side:
+    """A gap between powers or seats is too coarse to compare, unless it is watched or the rules settle it."""
+    rules, game = source.rules, game_of(source.rules)
+    measures, certain = game.measures(rules), aimed_measures.certainties(rules)
+    found = tally_measures(source, game.summary_table, measures)
+    tallies: dict[Measure, Sequence[Tally]] = {one.measure: [Tally()] for one in certain.values()}
+    tallies |= {measure: [found[measure.key]] for measure in measures}
+    asked = {watched(rules, other), watched(other, rules), *(certain.keys() ^ aimed_measures.certainties(other).keys())}
+    if gaps := [m for key, m in aimed_measures.measures_of(rules).items() if isinstance(m, Gap) and key in asked]:
+        parts = parts_of_wins(source)
+        tallies |= {measure: parts[measure.key] for measure in gaps}
+    tallies |= {measure: [tally] for measure, tally in (_power_leads(source) | rated(source)).items()}
+    lines, keys = {key: aim[:2] for key, aim in aimed_measures.lines_of(rules).items()}, _keys(rules, other)
+    gauges = {
+        measure.key: gauged(rules, measure, each, lines, certain.values())
+        for measure, each in tallies.items()
+        if keys is None or measure.key in keys
+    }
+    [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
+    seated = (
+        "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
+    )
+    return Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges)
+
+
+def _change(a: Gauge, b: Gauge, tail: float = 0.025) -> Estimate | None:
+    if not isinstance(b.measure, Gap):
+        return difference(b.measure, a.tallies[0], b.tallies[0], tail)
+    before, after = gap(a.tallies, tail), gap(b.tallies, tail)
+    return between(before, after) if before and after and min(a.games, b.games) >= FEWEST_GAMES else None
+
+
+def _compared(a: Gauge, b: Gauge, tail: float) -> ComparedMeasure:
+    if a.certain or b.certain:
+        # What the rules once ruled out has changed for certain when it is seen, but any games show some gap.
+        seen = b.value != a.value and b.value is not None and (b.certain or not isinstance(b.measure, Gap))
+        return ComparedMeasure(a, b, None, "certain" if seen or not a.certain else "none")
+    change = _change(a, b)
+    exact = isinstance(b.measure, Gap) or not b.measure.share or counts_differ(a.tallies[0], b.tallies[0], tail)
+    if exact and min(a.games, b.games) >= FEWEST_CLEAR and _apart(_change(a, b, tail)):
+        return ComparedMeasure(a, b, change, "clear")
+    return ComparedMeasure(a, b, change, "hint" if _apart(change) else "none")
+
+
+def judged(a: Side, b: Side) -> list[ComparedMeasure]:
+    """Each measure that both sides have: the watched one, then what is certain, clear or a hint."""
+    watch = watched(a.rules, b.rules)
+    pairs = {
+        key: (a.gauges[key], after)
+        for key, after in b.gauges.items()
+        if key in a.gauges and (None not in (a.gauges[key].value, after.value) or key == watch)
+    }
+    tested = sum(not (before.certain or after.certain) for before, after in pairs.values())
+    tail = (RISK / 2 - WATCHED_TAIL * (watch in pairs)) / max(tested, 1)
+    # A forecast is of the change from the parent, and says nothing of any other.
+    forecast = b.rules.notes.forecast if b.rules.notes.parent == a.rules.name else {}
+    rows = [
+        _compared(*pair, WATCHED_TAIL if key == watch else tail)._replace(
+            watched=key == watch, forecast=forecast.get(key)
+        )
+        for key, pair in pairs.items()
+    ]
+    order = ("certain", "clear", "hint", "none")
+    return sorted(
+        rows, key=lambda row: (not row.watched, order.index(row.strength), row.measure.key not in aimed_measures.KEYS)
+    )
+
+
+def _apart(change: Estimate | None) -> bool:
+    return change is not None and (change.low > 1e-9 or change.high < -1e-9)
+
+
+def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
+    if a.rules is None or b.rules is None:
+        raise ValueError("Each side needs its rule set.")
+    (ours, our_values), (theirs, their_values) = _ids(a), _ids(b)
+    [(in_a, in_b, shared)] = con.execute(
+        f"SELECT count(a.game_id), count(b.game_id), count(a.game_id + b.game_id) FROM ({ours}) a "
+        f"FULL JOIN ({theirs}) b ON a.game_id = b.game_id",
+        [*our_values, *their_values],
+    ).fetchall()
+    shared_with = "" if in_a == in_b else "A" if shared == in_a else "B" if shared == in_b else ""
+    side_a = side_of(Selection(con, a, b if shared and shared_with != "A" else None), b.rules)
+    side_b = side_of(Selection(con, b, a if shared and shared_with != "B" else None), a.rules)
+    rows = judged(side_a, side_b) if side_a.games and side_b.games else []
+    return Comparison(side_a, side_b, shared, shared_with, rows)

@@ -1,0 +1,1 @@
+"""One game, and how close games were."""

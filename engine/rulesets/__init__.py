@@ -1,0 +1,1 @@
+"""Rule sets by name, their versions, and what differs between them."""

@@ -1,0 +1,110 @@
+"""A rule set as a form: a field for each key, and from what was typed back to a rule set."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, NamedTuple
+
+from engine.core.rules import Rules, WrongKey
+from engine.core.words import quoted
+from engine.games.register import game_of
+from engine.rulesets.differences import differences, spelled, wordings
+
+Kind = Literal["switch", "choice", "number", "numbers", "words", "counts", "text", "rows"]
+
+_RUN = re.compile(r"(-?[0-9]{1,4})(?:~(-?[0-9]{1,4}))?")
+_MOST_NUMBERS = 2000
+
+
+class Field(NamedTuple):
+    """`value` is what its control starts with. An `optional` key is unset when its field is empty."""
+
+    key: str
+    label: str
+    hint: str
+    kind: Kind
+    value: Any
+    choices: Mapping[Any, str]
+    least: int | None
+    most: int | None
+    optional: bool
+
+    def typed(self, value: Any) -> Any:
+        """A key's value as its control holds it."""
+        if self.kind in ("numbers", "words"):
+            return spelled(value or ()) if self.kind == "numbers" else ", ".join(value or ())
+        return value
+
+    def read(self, typed: Any) -> Any:
+        if self.kind == "numbers":
+            typed = _numbers(typed, self)
+        elif self.kind == "words":
+            typed = [word for part in re.split(r"[,;\n]", typed) if (word := part.strip())]
+        return None if self.optional and not typed else typed
+
+
+def _kind(schema: Mapping[str, Any]) -> Kind:
+    if "enum" in schema:
+        return "choice"
+    if schema["type"] == "array":
+        lists: dict[str, Kind] = {"integer": "numbers", "string": "words"}
+        return lists.get(schema["items"].get("type"), "rows")
+    kinds: dict[str, Kind] = {"boolean": "switch", "integer": "number", "object": "counts", "string": "text"}
+    return kinds[schema["type"]]
+
+
+def _numbers(text: str, field: Field) -> list[int]:
+    """A dash right before a number, with a space before it, is a minus: "1 -2" is two numbers and "1-2" a run."""
+    text = re.sub(r"[−–]", "-", " ".join(text.split()))
+    numbers: list[int] = []
+    for word in re.findall(r"[^\s,;\[\]]+", re.sub(r"(?<=\d)(?:- ?| - | ?\.\. ?| ?to ?)", "~", text)):
+        run = _RUN.fullmatch(word)
+        more = range(int(run[1]), int(run[2] or run[1]) + 1) if run else ()
+        if not more or len(numbers) + len(more) > _MOST_NUMBERS:
+            raise WrongKey(
+                field.key,
+                f"{field.label}: {quoted(word.replace('~', '-'))} does not fit here. Write whole numbers such as "
+                "1, 2, 3, or a short run such as 1 to 10.",
+            )
+        numbers += more
+    return numbers
+
+
+@cache
+def _declared(design: type[Rules]) -> Mapping[str, Any]:
+    return dict(design.model_json_schema()["properties"])
+
+
+def every_field(rules: Rules) -> dict[str, Field]:
+    keys, found = rules.whole(), {}
+    for key, wording in wordings(rules).items():
+        whole = _declared(type(rules))[key]
+        schema = whole.get("anyOf", [whole])[0]
+        limits = schema.get("additionalProperties", schema)
+        choices = {choice: wording.choices.get(choice, choice) for choice in schema.get("enum", ())}
+        least, most = limits.get("minimum"), limits.get("maximum")
+        field = Field(key, wording.label, wording.hint, _kind(schema), None, choices, least, most, "anyOf" in whole)
+        found[key] = field._replace(value=field.typed(keys[key]))
+    return found
+
+
+def fields(rules: Rules) -> list[Field]:
+    """Those that can be typed on a line."""
+    return [field for field in every_field(rules).values() if field.kind not in ("text", "rows")]
+
+
+def filled(base: Rules, name: str, typed: Mapping[str, Any]) -> Rules:
+    """The rule set that a form describes. A field that is missing from `typed` keeps the value of `base`."""
+    given = (field for field in fields(base) if typed.get(field.key, field.value) != field.value)
+    keys = game_of(base).form.completed(base.whole(), {field.key: field.read(typed[field.key]) for field in given})
+    return base.replaced({**keys, "name": tidy_name(name)})
+
+
+def tidy_name(name: str) -> str:
+    if "@" in name:
+        raise WrongKey("name", "The name has an @. Leave it out: Facedown numbers the versions itself.")
+    return " ".join(name.split())
+
+
+def changes(before: Rules, after: Rules) -> list[str]:
+    return [difference.text for difference in differences(before, after)]

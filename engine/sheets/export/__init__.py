@@ -1,0 +1,1 @@
+"""Writing logs and empty sheets."""

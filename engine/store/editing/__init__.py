@@ -1,0 +1,1 @@
+"""What users change in the record."""

@@ -1,0 +1,57 @@
+"""The file's format: making its tables, and bringing an older file up to date."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.store.file import rebuilding
+from engine.store.tables import table_names
+
+
+def _versions_and_facts(con: Connection) -> None:
+    con.execute("ALTER TABLE facedown ADD COLUMN facts VARCHAR; ALTER TABLE games ADD COLUMN version VARCHAR")
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_versions_and_facts]
+"""The first turns format 1 into format 2, and so on. None changes once released. A new table needs none."""
+
+
+def current_format() -> int:
+    return len(MIGRATIONS) + 1
+
+
+@cache
+def _schema() -> dict[str, set[str]]:
+    """Each script, with the tables that it makes."""
+    scripts = (file.read_text(encoding="utf-8") for file in sorted((Path(__file__).parent / "schema").glob("*.sql")))
+    return {script: set(re.findall(r"CREATE TABLE (?:IF NOT EXISTS )?(\w+)", script)) for script in scripts}
+
+
+def _missing(con: Connection) -> list[str]:
+    present = table_names(con)
+    return [script for script, tables in _schema().items() if tables - present]
+
+
+def create(con: Connection) -> None:
+    for script in _schema():
+        con.execute(script)
+    con.execute("INSERT INTO facedown (format) VALUES (?)", [current_format()])
+    rebuilding.empty_fact_tables(con)
+
+
+def outdated(con: Connection, found: int) -> bool:
+    return found < current_format() or bool(_missing(con)) or rebuilding.facts_are_old(con)
+
+
+def upgrade(con: Connection, found: int) -> None:
+    """Give a file of format `found` all that it lacks, in the caller's transaction."""
+    for migration in MIGRATIONS[found - 1 :]:
+        migration(con)
+    for script in _missing(con):
+        con.execute(script)
+    con.execute("UPDATE facedown SET format = ?", [current_format()])
+    if rebuilding.facts_are_old(con):
+        rebuilding.rebuild(con)
