@@ -1,7 +1,7 @@
 """A database as a script or a notebook uses it. Results have the same keys as the command line's JSON."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import duckdb
 import polars as pl
@@ -15,7 +15,7 @@ from engine.review.overview import ranked_findings
 from engine.review.overview.counts import stats
 from engine.store import listing, rule_sets
 from engine.store.database import Store
-from engine.store.selection import Filter, Selection, frame
+from engine.store.selection import Filter, Selection, Who, frame, people_first
 
 
 def _find(con: Connection, rules: str | Path) -> Rules:
@@ -23,16 +23,27 @@ def _find(con: Connection, rules: str | Path) -> Rules:
     return book.placed(book.find(rules))
 
 
-def _chosen(con: Connection, rules: str | Path | None, session: str | None, version: str | None) -> Filter:
-    return Filter(
-        _find(con, rules) if rules else None, (session,) if session else (), versions=(version,) if version else ()
-    )
+def _chosen(
+    con: Connection, rules: str | Path | None, session: str | None, version: str | None, who: Who | None
+) -> Filter:
+    if who not in (None, *get_args(Who)):
+        raise FacedownError(f'who is {who!r}. Make it "people", "bots" or "all".')
+    playtests, versions = ((one,) if one else () for one in (session, version))
+    return Filter(_find(con, rules) if rules else None, playtests, who=who or "all", versions=versions)
+
+
+def _counted(
+    con: Connection, rules: str | Path, session: str | None, version: str | None, who: Who | None
+) -> Selection:
+    chosen = _chosen(con, rules, session, version, who)
+    return Selection(con, chosen if who else people_first(con, chosen))
 
 
 class Database:
     """The file at `path`, else `FACEDOWN_DB`, else the dashboard's own. It is never held open between calls.
 
     `rules` is a rule set's name or a TOML file. Whatever is refused raises `FacedownError`.
+    Unless `who` is given, `stats` and `findings` leave out games with bots wherever people's games exist.
     """
 
     def __init__(self, path: str | Path | None = None) -> None:
@@ -64,27 +75,35 @@ class Database:
         session: str | None = None,
         *,
         version: str | None = None,
+        who: Who | None = None,
     ) -> int:
         """Write games as .csv, .xlsx or .parquet, by the file's ending. Returns how many."""
         with self._store.read() as con:
-            chosen = _chosen(con, rules, session, version)
+            chosen = _chosen(con, rules, session, version, who)
         return exporting.export_file(self._store, chosen, Path(path))
 
     def games(
-        self, rules: str | Path | None = None, session: str | None = None, *, version: str | None = None
+        self,
+        rules: str | Path | None = None,
+        session: str | None = None,
+        *,
+        version: str | None = None,
+        who: Who | None = None,
     ) -> list[dict[str, Any]]:
         with self._store.read() as con:
-            return listing.as_json(listing.games(con, _chosen(con, rules, session, version)))
+            return listing.as_json(listing.games(con, _chosen(con, rules, session, version, who)))
 
-    def stats(self, rules: str | Path, session: str | None = None, *, version: str | None = None) -> dict[str, Any]:
+    def stats(
+        self, rules: str | Path, session: str | None = None, *, version: str | None = None, who: Who | None = None
+    ) -> dict[str, Any]:
         with self._store.read() as con:
-            return stats(Selection(con, _chosen(con, rules, session, version)))
+            return stats(_counted(con, rules, session, version, who))
 
     def findings(
-        self, rules: str | Path, session: str | None = None, *, version: str | None = None
+        self, rules: str | Path, session: str | None = None, *, version: str | None = None, who: Who | None = None
     ) -> list[dict[str, Any]]:
         with self._store.read() as con:
-            source = Selection(con, _chosen(con, rules, session, version))
+            source = _counted(con, rules, session, version, who)
             return ranked_findings.as_json(ranked_findings.findings(source), listing.census(con, source.filter))
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:

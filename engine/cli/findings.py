@@ -7,7 +7,7 @@ import textwrap
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say
+from engine.cli.output import print_json, say, say_bots_left_out
 
 
 def register(app: typer.Typer) -> None:
@@ -26,7 +26,7 @@ def findings(
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
-    who: options.PlayedBy = options.Who.all,
+    who: options.PlayedBy = None,
     version: options.Version = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -42,6 +42,7 @@ def findings(
         chosen = options.chosen_games(
             con, rules, session, player, since, until, who, one_rule_set=True, version=version
         )
+        say_bots_left_out(chosen)
         source = Selection(con, chosen)
         census, found = listing.census(con, source.filter), review.findings(source)
         labels = review.example_labels(source, found)

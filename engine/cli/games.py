@@ -17,7 +17,7 @@ def games(
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
-    who: options.PlayedBy = options.Who.all,
+    who: options.PlayedBy = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:

@@ -42,7 +42,10 @@ Version = Annotated[str | None, _filter("--version", "Only games that the sheet 
 PlayerName = Annotated[str | None, _filter("--player", "Only games with this player.", "NAME")]
 Since = Annotated[dt.datetime | None, _day("--since", "Only games on or after this day.")]
 Until = Annotated[dt.datetime | None, _day("--until", "Only games on or before this day.")]
-PlayedBy = Annotated[Who, _filter("--who", "Games between people only, games with a bot, or all.")]
+PlayedBy = Annotated[
+    Who | None,
+    _filter("--who", "Games between people, games with a bot, or all. Statistics take people's if there are any."),
+]
 
 
 def find_rules(book: "Catalogue", given: str) -> "Rules":
@@ -57,15 +60,18 @@ def chosen_games(
     player: str | None = None,
     since: dt.datetime | None = None,
     until: dt.datetime | None = None,
-    who: Who = Who.all,
+    who: Who | None = None,
     one_rule_set: bool = False,
     version: str | None = None,
 ) -> "Filter":
-    """The filter that the options ask for. With `one_rule_set`, `--rules` may be left out only if one is in use."""
+    """The filter that the options ask for.
+
+    `one_rule_set` is for statistics: `--rules` may be left out only if one is in use, and people's games come first.
+    """
     from engine.core.errors import FacedownError
     from engine.core.words import did_you_mean, listed, quoted
     from engine.store import listing, rule_sets
-    from engine.store.selection import Filter
+    from engine.store.selection import Filter, people_first
 
     book = rule_sets.catalogue(con)
     rule_set = find_rules(book, rules) if rules else None
@@ -87,12 +93,13 @@ def chosen_games(
             hint = did_you_mean(player, known.values()) or ' "facedown games" lists them.'
             raise FacedownError(f"There is no player called {quoted(player)}.{hint}")
         player = known[player.casefold()]
-    return Filter(
+    chosen = Filter(
         rules=rule_set,
         playtests=(session,) if session else (),
         since=since.date() if since else None,
         until=until.date() if until else None,
         players=(player,) if player else (),
-        who=who.value,
+        who=(who or Who.all).value,
         versions=(version,) if version else (),
     )
+    return people_first(con, chosen) if one_rule_set and who is None else chosen

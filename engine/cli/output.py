@@ -5,6 +5,10 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from engine.store.selection import Filter
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -20,6 +24,11 @@ def say(text: object = "") -> None:
 
 def warn(problem: object) -> None:
     print(_inert(problem).replace("\n", " "), file=sys.stderr)
+
+
+def say_bots_left_out(chosen: "Filter") -> None:
+    if chosen.bots_left_out:
+        warn(f"{chosen.about_bots} To count every game, add --who all.")
 
 
 def print_json(value: object) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say
+from engine.cli.output import print_json, say, say_bots_left_out
 from engine.core.errors import FacedownError, Place
 
 
@@ -21,7 +21,7 @@ def report(
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
-    who: options.PlayedBy = options.Who.all,
+    who: options.PlayedBy = None,
     version: options.Version = None,
     names: Annotated[bool, typer.Option("--names/--no-names", help="Whether to name the players.")] = True,
     db: options.Db = None,
@@ -39,6 +39,7 @@ def report(
         chosen = options.chosen_games(
             con, rules, session, player, since, until, who, one_rule_set=True, version=version
         )
+        say_bots_left_out(chosen)
         contents = gather(Selection(con, chosen), names)
     page = render(contents).encode()
     try:

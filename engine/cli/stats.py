@@ -3,7 +3,7 @@
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, say
+from engine.cli.output import print_json, print_table, say, say_bots_left_out
 
 
 def register(app: typer.Typer) -> None:
@@ -16,7 +16,7 @@ def stats(
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
-    who: options.PlayedBy = options.Who.all,
+    who: options.PlayedBy = None,
     version: options.Version = None,
     db: options.Db = None,
     as_json: options.Json = False,
@@ -35,6 +35,7 @@ def stats(
         chosen = options.chosen_games(
             con, rules, session, player, since, until, who, one_rule_set=True, version=version
         )
+        say_bots_left_out(chosen)
         source = Selection(con, chosen)
         summary = counted(source)
         if as_json:
@@ -45,7 +46,7 @@ def stats(
         tallies = tally_measures(source, game.summary_table, measures)
     say(f"{source.rules.name}. {completeness(census)}")
     if census.with_bots:
-        say(f"Bots played in {count(census.with_bots, 'game')}. Leave those out with --who people.")
+        say(f"Bots played in {count(census.with_bots, 'game')}.")
     if census.games:
         figures = [
             (m.label, m.shown(tallies[m.key].value), m.detail(tallies[m.key])) for m in measures if tallies[m.key].games

@@ -1,7 +1,7 @@
 """Choosing games with a filter, and asking about them."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import polars as pl
@@ -9,6 +9,7 @@ import polars.selectors as cs
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.rules import Rules
+from engine.core.words import count
 
 Who = Literal["all", "people", "bots"]
 
@@ -37,6 +38,13 @@ class Filter:
     players: tuple[str, ...] = ()
     who: Who = "all"
     versions: tuple[str, ...] = ()
+    bots_left_out: int = field(default=0, compare=False)
+    """How many games `people_first` took out without being asked."""
+
+    @property
+    def about_bots(self) -> str:
+        games = count(self.bots_left_out, "game with a bot is", "games with bots are")
+        return f"{games} left out." if self.bots_left_out else ""
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on `games`, with its values. Deleted games never pass."""
@@ -57,6 +65,14 @@ class Filter:
         if self.who != "all":
             tests.append(("with_bots = ?", [self.who == "bots"]))
         return " AND ".join(test for test, _ in tests), [value for _, values in tests for value in values]
+
+
+def people_first(con: Connection, chosen: Filter) -> Filter:
+    """The games that statistics are about unless the user says whose: people's wherever there are any."""
+    test, values = chosen.sql()
+    counts = f"SELECT count(*) FILTER (with_bots), count(*) FROM games WHERE left_out IS NULL AND {test}"
+    [(with_bots, games)] = con.execute(counts, values).fetchall()
+    return replace(chosen, who="people", bots_left_out=with_bots) if 0 < with_bots < games else chosen
 
 
 def frame(con: Connection, sql: str, *values: Any) -> pl.DataFrame:

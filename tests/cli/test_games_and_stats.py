@@ -87,6 +87,23 @@ def test_python_gets_what_the_command_line_prints(games, facedown):
     assert database.findings("tiny") == facedown("findings", "--rules", "tiny", "--json").json
 
 
+def test_statistics_leave_bots_games_out_wherever_peoples_exist(store, facedown):
+    against_a_bot = replace(whole("earth", "water").record("1"), players=(Player("Red"), Player("Bot", "random")))
+    stored(store, [against_a_bot])
+    assert facedown("stats", "--json").json["games"] == Database().stats("tiny")["games"] == 1
+    stored(store, [whole("fire", "water").record("2"), whole("fire", "earth").record("3")])
+    for command in (["stats"], ["findings"], ["report", "-o", store.path.with_suffix(".html")]):
+        assert "1 game with a bot is left out" in facedown(*command, "--json").err
+    assert facedown("stats", "--json").json["games"] == Database().stats("tiny")["games"] == 2
+    assert {finding["with_bots"] for finding in Database().findings("tiny")} == {0}
+    assert (
+        facedown("stats", "--who", "all", "--json").json["games"] == Database().stats("tiny", who="all")["games"] == 3
+    )
+    assert [len(Database().games(who=who)) for who in (None, "people", "bots")] == [3, 2, 1]
+    with pytest.raises(FacedownError, match="people"):
+        Database().games(who="humans")
+
+
 def test_a_query_can_read_and_never_write(games):
     database = Database()
     assert database.query("SELECT sum(bid) FROM bids WHERE game_id = ?", 1).item() == 12
