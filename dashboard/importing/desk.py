@@ -12,10 +12,10 @@ import streamlit as st
 from dashboard.shell.database import user_store
 from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.rules import Rules
-from engine.intake import mends, remembering
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import Imported, import_bytes, together
 from engine.intake.preview import Preview, preview
+from engine.intake.repeats import mends, remembering
 from engine.rulesets.catalogue import Catalogue
 from engine.store import remembered
 from engine.store.database import Store

@@ -19,9 +19,9 @@ from engine.core.rules import Rules
 from engine.core.text import decoded
 from engine.games.register import game_of
 from engine.intake import tidy
-from engine.intake.reading import Opened, Reading
-from engine.intake.refereeing import Verdict
-from engine.intake.remembering import Recalled, opening
+from engine.intake.checking.refereeing import Verdict
+from engine.intake.opening import Opened, Reading
+from engine.intake.repeats.remembering import Recalled, opening
 from engine.sheets import dates
 from engine.sheets.drafts import Draft
 from engine.store import imports

@@ -10,9 +10,9 @@ from engine.core.errors import Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
+from engine.intake.checking.refereeing import Referee, Verdict
 from engine.intake.choices import Choices
 from engine.intake.exporting import COLUMNS, game_rows
-from engine.intake.refereeing import Referee, Verdict
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.cells import read_sheets
 from engine.sheets.drafts import gather

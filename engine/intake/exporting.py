@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import FacedownError, Place
 from engine.core.record import Moment, Note, Record
 from engine.games.register import game_of
-from engine.intake.details import Details
-from engine.intake.reading import BATCH
+from engine.intake.checking.details import Details
+from engine.intake.opening import BATCH
 from engine.rulesets.catalogue import built_in
 from engine.sheets.export import writing
 from engine.store.database import Store

@@ -14,12 +14,13 @@ from engine.core.facts import Judged
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.intake import bulk, remembering
+from engine.intake import bulk
+from engine.intake.checking.details import NONE, Details
+from engine.intake.checking.refereeing import FIRST_THAT_FITS, Referee, Verdict
 from engine.intake.choices import Choices
-from engine.intake.details import NONE, Details
-from engine.intake.reading import Opened, file_bytes, opened, uncollected
-from engine.intake.refereeing import FIRST_THAT_FITS, Referee, Verdict
-from engine.intake.sifting import Fate, Sifter
+from engine.intake.opening import Opened, file_bytes, opened, uncollected
+from engine.intake.repeats import remembering
+from engine.intake.repeats.ledger import Fate, Sifter
 from engine.sheets.dates import Order
 from engine.sheets.drafts import Contents, no_games
 from engine.sheets.tables import Table

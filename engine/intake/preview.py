@@ -8,11 +8,11 @@ from engine.core.errors import DateQuestion, FacedownError, Place, StoreError
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import listed, number
-from engine.intake import mends, remembering
+from engine.intake.checking.refereeing import Verdict
 from engine.intake.choices import Choices
-from engine.intake.reading import Opened, opened, uncollected
-from engine.intake.refereeing import Verdict
-from engine.intake.sifting import Fate, Sifter, Status
+from engine.intake.opening import Opened, opened, uncollected
+from engine.intake.repeats import mends, remembering
+from engine.intake.repeats.ledger import Fate, Sifter, Status
 from engine.sheets.drafts import no_games
 from engine.sheets.questions import ColumnQuestion, TitleQuestion
 from engine.sheets.tables import Table

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.intake.records import NOT_BOTS
+from engine.intake.checking.records import NOT_BOTS
 from engine.sheets import clutter, limits
 from engine.sheets.cells import Line, Sheet
 from engine.sheets.columns import Column

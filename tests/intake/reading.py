@@ -1,7 +1,7 @@
 """Files put before the referee, with no database."""
 
+from engine.intake.checking.refereeing import understood
 from engine.intake.choices import Choices
-from engine.intake.refereeing import understood
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.cells import read_sheets
 

@@ -10,8 +10,8 @@ from engine.games.register import game_of
 from engine.intake import bulk
 from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
-from engine.intake.reading import Opened
-from engine.intake.remembering import Recalled
+from engine.intake.opening import Opened
+from engine.intake.repeats.remembering import Recalled
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import Catalogue, built_in
 from engine.sheets.cells import read_sheets

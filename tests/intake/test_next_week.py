@@ -7,10 +7,10 @@ import pytest
 
 from engine import Database
 from engine.core.errors import Place
-from engine.intake import mends
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import import_bytes
 from engine.intake.preview import preview
+from engine.intake.repeats import mends
 from engine.rulesets.catalogue import built_in
 from engine.sheets.columns import Column
 from engine.sheets.tables import signature

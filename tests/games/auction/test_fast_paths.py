@@ -7,7 +7,7 @@ from engine.games.auction.lab import simulation
 from engine.games.auction.rules.keys import AuctionRules
 from engine.intake import bulk
 from engine.intake.choices import Choices
-from engine.intake.reading import opened
+from engine.intake.opening import opened
 from engine.lab.running import Bench
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in

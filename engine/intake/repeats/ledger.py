@@ -12,9 +12,9 @@ from engine.core.errors import FacedownError, Place
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.intake.identity import Novelty, Recogniser, succeeding
-from engine.intake.reading import Opened
-from engine.intake.refereeing import Verdict
+from engine.intake.checking.refereeing import Verdict
+from engine.intake.opening import Opened
+from engine.intake.repeats.matching import Novelty, Recogniser, succeeding
 from engine.store.imports import Stored
 from engine.store.loading import load_games
 

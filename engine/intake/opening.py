@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from engine.core.errors import Place, Unreadable
+from engine.intake.checking.refereeing import Referee, Verdict, understood
 from engine.intake.choices import Choices
-from engine.intake.refereeing import Referee, Verdict, understood
-from engine.intake.remembering import Recalled, recall
+from engine.intake.repeats.remembering import Recalled, recall
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets import limits
 from engine.sheets.cells import Sheet, read_sheets

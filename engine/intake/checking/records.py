@@ -8,7 +8,7 @@ from engine.core.errors import Unreadable
 from engine.core.record import Mark, Moment, Note, Player, Rating, Record
 from engine.core.referee import TABLE
 from engine.core.words import quoted
-from engine.intake.details import Details
+from engine.intake.checking.details import Details
 from engine.sheets import dates
 from engine.sheets.columns import Column, placed
 from engine.sheets.drafts import Draft

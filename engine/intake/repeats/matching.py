@@ -13,7 +13,7 @@ from itertools import count, groupby
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.record import Record
-from engine.intake.refereeing import Verdict
+from engine.intake.checking.refereeing import Verdict
 from engine.store import imports
 from engine.store.fingerprints import base_of, digest, fingerprint, parts_of, plays_of
 from engine.store.imports import Stored

@@ -11,7 +11,7 @@ from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import GAMES, game_of
-from engine.intake import details, records, results
+from engine.intake.checking import details, records, results
 from engine.intake.choices import Choices, TablesWord
 from engine.rulesets.catalogue import Catalogue, built_in, is_built_in
 from engine.sheets import dates

@@ -13,10 +13,10 @@ from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.register import GAMES, game_of
-from engine.intake import headings, mends
+from engine.intake.checking.refereeing import Referee
 from engine.intake.choices import Choices
-from engine.intake.identity import Novelty
-from engine.intake.refereeing import Referee
+from engine.intake.repeats import headings, mends
+from engine.intake.repeats.matching import Novelty
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets import dates
 from engine.sheets.cells import Sheet

@@ -1,0 +1,1 @@
+"""Putting a sheet's games before the referee."""

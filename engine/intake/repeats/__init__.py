@@ -1,0 +1,1 @@
+"""Following a sheet from one upload to the next."""
