@@ -23,6 +23,7 @@ class GameResult(NamedTuple):
     lead_changes: int | None
     comeback: float | None
     decided_turn: int | None
+    together: bool
 
 
 class SeatResult(NamedTuple):
@@ -41,15 +42,17 @@ def add_facts(
     for table, table_rows in facts.rows.items():
         rows[table] += [(game_id, *row) for row in table_rows]
     rows["rulings"] += [(game_id, ruling, times) for ruling, times in facts.rulings.items() if times]
-    final = game_of(rules).merits(rules, outcome.scores) if outcome.finished and outcome.scores else None
+    scored = bool(outcome.winners) or outcome.together
+    rivals = outcome.finished and not outcome.together and len(facts.powers) > 1
+    final = game_of(rules).merits(rules, outcome.scores) if rivals and outcome.scores else None
     seats = []
     for seat, power in enumerate(facts.powers):
         score = None if outcome.scores is None else float(outcome.scores[seat])
         lead = float(final[seat] - (sum(final) - final[seat]) / (len(final) - 1)) if final else None
         result = "loss" if seat not in outcome.winners else "draw" if outcome.drawn else "win"
-        seats.append(SeatResult(power, score, lead, result if outcome.winners else None))
+        seats.append(SeatResult(power, score, lead, result if scored else None))
     game = GameResult(
-        outcome.finished, bool(outcome.winners), outcome.drawn, outcome.winner, facts.first, facts.turns,
-        margin(final) if final else None, *facts.closeness,
+        outcome.finished, scored, outcome.drawn, outcome.winner, facts.first, facts.turns,
+        margin(final) if final else None, *facts.closeness, outcome.together,
     )  # fmt: skip
     return game, seats

@@ -45,13 +45,14 @@ def games(
         WITH shown AS MATERIALIZED (SELECT * FROM games WHERE {test} {page}),
         tables AS (
             SELECT game_id, list(name ORDER BY seat) AS players, list(score ORDER BY seat) AS scores,
-                   list(power ORDER BY seat) AS powers, any_value(name) FILTER (result = 'win') AS winner
+                   list(power ORDER BY seat) AS powers,
+                   coalesce(list(name ORDER BY seat) FILTER (result = 'win'), []) AS winners
             FROM seats SEMI JOIN shown USING (game_id) JOIN players USING (player_id) GROUP BY game_id
         )
         SELECT game_id, label AS game, rule_sets.name AS rules, nullif({PLAYTEST_TITLE}, '') AS playtest,
-               playtests.name AS session, shown.date, players, scores, powers, tables.winner, finished, scored, drawn,
+               playtests.name AS session, shown.date, players, scores, powers, finished, scored, drawn,
                with_bots, origin, imports.file, stated, slip, left_out, turns, minutes, margin, lead_changes,
-               shown.version
+               shown.version, together, winners, CASE len(winners) WHEN 1 THEN winners[1] END AS winner
         FROM shown JOIN tables USING (game_id) JOIN rule_sets USING (rule_set_id)
         LEFT JOIN playtests USING (playtest_id) LEFT JOIN imports USING (import_id)
         ORDER BY {order}
@@ -72,6 +73,7 @@ def as_json(listed: pl.DataFrame) -> list[dict[str, Any]]:
             if None in row["scores"]
             else {name: int(s) if s.is_integer() else s for name, s in zip(row["players"], row["scores"], strict=True)},
             "winner": row["winner"],
+            "winners": row["winners"],
             "id": row["game_id"],
             "players": row["players"],
             "session": row["session"],

@@ -15,7 +15,7 @@ from engine.store import rule_sets
 
 _GAMES = """
     SELECT game_id, rule_set_id, label, playtests.name, games.date, minutes, origin, stated, slip, left_out, uid,
-           version
+           version, finished, together
     FROM games LEFT JOIN playtests USING (playtest_id)
 """
 _SEATS = "SELECT game_id, name, bot, stated_score, result FROM seats JOIN players USING (player_id)"
@@ -43,7 +43,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
     notes, ratings = by_game("SELECT * FROM notes", "round, turn, rowid"), by_game("SELECT * FROM ratings", "seat")
     records = {}
     for game_id, [row] in by_game(_GAMES, "label").items():
-        rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid, version = row
+        rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid, version, *ending = row
         rules = known[rule_set_id]
         steps, marks, seconds = _steps(rules, events[game_id])
         records[game_id] = Record(
@@ -58,7 +58,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
             notes=[Note(*note) for note in notes[game_id]],
             ratings=[Rating(*rating) for rating in ratings[game_id]],
             left_out=left_out,
-            stated=_stated(seats[game_id]) if stated else None,
+            stated=_stated(seats[game_id], *ending) if stated else None,
             slip=slip,
             marks=marks,
             seconds=seconds,
@@ -81,7 +81,8 @@ def _steps(rules: Rules, events: Sequence[Any]) -> tuple[list[Step], dict[Moment
     return [Step(*key[1:], by_seat) for key, by_seat in values.items()], marks, seconds
 
 
-def _stated(seats: Sequence[Any]) -> Outcome:
+def _stated(seats: Sequence[Any], finished: bool, together: bool) -> Outcome:
     fractions = [Fraction(score) for *_, score, _ in seats if score is not None]
     scores = tuple(int(score) if score.denominator == 1 else score for score in fractions)
-    return Outcome(True, scores or None, tuple(seat for seat, row in enumerate(seats) if row[3] in ("win", "draw")))
+    winners = tuple(seat for seat, row in enumerate(seats) if row[3] in ("win", "draw"))
+    return Outcome(finished, scores or None, winners, together)

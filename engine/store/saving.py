@@ -70,7 +70,7 @@ def _rows(
             game_id, record.uid or uuid.uuid4().hex, fingerprints[game_id - first_id], record.label, kept[record.rules],
             names.playtest(record.session, record.date), import_id, record.origin, record.date, record.minutes,
             any(player.bot for player in record.players), record.stated is not None, record.slip, now(),
-            record.left_out, None, None, *derived, record.version,
+            record.left_out, None, None, *derived[:-1], record.version, derived.together,
         ))  # fmt: skip
         stated = record.stated.scores if record.stated else None
         for seat, player_id in enumerate(names.players([player.name for player in record.players])):

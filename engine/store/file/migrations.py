@@ -15,7 +15,11 @@ def _versions_and_facts(con: Connection) -> None:
     con.execute("ALTER TABLE facedown ADD COLUMN facts VARCHAR; ALTER TABLE games ADD COLUMN version VARCHAR")
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_versions_and_facts]
+def _teams(con: Connection) -> None:
+    con.execute("ALTER TABLE games ADD COLUMN together BOOLEAN DEFAULT false")
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_versions_and_facts, _teams]
 """The first turns format 1 into format 2, and so on. None changes once released. A new table needs none."""
 
 

@@ -75,7 +75,8 @@ CREATE TABLE games (
     comeback DOUBLE,
     decided_turn SMALLINT,
     -- As the sheet states it:
-    version VARCHAR
+    version VARCHAR,
+    together BOOLEAN DEFAULT false  -- its winners were a team or the whole table; with none, the table lost
 );
 
 CREATE TABLE seats (
