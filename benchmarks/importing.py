@@ -20,7 +20,7 @@ import polars as pl
 from engine.games.register import game_of
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
-from engine.sheets.limits import MOST_BYTES
+from engine.sheets.files.limits import MOST_BYTES
 
 _UNCHECKED = """
 import duckdb, sys

@@ -13,7 +13,7 @@ from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.intake.importing import Imported
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets.limits import MOST_BYTES
+from engine.sheets.files.limits import MOST_BYTES
 
 
 def show_import(book: Catalogue) -> None:

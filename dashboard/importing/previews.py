@@ -13,7 +13,7 @@ from engine.core.errors import Place
 from engine.core.words import count, listed, sentence
 from engine.intake.preview import Preview, Standing
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets.columns import LAYOUTS
+from engine.sheets.columns.meanings import LAYOUTS
 
 _STANDINGS: dict[Standing, tuple[str, str]] = {
     "new": ("✓", "ready"),

@@ -9,7 +9,7 @@ from dashboard.widgets.text import plain
 from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.rulesets.catalogue import built_in
-from engine.sheets.tables import Table
+from engine.sheets.tables.finding import Table
 
 DATE_ORDERS = {"day-first": "The day comes first", "month-first": "The month comes first"}
 _ELSEWHERE = {"leave": "Leave them there", "move": "Move them", "both": "Count them under both"}

@@ -38,7 +38,7 @@ def export(
 ) -> None:
     """Write games as the standard log, with their notes and rule sets. It imports again as the same games."""
     from engine.intake.exporting import export_file
-    from engine.sheets.limits import MOST_BYTES
+    from engine.sheets.files.limits import MOST_BYTES
     from engine.store.database import Store
 
     _ending(output, ".csv", ".xlsx", ".parquet")

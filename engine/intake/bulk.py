@@ -22,8 +22,8 @@ from engine.intake import tidy
 from engine.intake.checking.refereeing import Verdict
 from engine.intake.opening import Opened, Reading
 from engine.intake.repeats.remembering import Recalled, opening
-from engine.sheets import dates
-from engine.sheets.drafts import Draft
+from engine.sheets.columns import dates
+from engine.sheets.layouts.drafts import Draft
 from engine.store import imports
 from engine.store.fingerprints import digest, fingerprint
 

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from engine.core.errors import Place
 from engine.core.rules import Rules
-from engine.sheets.cells import Fixes
-from engine.sheets.dates import Order
-from engine.sheets.tables import Meanings
+from engine.sheets.columns.dates import Order
+from engine.sheets.files.cells import Fixes
+from engine.sheets.tables.finding import Meanings
 
 
 class TablesWord(NamedTuple):

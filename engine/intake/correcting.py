@@ -14,9 +14,9 @@ from engine.intake.checking.refereeing import Referee, Verdict
 from engine.intake.choices import Choices
 from engine.intake.exporting import COLUMNS, game_rows
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets.cells import read_sheets
-from engine.sheets.drafts import gather
 from engine.sheets.export import writing
+from engine.sheets.files.cells import read_sheets
+from engine.sheets.layouts.drafts import gather
 from engine.store import imports
 from engine.store.saving import add_games
 

@@ -21,9 +21,9 @@ from engine.intake.choices import Choices
 from engine.intake.opening import Opened, file_bytes, opened, uncollected
 from engine.intake.repeats import remembering
 from engine.intake.repeats.ledger import Fate, Sifter
-from engine.sheets.dates import Order
-from engine.sheets.drafts import Contents, no_games
-from engine.sheets.tables import Table
+from engine.sheets.columns.dates import Order
+from engine.sheets.layouts.drafts import Contents, no_games
+from engine.sheets.tables.finding import Table
 from engine.store import imports, rule_sets
 from engine.store.database import Store
 from engine.store.imports import Stored

@@ -12,9 +12,9 @@ from engine.intake.checking.refereeing import Referee, Verdict, understood
 from engine.intake.choices import Choices
 from engine.intake.repeats.remembering import Recalled, recall
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets import limits
-from engine.sheets.cells import Sheet, read_sheets
-from engine.sheets.drafts import Contents
+from engine.sheets.files import limits
+from engine.sheets.files.cells import Sheet, read_sheets
+from engine.sheets.layouts.drafts import Contents
 from engine.store import rule_sets
 from engine.store.database import Store
 

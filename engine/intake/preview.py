@@ -13,9 +13,9 @@ from engine.intake.choices import Choices
 from engine.intake.opening import Opened, opened, uncollected
 from engine.intake.repeats import mends, remembering
 from engine.intake.repeats.ledger import Fate, Sifter, Status
-from engine.sheets.drafts import no_games
+from engine.sheets.layouts.drafts import no_games
 from engine.sheets.questions import ColumnQuestion, TitleQuestion
-from engine.sheets.tables import Table
+from engine.sheets.tables.finding import Table
 from engine.store.database import Store
 from engine.table.log import Remark
 

@@ -12,12 +12,13 @@ from typing import NamedTuple
 import polars as pl
 
 from engine.intake.checking.records import NOT_BOTS
-from engine.sheets import clutter, limits
-from engine.sheets.cells import Line, Sheet
-from engine.sheets.columns import Column
-from engine.sheets.keys import Key
-from engine.sheets.tables import Table
-from engine.sheets.vocabulary import DITTOS
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.vocabulary import DITTOS
+from engine.sheets.files import limits
+from engine.sheets.files.cells import Line, Sheet
+from engine.sheets.layouts.game_keys import Key
+from engine.sheets.tables import clutter
+from engine.sheets.tables.finding import Table
 from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.spelling import FORGOTTEN, NOTHING
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from engine.core.words import listed, quoted
-from engine.sheets import joint
-from engine.sheets.columns import Column, placed
-from engine.sheets.evidence import Evidence
-from engine.sheets.vocabulary import OF_A_PLAYER, RATINGS, known, plain
+from engine.sheets.columns import shared_cells
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import Column, placed
+from engine.sheets.columns.vocabulary import OF_A_PLAYER, RATINGS, known, plain
 
 _SHAREABLE = ("note", "winner", *RATINGS)
 
@@ -44,14 +44,16 @@ def attach(seen: Evidence, columns: list[Column], players: Sequence[str]) -> str
 
 def _are_joint_powers(seen: Evidence, at: int, seats: int) -> bool:
     def powers(text: str) -> bool:
-        return all(len(part) > 2 and seen.hints.reads_as("power", part) for part in joint.parted(text, seats) or [""])
+        return all(
+            len(part) > 2 and seen.hints.reads_as("power", part) for part in shared_cells.parted(text, seats) or [""]
+        )
 
     return seen.most(at, powers)
 
 
 def _is_joint(seen: Evidence, lost: Sequence[int], seats: int, meaning: str) -> bool:
     """One column may hold everybody's values, and one of scores may also be each turn's or the winner's."""
-    return len(lost) == 1 and (meaning == "score" or seen.most(lost[0], lambda text: joint.parted(text, seats)))
+    return len(lost) == 1 and (meaning == "score" or seen.most(lost[0], lambda text: shared_cells.parted(text, seats)))
 
 
 def _given(seen: Evidence, columns: list[Column], players: Sequence[str], loose: Sequence[int]) -> list[int]:

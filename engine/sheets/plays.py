@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from engine.sheets import owners
-from engine.sheets.columns import Column, Guess, are_plays, placed
-from engine.sheets.evidence import Evidence
-from engine.sheets.vocabulary import is_clipped, plain
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import Column, Guess, are_plays, placed
+from engine.sheets.columns.vocabulary import is_clipped, plain
 from engine.table.spelling import suit
 
 _NEVER_BIDS = ("game", "game_id", "round", "turn", "card", "wave", "bids")

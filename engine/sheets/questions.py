@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.core.errors import Ambiguous, Place
 from engine.core.words import listed, quoted
-from engine.sheets.tables import Table
+from engine.sheets.tables.finding import Table
 
 
 class ColumnQuestion(Ambiguous):

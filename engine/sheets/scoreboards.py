@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from statistics import mean, median
 
 from engine.core.words import listed, quoted
-from engine.sheets import joint, owners
-from engine.sheets.columns import Column, Guess, layout, placed
-from engine.sheets.evidence import Evidence
-from engine.sheets.vocabulary import OF_A_PLAYER, known, plain
+from engine.sheets import owners
+from engine.sheets.columns import shared_cells
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import Column, Guess, layout, placed
+from engine.sheets.columns.vocabulary import OF_A_PLAYER, known, plain
 from engine.table.spelling import LOST, WON, amount, folded, may_be_a_date
 
 _OF_PLAYS = ("card", "symbols", "bid", "wave", "next_wave", "choice", "hand", "turn")
@@ -20,10 +21,12 @@ def guesses(seen: Evidence, headed: Sequence[Column]) -> list[Guess]:
     """More than one reading, or a doubt, is a question: any numbers could be some game's scores."""
     columns = list(headed)
     for at, column in enumerate(columns):
-        if column == Column("winner") and seen.most(at, lambda text: joint.scores_in(text) or may_be_a_date(text)):
+        if column == Column("winner") and seen.most(
+            at, lambda text: shared_cells.scores_in(text) or may_be_a_date(text)
+        ):
             columns[at] = Column("score")
         if not column.owner and column.meaning in ("score", "winner", "player", "ignore"):
-            columns[at] = Column("results") if seen.most(at, joint.named_scores) else columns[at]
+            columns[at] = Column("results") if seen.most(at, shared_cells.named_scores) else columns[at]
     _find_names(seen, columns)
     if Column("results") in columns or Column("player") in columns:
         owners.shared(columns)
@@ -60,7 +63,7 @@ def _find_names(seen: Evidence, columns: list[Column]) -> None:
 
 
 def _has_pair(seen: Evidence, columns: Sequence[Column]) -> bool:
-    return any(seen.most(at, joint.scores_in) for at in placed(columns, "score"))
+    return any(seen.most(at, shared_cells.scores_in) for at in placed(columns, "score"))
 
 
 def _never_agree(seen: Evidence, at: int, other: int) -> bool:
@@ -69,7 +72,7 @@ def _never_agree(seen: Evidence, at: int, other: int) -> bool:
 
 def _by_player(seen: Evidence, columns: list[Column]) -> list[Guess]:
     """A row for each player, or all of a game's players in one cell."""
-    together = Column("results") in columns or seen.most(columns.index(Column("player")), joint.several_names)
+    together = Column("results") in columns or seen.most(columns.index(Column("player")), shared_cells.several_names)
     for at, column in enumerate(columns):
         if column.owner:
             columns[at] = Column()
@@ -78,7 +81,7 @@ def _by_player(seen: Evidence, columns: list[Column]) -> list[Guess]:
     for at in seen.free(columns):
         if Column("power") not in columns and seen.are("power", at):
             columns[at] = Column("power")
-        elif Column("score") not in columns and together and seen.most(at, joint.scores_in):
+        elif Column("score") not in columns and together and seen.most(at, shared_cells.scores_in):
             columns[at] = Column("score")
     _find_label(seen, columns)
     names = [name for at in placed(columns, "player") for name in seen.values[at]]
@@ -106,7 +109,7 @@ def _by_seat(seen: Evidence, columns: list[Column], seats: Sequence[str]) -> lis
         beside = [at for at in numbers if at and columns[at - 1].meaning == "player"]
         for at in next((found for found in (beside, numbers) if len(found) == len(seats)), ()):
             columns[at] = Column("score", f"\0{at}")
-        for at in [at for at in seen.free(columns) if seen.most(at, joint.scores_in)][:1]:
+        for at in [at for at in seen.free(columns) if seen.most(at, shared_cells.scores_in)][:1]:
             columns[at] = Column("score")
     doubt = owners.attach(seen, columns, seats)
     return _finished(columns, doubt)

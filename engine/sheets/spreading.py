@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from engine.sheets import joint
-from engine.sheets.clutter import Aside
-from engine.sheets.columns import Column
-from engine.sheets.joint import BIDS
-from engine.sheets.keys import Lines
-from engine.sheets.picking import column_at
-from engine.sheets.tables import Table
+from engine.sheets.columns import shared_cells
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.shared_cells import BIDS
+from engine.sheets.layouts.game_keys import Lines
+from engine.sheets.layouts.picking import column_at
+from engine.sheets.tables.clutter import Aside
+from engine.sheets.tables.finding import Table
 from engine.table.log import DATED, UNPARTED
 from engine.table.spelling import may_be_a_date
 
@@ -27,10 +27,10 @@ def _written(table: Table, at: int) -> list[str]:
 def bidders(table: Table) -> list[str]:
     """As the column's header names them, or else in the order of their other columns."""
     at = table.columns.index(BIDS)
-    seats = joint.seats_in(_written(table, at)) or 2
+    seats = shared_cells.seats_in(_written(table, at)) or 2
     owners = list(dict.fromkeys(column.owner for column in table.columns if column.owner))
     spelt = {owner.casefold(): owner for owner in owners}
-    if names := joint.names_in(table.header[at], seats):
+    if names := shared_cells.names_in(table.header[at], seats):
         return [spelt.get(name.casefold(), name) for name in names]
     return owners if len(owners) == seats else [f"Player {seat + 1}" for seat in range(seats)]
 
@@ -41,14 +41,15 @@ def spread(table: Table, lines: Lines) -> tuple[Table, Lines]:
     joined = {
         at: _SPREAD[column]
         for at, column in enumerate(table.columns)
-        if column == BIDS or (column in _SPREAD and any(joint.parted(text, len(names)) for text in _written(table, at)))
+        if column == BIDS
+        or (column in _SPREAD and any(shared_cells.parted(text, len(names)) for text in _written(table, at)))
     }
     kept = [Column() if column.meaning == "status" else column for column in table.columns]
     status_at, bids_at = column_at(table, "status"), table.columns.index(BIDS)
     added = [Column(meaning, name) for meaning in joined.values() for name in names]
 
     def widened(cells: Sequence[str]) -> list[str]:
-        parts = [joint.parted(cells[at], len(names)) for at in joined]
+        parts = [shared_cells.parted(cells[at], len(names)) for at in joined]
         values = [value for found in parts for value in found or [""] * len(names)]
         status = DATED if may_be_a_date(cells[bids_at]) else UNPARTED if None in parts else cells[status_at]
         return [*cells[: len(kept)], *values, status]

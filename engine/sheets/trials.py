@@ -6,9 +6,9 @@ from dataclasses import replace
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.sheets.columns import Guess, layout, placed
+from engine.sheets.columns.meanings import Guess, layout, placed
 from engine.sheets.hints import Hints
-from engine.sheets.tables import Table
+from engine.sheets.tables.finding import Table
 from engine.table.log import Row
 
 _MOST_TRIED = 12

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from engine.sheets.columns import Column, are_plays, mostly, placed
-from engine.sheets.evidence import Evidence
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import Column, are_plays, mostly, placed
 from engine.table.spelling import rank
 
 

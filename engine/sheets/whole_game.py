@@ -2,10 +2,10 @@
 
 import re
 
-from engine.sheets import dates, joint
-from engine.sheets.columns import Column, placed
-from engine.sheets.evidence import Evidence
-from engine.sheets.vocabulary import RATINGS, known, plain
+from engine.sheets.columns import dates, shared_cells
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import Column, placed
+from engine.sheets.columns.vocabulary import RATINGS, known, plain
 from engine.table.spelling import is_ticked, marks_out_of, whole
 
 _VERSION = re.compile(r"(?:v|ver|rev|version|draft)\.? ?\d[\w.-]*", re.IGNORECASE)
@@ -52,7 +52,7 @@ def _asked(seen: Evidence, at: int) -> str:
     tests = {
         **dict.fromkeys(RATINGS, marks_out_of),
         "minutes": lambda text: dates.minutes(text),
-        "player": lambda text: text[0].isalpha() and joint.several_names(text),
+        "player": lambda text: text[0].isalpha() and shared_cells.several_names(text),
         "version": lambda text: len(text) < 30,
         "note": lambda text: whole(text) is None,
         "winner": lambda text: whole(text) is None and len(text) < 40,

@@ -3,7 +3,7 @@
 from engine.intake.checking.refereeing import understood
 from engine.intake.choices import Choices
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets.cells import read_sheets
+from engine.sheets.files.cells import read_sheets
 
 
 def read(content, **choices):

@@ -15,9 +15,9 @@ from engine.games.register import game_of
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
 from engine.rulesets.catalogue import built_in
-from engine.sheets import limits
-from engine.sheets.cells import read_sheets
 from engine.sheets.export import writing
+from engine.sheets.files import limits
+from engine.sheets.files.cells import read_sheets
 from tests.intake.keeping import Keeper, as_ods, as_xlsx
 from tests.intake.reading import verdicts
 

@@ -14,7 +14,7 @@ from engine.intake.opening import Opened
 from engine.intake.repeats.remembering import Recalled
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import Catalogue, built_in
-from engine.sheets.cells import read_sheets
+from engine.sheets.files.cells import read_sheets
 from engine.store.database import Store
 from engine.store.file.rebuilding import fact_tables
 from tests.intake.keeping import as_csv, standard

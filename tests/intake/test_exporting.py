@@ -17,8 +17,8 @@ from engine.games.register import game_of
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
 from engine.rulesets.catalogue import built_in
-from engine.sheets.cells import read_sheets
 from engine.sheets.export import blanks, writing
+from engine.sheets.files.cells import read_sheets
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.saving import add_games

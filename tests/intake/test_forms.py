@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from engine.sheets.cells import read_sheets
-from engine.sheets.columns import Column
-from engine.sheets.drafts import gather
+from engine.sheets.columns.meanings import Column
+from engine.sheets.files.cells import read_sheets
+from engine.sheets.layouts.drafts import gather
 from tests.intake.keeping import Keeper, as_csv, as_xlsx, games, standard
 from tests.intake.reading import essence, records, told, verdicts
 

@@ -12,8 +12,8 @@ from engine.intake.importing import import_bytes
 from engine.intake.preview import preview
 from engine.intake.repeats import mends
 from engine.rulesets.catalogue import built_in
-from engine.sheets.columns import Column
-from engine.sheets.tables import signature
+from engine.sheets.columns.meanings import Column
+from engine.sheets.tables.finding import signature
 from engine.store.editing import playtests
 from engine.store.saving import add_games
 from tests.intake.keeping import as_csv, games, standard

@@ -13,8 +13,8 @@ import xlsxwriter
 
 from engine import Database
 from engine.rulesets.catalogue import built_in
-from engine.sheets.cells import read_sheets
 from engine.sheets.export import blanks
+from engine.sheets.files.cells import read_sheets
 from tests.intake.keeping import as_csv, games, standard
 
 SAVED = Path(__file__).parent / "saved"

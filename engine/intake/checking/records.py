@@ -9,11 +9,11 @@ from engine.core.record import Mark, Moment, Note, Player, Rating, Record
 from engine.core.referee import TABLE
 from engine.core.words import quoted
 from engine.intake.checking.details import Details
-from engine.sheets import dates
-from engine.sheets.columns import Column, placed
-from engine.sheets.drafts import Draft
-from engine.sheets.tables import Table
-from engine.sheets.vocabulary import RATINGS
+from engine.sheets.columns import dates
+from engine.sheets.columns.meanings import Column, placed
+from engine.sheets.columns.vocabulary import RATINGS
+from engine.sheets.layouts.drafts import Draft
+from engine.sheets.tables.finding import Table
 from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.log import UNCOUNTED, Remark, Replay, Row
 from engine.table.spelling import NOTHING, is_forgotten, is_nothing, marks_out_of

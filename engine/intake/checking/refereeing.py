@@ -14,14 +14,14 @@ from engine.games.register import GAMES, game_of
 from engine.intake.checking import details, records, results
 from engine.intake.choices import Choices, TablesWord
 from engine.rulesets.catalogue import Catalogue, built_in, is_built_in
-from engine.sheets import dates
-from engine.sheets.cells import Sheet
-from engine.sheets.columns import placed
-from engine.sheets.drafts import Contents, Draft, gather
+from engine.sheets.columns import dates
+from engine.sheets.columns.meanings import placed
+from engine.sheets.files.cells import Sheet
 from engine.sheets.hints import Hints
-from engine.sheets.keys import UNREADABLE
+from engine.sheets.layouts.drafts import Contents, Draft, gather
+from engine.sheets.layouts.game_keys import UNREADABLE
 from engine.sheets.questions import ColumnQuestion
-from engine.sheets.tables import Meanings
+from engine.sheets.tables.finding import Meanings
 from engine.table.log import ASIDE, DATED, UNPARTED, UNWRITTEN, Remark, Replay, Row
 from engine.table.spelling import is_forgotten, is_nothing, whole
 

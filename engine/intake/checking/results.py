@@ -12,7 +12,7 @@ from engine.core.referee import Outcome, Score, Seat
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import game_of
-from engine.sheets.joint import several_names
+from engine.sheets.columns.shared_cells import several_names
 from engine.table.log import ASIDE, TOTAL, Remark, Row
 from engine.table.spelling import CUT_SHORT, LOST, WON, amount, folded, is_forgotten, is_nothing, rank, whole
 

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Collection, Sequence
 
-from engine.sheets.columns import Column
-from engine.sheets.tables import Meanings, Table
-from engine.sheets.vocabulary import known
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.vocabulary import known
+from engine.sheets.tables.finding import Meanings, Table
 
 
 def shape(table: Table) -> str:

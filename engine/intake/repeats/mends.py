@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import Place
 from engine.intake.choices import TablesWord
-from engine.sheets.cells import Sheet
+from engine.sheets.files.cells import Sheet
 from engine.store import remembered
 
 Kind = Literal["fix", "slip"]

@@ -18,11 +18,11 @@ from engine.intake.choices import Choices
 from engine.intake.repeats import headings, mends
 from engine.intake.repeats.matching import Novelty
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets import dates
-from engine.sheets.cells import Sheet
-from engine.sheets.columns import Column
-from engine.sheets.drafts import Contents, gather
-from engine.sheets.tables import Table
+from engine.sheets.columns import dates
+from engine.sheets.columns.meanings import Column
+from engine.sheets.files.cells import Sheet
+from engine.sheets.layouts.drafts import Contents, gather
+from engine.sheets.tables.finding import Table
 from engine.store import imports, remembered, rule_sets
 from engine.store.fingerprints import base_of
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from engine.sheets import dates
-from engine.sheets.clutter import Aside, headings
-from engine.sheets.columns import Column
-from engine.sheets.headers import by_words
-from engine.sheets.vocabulary import RATINGS
+from engine.sheets.columns import dates
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.scorer import by_words
+from engine.sheets.columns.vocabulary import RATINGS
+from engine.sheets.tables.clutter import Aside, headings
 
 TITLE = "Score sheet for "
 KEYS = ("game", "date", "rules", "session", "version")

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.sheets import joint, owners, plays, scoreboards, unnamed, whole_game
-from engine.sheets.columns import WINNER, Column, Guess, are_plays, layout, mostly, placed
-from engine.sheets.evidence import Evidence
+from engine.sheets import owners, plays, scoreboards, unnamed, whole_game
+from engine.sheets.columns import shared_cells
+from engine.sheets.columns.evidence import Evidence
+from engine.sheets.columns.meanings import WINNER, Column, Guess, are_plays, layout, mostly, placed
+from engine.sheets.columns.vocabulary import OF_A_PLAYER, TABLE_LABELS, known, plain
 from engine.sheets.hints import Hints
-from engine.sheets.vocabulary import OF_A_PLAYER, TABLE_LABELS, known, plain
 from engine.table.spelling import folded, whole
 
 _SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-h]|one|two|three|four|five|six)|(\d)")
@@ -63,8 +64,8 @@ def _read(seen: Evidence) -> list[Guess]:
     _settle_rivals(header, columns, values)
     unnamed.guess(seen, columns)
     _drop_highest_bid(columns, values)
-    joint.find(header, columns, values)
-    if joint.BIDS in columns:
+    shared_cells.find(header, columns, values)
+    if shared_cells.BIDS in columns:
         owners.shared(columns, ("note", "winner"))
         return [Guess(tuple(counted)) for counted in plays.with_counters(seen, columns)]
     if Column("player") in columns and (across or _holds_plays(seen, columns)):

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from engine.sheets import dates
-from engine.sheets.columns import Column, are_plays
+from engine.sheets.columns import dates
+from engine.sheets.columns.meanings import Column, are_plays
+from engine.sheets.columns.vocabulary import DITTOS, known, mentioned, plain
 from engine.sheets.hints import Hints
-from engine.sheets.vocabulary import DITTOS, known, mentioned, plain
 from engine.table.spelling import amount, folded, is_forgotten, is_nothing, rank, whole, words
 
 _ENOUGH = 5

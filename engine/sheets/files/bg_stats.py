@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.alias_generators import to_camel
 
 from engine.core.errors import Place, Unreadable
-from engine.sheets.text_files import ACCEPTED
+from engine.sheets.files.text_files import ACCEPTED
 
 _HEADER = ["Play ID", "Date", "Title", "Player", "Seat order", "Role", "Score", "Win", "Minutes", "Ignored", "Comments"]
 

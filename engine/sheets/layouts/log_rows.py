@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from engine.core.errors import Place
-from engine.sheets import clutter, joint
-from engine.sheets.across import down_the_columns
-from engine.sheets.clutter import Aside
-from engine.sheets.columns import WINNER
-from engine.sheets.filler import without_filler
-from engine.sheets.keys import Key, Keyed, Keys, Lines
-from engine.sheets.picking import column_at, owners_of, picker
+from engine.sheets.columns import shared_cells
+from engine.sheets.columns.meanings import WINNER
+from engine.sheets.columns.vocabulary import TABLE_LABELS
+from engine.sheets.layouts.across import down_the_columns
+from engine.sheets.layouts.filler import without_filler
+from engine.sheets.layouts.game_keys import Key, Keyed, Keys, Lines
+from engine.sheets.layouts.picking import column_at, owners_of, picker
 from engine.sheets.spreading import bids_share_a_cell, spread
-from engine.sheets.tables import Table
-from engine.sheets.vocabulary import TABLE_LABELS
+from engine.sheets.tables import clutter
+from engine.sheets.tables.clutter import Aside
+from engine.sheets.tables.finding import Table
 from engine.table.log import ASIDE, DATED, TOTAL, UNWRITTEN, Row
 from engine.table.spelling import amount, folded, is_nothing, may_be_a_date, whole
 
@@ -137,10 +138,10 @@ class Layouts:
             if len(present) < 2 and (len(typed) == 2 or not named):
                 present = typed
             rows = [Row(*moment, *self._seated(owner, row[4:])) if owner else row for owner, row in present]
-            if pairs := joint.named_scores(cells[results_at]):
+            if pairs := shared_cells.named_scores(cells[results_at]):
                 rows = _one_each(typed[0][1], [name for name, _ in pairs])
                 rows = [row._replace(score=score) for row, (_, score) in zip(rows, pairs, strict=True)]
-            elif not owners and amount(rows[0].score) is None and (names := joint.several_names(rows[0].player)):
+            elif not owners and amount(rows[0].score) is None and (names := shared_cells.several_names(rows[0].player)):
                 rows = _one_each(rows[0], names)
             if len(rows) > 1:
                 rows = _shared_out(_shared_out(rows, "power", cells[power_at]), "score", cells[score_at])
@@ -194,7 +195,7 @@ def _one_each(row: Row, names: Sequence[str]) -> list[Row]:
 
 def _shared_out(rows: list[Row], meaning: str, cell: str) -> list[Row]:
     """A cell may hold everybody's power or score, in order."""
-    parts = joint.scores_in(cell) if meaning == "score" else joint.parted(cell, len(rows)) or []
+    parts = shared_cells.scores_in(cell) if meaning == "score" else shared_cells.parted(cell, len(rows)) or []
     if len(parts) != len(rows) or not cell:
         return rows
     return [

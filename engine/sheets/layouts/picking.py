@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
-from engine.sheets.columns import Column, placed
-from engine.sheets.tables import Table
-from engine.sheets.vocabulary import OF_A_PLAYER, RATINGS
+from engine.sheets.columns.meanings import Column, placed
+from engine.sheets.columns.vocabulary import OF_A_PLAYER, RATINGS
+from engine.sheets.tables.finding import Table
 from engine.table.log import UNCOUNTED, Row
 from engine.table.spelling import is_nothing, is_ticked
 

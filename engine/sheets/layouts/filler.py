@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from engine.sheets.clutter import Aside
-from engine.sheets.columns import placed
-from engine.sheets.keys import Lines
-from engine.sheets.tables import Table
+from engine.sheets.columns.meanings import placed
+from engine.sheets.layouts.game_keys import Lines
+from engine.sheets.tables.clutter import Aside
+from engine.sheets.tables.finding import Table
 from engine.table.spelling import amount, is_nothing, whole
 
 _MORE_THAN_A_GAME = 20

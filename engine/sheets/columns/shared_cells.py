@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.sheets.columns import Column, are_plays
-from engine.sheets.vocabulary import known
+from engine.sheets.columns.meanings import Column, are_plays
+from engine.sheets.columns.vocabulary import known
 from engine.table.spelling import amount, is_forgotten, is_nothing, may_be_a_date
 
 # The dash comes late, since it also stands for a player who sits out.

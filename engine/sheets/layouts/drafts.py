@@ -10,15 +10,18 @@ from itertools import count
 from engine.core.errors import FacedownError, Place, Unreadable
 from engine.core.words import count as counted
 from engine.core.words import listed, quoted
-from engine.sheets import dates, limits, names, trials
-from engine.sheets.cells import Sheet
+from engine.sheets import trials
+from engine.sheets.columns import dates
+from engine.sheets.columns.shared_cells import BIDS
+from engine.sheets.files import limits
+from engine.sheets.files.cells import Sheet
 from engine.sheets.hints import Hints
-from engine.sheets.joint import BIDS
-from engine.sheets.keys import Key, plain_label
-from engine.sheets.layouts import Entry, Layouts
+from engine.sheets.layouts import player_names
+from engine.sheets.layouts.game_keys import Key, plain_label
+from engine.sheets.layouts.log_rows import Entry, Layouts
 from engine.sheets.questions import TitleQuestion
 from engine.sheets.spreading import bidders, bids_share_a_cell
-from engine.sheets.tables import Meanings, Reader, Table
+from engine.sheets.tables.finding import Meanings, Reader, Table
 from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row, lines_listed
 from engine.table.spelling import folded, is_nothing
 
@@ -326,7 +329,7 @@ def _same_evening(one: Key, other: Key) -> bool:
 def _spell_names_alike(contents: Contents) -> None:
     drafts = [draft for draft in contents.drafts if not draft.table.exported]
     typed = Counter([row.player for draft in drafts for row in draft.rows])
-    others = names.usual_spellings(typed)
+    others = player_names.usual_spellings(typed)
     for draft in drafts if others else ():
         draft.rows = [row._replace(player=others[row.player]) if row.player in others else row for row in draft.rows]
     for other, usual in others.items():
@@ -335,4 +338,4 @@ def _spell_names_alike(contents: Contents) -> None:
     def place(name: str) -> Place:
         return next(row.place for draft in drafts for row in draft.rows if row.player == name)
 
-    contents.remarks += names.near_matches(typed, place)
+    contents.remarks += player_names.near_matches(typed, place)

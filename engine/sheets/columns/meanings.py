@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from engine.games.register import GAMES
-from engine.sheets.vocabulary import OF_A_PLAYER
+from engine.sheets.columns.vocabulary import OF_A_PLAYER
 from engine.table.spelling import whole
 
 Layout = Literal["long", "wide", "across", "scores"]

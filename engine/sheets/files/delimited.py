@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from engine.core.errors import Place
-from engine.sheets import limits
+from engine.sheets.files import limits
 
 _SEPARATORS = ("\t", ";", ",", "|", ":")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")

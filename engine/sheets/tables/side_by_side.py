@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-from engine.sheets import clutter, margins
-from engine.sheets.cells import Line
-from engine.sheets.headers import by_words
-from engine.sheets.vocabulary import known
+from engine.sheets.columns.scorer import by_words
+from engine.sheets.columns.vocabulary import known
+from engine.sheets.files.cells import Line
+from engine.sheets.tables import clutter, margins
 
 _TOP = 60
 """How many rows are searched for such tables."""

@@ -9,7 +9,7 @@ import fastexcel
 import polars as pl
 
 from engine.core.errors import FacedownError, Place
-from engine.sheets import limits, unpacking
+from engine.sheets.files import limits, unpacking
 
 _LENGTH = r"^(1899-12-31|1900-01-0[1-3]) \d\d:\d\d:\d\d"
 

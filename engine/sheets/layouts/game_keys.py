@@ -7,10 +7,10 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
-from engine.sheets.clutter import Aside
-from engine.sheets.margins import OPENING
-from engine.sheets.picking import column_at
-from engine.sheets.tables import Table
+from engine.sheets.layouts.picking import column_at
+from engine.sheets.tables.clutter import Aside
+from engine.sheets.tables.finding import Table
+from engine.sheets.tables.margins import OPENING
 from engine.table.log import ASIDE, UNWRITTEN
 from engine.table.spelling import folded, is_forgotten, is_nothing, whole
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from engine.sheets.columns import Column
-from engine.sheets.vocabulary import DITTOS, known
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.vocabulary import DITTOS, known
 from engine.table.spelling import whole
 
 _TOTALS = re.compile(

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from engine.core.errors import Place, Unreadable
-from engine.sheets import delimited, limits
-from engine.sheets.text_files import text_of
+from engine.sheets.files import delimited, limits
+from engine.sheets.files.text_files import text_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -45,7 +45,7 @@ def read_sheets(file: str, content: bytes, encoding: str | None = None) -> list[
     if len(content) > limits.MOST_BYTES:
         raise limits.too_large(place)
     if content.startswith((*_WORKBOOKS, b"PAR1")):
-        from engine.sheets import workbooks
+        from engine.sheets.files import workbooks
 
         if content.startswith(b"PAR1"):
             return [Sheet(place, partial(_frame_lines, workbooks.parquet(content, place)))]
@@ -60,9 +60,9 @@ def read_sheets(file: str, content: bytes, encoding: str | None = None) -> list[
         if max(text.count("\n"), text.count("\r")) > limits.MOST_ROWS:
             raise limits.too_many_rows(place)
         if re.match(r'\s*\{\s*"', text[:1000]):
-            from engine.sheets import play_logs
+            from engine.sheets.files import bg_stats
 
-            return [Sheet(place, partial(enumerate, play_logs.rows(text, place), 1))]
+            return [Sheet(place, partial(enumerate, bg_stats.rows(text, place), 1))]
         mark, width = delimited.separator(text)
         sheets = (
             [Sheet(place, partial(delimited.rows, text, mark, width, place), mark)]

@@ -11,8 +11,8 @@ import zlib
 from collections.abc import Iterator
 
 from engine.core.errors import Place, Unreadable
-from engine.sheets import limits
-from engine.sheets.text_files import ACCEPTED
+from engine.sheets.files import limits
+from engine.sheets.files.text_files import ACCEPTED
 
 _ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*(?<!/)>""")
 _ROW = re.compile(rb"""<(?:\w+:)?row\s[^<>]*?\br=["']([0-9]{1,12})["'][^<>]*(?<!/)>""")

@@ -10,14 +10,15 @@ from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
 from engine.core.words import listed, quoted
-from engine.sheets import clutter, limits, margins, unfolding
-from engine.sheets.cells import Line, Sheet
-from engine.sheets.clutter import Aside
-from engine.sheets.columns import Column, Guess, Layout, layout, placed
+from engine.sheets.columns.meanings import Column, Guess, Layout, layout, placed
+from engine.sheets.columns.scorer import guesses
+from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.sheets.export import csv_safety
-from engine.sheets.headers import guesses
+from engine.sheets.files import limits
+from engine.sheets.files.cells import Line, Sheet
 from engine.sheets.hints import Hints
-from engine.sheets.vocabulary import DITTOS, TABLE_LABELS, known
+from engine.sheets.tables import clutter, margins, side_by_side
+from engine.sheets.tables.clutter import Aside
 from engine.table.spelling import whole
 
 Meanings = Mapping[str, Sequence[Column]]
@@ -100,7 +101,7 @@ class Reader:
     def __init__(self, sheet: Sheet, meanings: Meanings, hints: Hints) -> None:
         self.sheet, self.meanings, self.hints = sheet, meanings, hints
         self._tidy = _Tidy(sheet.place)
-        self._source, self._ahead = unfolding.unfolded(self._tidied()), deque[Line]()
+        self._source, self._ahead = side_by_side.unfolded(self._tidied()), deque[Line]()
         self._found: tuple[Table, int] | None = None
         self._tries = 0
         self.headings: list[Aside] = []
