@@ -80,3 +80,27 @@ def test_a_bot_plays_an_own_modifier_when_it_wins_the_wave():
     table = with_own("highest value", "swap", hands=("1C trick", "9H 2H"), hand_size=2).play("1C", "9H")
     steps, _ = play_out(table.state, [WAVES.bot("tactician")] * 2, Random(1))
     assert steps[0].values[0] == "trick"
+
+
+@pytest.mark.parametrize(
+    ("wave", "cards", "keys", "markers"),
+    [
+        ("highest value", ("1C", "10H"), {}, (1, 0)),
+        ("highest value", ("1C", "9H"), {}, (0, 1)),
+        ("lowest value", ("1C", "10H"), {}, (0, 1)),
+        ("lowest value", ("2C", "10H"), {}, (1, 0)),
+        ("highest hearts", ("1C", "10H"), {"nobody": "nearest"}, (0, 1)),
+        ("highest spades", ("1C", "10H"), {"nobody": "nearest"}, (0, 1)),
+        ("highest hearts", ("1H", "10H"), {"nobody": "nearest"}, (1, 0)),
+        ("highest sum", ("1C", "10H"), {}, (0, 1)),
+    ],
+)
+def test_with_wrap_the_worst_number_beats_only_the_best_among_cards_that_qualify(wave, cards, keys, markers):
+    assert game(wave, wrap=True, **keys).play(*cards).stop().state.markers == markers
+
+
+@pytest.mark.parametrize(("theirs", "best"), [("10H", "1C"), ("1H", "7C")])
+def test_a_bot_knows_that_the_numbers_wrap(theirs, best):
+    table = game("highest value", ("1C 7C 10C prevent", f"{theirs} 2H 3H 4H"), wrap=True, hand_size=4)
+    view = table.play("prevent", theirs).state.view(0)
+    assert WAVES.bot("greedy").choose(view, Random(1)) == best

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from engine.core.referee import Need, Step
+from engine.core.referee import TABLE, Need, Step
 from engine.games.auction.rules.keys import AuctionRules
-from engine.games.auction.rules.referee import AuctionState, start
+from engine.games.auction.rules.referee import AuctionState, start, with_previews
 
 
 def unseen(state: AuctionState) -> Step | None:
-    """The step that a scorekeeper cannot see, with nothing made up."""
+    """The step that a scorekeeper cannot see or need not enter, with nothing made up."""
+    if state.awaits == "preview":
+        return Step("preview", state.round, state.turn, {TABLE: None})
     if state.awaits == "power" and not state.rules.powers_public:
         return Step("power", 0, 0, dict.fromkeys(range(state.rules.players)))
     return None
@@ -38,4 +40,4 @@ def kept(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
             state = state.apply(step)
             taken.append(step)
             whole = len(taken) if state.history and state.awaits in ("card", None) else whole
-    return taken[:whole]
+    return with_previews(rules, taken[:whole])

@@ -138,6 +138,9 @@ def _stake(view: AuctionView) -> str:
     rules = view.rules
     left = view.round * rules.pile_size - (len(rules.deck) - len(view.unseen))
     pile = table_html.spot(f"{left} left", tag("span", "card medium back" if left else "card medium gap"), "pile")
+    if view.upcoming:
+        cards = table_html.row("pot", (_card(rules, card, "small") for card in view.upcoming))
+        pile = table_html.spot(f"Next, of {left} left", cards, "pile")
     if not view.pot:
         return pile + table_html.spot("Next card", tag("span", "card large gap"), "stake")
     caption = f"Pot: {face_value(view.pot)}"

@@ -25,6 +25,13 @@ class Card(NamedTuple):
         return f"{self.value} {'/'.join(self.symbols)}" if self.symbols else str(self.value)
 
 
+class Preview(tuple[Card, ...]):
+    """The cards that lie face up on the pile, the next one first."""
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self))
+
+
 def face_value(cards: Iterable[Card]) -> int:
     return sum(card.value for card in cards)
 

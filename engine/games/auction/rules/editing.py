@@ -152,6 +152,14 @@ KEYS = {
         unset="The whole deck is shared among the rounds",
         hint="Leave it empty to share out the whole deck. Otherwise the rest stays out, unseen.",
     ),
+    "preview": Wording(
+        "Set-up",
+        "Cards shown ahead",
+        "The pile shows {} ahead, face up",
+        "card",
+        unset="The pile lies face down",
+        hint="How many of the pile's next cards everybody can see.",
+    ),
     "bids": Wording("Set-up", "Each player's bids", "Each player's bids are {}"),
     "powers": Wording(
         "Set-up",

@@ -66,6 +66,7 @@ class AuctionRules(Rules):
     )
     last_pot: Literal["discard", "carry"] = Field(default="discard", description='"discard" or "carry"')
     pile: int | None = Field(default=None, alias="pile_size", ge=1, le=30, description="a whole number from 1 to 30")
+    preview: int = Field(default=0, ge=0, le=29, description="a whole number from 0 to 29")
     symbols: tuple[_Name, ...] = Field(
         default=(), max_length=8, description='a list of up to 8 names of up to 30 letters, such as ["coin", "gem"]'
     )
@@ -99,6 +100,10 @@ class AuctionRules(Rules):
     @cached_property
     def turns(self) -> int:
         return self.rounds * self.pile_size
+
+    def previewed(self, turn: int) -> int:
+        """How many cards lie face up on the pile during a turn's bids."""
+        return self.preview and min(self.preview, self.pile_size - turn)
 
     @cached_property
     def all_symbols(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The rules of the auction: a card is turned, everyone bids at once, and the best bid takes the pot."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import permutations
 from random import Random
@@ -8,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from engine.core.errors import Illegal, Unreadable
 from engine.core.referee import TABLE, Need, Outcome, Seat, Step
 from engine.core.words import count, listed, quoted
-from engine.games.auction.rules.cards import Card, Powers, read_card, read_power
+from engine.games.auction.rules.cards import Card, Powers, Preview, read_card, read_power
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.scoring import judge, score
 from engine.games.auction.rules.settling import Turn, settle
@@ -24,7 +25,8 @@ class Doubt(NamedTuple):
 class AuctionView(NamedTuple):
     """`hands` follow from the spent bids and `unseen` from the turned cards, so both are public.
 
-    `unseen` is in the rule set's order. `powers` has None for each power that this seat may not know.
+    `unseen` is in the rule set's order, and includes the `upcoming` cards: those that lie face up on the pile, the next
+    one first. `powers` has None for each power that this seat may not know.
     """
 
     rules: AuctionRules
@@ -40,6 +42,7 @@ class AuctionView(NamedTuple):
     options: tuple[int, ...]
     over: bool
     doubts: tuple[Turn, ...] = ()
+    upcoming: tuple[Card, ...] = ()
 
 
 class AuctionState(NamedTuple):
@@ -50,7 +53,7 @@ class AuctionState(NamedTuple):
 
     rules: AuctionRules
     powers: tuple[str | None, ...]
-    awaits: Literal["power", "card", "bid", "seen"] | None
+    awaits: Literal["power", "card", "preview", "bid", "seen"] | None
     round: int
     turn: int
     unseen: tuple[Card, ...]
@@ -59,20 +62,20 @@ class AuctionState(NamedTuple):
     bidders: tuple[Seat, ...]
     history: tuple[Turn, ...]
     deals: tuple[Powers, ...] = ()
+    upcoming: tuple[Card, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
     def need(self) -> Need | None:
         if self.awaits == "bid":
             return Need("bid", self.round, self.turn, self.bidders)
-        if self.awaits in ("card", "seen"):
+        if self.awaits in ("card", "preview", "seen"):
             return Need(self.awaits, self.round, self.turn, (TABLE,), True)
         return Need("power", 0, 0, self.bidders, True) if self.awaits else None
 
     def options(self, seat: Seat) -> Sequence[Any]:
         if seat == TABLE:
-            return (
-                tuple(dict.fromkeys(self.unseen)) if self.awaits == "card" else [seen_as(d.turn) for d in self.doubts]
-            )
+            cards = self.upcoming[:1] or tuple(dict.fromkeys(self.unseen))
+            return cards if self.awaits == "card" else [seen_as(doubt.turn) for doubt in self.doubts]
         if self.awaits == "power":
             return self.rules.powers
         return self.hands[seat] if self.awaits == "bid" and seat in self.bidders else ()
@@ -82,10 +85,17 @@ class AuctionState(NamedTuple):
             return Step("power", 0, 0, dict(enumerate(rng.sample(self.rules.powers, self.rules.players))))
         if self.doubts:
             return Step("seen", self.round, self.turn, {TABLE: rng.choice(self.options(TABLE))})
-        return Step("card", self.round, self.turn, {TABLE: rng.choice(self.unseen)})
+        if self.awaits == "preview":
+            face_down = list((Counter(self.unseen) - Counter(self.upcoming)).elements())
+            more = rng.sample(face_down, self.rules.previewed(self.turn) - len(self.upcoming))
+            return Step("preview", self.round, self.turn, {TABLE: Preview((*self.upcoming, *more))})
+        return Step("card", self.round, self.turn, {TABLE: (self.upcoming or [rng.choice(self.unseen)])[0]})
 
     def apply(self, step: Step) -> "AuctionState":
-        """Powers that were dealt unknown may be given at any later time, as at the end of a real game."""
+        """Powers that were dealt unknown may be given at any later time, as at the end of a real game.
+
+        A preview that nobody wrote down may be left out.
+        """
         if step.kind == "power":
             return self._deal_powers(step.values)
         if self.awaits is None:
@@ -94,8 +104,12 @@ class AuctionState(NamedTuple):
                 f"Play goes on{{where}}, but the game ended after {count(rules.rounds, 'round')} of "
                 f"{count(rules.pile_size, 'card')}. Check the game's label and its rule set."
             )
+        if (self.awaits, step.kind) == ("preview", "bid"):
+            return self._show(None).apply(step)
         if step.kind != self.awaits:
             raise Illegal(f"The game waits for a {self.awaits}{{where}}, not a {step.kind}.")
+        if step.kind == "preview":
+            return self._show(step.values[TABLE])
         if step.kind == "seen":
             return self._see(step.values[TABLE])
         return self._reveal(step.values) if step.kind == "bid" else self._turn_card(step.values[TABLE])
@@ -109,6 +123,7 @@ class AuctionState(NamedTuple):
         return AuctionView(
             self.rules, seat, powers, self.round, self.turn, self.unseen,
             self.pot, self.hands, self.bidders, self.history, options, over, tuple([d.turn for d in self.doubts]),
+            self.upcoming,
         )  # fmt: skip
 
     def outcome(self) -> Outcome:
@@ -150,10 +165,20 @@ class AuctionState(NamedTuple):
             at = self.unseen.index(card)
         except ValueError:
             raise self._no_such_card(card) from None
+        if self.upcoming and card != self.upcoming[0]:
+            raise Illegal(f"{card} is turned{{where}}, but {self.upcoming[0]} lay face up as the next card.")
         return AuctionState(
-            self.rules, self.powers, "bid", self.round, self.turn, self.unseen[:at] + self.unseen[at + 1 :],
-            (*self.pot, card), self.hands, self.bidders, self.history, self.deals,
+            self.rules, self.powers, "preview" if self.rules.previewed(self.turn) else "bid", self.round, self.turn,
+            self.unseen[:at] + self.unseen[at + 1 :], (*self.pot, card), self.hands, self.bidders, self.history,
+            self.deals, self.upcoming[1:],
         )  # fmt: skip
+
+    def _show(self, cards: Sequence[Card] | None) -> "AuctionState":
+        """As many of the cards that lie face up as were written down."""
+        shown, most = tuple(cards or self.upcoming), self.rules.previewed(self.turn)
+        if len(shown) > most or shown[: len(self.upcoming)] != self.upcoming or Counter(shown) - Counter(self.unseen):
+            raise Illegal(f"The pile cannot show {listed(shown)} as its next {count(most, 'card')}{{where}}.")
+        return self._replace(awaits="bid", upcoming=shown)
 
     def _no_such_card(self, card: Card) -> Illegal:
         for past in reversed(self.history):
@@ -206,8 +231,9 @@ class AuctionState(NamedTuple):
         else:
             return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
         return AuctionState(
-            rules, self.powers, "card", round_, number, self.unseen, pot, hands, bidders, history, self.deals
-        )
+            rules, self.powers, "card", round_, number, self.unseen, pot, hands, bidders, history, self.deals,
+            self.upcoming,
+        )  # fmt: skip
 
     def _spend(self, bids: Mapping[Seat, int]) -> tuple[tuple[int, ...], ...]:
         hands = list(self.hands)
@@ -248,12 +274,24 @@ def start(rules: AuctionRules) -> AuctionState:
     )  # fmt: skip
 
 
+def with_previews(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
+    """A log need not record previews, since the cards that were turned later tell what lay face up."""
+    kept = [step for step in steps if step.kind != "preview"]
+    for at, step in reversed(list(enumerate(kept[:-1]))):
+        if step.kind == "card" and (shown := rules.previewed(step.turn)):
+            cards = Preview([later.values[TABLE] for later in kept[at + 1 :] if later.kind == "card"][:shown])
+            kept.insert(at + 1, step._replace(kind="preview", values={TABLE: cards or None}))
+    return kept
+
+
 def seen_as(turn: Turn) -> str:
     """What the table sees of a settlement: who leads, and whose bid comes back."""
     return " back ".join("+".join(str(seat + 1) for seat in seats) for seats in (turn.leaders, turn.refunded) if seats)
 
 
-def read(rules: AuctionRules, kind: str, text: str) -> Card | str | int:
+def read(rules: AuctionRules, kind: str, text: str) -> Card | Preview | str | int:
+    if kind == "preview":
+        return Preview(read_card(card, rules.all_symbols) for card in text.split(","))
     if kind == "card":
         return read_card(text, rules.all_symbols)
     if kind == "seen":

@@ -57,12 +57,15 @@ def read(replay: Replay) -> None:
     rules = _state(replay).rules
     _read_powers(replay, rules)
     turns = _turns(replay.rows)
-    for index, rows in enumerate(turns):
-        turn = _written(replay, rows)
-        if not _play(replay, turn, last=index == len(turns) - 1):
-            for whole in gaps.filled(replay, [turn, *(_written(replay, later) for later in turns[index + 1 :])]):
-                _play(replay, whole, last=whole.rows is turns[-1])
-            return
+    try:
+        for index, rows in enumerate(turns):
+            turn = _written(replay, rows)
+            if not _play(replay, turn, last=index == len(turns) - 1):
+                for whole in gaps.filled(replay, [turn, *(_written(replay, later) for later in turns[index + 1 :])]):
+                    _play(replay, whole, last=whole.rows is turns[-1])
+                return
+    finally:
+        replay.steps = referee.with_previews(rules, replay.steps)
 
 
 def _state(replay: Replay) -> referee.AuctionState:
@@ -185,7 +188,7 @@ def _with_hint(replay: Replay, error: FacedownError) -> FacedownError:
     state = _state(replay)
     if not isinstance(error, Illegal) or not error.place:
         return error
-    if error.seat in state.bidders and state.awaits == "bid" and not state.rules.refund:
+    if error.seat in state.bidders and state.awaits in ("preview", "bid") and not state.rules.refund:
         assert error.seat is not None
         name = replay.names[error.seat]
         own = [row for row in replay.rows if (row.round, row.player) == (state.round, name)]
@@ -230,6 +233,6 @@ def write(record: Record) -> list[dict[str, object]]:
     ]
     if not rows:
         rows = [{"player": p.name, "power": power} for p, power in zip(record.players, state.powers, strict=True)]
-    if state.awaits in ("bid", "seen"):
+    if state.awaits in ("preview", "bid", "seen"):
         rows.append({"round": state.round, "turn": state.turn, "card": str(state.pot[-1])})
     return rows

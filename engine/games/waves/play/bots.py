@@ -9,7 +9,7 @@ from engine.games.waves.rules.cards import FACES, STOP
 from engine.games.waves.rules.effects import Board, CardEffect
 from engine.games.waves.rules.history import WavesView
 from engine.games.waves.rules.keys import Modifier
-from engine.games.waves.rules.scoring import Race, entries, entry, favoured, strengths
+from engine.games.waves.rules.scoring import Race, against, entry, favoured, strengths
 
 KEPT_BACK = 2
 """How many number cards, and plays, the staller does not throw away: for its best, and for a changed wave."""
@@ -38,17 +38,21 @@ class Seated:
         self.free = [kind for kind in self.held if not kind.instant and not kind.blocked(view.board)]
 
     def chances(self, board: Board, plays: int) -> _Chances:
-        both, wave = entries(board, self.rules), board.wave
-        mine, theirs = both[self.seat], both[1 - self.seat].strength
-        rank = strengths(wave, self.rules.nobody == "nearest" and not wave.summed)
-        cards = sorted([card for card in self.hand if card in rank], key=rank.__getitem__, reverse=True)
-        best = mine.strength
+        rules, wave, table = self.rules, board.wave, board.tables[self.seat]
+        mine, theirs = entry(table, wave, rules), entry(board.tables[1 - self.seat], wave, rules)
+
+        def after(*laid: str) -> int:
+            return against(entry([*table, *laid], wave, rules), theirs, wave, rules)
+
+        rank = strengths(wave, rules.nobody == "nearest" and not wave.summed)
+        order = after if rules.wrap and not wave.summed else rank.__getitem__
+        cards = sorted([card for card in self.hand if card in rank], key=order, reverse=True)
+        now = best = against(mine, theirs, wave, rules)
         if cards and plays:
-            laid = cards[: plays if wave.summed and wave.goal == "highest" else 1]
-            best = max(best, entry([*board.tables[self.seat], *laid], wave, self.rules).strength)
-        edge = 2 * (best - theirs) + (self.wins_ties and best > 0)
-        enough = wave.summed and not self.rival_in and mine.strength > theirs
-        return _Chances(edge, mine.strength, mine.meets, cards[0] if best > mine.strength and not enough else None)
+            best = max(now, after(*cards[: plays if wave.summed and wave.goal == "highest" else 1]))
+        edge = 2 * (best - theirs.strength) + (self.wins_ties and best > 0)
+        enough = wave.summed and not self.rival_in and now > theirs.strength
+        return _Chances(edge, now, mine.meets, cards[0] if best > now and not enough else None)
 
     def outcomes(self, board: Board, effects: Sequence[CardEffect]) -> dict[Any, Board]:
         """What effects would make of a board, up to any new wave, by each suit or number that the bot has a card of."""

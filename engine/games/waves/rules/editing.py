@@ -195,6 +195,12 @@ KEYS = {
         choices={"void": "the round is void", "replay": "the wave is replayed", "nearest": "the nearest card wins"},
         ruling="nobody",
     ),
+    "wrap": Wording(
+        "Scoring",
+        "The worst number",
+        choices={False: "loses to every other", True: "beats the best, and loses to the rest"},
+        hint="On a highest wave a 1 then beats a 10, and on a lowest wave a 10 beats a 1.",
+    ),
     "tie_break": Wording(
         "Scoring",
         "Ties go to",

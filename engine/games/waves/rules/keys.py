@@ -99,6 +99,7 @@ class WavesRules(Rules):
         (), max_length=10, description='a list out of "first", "trailing" and "fewer_cards"'
     )
     max_plays: int | None = Field(None, ge=1, le=100, description="a whole number from 1 to 100")
+    wrap: bool = Field(False, description="true or false")
     keep_hand: bool = Field(False, description="true or false")
     loser_draws: int = Field(0, ge=0, le=30, description="a whole number from 0 to 30")
     modifier: tuple[Modifier, ...] = Field(

@@ -87,8 +87,22 @@ def entry(table: Sequence[str], wave: Wave, rules: WavesRules, counts: str = "")
     return Entry((card,), rank.get(card, 0), card in qualifying)
 
 
+def against(own: Entry, other: Entry, wave: Wave, rules: WavesRules) -> int:
+    """An entry's strength beside another's. With `wrap`, the numbers form a ring where a 1 meets a 10."""
+    if rules.wrap and own.meets and other.meets and not wave.summed and {own.total, other.total} == {1, 10}:
+        return other.strength + (1 if own.strength < other.strength else -1)
+    return own.strength
+
+
 def entries(board: Board, rules: WavesRules, counts: str = "") -> tuple[Entry, Entry]:
-    return entry(board.tables[0], board.wave, rules, counts), entry(board.tables[1], board.wave, rules, counts)
+    """Both seats' entries, with the strengths that they have against each other."""
+    a, b = entry(board.tables[0], board.wave, rules, counts), entry(board.tables[1], board.wave, rules, counts)
+    if rules.wrap:
+        a, b = (
+            own._replace(strength=max(own.strength, against(own, other, board.wave, rules)))
+            for own, other in ((a, b), (b, a))
+        )
+    return a, b
 
 
 def compare(a: Entry, b: Entry) -> tuple[Verdict, Seat | None]:
