@@ -6,13 +6,14 @@ from dashboard.rules import overview
 from dashboard.rules.aims import show_aims
 from dashboard.rules.editor import show_editor
 from dashboard.rules.history import show_history
+from dashboard.rules.own_notes import show_locks, show_title_page
 from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
 from engine.store import listing, rule_sets
 
-TABS = {"": "In plain words", "edit": "Change it", "aims": "Aims", "history": "History"}
+TABS = {"": "In plain words", "edit": "Change it", "aims": "Aims", "title": "Title page", "history": "History"}
 
 
 def turned() -> None:
@@ -27,7 +28,7 @@ with head:
     frame.style("rules.css")
     rules = overview.choose(book, in_use)
 st.session_state["rules-tab"] = TABS.get(st.query_params.get("tab", ""), TABS[""])
-words, form, aims, history = st.tabs(list(TABS.values()), key="rules-tab", on_change=turned)
+words, form, aims, title, history = st.tabs(list(TABS.values()), key="rules-tab", on_change=turned)
 if words.open:
     with words:
         overview.show_rule_set(book, rules)
@@ -38,6 +39,10 @@ if aims.open:
     with aims:
         st.caption("Findings and advice judge the game by these. They pass on to its next versions.")
         show_aims(rules)
+        show_locks(rules)
+if title.open:
+    with title:
+        show_title_page(rules)
 if history.open:
     with history:
         show_history(book, rules)

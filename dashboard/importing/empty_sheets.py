@@ -1,7 +1,5 @@
 """Sheets to keep at the table, for any rule set."""
 
-import re
-
 import streamlit as st
 
 from engine.games.register import GAMES
@@ -15,19 +13,19 @@ def show_empty_sheets(book: Catalogue) -> None:
     st.write("Any sheet will do, if its header says what the columns hold. These save you from ruling one.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         rules = book.rule_sets[st.selectbox("Sheet for", book.rule_sets, width=200)]
-        name = re.sub(r"[^\w-]+", "-", rules.name)
+        name = book.pinned(rules)
         for label, icon, make, file, mime in (
-            ("Score sheet to print", "print", lambda: blanks.score_sheet(rules), "score-sheet.html", "text/html"),
+            ("Score sheet to print", "print", lambda: blanks.score_sheet(rules, name), "score-sheet.html", "text/html"),
             (
                 "Excel sheet with lists",
                 "table",
-                lambda: blanks.workbook(rules, book.address(rules)),
+                lambda: blanks.workbook(rules, name),
                 "sheet.xlsx",
                 FORMATS["xlsx"].mime,
             ),
             ("Blank CSV", "draft", lambda: blanks.header(rules), "blank.csv", "text/csv"),
         ):
-            st.download_button(label, make, f"{name}-{file}", mime, on_click="ignore", icon=f":material/{icon}:")
+            st.download_button(label, make, book.file_name(rules, f"-{file}"), mime, on_click="ignore", icon=f":material/{icon}:")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Filled examples, played by bots:", width="content")
         for game in (game for game in GAMES.values() if game.bots):

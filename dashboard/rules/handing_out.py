@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from dashboard.rules.saving import file_name
 from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
 from engine.core.rules import Rules
@@ -43,7 +42,7 @@ def offer_kit(book: Catalogue, rules: Rules, key: str = "kit") -> None:
         printed = kit(book, rules, cards, size.lower(), games)
         if printed.warning:
             st.warning(plain(printed.warning))
-        _offer("Download the PDF", printed, file_name(rules, "-kit.pdf"), f"{key}-file")
+        _offer("Download the PDF", printed, book.file_name(rules, "-kit.pdf"), f"{key}-file")
         st.caption("It opens with the rules. Print it at actual size, and the cards fit poker sleeves.")
 
 
@@ -67,8 +66,8 @@ def offer_sharing(book: Catalogue, rules: Rules, key: str = "share") -> None:
             return
         picture = sharing.png(said)
         with st.container(horizontal=True):
-            _offer("PNG", picture, file_name(rules, ".png"), f"{key}-png")
-            _offer("PDF", sharing.pdf(said), file_name(rules, ".pdf"), f"{key}-pdf")
+            _offer("PNG", picture, book.file_name(rules, ".png"), f"{key}-png")
+            _offer("PDF", sharing.pdf(said), book.file_name(rules, ".pdf"), f"{key}-pdf")
         if picture.warning:
             st.warning(plain(picture.warning))
         st.image(picture.content)

@@ -31,9 +31,11 @@ def file_name(rules: Rules, ending: str) -> str:
 
 
 def offer_toml(rules: Rules, key: str) -> None:
-    file, kind = file_name(rules, ".toml"), "application/toml"
+    with user_store().read() as con:
+        book = rule_sets.catalogue(con)
+    file, kind = book.file_name(rules, ".toml"), "application/toml"
     st.download_button(
-        "Download as TOML", rules.to_toml(), file, kind, key=key, on_click="ignore", icon=":material/download:"
+        "Download as TOML", book.toml(rules), file, kind, key=key, on_click="ignore", icon=":material/download:"
     )
 
 
@@ -138,7 +140,7 @@ def offer_upload(book: Catalogue, in_use: Mapping[str, int]) -> None:
     st.markdown("\n".join(f"- {plain(line)}" for line in rule_forms.changes(parent, rules)))
     kept = _may_take(book, parent, rules, in_use, "upload")
     if kept and kept.name in book.rule_sets:
-        st.caption(plain(f"These are the rules of {kept.name}. Only its why, watch and aims will be taken."))
+        st.caption(plain(f"These are the rules of {kept.name}. Only its notes will be taken."))
 
     def save(con: Connection) -> str:
         assert kept

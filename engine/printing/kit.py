@@ -30,7 +30,7 @@ def kit(
         draw_cards(paper, reprint(parent, rules).added)
     elif cards != "none":
         draw_cards(paper, game_of(rules).form.faces(rules))
-    name = book.address(rules) if rules.name in book.rule_sets else rules.name
+    name = book.pinned(rules)
     watch = f"Watch for {watched.label.lower()} ({watched.meaning})." if watched else ""
     for _ in range(games):
         draw_score_sheet(paper, rules, name, watch)

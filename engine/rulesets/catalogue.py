@@ -1,12 +1,16 @@
 """Finding a rule set by its name, and reading one from TOML."""
 
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
+
+import tomli_w
 
 from engine.core.errors import Place, RulesError
 from engine.core.paths import DATA
@@ -17,6 +21,7 @@ from engine.core.words import did_you_mean, listed, quoted
 from engine.games.register import GAMES
 
 MOST_BYTES = 100_000
+_LETTERS = "bcdfghjkmnpqrstvwxz"
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 
 
@@ -29,7 +34,7 @@ def built_in() -> Mapping[str, Rules]:
             base = keys.pop("extends", None)
             said = {key: keys.pop(key) for key in NOTE_KEYS if key in keys}
             rules = found[base].changed(keys) if base else game.rules.checked(keys)
-            found[name] = rules.noted(Notes(parent=base or "").told(said)._replace(unsaved={}))
+            found[name] = rules.noted((found[base].handed_down() if base else Notes()).told(said)._replace(unsaved={}))
     return found
 
 
@@ -42,11 +47,26 @@ def version(rules: Rules) -> int:
     return int(rules.name.partition("@")[2] or 1)
 
 
-class Catalogue:
-    """The built-in rule sets and those of one database."""
+def numbered(rules: Rules) -> str:
+    return f"{rules.bare_name}@{version(rules)}"
 
-    def __init__(self, stored: Iterable[Rules] = ()) -> None:
+
+def mark(rules: Rules) -> str:
+    """Five letters that follow from the keys alone. They stand for a version that has no number yet."""
+    digest = sha256(f"{rules.design}{rules.signature}".encode()).digest()
+    return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:5])
+
+
+class Catalogue:
+    """The built-in rule sets and those of one database.
+
+    `retired` leads from each numbered name that was deleted or renamed to the mark of the rules that it meant. Paper
+    may still show such a name, so no other rules ever get it.
+    """
+
+    def __init__(self, stored: Iterable[Rules] = (), retired: Mapping[str, str] | None = None) -> None:
         self.rule_sets = {**built_in(), **{rules.name: rules for rules in stored}}
+        self.retired = retired or {}
 
     def versions(self, name: str) -> list[Rules]:
         """Those that have this bare name or, if none does, once had it. The oldest comes first."""
@@ -78,15 +98,38 @@ class Catalogue:
         versions = self.holders(bare)
         if versions and not number:
             return versions[0] if is_built_in(versions[0]) else versions[-1]
+        marked = self.retired.get(name, number.lower())
         for rules in versions:
-            if str(version(rules)) == number:
+            if str(version(rules)) == number and name not in self.retired:
                 return rules
+        for rules in (*versions, *self.rule_sets.values()) if marked else ():
+            if mark(rules) == marked:
+                return rules
+        if re.fullmatch(f"[{_LETTERS}]{{5}}", marked):
+            gone = "was deleted" if name in self.retired else "was never saved here"
+            raise RulesError(f"The rule set {quoted(name)} {gone}. Bring its TOML file, or make it again under Rules.")
         hint = did_you_mean(name, self.rule_sets) or f" Known ones are {listed(list(self.rule_sets)[:20])}."
         raise RulesError(f"There is no rule set called {quoted(name)}.{hint} A new one needs its TOML file.")
 
     def address(self, rules: Rules) -> str:
         """A name by which `named` finds just this version."""
         return rules.name if self.named(rules.name).name == rules.name else f"{rules.name}@1"
+
+    def pinned(self, rules: Rules) -> str:
+        """The name for paper and files. It means these very rules for good, whatever is saved later."""
+        kept = self.placed(rules)
+        if kept.name not in self.rule_sets:
+            return f"{kept.bare_name}@{mark(kept)}"
+        return kept.name if is_built_in(kept) else numbered(kept)
+
+    def file_name(self, rules: Rules, ending: str) -> str:
+        """Such as "house@1-kit.pdf", for the ending "-kit.pdf"."""
+        return re.sub(r"[^\w@-]+", "-", self.pinned(rules)).strip("-") + ending
+
+    def toml(self, rules: Rules) -> str:
+        """A file that stands alone. In another database it takes the same number, if that is free."""
+        name = self.pinned(rules) if self.placed(rules).name in self.rule_sets else rules.bare_name
+        return tomli_w.dumps({"name": name, "extends": rules.root, **rules.notes.as_keys(), **rules.settings()})
 
     def placed(self, rules: Rules) -> Rules:
         """The rule set under the name that it is kept by: a known name with other keys is a new version."""
@@ -99,6 +142,9 @@ class Catalogue:
         if any(version(known) == number for known in versions):
             number = version(versions[-1]) + 1
         name = versions[-1].bare_name if versions else rules.bare_name
+        taken = {version(known) for known in versions}
+        while number in taken or self.retired.get(f"{name}@{number}", mark(rules)) != mark(rules):
+            number += 1
         return rules.changed({"name": name if number == 1 else f"{name}@{number}"}).noted(notes)
 
     def parent(self, rules: Rules) -> Rules | None:
@@ -137,7 +183,7 @@ class Catalogue:
             # A file that is edited and read again still extends the built-in, but it follows its own last version.
             if is_built_in(parent) and (earlier := self._own_versions(rules)):
                 parent = earlier[-1]
-            return rules.noted(parent.handed_down().told(keys))
+            return _checked_notes(rules.noted(parent.handed_down().told(keys)))
         except RulesError as error:
             raise RulesError(error.message, Place(file)) from None
 
@@ -152,6 +198,15 @@ class Catalogue:
         except OSError as error:
             reason = f"This rule set cannot be read ({error.strerror}). Check the path."
             raise RulesError(reason, Place(str(path))) from None
+
+
+def _checked_notes(rules: Rules) -> Rules:
+    keys = rules.whole()
+    for key in rules.notes.keep:
+        if key not in keys:
+            hint = did_you_mean(key, keys) or f" Use {listed(keys, 'or')}."
+            raise RulesError(f'"keep" has {quoted(key)}, which is not a key of {rules.design} rule sets.{hint}')
+    return rules
 
 
 def _toml(content: bytes | str) -> dict[str, object]:

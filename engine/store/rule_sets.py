@@ -7,11 +7,11 @@ from functools import lru_cache
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import RulesError
-from engine.core.rule_set_notes import Forecast, Notes
+from engine.core.rule_set_notes import HANDED_DOWN, Forecast, Notes
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import GAMES
-from engine.rulesets.catalogue import Catalogue, built_in, is_built_in, version
+from engine.rulesets.catalogue import Catalogue, built_in, is_built_in, mark, numbered, version
 from engine.store.tables import next_id
 
 
@@ -21,13 +21,14 @@ def _rules(name: str, design: str, settings: str, notes: str | None) -> Rules:
     rules = GAMES[design].rules.drafted({"name": name, **json.loads(settings)})
     if notes is None:
         return built_in()[name] if is_built_in(rules) else rules
-    said = Notes(**json.loads(notes))
+    said = Notes(title=built_in()[name].notes.title if is_built_in(rules) else "")._replace(**json.loads(notes))
     return rules.noted(
         said._replace(
             aims={measure: (low, high) for measure, (low, high) in said.aims.items()},
             forecast={measure: Forecast(*figures) for measure, figures in said.forecast.items()},
             confirmed=tuple(said.confirmed),
             formerly=tuple(said.formerly),
+            keep=tuple(said.keep),
         )
     )
 
@@ -41,13 +42,21 @@ def by_id(con: Connection) -> dict[int, Rules]:
 
 
 def catalogue(con: Connection) -> Catalogue:
-    return Catalogue(by_id(con).values())
+    return Catalogue(by_id(con).values(), _retired(con))
+
+
+def _retired(con: Connection) -> dict[str, str]:
+    return dict(con.execute("SELECT name, mark FROM rule_set_names").fetchall())
+
+
+def _retire(con: Connection, rules: Rules) -> None:
+    con.execute("INSERT INTO rule_set_names VALUES (?, ?)", [numbered(rules), mark(rules)])
 
 
 def keep(con: Connection, rules: Rules) -> tuple[int, Rules]:
     """Store a rule set unless it is there, and what its file says of it. Returns its id, and it as it is stored."""
     stored = by_id(con)
-    rules = Catalogue(stored.values()).placed(rules)
+    rules = Catalogue(stored.values(), _retired(con)).placed(rules)
     rule_set_id = next((at for at, known in stored.items() if known.name == rules.name), None)
     if rule_set_id is None:
         rule_set_id = next_id(con, "rule_sets", "rule_set_id")
@@ -60,17 +69,27 @@ def keep(con: Connection, rules: Rules) -> tuple[int, Rules]:
 
 
 def note(con: Connection, rules: Rules, notes: Notes) -> Rules:
-    """Replace a rule set's notes. A changed aim reaches the rule sets made from it, unless they have their own."""
+    """Replace a rule set's notes. What is handed down reaches the rule sets made from it, unless they have their own."""
     rule_set_id, rules = keep(con, rules.noted(rules.notes._replace(unsaved={})))
     _write(con, rule_set_id, notes)
-    old, book = rules.notes.aims, catalogue(con)
-    moved = [measure for measure in {*old, *notes.aims} if old.get(measure) != notes.aims.get(measure)]
-    for child in book.rule_sets.values() if moved else ():
+    old, book = rules.notes, catalogue(con)
+    for child in book.rule_sets.values():
         if not is_built_in(child) and book.parent(child) == rules:
-            aims = child.notes.aims
-            handed = {**aims, **{name: notes.aims.get(name) for name in moved if aims.get(name) == old.get(name)}}
-            note(con, child, child.notes._replace(aims={name: aim for name, aim in handed.items() if aim}))
+            own = child.notes
+            shared = {key: getattr(notes, key) for key in HANDED_DOWN if getattr(own, key) == getattr(old, key)}
+            aims = {
+                name: notes.aims.get(name) if own.aims.get(name) == old.aims.get(name) else own.aims.get(name)
+                for name in (*own.aims, *notes.aims)
+            }
+            if (new := own._replace(**shared, aims={name: aim for name, aim in aims.items() if aim})) != own:
+                note(con, child, new)
     return rules.noted(notes._replace(unsaved={}))
+
+
+def tell(con: Connection, rules: Rules, said: Mapping[str, object]) -> Rules:
+    """Change some notes, given as a file would give them. The rest stay as they are stored now."""
+    now = keep(con, rules)[1]
+    return note(con, now, now.notes.told(said))
 
 
 def _write(con: Connection, rule_set_id: int, notes: Notes) -> None:
@@ -107,13 +126,16 @@ def rename(con: Connection, rules: Rules, name: str) -> Rules:
         raise RulesError(f"The name {quoted(name)} is taken by {holders[-1].name}. Choose another.")
     # Versions that leave others behind under the old name start a count of their own.
     whole = len(moved) == len(book.versions(rules.bare_name))
-    numbers = {one.name: version(one) if whole else at for at, one in enumerate(moved, 1)}
+    used = (old.partition("@") for old in _retired(con) if name not in rules.notes.formerly)
+    last = max((int(number) for bare, _, number in used if bare == name), default=0)
+    numbers = {one.name: last + (version(one) if whole else at) for at, one in enumerate(moved, 1)}
     names = {old: name if number == 1 else f"{name}@{number}" for old, number in numbers.items()}
     for rule_set_id, one in stored.items():
         parent, notes = book.parent(one), one.notes
         if one.name in names:
             new = one.replaced({"name": names[one.name]}).name
             con.execute("UPDATE rule_sets SET name = ? WHERE rule_set_id = ?", [new, rule_set_id])
+            _retire(con, one)
             notes = notes._replace(formerly=tuple(dict.fromkeys((*notes.formerly, one.bare_name))))
         if parent and not is_built_in(one):
             _write(con, rule_set_id, notes._replace(parent=names.get(parent.name, parent.name)))
@@ -144,6 +166,7 @@ def delete(con: Connection, rules: Rules) -> None:
     parent = book.parent(rules)
     for rule_set_id, one in stored.items():
         if one == rules:
+            _retire(con, one)
             abandoned = "SELECT live_id FROM live_games WHERE rule_set_id = ?"
             for table in ("live_moves", "live_notes", "live_seats", "live_weights", "live_games"):
                 con.execute(f"DELETE FROM {table} WHERE live_id IN ({abandoned})", [rule_set_id])

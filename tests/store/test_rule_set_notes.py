@@ -77,6 +77,11 @@ def test_an_edited_file_follows_its_own_last_version(store):
         ("aims = { minutes = 10 }", "two numbers"),
         ("aims = { minutes = [15, 10] }", "smaller first"),
         ("aims = [1, 2]", "table of ranges"),
+        pytest.param(f"aims = {{ minutes = [1, {'9' * 400}] }}", "limit of 1,000,000", id="400 digits"),
+        ("aims = { minutes = [1, nan] }", "limit of 1,000,000"),
+        ('keep = "cards"', "a list of the keys"),
+        ('keep = ["card"]', 'Did you mean "cards"'),
+        (f'title = "{"x" * 81}"', "up to 80 letters"),
     ],
 )
 def test_a_wrong_note_is_refused_with_the_fix(text, words):
@@ -118,3 +123,35 @@ def test_only_a_rule_set_that_no_game_uses_is_deleted(store):
             rule_sets.delete(con, v3)
         rule_sets.delete(con, v2)
     assert [rules.name for rules in book(store).lineage(book(store).named("v3"))] == ["v3", "mana"]
+
+
+def test_locks_and_the_title_page_are_stored_and_handed_down_unless_a_version_has_its_own(store):
+    v2 = kept(store, V2 + 'keep = ["cards"]\ntitle = "Spell Market"\nauthor = "A. N. Other"')
+    kept(store, 'name = "v3"\nextends = "v2"\nmultiplier = 3\ntitle = "Spell Fair"')
+    with store.write() as con:
+        rule_sets.tell(con, v2, {"title": "Spell Shop", "pitch": "Outbid.", "keep": ["cards", "tie"]})
+    found = book(store)
+    said = {"title": "Spell Fair", "author": "A. N. Other", "pitch": "Outbid.", "keep": ["cards", "tie"]}
+    assert found.named("v3").notes.as_keys() == said
+    assert Catalogue().parse(found.toml(found.named("v3"))).notes.as_keys() == said
+
+
+def test_a_pinned_name_means_the_same_rules_whatever_is_saved_deleted_or_renamed_later(store):
+    def version(multiplier, name="house"):
+        return f'name = "{name}"\nextends = "mana"\nmultiplier = {multiplier}'
+
+    unsaved = book(store).pinned(book(store).parse(version(9)))
+    with pytest.raises(RulesError, match="never saved"):
+        book(store).named(unsaved)
+    first, second, other = (kept(store, text) for text in (version(3), version(4), version(5, "mana")))
+    names = [book(store).pinned(rules) for rules in (first, second, other, built_in()["mana"])]
+    assert names == ["house@1", "house@2", "mana@2", "mana"]
+    assert book(store).file_name(first, "-kit.pdf") == "house@1-kit.pdf"
+    with store.write() as con:
+        rule_sets.delete(con, second)
+        rule_sets.rename(con, other, "fives")
+    assert [kept(store, text).name for text in (version(9), version(6, "mana"))] == ["house@3", "mana@3"]
+    assert [book(store).named(name).multiplier for name in ("house@1", "mana@2", unsaved)] == [3, 5, 9]
+    with pytest.raises(RulesError, match="was deleted"):
+        book(store).named("house@2")
+    assert kept(store, version(4)).multiplier == book(store).named("house@2").multiplier == 4
