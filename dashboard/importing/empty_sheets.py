@@ -25,7 +25,9 @@ def show_empty_sheets(book: Catalogue) -> None:
             ),
             ("Blank CSV", "draft", lambda: blanks.header(rules), "blank.csv", "text/csv"),
         ):
-            st.download_button(label, make, book.file_name(rules, f"-{file}"), mime, on_click="ignore", icon=f":material/{icon}:")
+            st.download_button(
+                label, make, book.file_name(rules, f"-{file}"), mime, on_click="ignore", icon=f":material/{icon}:"
+            )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Filled examples, played by bots:", width="content")
         for game in (game for game in GAMES.values() if game.bots):

@@ -69,7 +69,7 @@ def keep(con: Connection, rules: Rules) -> tuple[int, Rules]:
 
 
 def note(con: Connection, rules: Rules, notes: Notes) -> Rules:
-    """Replace a rule set's notes. What is handed down reaches the rule sets made from it, unless they have their own."""
+    """Replace a rule set's notes. Those handed down reach the rule sets made from it that have none of their own."""
     rule_set_id, rules = keep(con, rules.noted(rules.notes._replace(unsaved={})))
     _write(con, rule_set_id, notes)
     old, book = rules.notes, catalogue(con)
