@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import tempfile
 from typing import NamedTuple
 
 import pytest
@@ -15,6 +16,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["FACEDOWN_NO_WARMING"] = "1"
+# What the learner has learnt goes to a folder of this run's own, which its workers and their children share.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    _CACHE = tempfile.TemporaryDirectory(prefix="facedown-")
+    os.environ["FACEDOWN_CACHE"] = _CACHE.name
 
 
 @pytest.fixture(autouse=True)
