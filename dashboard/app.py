@@ -11,7 +11,7 @@ frame.dress()
 with frame.no_tracebacks():
     if sharing.current is None or sharing.current.admits(st.context.cookies):
         upgrading.upgrade_with_progress()
-        st.navigation(navigation.menu(), expanded=True).run()
+        navigation.run()
     else:
         from dashboard.play import guests
 

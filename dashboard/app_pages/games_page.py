@@ -29,7 +29,7 @@ else:
     top = st.container()
     show_deleted()
     with top:
-        scope = open_page("games", "Games")
+        scope = open_page()
         decided = [closeness.DECIDED] if game_of(scope.rules).refereed else []
         tabs = [closeness.CLOSENESS, *decided, overview_sections.ENDINGS, opinions.TAB]
         show_tabs(scope, "games", [Panel("list", "All games", show_games), *tabs])

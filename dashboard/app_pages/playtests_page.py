@@ -11,7 +11,7 @@ from engine.store.editing import playtests
 
 changes.show_notice()
 st.title("Playtests", anchor=False)
-title = address.filters("playtests").get("playtest")
+title = address.filters().get("playtest")
 store = user_store()
 with store.read() as con:
     known = {playtest.playtest_id: playtest for playtest in playtests.every_playtest(con)}

@@ -24,7 +24,6 @@ def _offer_rescue(store: Store) -> None:
             if st.button("Save all that can be read", type="primary", icon=":material/healing:"):
                 with no_tracebacks(), st.spinner("Reading every game"):
                     st.session_state["rescued"] = rescuing.rescue(store).told()
-                    st.cache_data.clear()
                     st.rerun()
 
 
@@ -69,6 +68,5 @@ def _confirm(store: Store, backup: Path | bytes, name: str) -> None:
             games, kept = backups.restore(store, backup, name)
             before = f" What was there before is in {kept}" if kept else ""
             st.session_state["restored"] = f"Restored {count(games, 'game')}.{before}"
-            st.cache_data.clear()
             address.forget_filters()
             st.rerun()

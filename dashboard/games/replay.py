@@ -76,7 +76,7 @@ def show_replay() -> None:
     source = opened.row["file"] and f"from {opened.row['file']}"
     version = record.version and f"version {record.version}"
     kept = {**filters, "rules": opened.rules_address}
-    address.keep("games", kept)
+    address.keep(kept)
     with st.container(horizontal=True, vertical_alignment="center"):
         _link_back(kept)
         about = (record.rules.name, version, opened.row["playtest"], source, unchecked(record.rules))

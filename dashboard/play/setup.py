@@ -82,7 +82,7 @@ def _titled(name: str, rules: Rules) -> str:
 
 def _choose_rules(book: Catalogue) -> Rules:
     names = {book.address(rules): rules for rules in book.rule_sets.values()}
-    asked = address.filters("play").get("rules", next(iter(names)))
+    asked = address.filters().get("rules", next(iter(names)))
     try:
         rules = book.named(asked)
     except RulesError:

@@ -7,19 +7,32 @@ import streamlit as st
 FILTERS = ("rules", "version", "playtest", "since", "until", "player", "who", "samples")
 
 
-def filters(page: str) -> dict[str, str]:
+def page() -> str:
+    return str(st.session_state["page"])
+
+
+def _in_address() -> dict[str, str]:
+    return {key: value for key in FILTERS if (value := st.query_params.get(key))}
+
+
+def rules_name() -> str | None:
+    """Before it is known which page is open."""
+    return (_in_address() or st.session_state.get("filters", {})).get("rules")
+
+
+def filters(_: str = "") -> dict[str, str]:
     """The filters in the address. The menu drops them, so on a page just reached through it they are put back."""
-    found = {key: value for key in FILTERS if (value := st.query_params.get(key))}
-    if not found and st.session_state.get("filters-page") != page:
+    found = _in_address()
+    if not found and st.session_state.get("filters-page") != page():
         found = st.session_state.get("filters", {})
         st.query_params.update(found)
-    keep(page, found)
+    keep(found)
     return dict(found)
 
 
-def keep(page: str, found: Mapping[str, str]) -> None:
+def keep(found: Mapping[str, str]) -> None:
     """Have the menu carry these filters on, from a page that does not show them."""
-    st.session_state["filters"], st.session_state["filters-page"] = dict(found), page
+    st.session_state["filters"], st.session_state["filters-page"] = dict(found), page()
 
 
 def change(changes: Mapping[str, object]) -> None:
@@ -31,7 +44,7 @@ def change(changes: Mapping[str, object]) -> None:
             st.query_params.pop(key, None)
         else:
             st.query_params[key] = str(value)
-    st.session_state["filters"] = {key: value for key in FILTERS if (value := st.query_params.get(key))}
+    st.session_state["filters"] = _in_address()
 
 
 def forget_filters() -> None:

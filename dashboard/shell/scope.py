@@ -1,7 +1,7 @@
 """Which games a page is about: the filters in the address, their controls, and what to say of them."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,11 +20,12 @@ from engine.games.register import game_of
 from engine.review.game.result_words import completeness, unchecked
 from engine.review.sample_games import sample_store
 from engine.rulesets.catalogue import Catalogue, built_in
-from engine.store import listing, rule_sets
+from engine.store import listing, names, rule_sets
 from engine.store.database import Store
-from engine.store.selection import Filter, Selection, Who
+from engine.store.selection import Filter, Selection, Who, people_first
 
 WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
+_RENAMED = {"player": names.player_now, "playtest": names.playtest_now}
 _NARROWING = ("version", "playtest", "since", "until", "player", "who")
 
 
@@ -48,27 +49,19 @@ class Scope:
             yield Selection(con, self.filter)
 
 
-def page_head(title: str) -> DeltaGenerator:
-    """The title, in a row that has room for the page's controls."""
+def page_head(_: str = "") -> DeltaGenerator:
+    """The open page's title, in a row that has room for its controls."""
     head = st.container(horizontal=True, vertical_alignment="bottom", key="page-head")
-    head.title(title, anchor=False)
+    head.title(st.session_state["page-title"], anchor=False)
     return head
 
 
-def open_page(
-    page: str,
-    title: str,
-    applies: Callable[[Rules], bool] = lambda rules: True,
-    partly: bool = False,
-    charts: bool = True,
-) -> Scope:
-    """Draw a page's title and filters. With no games to show, say what to do next and stop.
+def open_page(*_: object, charts: bool = True) -> Scope:
+    """Draw the open page's title and filters. With no games to show, say what to do next and stop.
 
-    A page that does not apply to the rule set offers others, and stops too unless it applies `partly`.
-    One with `charts` leaves out bots' games wherever people's games exist, unless the address asks for them.
+    A page with `charts` leaves out bots' games wherever people's games exist, unless the address asks for them.
     """
-    head = page_head(title)
-    filters = address.filters(page)
+    head, filters = page_head(), address.filters()
     with user_store().read() as con:
         has_games = bool(listing.rule_sets_in_use(con))
         own_book = rule_sets.catalogue(con)
@@ -77,36 +70,35 @@ def open_page(
     with store.read() as con:
         in_use = listing.rule_sets_in_use(con)
         known = [own_book.rule_sets[name] for name in in_use]
-        rules = _chosen_rules(own_book, filters, [*known, *built_in().values()], applies)
+        rules = _chosen_rules(own_book, filters, known)
+        filters = _up_to_date(con, filters)
         asked = _asked_for(rules, filters)
-        chosen, census = asked, listing.census(con, asked)
-        bots_left_out = census.with_bots if charts and "who" not in filters and census.with_bots < census.games else 0
-        if bots_left_out:
-            chosen = replace(asked, who="people")
-            census = listing.census(con, chosen)
-        undated = _undated(con, chosen)
+        chosen = people_first(con, asked) if charts and "who" not in filters else asked
+        census, undated = listing.census(con, chosen), _undated(con, chosen)
         with head:
             _controls(con, own_book, in_use, rules, asked, chosen.who)
     if samples:
         label_samples(has_games)
-    if not applies(rules):
-        _offer_others(
-            title, rules, own_book, [r for r in known if applies(r)] or [*filter(applies, built_in().values())]
-        )
-        if not partly:
-            st.stop()
-    if not census.games and not census.left_out:
-        _say_empty(rules, narrowed=rules.name in in_use, samples=samples, undated=undated)
+    offer_others(rules, own_book, known)
+    if not census.games and not (census.left_out and address.page() in ("games", "data")):
+        _say_empty(asked, census, narrowed=rules.name in in_use, samples=samples, undated=undated)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="basis"):
-        bots = f"{count(bots_left_out, 'game with a bot is', 'games with bots are')} left out." if bots_left_out else ""
-        said = (completeness(census), unchecked(rules), _in_words(asked), undated, bots)
+        said = (completeness(census), unchecked(rules), _in_words(asked), undated, chosen.about_bots)
         st.caption(plain(" ".join(filter(None, said))), width="content")
-        if bots_left_out:
+        if chosen.bots_left_out:
             st.button("Include bots' games", type="tertiary", on_click=address.change, args=({"who": "all"},))
         if census.with_bots and charts and not samples:
-            played = f"Bots played in {census.with_bots:,} of these {count(census.games, 'game')}"
+            played = f"Bots played in {census.with_bots:,} of {count(census.games, 'game')}"
             st.badge(played, icon=":material/smart_toy:", color="orange")
     return Scope(store, samples, own_book, rules, chosen, census, {**filters, "rules": own_book.address(rules)})
+
+
+def _up_to_date(con: Connection, filters: dict[str, str]) -> dict[str, str]:
+    """A bookmark may be older than a rename or a merge."""
+    now = {key: find(con, filters[key]) for key, find in _RENAMED.items() if key in filters}
+    if not now.items() <= filters.items():
+        address.change(now)
+    return filters | now
 
 
 def _undated(con: Connection, chosen: Filter) -> str:
@@ -118,15 +110,19 @@ def _undated(con: Connection, chosen: Filter) -> str:
     return f"{count(games, 'game has', 'games have')} no date, and so cannot pass." if games else ""
 
 
-def _chosen_rules(
-    book: Catalogue, filters: Mapping[str, str], known: Sequence[Rules], applies: Callable[[Rules], bool]
-) -> Rules:
+def _chosen_rules(book: Catalogue, filters: Mapping[str, str], known: Sequence[Rules]) -> Rules:
+    """Without one in the address, the last to get a game of those that the page applies to."""
     if "rules" in filters:
         try:
             return book.named(filters["rules"])
         except RulesError:
             st.warning(plain(f"There is no rule set called {quoted(filters['rules'])}. Choose one below."))
-    return next(filter(applies, known))
+            return known[0]
+    fitting = next((rules for rules in known if navigation.offered(address.page(), rules)), known[0])
+    if fitting is not known[0]:
+        address.change({"rules": book.address(fitting)})
+        st.rerun()  # The menu was drawn for another.
+    return fitting
 
 
 def _bound(key: str, value: object, also_clear: Sequence[str] = ()) -> dict[str, Any]:
@@ -178,25 +174,25 @@ def _in_words(chosen: Filter) -> str:
 def _controls(
     con: Connection, book: Catalogue, in_use: Mapping[str, int], rules: Rules, chosen: Filter, who: Who
 ) -> None:
-    names = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
+    choices = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
     active = len(_narrowed_to(chosen))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
         st.selectbox(
             "Rule set",
-            names,
-            format_func=lambda key: f"{key} ({count(in_use.get(names[key], 0), 'game')})",
+            choices,
+            format_func=lambda key: f"{key} ({count(in_use.get(choices[key], 0), 'game')})",
             width=218,
             **_bound("rules", book.address(rules), ("playtest", "player", "game")),
         )
         with st.popover(
             f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"
         ):
-            for label, key, values, choices in (
+            for label, key, values, known in (
                 ("Version", "version", chosen.versions, listing.versions(con, Filter(rules))),
                 ("Playtest", "playtest", chosen.playtests, listing.playtests(con, Filter(rules))),
                 ("Player", "player", chosen.players, listing.players(con, Filter(rules))),
             ):
-                options = dict.fromkeys([*choices, *values])
+                options = dict.fromkeys([*known, *values])
                 if options:
                     st.selectbox(label, options, index=None, placeholder="All", **_bound(key, next(iter(values), None)))
             for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
@@ -212,25 +208,40 @@ def label_samples(has_games: bool) -> None:
         if has_games:
             st.button("Back to my games", type="primary", on_click=address.forget_filters)
         else:
-            st.page_link(navigation.file("import"), label="Import your own games", icon=":material/upload_file:")
+            navigation.link("import", "Import your own games")
 
 
-def _offer_others(title: str, rules: Rules, book: Catalogue, others: Sequence[Rules]) -> None:
-    st.info(plain(f"The rule set {rules.name} has no {title.lower()}. These do:"))
-    with st.container(horizontal=True):
-        for other in others:
+def offer_others(rules: Rules, book: Catalogue, in_use: Sequence[Rules]) -> None:
+    """Where the open page does not apply to a rule set, offer those that it does, and stop unless a part applies."""
+    page = navigation.PAGES[address.page()]
+    if page.applies(rules):
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(plain(f"{page.title} is not for {rules.name}. It is for:"), width="content")
+        for other in [*filter(page.applies, in_use)] or filter(page.applies, built_in().values()):
             changes = {"rules": book.address(other), "playtest": None, "player": None}
             st.button(plain(other.name), key=f"offer-{other.name}", on_click=address.change, args=(changes,))
-
-
-def _say_empty(rules: Rules, narrowed: bool, samples: bool, undated: str) -> None:
-    if narrowed:
-        st.info(f"No games pass these filters. Clear one, or all of them. {undated}")
+    if not navigation.offered(address.page(), rules):
         st.stop()
-    st.info(plain(f"There are no games of {rules.name} yet. Import a sheet or play a game, and this page fills in."))
-    with st.container(horizontal=True):
-        st.page_link(navigation.file("import"), label="Import games", icon=":material/upload_file:")
-        if rules.name in built_in() and game_of(rules).refereed and not samples:
-            changes = {**dict.fromkeys(_NARROWING), "samples": "1", "rules": rules.name}
-            st.button("Show sample games", on_click=address.change, args=(changes,))
+
+
+def _say_empty(asked: Filter, census: listing.Census, narrowed: bool, samples: bool, undated: str) -> None:
+    rules, whose = asked.rules, listed(_narrowed_to(asked))
+    assert rules is not None
+    if census.left_out:
+        st.info(
+            plain(" ".join(filter(None, ("You have left out every game", whose, "here. Count one again to see it."))))
+        )
+        navigation.link("games", "See the games", **address.filters())
+    elif narrowed:
+        st.info(plain(f"No games pass these filters: there are none {whose}. {undated}"))
+    else:
+        st.info(
+            plain(f"There are no games of {rules.name} yet. Import a sheet or play a game, and this page fills in.")
+        )
+        with st.container(horizontal=True):
+            navigation.link("import", "Import games")
+            if rules.name in built_in() and game_of(rules).refereed and not samples:
+                changes = {**dict.fromkeys(_NARROWING), "samples": "1", "rules": rules.name}
+                st.button("Show sample games", on_click=address.change, args=(changes,))
     st.stop()

@@ -6,6 +6,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
+from engine.store.selection import PLAYTEST_TITLE
 from engine.store.tables import insert
 
 
@@ -54,3 +55,21 @@ class Names:
         for table, rows in self._new.items():
             insert(con, table, rows)
             rows.clear()
+
+
+def player_now(con: Connection, name: str) -> str:
+    """What the player who has or had this name is called today."""
+    found = con.execute(
+        "SELECT old.name, new.name FROM players old JOIN players new "
+        "ON new.player_id = coalesce(old.merged_into, old.player_id)"
+    )
+    return next((new for old, new in found.fetchall() if old.casefold() == name.casefold()), name)
+
+
+def playtest_now(con: Connection, title: str, column: str = PLAYTEST_TITLE) -> str:
+    """What the playtest that has or had this name or title is called today. With `column`, just that of it."""
+    called = f"? IN (name, {PLAYTEST_TITLE}) AND deleted_at IS NULL"
+    found = con.execute(f"SELECT merged_into FROM playtests WHERE {called} ORDER BY playtest_id", [title]).fetchall()
+    if not found or (None,) in found:
+        return title
+    return con.execute(f"SELECT {column} FROM playtests WHERE playtest_id = ?", found[-1]).fetchall()[0][0] or title

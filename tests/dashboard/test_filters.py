@@ -31,7 +31,7 @@ def test_an_empty_database_shows_labelled_samples_and_stays_empty(page, facedown
 def test_samples_leave_once_there_are_games(evenings):
     text = text_of(open_page("ties"))
     assert "From 3 games" in text and "Sample games, played" not in text
-    assert "Bots played in 1 of these 4" in text_of(open_page("ties", who="all"))
+    assert "Bots played in 1 of 4" in text_of(open_page("ties", who="all"))
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_filter_that_is_set_goes_into_the_address(evenings):
 
 def test_a_page_that_does_not_apply_offers_the_rule_sets_that_it_does(evenings):
     app = open_page("modifiers", rules="mana")
-    assert "mana has no modifiers" in text_of(app)
+    assert "Modifiers is not for mana" in text_of(app)
     app.button(key="offer-waves").click()
     assert "no games of waves yet" in text_of(ran(app))
 
