@@ -6,6 +6,7 @@ from functools import cache
 import streamlit as st
 
 from dashboard.shell import frame
+from engine.core.paths import TABLE_ASSETS
 from engine.play import moves
 from engine.play.sitting import Sitting
 
@@ -15,7 +16,7 @@ _WATCH_SECONDS = {"devices": 0.5, "scorekeeper": 1}
 
 @cache
 def _script() -> str:
-    return (frame.ASSETS / "board.js").read_text(encoding="utf-8")
+    return (TABLE_ASSETS / "board.js").read_text(encoding="utf-8")
 
 
 def _page(sitting: Sitting) -> tuple[bool, bool]:

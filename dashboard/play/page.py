@@ -11,6 +11,7 @@ from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError, StoreError
+from engine.core.paths import TABLE_ASSETS
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 
@@ -40,8 +41,9 @@ def show_play(host: bool) -> None:
             st.button("Back to the games", on_click=leave)
         return
     show_note(sitting)
-    frame.style("table.css")
-    frame.style("board.css")
+    frame.style("table.css", TABLE_ASSETS)
+    frame.style("board.css", TABLE_ASSETS)
+    frame.style("play.css")
     with st.container(key="table", gap="xsmall"):
         if sitting.game.closed:
             show_ending(sitting, host)

@@ -11,6 +11,7 @@ from dashboard.shell import address, frame
 from dashboard.widgets.text import plain
 from engine.core.choosing import TABLE_BOT
 from engine.core.errors import RulesError
+from engine.core.live_game import Way
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
@@ -20,7 +21,7 @@ from engine.play import hosting, seating
 from engine.rulesets.catalogue import Catalogue
 from engine.store import live, rule_sets
 from engine.store.database import Store
-from engine.store.live import Unfinished, Way
+from engine.store.live import Unfinished
 
 _PERSON = "A person"
 _LISTED = 2
@@ -41,7 +42,7 @@ _HOW: dict[Way, str] = {"screen": "on one screen", "devices": "a device each", "
 
 
 def show_setup(store: Store) -> None:
-    frame.style("board.css")
+    frame.style("play.css")
     st.title("Play", anchor=False)
     if saved := results.saved_result(store):
         results.show_result(store, *saved)

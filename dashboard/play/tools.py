@@ -7,6 +7,7 @@ import streamlit as st
 
 from dashboard.shell import address, frame
 from dashboard.widgets.text import plain
+from engine.core.live_game import LiveGame
 from engine.core.record import Note
 from engine.core.referee import Seat
 from engine.core.rules import Rules
@@ -14,7 +15,6 @@ from engine.games.register import game_of
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 from engine.store.database import Store
-from engine.store.live import LiveGame
 
 
 def show_rules(rules: Rules) -> None:

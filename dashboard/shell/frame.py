@@ -16,9 +16,8 @@ TILES = Path(report.__file__).parent / "templates" / "tiles.css"
 """Figures look the same here as in the report."""
 
 
-def style(name: str) -> None:
-    """Add a style sheet from `assets`."""
-    st.html(f"<style>{(ASSETS / name).read_text(encoding='utf-8')}</style>")
+def style(name: str, folder: Path = ASSETS) -> None:
+    st.html(f"<style>{(folder / name).read_text(encoding='utf-8')}</style>")
 
 
 def dress() -> None:
@@ -26,7 +25,7 @@ def dress() -> None:
     st.set_page_config(page_title="Facedown", page_icon=icon, layout="wide")
     st.logo(logo, icon_image=icon, size="large")
     style("page.css")
-    st.html(f"<style>{TILES.read_text(encoding='utf-8')}</style>")
+    style(TILES.name, TILES.parent)
 
 
 @contextmanager

@@ -80,8 +80,12 @@ def open_page(*_: object, charts: bool = True) -> Scope:
     if samples:
         label_samples(has_games)
     offer_others(rules, own_book, known)
-    if not census.games and not (census.left_out and address.page() in ("games", "data")):
-        _say_empty(asked, census, narrowed=rules.name in in_use, samples=samples, undated=undated)
+    if charts and not census.games and not (census.left_out and address.page() == "games"):
+        if rules.name in in_use:
+            _say_filtered(asked, census, undated)
+        else:
+            _say_unplayed(rules, own_book, known, samples)
+        st.stop()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="basis"):
         said = (completeness(census), unchecked(rules), _in_words(asked), undated, chosen.about_bots)
         st.caption(plain(" ".join(filter(None, said))), width="content")
@@ -216,32 +220,35 @@ def offer_others(rules: Rules, book: Catalogue, in_use: Sequence[Rules]) -> None
     page = navigation.PAGES[address.page()]
     if page.applies(rules):
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(plain(f"{page.title} is not for {rules.name}. It is for:"), width="content")
-        for other in [*filter(page.applies, in_use)] or filter(page.applies, built_in().values()):
-            changes = {"rules": book.address(other), "playtest": None, "player": None}
-            st.button(plain(other.name), key=f"offer-{other.name}", on_click=address.change, args=(changes,))
+    others = [*filter(page.applies, in_use)] or [*filter(page.applies, built_in().values())]
+    _offer(f"{page.title} is not for {rules.name}. It is for:", book, others)
     if not navigation.offered(address.page(), rules):
         st.stop()
 
 
-def _say_empty(asked: Filter, census: listing.Census, narrowed: bool, samples: bool, undated: str) -> None:
-    rules, whose = asked.rules, listed(_narrowed_to(asked))
-    assert rules is not None
+def _offer(text: str, book: Catalogue, others: Sequence[Rules]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(plain(text), width="content")
+        for other in others:
+            changes = {"rules": book.address(other), "playtest": None, "player": None}
+            st.button(plain(other.name), key=f"{text}{other.name}", on_click=address.change, args=(changes,))
+
+
+def _say_filtered(asked: Filter, census: listing.Census, undated: str) -> None:
     if census.left_out:
-        st.info(
-            plain(" ".join(filter(None, ("You have left out every game", whose, "here. Count one again to see it."))))
-        )
+        st.info("You have left all these games out of the statistics.")
         navigation.link("games", "See the games", **address.filters())
-    elif narrowed:
-        st.info(plain(f"No games pass these filters: there are none {whose}. {undated}"))
     else:
-        st.info(
-            plain(f"There are no games of {rules.name} yet. Import a sheet or play a game, and this page fills in.")
-        )
-        with st.container(horizontal=True):
-            navigation.link("import", "Import games")
-            if rules.name in built_in() and game_of(rules).refereed and not samples:
-                changes = {**dict.fromkeys(_NARROWING), "samples": "1", "rules": rules.name}
-                st.button("Show sample games", on_click=address.change, args=(changes,))
-    st.stop()
+        st.info(plain(f"No games pass these filters: there are none {listed(_narrowed_to(asked))}. {undated}"))
+
+
+def _say_unplayed(rules: Rules, book: Catalogue, in_use: Sequence[Rules], samples: bool) -> None:
+    st.info(plain(f"There are no games of {rules.name} yet."))
+    if others := [other for other in in_use if navigation.PAGES[address.page()].applies(other)]:
+        _offer("There are games of:", book, others)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        navigation.link("play", "Play one", rules=book.address(rules))
+        navigation.link("import", "Import a sheet")
+        if rules.name in built_in() and game_of(rules).refereed and not samples:
+            changes = {**dict.fromkeys(_NARROWING), "samples": "1", "rules": rules.name}
+            st.button("Show sample games", on_click=address.change, args=(changes,))

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.shell import frame
+from engine.core.paths import TABLE_ASSETS
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.games.register import game_of, tabletop_of
@@ -15,11 +16,11 @@ from engine.table import table_html
 def show_table(view: Any, players: Sequence[Player]) -> None:
     """Draw what one seat, or an onlooker, knows, with the line that says what just happened."""
     scene = tabletop_of(view.rules).scene(view, [player.name for player in players])
-    frame.style("table.css")
+    frame.style("table.css", TABLE_ASSETS)
     st.html(table_html.lay_out(scene, players))
 
 
 def show_deck(rules: Rules) -> None:
     if tabletop := game_of(rules).tabletop:
-        frame.style("table.css")
+        frame.style("table.css", TABLE_ASSETS)
         st.html(tabletop.deck(rules))

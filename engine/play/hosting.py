@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.choosing import Weights
 from engine.core.errors import FacedownError
+from engine.core.live_game import LiveGame, Way
 from engine.core.record import Note, Player, Record
 from engine.core.referee import Seat, Step
 from engine.core.rules import Rules
@@ -19,7 +20,6 @@ from engine.play import moves, seating
 from engine.store import live
 from engine.store.database import Store
 from engine.store.editing import remarks
-from engine.store.live import LiveGame, Way
 from engine.store.loading import load_games
 from engine.store.saving import add_games
 from engine.store.tables import next_id, now

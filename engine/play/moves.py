@@ -6,11 +6,11 @@ from random import Random
 from typing import Any
 
 from engine.core.errors import FacedownError, Illegal
+from engine.core.live_game import LiveGame
 from engine.core.record import Moment, Note
 from engine.core.referee import TABLE, Need, Seat, Step
 from engine.core.words import quoted
 from engine.games.register import game_of, scorekeeping_of
-from engine.store.live import LiveGame
 
 MOST_NOTE = 2000
 

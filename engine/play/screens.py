@@ -3,12 +3,12 @@
 A button carries what it does in `data-act`, and a move also its seat and value.
 """
 
+from engine.core.live_game import LiveGame
 from engine.core.record import Record
 from engine.core.referee import TABLE, Seat
 from engine.core.words import listed
 from engine.games.register import tabletop_of
 from engine.play import moves
-from engine.store.live import LiveGame
 from engine.table import table_html
 from engine.table.table_html import Scene, Spread, tag, words
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from engine.core.errors import FacedownError
+from engine.core.live_game import Way
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import quoted
 from engine.games.register import game_of, tabletop_of
-from engine.store.live import Way
 
 MOST_NAME = 40
 _COLOURS = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange", "Pink", "Brown")

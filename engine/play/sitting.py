@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from engine.core.errors import FacedownError
+from engine.core.live_game import LiveGame
 from engine.core.referee import Seat
 from engine.play import hosting, moves, screens
 from engine.store.database import Store
-from engine.store.live import LiveGame
 
 _TRUSTED_SECONDS = 5
 """How long a game is shown from memory. After that it is read again, in case another program changed it."""

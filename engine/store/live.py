@@ -2,56 +2,20 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.choosing import Weights
+from engine.core.live_game import LiveGame, Way
 from engine.core.record import Moment, Note, Player
-from engine.core.referee import Seat, State, Step
-from engine.core.rules import Rules
+from engine.core.referee import Seat, Step
 from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.tables import now
 
-Way = Literal["screen", "devices", "scorekeeper"]
 _EVENING_GAP = dt.timedelta(hours=3)
 """After so long without a move, an evening's play is over."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class LiveGame:
-    """All of a game in play, secrets included. `pending` is the next step, as far as seats have committed to it."""
-
-    live_id: int
-    way: Way
-    players: tuple[Player, ...]
-    tokens: tuple[str | None, ...] = field(repr=False)
-    seed: str = field(repr=False)
-    session: str | None
-    date: dt.date
-    changed_at: dt.datetime
-    state: State = field(repr=False)
-    steps: tuple[Step, ...] = field(default=(), repr=False)
-    pending: Step | None = field(default=None, repr=False)
-    took: Mapping[Moment, float] = field(default_factory=dict)
-    notes: tuple[Note, ...] = ()
-    version: int = 0
-    seconds: float = 0
-    closed: bool = False
-    game_id: int | None = None
-    rematch_of: int | None = None
-    weights: Weights = field(default=(), repr=False)
-
-    @property
-    def rules(self) -> Rules:
-        return self.state.rules
-
-    @property
-    def committed(self) -> Mapping[Seat, Any]:
-        return self.pending.values if self.pending else {}
 
 
 class Unfinished(NamedTuple):

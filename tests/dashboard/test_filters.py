@@ -2,9 +2,13 @@ import datetime as dt
 from dataclasses import replace
 
 import pytest
+import streamlit as st
 
+from dashboard.shell import navigation
 from engine.core.record import Player
 from engine.review.sample_games import bot_games
+from engine.store.editing import players, playtests
+from tests.clicking import press
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored
 
@@ -63,8 +67,40 @@ def test_a_filter_that_is_set_goes_into_the_address(evenings):
 def test_a_page_that_does_not_apply_offers_the_rule_sets_that_it_does(evenings):
     app = open_page("modifiers", rules="mana")
     assert "Modifiers is not for mana" in text_of(app)
-    app.button(key="offer-waves").click()
-    assert "no games of waves yet" in text_of(ran(app))
+    assert "no games of waves yet" in text_of(press(app, "waves"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "hidden"),
+    [
+        ("mana", {"Modifiers"}),
+        ("gops", {"Modifiers", "Powers"}),
+        ("waves", {"Bids", "Powers"}),
+        ("freeform", {"Advice", "Lab"}),
+    ],
+)
+def test_the_menu_lists_only_the_pages_that_apply(store, monkeypatch, rules, hidden):
+    menus, draw = [], st.navigation
+    monkeypatch.setattr(st, "navigation", lambda menu, **more: menus.append(menu) or draw(menu, **more))
+    open_page("playtests", rules=rules)
+    listed = {page.title for group in menus[0].values() for page in group if page.visibility == "visible"}
+    assert {page.title for page in navigation.PAGES.values()} - listed == hidden
+
+
+def test_a_bookmark_follows_a_merged_player_and_a_renamed_playtest(evenings, store):
+    with store.write() as con:
+        ids = {known.name: known.player_id for known in players.everybody(con)}
+        players.merge(con, ids["Green"], ids["Blue"])
+        playtests.change(con, 2, playtests.Plan("Easter", dt.date(2026, 4, 2)))
+    text = text_of(open_page("games", player="Green", playtest="April, 2026-04-02"))
+    assert 'From 1 game. Only games of the playtest "Easter, 2026-04-02" and with "Blue"' in text
+
+
+def test_an_empty_page_names_its_cause(evenings, store):
+    assert "There are games of:" in text_of(open_page("games", rules="gops"))
+    with store.write() as con:
+        playtests.leave_out(con, [3], "teaching")
+    assert "You have left all these games out" in text_of(open_page("ties", player="Green"))
 
 
 def test_a_damaged_database_gets_a_message_and_no_traceback(database):
