@@ -90,6 +90,10 @@ class Game(ABC, Generic[R, S]):
         return None
 
     @property
+    def teaching(self) -> game_interface.Teaching[R] | None:
+        return None
+
+    @property
     def bulk(self) -> game_interface.BulkReferee[R] | None:
         return None
 

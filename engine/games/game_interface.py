@@ -28,6 +28,7 @@ from engine.stats.traits import Style
 from engine.table.blank import Blank
 from engine.table.log import Replay, Row
 from engine.table.table_html import Scene, Spread
+from engine.table.teaching import Beat, Example
 
 R = TypeVar("R", contravariant=True)
 S = TypeVar("S", contravariant=True)
@@ -75,6 +76,15 @@ class Tabletop(Protocol[R]):
     def scene(self, view: Any, names: Sequence[str]) -> Scene: ...
     def spread(self, view: Any, kind: str, seat: Seat, options: Sequence[Any], names: Sequence[str]) -> Spread: ...
     def deck(self, rules: R) -> str: ...
+    def cards(self, rules: R, size: str) -> dict[str, str]: ...
+
+
+class Teaching(Protocol[R]):
+    """The rulebook's examples and the guided game, all played by the referee."""
+
+    def examples(self, rules: R) -> list[Example]: ...
+    def lesson(self, rules: R) -> list[Beat]: ...
+    def turns(self, rules: R) -> int: ...
 
 
 class Counts(Protocol):

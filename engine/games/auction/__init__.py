@@ -43,6 +43,12 @@ class Auction(Game[AuctionRules, AuctionState]):
         return table
 
     @property
+    def teaching(self) -> game_interface.Teaching[AuctionRules]:
+        from engine.games.auction.teaching import lessons
+
+        return lessons
+
+    @property
     def counts(self) -> game_interface.Counts:
         from engine.games.auction.analysis import stats
 

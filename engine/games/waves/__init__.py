@@ -42,6 +42,12 @@ class Waves(Game[WavesRules, WavesState]):
         return table
 
     @property
+    def teaching(self) -> game_interface.Teaching[WavesRules]:
+        from engine.games.waves.teaching import lessons
+
+        return lessons
+
+    @property
     def counts(self) -> game_interface.Counts:
         from engine.games.waves.analysis import stats
 
