@@ -14,7 +14,7 @@ def rows_of(page):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_key_of_a_rule_set_has_its_row(game):
-    keys = [field.alias or key for key, field in game.rules.model_fields.items()]
+    keys = game.rules.declared()
     assert {f"`{key}`" for key in keys} <= {first for first, _ in rows_of("rules.md")}
 
 

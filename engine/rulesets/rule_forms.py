@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_origin
 
+from engine.core.keys import Key
 from engine.core.rules import Rules, WrongKey
 from engine.core.words import quoted
 from engine.games.register import game_of
@@ -43,14 +43,11 @@ class Field(NamedTuple):
         return None if self.optional and not typed else typed
 
 
-def _kind(schema: Mapping[str, Any]) -> Kind:
-    if "enum" in schema:
-        return "choice"
-    if schema["type"] == "array":
-        lists: dict[str, Kind] = {"integer": "numbers", "string": "words"}
-        return lists.get(schema["items"].get("type"), "rows")
-    kinds: dict[str, Kind] = {"boolean": "switch", "integer": "number", "object": "counts", "string": "text"}
-    return kinds[schema["type"]]
+def _kind(key: Key) -> Kind:
+    if get_origin(key.kind) is tuple:
+        return "rows" if key.row else "numbers" if key.item is int else "words"
+    kinds: dict[object, Kind] = {bool: "switch", int: "number", dict: "counts", str: "text", Literal: "choice"}
+    return kinds[get_origin(key.kind) or key.kind]
 
 
 def _numbers(text: str, field: Field) -> list[int]:
@@ -70,21 +67,14 @@ def _numbers(text: str, field: Field) -> list[int]:
     return numbers
 
 
-@cache
-def _declared(design: type[Rules]) -> Mapping[str, Any]:
-    return dict(design.model_json_schema()["properties"])
-
-
 def every_field(rules: Rules) -> dict[str, Field]:
     keys, found = rules.whole(), {}
-    for key, wording in wordings(rules).items():
-        whole = _declared(type(rules))[key]
-        schema = whole.get("anyOf", [whole])[0]
-        limits = schema.get("additionalProperties", schema)
-        choices = {choice: wording.choices.get(choice, choice) for choice in schema.get("enum", ())}
-        least, most = limits.get("minimum"), limits.get("maximum")
-        field = Field(key, wording.label, wording.hint, _kind(schema), None, choices, least, most, "anyOf" in whole)
-        found[key] = field._replace(value=field.typed(keys[key]))
+    for name, wording in wordings(rules).items():
+        key = rules.declared()[name]
+        kind, (least, most) = _kind(key), key.span or (None, None)
+        choices = {choice: wording.choices.get(choice, choice) for choice in key.choices if kind == "choice"}
+        field = Field(name, wording.label, wording.hint, kind, None, choices, least, most, key.default is None)
+        found[name] = field._replace(value=field.typed(keys[name]))
     return found
 
 

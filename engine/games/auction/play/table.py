@@ -218,6 +218,14 @@ def spread(view: AuctionView, kind: str, seat: Seat, options: Sequence[Any], nam
     return Spread("Your bid" if view.seat == seat else verb, choices, 5 if len(choices) <= 10 else 7)
 
 
+def cards(rules: AuctionRules, size: str) -> dict[str, str]:
+    """Every printed card, by the name of its `Face`."""
+    powers = {f"the {p} power": table_html.card(size, p, _symbol(rules, p) + words("text", p)) for p in rules.powers}
+    bids = {f"bid {bid}": table_html.card(f"{size} bid", f"Bid {bid}", _bid(bid)) for bid in rules.full_hand}
+    prizes = {str(card).replace("-", "−", card.value < 0): _card(rules, card, size) for card in rules.deck}
+    return prizes | powers | bids
+
+
 def deck(rules: AuctionRules) -> str:
     groups = [(count(len(rules.deck), "card") + " to bid for", [_card(rules, card, "medium") for card in rules.deck])]
     if rules.powers:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
-
+from engine.core.keys import Keyed, key
 from engine.core.referee import Seat
 from engine.core.words import count, listed
 from engine.games.auction.rules.cards import KIND, OWN, Card, Powers, is_of, kind_named
@@ -51,18 +50,14 @@ class Set(NamedTuple):
         return f"for each set of {listed(self.kinds)} on the cards that they take"
 
 
-class Bonus(BaseModel):
+class Bonus(Keyed):
     """A row as it is written. A rule set is refused unless it has just one of `ways`."""
 
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
-
-    each: str | None = Field(default=None, description=KIND)
-    most: str | None = Field(default=None, description=KIND)
-    set: tuple[str, ...] | None = Field(
-        default=None, min_length=1, max_length=16, description='a list of symbols, such as ["earth", "fire"]'
-    )
-    points: int = Field(ge=-1000, le=1000, description="a whole number from -1000 to 1000")
-    power: str | None = Field(default=None, description="a power's name in quotes")
+    each: str | None = key(default=None, noun=KIND)
+    most: str | None = key(default=None, noun=KIND)
+    set: tuple[str, ...] | None = key(default=None, size=(1, 16), noun="symbols", like='["earth", "fire"]')
+    points: int = key(span=(-1000, 1000))
+    power: str | None = key(default=None, noun="a power's name in quotes")
 
     @cached_property
     def ways(self) -> list[Each | Most | Set]:

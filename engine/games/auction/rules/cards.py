@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from engine.core.errors import Unreadable
@@ -30,6 +31,12 @@ class Preview(tuple[Card, ...]):
 
     def __str__(self) -> str:
         return ", ".join(map(str, self))
+
+
+def every_card(values: Iterable[int], powers: Sequence[str], sizes: Sequence[int]) -> tuple[Card, ...]:
+    """One for each value and each set of powers of those sizes."""
+    faces = [symbols for size in (sizes if powers else [0]) for symbols in combinations(powers, size)]
+    return tuple(Card(value, symbols) for value in values for symbols in faces)
 
 
 def face_value(cards: Iterable[Card]) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from engine.games.auction.rules.cards import Card
-from engine.games.auction.rules.keys import MOST_VALUE, AuctionRules
+from engine.games.auction.rules.cards import MOST_VALUE, Card, every_card
+from engine.games.auction.rules.keys import AuctionRules
 from engine.games.form import Face, Item, Items, Keys, Slot, Wording
 
 _SIGNS = "▲●◆■★✚⬟✖▼◐✿☾♦⚑☀♣"
@@ -21,8 +21,7 @@ def _marks(keys: Keys, shown: Sequence[str]) -> tuple[tuple[str, str], ...]:
 
 def _made(keys: Keys) -> list[str]:
     """The deck that the values and powers make."""
-    parts = {key: keys[key] for key in ("values", "powers", "symbols_per_card")}
-    return [str(card) for card in AuctionRules.model_construct(**parts).deck]
+    return [str(card) for card in every_card(keys["values"], keys["powers"], keys["symbols_per_card"])]
 
 
 def _read_card(keys: Keys, text: str) -> Item:

@@ -3,16 +3,14 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from pydantic import Field
-
+from engine.core.keys import Trait, key
 from engine.core.rules import Rules
 from engine.games.auction.rules import checks
 from engine.games.auction.rules.bonuses import Bonus
 from engine.games.auction.rules.cards import MOST_CARDS as MOST_CARDS
-from engine.games.auction.rules.cards import MOST_VALUE as MOST_VALUE
-from engine.games.auction.rules.cards import Card, read_card
+from engine.games.auction.rules.cards import MOST_VALUE, Card, every_card, read_card
 from engine.games.auction.rules.settling import Refund, TieBreak, tie_breaks_for
 
 MOST_ROWS = 12
@@ -22,64 +20,68 @@ FIRST_KEYS = (
 )  # fmt: skip
 """The keys of plain Mana, which every fast path knows. A new key is not added here."""
 
-_Number = Annotated[int, Field(ge=0, le=MOST_VALUE)]
-_Name = Annotated[str, Field(min_length=1, max_length=30)]
-
 
 class AuctionRules(Rules):
     design: ClassVar[str] = "auction"
     root: ClassVar[str] = "mana"
 
-    players: int = Field(ge=2, le=6, description="a whole number from 2 to 6")
-    bids: tuple[_Number, ...] = Field(
-        min_length=1,
-        max_length=30,
-        description="a list of 1 to 30 whole numbers from 0 to 1000, such as [1, 2, 3]",
+    bids_are_spent = Trait()
+    """A bid stays out of the hand until the round ends, and nothing else changes a hand."""
+    highest_bid_wins = Trait(lambda rules: not rules.has_losses)
+    """Of two players who bid unequally the higher takes the pot, whatever it holds, and is glad to."""
+    ties_stand = Trait()
+    """Of two players who bid equally, neither takes the pot alone."""
+    rounds_stand_alone = Trait()
+    """Nothing that is left of a round is played for in the next."""
+    points_are_printed = Trait()
+    """Points come only from the `worth` of cards and from the `score` rows."""
+    powers_only_score = Trait(lambda r: {*r.tie_break} <= {"trailing"} and not any(x.needs_powers for x in r.refund))
+    """No power changes who takes a pot, or whose bid comes back."""
+    symmetric = Trait(lambda r: all(r.swapped({a: b, b: a}) == r.swapped({}) for a, b in combinations(r.powers, 2)))
+    """Swapping any two powers leaves the game as it was."""
+
+    players: int = key("Seats. With powers, each needs one", span=(2, 6))
+    bids: tuple[int, ...] = key("Each player's bid cards", size=(1, 30), span=(0, MOST_VALUE), like="[1, 2, 3]")
+    rounds: int = key("Piles. None may outnumber `bids`", span=(1, 20))
+    values: tuple[int, ...] = key("The cards' numbers", size=(1, 100), span=(-MOST_VALUE, MOST_VALUE), like="[1, 2, 3]")
+    powers: tuple[str, ...] = key("The powers", size=(0, 8), span=(1, 30), noun="names", like='["earth", "water"]')
+    symbols_per_card: tuple[int, ...] = key(
+        "Each value is printed with every combination of this many powers", size=(1, 9), span=(0, 8), like="[1, 2]"
     )
-    rounds: int = Field(ge=1, le=20, description="a whole number from 1 to 20")
-    values: tuple[Annotated[int, Field(ge=-MOST_VALUE, le=MOST_VALUE)], ...] = Field(
-        min_length=1,
-        max_length=100,
-        description="a list of 1 to 100 whole numbers from -1000 to 1000, such as [1, 2, 3]",
+    cards: tuple[str, ...] | None = key(
+        "The deck card by card, in place of that",
+        default=None, size=(1, MOST_CARDS), noun="cards in quotes", like='["3 earth/water", "5 fire"]', upsets=[],
+    )  # fmt: skip
+    multiplier: int = key("The factor for a card with its winner's power, even a loss", span=(0, 100))
+    powers_public: bool = key("Whether powers lie face up")
+    tie: Literal["carry", "discard", "split"] = key("A tied pot's fate. A share is of its worth to that player")
+    tie_bidders: Literal["tied", "all"] = key("Who bids on a carried pot")
+    negative_to: Literal["lowest", "highest"] = key("Which bid takes a pot below 0", default="lowest", upsets=[])
+    equal_bids: Literal["tie", "cancel"] = key(
+        "Cancelled bids drop out, and the best one left wins. If none is left, all tie", default="tie", upsets=[]
     )
-    powers: tuple[_Name, ...] = Field(
-        max_length=8,
-        description='a list of up to 8 names of up to 30 letters, such as ["earth", "water"], or []',
+    tie_break: tuple[str, ...] = key(
+        "Who takes a tie, tried in order",
+        default=(), size=(0, MOST_ROWS), noun="tie-breaks", like='["power:fire", "own", "trailing"]',
+        upsets=[ties_stand],
+    )  # fmt: skip
+    last_pot: Literal["discard", "carry"] = key(
+        "Whether a round's last tied pot opens the next, for everybody", default="discard", upsets=[rounds_stand_alone]
     )
-    symbols_per_card: tuple[Annotated[int, Field(ge=0, le=8)], ...] = Field(
-        min_length=1, max_length=9, description="a list of whole numbers from 0 to 8, such as [1, 2]"
+    pile: int | None = key(
+        "Cards in a pile, if some stay out unseen", default=None, name="pile_size", span=(1, 30), upsets=[]
     )
-    cards: tuple[str, ...] | None = Field(
-        default=None,
-        min_length=1,
-        max_length=MOST_CARDS,
-        description=f'a list of 1 to {MOST_CARDS} cards in quotes, such as ["3 earth/water", "5 fire"]',
+    preview: int = key("The pile's next cards that lie face up. Logs need not say", default=0, span=(0, 29), upsets=[])
+    symbols: tuple[str, ...] = key(
+        "More symbols for `cards`, which are nobody's power",
+        default=(), size=(0, 8), span=(1, 30), noun="names", like='["coin", "gem"]', upsets=[],
+    )  # fmt: skip
+    multipliers: dict[str, int] = key("A power's own factor", default={}, span=(0, 100), like="{ fire = 3 }", upsets=[])
+    score: tuple[Bonus, ...] = key("More points", default=(), size=(0, MOST_ROWS), upsets=[])
+    refund: tuple[Refund, ...] = key("Bids that come back", default=(), size=(0, MOST_ROWS), upsets=[bids_are_spent])
+    win: Literal["total", "rounds"] = key(
+        "Whether the score is the points, or the rounds won alone on their own cards", default="total", upsets=[]
     )
-    multiplier: int = Field(ge=0, le=100, description="a whole number from 0 to 100")
-    powers_public: bool = Field(description="true or false")
-    tie: Literal["carry", "discard", "split"] = Field(description='"carry", "discard" or "split"')
-    tie_bidders: Literal["tied", "all"] = Field(description='"tied" or "all"')
-    negative_to: Literal["lowest", "highest"] = Field(default="lowest", description='"lowest" or "highest"')
-    equal_bids: Literal["tie", "cancel"] = Field(default="tie", description='"tie" or "cancel"')
-    tie_break: tuple[str, ...] = Field(
-        default=(), max_length=MOST_ROWS, description='a list such as ["power:fire", "own", "trailing"]'
-    )
-    last_pot: Literal["discard", "carry"] = Field(default="discard", description='"discard" or "carry"')
-    pile: int | None = Field(default=None, alias="pile_size", ge=1, le=30, description="a whole number from 1 to 30")
-    preview: int = Field(default=0, ge=0, le=29, description="a whole number from 0 to 29")
-    symbols: tuple[_Name, ...] = Field(
-        default=(), max_length=8, description='a list of up to 8 names of up to 30 letters, such as ["coin", "gem"]'
-    )
-    multipliers: dict[str, Annotated[int, Field(ge=0, le=100)]] = Field(
-        default={}, description="a table of whole numbers from 0 to 100, such as { fire = 3 }"
-    )
-    score: tuple[Bonus, ...] = Field(
-        default=(), max_length=MOST_ROWS, description=f"up to {MOST_ROWS} rows, each under its own [[score]]"
-    )
-    refund: tuple[Refund, ...] = Field(
-        default=(), max_length=MOST_ROWS, description=f"up to {MOST_ROWS} rows, each under its own [[refund]]"
-    )
-    win: Literal["total", "rounds"] = Field(default="total", description='"total" or "rounds"')
 
     @property
     def seats(self) -> int:
@@ -89,9 +91,7 @@ class AuctionRules(Rules):
     def deck(self) -> tuple[Card, ...]:
         if self.cards is not None:
             return tuple(read_card(text, self.all_symbols) for text in self.cards)
-        sizes = self.symbols_per_card if self.powers else (0,)
-        faces = [symbols for size in sizes for symbols in combinations(self.powers, size)]
-        return tuple(Card(value, symbols) for value in self.values for symbols in faces)
+        return every_card(self.values, self.powers, self.symbols_per_card)
 
     @cached_property
     def pile_size(self) -> int:
@@ -122,10 +122,9 @@ class AuctionRules(Rules):
     def tie_breaks(self) -> tuple[TieBreak, ...]:
         return tuple(map(tie_breaks_for(self.powers).__getitem__, self.tie_break))
 
-    @cached_property
+    @property
     def turns_need_powers(self) -> bool:
-        """Whether a power can change who takes a pot, or whose bid comes back."""
-        return bool(set(self.tie_break) - {"trailing"}) or any(refund.needs_powers for refund in self.refund)
+        return not self.powers_only_score
 
     def factor(self, power: str | None) -> int:
         return self.multipliers.get(power or "", self.multiplier)
@@ -146,12 +145,9 @@ class AuctionRules(Rules):
         """The most that one card is worth to each power, and at face value under None."""
         return {power: max(self.worth([card], power) for card in self.deck) for power in (None, *self.powers)}
 
-    @cached_property
-    def symmetric(self) -> bool:
-        """Whether swapping any two powers leaves the deck and every other key as they were."""
-        return all(self._swapped({a: b, b: a}) == self._swapped({}) for a, b in combinations(self.powers, 2))
+    def swapped(self, swap: dict[str, str]) -> list[object]:
+        """All that names a power, with some of the names swapped."""
 
-    def _swapped(self, swap: dict[str, str]) -> list[object]:
         def named(*names: str | None) -> list[str]:
             return sorted(swap.get(name, name) for name in names if name)
 

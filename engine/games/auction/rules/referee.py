@@ -201,7 +201,8 @@ class AuctionState(NamedTuple):
     def _reveal(self, bids: Mapping[Seat, int]) -> "AuctionState":
         rules, hands, moment = self.rules, self._spend(bids), (self.round, self.turn)
         turn = settle(rules, self.history, moment, self.pot, bids, self.powers)
-        if not (rules.turns_need_powers and None in self.powers and (rules.refund or len(turn.ranking.leaders) > 1)):
+        plain = rules.powers_only_score or (rules.bids_are_spent and len(turn.ranking.leaders) == 1)
+        if plain or not rules.powers or None not in self.powers:
             return self._after(turn, hands)
         doubts: dict[str, Doubt] = {}
         for deal in self._possible_deals():

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
-
+from engine.core.keys import Keyed, key
 from engine.core.referee import Seat
 from engine.games.auction.rules.cards import ANY, KIND, OWN, Card, Powers, face_value, is_of, kind_named
 
@@ -98,12 +97,10 @@ def tie_breaks_for(powers: Sequence[str]) -> dict[str, TieBreak]:
     return {tie_break.entry: tie_break for tie_break in found}
 
 
-class Refund(BaseModel):
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
-
-    when: Literal["won", "lost"] = Field(description='"won" or "lost"')
-    pot: str = Field(description=KIND)
-    power: str | None = Field(default=None, description="a power's name in quotes")
+class Refund(Keyed):
+    when: Literal["won", "lost"]
+    pot: str = key(noun=KIND)
+    power: str | None = key(default=None, noun="a power's name in quotes")
 
     @property
     def needs_powers(self) -> bool:

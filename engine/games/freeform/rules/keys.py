@@ -1,10 +1,9 @@
 """The keys of a freeform rule set."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from pydantic import Field
-
+from engine.core.keys import key
 from engine.core.referee import Score
 from engine.core.rules import Rules
 
@@ -15,12 +14,10 @@ class FreeformRules(Rules):
     design: ClassVar[str] = "freeform"
     root: ClassVar[str] = "freeform"
 
-    wins: Literal["highest", "lowest"] = Field(description='"highest" or "lowest"')
-    text: str = Field(max_length=20_000, description="the rules in quotes, in up to 20,000 letters")
-    cards: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = Field(
-        default=(),
-        max_length=300,
-        description='a list of up to 300 cards to print, each up to 200 letters in quotes, such as ["Thief", "7"]',
+    wins: Literal["highest", "lowest"] = key("Which score wins where no winner is stated")
+    text: str = key("The rules in your words", span=(0, 20_000), noun="a text in quotes")
+    cards: tuple[str, ...] = key(
+        "Cards to print", default=(), size=(0, 300), span=(1, 200), noun="cards", like='["7", "Thief: take a coin"]'
     )
 
     @property

@@ -35,7 +35,7 @@ def told(revealed: Revealed, after: Sequence[Happening], names: Sequence[str]) -
         if isinstance(past, Resolved):
             parts.append(_resolved(past, names))
         elif isinstance(past, Scored):
-            parts.append(_scored(past, names))
+            parts.append(scored(past, names))
         elif isinstance(past, Turned) and past.reason != "redraw":
             opening = f"Round {past.round} opens with" if past.reason == "opening" else "The new wave is"
             parts.append(f"{opening} “{past.board.wave}”.")
@@ -63,7 +63,7 @@ def _entry(entry: Entry, wave: Wave) -> str:
     return f"a total of {entry.total}" if wave.summed else spoken(entry.cards[0])
 
 
-def _scored(past: Scored, names: Sequence[str]) -> str:
+def scored(past: Scored, names: Sequence[str]) -> str:
     wave = past.board.wave
     equal = f"Nobody meets “{wave}”, and both are as near" if past.by_nearest else f"Both meet “{wave}” equally"
     if past.winner is None:

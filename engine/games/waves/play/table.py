@@ -192,6 +192,12 @@ def spread(view: WavesView, kind: str, seat: Seat, options: Sequence[Any], names
     return Spread(f"{names[seat]} plays", [*choices, stop], 10)
 
 
+def cards(rules: WavesRules, size: str) -> dict[str, str]:
+    """Every printed card, by the name of its `Face`."""
+    waves = {str(wave): _wave(wave, size, rules.prize(wave)) for wave in rules.wave_deck}
+    return {card: _card(rules, card, size) for card in rules.deck} | waves
+
+
 def deck(rules: WavesRules) -> str:
     return table_html.display(
         [

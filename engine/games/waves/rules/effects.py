@@ -48,7 +48,7 @@ class CardEffect(ABC):
 
 class Redraw(CardEffect):
     sign, did, wants = "↻", "turns “{wave}”", "wave"
-    does = "Turn a new wave. Entries and stops stay; earlier changes go."
+    does = "Discard the wave, with any changes to it, and turn a new one. Cards on the table stay, and so does a stop."
 
     def apply(self, board: Board, seat: Seat, given: Wave) -> Board:
         return board._replace(card=given, wave=given)
@@ -56,10 +56,11 @@ class Redraw(CardEffect):
 
 class ChangeValue(CardEffect):
     sign, did, wants, options = "#", "makes it “{wave}”", "number", NUMBERS
-    does = "Name a number. It does nothing to a wave without a number."
+    does = "Name a number from 1 to 10: a number wave now asks for that one. It does nothing to other waves."
 
     def text(self, wide: bool) -> str:
-        return "Name a number, or on a wave without one, swap highest and lowest." if wide else self.does
+        names = "On a number wave, name the number from 1 to 10 that it now asks for."
+        return f"{names} On any other, swap highest and lowest." if wide else self.does
 
     def idle(self, board: Board, seat: Seat, wide: bool) -> str:
         return "" if wide or board.wave.number else f"“{board.wave}” has no number"
@@ -73,10 +74,10 @@ class ChangeValue(CardEffect):
 
 class ChangeSuit(CardEffect):
     sign, did, wants, options = "⇄", "makes it “{wave}”", "suit", SUITS
-    does = "Name a suit. It does nothing to a wave without a suit."
+    does = "Name a suit: a wave with a suit now asks for that one. It does nothing to other waves."
 
     def text(self, wide: bool) -> str:
-        return "Name a suit. A wave without a suit gains it." if wide else self.does
+        return "Name a suit: the wave now asks for that one, even if it had none." if wide else self.does
 
     def idle(self, board: Board, seat: Seat, wide: bool) -> str:
         return "" if wide or board.wave.suit else f"“{board.wave}” has no suit"
@@ -87,7 +88,7 @@ class ChangeSuit(CardEffect):
 
 class Prevent(CardEffect):
     sign, did = "⊘", "locks the wave"
-    does = "Block other modifiers until the round ends or is replayed."
+    does = "Leave this by the wave: it blocks later modifiers, yours too, until the round ends or is replayed."
 
     def idle(self, board: Board, seat: Seat, wide: bool) -> str:
         return "the wave is locked already" if board.prevented else ""
@@ -109,7 +110,7 @@ class Flip(CardEffect):
 
 class Lift(CardEffect):
     sign, did, unblocks = "○", "unlocks the wave", True
-    does = "End a prevent."
+    does = "Discard any prevent that lies by the wave."
 
     def idle(self, board: Board, seat: Seat, wide: bool) -> str:
         return "" if board.prevented else "the wave is not locked"
@@ -120,7 +121,7 @@ class Lift(CardEffect):
 
 class KnockOut(CardEffect):
     sign, did = "×", "knocks out the {card}"
-    does = "Take the other player's latest number card off the table."
+    does = "Discard the other player's latest number card from the table."
 
     def idle(self, board: Board, seat: Seat, wide: bool) -> str:
         return "" if board.tables[1 - seat] else "there is no card to knock out"

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, Field, field_validator
-
+from engine.core.keys import Keyed, Trait, key
 from engine.core.rules import Rules, WrongKey
 from engine.core.words import did_you_mean, listed, quoted
 from engine.games.waves.rules.cards import FACES, MODIFIERS, STOP, WAVE_NAMES, WAVES, Wave, plain
@@ -16,14 +15,12 @@ MOST_WAVES, MOST_OWN, MOST_EFFECTS = 200, 16, 8
 _TAKEN = {plain(name.replace("-", " ")) for name in ("own", "card", STOP, *FACES, *MODIFIERS, *WAVE_NAMES)}
 
 
-class Modifier(BaseModel, frozen=True, strict=True, extra="forbid"):
+class Modifier(Keyed):
     """A kind of modifier card."""
 
-    name: str = Field(min_length=1, max_length=30, description="a name of 1 to 30 characters, in quotes")
-    copies: int = Field(ge=0, le=50, description="a whole number from 0 to 50")
-    does: tuple[str, ...] = Field(
-        min_length=1, max_length=MOST_EFFECTS, description=f'a list of 1 to {MOST_EFFECTS} effects, such as ["flip"]'
-    )
+    name: str = key(span=(1, 30))
+    copies: int = key(span=(0, 50))
+    does: tuple[str, ...] = key(size=(1, MOST_EFFECTS), noun="effects", like='["flip"]')
 
     @cached_property
     def effects(self) -> tuple[CardEffect, ...]:
@@ -74,51 +71,56 @@ class WavesRules(Rules):
     design: ClassVar[str] = "waves"
     root: ClassVar[str] = "waves"
 
-    rounds: int = Field(ge=1, le=20, description="a whole number from 1 to 20")
-    hand_size: int = Field(ge=1, le=30, description="a whole number from 1 to 30")
-    modifier_cards: dict[str, Annotated[int, Field(ge=0, le=50)]] = Field(
-        description="a table of counts from 0 to 50, such as { prevent = 3 }"
-    )
-    reshuffle: bool = Field(description="true or false")
-    counts: Literal["last", "all"] = Field(description='"last" or "all"')
-    after_stop: Literal["unlimited", "one_card"] = Field(description='"unlimited" or "one_card"')
-    modifiers: Literal["matching", "wide"] = Field(description='"matching" or "wide"')
-    clash: Literal["second_last", "first_last", "cancel"] = Field(description='"second_last", "first_last" or "cancel"')
-    nobody: Literal["void", "replay", "nearest"] = Field(description='"void", "replay" or "nearest"')
-    win: Literal["majority", "most"] = Field(description='"majority" or "most"')
-    waves: tuple[str, ...] = Field(
-        tuple(map(str, WAVES)),
-        min_length=1,
-        max_length=MOST_WAVES,
-        description=f'a list of 1 to {MOST_WAVES} waves, such as ["highest hearts", "lowest sum", "7s win"]',
-    )
-    markers: dict[str, Annotated[int, Field(ge=1, le=20)]] = Field(
-        {}, description='a table of counts from 1 to 20, such as { "7s win" = 2 }'
-    )
-    tie_break: tuple[Literal["first", "trailing", "fewer_cards"], ...] = Field(
-        (), max_length=10, description='a list out of "first", "trailing" and "fewer_cards"'
-    )
-    max_plays: int | None = Field(None, ge=1, le=100, description="a whole number from 1 to 100")
-    wrap: bool = Field(False, description="true or false")
-    keep_hand: bool = Field(False, description="true or false")
-    loser_draws: int = Field(0, ge=0, le=30, description="a whole number from 0 to 30")
-    modifier: tuple[Modifier, ...] = Field(
-        (), max_length=MOST_OWN, description=f"up to {MOST_OWN} rows [[modifier]], each with name, copies and does"
-    )
+    cards_are_spent = Trait()
+    """A card that is played leaves the hand, and nothing else changes a hand before the next deal."""
+    markers_are_printed = Trait()
+    """A round gives its winner the `prize` of a wave card, markers are never lost, and `win` alone ends the game."""
 
-    @field_validator("waves")
-    @classmethod
-    def _in_order(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        """The pile is shuffled, so its order must not tell two rule sets apart."""
+    rounds: int = key("Deals in a game", span=(1, 20))
+    hand_size: int = key("Cards in a hand", span=(1, 30))
+    modifier_cards: dict[str, int] = key("The usual modifiers in the deck", span=(0, 50), like="{ prevent = 3 }")
+    reshuffle: bool = key("Whether cards return before each deal. If not, the deck must cover every deal")
+    counts: Literal["last", "all"] = key("Whether a player's latest number card counts, or their best")
+    after_stop: Literal["unlimited", "one_card"] = key(
+        "Whether the other plays on, or the first turn on which somebody lays no card is the last"
+    )
+    modifiers: Literal["matching", "wide"] = key(
+        "If wide, `change-suit` works on any wave, and `change-value` swaps highest and lowest"
+    )
+    clash: Literal["second_last", "first_last", "cancel"] = key(
+        "Whose modifier has the last word. If they cancel, only `prevent` works"
+    )
+    nobody: Literal["void", "replay", "nearest"] = key(
+        "If no card meets the wave: no marker, a new wave, or the closest number in any suit"
+    )
+    win: Literal["majority", "most"] = key("Whether more markers are enough at the end. A majority always wins")
+    waves: tuple[str, ...] = key(
+        "The wave deck",
+        default=tuple(map(str, WAVES)), size=(1, MOST_WAVES), noun="waves",
+        like='["highest hearts", "lowest sum", "7s win"]', upsets=[],
+    )  # fmt: skip
+    markers: dict[str, int] = key(
+        "What a wave card gives, however it was changed", default={}, span=(1, 20), like='{ "7s win" = 2 }', upsets=[]
+    )
+    tie_break: tuple[Literal["first", "trailing", "fewer_cards"], ...] = key(
+        "In order: the first player, fewer markers, fewer cards laid on this wave", default=(), size=(0, 10), upsets=[]
+    )
+    max_plays: int | None = key("Cards to lay until the table is cleared", default=None, span=(1, 100), upsets=[])
+    wrap: bool = key(
+        "Whether, of two cards that meet the wave, the worst number beats the best. Not sums", default=False, upsets=[]
+    )
+    keep_hand: bool = key("Whether unplayed cards stay, and players draw up", default=False, upsets=[])
+    loser_draws: int = key("More cards for the last round's loser", default=0, span=(0, 30), upsets=[])
+    modifier: tuple[Modifier, ...] = key("Modifiers of your own", default=(), size=(0, MOST_OWN), upsets=[])
+
+    def __post_init__(self) -> None:
+        """The pile is shuffled, so its order must not tell two rule sets apart. 1 marker takes back a parent's."""
         order = {name: at for at, name in enumerate(WAVE_NAMES)}
-        return tuple(sorted(map(plain, names), key=lambda name: order.get(name, -1)))
-
-    @field_validator("markers")
-    @classmethod
-    def _beyond_one(cls, markers: dict[str, int]) -> dict[str, int]:
-        """A 1 takes back what the parent gave."""
-        named = {plain(name): n for name, n in markers.items()}
-        return {name: n for name, n in named.items() if n != 1 or name not in WAVE_NAMES}
+        markers = {plain(name): n for name, n in self.markers.items()}
+        vars(self).update(
+            waves=tuple(sorted(map(plain, self.waves), key=lambda name: order.get(name, -1))),
+            markers={name: n for name, n in markers.items() if n != 1 or name not in WAVE_NAMES},
+        )
 
     @property
     def seats(self) -> int:
