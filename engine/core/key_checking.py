@@ -1,14 +1,14 @@
 """Whether each key of a rule set that comes in is well formed. Only this part of the rules needs pydantic."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING
 from functools import cache
 from typing import Annotated, Any, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from engine.core.keys import Key
+from engine.core.keys import Key, Keyed
 from engine.core.rule_set_notes import NOTE_KEYS
 from engine.core.rules import Rules, WrongKey
 from engine.core.words import did_you_mean, listed, quoted
@@ -24,12 +24,14 @@ def check_keys(design: type[Rules], keys: Mapping[str, Any]) -> None:
         raise WrongKey(next(iter(faults)), " ".join(list(faults.values())[:5])) from None
 
 
-@cache
-def _model(keyed: Any) -> type[BaseModel]:
+def _modelled(keyed: type[Keyed]) -> type[BaseModel]:
     fields: dict[str, Any] = {
         name: (_bounded(key), ... if key.default is MISSING else None) for name, key in keyed.declared().items()
     }
     return create_model(keyed.__name__, __config__=ConfigDict(strict=True, extra="forbid"), **fields)
+
+
+_model: Callable[[type[Keyed]], type[BaseModel]] = cache(_modelled)
 
 
 def _bounded(key: Key) -> Any:

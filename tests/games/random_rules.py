@@ -29,12 +29,13 @@ def random_rules(rng, root, *, keys=None, share=0.6, wild=0.05, most_turns=30, *
             try:
                 rules = base.changed({"name": "drawn", **fixed, **drawn})
             except WrongKey as error:
-                again = [error.key] if error.key in chosen and rng.random() < 0.8 else []
+                fault = "powers" if error.key == "players" else error.key
+                again = [fault] if fault in chosen and rng.random() < 0.8 else []
             else:
-                if getattr(rules, "turns", 3 * getattr(rules, "rounds", 1)) <= most_turns:
+                if rng.randint(0, 6) < getattr(rules, "turns", 6 * getattr(rules, "rounds", 2)) <= most_turns:
                     return rules
                 again = []
-            again = again or rng.sample(list(chosen), len(chosen) // 2)
+            again = again or [name for name in chosen if name != "players" and rng.random() < 0.5]
     raise AssertionError(f"No rule set of {most_turns} turns at most fits {fixed}.")
 
 
@@ -43,7 +44,7 @@ def _value(rng, rules, key, wild):
         return {_word(rng, rules, key): _item(rng, rules, key, wild) for _ in range(rng.randint(1, 3))}
     if get_origin(key.kind) is tuple:
         least, most = key.size or (0, 3)
-        size = min(most, rng.choice([least, 1, 2, 3, 4, 6, 12]))
+        size = min(most, rng.choice([least, 1, 2, 3, 4, 6, 8, 12]))
         items = [_item(rng, rules, key, wild) for _ in range(size)]
         return list(dict.fromkeys(items)) if key.item is str and rng.random() < 0.8 else items
     return _item(rng, rules, key, wild)
