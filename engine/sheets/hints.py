@@ -1,15 +1,21 @@
 """What is known of a file before it is read: the rule sets that it may be of, and the titles to take."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from engine.core.errors import FacedownError, RulesError
+from engine.core.errors import FacedownError, RulesError, Unreadable
 from engine.core.rules import Rules
+from engine.core.words import listed, quoted
 from engine.games.register import GAMES, game_of
-from engine.rulesets.catalogue import Catalogue
+from engine.rulesets.catalogue import Catalogue, mark
+from engine.sheets.columns.meanings import Column
+from engine.sheets.columns.vocabulary import MEANINGS, OF_A_PLAYER
 from engine.table.spelling import folded, words
+
+Meanings = Mapping[str, Sequence[Column]]
+"""The columns that a user has set, by their table's `signature`."""
 
 _TITLES = {title: name for game in GAMES.values() for title, name in game.sheet.TITLES.items()}
 
@@ -22,7 +28,18 @@ class Hints:
     chosen: Rules | None = None
     brought: Sequence[Rules] = ()
     titles: frozenset[str] = frozenset()
+    meanings: Meanings = field(default_factory=dict)
+    earlier: Mapping[str, Column] = field(default_factory=dict)
+    """By heading, the columns of the sheet that this one continues."""
+    corrections: Mapping[str, str] = field(default_factory=dict)
+    """By heading, meanings as the user typed them."""
     _read: dict[tuple[str, str], bool] = field(default_factory=dict)
+
+    def said(self, headings: Sequence[str]) -> dict[int, Column]:
+        """The columns that are not ours to judge."""
+        given = {folded(heading): Column(*column) for heading, column in self.earlier.items()}
+        given |= {folded(heading): _meant(text) for heading, text in self.corrections.items()}
+        return {at: given[folded(heading)] for at, heading in enumerate(headings) if folded(heading) in given}
 
     @property
     def unrefereed(self) -> bool:
@@ -38,8 +55,9 @@ class Hints:
     def named(self, name: str) -> Rules:
         """A rule set that came with the sheet goes before a known one. "Mana 3p" will do for mana-3p."""
         loosely = re.sub(r"[\s_]+", "-", folded(name).strip("."))
+        bare, _, number = loosely.partition("@")
         for rules in (self.chosen, *self.brought):
-            if rules and rules.bare_name.casefold() in (name.casefold(), loosely):
+            if rules and (rules.bare_name.casefold() in (name.casefold(), loosely) or number == mark(rules)):
                 return rules
         try:
             return self.book.named(name)
@@ -47,6 +65,8 @@ class Hints:
             try:
                 return self.book.named(_TITLES.get(" ".join(words(name)), loosely))
             except RulesError:
+                if brought := [r for r in (self.chosen, *self.brought) if r and r.bare_name.casefold() == bare]:
+                    return brought[0]
                 error.of_column = True
                 raise error from None
 
@@ -68,6 +88,15 @@ class Hints:
     def _spellers(self) -> tuple[list[Rules], list[Rules]]:
         powers = {str(held): rules for rules in self.refereed if (held := rules.settings().get("powers"))}
         return list(powers.values()), [rules for rules in self.refereed if "waves" in type(rules).model_fields][:2]
+
+
+def _meant(text: str) -> Column:
+    """From "date", "ignore" or "Red score"."""
+    owner, _, meaning = " ".join(text.split()).rpartition(" ")
+    if meaning.lower() not in (OF_A_PLAYER if owner else MEANINGS):
+        fix = f'Write a player\'s own like "Red score", or one of {listed(MEANINGS, "or")}.'
+        raise Unreadable(f"{quoted(text)} is not something that a column can hold. {fix}")
+    return Column(meaning.lower(), owner.removesuffix("'s"))
 
 
 def _spells(rules: Rules, kind: str, text: str) -> bool:

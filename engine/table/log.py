@@ -58,6 +58,9 @@ class Row(NamedTuple):
     fairness: str = ""
     rank: str = ""
     seat: str = ""
+    team: str = ""
+    wins: str = ""
+    """It is "lowest" where the sheet says that the lowest score wins."""
 
     @property
     def place(self) -> Place:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from engine.games.register import GAMES
@@ -31,6 +32,15 @@ class Column(NamedTuple):
 
 WINNER = Column("player", "Winner")
 """Beside a column of losers, the winner's name is also a seat."""
+
+
+class Why(StrEnum):
+    USER = "as you said"
+    HEADING = "by its heading"
+    NAME = "its heading is taken for a player"
+    WORD = "by a word in its heading"
+    CELLS = "by what it holds"
+    NOTHING = "nothing shows what it is"
 
 
 class Guess(NamedTuple):

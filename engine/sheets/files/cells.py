@@ -28,6 +28,7 @@ class Sheet:
     lines: Callable[[], Iterator[Line]]
     separator: str = ""
     """What parted the cells, if they came from text."""
+    encoding: str = ""
 
     def fixed(self, fixes: Fixes) -> "Sheet":
         own = {line: rows for (sheet, line), rows in fixes.items() if sheet == self.place.sheet}

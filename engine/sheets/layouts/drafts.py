@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 
@@ -20,6 +19,7 @@ from engine.sheets.layouts import player_names
 from engine.sheets.layouts.game_keys import Key, plain_label
 from engine.sheets.layouts.log_rows import Entry, Layouts
 from engine.sheets.questions import TitleQuestion
+from engine.sheets.reading import Draft, Reading
 from engine.sheets.spreading import bidders, bids_share_a_cell
 from engine.sheets.tables.finding import Meanings, Reader, Table
 from engine.table.log import ASIDE, TOTAL, UNWRITTEN, Remark, Row, lines_listed
@@ -34,31 +34,8 @@ NO_TABLE = (
 )
 
 
-@dataclass(slots=True)
-class Draft:
-    """One game as it was written. `key.game` is empty where the sheet gives it no label."""
-
-    key: Key
-    rows: list[Row]
-    table: Table
-
-    @property
-    def has_plays(self) -> bool:
-        return any(row.round != ASIDE for row in self.rows)
-
-
-@dataclass
-class Contents:
-    """`tables` has each different header once, and the likeliest table of a sheet in which no games were found.
-
-    `titles` counts the games of each title in a sheet that has several games' plays. Only the `taken` have drafts.
-    """
-
-    drafts: list[Draft] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
-    titles: Counter[str] = field(default_factory=Counter)
-    taken: set[str] = field(default_factory=set)
+Contents = Reading
+__all__ = ["Contents", "Draft", "gather", "no_games"]
 
 
 def gather(sheets: Sequence[Sheet], meanings: Meanings, hints: Hints | None = None) -> Contents:

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple
 
 from engine.sheets.layouts.picking import column_at
+from engine.sheets.reading import Key as Key
 from engine.sheets.tables.clutter import Aside
 from engine.sheets.tables.finding import Table
 from engine.sheets.tables.margins import OPENING
@@ -16,18 +16,6 @@ from engine.table.spelling import folded, is_forgotten, is_nothing, whole
 
 UNREADABLE = -3
 """A round or turn that is no number."""
-
-
-class Key(NamedTuple):
-    """What a game's rows share, as it was typed."""
-
-    game: str = ""
-    session: str = ""
-    date: str = ""
-    rules: str = ""
-    game_id: str = ""
-    version: str = ""
-    title: str = ""
 
 
 Lines = Iterable[tuple[int, list[str] | Aside]]

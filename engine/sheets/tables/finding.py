@@ -1,75 +1,28 @@
 """Finding the tables in a sheet, and clearing their rows of clutter."""
 
-import json
 import unicodedata
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
-from engine.core.words import listed, quoted
-from engine.sheets.columns.meanings import Column, Guess, Layout, layout, placed
+from engine.sheets.columns.meanings import Column, Guess, Why, layout
 from engine.sheets.columns.scorer import guesses
 from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.sheets.export import csv_safety
 from engine.sheets.files import limits
 from engine.sheets.files.cells import Line, Sheet
-from engine.sheets.hints import Hints
+from engine.sheets.hints import Hints, Meanings
+from engine.sheets.reading import SAMPLE, Table, headings, signature
 from engine.sheets.tables import clutter, margins, side_by_side
 from engine.sheets.tables.clutter import Aside
 from engine.table.spelling import whole
 
-Meanings = Mapping[str, Sequence[Column]]
-"""The columns that a user has set, by their table's `signature`."""
-
-_SAMPLE = 40
+__all__ = ["Meanings", "Reader", "Table", "signature"]
 _MOST_TRIES = 500
 """Rows that look like a header but head no table, before a sheet is given up."""
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
-
-
-@dataclass(frozen=True)
-class Table:
-    """`place` is its header's. `layout` is None for the likeliest table of a sheet that has none with games.
-
-    `rivals` are other readings that fit as well as `columns`, and a `doubt` says why this one has to be confirmed.
-    """
-
-    place: Place
-    header: tuple[str, ...]
-    columns: tuple[Column, ...]
-    layout: Layout | None
-    sample: tuple[Sequence[str], ...]
-    remembered: bool = False
-    rivals: tuple[tuple[Column, ...], ...] = ()
-    doubt: str = ""
-    guesses: tuple[Guess, ...] = ()
-    """All the readings that its cells allow, until they have been tried."""
-
-    @property
-    def settled(self) -> bool:
-        return not (self.rivals or self.doubt)
-
-    def reading(self, columns: Sequence[Column]) -> str:
-        """Who plays, and for what, if the columns mean this."""
-        players = listed(dict.fromkeys(c.owner for c in columns if c.meaning in ("bid", "score") and c.owner))
-        prizes = [f" for the cards under {quoted(self.header[at])}" for at in placed(columns, "card")]
-        return f"{players} play{''.join(prizes)}"
-
-    @cached_property
-    def signature(self) -> str:
-        return signature(self.header)
-
-    @cached_property
-    def exported(self) -> bool:
-        """Our own exports have no clutter, and any text in them may be somebody's name."""
-        return {Column("game_id"), Column("origin"), Column("details")} <= set(self.columns)
-
-
-def signature(header: Sequence[str]) -> str:
-    return json.dumps([cell.casefold() for cell in header], ensure_ascii=False)
 
 
 class _Tidy(dict[str, str]):
@@ -148,7 +101,7 @@ class Reader:
             over_numbers = len(_trimmed(top)) > 2 and not _has_values(top) and _has_values(next_row)
             if not over_numbers and ("" not in top or self._tidy.words.isdisjoint(next_row)):
                 return None
-        below = [cells for _, cells in self._peek(_SAMPLE)[1:]]
+        below = [cells for _, cells in self._peek(SAMPLE)[1:]]
         if below and self._is_a_row_of_facts(top, below[0]):
             return None
         if (bare := _turns_unheaded(top)) and (table := self._table(number, bare, [top, *below])).layout == "across":
@@ -193,7 +146,23 @@ class Reader:
         found = [Guess(tuple(set_by_user))] if set_by_user else guesses(header, examples, self.hints)
         (columns, doubt), place = found[0], self.sheet.place._replace(line=number)
         known_before = set_by_user is not None
-        return Table(place, tuple(header), columns, layout(columns), sample, known_before, (), doubt, tuple(found))
+        said = self.hints.said(headings(header))
+        if said:
+            columns = tuple(said.get(at, column) for at, column in enumerate(columns))
+            found = [Guess(columns)]
+        whys = tuple(
+            Why.USER
+            if known_before or at in said
+            else Why.NAME
+            if column.owner and column.meaning in ("bid", "score") and "Player" not in column.owner
+            else Why.HEADING
+            if known(text) or column.owner or column.turn is not None
+            else Why.CELLS
+            for at, (text, column) in enumerate(zip(header, columns, strict=False))
+        )
+        return Table(
+            place, tuple(header), columns, layout(columns), sample, known_before, (), doubt, tuple(found), whys
+        )
 
     def _says_facts(self, cells: Sequence[str]) -> bool:
         """Under a column of names, "Player 1" is a name and no label."""
