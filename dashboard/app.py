@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from dashboard.shell import frame, navigation, offline, sharing, upgrading
-from engine.lab import warming
+from dashboard.shell import frame, navigation, serving, sharing, upgrading
 
-offline.forbid_address_lookups()
-warming.compile_in_background()
-frame.dress()
-with frame.no_tracebacks():
-    if sharing.current is None or sharing.current.admits(st.context.cookies):
-        upgrading.upgrade_with_progress()
-        navigation.run()
-    else:
-        from dashboard.play import guests
+# Streamlit imports this file once, for its server, and runs it as a script for each page that it draws.
+if __name__ != "__main__":
+    app = st.App(__file__, lifespan=serving.lifespan(), middleware=serving.MIDDLEWARE)
+else:
+    frame.dress()
+    with frame.no_tracebacks():
+        if sharing.current is None or sharing.current.admits(st.context.cookies):
+            upgrading.upgrade_with_progress()
+            navigation.run()
+        else:
+            from dashboard.play import guests
 
-        st.navigation(guests.pages(), position="hidden").run()
+            st.navigation(guests.pages(), position="hidden").run()

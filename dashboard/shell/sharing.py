@@ -1,12 +1,15 @@
-"""`facedown serve --share`: the host's key, and the gate that keeps everybody else to their seat."""
+"""Who gets in: this computer alone or, with `facedown serve --share`, the host's key and each guest's seat."""
 
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from dashboard.shell.frame import ASSETS
 
@@ -46,35 +49,51 @@ current: Share | None = None
 """Set before the server starts, if other devices may connect."""
 
 
+@dataclass
 class Gate:
-    """Without the key, only a seat's page and Streamlit's own code are served: no download, media or upload.
+    """Stands before every request, on whatever address the server was told to listen."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refusal = None if scope["type"] == "lifespan" else _refusal(HTTPConnection(scope))
+        await (refusal or self.app)(scope, receive, send)
+
+
+def _refusal(request: HTTPConnection) -> ASGIApp | None:
+    outsider = current is None and not (request.client and _is_loopback(request.client.host))
+    if request.scope["type"] == "websocket":
+        # Streamlit would ask the internet for this computer's address, to judge a page of another site.
+        origin = request.headers.get("origin")
+        foreign = origin is not None and urlsplit(origin).netloc != request.headers.get("host")
+        return WebSocketClose() if outsider or foreign else None
+    if outsider:
+        return PlainTextResponse('Facedown is not shared. To let other devices in, run "facedown serve --share".', 403)
+    return _without_the_key(request, current) if current else None
+
+
+def _is_loopback(host: str) -> bool:
+    return ip_address(host.removeprefix("::ffff:")).is_loopback
+
+
+def _without_the_key(request: HTTPConnection, share: Share) -> Response | None:
+    """Only a seat's page and Streamlit's own code are served: no download, media or upload.
 
     A guest's live connection passes too, and `app.py` gives it no page but the seat.
     """
-
-    def __init__(self, app: ASGIApp, share: Share) -> None:
-        self.app, self.share = app, share
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (refusal := self._instead(HTTPConnection(scope))):
-            await refusal(scope, receive, send)
-        else:
-            await self.app(scope, receive, send)
-
-    def _instead(self, request: HTTPConnection) -> Response | None:
-        path, offered = request.scope["path"], request.query_params.get("key")
-        if offered is not None and self.share.is_key(offered):
-            # The key moves from the address, where it could be read or bookmarked, to a cookie.
-            rest = request.url.remove_query_params("key").query
-            page = path if path[1:].isascii() and path[1:].isalpha() else "/"
-            entry = RedirectResponse(f"{page}?{rest}" if rest else page, 303)
-            entry.set_cookie(self.share.cookie, self.share.key, max_age=30 * 86400, httponly=True, samesite="lax")
-            return entry
-        if self.share.admits(request.cookies) or path in _FRAME or path == "/favicon.png":
-            return None
-        if path.startswith("/static/") or (path == "/play" and "seat" in request.query_params):
-            return None
-        if "text/html" not in request.headers.get("accept", ""):
-            return PlainTextResponse("This needs the host's key.", 403)
-        page = (ASSETS / "locked.html").read_text(encoding="utf-8")
-        return HTMLResponse(page.replace("<p hidden", "<p") if offered is not None else page, 403)
+    path, offered = request.scope["path"], request.query_params.get("key")
+    if offered is not None and share.is_key(offered):
+        # The key moves from the address, where it could be read or bookmarked, to a cookie.
+        rest = request.url.remove_query_params("key").query
+        page = path if path[1:].isascii() and path[1:].isalpha() else "/"
+        entry = RedirectResponse(f"{page}?{rest}" if rest else page, 303)
+        entry.set_cookie(share.cookie, share.key, max_age=30 * 86400, httponly=True, samesite="lax")
+        return entry
+    if share.admits(request.cookies) or path in _FRAME or path == "/favicon.png":
+        return None
+    if path.startswith("/static/") or (path == "/play" and "seat" in request.query_params):
+        return None
+    if "text/html" not in request.headers.get("accept", ""):
+        return PlainTextResponse("This needs the host's key.", 403)
+    page = (ASSETS / "locked.html").read_text(encoding="utf-8")
+    return HTMLResponse(page.replace("<p hidden", "<p") if offered is not None else page, 403)

@@ -1,18 +1,15 @@
-"""`facedown serve`: the dashboard, with the project's settings wherever it is started."""
+"""`facedown serve`: the dashboard."""
 
 import os
 import sys
-import tomllib
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from ipaddress import IPv4Address
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from engine.cli import network
 from engine.cli.options import Db
-from engine.cli.output import say
 
 
 def register(app: typer.Typer) -> None:
@@ -35,47 +32,35 @@ def serve(
     port = network.free_port(listening, port)
 
     import streamlit as st
-    from starlette.middleware import Middleware
 
-    from dashboard.shell import offline, sharing
-    from engine.core.paths import APP, STREAMLIT_CONFIG
+    from dashboard.shell import serving, sharing
+    from engine.core.paths import APP
     from engine.store.database import Store
 
-    offline.forbid_address_lookups()
     store = Store(db)
     with store.read():
         os.environ["FACEDOWN_DB"] = str(store.path)
     everywhere = listening == network.EVERYWHERE
     addresses = (network.own_addresses() or [network.LOOPBACK]) if everywhere else [listening]
     url = f"http://{network.LOOPBACK if everywhere else listening}:{port}"
-    lines, middleware = [f"Your games are in {store.path}"], []
+    lines = [f"Your games are in {store.path}"]
     if share:
         sharing.current = shared = sharing.Share(addresses[0], port)
         url += f"/?key={shared.key}"
         lines += _sharing_lines(shared.site, shared.key, addresses)
-        middleware.append(Middleware(sharing.Gate, share=shared))
-
-    @asynccontextmanager
-    async def announced(app: object) -> AsyncIterator[None]:
-        say("\n".join([f"Facedown is at {url}", *lines, "Press Ctrl+C to stop."]))
-        sys.stdout.flush()
-        if browser:
-            _open(url)
-        yield
-
-    settings = dict(_flattened(tomllib.loads(STREAMLIT_CONFIG.read_text(encoding="utf-8"))))
-    settings |= {
+    greeting = "\n".join([f"Facedown is at {url}", *lines, "Press Ctrl+C to stop."])
+    settings = {
         "server.address": listening,
         "server.port": port,
-        "server.allowedHosts": [*settings["server.allowedHosts"], *addresses],
-        "server.headless": True,
+        "server.allowedHosts": ["localhost", network.LOOPBACK, *addresses],
+        "server.headless": not browser,
         "logger.hideWelcomeMessage": True,
         "logger.level": "warning",
     }
-    # Streamlit takes the program that was started for the app's own file.
+    # Streamlit takes the program that was started for the app's own file, and reads the settings beside it.
     sys.argv = [str(APP)]
     with suppress(KeyboardInterrupt):
-        st.App(APP, lifespan=announced, middleware=middleware).run(config=settings)
+        st.App(APP, lifespan=serving.lifespan(greeting, url), middleware=serving.MIDDLEWARE).run(config=settings)
 
 
 def _listening(share: bool, address: str | None) -> str:
@@ -102,19 +87,3 @@ def _sharing_lines(site: str, key: str, addresses: list[str]) -> list[str]:
     if addresses[1:]:
         lines.append(f"If a phone cannot connect, start again with --address and one of: {', '.join(addresses[1:])}")
     return [*lines, ""]
-
-
-def _open(url: str) -> None:
-    """In a thread of its own, since some browsers do not return until they are closed."""
-    import threading
-    import webbrowser
-
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-
-
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value

@@ -9,7 +9,6 @@ _ENGINE = Path(__file__).resolve().parent.parent
 _IN_CHECKOUT = (_ENGINE.parent / "pyproject.toml").is_file() and (_ENGINE.parent / "data").is_dir()
 
 DATA = _ENGINE.parent / "data" if _IN_CHECKOUT else _ENGINE / "data"
-STREAMLIT_CONFIG = _ENGINE.parent / ".streamlit" / "config.toml" if _IN_CHECKOUT else DATA / "streamlit.toml"
 TABLE_ASSETS = _ENGINE / "table" / "assets"
 APP = _ENGINE.parent / "dashboard" / "app.py"
 

@@ -1,6 +1,7 @@
-"""Who can reach the dashboard, and what it reaches. Every server here listens on loopback."""
+"""Who can reach the dashboard, and what it reaches. A server here listens on loopback, or in a network of its own."""
 
 import http.client
+import json
 import os
 import re
 import socket
@@ -16,12 +17,15 @@ from websockets.exceptions import InvalidStatus
 from dashboard.shell import navigation
 from engine.cli import network
 from engine.core.errors import FacedownError
+from engine.core.paths import APP
 from engine.core.record import Player
 from engine.play import hosting
 from engine.store.database import Store
 from tests.browsing import PHONE, ROOT, Server, free_port, wait_for_port
 from tests.play import wire
 from tests.playing import enter, rules_like, seated
+
+pytestmark = pytest.mark.slow
 
 WATCHED = """
 import runpy, sys
@@ -35,23 +39,26 @@ def watch(event, given):
             raise OSError("Only loopback is allowed in this test.")
 
 sys.addaudithook(watch)
-from streamlit import cli_util
-cli_util.open_browser = print
+import webbrowser
+webbrowser.open = lambda url: print("OPENED", url, flush=True)
 sys.argv.pop(0)
 runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
 """
 
 
+def environment_in(home):
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("STREAMLIT")}
+    return environment | {"PYTHONPATH": str(ROOT), "HOME": str(home), "USERPROFILE": str(home)}
+
+
 @contextmanager
-def watched(folder, home, *command):
+def watched(home, *command):
     """A server with no settings of the user's. It prints every address that it uses, and can use only loopback."""
     port, log = free_port(), home / "server.log"
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("STREAMLIT")}
-    environment |= {"PYTHONPATH": str(ROOT), "HOME": str(home), "USERPROFILE": str(home)}
     with log.open("wb") as printed:
         command = [sys.executable, "-u", "-c", WATCHED, *command, str(port)]
         process = subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, stdout=printed, stderr=printed
+            command, cwd=home, env=environment_in(home), stdin=subprocess.DEVNULL, stdout=printed, stderr=printed
         )
     try:
         wait_for_port(port, process, log)
@@ -62,15 +69,12 @@ def watched(folder, home, *command):
 
 
 @pytest.mark.parametrize(
-    ("at_root", "command"),
-    [
-        (False, ["engine", "--no-browser", "--port"]),
-        (True, ["streamlit", "run", "dashboard/app.py", "--server.headless", "false", "--server.port"]),
-    ],
+    "command",
+    [["engine", "--port"], ["streamlit", "run", str(APP), "--server.headless", "false", "--server.port"]],
     ids=["facedown", "streamlit run"],
 )
-def test_by_default_it_listens_on_loopback_and_reaches_out_to_nothing(tmp_path, at_root, command):
-    with watched(ROOT if at_root else tmp_path, tmp_path, *command) as server:
+def test_by_default_it_listens_on_loopback_and_reaches_out_to_nothing(tmp_path, command):
+    with watched(tmp_path, *command) as server:
         frames = wire.frames_of(server, "play")
         with pytest.raises(InvalidStatus):
             wire.socket_to(server, origin="http://another.invalid")
@@ -79,7 +83,30 @@ def test_by_default_it_listens_on_loopback_and_reaches_out_to_nothing(tmp_path, 
     assert b"Start game" in b"".join(frames)
     printed = server.log.read_text(encoding="utf-8")
     assert "NETWORK socket.bind 127.0.0.1" in printed and "mail" not in printed.lower()
+    assert f"OPENED http://127.0.0.1:{server.port}" in printed
     assert set(re.findall(r"NETWORK \S+ (\S+)", printed)) <= {"127.0.0.1", "::1", "localhost"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has network namespaces")
+@pytest.mark.parametrize(
+    ("command", "outside"),
+    [
+        (["streamlit", "run", APP], {"page": None, "socket": False}),
+        (["streamlit", "run", APP, "--server.address", "0.0.0.0"], {"page": 403, "socket": False}),
+        (["engine", "serve", "--no-browser", "--share"], {"page": 403, "socket": True}),
+    ],
+    ids=["from another folder", "told to listen everywhere", "shared"],
+)
+def test_only_this_computer_gets_in_unless_sharing_is_asked_for(tmp_path, command, outside):
+    isolated = ["unshare", "--user", "--map-root-user", "--net", sys.executable, "-m", "tests.play.own_network"]
+    ran = subprocess.run(
+        [*isolated, *command], cwd=tmp_path, env=environment_in(tmp_path), capture_output=True, text=True, check=False
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert json.loads(ran.stdout) == {
+        "inside": {"page": 403 if "--share" in command else 200, "socket": True},
+        "outside": outside,
+    }
 
 
 def test_an_address_needs_share(facedown):
@@ -130,18 +157,12 @@ def ask(server, path, method="GET", **headers):
     return answer
 
 
-def addresses():
-    return [
-        path.stem.removesuffix("_page") for path in (ROOT / "dashboard" / navigation.file("")).parent.glob("*_page.py")
-    ]
-
-
 def test_sharing_says_that_it_is_for_a_trusted_network(shared):
     assert "home network that you trust" in shared.printed()
 
 
 def test_without_the_key_only_a_seats_page_is_served(shared):
-    paths = ["/", *(f"/{page}" for page in addresses()), "/play?table=1", "/games?seat=x", "/?key=wrong"]
+    paths = ["/", *(f"/{page}" for page in navigation.PAGES), "/play?table=1", "/games?seat=x", "/?key=wrong"]
     for path in [*paths, "/media/any.csv", "/_stcore/metrics", "/app/static/any"]:
         assert ask(shared, path, Cookie=f"{shared.cookie}x").status == 403, path
     assert ask(shared, "/_stcore/upload_file/any/any", "PUT").status == 403
@@ -158,7 +179,7 @@ def test_the_key_moves_from_the_address_to_a_cookie_that_opens_everything(shared
 
 def test_a_guests_connection_gets_no_page_but_their_own_seat(shared):
     own, other = shared.game.tokens
-    for page in ["", *addresses()]:
+    for page in ["", *navigation.PAGES]:
         for address in ({"table": 1, "game": 1}, {"table": 1, "game": 1, "seat": own}):
             frames = wire.frames_of(shared, page, **address)
             assert not any(secret.encode() in b"".join(frames) for secret in ("Private", other, shared.key))
