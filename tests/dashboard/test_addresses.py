@@ -44,3 +44,8 @@ def test_any_address_gives_a_page_or_a_clear_word(store, games, page):
     stored(store, games)
     for asked in addresses(page, 4 if page in OWN_KEYS else 1):
         assert text_of(open_page(page, **asked)).strip(), asked
+
+
+def test_the_projects_settings_are_those_that_ship_beside_the_app():
+    at_root, shipped = (folder / ".streamlit" / "config.toml" for folder in (ROOT, ROOT / "dashboard"))
+    assert at_root.read_bytes() == shipped.read_bytes()
