@@ -9,14 +9,15 @@ from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.sections import explain_intervals
 from dashboard.widgets.text import plain
+from engine.core.choosing import TABLE_BOT
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import quoted
 from engine.games.register import game_of
 from engine.lab.running import SECONDS
-from engine.lab.table_bot import table_crowd
 from engine.rulesets.catalogue import Catalogue
 from engine.store import listing, rule_sets
+from engine.store.selection import Filter
 
 TOOLS = {
     "Studies": tools.studies,
@@ -53,15 +54,23 @@ def settings(book: Catalogue, names: list[str]) -> Lab:
         new = book.address(book.rule_sets[st.session_state["lab-rules"]])
         address.change({"rules": new, "playtest": None, "player": None})
 
+    with user_store().read() as con:
+        played = any(listing.census(con, Filter(one, who="people")).games for one in book.lineage(rules))
+    lab = Lab(book, rules, [*[TABLE_BOT] * played, *game_of(rules).bots])
+    runs = {name: job for name in TOOLS if (job := lab._replace(tool=name).job)}
+    latest = max(runs, key=lambda name: runs[name].started, default=None)
+    if latest and "tool" not in st.query_params and "tool" not in st.session_state:
+        st.session_state["tool"] = latest
+    for name, usual in (("seed", 1), ("seconds", SECONDS)):
+        st.session_state.setdefault(f"lab-{name}", runs[latest].asked[name] if latest else usual)
     st.session_state["lab-rules"] = rules.name
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox("Rule set", names, key="lab-rules", on_change=chosen, width=210)
         with st.popover("Settings", icon=":material/tune:"):
             hint = "Bots stop sooner once they have played plenty. A simulation plays all the games that you ask for."
-            seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint)
-            seed = st.number_input("Seed", 0, 10**9, 1, help="The same seed deals the same games.")
-    with user_store().read() as con:
-        return Lab(book, rules, seed, seconds, table_crowd(con, rules))
+            seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint, key="lab-seconds")
+            seed = st.number_input("Seed", 0, 10**9, help="The same seed deals the same games.", key="lab-seed")
+    return lab._replace(seed=seed, seconds=seconds)
 
 
 changes.show_notice()
@@ -72,12 +81,10 @@ with user_store().read() as con:
     book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
 names = [name for name in dict.fromkeys((*in_use, *book.rule_sets)) if game_of(book.rule_sets[name]).simulator]
 lab = settings(book, names)
-for tab, tool in zip(
-    st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="query-params"), TOOLS.values(), strict=True
-):
+for tab, name in zip(st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="query-params"), TOOLS, strict=True):
     if tab.open:
         with tab:
-            tool(lab)
+            TOOLS[name](lab._replace(tool=name))
 with st.expander("Who are the bots, and what can they show?", icon=":material/smart_toy:"):
     st.write(LIMITS)
     st.markdown("\n".join(f"- **{name}**: {game_of(lab.rules).bot(name).description}" for name in lab.bots))

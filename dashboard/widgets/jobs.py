@@ -1,11 +1,14 @@
 """Long work runs beside the page, so that it outlasts a click or a reload, and every tab sees the same piece."""
 
+import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
@@ -28,15 +31,21 @@ class _Stopped(Exception):
 
 @dataclass(eq=False)
 class Job(Generic[Result]):
-    """`asked` is what the work was given, for telling whether its result still answers the page's inputs."""
+    """`asked` is what the work was given, for telling whether its result still answers the page's inputs.
 
-    asked: object
+    A job with a `title` is written down, with its `gist`, so that it can say how it ended after a restart.
+    """
+
+    asked: Any
     task: str
+    title: str = ""
+    gist: str = ""
+    restarted: str = ""
     share: float = 0
     result: Result | None = None
     problem: str = ""
     stopped: bool = False
-    started: float = field(default_factory=time.monotonic)
+    started: float = field(default_factory=time.time)
     stopping: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 
@@ -46,7 +55,14 @@ class Job(Generic[Result]):
         if self.stopping.is_set():
             raise _Stopped
 
-    def run(self, work: Callable[["Job[Result]"], Result]) -> None:
+    @property
+    def ending(self) -> str:
+        """How it ended, unless that was with its whole result on hand."""
+        if self.stopped:
+            return f"“{self.title}” was stopped{' early. This is what it had so far' if self.result else ''}."
+        return self.restarted or (self.problem and f"“{self.title}” could not be finished. {self.problem}")
+
+    def run(self, work: Callable[["Job[Result]"], Result], then: Callable[[], None]) -> None:
         try:
             self.result = work(self)
         except _Stopped:
@@ -57,7 +73,43 @@ class Job(Generic[Result]):
             logging.getLogger("facedown").exception("A page failed")
             self.problem = "Facedown ran into a fault of its own. Your games are safe. The terminal has the details."
         finally:
+            then()
             self.ended.set()
+
+
+def step_by_step(work: Callable[[Job[Result]], Iterable[Result]]) -> Callable[[Job[Result]], Result]:
+    """Work that gives its result so far again and again. The last one stays, even if it is stopped."""
+
+    def whole(job: Job[Result]) -> Result:
+        for result in work(job):
+            job.result = result
+        return result
+
+    return whole
+
+
+class _Journal:
+    """A small file beside the database, with the latest titled job of each place."""
+
+    _writing = threading.Lock()
+
+    def __init__(self, database: Path) -> None:
+        self.file = database.with_name(f"{database.name}.runs.json")
+
+    def read(self) -> dict[str, Any]:
+        with suppress(OSError, ValueError):
+            return dict(json.loads(self.file.read_bytes()))
+        return {}
+
+    def write(self, place: Hashable, job: Job[Any], ended: bool) -> None:
+        said = f"“{job.title}” was cut off when Facedown was closed. Start it again."
+        if ended:
+            how = job.problem or ("It was stopped early." if job.stopped else "It finished.")
+            said = f"“{job.title}” ran before Facedown was last closed. {how} {job.gist}".strip()
+        with self._writing, suppress(OSError):
+            others = [pair for pair in self.read().items() if pair[0] != place][-_KEPT:]
+            entry = {"asked": job.asked, "title": job.title, "restarted": said, "started": job.started}
+            self.file.write_text(json.dumps(dict([*others, (place, entry)])), encoding="utf-8")
 
 
 class Jobs(Generic[Result]):
@@ -68,10 +120,19 @@ class Jobs(Generic[Result]):
         self._starting = threading.Lock()
 
     def at(self, place: Hashable = None) -> Job[Result] | None:
-        return self._jobs.get((database_path(), place))
+        job = self._jobs.get((database_path(), place))
+        if job is None and isinstance(place, str) and (entry := _Journal(database_path()).read().get(place)):
+            job = Job(task="", **entry)
+            job.ended.set()
+        return job
 
     def start(
-        self, work: Callable[[Job[Result]], Result], task: str, asked: object = None, place: Hashable = None
+        self,
+        work: Callable[[Job[Result]], Result],
+        task: str,
+        asked: object = None,
+        place: Hashable = None,
+        title: str = "",
     ) -> Job[Result]:
         """A second press joins the job that is under way. One that was asked something else is stopped."""
         with self._starting:
@@ -82,18 +143,26 @@ class Jobs(Generic[Result]):
             self._jobs.pop((database_path(), place), None)
             for key in [key for key, job in self._jobs.items() if job.ended.is_set()][:-_KEPT]:
                 del self._jobs[key]
-            job = self._jobs[database_path(), place] = Job(asked, task)
-            threading.Thread(target=job.run, args=(work,), name=THREAD, daemon=True).start()
+            database = database_path()
+            job = self._jobs[database, place] = Job(asked, task, title)
+
+            def write_down(ended: bool = True) -> None:
+                if title and self._jobs.get((database, place)) is job:
+                    _Journal(database).write(place, job, ended)
+
+            write_down(ended=False)
+            threading.Thread(target=job.run, args=(work, write_down), name=THREAD, daemon=True).start()
             return job
 
 
 @st.fragment(run_every=0.5)
-def watch(job: Job[Result], stop: str = "Stop") -> None:
-    """The progress, and a button to stop it. The whole page is drawn again when the job ends."""
-    if job.ended.is_set():
+def watch(job: Job[Result], stop: str = "Stop", shown: Result | None = None) -> None:
+    """The progress, and a button to stop it. The page is drawn again when the job ends, or has more to show."""
+    if job.ended.is_set() or job.result is not shown:
         st.rerun()
     with no_tracebacks(), st.container(horizontal=True, vertical_alignment="center"):
-        spent = time.monotonic() - job.started
+        spent = time.time() - job.started
         left = f", {duration(spent / job.share - spent)} to go" if job.share > 0.1 and spent > 2 else ""
-        st.progress(job.share, plain(f"{job.task}: {job.share:.0%}{left}"))
+        name = f"**{plain(job.title)}** · " if job.title else ""
+        st.progress(job.share, name + plain(f"{job.task}: {job.share:.0%}{left}"))
         st.button(stop, icon=":material/stop:", on_click=job.stopping.set, disabled=job.stopping.is_set())

@@ -1,76 +1,55 @@
 """`facedown simulate`."""
 
+from __future__ import annotations
+
 import time
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.cli import asking, options
+from engine.cli import options
 from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.core.errors import FacedownError
+from engine.core.paths import database_path
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
     from engine.core.rules import Rules
-    from engine.lab.forecasting import Gauges
+    from engine.lab.questions import Answer, Question
     from engine.lab.running import Bench, Progress
     from engine.lab.table_bot import TableCrowd
-    from engine.stats.simulation import Match, Totals
+    from engine.stats.simulation import Match
 
 _INTERRUPTED = 130
-_ASIDE, _ASIDE_SLOWLY = 40_000, 1_000
-"""The most games for a side question, with a kernel and without."""
 _SLOW_LOAD = 3
 """Seconds. A kernel that takes longer to load is being compiled."""
+_Option = typer.Option
+_Asking = partial(typer.Option, rich_help_panel="Ask a question instead")
+_BOTS = "One bot for each seat, such as matcher,random. With a question, the kinds that take part."
+_GAMES = "For each line-up. Default: 10,000; for a question or on the plain referee, as many as fit in ten seconds."
+_LIKE = "The rule set whose stored games the table bot learns from. Default: this one, and those that it extends."
+_WHAT_IF = "Try other values of a key, such as tie=discard,split. It can be repeated."
 
 
 def register(app: typer.Typer) -> None:
     app.command()(simulate)
 
 
-def _ask(name: str, help: str, metavar: str | None = None) -> object:
-    return typer.Option(name, help=help, metavar=metavar, rich_help_panel="Ask a question instead")
-
-
 def simulate(
     rules: options.RulesName = "mana",
-    bots: Annotated[
-        str | None,
-        typer.Option(
-            metavar="A,B",
-            help="One bot for each seat, such as matcher,random. With a question, the kinds that take part. "
-            "Default: sensible ones.",
-        ),
-    ] = None,
-    games: Annotated[
-        int | None,
-        typer.Option(
-            min=1,
-            max=10**10,
-            metavar="N",
-            help="How many games each line-up plays. Default: 10,000, or for a question as many as fit in ten seconds.",
-        ),
-    ] = None,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 1,
-    threads: Annotated[
-        int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core. It changes no result.")
-    ] = None,
-    like: Annotated[
-        str | None,
-        typer.Option(
-            metavar="R",
-            help="The rule set whose stored games the table bot learns from. Default: the one that is simulated, and "
-            "those that it extends.",
-        ),
-    ] = None,
-    what_if: Annotated[
-        list[str] | None,
-        _ask("--what-if", "Try other values of a key, such as tie=discard,split. It can be repeated.", "KEY=VALUES"),
-    ] = None,
-    tournament: Annotated[bool, _ask("--tournament", "Play every bot against every other.")] = False,
-    study: Annotated[str | None, _ask("--study", 'Run a study. "--study list" names them.', "NAME")] = None,
+    bots: Annotated[str | None, _Option(metavar="A,B", help=_BOTS)] = None,
+    games: Annotated[int | None, _Option(min=1, max=10**10, metavar="N", help=_GAMES)] = None,
+    seed: Annotated[int, _Option(metavar="S", help="The same seed gives the same games.")] = 1,
+    threads: Annotated[int | None, _Option(min=1, max=256, metavar="N", help="Default: one for each core.")] = None,
+    like: Annotated[str | None, _Option(metavar="R", help=_LIKE)] = None,
+    what_if: Annotated[list[str] | None, _Asking(metavar="KEY=VALUES", help=_WHAT_IF)] = None,
+    tournament: Annotated[bool, _Asking("--tournament", help="Play every bot against every other.")] = False,
+    study: Annotated[str | None, _Asking(metavar="NAME", help='Run a study. "--study list" names them.')] = None,
+    tables: Annotated[bool, _Asking("--tables", help="Under the verdict, print each bot's figures.")] = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -78,95 +57,140 @@ def simulate(
     from engine.core.choosing import TABLE_BOT
     from engine.games.register import game_of, simulator_of
     from engine.lab.running import PLENTY, SECONDS, Bench
-    from engine.lab.summary import summary
     from engine.stats.simulation import Match
 
     if (questions := bool(what_if) + tournament + (study is not None)) > 1:
         raise typer.BadParameter("Ask one question at a time: --what-if, --tournament or --study.")
     rule_set = _rule_set(rules or "mana", db)
-    named = None if bots is None else tuple(name.strip().lower() for name in bots.split(","))
     simulator_of(rule_set)
     if study == "list":
-        return asking.list_studies(rule_set, as_json)
-    if like and named is None:
-        named = (TABLE_BOT,) * (1 if questions else rule_set.seats)
-    if like and TABLE_BOT not in (named or ()):
-        raise typer.BadParameter(
-            "It is for the table bot. Name that in --bots, or leave --bots out.", param_hint="--like"
-        )
-    crowd = _table_crowd(rule_set, like, db) if TABLE_BOT in (named or ()) else None
-    bench = Bench(games or 10_000, seed, threads=threads, weights=crowd.weights if crowd else ())
+        return _list_studies(rule_set, as_json)
+    named = () if bots is None else tuple(name.strip().lower() for name in bots.split(","))
+    if like and TABLE_BOT not in (named := named or (TABLE_BOT,) * (1 if questions else rule_set.seats)):
+        raise typer.BadParameter("Name the table bot in --bots, or leave --bots out.", param_hint="--like")
+    crowd = _table_crowd(rule_set, like, db) if TABLE_BOT in named else None
+    bench = Bench(games or PLENTY, seed, None if games else SECONDS, threads, weights=crowd.weights if crowd else ())
     if questions:
-        experiment = asking.experiment(rule_set, named, what_if or [], study)
-        totals, stopped = _play(bench if games else replace(bench, games=PLENTY, seconds=SECONDS), experiment.matches)
-        asking.print_answers(rule_set, experiment, totals, seed, as_json)
-        shortfall = "Stopped early."
+        answer, stopped = _ask(_question(rule_set, named, what_if or [], study), bench)
+        _print_answer(rule_set, answer, seed, tables, as_json)
     else:
-        match, games = Match(rule_set, named or (game_of(rule_set).sample_bots * 2)[-rule_set.seats :]), bench.games
-        [played], stopped = _play(bench, [match])
-        gauges = {} if stopped else _gauges(match, played, replace(bench, games=min(played.games, _ASIDE)), crowd)
-        if as_json:
-            found = summary(match, played, seed)
-            for key, gauge in gauges.items():
-                _, low, high = gauge.estimate or (None, None, None)
-                found["measures"][key] = {"value": gauge.value, "low": low, "high": high}
-            print_json(found)
-        else:
-            _print_tables(match, played, seed, gauges)
-        shortfall = f"Stopped after {played.games:,} of {games:,} games."
+        match = Match(rule_set, named or (game_of(rule_set).sample_bots * 2)[-rule_set.seats :])
+        stopped = _line_up(match, bench if games else replace(bench, games=10_000), crowd, as_json)
     if stopped:
-        warn(shortfall)
+        warn("Stopped early. These are the games so far.")
         raise typer.Exit(_INTERRUPTED)
     return None
 
 
-def _play(bench: "Bench", matches: "Sequence[Match]") -> "tuple[Sequence[Totals], bool]":
-    """The totals, and whether Ctrl+C cut them short."""
-    from engine.games.compiling import compiler_missing
-    from engine.lab.running import LOADING, NO_COMPILER, slow_bots
+def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
+    """The answer, and whether Ctrl+C cut it short."""
+    from engine.lab.questions import Answer
+    from engine.lab.running import LOADING, slow_bots
 
-    if compiler_missing():
-        warn(NO_COMPILER)
-    if any(match.rules.seats > 2 for match in matches):
-        for description in slow_bots(matches):
-            warn(description)
-    began, told = time.monotonic(), False
-    so_far: Sequence[Totals] = ()
+    began, told, answer, stopped = time.monotonic(), False, Answer(), False
     with progress("Simulating") as show:
 
-        def watch(now: "Progress") -> None:
-            nonlocal told, so_far
-            so_far = now.totals
+        def watch(now: Progress) -> None:
+            nonlocal told
             show(now.share)
             if now.loading and not told and time.monotonic() - began > _SLOW_LOAD:
                 told = True
-                warn(LOADING)
+                warn(f"{LOADING}.")
 
         try:
-            return replace(bench, watch=watch).play(matches), False
+            for more in question(replace(bench, watch=watch)):
+                answer = answer.then(more)
         except KeyboardInterrupt:
-            if not so_far or not all(totals.games for totals in so_far):
+            if not (stopped := bool(answer.sections)):
                 raise
-            return so_far, True
+    for description in slow_bots([match for match, _ in answer.played if match.rules.seats > 2]):
+        warn(description)
+    return answer, stopped
 
 
-def _gauges(match: "Match", totals: "Totals", bench: "Bench", crowd: "TableCrowd | None") -> "Gauges":
-    """The measures that a designer can aim at. Skill and the table bot's intervals take games of their own."""
-    from engine.games.register import simulator_of
-    from engine.lab.forecasting import skill
-    from engine.review.overview.aimed_measures import from_totals
+def _line_up(match: Match, bench: Bench, crowd: TableCrowd | None, as_json: bool) -> bool:
+    from engine.lab import simulating
+    from engine.lab.questions import answers
+    from engine.lab.running import check_match, why_slow
 
-    if not simulator_of(match.rules).has_kernel(match):
-        bench = replace(bench, games=min(bench.games, _ASIDE_SLOWLY))
-    gauges = from_totals(match.rules, totals)
-    if crowd:
-        [gauges] = crowd.widened([match], [gauges], bench)
-    return {key: gauge for key, gauge in (gauges | skill([match.rules], bench)[0]).items() if gauge.value is not None}
+    check_match(match.like(bench.weights))
+    if slow := why_slow(match):
+        clock = "They play for ten seconds; --games N plays a fixed number."
+        warn(f"{slow} {clock if bench.seconds else 'Ctrl+C stops, and prints the games so far.'}")
+    else:
+        bench = replace(bench, seconds=None)
+    answer, stopped = _ask(partial(answers, simulating.simulation(match)), bench)
+    [(_, totals)], [section] = answer.played, answer.sections
+    gauges = simulating.gauges(match, totals, None if stopped else bench, crowd)
+    if as_json:
+        print_json(simulating.summary(match, totals, bench.seed, gauges))
+        return stopped
+    say(f"{section.answer}\n{answer.size} of {match.rules.name} between bots, with seed {bench.seed}.")
+    print_table(("Seat", "Bot", "Wins", "Win rate", "Likely", "Mean score"), simulating.seats(match, totals), "Seats")
+    rows = [(gauge.measure.label, gauge.shown, gauge.detail) for gauge in gauges.values()]
+    print_table(("Measure", "Figure", "Basis"), rows, "The games")
+    return stopped
 
 
-def _table_crowd(rules: "Rules", like: str | None, db: "Path | None") -> "TableCrowd":
-    from engine.core.errors import FacedownError
-    from engine.core.paths import database_path
+def _list_studies(rules: Rules, as_json: bool) -> None:
+    from engine.games.register import studies_of
+
+    studies = studies_of(rules).studies(rules)
+    if as_json:
+        print_json([{"study": study.key, "question": study.question} for study in studies])
+    else:
+        print_table(("Study", "Question"), [(study.key, study.question) for study in studies])
+
+
+def _question(rules: Rules, bots: Sequence[str], changes: Sequence[str], study: str | None) -> Question:
+    """With neither a change nor a study, the tournament."""
+    from engine.core.words import listed, quoted
+    from engine.games.register import simulator_of, studies_of
+    from engine.lab.questions import answers
+    from engine.lab.tournament import entrants, tournament
+    from engine.lab.what_if import what_if
+
+    if not all("=" in change for change in changes):
+        raise typer.BadParameter("Write a key and its values, such as rounds=1,2.", param_hint="--what-if")
+    if changes:
+        asked = (change.split("=", 1) for change in changes)
+        trials = [
+            what_if(rules, key.strip(), values, bots or simulator_of(rules).usual_bots(rules)) for key, values in asked
+        ]
+        return lambda bench: (answer for trial in trials for answer in answers(trial, bench))
+    if study is None:
+        return partial(answers, tournament(rules, bots or entrants(rules)))
+    studies = {one.key: one for one in studies_of(rules).studies(rules)}
+    if study not in studies:
+        raise FacedownError(f"{rules.name} has no study called {quoted(study)}. Choose {listed(studies, 'or')}.")
+    return partial(answers, studies[study].design(rules, list(dict.fromkeys(bots))))
+
+
+def _print_answer(rules: Rules, answer: Answer, seed: int, tables: bool, as_json: bool) -> None:
+    if as_json:
+        answers = [
+            {
+                "question": section.question,
+                "answer": section.answer,
+                "tables": [{"title": chart.title, "rows": chart.shown_table.to_dicts()} for chart in section.charts],
+                "notes": [*section.notes, *section.details],
+            }
+            for section in answer.sections
+        ]
+        print_json({"rules": rules.name, "seed": seed, "games": answer.games, "answers": answers})
+        return
+    for section in answer.sections:
+        say(f"{section.question}\n{section.answer}")
+        for figure in section.figures:
+            say(f"  {figure.label}: {figure.value} ({figure.detail})")
+        for chart in ([chart for chart in section.charts if chart.figure is None] or section.charts) if tables else ():
+            print_table(chart.shown_table.columns, chart.shown_table.rows(), chart.title)
+        say("".join(f"{note}\n" for note in (*section.notes, *(section.details if tables else ()))))
+    size = f" {answer.size}" if answer.played else ""
+    say(f"Bots played{size} with seed {seed}.{'' if tables else ' --tables prints their figures.'}")
+
+
+def _table_crowd(rules: Rules, like: str | None, db: Path | None) -> TableCrowd:
     from engine.lab.running import Bench
     from engine.lab.table_bot import needed_crowd
     from engine.lab.table_fit import table_fit
@@ -179,13 +203,12 @@ def _table_crowd(rules: "Rules", like: str | None, db: "Path | None") -> "TableC
         raise FacedownError("The table bot learns from people's games, and none are stored. Import or play some.")
     with Store(db).read() as con:
         crowd = needed_crowd(con, model, alone=bool(like))
-    warn(table_fit(crowd, Bench(_ASIDE_SLOWLY)).section.answer)
+    warn(table_fit(crowd, Bench(1000)).section.answer)
     return crowd
 
 
-def _rule_set(given: str, db: "Path | None") -> "Rules":
+def _rule_set(given: str, db: Path | None) -> Rules:
     """A database that does not exist is not made, and a built-in rule set does not need one."""
-    from engine.core.paths import database_path
     from engine.rulesets.catalogue import Catalogue, built_in
 
     if given in built_in() or not database_path(db).exists():
@@ -195,29 +218,3 @@ def _rule_set(given: str, db: "Path | None") -> "Rules":
 
     with Store(db).read() as con:
         return options.find_rules(rule_sets.catalogue(con), given)
-
-
-def _print_tables(match: "Match", totals: "Totals", seed: int, gauges: "Gauges") -> None:
-    from engine.core.words import count, number
-    from engine.games.experiments.simulated_measures import rate
-    from engine.games.register import game_of
-    from engine.lab.summary import measured
-
-    say(f"{count(totals.games, 'game')} of {match.rules.name} between bots, with seed {seed}.")
-    for bot in dict.fromkeys(match.bots):
-        say(f"  {bot}: {game_of(match.rules).bot(bot).description}")
-    seats = []
-    for seat, bot in enumerate(match.bots):
-        wins, score = totals[f"wins:{seat}"], totals[f"score:{seat}"]
-        share, low, high = map(rate("wins", "Wins").shown, wins.share())
-        seats.append((seat + 1, bot, number(wins.x), share, f"{low} to {high}", number(score.value, 2)))
-    print_table(("Seat", "Bot", "Wins", "Win rate", "Likely", "Mean score"), seats, "Seats")
-    rows = {}
-    for measure in measured(match, totals):
-        tally, estimate = totals[measure.key], gauges[measure.key].estimate if measure.key in gauges else None
-        basis = measure.detail(tally)
-        if estimate and estimate != measure.estimate(tally):
-            basis = f"{basis.partition(';')[0]}; likely {measure.shown(estimate.low)} to {measure.shown(estimate.high)}"
-        rows[measure.key] = (measure.label, measure.shown(tally.value), basis)
-    rows |= {key: (gauge.measure.label, gauge.shown, gauge.detail) for key, gauge in gauges.items() if key not in rows}
-    print_table(("Measure", "Figure", "Basis"), [*rows.values()], "The games")

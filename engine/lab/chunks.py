@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def chunk_size(match: Match) -> int:
     """A number of games that takes a small part of a second, so that a run can be stopped."""
     slow = simulator_of(match.rules).slow_bots()
-    return 2 if set(slow) & set(match.bots) else 100
+    large = len(game_of(match.rules).form.faces(match.rules)) > 120
+    return 2 if large or set(slow) & set(match.bots) else 100
 
 
 def referee_games(match: Match, stream: str, games: int) -> Iterator[tuple[list[Step], State]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Chart, Figure, Section
+from engine.core.choosing import TABLE_BOT
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
@@ -107,7 +108,8 @@ def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[O
 
 
 def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> Experiment:
-    if not bots:
+    """The table bot is left out: it was fitted to these very people, so it would always be like them."""
+    if not (bots := [bot for bot in bots if bot != TABLE_BOT]):
         raise FacedownError("Choose at least one kind of bot.")
     count_habits = studies_of(rules).count_habits
     matches = {

@@ -18,6 +18,7 @@ import loky
 from engine.core.choosing import TABLE_BOT, Weights
 from engine.core.errors import FacedownError
 from engine.core.words import count
+from engine.games.compiling import compiler_missing
 from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
 from engine.stats.simulation import Match, Totals
@@ -27,14 +28,7 @@ PLENTY = 200_000
 """Games for each line-up that pin a rate down to a fifth of a percentage point."""
 SECONDS = 9.0
 """How long bots play to answer a question, so that the answer is there in ten."""
-LOADING = (
-    "Getting the fast simulator ready. The first time on a computer it has to be compiled, "
-    "which takes about half a minute."
-)
-NO_COMPILER = (
-    "The compiler, Numba, is not installed: there is none for some computers. The bots play by the same rules, but "
-    "hundreds of times more slowly."
-)
+LOADING = "Compiling the fast simulator, which is needed once on a computer"
 _IDLE = 10
 """Seconds after which a worker with nothing to do ends, even if its parent was killed."""
 _PULSE = 0.2
@@ -65,13 +59,26 @@ def cores() -> int:
 
 def slow_bots(matches: Sequence[Match]) -> list[str]:
     """What each slow bot in these matches says of itself. It may play otherwise than its name suggests."""
-    game, seated = game_of(matches[0].rules), {bot for match in matches for bot in match.bots}
-    return [
-        f"{bot}: {game.bot(bot).description}" for bot in simulator_of(matches[0].rules).slow_bots() if bot in seated
-    ]
+    slow = (
+        (match.rules, bot) for match in matches for bot in match.bots if bot in simulator_of(match.rules).slow_bots()
+    )
+    return list(dict.fromkeys(f"{bot}: {game_of(rules).bot(bot).description}" for rules, bot in slow))
 
 
-def _check_match(match: Match) -> None:
+def why_slow(match: Match) -> str:
+    """Why a match falls back to the plain referee, if it does."""
+    simulator = simulator_of(match.rules)
+    if simulator.has_kernel(match):
+        return ""
+    cause = "The fast simulator cannot play these rules"
+    if compiler_missing():
+        cause = "The compiler, Numba, is not installed"
+    elif slow := set(simulator.slow_bots()) & set(match.bots):
+        cause = f"The fast simulator has no {min(slow)} bot"
+    return f"{cause}, so the bots play on the plain referee, hundreds of times more slowly."
+
+
+def check_match(match: Match) -> None:
     rules, given = match.rules, len(match.bots)
     for name in match.bots:
         game_of(rules).bot(name)
@@ -106,7 +113,7 @@ class Bench:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
         matches = [match.like(match.weights or self.weights) for match in matches]
         for match in matches:
-            _check_match(match)
+            check_match(match)
         run = _BenchRun(self, matches)
         try:
             run.finish()

@@ -1,20 +1,29 @@
 """One line-up of bots, told as people's games are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 from engine.answers.sections import Figure, Question, Section
 from engine.core.rules import Rules
-from engine.core.words import count, listed, percent
+from engine.core.words import count, listed, number, percent
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import Axes, Experiment, Played
-from engine.games.experiments.simulated_measures import rate
-from engine.games.register import game_of
-from engine.lab.sampling import sample_size, sample_source
-from engine.lab.summary import measured
+from engine.games.experiments.simulated_measures import rate, simulated_measures
+from engine.games.register import game_of, simulator_of
+from engine.lab.forecasting import Gauges, skill
+from engine.lab.running import Bench
+from engine.lab.sampling import sample_source
+from engine.lab.table_bot import TableCrowd
 from engine.review.game.closeness import closeness, decided
+from engine.review.overview.aimed_measures import from_totals
+from engine.stats.aims import Gauge
 from engine.stats.simulation import Match, Totals
 
 _WON = rate("wins", "Games won")
+_ASIDE, _ASIDE_SECONDS = 40_000, 2
+"""The most games for a side question, and its time on the plain referee."""
 
 
 def simulation(match: Match) -> Experiment:
@@ -25,7 +34,9 @@ def simulation(match: Match) -> Experiment:
         answer = f"Of {count(totals.games, 'game')} of {rules.name}, {shares}."
         if draws := totals["draws"].value:
             answer += f" {percent(draws) if draws >= 0.001 else 'Under 0.1%'} were drawn."
-        figures = [Figure.of(measure, totals[measure.key]) for measure in measured(match, totals)]
+        figures = [
+            Figure.of(m, totals[m.key]) for m in simulated_measures(game_of(rules), rules) if totals[m.key].games
+        ]
         dots = ex.points(_WON, ((name, "", tally) for name, tally in wins.items()))
         charts = ex.chart("simulated-wins", "How often does each seat win?", "", Axes("Seat", _WON.label), dots)
         powers = [(key.partition(":")[2], "", t) for key, t in totals.tallies.items() if key.startswith("power:")]
@@ -37,6 +48,48 @@ def simulation(match: Match) -> Experiment:
     return Experiment([match], conclude)
 
 
+def gauges(match: Match, totals: Totals, bench: Bench | None, crowd: TableCrowd | None) -> Gauges:
+    """Every measure that these games have. With a bench, skill and the table bot's intervals get games of their own."""
+    rules, found = match.rules, from_totals(match.rules, totals)
+    if bench:
+        seconds = None if simulator_of(rules).has_kernel(Match.among(rules, "random")) else _ASIDE_SECONDS
+        bench = replace(bench, games=min(totals.games, _ASIDE), seconds=seconds)
+        found = (crowd.widened([match], [found], bench)[0] if crowd else found) | skill([rules], bench)[0]
+    for measure in simulated_measures(game_of(rules), rules):
+        plain = Gauge(measure, measure.estimate(totals[measure.key]), [totals[measure.key]])
+        found[measure.key] = found.get(measure.key, plain)._replace(measure=measure)
+    return {key: gauge for key, gauge in found.items() if gauge.value is not None}
+
+
+def seats(match: Match, totals: Totals) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for seat, bot in enumerate(match.bots):
+        wins, score = totals[f"wins:{seat}"], totals[f"score:{seat}"]
+        share, low, high = map(_WON.shown, wins.share())
+        rows.append((seat + 1, bot, number(wins.x), share, f"{low} to {high}", number(score.value, 2)))
+    return rows
+
+
+def summary(match: Match, totals: Totals, seed: int, measured: Gauges) -> dict[str, Any]:
+    """What `facedown simulate --json` prints."""
+    return {
+        "rules": match.rules.name,
+        "seed": seed,
+        "games": totals.games,
+        "drawn": round(totals["draws"].x),
+        "seats": [
+            {"bot": bot, "wins": round(totals[f"wins:{seat}"].x), "mean_score": totals[f"score:{seat}"].value}
+            for seat, bot in enumerate(match.bots)
+        ],
+        **simulator_of(match.rules).stats(totals),
+        "measures": {
+            key: {"value": gauge.value, "low": low, "high": high}
+            for key, gauge in measured.items()
+            for _, low, high in [gauge.estimate or (None, None, None)]
+        },
+    }
+
+
 def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     """The questions of each review page that applies to a rule set."""
     pages = game_of(rules).pages
@@ -45,8 +98,8 @@ def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     return {**found, "closeness": [closeness, decided]}
 
 
-def reviewed(match: Match, totals: Totals, seed: int, topic: str) -> tuple[int, list[Section]]:
-    """A review page's answers for a run's first games, and how many those are."""
-    games = min(totals.games, sample_size(match, totals["turns"].value))
+@lru_cache(maxsize=8)
+def reviewed(match: Match, games: int, seed: int, topic: str) -> list[Section]:
+    """A review page's answers for a run's first games."""
     with sample_source(match, games, seed) as source:
-        return games, [section for question in topics(match.rules)[topic] if (section := question(source))]
+        return [section for question in topics(match.rules)[topic] if (section := question(source))]

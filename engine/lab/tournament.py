@@ -63,18 +63,20 @@ def _circles(beats: Mapping[str, Sequence[str]]) -> list[tuple[str, ...]]:
     return []
 
 
-def _answer(beats: Mapping[str, Sequence[str]]) -> str:
-    unbeaten = [bot for bot in beats if not any(bot in losers for losers in beats.values())]
+def _answer(overall: Sequence[Point], beats: Mapping[str, Sequence[str]]) -> str:
+    leader, ranking = str(overall[0].name), ", ".join(f"{dot.name} {percent(dot.estimate.value)}" for dot in overall)
+    betters = [bot for bot, losers in beats.items() if leader in losers]
     if rulers := [bot for bot, losers in beats.items() if len(losers) == len(beats) - 1]:
-        top = f"The {rulers[0]} bot dominates: it beats every other."
+        top = f"Yes. The {rulers[0]} bot dominates: it beats every other"
+        top += "." if leader in rulers else f", though {leader} wins more games."
     elif not any(beats.values()):
-        top = "No bot clearly beats another."
-    elif unbeaten:
-        top = f"No bot beats all the others, but none clearly beats {listed(unbeaten, 'or')}."
+        top = "No. No bot clearly beats another."
     else:
-        top = "No bot dominates: each loses to another."
+        but = f"loses to {listed(betters)}" if betters else "does not clearly beat every other"
+        top = f"No. The {leader} bot wins most games, but {but}."
+    top += f" By games won, the ranking is {ranking}."
     if not (rings := _circles(beats)):
-        return f"{top} There is no circle, as in rock, paper, scissors." if len(beats) > 2 else top
+        return top
     told = [f"{ring[0]} beats {', which beats '.join((*ring[1:], ring[0]))}" for ring in rings[:3]]
     return f"{top} There {'is a circle' if len(rings) == 1 else f'are {len(rings)} circles'}: {'; '.join(told)}."
 
@@ -98,7 +100,7 @@ def _standings(rules: Rules, bots: Sequence[str], shares: Shares) -> Section:
     wins = ex.chart(
         "tournament-wins", "Who wins most?", caption, Axes("Bot", WINS.label), dots, (even, "An even share")
     )
-    charts = [_matrix(ranked, shares, beats), *wins]
+    charts = [*wins, _matrix(ranked, shares, beats)]
     notes = [f"Each bot took every seat in turn. {ex.DRAWS_SHARED}"]
     if rules.seats > 2:
         notes.append(
@@ -106,7 +108,9 @@ def _standings(rules: Rules, bots: Sequence[str], shares: Shares) -> Section:
             f"even share is {percent(even)}. Bots that think alike tie with each other, so both of a pair may do "
             "well alone. Then neither is said to beat the other."
         )
-    return Section("tournament", "Does one way of playing beat all others?", _answer(beats), (), charts, notes)
+    return Section(
+        "tournament", "Does one way of playing beat all others?", _answer(dots, beats), (), charts, (), notes
+    )
 
 
 def _matrix(ranked: Sequence[str], shares: Shares, beats: Mapping[str, Sequence[str]]) -> Chart:

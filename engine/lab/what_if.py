@@ -13,6 +13,7 @@ from engine.games.experiments.variant_comparison import AS_IT_IS, Trial, Variant
 from engine.games.register import game_of, simulator_of
 from engine.rulesets import rule_forms
 from engine.rulesets.differences import differences
+from engine.rulesets.drafting import RulesDraft
 from engine.rulesets.rule_forms import Field
 
 MOST_VALUES = 10
@@ -36,7 +37,7 @@ def spelled(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:40]}…"
 
 
-def _values(key: str, field: Field, text: str) -> list[Any]:
+def _values(field: Field, text: str) -> list[Any]:
     """Commas part single values. Lists have commas of their own, so semicolons or lines part them."""
     if field.kind in ("numbers", "words"):
         lists = [part.strip() for part in re.split(r"[;\n]", text) if part.strip()]
@@ -51,7 +52,7 @@ def _values(key: str, field: Field, text: str) -> list[Any]:
             values += range(int(run[1]), int(run[2] or run[1]) + 1)
         else:
             fix = listed(known, "or") if known else "whole numbers such as 1, 3, 4, or a run such as 1-5"
-            raise RulesError(f"{quoted(word)} is not a value of {key}. Write {fix}.")
+            raise RulesError(f"{quoted(word)} will not do for “{field.label}”. Write {fix}.")
     return values
 
 
@@ -62,8 +63,11 @@ def _variant(base: Rules, key: str, field: Field, value: Any) -> Variant:
     name = re.sub(r"[\W_]+", "-", f"{base.bare_name[:24]} {part or key} {spelled(value)}")[:60].strip("-")
     problems = []
     for repair in chain([{}], simulator_of(base).repairs(base)):
+        draft = RulesDraft(base, base.whole())
+        for one, given in {**repair, **typed}.items():
+            draft.type_in(one, given)
         try:
-            rules = rule_forms.filled(base, name, {**repair, **typed})
+            rules = draft.rules().replaced({"name": name})
         except RulesError as error:
             problems.append(error.message)
             continue
@@ -80,9 +84,9 @@ def variants(base: Rules, key: str, text: str) -> list[Variant]:
         hint = did_you_mean(key, known) or f" Choose {listed(known, 'or')}."
         raise RulesError(f"{quoted(key)} is not a key of {base.name}.{hint}")
     field = known[key]
-    values = list(dict.fromkeys(_values(key, field, text)))
+    values = list(dict.fromkeys(_values(field, text)))
     if len(values) > MOST_VALUES:
-        raise RulesError(f"That is {len(values):,} values for {key}. Try {MOST_VALUES} at most in one go.")
+        raise RulesError(f"That is {len(values):,} values for “{field.label}”. Try {MOST_VALUES} at most in one go.")
     found = {base.signature: Variant(AS_IT_IS, base, field.value if field.kind == "number" else None, field.label)}
     for value in values:
         variant = _variant(base, key, field, value)
@@ -90,7 +94,7 @@ def variants(base: Rules, key: str, text: str) -> list[Variant]:
             variant = variant._replace(label=f"{variant.label} ({len(found) + 1})")
         found.setdefault(variant.rules.signature, variant)
     if len(found) < 2:
-        raise RulesError(f"“{field.label}” is {spelled(field.value)} already. Give at least one other value.")
+        raise RulesError(f"That is how “{field.label}” stands already. Give at least one other value.")
     return list(found.values())
 
 
@@ -113,7 +117,7 @@ def what_if(base: Rules, key: str, text: str, bots: Sequence[str]) -> Experiment
 def against(base: Rules, other: Rules, bots: Sequence[str]) -> Experiment:
     """Two whole rule sets of one game."""
     if base.design != other.design or base.signature == other.signature:
-        raise RulesError(f"Choose a rule set of the same game as {base.name}, with at least one key changed.")
+        raise RulesError(f"Choose a rule set of the same game as {base.name}, with at least one rule changed.")
     trial = _trial([Variant(base.name, base), Variant(other.name, other)], bots)
     return trial.experiment("what-if", f"What if you played {other.name}?")
 

@@ -180,9 +180,7 @@ class Trial:
         def conclude(played: Played) -> list[Section]:
             effects = self.effects(played)
             figures, charts = self._figures(effects), self.charts(key, played, effects)
-            return [
-                Section(key, question, self._answer(played, effects), figures, charts, [*notes, *self.notes(effects)])
-            ]
+            return [Section(key, question, self._answer(played, effects), figures, charts, notes, self.notes(effects))]
 
         return Experiment(self.matches, conclude, [variant.rules for variant in self.variants])
 
