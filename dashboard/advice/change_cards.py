@@ -4,7 +4,6 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.rules.handing_out import offer_sharing
-from dashboard.rules.saving import file_name
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
 from dashboard.shell.frame import no_tracebacks
@@ -84,7 +83,7 @@ def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:
         st.download_button(
             "Print the kit",
             lambda: kit(*saved(), "changed", size).content,
-            file_name(rules, "-kit.pdf"),
+            book.file_name(rules, "-kit.pdf"),
             "application/pdf",
             f"print-{at}",
             on_click=save,
@@ -93,7 +92,7 @@ def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:
         )
         if st.button("Play it", f"play-{at}"):
             now, kept = saved()
-            st.switch_page(navigation.file("play"), query_params={"rules": now.address(kept)})
+            navigation.go("play", rules=now.address(kept))
         if rules.name not in book.rule_sets:
             st.button("Save it", f"save-{at}", on_click=save)
             return

@@ -5,7 +5,7 @@ from markupsafe import Markup
 
 from dashboard.advice.change_cards import show_changes
 from dashboard.rules.aims import show_aims
-from dashboard.shell import address, navigation
+from dashboard.rules.own_notes import show_locks
 from dashboard.shell.database import user_store
 from dashboard.widgets import jobs
 from dashboard.widgets.sections import show_figures, show_section
@@ -16,11 +16,9 @@ from engine.advice.problems import Problem
 from engine.core.rules import Rules
 from engine.core.words import count
 from engine.games.compiling import compiler_missing
-from engine.games.register import game_of
 from engine.review.overview.aimed_measures import aims_of
 from engine.review.overview.overview_sections import against_aim
-from engine.rulesets.catalogue import Catalogue
-from engine.rulesets.differences import wordings
+from engine.rulesets.catalogue import Catalogue, mark
 from engine.store.selection import Filter, Selection
 
 _searches = jobs.Jobs[Advice]()
@@ -28,23 +26,19 @@ _PROBLEM = Markup('<div><dt>{}</dt><dd><span class="fd-aim">{}</span>{}</dd></di
 
 
 def show_consultation(book: Catalogue, rules: Rules) -> None:
-    if game_of(rules).adjustments is None:
-        st.info(plain(advising.NO_REFEREE.format(rules.name)))
-        st.page_link(navigation.file("overview"), label="See its findings", query_params={"rules": book.address(rules)})
-        return
-    store, locked = user_store(), _locked(rules)
+    store, place = user_store(), f"advice-{book.pinned(rules)}-{mark(rules)}"
     with store.read() as con:
         people = Selection(con, Filter(rules, who="people"))
         games = people.query("SELECT count(*), sum(game_id) FROM chosen").row(0)
-    asked, place = (games, aims_of(rules), locked), (rules.name, rules.signature)
+    asked = repr((games, aims_of(rules), sorted(rules.notes.keep)))
 
     def work(job: jobs.Job[Advice]) -> Advice:
         with store.read() as con:
-            brief = advising.brief_for(con, rules, locked=locked)
+            brief = advising.brief_for(con, rules)
         return advising.advise(brief, job.report)
 
     def start() -> None:
-        _searches.start(work, "Reading your games", asked, place)
+        _searches.start(work, "Reading your games", asked, place, f"The search for a change to {rules.name}")
 
     job = _searches.at(place)
     if job and job.asked != asked:
@@ -61,9 +55,11 @@ def show_consultation(book: Catalogue, rules: Rules) -> None:
             jobs.watch(job)
         else:
             if job:
-                st.info(plain(job.problem or "The search was stopped."))
+                st.info(plain(job.ending))
             st.button("Find a change", type="primary", icon=":material/lightbulb:", on_click=start)
-    _offer_settings(rules, locked)
+    show_locks(rules)
+    with st.expander("Set your aims", icon=":material/target:", key="advice-aims"):
+        show_aims(rules)
 
 
 def _invite(games: int, rules: Rules) -> None:
@@ -78,33 +74,6 @@ def _invite(games: int, rules: Rules) -> None:
         "This computer has no compiler, so it takes minutes." if compiler_missing() else "It takes under half a minute."
     )
     st.markdown(plain(f"{players} try out hundreds of small changes to the rules. {wait}"))
-
-
-def _lockable(rules: Rules) -> dict[str, str]:
-    essence = advising.adjustments_of(rules).ESSENCE
-    return {key: wording.label for key, wording in wordings(rules).items() if key not in essence}
-
-
-def _locked(rules: Rules) -> list[str]:
-    asked = st.query_params.get("keep", "").split(",")
-    return [key for key in _lockable(rules) if key in asked]
-
-
-def _offer_settings(rules: Rules, locked: list[str]) -> None:
-    labels = _lockable(rules)
-    st.session_state["advice-keep"] = locked
-    st.multiselect(
-        "Never change",
-        labels,
-        format_func=labels.__getitem__,
-        placeholder="Lock the rules that you want to keep",
-        key="advice-keep",
-        on_change=lambda: address.change({"keep": ",".join(st.session_state["advice-keep"]) or None}),
-        select_all=False,
-        width=520,
-    )
-    with st.expander("Set your aims", icon=":material/target:", key="advice-aims"):
-        show_aims(rules)
 
 
 def _problem(problem: Problem, advice: Advice) -> Markup:

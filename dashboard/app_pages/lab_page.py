@@ -3,20 +3,19 @@
 import streamlit as st
 
 from dashboard.lab import tools
+from dashboard.lab.choosing import chosen_rules
 from dashboard.lab.runs import Lab
-from dashboard.shell import address, frame
+from dashboard.shell import frame
 from dashboard.shell.database import user_store
+from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
 from dashboard.widgets.sections import explain_intervals
-from dashboard.widgets.text import plain
 from engine.core.choosing import TABLE_BOT
-from engine.core.errors import RulesError
 from engine.core.rules import Rules
-from engine.core.words import quoted
 from engine.games.register import game_of
 from engine.lab.running import SECONDS
 from engine.rulesets.catalogue import Catalogue
-from engine.store import listing, rule_sets
+from engine.store import listing
 from engine.store.selection import Filter
 
 TOOLS = {
@@ -36,24 +35,7 @@ LIMITS = (
 )
 
 
-def asked_rules(book: Catalogue, names: list[str]) -> Rules:
-    if asked := address.filters("lab").get("rules"):
-        try:
-            if (rules := book.named(asked)).name in names:
-                return rules
-            st.info(plain(f"Bots cannot play {rules.name}: it has no referee. Choose a rule set below."))
-        except RulesError:
-            st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one below."))
-    return book.rule_sets[names[0]]
-
-
-def settings(book: Catalogue, names: list[str]) -> Lab:
-    rules = asked_rules(book, names)
-
-    def chosen() -> None:
-        new = book.address(book.rule_sets[st.session_state["lab-rules"]])
-        address.change({"rules": new, "playtest": None, "player": None})
-
+def settings(book: Catalogue, rules: Rules) -> Lab:
     with user_store().read() as con:
         played = any(listing.census(con, Filter(one, who="people")).games for one in book.lineage(rules))
     lab = Lab(book, rules, [*[TABLE_BOT] * played, *game_of(rules).bots])
@@ -63,24 +45,18 @@ def settings(book: Catalogue, names: list[str]) -> Lab:
         st.session_state["tool"] = latest
     for name, usual in (("seed", 1), ("seconds", SECONDS)):
         st.session_state.setdefault(f"lab-{name}", runs[latest].asked[name] if latest else usual)
-    st.session_state["lab-rules"] = rules.name
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox("Rule set", names, key="lab-rules", on_change=chosen, width=210)
-        with st.popover("Settings", icon=":material/tune:"):
-            hint = "Bots stop sooner once they have played plenty. A simulation plays all the games that you ask for."
-            seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint, key="lab-seconds")
-            seed = st.number_input("Seed", 0, 10**9, help="The same seed deals the same games.", key="lab-seed")
+    with st.popover("Settings", icon=":material/tune:"):
+        hint = "Bots stop sooner once they have played plenty. A simulation plays all the games that you ask for."
+        seconds = st.radio("Time for an answer", TIMES, format_func=TIMES.__getitem__, help=hint, key="lab-seconds")
+        seed = st.number_input("Seed", 0, 10**9, help="The same seed deals the same games.", key="lab-seed")
     return lab._replace(seed=seed, seconds=seconds)
 
 
 changes.show_notice()
-frame.style("lab.css")
-st.title("Lab", anchor=False)
-st.caption("Let bots try a rule before people do. They show what the rules make likely, but not what is fun.")
-with user_store().read() as con:
-    book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
-names = [name for name in dict.fromkeys((*in_use, *book.rule_sets)) if game_of(book.rule_sets[name]).simulator]
-lab = settings(book, names)
+book, rules = chosen_rules(head := page_head())
+with head:
+    frame.style("lab.css")
+    lab = settings(book, rules)
 for tab, name in zip(st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="query-params"), TOOLS, strict=True):
     if tab.open:
         with tab:

@@ -18,7 +18,7 @@ from engine.store import rule_sets
 
 def _play(name: str) -> None:
     address.change({**dict.fromkeys(address.FILTERS), "rules": name})
-    st.switch_page(navigation.file("play"), query_params={"rules": name})
+    navigation.go("play", rules=name)
 
 
 def offer_to_keep(tool: str, book: Catalogue, parent: Rules, tried: Sequence[Rules]) -> None:

@@ -156,9 +156,8 @@ def overlay(lab: Lab) -> None:
         bots_only = f" The {count(everything.games, 'game')} with bots cannot stand in." if everything.games else ""
         st.info(plain(f"There are no games of {rules.name} between people yet.{bots_only}"))
         with st.container(horizontal=True):
-            st.page_link(navigation.file("import"), label="Import games", icon=":material/upload_file:")
-            table = {"rules": lab.book.address(rules)}
-            st.page_link(navigation.file("play"), label="Play", icon=":material/playing_cards:", query_params=table)
+            navigation.link("import", "Import games")
+            navigation.link("play", rules=lab.book.address(rules))
         return
     left_out = f" Left out: {count(everything.with_bots, 'game')} with a bot." if everything.with_bots else ""
     st.caption(plain(f"You have {count(own.games, 'game')} of {rules.name} between people.{left_out}"))

@@ -94,7 +94,7 @@ class Advice(NamedTuple):
 
     def parent(self) -> str | None:
         rules, book = self.brief.rules, self.brief.book
-        return book.address(rules) if book.rule_sets.get(rules.name) == rules else None
+        return book.pinned(rules) if book.rule_sets.get(rules.name) == rules else None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -127,6 +127,12 @@ def adjustments_of(rules: Rules) -> Adjustments[Rules]:
     return part
 
 
+def held(rules: Rules, locked: Collection[str]) -> set[str]:
+    """The locked keys, and all others that spell the same things."""
+    alike = adjustments_of(rules).ONE_THING
+    return {*locked, *(alike if set(alike) & set(locked) else ())}
+
+
 def brief_for(
     con: Connection, rules: Rules, only: Mapping[str, Aim] | None = None, locked: Collection[str] = (), seed: int = 1
 ) -> Brief:
@@ -147,6 +153,7 @@ def brief_for(
     beyond = [] if only else [one.verdict for one in unaimed if not one.measure or one.measure.key not in aiming.KEYS]
     table = table_crowd(con, rules)
     no_table = "" if table else why_no_table(con, rules)
+    locked = held(rules, (*locked, *rules.notes.keep))
     return Brief(rules, rule_sets.catalogue(con), people, table, only, tuple(locked), seed, no_table, beyond)
 
 

@@ -1,7 +1,7 @@
 """The small steps by which a rule set can be changed, which advice searches through."""
 
 from collections.abc import Collection, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.core.rules import Rules
 
@@ -17,10 +17,15 @@ class Adjustment(NamedTuple):
 
 
 class Adjustments(Protocol[R]):
-    """A game's part. `ESSENCE` are the keys that make it the game it is, and are never changed."""
+    """A game's part. `ESSENCE` are the keys that make it the game it is, and are never changed.
+
+    `ONE_THING` are keys that spell the same thing in different ways, so that a lock on one holds them all.
+    """
 
     @property
     def ESSENCE(self) -> Collection[str]: ...
+    @property
+    def ONE_THING(self) -> Collection[str]: ...
     def judges(self, rules: R) -> tuple[str, ...]: ...
     def adjustments(self, rules: R) -> Iterator[Adjustment]: ...
     def still_the_game(self, before: R, after: R) -> bool: ...
@@ -28,10 +33,9 @@ class Adjustments(Protocol[R]):
 
 def switches(rules: Rules) -> Iterator[Adjustment]:
     """Every other value of each key that is a choice of words, or true or false. A new such key needs no code."""
-    for name, field in type(rules).model_fields.items():
-        kind = field.annotation
-        values = (False, True) if kind is bool else get_args(kind) if get_origin(kind) is Literal else ()
-        yield from (Adjustment(field.alias or name, value) for value in values if value != getattr(rules, name))
+    for name, now in rules.whole().items():
+        if not isinstance(now, list):
+            yield from (Adjustment(name, value) for value in rules.declared()[name].choices if value != now)
 
 
 def nearby(key: str, now: int, steps: Collection[int]) -> Iterator[Adjustment]:

@@ -20,8 +20,8 @@ class Answer(NamedTuple):
     tried: Sequence[Rules] = ()
 
     def then(self, more: "Answer") -> "Answer":
-        """A later section takes the place of one with its key."""
-        sections = {section.key: section for section in (*self.sections, *more.sections)}
+        """A later section takes the place of one to the same question."""
+        sections = {section.question: section for section in (*self.sections, *more.sections)}
         return Answer([*sections.values()], [*self.played, *more.played], [*dict.fromkeys((*self.tried, *more.tried))])
 
     @property

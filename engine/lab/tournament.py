@@ -70,10 +70,10 @@ def _answer(overall: Sequence[Point], beats: Mapping[str, Sequence[str]]) -> str
         top = f"Yes. The {rulers[0]} bot dominates: it beats every other"
         top += "." if leader in rulers else f", though {leader} wins more games."
     elif not any(beats.values()):
-        top = "No. No bot clearly beats another."
+        top = "Hardly: no bot clearly beats another."
     else:
         but = f"loses to {listed(betters)}" if betters else "does not clearly beat every other"
-        top = f"No. The {leader} bot wins most games, but {but}."
+        top = f"No. The {leader} bot tops the ranking, but {but}."
     top += f" By games won, the ranking is {ranking}."
     if not (rings := _circles(beats)):
         return top

@@ -58,7 +58,6 @@ def test_the_table_names_the_bots_and_gives_intervals(facedown):
         (("--what-if", "tie=lose"), 1, "Write carry, discard or split"),
         (("--tournament", "--study", "air"), 2, "one question at a time"),
         (("--study", "stalling"), 1, "Choose public, reading"),
-        (("--study", "air", "--bots", "random"), 1, "Only expert can be added"),
     ],
 )
 def test_a_wrong_request_says_how_to_mend_it(facedown, words, status, said):
@@ -80,7 +79,15 @@ def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
     monkeypatch.setattr(running._BenchRun, "_result", interrupted)
     ran = facedown("simulate", "--games", 10**9, "--json")
     assert ran.status == 130
-    assert f"Stopped after {ran.json['games']:,} of 1,000,000,000 games." in ran.err
+    assert "Stopped early." in ran.err and 0 < ran.json["games"] < 10**9
+
+
+def test_on_the_plain_referee_it_runs_against_the_clock_and_says_so(facedown, monkeypatch, tmp_path):
+    file = tmp_path / "large.toml"
+    file.write_text(f'extends = "mana"\nmultiplier = 100\nvalues = [1000]\nrounds = 1\nbids = {[*range(995, 1001)]}\n')
+    monkeypatch.setattr(running, "SECONDS", 0.001)
+    ran = facedown("simulate", "--rules", file, "--bots", "random,random", "--threads", 1, "--json")
+    assert "plain referee" in ran.err and "ten seconds" in ran.err and 0 < ran.json["games"] < 10_000
 
 
 def test_only_the_kernel_loads_numba():
@@ -93,10 +100,11 @@ def test_only_the_kernel_loads_numba():
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 
 
-def test_what_if_prints_its_answer_and_each_bots_figures(facedown):
+def test_what_if_prints_its_verdict_first_and_each_bots_figures_when_asked(facedown):
     words = "simulate", "--rules", "gops", "--what-if", "tie=discard", "--bots", "random", "--games", 2000
     out = facedown(*words).out
-    assert "4,000 games, 2,000 for each of 2 line-ups" in out and "What if a tied pot is discarded?" in out
+    assert out.startswith("What if a tied pot is discarded?\nCompared with") and "4,000 games in 2 line-ups" in out
+    assert "Before" not in out and "Before" in facedown(*words, "--tables").out
     [answer] = facedown(*words, "--json").json["answers"]
     lost = next(row for row in answer["tables"][-1]["rows"] if row["Measure"] == "Cards lost to ties")
     assert float(lost["After"].rstrip("%")) == pytest.approx(100 / 13, abs=0.5) and lost["Verdict"] == "up"

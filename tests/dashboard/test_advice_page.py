@@ -13,7 +13,7 @@ from engine.advice import advising
 from engine.review.sample_games import bot_games
 from engine.store import rule_sets
 from tests.browsing import PHONE
-from tests.clicking import fill, press
+from tests.clicking import control, fill, press
 from tests.evening import played
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored
@@ -39,13 +39,14 @@ def test_a_search_can_be_stopped_and_is_dropped_when_a_rule_is_locked(store, mon
 
     monkeypatch.setattr(advising, "advise", endless)
     app = press(open_page("advice", start="1"), "Stop")
-    assert "The search was stopped" in text_of(after_the_work(app))
+    assert "a change to mana” was stopped" in text_of(after_the_work(app))
     ran(fill(press(app, "Find a change"), "multiselect", "Never change", ["tie"]))
-    assert "stopped" not in text_of(after_the_work(app)) and app.query_params["keep"] in ("tie", ["tie"])
+    assert "stopped" not in text_of(after_the_work(app))
+    assert control(open_page("advice"), "multiselect", "Never change").value == ["tie"]
 
 
 def test_a_design_with_no_referee_is_told_why_it_gets_no_advice():
-    assert "it has no referee" in text_of(open_page("advice", rules="freeform"))
+    assert "Advice is not for freeform" in text_of(open_page("advice", rules="freeform"))
 
 
 @pytest.mark.browser

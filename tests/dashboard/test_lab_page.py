@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from dashboard.lab import runs
+from dashboard.widgets import jobs
 from engine.core.record import Player
+from engine.lab import table_bot
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
 from engine.store import listing, rule_sets
@@ -27,12 +29,12 @@ def few_games(monkeypatch):
 
 def test_a_study_is_computed_only_when_pressed_and_says_how_many_games_it_took():
     app = open_page("lab")
-    assert "Bots' games" not in text_of(app)
+    assert "between bots" not in text_of(app)
     text = text_of(press(app, "What does a third player change"))
-    assert "1,200 games, 100 for each of 12 line-ups" in text and "Is sitting out a tie good or bad?" in text
+    assert "1,200 games in 12 line-ups" in text and "Is sitting out a tie good or bad?" in text
     assert control(app, "button", "Play mana-3p")
     fill(app, "selectbox", "Rule set", "waves")
-    assert "Bots' games" not in text_of(ran(app)) and control(app, "button", "Is stalling too strong?")
+    assert "between bots" not in text_of(ran(app)) and control(app, "button", "Is stalling too strong?")
 
 
 def test_a_simulation_has_the_review_pages_charts_and_stores_no_game(store):
@@ -66,13 +68,38 @@ def test_only_games_between_people_are_laid_over_the_bots(store):
     assert "Where do people play otherwise?" in text
 
 
-def test_the_table_bot_is_seated_where_people_have_played_and_an_old_answer_is_folded_away(store):
+def test_the_table_bot_is_fitted_only_when_it_plays_and_never_stands_beside_its_own_people(store, monkeypatch):
     stored(store, played(3))
-    app = fill(open_page("lab", tool="Simulate"), "selectbox", "Games", 100)
+    with monkeypatch.context() as patch:
+        patch.setattr(table_bot, "fitted", None)
+        assert "table" not in control(open_page("lab", tool="People against bots"), "button_group", "Kinds").options
+        app = fill(open_page("lab", tool="Simulate"), "selectbox", "Games", 100)
     assert "table in seat 1 won" in text_of(press(app, "Simulate"))
-    assert "The last answer, to other settings" not in [one.label for one in app.expander]
-    ran(fill(app, "selectbox", "Seat 1", "random"))
-    assert "The last answer, to other settings" in [one.label for one in app.expander]
+
+
+def test_a_run_keeps_its_inputs_and_says_how_it_ended_after_a_reload_and_a_restart(monkeypatch):
+    monkeypatch.setattr(runs, "_AT_ONCE", 0)
+    app = fill(open_page("lab", tool="Simulate", rules="gops"), "selectbox", "Seat 1", "random")
+    press(fill(app, "selectbox", "Games", 100_000_000), "Simulate")
+    [job] = [job for job in runs._runs._jobs.values() if not job.ended.is_set()]
+
+    def reopened(restart):
+        with monkeypatch.context() as patch:
+            if restart:
+                patch.setattr(runs, "_runs", jobs.Jobs())
+            app = open_page("lab", rules="gops")
+        assert [control(app, "selectbox", name).value for name in ("Seat 1", "Games")] == ["random", 100_000_000]
+        return app
+
+    title = "random against bluffer, 100,000,000 games"
+    try:
+        assert title in reopened(restart=False).get("progress")[0].proto.text
+        assert f"“{title}” was cut off" in text_of(reopened(restart=True))
+    finally:
+        job.stopping.set()
+        job.ended.wait()
+    assert f"“{title}” was stopped" in text_of(reopened(restart=False))
+    assert "It was stopped early." in text_of(reopened(restart=True))
 
 
 def test_a_playtest_is_planned_for_a_win_rate_at_once_and_for_a_measure_by_bots():
@@ -101,8 +128,7 @@ def test_a_run_outlasts_a_reload_and_can_be_stopped_and_what_it_tried_played_at_
     page.reload()
     page.get_by_text(re.compile(r"have played [1-9]")).wait_for()
     page.get_by_role("button", name="Stop").last.click()
-    page.get_by_text("The last answer, to other settings").click()
-    page.get_by_text("Stopped early.").wait_for()
+    page.get_by_text("100,000,000 games” was stopped early.").wait_for()
 
     page.goto(f"{server.url}/lab?rules=waves&tool=What+if&key=win")
     page.get_by_role("button", name="See what moves").click()

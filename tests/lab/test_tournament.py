@@ -31,24 +31,25 @@ def by(victories):
 def test_a_circle_is_named_in_order():
     answer = told(RULES["mana"], by({("random", "matcher"), ("matcher", "raiser"), ("raiser", "random")}))
     assert answer == (
-        "No bot dominates: each loses to another. "
+        "No. The random bot tops the ranking, but loses to raiser. "
+        "By games won, the ranking is random 50%, matcher 50%, raiser 50%. "
         "There is a circle: matcher beats raiser, which beats random, which beats matcher."
     )
 
 
 def test_a_bot_that_beats_all_others_dominates():
     answer = told(RULES["mana"], by({("raiser", "matcher"), ("raiser", "random"), ("random", "matcher")}))
-    assert answer.startswith("The raiser bot dominates") and "no circle" in answer
+    assert answer.startswith("Yes. The raiser bot dominates") and "circle" not in answer
 
 
 def test_a_lead_in_a_handful_of_games_beats_nobody():
     answer = told(RULES["mana"], by({("raiser", "matcher"), ("raiser", "random"), ("random", "matcher")}), games=10)
-    assert answer.startswith("No bot clearly beats another.")
+    assert answer.startswith("Hardly: no bot clearly beats another.")
 
 
 def test_where_every_odd_one_out_does_well_nobody_beats_anybody():
     answer = told(RULES["mana-3p"], lambda bot, bots: 0.6 if bots.count(bot) == 1 else 0.2)
-    assert answer.startswith("No bot clearly beats another.")
+    assert answer.startswith("Hardly: no bot clearly beats another.")
 
 
 @pytest.mark.parametrize("name", ["mana", "gops-3p", "waves"])
@@ -63,8 +64,10 @@ def test_every_bot_takes_every_seat_equally_often_and_the_expert_stays_out(name)
 def test_at_gops_one_above_the_card_beats_the_card_which_beats_chance():
     experiment = tournament(RULES["gops"], BOTS)
     [section] = experiment.read(Bench(2000).play(experiment.matches))
-    wins = {(bot, other): share for bot, other, share, *_ in section.charts[0].table.rows()}
-    assert section.answer.startswith("The raiser bot dominates")
+    wins = {(bot, other): share for bot, other, share, *_ in section.charts[1].table.rows()}
+    ranking = ", ".join(f"{bot} {share:.0%}" for bot, _, share, *_ in section.charts[0].table.rows())
+    assert section.answer.endswith(f"the ranking is {ranking}.")
+    assert section.answer.startswith("Yes. The raiser bot dominates")
     assert wins["raiser", "matcher"] == 1 and wins["matcher", "random"] > 0.9
     assert wins["matcher", "random"] + wins["random", "matcher"] == pytest.approx(1)
 

@@ -83,7 +83,7 @@ def test_a_sweep_tells_the_way_that_a_measure_follows_the_number():
     assert "“winning margin”" in section.answer.partition("Up as the number rises:")[2].partition(".")[0]
     margins = next(chart.table for chart in section.charts if chart.key == "what-if-margin")
     assert margins[margins.columns[0]].to_list() == [1, 2, 5] and margins["Winning margin"].is_sorted()
-    assert any("Only one kind of bot" in note for note in section.notes)
+    assert any("Only one kind of bot" in note for note in section.details)
 
 
 def test_a_seats_share_of_wins_is_not_compared_across_table_sizes():
@@ -127,7 +127,7 @@ def test_values_are_read_as_typed_and_a_second_change_is_named(rules, key, text,
     [
         ("ties", "split", 'Did you mean "tie"'),
         ("tie", "share", "Write carry, discard or split"),
-        ("tie", "carry", "is carry already"),
+        ("tie", "carry", "how “A tied pot” stands already"),
         ("tie", "", "at least one other value"),
         ("multiplier", "two", "whole numbers"),
         ("multiplier", "5-1", "whole numbers"),
@@ -139,6 +139,15 @@ def test_values_are_read_as_typed_and_a_second_change_is_named(rules, key, text,
 def test_a_wrong_change_says_how_to_mend_it(key, text, message):
     with pytest.raises(FacedownError, match=message):
         what_if.variants(MANA, key, text)
+
+
+@pytest.mark.parametrize(
+    ("rules", "key", "text"), [(MANA, "rounds", "4"), (MANA, "players", "9"), (WAVES, "hand_size", "40")]
+)
+def test_a_refusal_names_rules_as_the_page_does(rules, key, text):
+    with pytest.raises(FacedownError) as refusal:
+        what_if.variants(rules, key, text)
+    assert not any(f'"{name}"' in str(refusal.value) for name in rules.whole())
 
 
 def test_whole_rule_sets_must_be_of_one_game():

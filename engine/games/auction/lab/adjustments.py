@@ -8,6 +8,7 @@ from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
 
 ESSENCE = ("players", "powers", "powers_public")
+ONE_THING = ("cards", "values", "symbols", "symbols_per_card")
 
 
 def judges(rules: AuctionRules) -> tuple[str, ...]:

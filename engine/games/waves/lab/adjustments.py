@@ -10,6 +10,7 @@ from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.keys import WavesRules
 
 ESSENCE = ()
+ONE_THING = ("modifier_cards", "modifier")
 
 
 def judges(rules: WavesRules) -> tuple[str, ...]:
