@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from math import comb
+from math import comb, inf
 from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
@@ -35,8 +35,8 @@ from engine.review.game import bid_review
 from engine.review.overview.ranked_findings import every_finding
 from engine.rulesets.catalogue import built_in
 from engine.stats.advantage_fit import Lineups, lineups
+from engine.stats.aims import Aim, Gauge
 from engine.stats.intervals import Tally, wilson
-from engine.stats.measures import each_game
 from engine.store import solved
 from engine.store.database import Store
 from engine.store.saving import add_games
@@ -114,9 +114,11 @@ def summed(games: Array, evenings: Array) -> list[Tally]:
 
 def on_line(concern: Concern, truth: float) -> list[Concern]:
     """With its line moved onto the truth. An aim with two ends is tried from both sides."""
-    step = concern.plain - concern.line
-    steps = (step, -step)[: len(concern.aim.ends(concern.measure))]
-    return [replace(concern, line=truth, plain=truth + step, harmless=None) for step in steps]
+    ends = concern.aim.ends(concern.measure)
+    aims = [Aim(-inf, truth) if upper else Aim(truth, inf) for _, upper in ends]
+    return [
+        concern._replace(aim=aim, among=concern.among * len(ends), flattery=max(concern.flattery, 0)) for aim in aims
+    ]
 
 
 def errors(kinds: Sequence[Sequence[tuple[Concern, Tally]]]) -> Errors:
@@ -128,10 +130,10 @@ def errors(kinds: Sequence[Sequence[tuple[Concern, Tally]]]) -> Errors:
 
 def exactly(concern: Concern, size: int) -> tuple[float, float]:
     """The two error rates of a count of games on its own line. For rulings, as if every one were on it."""
-    clear = calm = 0.0
+    clear, calm, (line, _) = 0.0, 0.0, concern.line(Tally())
     for hits in range(size + 1):
-        chance = comb(size, hits) * concern.line**hits * (1 - concern.line) ** (size - hits)
-        tally = Tally(size, hits, size, hits, hits, size)
+        chance = comb(size, hits) * line**hits * (1 - line) ** (size - hits)
+        tally = Tally.counted(hits, size)
         clear += chance * concern.among * (concern.strength(tally) == "clear")
         calm += chance * concern.ruled_out(tally)
     return clear, calm
@@ -171,18 +173,17 @@ def edges(topic: str, table: Lineups, rules: Rules, evenings: Array, draw: np.ra
 
 def pairs_that_differ(source: Selection, evenings: Array) -> Array:
     """Whether Compare calls anything clear between two evenings of the same game."""
-    whole, table = side_of(source, source.rules), game_of(source.rules).summary_table
+    whole = side_of(source, source.rules)
     held = "SELECT game_id, lead AS x, 1 AS n FROM seats WHERE power = ?"
     games = {lead_with(power).key: terms(source, held, power) for power in powers_in(source)}
     games |= {
-        measure.key: terms(source, each_game(measure, table))
-        for measure in game_of(source.rules).measures(source.rules)
+        key: terms(source, one.measure.each_game(source))
+        for key, one in whole.gauges.items()
+        if one.measure.table and one.measure.x
     }
     tallies = {key: summed(each, evenings) for key, each in games.items()}
     sides = [
-        whole._replace(
-            gauges={key: whole.gauges[key]._replace(estimate=None, tallies=[each[at]]) for key, each in tallies.items()}
-        )
+        whole._replace(gauges={key: Gauge.of(whole.gauges[key].measure, each[at]) for key, each in tallies.items()})
         for at in range(len(evenings))
     ]
     pairs = zip(sides[::2], sides[1::2], strict=False)

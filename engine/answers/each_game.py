@@ -13,8 +13,7 @@ from engine.answers.sections import Behind, Chart
 from engine.core.rules import Rules
 from engine.core.words import count, number, sentence
 from engine.stats import rates
-from engine.stats.aims import Lines, gauged
-from engine.stats.intervals import Tally
+from engine.stats.aims import aim_for
 from engine.stats.measures import Measure
 from engine.stats.source import Source
 
@@ -30,15 +29,8 @@ def few(source: Source) -> bool:
     return source.query(f"SELECT 1 FROM chosen LIMIT {FEW_GAMES + 1}").height <= FEW_GAMES
 
 
-def trials(hits: int, games: int) -> Tally:
-    """Of something that a game either has or has not."""
-    return Tally(games, hits, games, hits, hits, games)
-
-
-def band(rules: Rules, measure: Measure, lines: Lines) -> plots.Band | None:
-    """The designer's aim for a measure, or else Facedown's line."""
-    aim = gauged(rules, measure, [Tally()], lines).aim
-    if aim is None:
+def band(rules: Rules, measure: Measure) -> plots.Band | None:
+    if (aim := aim_for(rules, measure)) is None:
         return None
     ends = {upper: end for end, upper in aim.ends(measure)}
     return ends.get(False), ends.get(True), "Your aim" if aim.own else "Facedown's line"

@@ -6,18 +6,20 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from engine.answers.finding import FEWEST_CLEAR, Finding, Strength, examples, games_for, roughly
-from engine.answers.thresholds import CALM
+from engine.answers.finding import Finding, Strength, examples
 from engine.core.rules import Rules
 from engine.core.words import count, number, percent, sentence
 from engine.stats.advantage_fit import Edge, Lineups, edges, lineups
-from engine.stats.aims import POWER_GAP, SEAT_GAP, gauged, own_aims, parts_of_wins
-from engine.stats.intervals import FEWEST_GAMES, student, wilson
-from engine.stats.measures import Measure
+from engine.stats.aims import gauged, parts_of_wins
+from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, student, wilson
+from engine.stats.measures import POWER_GAP, SEAT_GAP, Measure
+from engine.stats.movement import games_for, roughly
 from engine.stats.source import Source
 
 # How often a fair game may be called clearly unfair. Each risk is shared among all the things compared.
 ANY_POWER, SUSPECTED_POWER, ANY_SEAT, GOING_FIRST = 0.01, 0.01, 0.005, 0.01
+CALM = 0.05
+"""How often an unfair game may be called fair."""
 HINT = 5
 """A hint may be so many times likelier by chance than what is clear."""
 TEN_POINTS = 0.36
@@ -184,9 +186,9 @@ def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: s
 
 def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Finding:
     """A designer who allows a gap is told of an edge only as far as the gap may be wider than that."""
-    if finding.certain or measure.key not in own_aims(source.rules):
+    if finding.certain or measure.key not in source.rules.notes.aims:
         return finding
-    gauge = gauged(source.rules, measure, parts_of_wins(source)[measure.key], {})
+    gauge = gauged(source.rules, measure, *parts_of_wins(source)[measure.key])
     if not (gauge.estimate and gauge.aim):
         return finding
     strength, early = finding.strength, False
@@ -198,7 +200,7 @@ def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Find
             "none",
             True,
         )
-    elif gauge.surely_off or strength == "hint":
+    elif gauge.standing == "off" or strength == "hint":
         said = finding.verdict
     else:
         said, strength = f"The gap between {finding.topic} may be too wide.", "hint"

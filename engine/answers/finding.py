@@ -1,12 +1,12 @@
 """Something that a designer should look at, or that was looked for and not seen."""
 
-import math
 from dataclasses import dataclass, field
-from statistics import NormalDist
 from typing import TYPE_CHECKING, Literal
 
+from engine.stats.intervals import FEWEST_CLEAR as FEWEST_CLEAR
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
+from engine.stats.movement import roughly as roughly
 from engine.stats.source import Source
 
 if TYPE_CHECKING:
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 Strength = Literal["clear", "hint", "none"]
 EXAMPLES = 3
-FEWEST_CLEAR = 6
-"""With fewer games, nothing is more than a hint."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,12 @@ class Finding:
     tally: Tally = field(default_factory=Tally)
     concern: "Concern | None" = None
 
+    @property
+    def matter(self) -> str:
+        """The same for topics that ask nearly the same."""
+        words = self.measure and self.measure.words
+        return words.part_of if words and words.part_of else self.topic
+
 
 def examples(source: Source, sql: str, *values: object) -> tuple[int, ...]:
     """The chosen games that show something best. `sql` gives a `game_id` and how well, as `shows`, above 0."""
@@ -53,14 +57,3 @@ def examples(source: Source, sql: str, *values: object) -> tuple[int, ...]:
         *values,
     )
     return tuple(found["game_id"])
-
-
-def games_for(gap: float, spread: float, tail: float) -> float:
-    """The games in which a true `gap` passes a test at `tail` four times in five. `spread` is one game's."""
-    return ((NormalDist().inv_cdf(0.8) - NormalDist().inv_cdf(tail)) * spread / gap) ** 2
-
-
-def roughly(games: float) -> int:
-    """A number of games to play, rounded up so that it claims no precision: 7, 35, 320."""
-    step = 1 if games <= 10 else 5 if games <= 100 else 10 ** (int(math.log10(games)) - 1)
-    return max(math.ceil(games / step) * step, 1)

@@ -38,7 +38,7 @@ def powers(source: Source) -> Section:
     question, held = "Is a power favoured?", groups(source)
     if not (wins := _wins(source)):
         return Section("powers", question, _NONE)
-    won = {row["Power"]: each_game.trials(row["Count"], row["Of"]) for row in wins.table.to_dicts()}
+    won = {row["Power"]: Tally.counted(row["Count"], row["Of"]) for row in wins.table.to_dicts()}
     figures = [
         Figure.counted(each_game.WON._replace(label=f"{power} won"), won.get(power, Tally()), colour)
         for power, colour in (held.colours.items() if len(held.colours) <= MOST_FIGURES else ())

@@ -25,12 +25,12 @@ _SMALL_COUNT = 30
 
 
 class Target(NamedTuple):
-    """An aim beside a figure, on the scale of its `span`. A figure that is off by what could be luck is `unsure`."""
+    """An aim beside a figure, on the scale of its `span`. `missed` is clearly `off`."""
 
     low: float
     high: float
     words: str
-    standing: Literal["met", "unsure", "missed"]
+    standing: Literal["met", "open", "off", "missed", "unknown"]
 
 
 class Figure(NamedTuple):

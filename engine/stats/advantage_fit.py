@@ -13,9 +13,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine.stats.aims import SEAT_GAP
 from engine.stats.differences import chance_beyond
 from engine.stats.intervals import Tally
+from engine.stats.measures import SEAT_GAP
 from engine.stats.source import Source
 
 Grid = NDArray[Any]

@@ -1,31 +1,17 @@
 """A measure set beside its aim, whether people's games or simulated ones gave it."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from engine.core.rules import Rules
 from engine.core.words import number
 from engine.stats.differences import interval
-from engine.stats.intervals import Estimate, Tally
-from engine.stats.measures import Measure
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.measures import POWER_GAP, SEAT_GAP, Certainty, Measure
+from engine.stats.measures import SKILL as SKILL
+from engine.stats.measures import Gap as Gap
 from engine.stats.source import Source
-
-Lines = Mapping[str, tuple[float, float]]
-
-
-class Gap(Measure):
-    """The best win rate of several less the worst, in percentage points."""
-
-    def shown(self, value: float) -> str:
-        return f"{(points := number(100 * value, 0))} point{'s' * (points != '1')}"
-
-
-POWER_GAP = Gap(
-    "power_gap", "Gap between powers", "", better=-1, meaning="the best power's win rate less the worst one's"
-)
-SEAT_GAP = Gap("seat_gap", "Gap between seats", "", better=-1, meaning="the best seat's win rate less the worst one's")
-SKILL = Measure("skill", "Skill beats luck", "", better=1, meaning="how often the best plain bot beats random play")
 
 
 class Aim(NamedTuple):
@@ -55,14 +41,6 @@ class Aim(NamedTuple):
         return ("your aim is " if self.own else "Facedown's line is ") + self.span(measure)
 
 
-class Certainty(NamedTuple):
-    """A measure's value where it follows from the rules. `why` is a clause: "tied pots are split"."""
-
-    measure: Measure
-    value: float
-    why: str
-
-
 class Gauge(NamedTuple):
     """`estimate` is what so many `games` gave, with its 95% interval, and None where they are too few for one.
 
@@ -73,7 +51,14 @@ class Gauge(NamedTuple):
     estimate: Estimate | None
     tallies: Sequence[Tally]
     aim: Aim | None = None
-    certain: Certainty | None = None
+
+    @classmethod
+    def of(cls, measure: Measure, *tallies: Tally, aim: Aim | None = None) -> "Gauge":
+        return cls(measure, gap(tallies) if isinstance(measure, Gap) else measure.estimate(tallies[0]), tallies, aim)
+
+    @property
+    def certain(self) -> Certainty | None:
+        return self.measure.certain
 
     @property
     def games(self) -> int:
@@ -94,11 +79,16 @@ class Gauge(NamedTuple):
         return 0 if self.aim is None or self.value is None else self.aim.off(self.value)
 
     @property
-    def surely_off(self) -> bool:
-        """Whether the whole interval misses the aim. For people's games, the finding has the stricter verdict."""
-        if self.certain or not (self.aim and self.estimate):
-            return bool(self.certain and self.off)
-        return self.estimate.low > self.aim.high or self.estimate.high < self.aim.low
+    def standing(self) -> Literal["met", "open", "off", "unknown"]:
+        """Whether the likely range lies within the aim, across its end or outside it. Every verdict starts here."""
+        if self.aim is None or self.value is None:
+            return "unknown"
+        if self.certain:
+            return "off" if self.off else "met"
+        if self.estimate is None or self.games < FEWEST_GAMES:
+            return "open"
+        low, high = (self.aim.off(end) for end in self.estimate[1:])
+        return "off" if low * high > 0 else "open" if low or high else "met"
 
     @property
     def shown(self) -> str:
@@ -126,18 +116,15 @@ def gap(shares: Sequence[Tally], tail: float = 0.025) -> Estimate | None:
     return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0.0), widest)
 
 
-def own_aims(rules: Rules) -> dict[str, Aim]:
-    return {key: Aim(low, high, own=True) for key, (low, high) in rules.notes.aims.items()}
+def aim_for(rules: Rules, measure: Measure) -> Aim | None:
+    """The designer's aim, or else Facedown's line."""
+    if own := rules.notes.aims.get(measure.key):
+        return Aim(*own, own=True)
+    return Aim(*measure.line) if measure.line else None
 
 
-def gauged(
-    rules: Rules, measure: Measure, tallies: Sequence[Tally], lines: Lines, certainties: Iterable[Certainty] = ()
-) -> Gauge:
-    """A measure beside the designer's aim, or else its line among `lines`."""
-    aim = own_aims(rules).get(measure.key) or (Aim(*lines[measure.key]) if measure.key in lines else None)
-    estimate = gap(tallies) if isinstance(measure, Gap) else measure.estimate(tallies[0])
-    certain = next((one for one in certainties if one.measure.key == measure.key), None)
-    return Gauge(measure, estimate, tallies, aim, certain)
+def gauged(rules: Rules, measure: Measure, *tallies: Tally) -> Gauge:
+    return Gauge.of(measure, *tallies, aim=aim_for(rules, measure))
 
 
 def parts_of_wins(source: Source) -> dict[str, list[Tally]]:

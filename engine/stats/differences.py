@@ -51,17 +51,6 @@ def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0
     return Estimate(change, change - reach, change + reach)
 
 
-def counts_differ(a: Tally, b: Tally, tail: float) -> bool:
-    """Fisher's exact test, where both are counts of a few games. Anything else passes: its interval can be trusted."""
-    games, hits = a.games + b.games, round(a.x + b.x)
-    if (a.n, b.n) != (a.games, b.games) or games > 1000:
-        return True
-    high = max(a, b, key=lambda tally: tally.value)
-    splits = range(round(high.x), min(hits, high.games) + 1)
-    ways = sum(math.comb(high.games, x) * math.comb(games - high.games, hits - x) for x in splits)
-    return ways / math.comb(games, hits) <= tail
-
-
 def between(a: Estimate, b: Estimate) -> Estimate:
     """B less A, from their two intervals (Newcombe, 1998)."""
     change = b.value - a.value

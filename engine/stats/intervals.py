@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 Z = NormalDist().inv_cdf(0.975)
 FEWEST_GAMES = 3
 """With fewer games there are counts, and no verdict."""
+FEWEST_CLEAR = 6
+"""With fewer games, nothing is more than a hint."""
 
 
 class Estimate(NamedTuple):
@@ -61,6 +63,11 @@ class Tally:
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> "Tally":
         return cls(row["games"], row["x"], row["n"], row["xx"], row["xn"], row["nn"])
+
+    @classmethod
+    def counted(cls, hits: float, games: int) -> "Tally":
+        """Of something that a game either has or has not."""
+        return cls(games, hits, games, hits, hits, games)
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)))

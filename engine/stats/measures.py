@@ -1,22 +1,58 @@
-"""The headline figures of a set of games, shared by the overview, comparisons and the lab."""
+"""The register of measures. An entry holds its computation, its words and its default line.
+
+Findings, charts, Compare, the lab and advice all read it. A game fits the entries to a rule set, and adds its own.
+Only the standard library is loaded, since a rule set's aims are checked against it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from engine.core.words import count, number, percent, signed
 from engine.stats.intervals import Estimate, Tally
-from engine.stats.source import Source
+
+if TYPE_CHECKING:
+    from engine.stats.source import Source
+
+
+class Words(NamedTuple):
+    """What a finding says of a measure, and the `page` and `anchor` of its chart.
+
+    In `counted`, `{}` is "3 of 8 games" or the mean, and `{games}` is "8 games". Anywhere, `{it}` is the modifier,
+    family or card that it is about. `weight` is from 0 for a curiosity to 100 for an unfair game.
+    """
+
+    topic: str
+    page: str
+    anchor: str
+    weight: float
+    counted: str
+    calm: str
+    too_high: str = ""
+    too_low: str = ""
+    lacking: str = "no game's record shows it yet"
+    aside: str = ""
+    part_of: str = ""
+    """A topic that asks nearly the same. Where one of the two stands out, the other is not also called fine."""
+
+
+class Certainty(NamedTuple):
+    """A measure's value where it follows from the rules. `why` is a clause: "tied pots are split"."""
+
+    value: float
+    why: str
 
 
 class Measure(NamedTuple):
-    """A ratio summed over games. `x` and `n` are SQL on a game's rows of `games` and of its summary table.
+    """A ratio summed over games. `x` and `n` are SQL on a game's rows of `games` and of its summary `table`.
 
     A game where `x` is null, or `n` is not above 0, does not count. `unit` names what `n` counts.
     """
 
     key: str
     label: str
-    x: str
+    x: str = ""
     n: str = "1"
     unit: str = "game"
     share: bool = True
@@ -25,7 +61,18 @@ class Measure(NamedTuple):
     better: int = 0
     """1 where any designer would want more of it, -1 where less, and 0 where that is a matter of taste."""
     meaning: str = ""
-    """What it is, in the table's words, for a measure that a designer can aim at."""
+    line: tuple[float, float] | None = None
+    """The range that Facedown asks for, unless the designer has an aim."""
+    words: Words | None = None
+    keys: tuple[str, ...] = ()
+    """The rule set's keys that bear on it."""
+    certain: Certainty | None = None
+    given_by: Literal["games", "people", "bots", "learner", "rules"] = "games"
+    trials: float = 1
+    """For a share: about how many independent trials a game is worth, until games show it."""
+    table: str = ""
+    own: tuple[str, str] | None = None
+    """`x` and `n` for one player's own moves, where a game's count is of everybody's."""
 
     def estimate(self, tally: Tally) -> Estimate | None:
         if not tally.games:
@@ -47,9 +94,9 @@ class Measure(NamedTuple):
         estimate = self.estimate(tally)
         if estimate and estimate.high - estimate.low < 1e-9:
             return f"the same in all {count(tally.games, 'game')}"
-        return f"{basis}; likely {self._ends(estimate)}" if estimate else basis
+        return f"{basis}; likely {self.ends(estimate)}" if estimate else basis
 
-    def _ends(self, estimate: Estimate) -> str:
+    def ends(self, estimate: Estimate) -> str:
         """A narrow range gets more decimals, until its ends differ."""
         ends = [self.shown(end) for end in estimate[1:]]
         mean = signed if self.signed else number
@@ -59,34 +106,162 @@ class Measure(NamedTuple):
                 ends = finer
         return " to ".join(ends)
 
+    def ruled_out(self, why: str) -> Measure:
+        """The same for rules under which it cannot happen, so that there is nothing to count."""
+        return self._replace(x="", certain=Certainty(0, why))
 
-_PLAYED_OUT = "(finished AND NOT stated)::INTEGER"
+    def terms(self, source: Source) -> tuple[str, str]:
+        return self.own if self.own and source.player is not None else (self.x, self.n)
 
-DRAWS = Measure("draws", "Games drawn", "drawn", "scored", better=-1, meaning="the share of games with no lone winner")
-TURNS = Measure("turns", "Turns a game", "turns", _PLAYED_OUT, share=False, meaning="a game's mean length in turns")
-MINUTES = Measure("minutes", "Minutes a game", "minutes", "finished", share=False, meaning="a game's mean time")
-COMMON = (
-    DRAWS,
-    TURNS,
-    MINUTES,
+    def each_game(self, source: Source) -> str:
+        """SQL for each chosen game's `x` and `n`."""
+        pair = "({})::DOUBLE AS x, ({})::DOUBLE AS n".format(*self.terms(source))
+        return f"SELECT game_id, {pair} FROM chosen JOIN {self.table} USING (game_id)"
+
+    def tally(self, source: Source) -> Tally:
+        return tally_measures(source, self.table, [self])[self.key]
+
+
+class Gap(Measure):
+    """The best win rate of several less the worst, in percentage points."""
+
+    def shown(self, value: float) -> str:
+        return f"{(points := number(100 * value, 0))} point{'s' * (points != '1')}"
+
+
+DRAWS = Measure(
+    "draws", "Games drawn", "drawn", "scored", better=-1, line=(0, 0.1),
+    meaning="the share of games that ended level",
+    words=Words(
+        "draws", "overview", "endings", 85, "{} ended in a draw", "draws are no problem",
+        "too many games end without a winner", "too few games are drawn",
+    ),
+)  # fmt: skip
+VOID_ROUNDS = Measure(
+    "void_rounds", "Rounds that nobody won", "void_rounds", "rounds", "round", better=-1, line=(0, 0.1), trials=2,
+    meaning="the share of rounds that gave nobody a marker",
+    words=Words(
+        "void-rounds", "ties", "void-rounds", 80, "nobody took the marker in {}", "nearly every round has a winner",
+        "too many rounds have no winner", "too few rounds go without a winner",
+    ),
+)  # fmt: skip
+CARDS_LOST = Measure(
+    "cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card", better=-1, line=(0, 0.05),
+    meaning="the share of turned cards that nobody took",
+    words=Words(
+        "cards-lost", "ties", "tie-cost", 70, "{} went to nobody", "ties do not cost too many cards",
+        "ties throw many cards away", "too few cards are lost",
+    ),
+)  # fmt: skip
+TIES = Measure(
+    "ties", "Turns tied", "tied", "turns", "turn",
+    meaning="the share of turns that nobody took alone",
+    words=Words(
+        "ties", "ties", "ties", 65, "{} ended in a tie", "ties are no nuisance",
+        "too many turns tie", "too few turns tie",
+    ),
+)  # fmt: skip
+RUNAWAYS = Measure(
+    "runaways", "Runaway games", "runaway", better=-1, line=(0, 0.2),
+    meaning="the share of games that were decided with a fifth of their turns still to play",
+    words=Words(
+        "runaways", "games", "decided", 80, "{} were decided with a fifth still to play", "runaways are no problem",
+        "one player often runs away with the game", "too few games are runaways",
+    ),
+)  # fmt: skip
+DEAD_MODIFIERS = Measure(
+    "dead_modifiers", "Modifiers with no effect", "no_effect", "modifiers", "modifier", better=-1, line=(0, 0.15),
+    trials=2, meaning="the share of modifiers played that were not blocked, yet changed nothing",
+    words=Words(
+        "dead-modifiers", "modifiers", "modifiers", 58, "{} had no effect", "modifiers work when they are played",
+        "too many modifiers do nothing", "too few modifiers do nothing",
+    ),
+)  # fmt: skip
+POWER_GAP = Gap(
+    "power_gap", "Gap between powers", better=-1, line=(0, 0.1),
+    meaning="the best power's win rate less the worst one's",
+)  # fmt: skip
+SEAT_GAP = Gap(
+    "seat_gap", "Gap between seats", better=-1, line=(0, 0.1),
+    meaning="the best seat's win rate less the worst one's",
+)  # fmt: skip
+MINUTES = Measure(
+    "minutes", "Minutes a game", "minutes", "finished", share=False, given_by="people",
+    meaning="a game's mean time",
+    words=Words(
+        "length", "overview", "minutes", 60, "{games} took {} minutes on average", "games take about the right time",
+        "games take too long", "games are over too soon", "no game was timed: add a minutes column to the log",
+    ),
+)  # fmt: skip
+TURNS = Measure(
+    "turns", "Turns a game", "turns", "finished AND NOT stated", share=False,
+    meaning="a game's mean length in turns",
+    words=Words(
+        "turns", "overview", "length", 55, "{games} took {} turns on average",
+        "games have about the right number of turns", "games have too many turns", "games have too few turns",
+    ),
+)  # fmt: skip
+POINTS_CARRIED = Measure(
+    "points_carried", "Points carried by a tie", "points_carried", "points_turned", "point",
+    meaning="the share of the cards' face value that a tie carried over, and somebody then took",
+    words=Words(
+        "points-carried", "ties", "tie-cost", 50, "{} were won in carried pots", "carried pots are worth about enough",
+        "too much is won in carried pots", "too little is won in carried pots",
+    ),
+)  # fmt: skip
+CARDS = Measure(
+    "cards", "Cards in the box", share=False, given_by="rules",
+    meaning="how many cards the game needs",
+    words=Words(
+        "cards", "rules", "", 50, "", "the number of cards is right",
+        "the game needs too many cards", "the game has too few cards",
+    ),
+)  # fmt: skip
+SKILL = Measure(
+    "skill", "Skill beats luck", better=1, given_by="bots",
+    meaning="how often the best plain bot beats random play",
+)  # fmt: skip
+DEPTH = Measure(
+    "depth", "Choices matter", better=1, given_by="learner",
+    meaning="how often a master beats one who makes one choice in four at random; at 50%, choices do not matter",
+)  # fmt: skip
+
+REGISTER = {
+    measure.key: measure
+    for measure in (
+        DRAWS, VOID_ROUNDS, CARDS_LOST, TIES, RUNAWAYS, DEAD_MODIFIERS, POWER_GAP, SEAT_GAP, MINUTES, TURNS,
+        POINTS_CARRIED, CARDS, SKILL, DEPTH,
+    )
+}  # fmt: skip
+"""What a designer can aim at or watch, in any design, in the order in which pages show them."""
+
+COURSE = (
     Measure("margin", "Winning margin", "margin", share=False),
     Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
     Measure("comebacks", "Won from behind", "comeback > 0"),
     Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn", better=-1),
-    Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)"),
+    Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together"),
 )
+"""How a game went. Every design has these, and nobody aims at them."""
+COMMON = (DRAWS, TURNS, MINUTES, *COURSE)
 
 
-def each_game(measure: Measure, summary_table: str) -> str:
-    """SQL for each chosen game's `x` and `n`."""
-    pair = f"({measure.x})::DOUBLE AS x, ({measure.n})::DOUBLE AS n"
-    return f"SELECT game_id, {pair} FROM chosen JOIN {summary_table} USING (game_id)"
+def skill_and_depth(seats: int) -> list[Measure]:
+    """For a design that bots can play."""
+    return [SKILL._replace(line=(1 / seats + 0.1, 1)), DEPTH]
 
 
-def tally_measures(source: Source, summary_table: str, measures: Sequence[Measure]) -> Mapping[str, Tally]:
-    rows = f"chosen JOIN {summary_table} USING (game_id)"
-    pairs = ", ".join(f"({m.x})::DOUBLE AS x{i}, ({m.n})::DOUBLE AS n{i}" for i, m in enumerate(measures))
-    found = tally_pairs(source, f"SELECT {pairs} FROM {rows}", len(measures))
+def fitted(table: str, *entries: Measure) -> dict[str, Measure]:
+    """A rule set's measures by key: the game's own entries, and those that every game has."""
+    shared = [one for one in (*COMMON, SEAT_GAP) if one.key not in {entry.key for entry in entries}]
+    return {one.key: one._replace(table=table) for one in (*entries, *shared)}
+
+
+def tally_measures(source: Source, table: str, measures: Sequence[Measure]) -> Mapping[str, Tally]:
+    """In one pass. A measure that games do not count gets an empty tally."""
+    terms = (measure.terms(source) if measure.x else ("NULL", "0") for measure in measures)
+    pairs = ", ".join(f"({x})::DOUBLE AS x{i}, ({n})::DOUBLE AS n{i}" for i, (x, n) in enumerate(terms))
+    found = tally_pairs(source, f"SELECT {pairs} FROM chosen JOIN {table} USING (game_id)", len(measures))
     return {measure.key: tally for measure, tally in zip(measures, found, strict=True)}
 
 

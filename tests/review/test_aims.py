@@ -16,9 +16,9 @@ def gauges(store, rules):
 
 def test_a_rule_set_has_the_measures_of_its_design_and_manas_minutes_are_not_asked_of_waves():
     mana, gops, waves = (rules_like(name) for name in ("mana", "gops", "waves"))
-    every = {"draws", "ties", "runaways", "seat_gap", "minutes", "turns", "skill"}
-    assert set(aimed_measures.measures_of(mana)) == every | {"power_gap", "cards_lost"}
-    assert set(aimed_measures.measures_of(gops)) == every | {"cards_lost"}
+    every = {"draws", "ties", "runaways", "seat_gap", "minutes", "turns", "skill", "depth", "cards"}
+    assert set(aimed_measures.measures_of(mana)) == every | {"power_gap", "cards_lost", "points_carried"}
+    assert set(aimed_measures.measures_of(gops)) == every | {"cards_lost", "points_carried"}
     assert set(aimed_measures.measures_of(waves)) == every | {"void_rounds", "dead_modifiers"}
     assert aimed_measures.aims_of(mana)["minutes"] == Aim(10, 15) and "minutes" not in aimed_measures.aims_of(waves)
 
@@ -26,7 +26,7 @@ def test_a_rule_set_has_the_measures_of_its_design_and_manas_minutes_are_not_ask
 def test_what_follows_from_the_rules_needs_no_games(store):
     found = gauges(store, rules_like("mana", tie="split"))
     assert {key: one.value for key, one in found.items() if one.certain} == {
-        "cards_lost": 0, "power_gap": 0, "seat_gap": 0, "turns": 30,
+        "cards_lost": 0, "power_gap": 0, "seat_gap": 0, "turns": 30, "points_carried": 0, "cards": 53,
     }  # fmt: skip
     assert found["cards_lost"].detail == "by the rules: tied pots are split" and found["ties"].value is None
 

@@ -8,8 +8,8 @@ from engine.core.record import Player, Rating
 from engine.core.rule_set_notes import Forecast, Notes
 from engine.review.compare import compare_charts, comparison, verdicts
 from engine.review.sample_games import bot_games
-from engine.stats.differences import counts_differ
 from engine.stats.intervals import Tally
+from engine.stats.movement import counts_differ
 from engine.store.selection import Filter
 from tests.evening import played
 from tests.playing import rules_like, stored
@@ -123,6 +123,10 @@ def test_a_watched_measure_comes_first_beside_its_forecast_though_another_moved_
     said = verdicts.answer(comparison)
     assert said.startswith("It is too early to tell: “Turns tied”") and "(forecast: 6%)" in said
     assert "Something else clearly changed, for the better: “Minutes a game”" in said
+    needed = (
+        f"about {verdicts.games_for_forecast(comparison.rows[0].measure, longer.notes.forecast['ties']):,} games of"
+    )
+    assert needed in said and needed in " ".join(verdicts.before_playtest(longer, GOPS))
     assert compare_charts.lead(comparison.rows).table["Games"].to_list() == ["A, before", "B, after", "Forecast for B"]
 
 
@@ -142,7 +146,12 @@ def test_bots_games_never_say_that_a_change_worked(store):
             {"tie": "split"},
             "“Cards lost to ties” will be 0%, as tied pots are split. That needs no",
         ),
-        ("ties", (0.5, 0.05, 0, 0), {"tie_break": ["trailing"]}, "6 games can show “Turns tied” going from 50% to 5%"),
+        (
+            "ties",
+            (0.6, 0.02, 0, 0),
+            {"tie_break": ["trailing"]},
+            "6 games of each version can show “Turns tied” going from 60% to 2%",
+        ),
         (
             "draws",
             (0.2, 0.05, 0, 0),
@@ -152,7 +161,8 @@ def test_bots_games_never_say_that_a_change_worked(store):
     ],
 )
 def test_before_a_playtest_it_is_said_what_six_games_can_show(watch, forecast, keys, opening):
-    assert verdicts.before_playtest(version_of(GOPS, watch, forecast, **keys), GOPS)[0].startswith(opening)
+    said = verdicts.before_playtest(version_of(GOPS, watch, forecast, **keys), GOPS)
+    assert any(line.startswith(opening) for line in said)
 
 
 def test_two_counts_of_games_get_fishers_exact_test():

@@ -60,7 +60,7 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
             pages.setdefault(page, set()).update(section.key for section in sections if section)
     for finding in everything:
         assert finding.anchor in pages[finding.page], finding
-        assert set(finding.keys) <= set(type(rules).model_fields)
+        assert set(finding.keys) <= set(rules.declared())
         assert bool(finding.games) == (finding.strength != "none")
 
 
@@ -199,7 +199,7 @@ def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(sto
     friday = facedown("findings", "--rules", "gops", "--session", "Friday", "--json").json
     assert {finding["strength"] for finding in friday} <= {"clear", "hint", "none"}
     assert "of 3 games ended in a draw" in next(one["text"] for one in friday if one["topic"] == "draws")
-    assert "Bots played in 4 of 7 games" in facedown("findings").out
+    assert "Bots played in 4 of 7 games" in facedown("findings", "--who", "all").out
     assert "There are no such games of waves" in facedown("findings", "--rules", "waves").out
 
 

@@ -5,15 +5,19 @@ from math import comb
 import numpy as np
 import pytest
 
-from engine.answers.finding import roughly
-from engine.answers.thresholds import CALM, CLEAR, Concern
+from engine.answers.thresholds import CLEAR, Concern
 from engine.games.auction.analysis.hidden.readings import tally
+from engine.review.overview.overview_sections import against_aim
 from engine.stats import rates
+from engine.stats.aims import Aim, Gauge
 from engine.stats.differences import chance_beyond, difference
 from engine.stats.intervals import Tally
+from engine.stats.measures import Words
+from engine.stats.movement import did_it_move, games_to_pass, games_to_show, roughly
 
 SHARE, MEAN = rates.share("Share", "game"), rates.mean("Mean", "game")
-DRAWS = Concern("draws", SHARE, 0.1, 0.25, "games are drawn", "few games are drawn", "overview", "endings", 80)
+WORDS = Words("draws", "overview", "endings", 80, "{}", "few games are drawn", "games are drawn")
+DRAWS = Concern(SHARE._replace(words=WORDS), Aim(0, 0.1))
 
 
 def of(counts, n=1):
@@ -21,15 +25,15 @@ def of(counts, n=1):
 
 
 def drawn(draws, games):
-    return DRAWS.finding(None, of([1] * draws + [0] * (games - draws)), f"{draws} of {games}")
+    return DRAWS.finding(None, of([1] * draws + [0] * (games - draws)))
 
 
 @pytest.mark.parametrize(
     ("draws", "games", "strength", "too_early", "opening"),
     [
-        (2, 2, "none", True, "It is too early to tell whether games are drawn. 2 of 2; Facedown's line is at most"),
+        (2, 2, "none", True, "It is too early to tell whether games are drawn. 2 of 2 games; Facedown's line is"),
         (5, 5, "hint", False, "It looks as if games are drawn."),
-        (6, 6, "clear", False, "Games are drawn. 6 of 6 (100%, likely 61% to 100%);"),
+        (6, 6, "clear", False, "Games are drawn. 6 of 6 games (100%, likely 61% to 100%);"),
         (3, 8, "hint", False, "It looks as if games are drawn."),
         (5, 8, "clear", False, "Games are drawn."),
         (1, 8, "none", True, "It is too early to tell"),
@@ -46,8 +50,23 @@ def test_a_verdict_claims_no_more_than_its_games_show(draws, games, strength, to
 
 
 def test_the_games_said_to_rule_a_problem_out_are_just_enough():
-    assert "About 25 more such games" in drawn(0, 8).detail
-    assert drawn(0, 28).too_early and not drawn(0, 29).too_early
+    assert "About 30 more such games" in drawn(0, 8).detail
+    assert drawn(0, 34).too_early and not drawn(0, 35).too_early
+
+
+@pytest.mark.parametrize(("games", "trials"), [(3, 1), (8, 1), (40, 1), (4, 30), (8, 30)])
+def test_a_tiles_sign_and_a_findings_verdict_both_follow_from_the_range_that_is_drawn(games, trials):
+    for hits in range(games * trials + 1):
+        seen = of([(hits + at) // games for at in range(games)], trials)
+        finding = DRAWS.finding(None, seen)
+        tile = against_aim(Gauge.of(SHARE, seen, aim=DRAWS.aim), finding)
+        outside, within = tile.span.low > tile.aim.high, tile.span.high <= tile.aim.high
+        assert (finding.strength != "none", finding.too_early) == (outside, not outside and not within)
+        assert tile.aim.standing in (("off", "missed") if outside else ("met",) if within else ("open",))
+
+
+def test_an_aim_that_no_game_records_is_not_met():
+    assert Gauge.of(MEAN, Tally(), aim=Aim(0, 15)).standing == "unknown"
 
 
 def test_a_count_gets_the_binomials_exact_tail():
@@ -60,7 +79,7 @@ def test_a_count_gets_the_binomials_exact_tail():
 def test_a_count_on_the_line_keeps_to_the_stated_risks(games):
     chances = [(comb(games, n) * 0.1**n * 0.9 ** (games - n), drawn(n, games)) for n in range(games + 1)]
     assert sum(chance for chance, one in chances if one.strength == "clear") <= CLEAR
-    assert sum(chance for chance, one in chances if one.strength == "none" and not one.too_early) <= CALM
+    assert sum(chance for chance, one in chances if one.strength == "none" and not one.too_early) <= 0.05
 
 
 def test_a_question_that_leans_towards_a_problem_comes_before_one_that_does_not():
@@ -75,9 +94,20 @@ def test_a_rate_on_the_line_is_seldom_clearly_beyond_it_though_turns_within_a_ga
 
 
 def test_the_games_said_to_show_a_problem_show_it_most_of_the_time():
-    games = 8 + DRAWS.more_games(of([1, 1, 0, 0, 0, 0, 0, 0]), 0.25)
+    games = games_to_pass(SHARE, 0.1, 0.25, tail=CLEAR)
     evenings = np.random.default_rng(1).random((400, games)) < 0.25
     assert 0.7 < np.mean([DRAWS.strength(of(draws)) == "clear" for draws in evenings]) < 0.95
+
+
+def test_telling_sixty_percent_from_fifty_takes_194_games():
+    assert games_to_pass(SHARE, 0.5, 0.6) == 194
+
+
+@pytest.mark.parametrize(("before", "after", "trials"), [(0.6, 0.1, 1), (0.2, 0.1, 15)])
+def test_the_games_said_to_show_a_change_show_it_about_four_times_in_five(before, after, trials):
+    games, rng = games_to_show(SHARE._replace(trials=trials), before, after), np.random.default_rng(1)
+    sides = ([Gauge.of(SHARE, of(rng.binomial(trials, p, games), trials)) for p in (before, after)] for _ in range(200))
+    assert 0.72 < np.mean([did_it_move(*pair).strength == "clear" for pair in sides]) < 0.92
 
 
 def test_a_number_of_games_to_play_is_rounded_up():

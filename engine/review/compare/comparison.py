@@ -6,25 +6,19 @@ from typing import Literal, NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.answers.fairness import powers_in
-from engine.answers.finding import FEWEST_CLEAR
 from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.core.words import listed, signed
-from engine.games.register import game_of
 from engine.review.overview import aimed_measures
 from engine.review.players.opinions import ASPECTS
 from engine.stats import rates
-from engine.stats.aims import Gap, Gauge, gap, gauged, parts_of_wins
-from engine.stats.differences import between, counts_differ, difference
-from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
-from engine.stats.measures import Measure, tally_measures
+from engine.stats.aims import Gauge
+from engine.stats.intervals import Estimate, Tally
+from engine.stats.measures import REGISTER, Gap, Measure
+from engine.stats.movement import LIKELY, WATCHED, did_it_move
 from engine.stats.source import Source
 from engine.store.selection import Filter, Selection
 
-RISK = 0.05
-"""How often two sets of like games may show any clear difference. It is shared among the measures."""
-WATCHED_TAIL = RISK / 4
-"""The measure that was named beforehand has half of that risk to itself."""
 Sureness = Literal["certain", "clear", "hint", "none"]
 _RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating")._replace(better=1) for name in ASPECTS}
 
@@ -169,46 +163,22 @@ def _ids(chosen: Filter) -> tuple[str, list[object]]:
 
 def side_of(source: Source, other: Rules) -> Side:
     """A gap between powers or seats is too coarse to compare, unless it is watched or the rules settle it."""
-    rules, game = source.rules, game_of(source.rules)
-    measures, certain = game.measures(rules), aimed_measures.certainties(rules)
-    found = tally_measures(source, game.summary_table, measures)
-    tallies: dict[Measure, Sequence[Tally]] = {one.measure: [Tally()] for one in certain.values()}
-    tallies |= {measure: [found[measure.key]] for measure in measures}
-    asked = {watched(rules, other), watched(other, rules), *(certain.keys() ^ aimed_measures.certainties(other).keys())}
-    if gaps := [m for key, m in aimed_measures.measures_of(rules).items() if isinstance(m, Gap) and key in asked]:
-        parts = parts_of_wins(source)
-        tallies |= {measure: parts[measure.key] for measure in gaps}
-    tallies |= {measure: [tally] for measure, tally in (_power_leads(source) | rated(source)).items()}
-    lines, keys = {key: aim[:2] for key, aim in aimed_measures.lines_of(rules).items()}, _keys(rules, other)
-    gauges = {
-        measure.key: gauged(rules, measure, each, lines, certain.values())
-        for measure, each in tallies.items()
-        if keys is None or measure.key in keys
-    }
+    rules, keys, theirs = source.rules, _keys(source.rules, other), aimed_measures.measures_of(other)
+
+    def wanted(key: str, gauge: Gauge) -> bool:
+        settled = gauge.certain or (key in theirs and theirs[key].certain)
+        return (
+            bool(settled) or not isinstance(gauge.measure, Gap) or key in (watched(rules, other), watched(other, rules))
+        )
+
+    gauges = aimed_measures.from_games(source, every=True)
+    gauges |= {one.key: Gauge.of(one, tally) for one, tally in (_power_leads(source) | rated(source)).items()}
+    gauges = {key: gauge for key, gauge in gauges.items() if wanted(key, gauge) and (keys is None or key in keys)}
     [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
     seated = (
         "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
     )
     return Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges)
-
-
-def _change(a: Gauge, b: Gauge, tail: float = 0.025) -> Estimate | None:
-    if not isinstance(b.measure, Gap):
-        return difference(b.measure, a.tallies[0], b.tallies[0], tail)
-    before, after = gap(a.tallies, tail), gap(b.tallies, tail)
-    return between(before, after) if before and after and min(a.games, b.games) >= FEWEST_GAMES else None
-
-
-def _compared(a: Gauge, b: Gauge, tail: float) -> ComparedMeasure:
-    if a.certain or b.certain:
-        # What the rules once ruled out has changed for certain when it is seen, but any games show some gap.
-        seen = b.value != a.value and b.value is not None and (b.certain or not isinstance(b.measure, Gap))
-        return ComparedMeasure(a, b, None, "certain" if seen or not a.certain else "none")
-    change = _change(a, b)
-    exact = isinstance(b.measure, Gap) or not b.measure.share or counts_differ(a.tallies[0], b.tallies[0], tail)
-    if exact and min(a.games, b.games) >= FEWEST_CLEAR and _apart(_change(a, b, tail)):
-        return ComparedMeasure(a, b, change, "clear")
-    return ComparedMeasure(a, b, change, "hint" if _apart(change) else "none")
 
 
 def judged(a: Side, b: Side) -> list[ComparedMeasure]:
@@ -220,23 +190,15 @@ def judged(a: Side, b: Side) -> list[ComparedMeasure]:
         if key in a.gauges and (None not in (a.gauges[key].value, after.value) or key == watch)
     }
     tested = sum(not (before.certain or after.certain) for before, after in pairs.values())
-    tail = (RISK / 2 - WATCHED_TAIL * (watch in pairs)) / max(tested, 1)
+    tail = (LIKELY - WATCHED * (watch in pairs)) / max(tested, 1)
     # A forecast is of the change from the parent, and says nothing of any other.
     forecast = b.rules.notes.forecast if b.rules.notes.parent == a.rules.name else {}
     rows = [
-        _compared(*pair, WATCHED_TAIL if key == watch else tail)._replace(
-            watched=key == watch, forecast=forecast.get(key)
-        )
+        ComparedMeasure(*pair, *did_it_move(*pair, WATCHED if key == watch else tail), key == watch, forecast.get(key))
         for key, pair in pairs.items()
     ]
     order = ("certain", "clear", "hint", "none")
-    return sorted(
-        rows, key=lambda row: (not row.watched, order.index(row.strength), row.measure.key not in aimed_measures.KEYS)
-    )
-
-
-def _apart(change: Estimate | None) -> bool:
-    return change is not None and (change.low > 1e-9 or change.high < -1e-9)
+    return sorted(rows, key=lambda row: (not row.watched, order.index(row.strength), row.measure.key not in REGISTER))
 
 
 def compare(con: Connection, a: Filter, b: Filter) -> Comparison:

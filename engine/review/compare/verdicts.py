@@ -1,22 +1,19 @@
 """Did a change work? A comparison in words, and beforehand, what a playtest could show."""
 
-import math
-from collections.abc import Mapping
-
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.answers.finding import FEWEST_CLEAR, games_for, roughly
 from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, sentence
-from engine.review.compare.comparison import RISK, WATCHED_TAIL, ComparedMeasure, Comparison, compare, watched
+from engine.review.compare.comparison import ComparedMeasure, Comparison, compare, watched
 from engine.review.overview import aimed_measures
-from engine.stats.aims import SKILL, Gap, Gauge
 from engine.stats.intervals import FEWEST_GAMES
-from engine.stats.measures import Measure
+from engine.stats.measures import REGISTER, Measure
+from engine.stats.movement import LIKELY, games_to_show, roughly
 from engine.store.selection import Filter
 
 _MOST_NAMED = 2
+_BOTS = ("bots", "learner")
 
 
 def _name(measure: Measure) -> str:
@@ -37,11 +34,9 @@ def _by_the_rules(row: ComparedMeasure) -> str:
     return f"{_moved(row)}, which the old rules did not allow"
 
 
-def _enough(row: ComparedMeasure, size: float, tail: float) -> str:
-    """The games on each side that would make a true change of this size clear."""
-    assert row.change is not None
-    error, games = (row.change.high - row.change.low) / 4, 2 / (1 / row.a.games + 1 / row.b.games)
-    return f"about {roughly(max(games * max(games_for(size, error, tail), 1.5), FEWEST_CLEAR)):,} games on each side"
+def games_for_forecast(measure: Measure, forecast: Forecast) -> int:
+    """On each side. It goes by the rules alone, so that the kit, advice and Compare give one number."""
+    return roughly(games_to_show(measure, forecast.before, forecast.after))
 
 
 def _about_the_watched(row: ComparedMeasure) -> str:
@@ -65,16 +60,20 @@ def _about_the_watched(row: ComparedMeasure) -> str:
     expected = forecast.after - forecast.before if forecast else 0
     if row.same or (expected and not row.change.low <= expected <= row.change.high):
         return f"{'Not as forecast' if expected else 'No'}: {moved}."
-    takes = f" The forecast change takes {_enough(row, expected, WATCHED_TAIL)} to show." if expected else ""
+    takes = ""
+    if forecast and measure.shown(forecast.before) != measure.shown(forecast.after):
+        needed = games_for_forecast(measure, forecast)
+        takes = f" The forecast change takes about {needed:,} games of each version to show"
+        takes += ", four times in five." if needed <= min(row.a.games, row.b.games) else "."
     return f"It is too early to tell: {moved}, which luck could give.{takes}"
 
 
 def _about_the_rest(comparison: Comparison) -> str:
     rows = [row for row in comparison.rows if not row.watched]
     certain, clear, hints = ([row for row in rows if row.strength == sure] for sure in ("certain", "clear", "hint"))
-    certain = [row for row in certain if row.measure.key in aimed_measures.KEYS] or certain
+    certain = [row for row in certain if row.measure.key in REGISTER] or certain
     first, said = len(rows) == len(comparison.rows), []
-    if certain and (first or certain[0].measure.key in aimed_measures.KEYS):
+    if certain and (first or certain[0].measure.key in REGISTER):
         lead = "By the rules" if first else "Also by the rules"
         said.append(f"{lead}, {'; '.join(map(_by_the_rules, certain[:_MOST_NAMED]))}.")
     if clear:
@@ -89,7 +88,9 @@ def _about_the_rest(comparison: Comparison) -> str:
     if not any(row.change for row in rows):
         return f"With {sizes} there are counts, but no verdict. That takes at least {FEWEST_GAMES} on each side."
     if hints:
-        enough = _enough(hints[0], hints[0].moved, RISK / 2 / len(rows))
+        top = hints[0]
+        needed = games_to_show(top.measure, top.a.value or 0, top.b.value or 0, top.a.tallies[0], LIKELY / len(rows))
+        enough = f"about {roughly(max(needed, 1.5 * min(top.a.games, top.b.games))):,} games on each side"
         moves = listed(map(_moved, hints[:_MOST_NAMED]))
         return f"Nothing has clearly changed. {moves}, which could be luck: {enough} would tell."
     return f"No difference shows, with {sizes}. Any change is too small for these games to reveal."
@@ -105,8 +106,8 @@ def answer(comparison: Comparison) -> str:
             return f"It is too early to tell. B, {b.rules.name}, has no games yet: import or play some."
         return f"{'B' if a.games else 'A'} has no games. Choose others for it, or import or play some first."
     first = _about_the_watched(rows[0]) if rows and rows[0].watched else ""
-    if watched(a.rules, b.rules) == SKILL.key:
-        first = f"People's games cannot show {_name(SKILL)}: only the Lab's bots can."
+    if (measure := REGISTER.get(watched(a.rules, b.rules))) and measure.given_by in _BOTS:
+        first = f"People's games cannot show {_name(measure)}: only the Lab's bots can."
     return f"{first} {_about_the_rest(comparison)}".strip()
 
 
@@ -141,58 +142,45 @@ def did_it_work(con: Connection, parent: Rules, rules: Rules) -> str:
     return answer(comparison)
 
 
-def _swing(rules: Rules, measure: Measure, value: float, seen: Gauge | None) -> float:
-    """The variance of one game's figure. Without games to go by, a game's turns are taken to count as half as many."""
-    tally = seen.tallies[0] if seen and seen.games >= FEWEST_GAMES else None
-    if isinstance(measure, Gap):
-        return 1.5
-    if not measure.share:
-        return tally.variance * tally.games if tally else (value / 4) ** 2
-    turns = aimed_measures.certainties(rules).get("turns")
-    guess = 1 if measure.unit == "game" else turns.value / 2 if turns else 2
-    return max(value * (1 - value), 0.01) / (tally.effective_n / tally.games if tally and tally.x else guess)
+def _can_show(measure: Measure, forecast: Forecast, games: int) -> str:
+    before, after = map(measure.shown, forecast[:2])
+    if before == after:
+        return f"{_name(measure)} is forecast to stay at {after}, so expect no change."
+    change, needed = f"{_name(measure)} going from {before} to {after}", games_for_forecast(measure, forecast)
+    if needed <= games:
+        return f"{count(games, 'game')} of each version can show {change}, as forecast."
+    return f"{count(games, 'game')} cannot prove {change}: that takes about {needed:,} games of each version."
 
 
-def _can_show(rules: Rules, measure: Measure, forecast: Forecast, seen: Gauge | None, games: int) -> str:
-    change = f"{_name(measure)} going from {measure.shown(forecast.before)} to {measure.shown(forecast.after)}"
-    if measure.shown(forecast.before) == measure.shown(forecast.after):
-        return f"{_name(measure)} is forecast to stay at {measure.shown(forecast.after)}, so expect no change."
-    before, after = (_swing(rules, measure, value, seen) for value in forecast[:2])
-    size, played = forecast.after - forecast.before, seen.games if seen and seen.games else games
-    error = math.sqrt(before / played + after / games)
-    if games_for(size, error, WATCHED_TAIL) <= 1 and min(games, played) >= FEWEST_CLEAR:
-        return f"{count(games, 'game')} can show {change}, as forecast."
-    needed = roughly(max(games_for(size, math.sqrt(before + after), WATCHED_TAIL), FEWEST_CLEAR, games + 1))
-    return f"{count(games, 'game')} cannot prove {change}: that takes about {needed:,} of each version."
-
-
-def before_playtest(
-    rules: Rules, parent: Rules | None, games: int = 6, seen: Mapping[str, Gauge] | None = None
-) -> list[str]:
-    """What so many games can and cannot show, and what to watch for. `seen` is what the parent's games gave."""
-    measures, notes, certain = aimed_measures.measures_of(rules), rules.notes, aimed_measures.certainties(rules)
-    settled = aimed_measures.certainties(parent) if parent else certain
+def before_playtest(rules: Rules, parent: Rules | None, games: int = 6, seen: object = None) -> list[str]:
+    """What so many games can and cannot show, and what to watch for."""
+    measures, notes, earlier = (
+        aimed_measures.measures_of(rules),
+        rules.notes,
+        aimed_measures.measures_of(parent or rules),
+    )
+    unsure = {key: one for key, one in measures.items() if not one.certain and one.given_by not in _BOTS}
     said = [
-        f"{_name(one.measure)} will be {one.measure.shown(one.value)}, as {one.why}. That needs no playtest."
-        for key, one in certain.items()
-        if key in measures and (key == notes.watch or key not in settled or settled[key].value != one.value)
+        f"{_name(one)} will be {one.shown(one.certain.value)}, as {one.certain.why}. That needs no playtest."
+        for key, one in sorted(measures.items(), key=lambda pair: pair[0] != notes.watch)
+        if one.certain and (key == notes.watch or key not in earlier or earlier[key].certain != one.certain)
     ]
-    if notes.watch == SKILL.key:
-        said.append(f"No playtest can show {_name(SKILL)}: only the Lab's bots can.")
-    elif (measure := measures.get(notes.watch)) and notes.watch not in certain:
+    if measure := unsure.get(notes.watch):
         if forecast := notes.forecast.get(notes.watch):
-            said.append(_can_show(rules, measure, forecast, (seen or {}).get(notes.watch), games))
+            said.append(_can_show(measure, forecast, games))
         said.append(f"Watch {_name(measure)}: {measure.meaning}.")
+    elif (measure := measures.get(notes.watch)) and not measure.certain:
+        said.append(f"No playtest can show {_name(measure)}: only the Lab's bots can.")
     others = [
         f"{_name(measure)} ({measure.shown(forecast.before)} to {measure.shown(forecast.after)})"
         for key, forecast in notes.forecast.items()
-        if (measure := measures.get(key)) and key not in (notes.watch, SKILL.key, *certain)
+        if (measure := unsure.get(key)) and key != notes.watch
         if abs(forecast.after - forecast.before) >= (0.05 if measure.share else forecast.before / 10)
     ]
     if others:
         said.append(f"Look out for {listed(others[:3])}, also forecast to move.")
     slow = {"power_gap": "a favoured power", "seat_gap": "a favoured seat", "draws": "a modest change in draws"}
-    if games < 30 and (hidden := [text for key, text in slow.items() if key in measures and key not in certain]):
+    if games < 30 and (hidden := [text for key, text in slow.items() if key in unsure and key != notes.watch]):
         said.append(f"{sentence(number(games))} games are too few to show {listed(hidden, 'or')}.")
     return [
         *said,

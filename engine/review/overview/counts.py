@@ -15,6 +15,7 @@ def stats(source: Selection) -> dict[str, Any]:
         "finished": census.finished,
         "drawn": census.drawn,
         "with_bots": census.with_bots,
+        "bots_left_out": source.filter.bots_left_out,
         "left_out": census.left_out,
         **game_of(source.rules).counts.summary(source),
     }

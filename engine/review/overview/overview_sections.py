@@ -16,9 +16,9 @@ from engine.review.game import closeness
 from engine.review.overview import aimed_measures
 from engine.review.players import who_wins
 from engine.stats import rates
-from engine.stats.aims import Gap, Gauge
+from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate
-from engine.stats.measures import DRAWS, MINUTES, TURNS, tally_measures
+from engine.stats.measures import DRAWS, MINUTES, TURNS, Gap, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
 
@@ -40,7 +40,7 @@ _LENGTHS = {
 
 
 def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
-    """Its standing is the finding's, so that a tile never cries out over what could be luck."""
+    """Its sign says where the range that is drawn lies, and is a cross only where the finding is clear."""
     measure, aim, value = gauge.measure, gauge.aim, gauge.value or 0
     figure = Figure(measure.label, gauge.shown, gauge.detail)
     if not aim:
@@ -50,14 +50,14 @@ def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
     )
     top = 1.15 * max(span.high, *(end for end, _ in aim.ends(measure)), 1e-9)
     top = min(top, 1) if measure.share else top
-    strength = finding.strength if finding else "clear" if gauge.surely_off else "none"
+    sure = gauge.standing == "off" and (finding is None or finding.strength == "clear")
     return figure._replace(
         span=Estimate(*(min(max(end / top, 0), 1) for end in span)),
         aim=Target(
             max(aim.low / top, 0),
             min(aim.high / top, 1),
             f"{'Your aim' if aim.own else 'Usual aim'}: {aim.span(measure)}",
-            "met" if not gauge.off else "missed" if strength == "clear" else "unsure",
+            "missed" if sure else gauge.standing,
         ),
     )
 
@@ -78,7 +78,7 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
             bool(gauge.certain),
             isinstance(gauge.measure, Gap),
             not gauge.aim,
-            gauge.measure is not MINUTES,
+            gauge.measure.key != MINUTES.key,
         )
 
     def telling(gauge: Gauge) -> bool:
@@ -128,11 +128,11 @@ def endings(source: Source) -> Section:
     known = [measure for measure in _LENGTHS if found[measure.key].games]
     if known:
         answer += f" A game took {listed(f'{number(found[m.key].value)} {m.key}' for m in known)} on average."
-    lines = {key: aim[:2] for key, aim in aimed_measures.lines_of(rules).items()}
+    entries = aimed_measures.measures_of(rules)
     charts = [_results(source)] + [
-        each_game.distribution(source, _LENGTHS[measure], aim=each_game.band(rules, measure, lines))
+        each_game.distribution(source, _LENGTHS[measure], aim=each_game.band(rules, entries[measure.key]))
         for measure in known
-        if measure.key not in aimed_measures.certainties(rules)
+        if not entries[measure.key].certain
     ]
     untimed = (
         "" if MINUTES in known else "To see how long games take, add a “minutes” column to the log, or play them here."

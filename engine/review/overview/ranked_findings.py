@@ -1,40 +1,33 @@
 """What to look at before next time: every finding of some games, the most important first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from engine.answers.each_game import trials
-from engine.answers.finding import Finding
-from engine.answers.thresholds import Aimed, Concern, out_of, standing_out
+from engine.answers.fairness import favoured_seat
+from engine.answers.finding import Finding, examples
+from engine.answers.thresholds import concern, each_of, out_of, standing_out
 from engine.core.words import count, listed, sentence
-from engine.games.game import AnyGame
 from engine.games.register import game_of
-from engine.review.overview import aimed_measures
+from engine.review.overview.aimed_measures import measures_of
 from engine.rulesets.differences import open_rulings
-from engine.stats import rates
+from engine.stats.aims import aim_for
 from engine.stats.intervals import FEWEST_GAMES
-from engine.stats.measures import DRAWS, MINUTES, TURNS, tally_measures
+from engine.stats.measures import SEAT_GAP, TIES, Measure, Words, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
 from engine.store.selection import PLAYTEST_TITLE
 
 QUESTION = "What should I look at before next time?"
 _NAMED_RULINGS = 3
-_AIMED = {
-    DRAWS: Aimed(
-        "draws", "too many games end without a winner", "too few games are drawn", "draws are no problem",
-        "{} ended in a draw", "overview", "endings", 85,
+_RULED = Measure(
+    "rulings", "Games in which it came up", line=(0, 0.1),
+    words=Words(
+        "rulings", "overview", "rulings", 50, "“{it}” decided something in {}", "gaps in the rules seldom come up",
+        "a gap in the rules keeps coming up",
+        aside="Where the rules are silent, Facedown chose a reading. Confirm or switch it on the Rules page.",
     ),
-    MINUTES: Aimed(
-        "length", "games take too long", "games are over too soon", "games take about the right time",
-        "took {} minutes on average", "overview", "minutes", 60, "no game was timed",
-    ),
-    TURNS: Aimed(
-        "turns", "games have too many turns", "games have too few turns", "games have about the right number of turns",
-        "took {} turns on average", "overview", "length", 55,
-    ),
-}  # fmt: skip
+)  # fmt: skip
 
 
 class Group(NamedTuple):
@@ -46,7 +39,7 @@ class Group(NamedTuple):
 
 _GROUPS = {
     "clear": ("Clear", "Luck is a poor explanation for these."),
-    "hint": ("Hints", "These could still be luck. Watch for them next time, before you change a rule."),
+    "hint": ("Hints", "Among so many questions, one of these may be luck. Watch them before you change a rule."),
     "early": ("Too early to tell", "These games are too few for these questions, or their record lacks something."),
     "none": ("Nothing wrong found", "These are on the right side of their lines, or fair by the rules."),
 }
@@ -56,54 +49,47 @@ def _group(finding: Finding) -> str:
     return "early" if finding.too_early else finding.strength
 
 
-def _rulings(source: Source, game: AnyGame, keys: Mapping[str, Sequence[str]]) -> Finding:
-    """That a ruling came up is a fact, so it is at least a hint. It is clear when it keeps coming up.
-
-    One that the designer has confirmed or switched is no longer a gap.
-    """
+def _rulings(source: Source) -> Finding:
+    """That a ruling came up is a fact, so it is at least a hint. One that is confirmed or switched is no gap."""
+    game = game_of(source.rules)
     settled = {clause.ruling for clause in game.explain(source.rules)} - open_rulings(source.rules)
-    [(games,)] = source.query("SELECT count(*) FROM chosen").rows()
-    came_up = source.query(
-        "SELECT ruling, count(*) AS games FROM rulings SEMI JOIN chosen USING (game_id) GROUP BY ALL "
-        "ORDER BY games DESC, ruling"
-    ).rows()
-    came_up = [(ruling, times) for ruling, times in came_up if ruling not in settled]
-    (top, times), named = came_up[0] if came_up else ("", 0), came_up[:_NAMED_RULINGS]
-    concern = Concern(
-        "rulings", rates.share("Games with a ruling", "game"), 0.1, 0.3, "a gap in the rules keeps coming up",
-        "gaps in the rules seldom come up", "overview", "rulings", 50,
-        tuple(dict.fromkeys(key for ruling, _ in named for key in keys.get(ruling, ()))),
-        "SELECT game_id, (game_id IN (SELECT game_id FROM rulings WHERE ruling = ?))::INTEGER AS x, 1 AS n FROM chosen",
-        (top,), among=len(game.rulings),
-    )  # fmt: skip
-    tally = trials(times, games)
-    if not came_up:
-        return concern.finding(source, tally, f"an open ruling decided something in {out_of(tally, 'game')}")
-    others = listed(f"“{game.rulings[ruling]}” in {count(times, 'game')}" for ruling, times in named[1:])
-    aside = "Where the rules are silent, Facedown's ruling settled it. Confirm or switch it on the Rules page."
-    counts = f"“{game.rulings[top]}” decided something in {out_of(tally, 'game')}"
-    finding = concern.finding(source, tally, counts, f"{aside} Also: {others}." if others else aside)
-    if finding.strength == "clear" or games < FEWEST_GAMES or concern.ruled_out(tally):
-        return finding
-    verdict = "A gap in the rules came up."
-    return replace(
-        finding, strength="hint", text=f"{verdict} {counts}.", verdict=verdict, too_early=False, weight=concern.weight,
-        games=concern.examples(source), detail=f"{aside} Also: {others}." if others else aside,
-    )  # fmt: skip
+    titles = {title: ruling for ruling, title in game.rulings.items() if ruling not in settled} or {"": ""}
+    rows = """
+        SELECT game_id, name, (times IS NOT NULL)::INTEGER AS x, 1 AS n
+        FROM chosen CROSS JOIN (SELECT unnest(?) AS name, unnest(?) AS ruling) LEFT JOIN rulings USING (game_id, ruling)
+    """
+    each = each_of(source, _RULED, dict.fromkeys(titles, ""), rows, list(titles), list(titles.values()))
+    top, named = (
+        each[0],
+        {one.concern.subject: one.tally for one in each[:_NAMED_RULINGS] if one.concern and one.tally.x},
+    )
+    if not named:
+        return replace(top, text=f"{top.verdict} None has come up in {count(top.tally.games, 'game')}.")
+    others = listed(f"“{title}” in {count(round(tally.x), 'game')}" for title, tally in list(named.items())[1:])
+    keys = tuple(key for key, said in game.form.KEYS.items() if said.ruling in {titles[title] for title in named})
+    top = replace(top, keys=keys, detail=f"{top.detail} Also: {others}." if others else top.detail)
+    if not top.too_early or top.tally.games < FEWEST_GAMES:
+        return top
+    verdict, first = "A gap in the rules came up.", next(iter(named))
+    text = f"{verdict} “{first}” decided something in {out_of(top.tally, 'game')}."
+    games = examples(source, "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", titles[first])
+    return replace(top, strength="hint", text=text, verdict=verdict, too_early=False, games=games)
 
 
 def every_finding(source: Source) -> list[Finding]:
     """With one for each kind of modifier and family of waves."""
     rules, game = source.rules, game_of(source.rules)
-    tallies = tally_measures(source, game.summary_table, [*game.own_measures(rules), *_AIMED])
-    keys, found = game.findings.keys(rules), game.findings.findings(source, tallies)
-    gauges = aimed_measures.from_tallies(rules, {measure.key: [tallies[measure.key]] for measure in _AIMED})
-    for measure, words in _AIMED.items():
-        if (gauge := gauges.get(measure.key)) and gauge.aim:
-            untimed = "Add a minutes column to the log: about 6 timed games will do."
-            aside = untimed if measure is MINUTES and not gauge.games else ""
-            found.append(words.finding(source, game.summary_table, gauge, keys.get(words.topic, ()), aside))
-    return [*found, _rulings(source, game, keys)] if game.rulings else found
+    entries = measures_of(rules, every=True)
+    aimed = [measure for measure in entries.values() if measure.words and aim_for(rules, measure)]
+    tallies = tally_measures(source, game.summary_table, aimed)
+    if not (game.refereed or tallies[TIES.key].games):
+        aimed.remove(entries[TIES.key])
+    return [
+        replace(favoured_seat(source), keys=entries[SEAT_GAP.key].keys),
+        *(concern(source, measure).finding(source, tallies[measure.key]) for measure in aimed),
+        *game.findings.findings(source),
+        *([_rulings(source)] if game.rulings else []),
+    ]
 
 
 def findings(source: Source) -> list[Finding]:
@@ -111,6 +97,8 @@ def findings(source: Source) -> list[Finding]:
     for finding in every_finding(source):
         topics.setdefault(finding.topic, []).append(finding)
     found = [finding for alike in topics.values() for finding in standing_out(alike)]
+    loud = {finding.matter for finding in found if finding.strength != "none"}
+    found = [finding for finding in found if _group(finding) != "none" or finding.matter not in loud]
     return sorted(found, key=lambda finding: (list(_GROUPS).index(_group(finding)), -finding.weight))
 
 

@@ -7,8 +7,9 @@ from markupsafe import Markup
 from engine.answers.sections import Figure
 
 _SIGNS = {
-    "met": ("✓", "Within it"),
-    "unsure": ("?", "Outside it, which could be luck"),
+    "met": ("✓", "Its likely range is within it"),
+    "open": ("?", "Too few games to tell"),
+    "off": ("!", "Its likely range is outside it"),
     "missed": ("✕", "Clearly outside it"),
 }
 

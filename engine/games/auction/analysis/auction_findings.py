@@ -1,80 +1,41 @@
-"""The findings that only auction games have: powers, ties, obvious bids and runaway games."""
+"""The findings that only auction games have: obvious bids, readable powers and a favoured one."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from engine.answers.fairness import favoured_power, favoured_seat
+from engine.answers.fairness import favoured_power
 from engine.answers.finding import EXAMPLES, Finding
-from engine.answers.thresholds import Aimed, Concern, out_of, tallies_by
+from engine.answers.thresholds import concern, tallies_by
 from engine.core.words import percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.hidden import readings
-from engine.games.auction.analysis.measures import LOST, POWERS_DECIDED, RUNAWAYS, TIES
-from engine.games.auction.analysis.measures import certainties as certainties
-from engine.games.auction.analysis.measures import lines as lines
+from engine.games.auction.analysis.measures import deck_keys
+from engine.games.auction.analysis.measures import entries as entries
 from engine.games.auction.analysis.views import pots
-from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
-from engine.stats.aims import gauged
 from engine.stats.intervals import Tally
-from engine.stats.measures import Measure, each_game, tally_measures
+from engine.stats.measures import Measure, Words
 from engine.stats.source import Source
 
-FAVOURITE = rates.share("Bids that were the pot's favourite", "bid")
-READ_EARLY = rates.share("Powers readable early", "power")
-_TABLE = "auction_games"
-_AIMED = {
-    TIES: Aimed(
-        "ties", "too many turns tie", "too few turns tie", "ties are no nuisance", "{} ended in a tie", "ties", "ties",
-        65,
+FAVOURITE = Measure(
+    "obvious_bids", "Bids that were the pot's favourite", unit="bid",
+    words=Words(
+        "obvious-bids", "bids", "obvious-bid", 75, "{} were the pot's favourite", "there is no one obvious bid",
+        "most pots have one obvious bid", lacking="that takes the bids of about 6 games",
+        aside="A pot's favourite is the bid made on it most. Few games always make some bid look popular.",
     ),
-    LOST: Aimed(
-        "cards-lost", "ties throw many cards away", "too few cards are lost", "ties do not cost too many cards",
-        "{} went to nobody", "ties", "tie-cost", 70,
+)  # fmt: skip
+READ_EARLY = Measure(
+    "readable_powers", "Powers readable early", unit="power", line=(0, 0.5),
+    words=Words(
+        "readable-powers", "powers", "readable", 50, "{} could be read by {it}", "powers stay hidden for a while",
+        "hidden powers are given away early",
+        aside=f"Read means that an opponent could be {percent(readings.SURE)} sure of it from the bids alone.",
     ),
-    RUNAWAYS: Aimed(
-        "runaways", "one player often runs away with the game", "too few games are decided early",
-        "runaways are no problem", "{} were decided with a fifth still to play", "games", "decided", 80,
-    ),
-}  # fmt: skip
-
-
-def _deck_keys(rules: AuctionRules) -> tuple[str, ...]:
-    return ("values",) if rules.cards is None else ("cards",)
-
-
-def keys(rules: AuctionRules) -> dict[str, tuple[str, ...]]:
-    """The keys that bear on each topic, and on each ruling."""
-    return {
-        "draws": ("tie", "win") if rules.win == "rounds" else ("tie",),
-        "length": ("rounds", *_deck_keys(rules)),
-        "turns": ("rounds", *_deck_keys(rules)),
-        "ties": ("tie_break", "bids", "equal_bids"),
-        "cards-lost": ("tie", "tie_break"),
-        "runaways": ("rounds", "win" if rules.win == "rounds" else "tie"),
-        "narrowed_tie": ("tie_bidders",),
-    }
-
-
-def _aimed(source: Source, measure: Measure, tallies: Mapping[str, Tally]) -> Finding:
-    rules, words = pots.rules_of(source), _AIMED[measure]
-    tally = (tallies if measure.key in tallies else tally_measures(source, _TABLE, [measure]))[measure.key]
-    gauge = gauged(rules, measure, [tally], lines(rules), certainties(rules))
-    usual = measure is TIES and not (gauge.aim and gauge.aim.own)
-    aside = "The line is a little above what random bids from full hands would give." if usual else ""
-    return words.finding(source, _TABLE, gauge, keys(rules)[words.topic], aside)
-
-
-def ties(source: Source) -> Finding:
-    return _aimed(source, TIES, {})
-
-
-def cards_lost(source: Source) -> Finding:
-    return _aimed(source, LOST, {})
+)  # fmt: skip
 
 
 def _flattery(made: pl.DataFrame) -> float:
@@ -101,58 +62,27 @@ def obvious_bid(source: Source) -> Finding:
     usual = " ".join(f"WHEN {pot:d} THEN {bid:d}" for pot, bid, _ in ranked.unique("pot", keep="first").rows())
     hit = f"bid = CASE pot {usual} END" if usual else "false"
     rows = f"SELECT game_id, '' AS name, count_if({hit}) AS x, count(*) AS n FROM ({free}) GROUP BY ALL"
-    tally = tallies_by(source, rows).get("", Tally())
     chance = max(Counter(rules.bids).values()) / len(rules.bids)
     line = min(max(0.5, chance + (1 - chance) / 3), 0.99)
-    concern = Concern(
-        "obvious-bids", FAVOURITE, line, line + (1 - line) / 3,
-        "most pots have one obvious bid", "there is no one obvious bid", "bids", "obvious-bid", 75,
-        ("bids", *_deck_keys(rules)), rows, flattery=_flattery(made),
-    )  # fmt: skip
-    if not tally.games:
-        return concern.finding(source, tally, "that takes the bids of about 6 games")
-    aside = (
-        "A pot's favourite is the bid made on it most. Few games always make some bid look popular, "
-        "and the verdict allows for that."
-    )
-    counts = f"{out_of(tally, 'bid')} were the pot's favourite"
-    return concern.finding(source, tally, counts, " ".join([aside, *only_recent]))
-
-
-def idle_powers(source: Source) -> Finding:
-    tally = tally_measures(source, _TABLE, [POWERS_DECIDED])[POWERS_DECIDED.key]
-    concern = Concern(
-        "idle-powers", POWERS_DECIDED, 0.1, 0.02, "powers make too little difference", "powers do change who wins",
-        "powers", "powers-decided", 40, ("multiplier",), each_game(POWERS_DECIDED, _TABLE),
-    )  # fmt: skip
-    return concern.finding(source, tally, f"without them {out_of(tally, 'game')} would have ended otherwise")
+    asked = concern(source, FAVOURITE._replace(line=(0, line), keys=("bids", *deck_keys(rules))), rows)
+    asked = asked._replace(flattery=min(_flattery(made), 0.99 - line))
+    return asked.finding(source, tallies_by(source, rows).get("", Tally()), *only_recent)
 
 
 def readable_powers(source: Source, beliefs: readings.Beliefs) -> Finding:
     rules = pots.rules_of(source)
-    turn = readings.early(rules)
-    tally = readings.read_by(beliefs, turn)
-    concern = Concern(
-        "readable-powers", READ_EARLY, 0.5, 0.75, "hidden powers are given away early",
-        "powers stay hidden for a while", "powers", "readable", 50,
-        ("powers_public", "symbols_per_card" if rules.cards is None else "cards"),
-    )  # fmt: skip
-    counts = f"{out_of(tally, 'power')}{beliefs.said} could be read by turn {turn}"
-    aside = f"Read means that an opponent could be {percent(readings.SURE)} sure of it from the bids alone."
-    finding = concern.finding(source, tally, counts, aside)
+    turn, keys = readings.early(rules), ("powers_public", "symbols_per_card" if rules.cards is None else "cards")
+    asked = concern(source, READ_EARLY._replace(keys=keys))._replace(subject=f"turn {turn}{beliefs.said}")
+    finding = asked.finding(source, readings.read_by(beliefs, turn))
     soonest = beliefs.plays.ids[np.argsort(beliefs.readable_from.sum(axis=1), kind="stable")[:EXAMPLES]]
     return finding if finding.strength == "none" else replace(finding, games=tuple(soonest.tolist()))
 
 
-def findings(source: Source, tallies: Mapping[str, Tally]) -> list[Finding]:
+def findings(source: Source) -> list[Finding]:
     rules = pots.rules_of(source)
-    found = [favoured_seat(source), _aimed(source, RUNAWAYS, tallies), _aimed(source, LOST, tallies)]
-    if len(set(rules.bids)) > 1:
-        found += [_aimed(source, TIES, tallies), obvious_bid(source)]
+    found = [obvious_bid(source)] if len(set(rules.bids)) > 1 else []
     if rules.powers:
-        uneven = ("cards", "multipliers", *(key for key in ("tie_break", "score", "refund") if getattr(rules, key)))
-        powers = replace(favoured_power(source), keys=() if rules.symmetric else uneven)
-        found += [powers, idle_powers(source)]
+        found.append(replace(favoured_power(source), keys=entries(rules)["power_gap"].keys))
     if readings.hidden(rules) and (beliefs := readings.read(source)):
         found.append(readable_powers(source, beliefs))
     return found + best_play.findings(source)

@@ -4,39 +4,57 @@ Only each round's last bids count, even where a whole round was reviewed, so tha
 """
 
 import math
-from dataclasses import replace
 from typing import NamedTuple
 
 from engine.answers.finding import Finding
-from engine.answers.thresholds import Concern, out_of
+from engine.answers.thresholds import concern, out_of
 from engine.core.judged_bids import LAST_BIDS
-from engine.core.words import count, number, percent
+from engine.core.words import count, percent
 from engine.games.auction import AUCTION
 from engine.games.auction.analysis.views import pots
 from engine.stats import rates
-from engine.stats.aims import Aim
 from engine.stats.intervals import Tally
+from engine.stats.measures import Measure, Words
 from engine.stats.source import Source
 
 ANCHOR = "best-play"
 GIVEN_UP = rates.mean("Points given up a bid", "bid")
-ONE_GOOD = rates.share("Choices with one good bid", "choice")
 TIED = rates.share("Turns tied", "turn")
 BEST_TIES = rates.share("Ties under best play", "turn")
-_OF_BLIND = rates.mean("Given up", "point")
-_EXTRA_TIES = rates.mean("Extra ties", "turn", signed=True)
-_GAIN = rates.mean("Gain", "game", signed=True)
+ONE_GOOD = Measure(
+    "one_answer", "Choices with one good bid", unit="choice", line=(0, 0.5), keys=("bids", "tie"),
+    words=Words(
+        "one-answer", "bids", ANCHOR, 72, "{} had one", "most positions have more than one good bid",
+        "most positions have only one good bid", part_of="obvious-bids",
+        lacking='no game\'s bids have been reviewed. Review them on the Bids page, or with "facedown solve --games"',
+    ),
+)  # fmt: skip
+_OF_BLIND = Measure(
+    "given_up", "Given up", unit="point", share=False, line=(0, 50),
+    words=Words(
+        "points-given-up", "bids", ANCHOR, 20, "they gave up {} points for every 100 that random bids would",
+        "the players bid closer to best play than chance would", "the players have more to learn",
+    ),
+)  # fmt: skip
+_EXTRA_TIES = Measure(
+    "extra_ties", "Extra ties", unit="turn", share=False, signed=True, line=(-math.inf, 2), keys=("tie",),
+    words=Words(
+        "habitual-ties", "bids", ANCHOR, 35, "{} ties in 100 turns, against best play",
+        "the players' habits add few ties, if any", "ties come from the players' habits more than from the rules",
+        part_of="ties",
+    ),
+)  # fmt: skip
+_GAIN = Measure(
+    "learning", "Gain", share=False, signed=True,
+    words=Words(
+        "learning", "bids", ANCHOR, 25, "over {games} they gained {} points a bid",
+        "the players are not getting much better", "the players are getting better",
+        aside="That is against best play, from the first half of a player's games to the second.",
+    ),
+)  # fmt: skip
 _FEWEST_TO_IMPROVE = 4
 
 TURNS = f"solved_turns SEMI JOIN chosen USING (game_id) WHERE chosen AND cards_left <= {LAST_BIDS}"
-ONE_ANSWER = Concern(
-    "one-answer", ONE_GOOD, 0.5, 0.7, "most positions have only one good bid",
-    "most positions have more than one good bid", "bids", ANCHOR, 72, ("bids", "tie"),
-)  # fmt: skip
-UNLEARNT = Concern(
-    "points-given-up", _OF_BLIND, 50, 90, "the players have more to learn: they bid far from best play",
-    "the players bid closer to best play than chance would", "bids", ANCHOR, 20,
-)  # fmt: skip
 _EACH = "count(*)"
 _ONE_GOOD, _GIVEN_UP = ("count(*) FILTER (good = 1)", _EACH), ("100 * sum(cost)", "sum(blind_cost)")
 _TIED_MORE = ("100 * sum(tied::INTEGER - tie_chance)", _EACH)
@@ -87,43 +105,21 @@ def _each_game(rows: str, x: str, n: str) -> str:
     return f"SELECT game_id, {x} AS x, {n} AS n FROM {rows} GROUP BY game_id"
 
 
-def _hindsight(found: ReviewTotals) -> str:
-    return f"That is in hindsight, late in the rounds of {count(found.one_good.games, 'reviewed game')}."
-
-
-def one_answer(source: Source, found: ReviewTotals) -> Finding:
-    concern = replace(ONE_ANSWER, rows=_each_game(chosen_bids(source), *_ONE_GOOD))
-    if not found.one_good.games:
-        how = 'Review them on the Bids page, or with "facedown solve --games"'
-        return concern.finding(source, found.one_good, f"no game's bids have been reviewed. {how}")
-    return concern.finding(source, found.one_good, f"{out_of(found.one_good, 'choice')} had one", _hindsight(found))
-
-
 def findings(source: Source) -> list[Finding]:
     if AUCTION.solver.obstacle(pots.rules_of(source)) or len(set(pots.rules_of(source).bids)) < 2:
         return []
-    found = totals(source)
-    results = [one_answer(source, found)]
+    found, bids = totals(source), chosen_bids(source)
+    one_answer = concern(source, ONE_GOOD, _each_game(bids, *_ONE_GOOD))
     if not found.one_good.games:
-        return results
-    if found.of_blind.games:
-        concern = replace(UNLEARNT, rows=_each_game(chosen_bids(source), *_GIVEN_UP))
-        lost = f"they gave up {number(found.of_blind.value, 0)} points for every 100 that random bids would"
-        results.append(concern.finding(source, found.of_blind, lost, _hindsight(found)))
-    return [*results, _habitual_ties(source, found), *learning(source, found.given_up)]
-
-
-def _habitual_ties(source: Source, found: ReviewTotals) -> Finding:
-    concern = Concern(
-        "habitual-ties", _EXTRA_TIES, 2, 12, "ties come from the players' habits more than from the rules",
-        "the players' habits add few ties, if any", "bids", ANCHOR, 35, ("tie",), _each_game(TURNS, *_TIED_MORE),
-    )  # fmt: skip
-    counts = f"{_EXTRA_TIES.shown(found.extra_ties.value)} ties in 100 turns, against best play"
-    aside = (
-        f"{out_of(found.tied, 'reviewed turn')} tied ({percent(found.tied.value)}), where best play would tie on "
-        f"{percent(found.best_ties.value)}."
-    )
-    return concern.finding(source, found.extra_ties, counts, aside)
+        return [one_answer.finding(source, found.one_good)]
+    hindsight = f"That is in hindsight, late in the rounds of {count(found.one_good.games, 'reviewed game')}."
+    tied = f"{out_of(found.tied, 'reviewed turn')} tied, where best play would tie on {percent(found.best_ties.value)}."
+    return [
+        one_answer.finding(source, found.one_good, hindsight),
+        concern(source, _OF_BLIND, _each_game(bids, *_GIVEN_UP)).finding(source, found.of_blind, hindsight),
+        concern(source, _EXTRA_TIES, _each_game(TURNS, *_TIED_MORE)).finding(source, found.extra_ties, tied),
+        *learning(source, found.given_up),
+    ]
 
 
 def learning(source: Source, given_up: Tally) -> list[Finding]:
@@ -136,12 +132,8 @@ def learning(source: Source, given_up: Tally) -> list[Finding]:
     [gain] = rates.several(source, rows, ("sum(early * above_usual)", "sum(early * early)"))
     if not gain.games or not given_up.x or not gain.value:
         return []
-    # Measuring from each player's own mean narrows the interval a little, which `among` allows for.
-    concern = Concern(
-        "learning", _GAIN, 0, given_up.value / 2, "the players are getting better",
-        "the players are not getting much better", "bids", ANCHOR, 25, among=2,
-        harmless=Aim(-math.inf, given_up.value / 2),
-    )  # fmt: skip
-    counts = f"over {count(gain.games, 'game')} they gained {_GAIN.shown(gain.value)} points a bid"
-    aside = "That is against best play, from the first half of a player's games to the second."
-    return [concern.finding(source, gain, counts, aside)]
+    # Any gain counts, and one of under half of what is given up is "not much". Measuring from each player's own mean
+    # narrows the interval a little, which `among` allows for.
+    much = given_up.value / 2
+    asked = concern(source, _GAIN._replace(line=(-math.inf, much)))
+    return [asked._replace(among=2, flattery=-much).finding(source, gain)]

@@ -1,4 +1,4 @@
-"""The headline figures that only auction games have, Facedown's lines for them, and what the rules settle."""
+"""The register's entries as an auction rule set has them, and the measures that only auctions have."""
 
 from collections import Counter
 from itertools import accumulate
@@ -7,25 +7,16 @@ from math import factorial
 import numpy as np
 
 from engine.games.auction.rules.keys import AuctionRules
-from engine.stats.aims import POWER_GAP, SEAT_GAP, Certainty
-from engine.stats.measures import TURNS, Measure
+from engine.stats import measures as shared
+from engine.stats.measures import Certainty, Measure, Words
 
-TIES = Measure("ties", "Turns tied", "tied", "turns", "turn", meaning="the share of turns that nobody took alone")
-CARRIED = Measure("points_carried", "Points carried by a tie", "points_carried", "points_turned", "point")
-LOST = Measure(
-    "cards_lost", "Cards lost to ties", "cards_discarded", "turns", "card", better=-1,
-    meaning="the share of turned cards that nobody took",
+POWERS_DECIDED = Measure(
+    "powers_decided", "Results changed by powers", "powers_decided", line=(0.1, 1), keys=("multiplier",),
+    words=Words(
+        "idle-powers", "powers", "powers-decided", 40, "without them {} would have ended otherwise",
+        "powers do change who wins", too_low="powers make too little difference",
+    ),
 )  # fmt: skip
-POWERS_DECIDED = Measure("powers_decided", "Results changed by powers", "powers_decided")
-RUNAWAYS = Measure(
-    "runaways", "Runaway games", "5 * (turns - decided_turn) >= turns", better=-1,
-    meaning="the share of games that were decided with a fifth of their turns still to play",
-)  # fmt: skip
-
-
-def measures(rules: AuctionRules) -> list[Measure]:
-    applies = {TIES: True, CARRIED: rules.tie == "carry", LOST: rules.tie != "split", POWERS_DECIDED: rules.powers}
-    return [*(measure for measure, wanted in applies.items() if wanted), RUNAWAYS]
 
 
 def _tied_at_random(rules: AuctionRules) -> float:
@@ -41,25 +32,56 @@ def _tied_at_random(rules: AuctionRules) -> float:
     return 1 - rules.players * sum(p * below ** (rules.players - 1) for p, below in zip(shares, lower, strict=False))
 
 
-def lines(rules: AuctionRules) -> dict[str, tuple[float, float]]:
-    """The minutes are those of Mana's designer. Ties may be a little more common than random bids make them."""
-    ties = min(max(round(_tied_at_random(rules) + 0.05, 2), 0.1), 1)
-    return {"minutes": (10, 15), TIES.key: (0, ties), LOST.key: (0, 0.05), RUNAWAYS.key: (0, 0.2)}
+def deck_keys(rules: AuctionRules) -> tuple[str, ...]:
+    return ("values",) if rules.cards is None else ("cards",)
 
 
-def certainties(rules: AuctionRules) -> list[Certainty]:
-    found = [
-        Certainty(SEAT_GAP, 0, "all seats bid at once"),
-        Certainty(TURNS, rules.turns, "every pile is played out"),
-    ]
-    if rules.powers and rules.symmetric:
-        found.append(Certainty(POWER_GAP, 0, "the deck treats all powers alike"))
+def _ties(rules: AuctionRules) -> list[Measure]:
+    """Ties may be a little more common than random bids make them."""
+    line, trials = (0, min(max(round(_tied_at_random(rules) + 0.05, 2), 0.1), 1)), max(rules.turns / 2, 1)
+    ties = shared.TIES._replace(line=line, keys=("tie_break", "bids", "equal_bids"), trials=trials)
+    carried, lost = (
+        one._replace(keys=("tie", "tie_break"), trials=trials) for one in (shared.POINTS_CARRIED, shared.CARDS_LOST)
+    )
     # Of any two tied players, one then holds a power that is named.
     named = {entry.removeprefix("power:") for entry in rules.tie_break if entry.startswith("power:")}
     if rules.powers and len(named) >= len(rules.powers) - 1:
-        return found + [Certainty(measure, 0, "the powers break every tie") for measure in (TIES, CARRIED, LOST)]
-    if rules.tie != "carry":
-        found.append(Certainty(CARRIED, 0, "a tied pot is never carried"))
-    if rules.tie == "split":
-        found.append(Certainty(LOST, 0, "tied pots are split"))
-    return found
+        return [one._replace(certain=Certainty(0, "the powers break every tie")) for one in (ties, carried, lost)]
+    return [
+        ties,
+        carried if rules.tie == "carry" else carried.ruled_out("a tied pot is never carried"),
+        lost.ruled_out("tied pots are split") if rules.tie == "split" else lost,
+    ]
+
+
+def _powers(rules: AuctionRules) -> list[Measure]:
+    uneven = ("cards", "multipliers", *(key for key in ("tie_break", "score", "refund") if getattr(rules, key)))
+    gap = shared.POWER_GAP
+    gap = gap.ruled_out("the deck treats all powers alike") if rules.symmetric else gap._replace(keys=uneven)
+    return [POWERS_DECIDED, gap] if rules.powers else []
+
+
+def entries(rules: AuctionRules) -> dict[str, Measure]:
+    """The minutes are those of Mana's designer."""
+    length, by_rounds = ("rounds", *deck_keys(rules)), rules.win == "rounds"
+    cards = len(rules.deck) + rules.players * len(rules.bids) + len(rules.powers)
+    return shared.fitted(
+        "auction_games",
+        *_ties(rules),
+        *_powers(rules),
+        shared.RUNAWAYS._replace(
+            x="5 * (turns - decided_turn) >= turns", keys=("rounds", "win" if by_rounds else "tie")
+        ),
+        shared.DRAWS._replace(keys=("tie", "win") if by_rounds else ("tie",)),
+        shared.TURNS._replace(keys=length, certain=Certainty(rules.turns, "every pile is played out")),
+        shared.MINUTES._replace(keys=length, line=(10, 15)),
+        shared.SEAT_GAP.ruled_out("all seats bid at once"),
+        shared.CARDS._replace(
+            keys=(*deck_keys(rules), "bids"), certain=Certainty(cards, "that counts the deck, the bids and the powers")
+        ),
+        *shared.skill_and_depth(rules.seats),
+    )
+
+
+def measures(rules: AuctionRules) -> list[Measure]:
+    return [one for one in entries(rules).values() if one.x and one.key not in {one.key for one in shared.COMMON}]

@@ -1,37 +1,41 @@
-"""The headline figures that only Waves has, Facedown's lines for them, and what the rules settle."""
+"""The register's entries as a rule set of Waves has them, and the measures that only Waves has."""
 
 from collections import Counter
 from functools import cache
 
+from engine.core.words import percent
 from engine.games.waves.rules.keys import WavesRules
-from engine.stats.aims import Certainty
-from engine.stats.measures import Measure
+from engine.stats import measures as shared
+from engine.stats.measures import Certainty, Measure, Words
 
-TIES = Measure("ties", "Waves tied", "tied", "waves", "wave", meaning="the share of wave cards turned that tied")
-VOID = Measure(
-    "void_rounds", "Rounds void", "void_rounds", "rounds", "round", better=-1,
-    meaning="the share of rounds that gave nobody a marker",
+
+def _own(test: str = "true") -> str:
+    """SQL for how many of one player's modifiers in a game pass a test."""
+    rows = "modifiers AS played JOIN own_seats USING (game_id, seat)"
+    return f"(SELECT count(*) FROM {rows} WHERE played.game_id = chosen.game_id AND {test})"
+
+
+TIES = shared.TIES._replace(
+    label="Waves tied", n="waves", unit="wave", meaning="the share of wave cards turned that tied", line=(0, 0.1),
+    keys=("tie_break", "waves"), trials=2,
+    words=Words(
+        "ties", "ties", "ties", 45, "{} ended in a tie", "ties are no nuisance",
+        "waves are often tied", "too few waves tie",
+    ),
 )  # fmt: skip
-PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False)
-EFFECTIVE = Measure("effective", "Modifiers that took effect", "effective", "modifiers", "modifier", better=1)
-DEAD = Measure(
-    "dead_modifiers", "Modifiers with no effect", "no_effect", "modifiers", "modifier", better=-1,
-    meaning="the share of modifiers played that were not blocked, yet changed nothing",
+VOID = shared.VOID_ROUNDS._replace(keys=("nobody", "waves", "hand_size"))
+DEAD = shared.DEAD_MODIFIERS._replace(keys=("modifiers", "modifier_cards"), own=(_own("effect = 'no_effect'"), _own()))
+PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False, own=(_own(), "turns > 0"))
+EFFECTIVE = Measure(
+    "effective", "Modifiers that took effect", "effective", "modifiers", "modifier", better=1,
+    own=(_own("effect = 'effective'"), _own()),
 )  # fmt: skip
 FIRST_ROUNDS = Measure(
     "first_rounds", "Rounds won by their first player", "first_won_rounds", "rounds - void_rounds", "round"
 )
-DUD = Measure("duds", "Duds", "x", "n", "wave")
 SCORED = "result IN ('won', 'tied', 'nobody')"
 IS_DUD = "(result <> 'won' OR coalesce(by_deal, false))"
 """SQL on the rows of `waves` that are `SCORED`."""
-
-
-def runaways(rules: WavesRules) -> Measure:
-    return Measure(
-        "runaways", "Runaway games", f"margin >= {rules.majority}", better=-1,
-        meaning="the share of games won by as many markers as make a majority",
-    )  # fmt: skip
 
 
 def dealt_more(test: str) -> str:
@@ -42,11 +46,6 @@ def dealt_more(test: str) -> str:
             WHERE {test} GROUP BY ALL HAVING max(dealt) > min(dealt) AND bool_or(won_round)
         ) GROUP BY ALL
     """
-
-
-def measures(rules: WavesRules) -> list[Measure]:
-    modifiers = [PLAYED, EFFECTIVE, DEAD] if rules.in_deck else []
-    return [TIES, VOID, *modifiers, FIRST_ROUNDS, runaways(rules)]
 
 
 def chance_of_a_sweep(rules: WavesRules) -> float:
@@ -65,14 +64,46 @@ def chance_of_a_sweep(rules: WavesRules) -> float:
     return onward(0, 0, rules.rounds)
 
 
+def _sweeps(rules: WavesRules) -> Measure:
+    """They may be a little more common than a coin makes them. A game of one round is always swept."""
+    coin = chance_of_a_sweep(rules)
+    return shared.RUNAWAYS._replace(
+        x=f"margin >= {rules.majority}", meaning="the share of games won by as many markers as make a majority",
+        line=(0, round(0.8 * coin + 0.2, 2)) if rules.rounds > 1 else None, keys=("rounds",),
+        words=Words(
+            "runaways", "games", "closeness", 70, "{} were a sweep", "runaways are no problem",
+            "one player often runs away with the game", "too few games are swept",
+            aside=f"Tossing a coin for each round would give {percent(coin)}.",
+        ),
+    )  # fmt: skip
+
+
+def entries(rules: WavesRules) -> dict[str, Measure]:
+    """Waves' designer names no length."""
+    length, cards = ("after_stop", "hand_size", "rounds"), len(rules.deck) + len(rules.wave_deck)
+    broken = Certainty(0, "the first player takes a tie that nothing else breaks")
+    no_modifiers = [one.ruled_out("the deck has no modifiers") for one in (PLAYED, DEAD)]
+    return shared.fitted(
+        "waves_games",
+        TIES._replace(certain=broken) if "first" in rules.tie_break else TIES,
+        VOID,
+        *([PLAYED, EFFECTIVE, DEAD] if rules.in_deck else no_modifiers),
+        FIRST_ROUNDS,
+        _sweeps(rules),
+        shared.DRAWS._replace(keys=("win", "nobody")),
+        shared.TURNS._replace(keys=length),
+        shared.MINUTES._replace(keys=length),
+        shared.SEAT_GAP._replace(keys=("clash", "rounds")),
+        shared.CARDS._replace(
+            keys=("waves", "modifier_cards"), certain=Certainty(cards, "that counts the deck and the waves")
+        ),
+        *shared.skill_and_depth(rules.seats),
+    )
+
+
+def measures(rules: WavesRules) -> list[Measure]:
+    return [one for one in entries(rules).values() if one.x and one.key not in {one.key for one in shared.COMMON}]
+
+
 def lines(rules: WavesRules) -> dict[str, tuple[float, float]]:
-    """Waves' designer names no length. Runaways may be a little more common than a coin makes them."""
-    sweeps = round(0.8 * chance_of_a_sweep(rules) + 0.2, 2)
-    return {TIES.key: (0, 0.1), VOID.key: (0, 0.1), DEAD.key: (0, 0.15), "runaways": (0, sweeps)}
-
-
-def certainties(rules: WavesRules) -> list[Certainty]:
-    found = [] if rules.in_deck else [Certainty(measure, 0, "the deck has no modifiers") for measure in (PLAYED, DEAD)]
-    if "first" in rules.tie_break:
-        found.append(Certainty(TIES, 0, "the first player takes a tie that nothing else breaks"))
-    return found
+    return {key: one.line for key, one in entries(rules).items() if one.line}

@@ -66,7 +66,7 @@ def _verdict(source: Source, found: ReviewTotals) -> str:
     share = f"{percent(found.one_good.value)} of choices had only one good bid"
     if few := rates.too_few(found.one_good.games):
         return f"{seen} So far, {share}. {few}"
-    match rates.side(found.one_good.share(), best_play.ONE_ANSWER.line):
+    match rates.side(found.one_good.share(), 0.5):
         case 1:
             return f"{seen} Late in a round the game mostly has one right answer: {share}."
         case -1:

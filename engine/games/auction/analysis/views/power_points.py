@@ -4,8 +4,9 @@ import polars as pl
 
 from engine.answers import each_game, plots, powers
 from engine.answers.sections import Behind, Chart, Figure, Section, Tab
+from engine.answers.thresholds import judged
 from engine.core.words import count
-from engine.games.auction.analysis import auction_findings
+from engine.games.auction.analysis.measures import entries
 from engine.games.auction.analysis.views.pots import rules_of
 from engine.stats import rates
 from engine.stats.intervals import Tally
@@ -18,7 +19,7 @@ POINTS = Measure("points", "Share of the table's points", "score", "total", "poi
 
 def powers_decided(source: Source) -> Section:
     question, rules = "Did the powers decide anything?", rules_of(source)
-    finding = auction_findings.idle_powers(source)
+    finding = judged(source, entries(rules)["powers_decided"])
     if not finding.tally.games:
         return Section("powers-decided", question, "This needs whole games, with every card and power written down.")
     played = f"(SELECT * FROM {powers.HELD} JOIN auction_seats USING (game_id, seat) WHERE face_score IS NOT NULL)"

@@ -5,16 +5,17 @@ import polars as pl
 from engine.answers import dot_plots, each_game, plots
 from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION
-from engine.answers.ties import QUESTION
+from engine.answers.thresholds import judged
 from engine.core.words import count, percent
-from engine.games.auction.analysis import auction_findings
-from engine.games.auction.analysis.measures import CARRIED, TIES, lines
+from engine.games.auction.analysis.measures import entries
 from engine.games.auction.analysis.random_baseline import random_tie_rate
 from engine.games.auction.analysis.views import pots
 from engine.stats import rates
-from engine.stats.measures import Measure, tally_measures
+from engine.stats.measures import POINTS_CARRIED as CARRIED
+from engine.stats.measures import TIES, Measure, tally_measures
 from engine.stats.source import Source
 
+QUESTION = "Are ties a spice or a nuisance?"
 TURNS = rates.chosen_rows("turns")
 NO_TURNS = "These games record no turns. Import a sheet that has the bids."
 POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
@@ -24,11 +25,11 @@ _EACH_GAME = each_game.share_of("ties-by-game", "How much of each game was tied?
 
 def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
     rules = pots.rules_of(source)
-    return each_game.distribution(source, _EACH_GAME, chance, each_game.band(rules, TIES, lines(rules)))
+    return each_game.distribution(source, _EACH_GAME, chance, each_game.band(rules, entries(rules)["ties"]))
 
 
 def ties(source: Source) -> Section:
-    finding = auction_findings.ties(source)
+    finding = judged(source, entries(pots.rules_of(source))["ties"])
     if not finding.tally.games:
         return Section("ties", QUESTION, NO_TURNS)
     rate = random_tie_rate(pots.rules_of(source))
@@ -124,7 +125,7 @@ def tie_cost(source: Source) -> Section:
     shown = [] if rules.has_losses else {"carry": [POINTS_LOST, CARRIED], "discard": [POINTS_LOST]}.get(rules.tie, [])
     found = tally_measures(source, _GAMES, shown) if shown else {}
     figures = [Figure.of(measure, found[measure.key]) for measure in shown]
-    return Section.judged("tie-cost", question, auction_findings.cards_lost(source), figures, [chart], notes)
+    return Section.judged("tie-cost", question, judged(source, entries(rules)["cards_lost"]), figures, [chart], notes)
 
 
 TABS = (

@@ -6,8 +6,8 @@ import polars as pl
 
 from engine.answers import dot_plots, each_game, plots
 from engine.answers.sections import Behind, Chart, Miniature, Section, Tab
-from engine.games.freeform.analysis import freeform_findings
-from engine.games.freeform.analysis.measures import TIES
+from engine.answers.thresholds import judged
+from engine.games.freeform.analysis.measures import TIES, entries
 from engine.games.freeform.analysis.views.bids import banded, named
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import rates
@@ -32,12 +32,11 @@ def _by(source: Source, key: str, title: str, name: str, column: str) -> Chart |
 
 def _by_game(source: Source) -> Chart | None:
     amount = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, "freeform_games")
-    lines = freeform_findings.lines(cast(FreeformRules, source.rules))
-    return each_game.distribution(source, amount, aim=each_game.band(source.rules, TIES, lines))
+    return each_game.distribution(source, amount, aim=each_game.band(source.rules, TIES))
 
 
 def ties(source: Source) -> Section:
-    finding = freeform_findings.ties(source)
+    finding = judged(source, entries(cast(FreeformRules, source.rules))["ties"])
     if not finding.tally.games:
         return Section("ties", QUESTION, 'These games record no bids. Add "turn" and "bid" columns to see their ties.')
     charts = [

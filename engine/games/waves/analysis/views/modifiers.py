@@ -6,8 +6,10 @@ import polars as pl
 from engine.answers import plots
 from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, GREY, SKY, VERMILION, VIOLET, faded
+from engine.answers.thresholds import judged
 from engine.core.words import count, listed
 from engine.games.waves.analysis import wave_findings
+from engine.games.waves.analysis.measures import entries
 from engine.games.waves.analysis.views import axes
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import can_change
@@ -88,7 +90,9 @@ def use(source: Source) -> Section:
     [worked] = rates.several(source, rows_of(source)[0], ("count_if(effect = 'effective')", "count(*)"))
     figures = [Figure.counted(rates.share("Took effect", "modifier"), worked)]
     charts, notes = [effects, _ledger(source, effects.table)], [*notes, _dead_by_design(rules)]
-    return Section.judged("modifiers", QUESTION, wave_findings.dead_modifiers(source), figures, charts, notes)
+    return Section.judged(
+        "modifiers", QUESTION, judged(source, entries(rules)["dead_modifiers"]), figures, charts, notes
+    )
 
 
 def _hands(source: Source) -> pl.DataFrame:

@@ -5,16 +5,16 @@ import polars as pl
 from engine.answers import each_game, plots
 from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import AMBER, GREY, VERMILION, VIOLET, faded
-from engine.answers.ties import QUESTION
+from engine.answers.thresholds import judged
 from engine.core.words import count, percent, some_of
-from engine.games.waves.analysis import wave_findings
-from engine.games.waves.analysis.measures import TIES, lines
+from engine.games.waves.analysis.measures import TIES, entries
 from engine.games.waves.analysis.random_baseline import random_tie_rate
 from engine.games.waves.analysis.views import axes
 from engine.games.waves.rules.keys import WavesRules
 from engine.stats import rates
 from engine.stats.source import Source
 
+QUESTION = "Are ties a spice or a nuisance?"
 _NO_WAVES = "These games record no waves. Import a sheet that has the cards played."
 _PLAIN = faded(GREY, 0.4)
 _TIE_ENDS = {"Tied and replayed": AMBER, "Tied and void": VIOLET, "No tie": _PLAIN}
@@ -30,11 +30,11 @@ _SETTLED = {
 def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
     rules = axes.rules_of(source)
     amount = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, "waves_games")
-    return each_game.distribution(source, amount, chance, each_game.band(rules, TIES, lines(rules)))
+    return each_game.distribution(source, amount, chance, each_game.band(rules, TIES))
 
 
 def ties(source: Source) -> Section:
-    finding = wave_findings.ties(source)
+    finding = judged(source, entries(axes.rules_of(source))["ties"])
     if not finding.tally.games:
         return Section("ties", QUESTION, _NO_WAVES)
     rate, (recent, notes) = random_tie_rate(axes.rules_of(source)), rates.latest(source, "Ties by wave")
@@ -48,7 +48,10 @@ def ties(source: Source) -> Section:
 
 
 def void_rounds(source: Source) -> Section:
-    question, finding = "How many rounds come to nothing?", wave_findings.void_rounds(source)
+    question, finding = (
+        "How many rounds come to nothing?",
+        judged(source, entries(axes.rules_of(source))["void_rounds"]),
+    )
     if not finding.tally.games:
         return Section("void-rounds", question, "No round of these games has ended yet.")
     recent, notes = rates.latest(source, "Void rounds by wave")
