@@ -81,7 +81,7 @@ def _show_outlook(comparison: Comparison) -> None:
     """For a version that has not been played yet."""
     with st.container(border=True, height="stretch", gap="xsmall"):
         st.subheader("What can the next playtest show?", anchor="outlook")
-        _show_list(verdicts.before_playtest(comparison.b.rules, comparison.a.rules, seen=comparison.a.gauges))
+        _show_list(verdicts.before_playtest(comparison.b.rules, comparison.a.rules))
 
 
 def show_comparison(comparison: Comparison) -> None:

@@ -152,7 +152,7 @@ def _can_show(measure: Measure, forecast: Forecast, games: int) -> str:
     return f"{count(games, 'game')} cannot prove {change}: that takes about {needed:,} games of each version."
 
 
-def before_playtest(rules: Rules, parent: Rules | None, games: int = 6, seen: object = None) -> list[str]:
+def before_playtest(rules: Rules, parent: Rules | None, games: int = 6) -> list[str]:
     """What so many games can and cannot show, and what to watch for."""
     measures, notes, earlier = (
         aimed_measures.measures_of(rules),

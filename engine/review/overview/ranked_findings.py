@@ -183,7 +183,7 @@ def address(finding: Finding) -> str:
     return f"/{finding.page.removeprefix('overview')}#{finding.anchor}"
 
 
-def as_json(found: Sequence[Finding], census: Census) -> list[dict[str, Any]]:
+def as_json(found: Sequence[Finding], census: Census, bots_left_out: int = 0) -> list[dict[str, Any]]:
     """As the command line and Python callers get them."""
     return [
         {
@@ -197,6 +197,7 @@ def as_json(found: Sequence[Finding], census: Census) -> list[dict[str, Any]]:
             "games": list(finding.games),
             "keys": list(finding.keys),
             "with_bots": census.with_bots,
+            "bots_left_out": bots_left_out,
         }
         for finding in found
     ]

@@ -56,8 +56,8 @@ def _ties(rules: AuctionRules) -> list[Measure]:
 
 def _powers(rules: AuctionRules) -> list[Measure]:
     uneven = ("cards", "multipliers", *(key for key in ("tie_break", "score", "refund") if getattr(rules, key)))
-    gap = shared.POWER_GAP
-    gap = gap.ruled_out("the deck treats all powers alike") if rules.symmetric else gap._replace(keys=uneven)
+    even = shared.POWER_GAP.ruled_out("the deck treats all powers alike")
+    gap = even if rules.symmetric else shared.POWER_GAP._replace(keys=uneven)
     return [POWERS_DECIDED, gap] if rules.powers else []
 
 
