@@ -46,7 +46,7 @@ def show_editor(book: Catalogue, base: Rules, in_use: Mapping[str, int]) -> None
         saving.offer_to_save(book, draft, rules, in_use, key, forget)
     if rules:
         with st.expander("The rules as they now read", expanded=rules.signature != base.signature):
-            show_rules(rules, base)
+            show_rules(rules, base, whole=False)
         with later:
             glance.show_moves(base, rules, draft.watch or "")
 

@@ -11,7 +11,6 @@ from dashboard.shell.scope import Scope
 from dashboard.widgets import changes
 from dashboard.widgets.rule_text import show_rules
 from dashboard.widgets.sections import show_section
-from dashboard.widgets.table import show_deck
 from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
@@ -86,9 +85,6 @@ def show_rule_set(book: Catalogue, rules: Rules) -> None:
             link = {"rules": book.address(rules)}
             st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=link)
     show_rules(rules, changed_from(book, rules))
-    if game.tabletop:
-        st.header("The deck", anchor="deck")
-        show_deck(rules)
     if game.rulings:
         _show_rulings(book, rules)
 

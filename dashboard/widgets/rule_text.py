@@ -1,33 +1,37 @@
-"""A rule set in plain words, with what is new and Facedown's rulings marked."""
-
-from itertools import groupby
+"""A rule set's rulebook: as players get it, or with what is new and Facedown's own decisions marked."""
 
 import streamlit as st
 from markupsafe import Markup
 
 from dashboard.shell import frame
-from engine.core.rules import Rules
+from engine.core.rules import Clause, Rules
 from engine.games.register import game_of
 from engine.rulesets.differences import open_rulings
+from engine.rulesets.rulebook import rulebook
+from engine.rulesets.rulebook_html import fragment
 
-_RULING = Markup(' <span class="fd-ruling-tag">Our ruling</span>')
+_RULING = Markup(' <span class="fd-ruling-tag">Our guess</span>')
 _NEW = Markup('<span class="fd-new-tag">New</span> ')
 
 
-def show_rules(rules: Rules, parent: Rules | None = None) -> None:
-    game, ours = game_of(rules), open_rulings(rules)
-    old = {clause.text for clause in game.explain(parent or rules)}
-    parts = Markup().join(
-        Markup("<section><h3>{}</h3><ul>{}</ul></section>").format(
-            heading,
-            Markup().join(
-                Markup("<li>{}{}{}</li>").format(_NEW * (one.text not in old), one.text, _RULING * (one.ruling in ours))
-                for one in clauses
-            ),
-        )
-        for heading, clauses in groupby(game.explain(rules), lambda clause: clause.heading)
-    )
+def _show(html: Markup) -> None:
+    for sheet in ("table.css", "rulebook.css"):
+        frame.style(sheet)
+    st.html(html)
+
+
+def show_rulebook(rules: Rules) -> None:
+    _show(fragment(rulebook(rules)))
+
+
+def show_rules(rules: Rules, parent: Rules | None = None, whole: bool = True) -> None:
+    """Unless `whole`, it has no cover and no examples."""
+
+    def marked(clause: Clause) -> Markup:
+        return _NEW * (clause.text not in old) + clause.text + _RULING * (clause.ruling in ours)
+
+    old, ours = {clause.text for clause in game_of(rules).explain(parent or rules)}, open_rulings(rules)
     frame.style("rules.css")
-    st.html(Markup('<div class="fd-rules">{}</div>').format(parts))
     if ours:
-        st.caption("A ruling of ours is not the designer's rule. It fills a gap, where the post is silent or unclear.")
+        st.caption("“Our guess” marks a ruling: Facedown's answer where the game's author left a gap. Players see no marks.")
+    _show(fragment(rulebook(rules, examples=whole), whole, marked))

@@ -1,10 +1,12 @@
 """An auction rule set in plain words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from engine.core.rules import Clause
 from engine.core.words import count, listed
 from engine.games.auction.rules.keys import AuctionRules
+from engine.table.teaching import COMPONENTS, END, GOAL, RARE, RECORDS, SET_UP, TIES, TURN, in_order, under
 
 RULINGS = {
     "narrowed_tie": "A tie narrows to those who tie again",
@@ -17,111 +19,137 @@ def _span(numbers: Sequence[int]) -> str:
     if ordered[0] < 0 < ordered[-1] and 0 not in ordered:
         return f"{_span([n for n in ordered if n < 0])}, and {_span([n for n in ordered if n > 0])}"
     unbroken = len(ordered) > 2 and ordered == list(range(ordered[0], ordered[-1] + 1))
-    return f"{ordered[0]} to {ordered[-1]}" if unbroken else listed(ordered)
+    return (f"{ordered[0]} to {ordered[-1]}" if unbroken else listed(ordered)).replace("-", "−")
 
 
-def _set_up(rules: AuctionRules) -> list[str]:
-    deck = f"The deck has {count(len(rules.deck), 'card')}, with values {_span(list({c.value for c in rules.deck}))}."
-    if rules.all_symbols:
+def _components(rules: AuctionRules) -> list[Clause]:
+    values = _span(list({card.value for card in rules.deck}))
+    prizes = f"{count(len(rules.deck), 'prize card')}, with face values {values}."
+    if any(card.symbols for card in rules.deck):
         sizes = sorted({len(card.symbols) for card in rules.deck})
-        shown = f"symbols {listed(rules.all_symbols)}" if rules.symbols else "powers' symbols"
-        deck += f" Each shows {listed(sizes, 'or')} of the {shown}."
-    piles = "one pile" if rules.rounds == 1 else f"{rules.rounds} piles of {rules.pile_size}, one for each round"
-    dealing = f"Shuffle it into {piles}."
-    if out := len(rules.deck) - rules.turns:
-        size = f" of {rules.pile_size}" if rules.rounds == 1 else ""
-        dealing = f"Shuffle it and deal {piles}{size}. Put {count(out, 'card')} aside, unseen."
-    texts = [f"{rules.players} players each take bid cards {_span(rules.bids)}.", f"{deck} {dealing}"]
-    if rules.powers:
-        seen = "Everybody can see it." if rules.powers_public else "Keep it hidden."
-        texts.append(f"Each player gets a different power for the whole game: {listed(rules.powers, 'or')}. {seen}")
-    return texts
+        prizes += f" Each shows {listed(sizes, 'or')} of the symbols {listed(rules.all_symbols)}."
+    nobodys = f" No power goes with {listed(rules.symbols, 'or')}." * bool(rules.symbols)
+    return under(
+        COMPONENTS,
+        prizes,
+        f"{len(rules.powers)} power cards: {listed(rules.powers)}.{nobodys}" * bool(rules.powers),
+        f"{rules.players * len(rules.bids)} bid cards: a set of {_span(rules.bids)} for each player.",
+    )
 
 
-def _turn(rules: AuctionRules) -> list[str]:
-    texts = [
-        "Turn the pile's top card into the pot.",
-        "Each player lays one unspent bid face down. There is no passing.",
-        "Reveal the bids together. The highest takes the pot, and all are spent.",
-    ]
+def _set_up(rules: AuctionRules) -> list[Clause]:
+    powers = "Shuffle the power cards and deal one to each player, for the whole game. "
+    powers += "Lay them face up." if rules.powers_public else "Look at yours, and keep it hidden until the end."
+    powers += " Put the rest away unseen." * (len(rules.powers) > rules.players)
+    piles = "one pile" if rules.rounds == 1 else f"{rules.rounds} piles"
+    out = len(rules.deck) - rules.turns
+    return under(
+        SET_UP,
+        "Each player takes a set of bid cards as their hand.",
+        powers * bool(rules.powers),
+        f"Shuffle the prize cards, and deal them face down into {piles} of {rules.pile_size}"
+        + (", one for each round." if rules.rounds > 1 else ".")
+        + f" Put the other {count(out, 'card')} away unseen." * bool(out),
+    )
+
+
+def _turn(rules: AuctionRules) -> Iterator[Clause]:
+    pile = "this round's pile" if rules.rounds > 1 else "the pile"
+    yield Clause(TURN, f"Turn the top card of {pile} face up in the middle. It is the pot, which you all bid for.")
+    if shown := rules.previewed(1):
+        ahead = "card" if shown == 1 else f"{shown} cards, in their order,"
+        text = f"Keep the pile's next {ahead} face up on top of it, for all to see what is coming."
+        yield Clause(TURN, text + " Never show a later round's cards." * (rules.rounds > 1))
+    yield Clause(TURN, "Each player chooses one bid card from their hand, and lays it face down. Nobody may pass.")
+    yield Clause(TURN, "Reveal the bids together: the highest takes the pot. Keep what you take face up before you.")
     if rules.has_losses:
-        who = "goes to the lowest bid instead" if rules.negative_to == "lowest" else "goes to the highest bid too"
-        texts.append(f"A pot whose face value is below 0 {who}.")
-    if rules.equal_bids == "cancel":
-        texts.append("Equal bids cancel each other. The best bid that is left takes the pot.")
-    texts += [refund.describe() for refund in rules.refund]
-    if rules.rounds > 1:
-        texts.append("When a pile runs out, everybody takes their bids back for the next round.")
-    return texts
+        who = "the lowest bid instead" if rules.negative_to == "lowest" else "the highest bid too"
+        yield Clause(TURN, f"A pot whose face values add up to less than 0 goes to {who}, like it or not.")
+    if rules.equal_bids == "cancel" and rules.players > 2:
+        yield Clause(TURN, "Equal bids cancel each other, and the best bid that is left takes the pot.")
+    refunds = [refund.describe() for refund in rules.refund if rules.pile_size > 1]
+    yield from under(TURN, *refunds)
+    every = "every other bid that was played" if refunds else "every bid that was played, whether it won or lost"
+    yield Clause(TURN, f"Discard {every}. It lies face up by its owner, and is spent for the rest of the round.")
+    again = "When the pile is used up, everybody takes all their bids back, and the next pile starts a new round."
+    yield Clause(TURN, again if rules.rounds > 1 else "Play on until the pile is used up.")
+    if len(rules.bids) > rules.pile_size or rules.some_sit_out or refunds:
+        yield Clause(RARE, "A bid that is still in your hand when a pile is used up is worth nothing.")
 
 
-def _what_ties(rules: AuctionRules) -> list[str]:
-    if rules.equal_bids == "cancel":
-        texts = ["If every bid is cancelled, all the bidders are tied."]
-    elif rules.has_losses and rules.negative_to == "lowest":
-        texts = ["A tie is a shared best bid: the highest, or for a pot below 0 the lowest. Others do not matter."]
+def _ties_stand(rules: AuctionRules) -> bool:
+    """A tie-break that ranks the powers settles every tie."""
+    return not rules.powers or sum(f"power:{power}" not in rules.tie_break for power in rules.powers) > 1
+
+
+def _ties(rules: AuctionRules) -> Iterator[Clause]:
+    if rules.players == 2:
+        yield Clause(TIES, "Equal bids are a tie.")
+    elif rules.equal_bids == "cancel":
+        yield Clause(TIES, "If every bid is cancelled, all the bidders are tied.")
     else:
-        texts = ["A tie is a shared highest bid. Equal bids below the highest do not matter."]
+        lowest = " (or the lowest, for a pot below 0)" * (rules.has_losses and rules.negative_to == "lowest")
+        yield Clause(TIES, f"Players who share the highest bid{lowest} are tied. Other equal bids do not matter.")
     if rules.tie_breaks:
-        texts.append(f"A tie goes to {'; failing that, to '.join(one.favourite for one in rules.tie_breaks)}.")
-        if rules.has_losses:
-            texts[-1] += " For a pot below 0, that player is spared instead."
-        texts[-1] += " If several players are left, they are still tied."
-    return texts
+        favourites = "; failing that, to ".join(one.favourite for one in rules.tie_breaks)
+        narrows = " If that fits only some of them, the others drop out." * (rules.players > 2)
+        yield Clause(TIES, f"Among the tied players, the pot goes to {favourites}.{narrows}")
+        yield from under(TIES, "If the pot is below 0, that player is spared it instead." * rules.has_losses)
+    if _ties_stand(rules):
+        yield from _standing_tie(rules, "If it is still a tie" if rules.tie_breaks else "After a tie")
 
 
-def _ties(rules: AuctionRules) -> list[Clause]:
-    clauses = [Clause("Ties", text) for text in _what_ties(rules)]
-    if rules.tie == "discard":
-        return [*clauses, Clause("Ties", "Nobody gets a tied card.")]
+def _standing_tie(rules: AuctionRules, when: str) -> Iterator[Clause]:
+    spent = "The bids are spent all the same."
+    carries_over = rules.last_pot == "carry" and rules.rounds > 1
     if rules.tie == "split":
-        taken = " For other points and for refunds, nobody took it." if rules.score or rules.refund else ""
-        share = "Each tied player scores an equal share of what the card is worth to them."
-        return [*clauses, Clause("Ties", share + taken)]
-    clauses.append(Clause("Ties", "After a tie the next card joins the pot, and the next bid is for all of it."))
-    if rules.players > 2 and rules.tie_bidders == "tied":
-        clauses += [
-            Clause("Ties", "Only the tied players bid on it. The others spend nothing until the pot is won."),
-            Clause("Ties", "If only some of them tie again, only those go on.", "narrowed_tie"),
-        ]
-    elif rules.players > 2:
-        clauses.append(Clause("Ties", "Everybody bids on it, tied or not."))
-    last = "is discarded."
-    if rules.last_pot == "carry" and rules.rounds > 1:
-        last = "opens the next round, with everybody in. After the last round it is discarded."
-    return [*clauses, Clause("Ties", f"A pot that is still tied when its pile runs out {last}")]
+        share = "each tied player scores an equal share of what the card is worth to them"
+        yield Clause(TIES, f"{when}, {share}. Set it aside, note who shares it, and do not round. {spent}")
+        nobodys = "A shared card counts as nobody's for any other points, and brings no bid back."
+        yield from under(RARE, nobodys * bool(rules.score or rules.refund))
+        yield from under(RARE, "A share counts as face value taken, in a later tie." * ("trailing" in rules.tie_break))
+    elif rules.tie == "discard" or (rules.pile_size == 1 and not carries_over):
+        yield Clause(TIES, f"{when}, the card is discarded, and nobody scores it. {spent}")
+    else:
+        yield Clause(TIES, f"{when}, the pot stays, the next card joins it, and you bid for all of it. {spent}")
+        if rules.some_sit_out and rules.pile_size > 1:
+            yield Clause(TIES, "Only the tied players bid on that pot. The others keep their bids until it is won.")
+            yield Clause(RARE, "If only some of the tied players tie again, only those bid on.", "narrowed_tie")
+        elif rules.players > 2:
+            yield Clause(TIES, "Everybody bids on that pot, tied or not.")
+        last = "stays for the next round, where everybody bids on it. After the last round it " * carries_over
+        yield Clause(RARE, f"A pot that is tied on a pile's last card {last}is discarded, and nobody scores it.")
+        yield from under(RARE, "A tie brings no bid back." * bool(rules.refund))
 
 
-def _scoring(rules: AuctionRules) -> list[Clause]:
-    card = "A card scores its face value"
-    if rules.powers:
+def _scoring(rules: AuctionRules) -> Iterator[Clause]:
+    hidden = bool(rules.powers) and not rules.powers_public
+    pile = f"the last of the {rules.rounds} piles" if rules.rounds > 1 else "the pile"
+    yield Clause(END, f"The game ends when {pile} is used up.{' Everybody then shows their power.' * hidden}")
+    card = "Each card that you took scores its face value"
+    if any(rules.factor(power) != 1 for power in rules.powers):
         others = [f"{rules.factor(p)} for {p}" for p in rules.powers if rules.factor(p) != rules.multiplier]
-        card += f", times {rules.multiplier}{f' ({listed(others)})' if others else ''} if it shows its winner's power"
-        card += ". That multiplies a loss too" if rules.has_losses else ""
-    texts = [f"{card}.", *(bonus.describe() for bonus in rules.score)]
-    winning = "The highest total wins."
+        card += f", times {rules.multiplier}{f' ({listed(others)})' if others else ''} if it shows your power's symbol"
+        card += ", even if that is a loss" * rules.has_losses
+    yield from under(END, f"{card}.", *(bonus.describe() for bonus in rules.score))
+    if any(bonus.set for bonus in rules.score) and any(len(card.symbols) > 1 for card in rules.deck):
+        yield Clause(RARE, "Toward a set, a card counts once for each symbol on it.")
     if rules.win == "rounds":
-        texts.append("Each round is scored apart, with only the cards taken in it. A lone best score wins the round.")
-        winning = "All rounds are played, and the highest number of rounds won wins the game."
-    public = "Spent bids and won cards are public."
-    if rules.powers and not rules.powers_public:
-        public += " An opponent's running score shows face values only, or it would give their power away."
-        if rules.turns_need_powers:
-            public += " What the table sees happen is public, even where it gives a power away."
-        if rules.win == "rounds" or any(bonus.needs_powers for bonus in rules.score):
-            hidden = "Who won a round shows" if rules.win == "rounds" else "Points that hang on a power show"
-            public += f" {hidden} only at the end."
-    return [
-        *(Clause("Scoring", text) for text in texts),
-        Clause("Scoring", f"{winning} Players who share it draw.", "draw"),
-        Clause("Scoring", public, "public"),
-    ]
+        yield Clause(SET_UP, "Leave room to keep the cards that you take in each round apart.")
+        yield Clause(END, "Score each round apart: the most points win it. If the top score is shared, nobody does.")
+    most = "Whoever won the most rounds" if rules.win == "rounds" else "The highest total"
+    yield Clause(END, f"{most} wins the game, and players who are level at the top draw.", "draw")
+    yield Clause(RARE, "Anybody may look at any spent bid or taken card, at any time.", "public")
+    if hidden and rules.turns_need_powers:
+        text = "When a rule hangs on your power, say truly whether it applies to you, even if that gives it away."
+        yield Clause(RARE, text, "public")
+    if hidden:
+        yield Clause(RECORDS, "Until the end, an opponent's score leaves out all that hangs on their power.", "public")
 
 
 def explain(rules: AuctionRules) -> list[Clause]:
-    return [
-        *(Clause("Set-up", text) for text in _set_up(rules)),
-        *(Clause("A turn", text) for text in _turn(rules)),
-        *_ties(rules),
-        *_scoring(rules),
-    ]
+    """The rulebook's text. The first sentence of each rule of play also goes on the reference card."""
+    most = "score the most points in the most rounds" if rules.win == "rounds" else "end with the most points"
+    goal = f"Take prize cards by bidding for them in secret{', dodge those below 0,' * rules.has_losses} and {most}."
+    parts = (_components(rules), _set_up(rules), _turn(rules), _ties(rules), _scoring(rules))
+    return in_order(chain([Clause(GOAL, goal)], *parts))

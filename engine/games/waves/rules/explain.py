@@ -2,128 +2,201 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from engine.core.rules import Clause
 from engine.core.words import count, listed, sentence
-from engine.games.waves.rules.cards import WAVES
+from engine.games.waves.rules.cards import FACES, SUITS, WAVES, Wave
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import TIE_BREAKS
+from engine.table.teaching import CARDS, COMPONENTS, END, GOAL, RARE, RECORDS, ROUND, SET_UP, TIES, TURN, in_order, under
 
 RULINGS = {
     "playing_on": "One player may go on after the other has stopped",
-    "entry": "Which of a player's cards is their entry",
+    "entry": "Which of a player's cards competes for them",
     "modifier_order": "The order of two modifiers on one turn",
     "number_tie": "A number wave ties at once",
-    "equal_entries": "Equal entries on highest or lowest value tie",
+    "equal_entries": "Equal cards on highest or lowest value tie",
     "replay": "A replay clears the table and lets both back in",
-    "nobody": "What happens when nobody qualifies",
+    "nobody": "What happens when no card meets the wave",
     "extra_round": "A round played after the game is won still counts",
     "draw": "A game with no winner is a draw",
     "waves_reshuffled": "The waves are shuffled when they run out",
 }
 
 _AFTER_STOP = {
-    "unlimited": "When one player stops, the other may go on for as long as they like.",
-    "one_card": "The wave is scored after the first turn in which a player plays no card.",
+    "unlimited": "Play more turns until both have stopped, then score the wave. A stop is final, and the other player "
+    "may go on alone for as long as they like.",
+    "one_card": "Play more turns, and score the wave after the first one in which either player plays no card.",
 }
 _ENTRY = {
-    "last": "Your entry is your latest number card. A modifier does not cover it.",
-    "all": "Your entry is the best of your number cards on the table.",
+    "last": "Your latest number card is your entry: the one card that competes for you. Lay it on your earlier ones. "
+    "A modifier does not replace it.",
+    "all": "The best of your number cards for the wave is your entry: the one card that competes for you. "
+    "Lay them side by side.",
 }
 _CLASH = {
-    "second_last": "Modifiers resolve after the reveal: any prevent, then the first player's, then the other's.",
-    "first_last": "Modifiers resolve after the reveal: any prevent, then the second player's, then the first's.",
-    "cancel": "Modifiers resolve after the reveal, any prevent first. Two others on one turn block each other.",
+    "second_last": "the first player's acts before the other's",
+    "first_last": "the first player's acts after the other's",
+    "cancel": "they block each other",
 }
 _NOBODY = {
-    "void": "If nobody qualifies, the round is void: nobody gets its marker.",
-    "replay": "If nobody qualifies, the wave is replayed as after a tie.",
-    "nearest": "If nobody qualifies, score the wave again with its suit ignored: a number wave goes to the nearest "
-    "number. Equal entries tie. With no entry at all, the round is void.",
+    "void": "If neither entry meets the wave, nobody gets a marker, and the round is over.",
+    "replay": "If neither entry meets the wave, it is replayed.",
+    "nearest": "If neither entry meets the wave, compare them again with suits ignored; on a number wave the nearer "
+    "number wins. If there is no entry at all, nobody gets a marker.",
 }
+_MEANINGS = {
+    "suit": "“{0}”: only a card of that suit meets it, and the {0.goal} number is best.",
+    "value": "“{0}”: a card of any suit meets it, and the {0.goal} number is best.",
+    "number": "“{0}”: only a card with that number meets it, in any suit.",
+    "sum": "“{0}”: your entry is the total of all your number cards on the table, and the {0.goal} is best. "
+    "You need at least one.",
+}
+WAVE, MARKER = "Reading a wave", "Who takes the round"
 
 
 def explain(rules: WavesRules) -> list[Clause]:
-    return [*_set_up(rules), *_turn(rules), *_modifiers(rules), *_scoring(rules), *_winning(rules)]
+    """The rulebook's text. The first sentence of each rule of play also goes on the reference card."""
+    markers = count(rules.majority, "marker")
+    goal = f"Win rounds by playing the card that best meets their wave card, and be the first to take {markers}."
+    parts = (_set_up, _round, _waves, _turn, _modifiers, _scoring, _ties, _winning)
+    return in_order(chain([Clause(GOAL, goal)], *(part(rules) for part in parts)))
+
+
+def meaning(wave: Wave) -> str:
+    return _MEANINGS[wave.family].format(wave)
+
+
+def _can_tie(rules: WavesRules) -> bool:
+    return rules.nobody == "nearest" or any(wave.family != "suit" for wave in rules.wave_deck)
+
+
+def _tie_breaks(rules: WavesRules) -> tuple[str, ...]:
+    """Nothing is left for those after "first"."""
+    return rules.tie_break[: rules.tie_break.index("first") + 1] if "first" in rules.tie_break else rules.tie_break
+
+
+def _replays(rules: WavesRules) -> bool:
+    return rules.nobody == "replay" or (_can_tie(rules) and "first" not in rules.tie_break)
 
 
 def _set_up(rules: WavesRules) -> Iterator[Clause]:
-    modifiers = listed(f"{rules.kinds[name].copies} {name}" for name in rules.in_deck) or "no modifiers"
-    yield Clause("Set-up", f"Two players share a deck of 1 to 10 in four suits, with {modifiers}.")
-    waves, size = Counter(rules.waves), len(rules.waves)
-    which = listed(name if n == 1 else f"{name} (×{n})" for name, n in waves.items())
+    modifiers = listed(f"{rules.kinds[name].copies} {name}" for name in rules.in_deck)
+    which = listed(name if n == 1 else f"{name} (×{n})" for name, n in Counter(rules.waves).items())
     if rules.wave_deck == WAVES:
-        which = "lowest or highest of a suit or of any card, and one for each number"
-    yield Clause("Set-up", f"There {'is' if size == 1 else 'are'} {count(size, 'wave')}: {which}.")
-    yield Clause("Set-up", "A coin picks the first player. The role changes sides each round.", "coin")
-    cards = count(rules.hand_size, "card")
-    if rules.keep_hand:
-        shuffle = (
-            "First shuffle back all cards outside the hands." if rules.reshuffle else "Played cards do not return."
-        )
-        deal = f"Each round, keep your unplayed cards and draw up to {cards}, and turn a wave. Never discard."
-    else:
-        shuffle = "Shuffle all the cards before each deal." if rules.reshuffle else "No card is dealt twice in a game."
-        deal = f"Each round, deal {cards} each and turn a wave."
-    yield Clause("Set-up", f"{deal} {shuffle}")
-    if rules.loser_draws:
+        which = "lowest and highest of each suit, lowest and highest value, and one for each number"
+    yield from under(
+        COMPONENTS,
+        f"{len(FACES)} number cards: 1 to 10 in {listed(SUITS)}.",
+        modifiers and f"{count(len(rules.deck) - len(FACES), 'modifier')}: {modifiers}.",
+        f"{count(len(rules.waves), 'wave card')}: {which}.",
+        f"Markers, such as coins: up to {rules.majority - 1 + rules.top_prize} for each player.",
+    )
+    cards = "number cards and modifiers together" if modifiers else "number cards"
+    yield Clause(SET_UP, f"Shuffle the {cards} into a face-down deck.")
+    yield Clause(SET_UP, "Shuffle the wave cards into a face-down pile of their own.")
+    matters = "first" in rules.tie_break or (modifiers and rules.clash != "cancel")
+    coin = "Toss a coin for who is first player." + " The title changes sides each round." * (rules.rounds > 1)
+    yield Clause(SET_UP if matters else RECORDS, coin, "coin")
+    yield Clause(RARE, "If the wave pile runs out, shuffle all the wave cards into a new one.", "waves_reshuffled")
+
+
+def _round(rules: WavesRules) -> Iterator[Clause]:
+    cards, more = count(rules.hand_size, "card"), rules.rounds > 1
+    deal = f"Each player draws until they hold {cards}" if rules.keep_hand and more else f"Deal {cards} to each player"
+    yield Clause(ROUND, f"{deal}. Keep your hand hidden.")
+    if rules.loser_draws and more:
         larger = rules.hand_size + rules.loser_draws
-        yield Clause("Set-up", f"Whoever lost the last round has a hand of {larger}. A void round has no loser.")
-    every = f"all {size} waves" if size > 2 else "all the waves"
-    yield Clause("Set-up", f"When {every} have been turned, shuffle them again.", "waves_reshuffled")
+        yield Clause(ROUND, f"If the other player won the round before, your hand has {larger} cards instead.")
+    yield Clause(ROUND, "Turn the top wave card face up. This is the wave: it says which card will win the round.")
+    yield Clause(ROUND, "Play turns until the wave is scored.")
+    hands = ", but keep your hand, however large" if rules.keep_hand else ", and all cards left in hand"
+    back = "Shuffle all but the wave cards back into the deck." if rules.reshuffle else "Discards never return."
+    if rules.keep_hand and rules.reshuffle:
+        back = "Shuffle the played cards back into the deck."
+    yield from under(ROUND, f"Discard the wave and the cards on the table{hands}. {back}" * more)
+
+
+def _waves(rules: WavesRules) -> Iterator[Clause]:
+    kinds = {wave.family: wave for wave in reversed(rules.wave_deck)}
+    for family in (family for family in _MEANINGS if family in kinds):
+        yield Clause(WAVE, f"A {family} wave, such as {meaning(kinds[family])}")
+    if rules.wrap and {"suit", "value"} & set(kinds):
+        text = "On a highest wave a 1 beats a 10, and on a lowest wave a 10 beats a 1, if both meet the wave."
+        yield Clause(WAVE, f"{text} Against other numbers they rank as usual{', and so do totals' * ('sum' in kinds)}.")
+    if rules.wide and any("change-suit" in rules.kinds[name].does for name in rules.in_deck):
+        totals = ", and only that suit counts toward a total" * ("sum" in kinds)
+        yield Clause(RARE, f"Once a wave has been given a suit, only cards of that suit can meet it{totals}.")
 
 
 def _turn(rules: WavesRules) -> Iterator[Clause]:
-    yield Clause("A turn", "At the same time, each player who is still in plays a card or stops. Stopping is final.")
-    yield Clause("A turn", "On the first turn of a round or a replay, whoever holds a card must play one.")
+    first = "a round's first turn" + (" or a replay's" if _replays(rules) else "")
+    yield Clause(
+        TURN,
+        "Both choose in secret: lay any one card face down, or stop. Cover the spot with your palm, so that a stop "
+        "does not show.",
+    )
+    yield Clause(TURN, f"You may not stop on {first}, unless your hand is empty. Nobody draws during a round.")
+    yield Clause(TURN, "Reveal together. Number cards stay face up before their player.")
+    yield Clause(TURN, _ENTRY[rules.counts], "entry")
+    if rules.in_deck:
+        stays = ", unless it says otherwise" * any("prevent" in rules.kinds[name].does for name in rules.in_deck)
+        yield Clause(TURN, f"A modifier does what it says, and is then discarded{stays}. Its player makes any choice.")
+        prevent = "a prevent acts first and blocks any other kind; with no prevent, " * ("prevent" in rules.in_deck)
+        yield Clause(TURN, f"If both play a modifier, {prevent}{_CLASH[rules.clash]}.", "modifier_order")
+    yield Clause(TURN, _AFTER_STOP[rules.after_stop], "playing_on")
+    out = "With no cards left, you have stopped."
     if rules.max_plays:
-        yield Clause(
-            "A turn", f"After {count(rules.max_plays, 'card')} you have stopped, until a replay or a new round."
-        )
-    yield Clause("A turn", _AFTER_STOP[rules.after_stop], "playing_on")
-    yield Clause("A turn", _ENTRY[rules.counts], "entry")
+        afresh = " A replay starts the count again." * _replays(rules)
+        out = f"Once you have played {count(rules.max_plays, 'card')} of any kind, or your last, you have stopped.{afresh}"
+    yield Clause(TURN, out)
 
 
 def _modifiers(rules: WavesRules) -> Iterator[Clause]:
-    yield Clause("Modifiers", _CLASH[rules.clash], "modifier_order")
     for name in rules.in_deck:
         ruling = "" if name not in rules.modifier_cards else "changes" if rules.kinds[name].options else name
-        yield Clause("Modifiers", f"{sentence(name)}: {rules.kinds[name].text(rules)}", ruling)
+        yield Clause(CARDS, f"{sentence(name)}: {rules.kinds[name].text(rules)}", ruling)
+    if rules.in_deck:
+        yield Clause(RARE, "You may play a modifier that is blocked or does nothing. It is used up all the same.")
     if own := [kind.name for kind in rules.modifier if kind.copies]:
-        text = (
-            f"{sentence(listed(own, 'or'))} resolves in its player's place, whatever it does. A prevent in force "
-            "blocks all of it, unless it begins by ending that prevent."
-        )
-        yield Clause("Modifiers", text, "own_modifiers")
+        text = f"{sentence(listed(own, 'or'))} gets no head start, whatever it does. If it is blocked, none of it acts."
+        yield Clause(RARE, text, "own_modifiers")
 
 
 def _scoring(rules: WavesRules) -> Iterator[Clause]:
-    families = {wave.family for wave in rules.wave_deck}
-    yield Clause("Scoring", "When both have stopped, the only or the better entry that meets the wave takes a marker.")
-    if "sum" in families:
-        suit = " If it has been given a suit, only that suit counts." if rules.wide else ""
-        text = f"On a sum wave, your entry is the total of your number cards on the table.{suit}"
-        yield Clause("Scoring", f"{text} You need at least one. Equal totals tie.")
+    yield Clause(
+        MARKER,
+        "The better entry that meets the wave takes a marker, or the only one that does. Go by the wave as it now "
+        "stands. With no number card on the table, you have no entry.",
+    )
     if rules.markers:
         prizes = listed(f"“{name}” gives {n} markers" for name, n in rules.markers.items())
-        yield Clause("Scoring", f"The wave {prizes}, however it was changed after it was turned.")
+        yield Clause(MARKER, f"The wave card {prizes}, however it was changed after it was turned.")
+    yield Clause(MARKER, _NOBODY[rules.nobody], "nobody")
+
+
+def _ties(rules: WavesRules) -> Iterator[Clause]:
+    families, order = {wave.family for wave in rules.wave_deck}, _tie_breaks(rules)
     if "number" in families:
-        yield Clause("Scoring", "If both entries meet a number wave after any turn, it is a tie at once.", "number_tie")
-    if "value" in families:
-        yield Clause("Scoring", "Equal entries on highest value or lowest value are a tie.", "equal_entries")
-    order = rules.tie_break[: rules.tie_break.index("first") + 1] if "first" in rules.tie_break else rules.tie_break
-    if order:
-        yield Clause("Scoring", f"A tie goes to {', or else to '.join(TIE_BREAKS[name].text for name in order)}.")
-    if "first" not in order:
-        yield Clause("Scoring", f"A tie {'that is left ' * bool(order)}is replayed with a new wave and no new cards.")
-    if "first" not in order or rules.nobody == "replay":
-        text = "A replay clears the table, lifts prevent and lets both back in. With no cards left, the round is void."
-        yield Clause("Scoring", text, "replay")
-    yield Clause("Scoring", _NOBODY[rules.nobody], "nobody")
+        text = "If both entries meet a number wave at the end of any turn, it is a tie at once."
+        yield Clause(TIES, text, "number_tie")
+    if families & {"value", "sum"} or rules.nobody == "nearest":
+        yield Clause(TIES, "When a wave is scored, two equally good entries are a tie.", "equal_entries")
+    if order and _can_tie(rules):
+        yield Clause(TIES, f"A tie goes to {', or else to '.join(TIE_BREAKS[name].text for name in order)}.")
+        since = "For a tie, count all the cards played since the table was last cleared, modifiers too."
+        yield from under(RARE, since * ("fewer_cards" in order))
+    if "first" not in order and _can_tie(rules):
+        yield Clause(TIES, f"A tie {'that is left ' * bool(order)}is replayed, in the same round.")
+    if _replays(rules):
+        text = "To replay, discard the wave and all cards on the table, turn a new wave, and play on with the cards "
+        yield Clause(TIES, f"{text}that you hold. A player who had stopped is back in.", "replay")
+        yield Clause(RARE, "If neither player holds a card for a replay, the round ends with no marker.", "replay")
 
 
 def _winning(rules: WavesRules) -> Iterator[Clause]:
     at_the_end = "the most markers win, and equal markers draw" if rules.win == "most" else "the game is a draw"
-    yield Clause("Winning", f"The first to {count(rules.majority, 'marker')} wins, and the game ends.")
-    yield Clause("Winning", "If a round is played after that, it still counts in the score.", "extra_round")
-    yield Clause("Winning", f"If nobody has that many after {count(rules.rounds, 'round')}, {at_the_end}.", "draw")
+    yield Clause(END, f"The first to take {count(rules.majority, 'marker')} wins at once.")
+    yield Clause(END, f"If nobody has that many after {count(rules.rounds, 'round')}, {at_the_end}.", "draw")
+    yield Clause(RECORDS, "If a round is played after the game is won, it still counts in the score.", "extra_round")

@@ -1,0 +1,1 @@
+"""Examples for the rulebook, and the lesson. The referee plays them all."""
