@@ -4,19 +4,20 @@ import streamlit as st
 from markupsafe import Markup
 
 from dashboard.shell import frame
+from engine.core.paths import TABLE_ASSETS
 from engine.core.rules import Clause, Rules
 from engine.games.register import game_of
 from engine.rulesets.differences import open_rulings
 from engine.rulesets.rulebook import rulebook
 from engine.rulesets.rulebook_html import fragment
 
-_RULING = Markup(' <span class="fd-ruling-tag">Our guess</span>')
+_RULING = Markup(' <span class="fd-ruling-tag">Our ruling</span>')
 _NEW = Markup('<span class="fd-new-tag">New</span> ')
 
 
 def _show(html: Markup) -> None:
     for sheet in ("table.css", "rulebook.css"):
-        frame.style(sheet)
+        frame.style(sheet, TABLE_ASSETS)
     st.html(html)
 
 
@@ -33,5 +34,5 @@ def show_rules(rules: Rules, parent: Rules | None = None, whole: bool = True) ->
     old, ours = {clause.text for clause in game_of(rules).explain(parent or rules)}, open_rulings(rules)
     frame.style("rules.css")
     if ours:
-        st.caption("“Our guess” marks a ruling: Facedown's answer where the game's author left a gap. Players see no marks.")
+        st.caption("A ruling is Facedown's answer where the game's author left a gap. Players see no such marks.")
     _show(fragment(rulebook(rules, examples=whole), whole, marked))

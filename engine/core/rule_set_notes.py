@@ -14,7 +14,17 @@ HANDED_DOWN = ("title", "author", "contact", "pitch", "keep")
 NOTE_KEYS = (*TEXTS, "watch", "keep", "aims")
 _MOST_AIMED = 1_000_000
 MEANS = ("minutes", "turns", "cards")
-SHARES = ("draws", "runaways", "ties", "power_gap", "seat_gap", "cards_lost", "void_rounds", "dead_modifiers", "skill")
+SHARES: tuple[str, ...] = (
+    "draws",
+    "runaways",
+    "ties",
+    "power_gap",
+    "seat_gap",
+    "cards_lost",
+    "void_rounds",
+    "dead_modifiers",
+    "skill",
+)
 SHARES += ("depth", "points_carried")
 MEASURES = (*MEANS, *SHARES)
 

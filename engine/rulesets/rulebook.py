@@ -61,7 +61,7 @@ def _facts(rules: Rules) -> str:
     ends = minutes or [max(1, round(teaching.turns(rules) / pace)) for pace in _TURNS_A_MINUTE if teaching]
     span = " to ".join(dict.fromkeys(number(end) for end in ends if end))
     length = span and f"{'about' if ends[0] else 'up to'} {span} minute{'s' * (span != '1')}"
-    return " · ".join(filter(None, (teaching and f"{rules.seats} players", length)))
+    return " · ".join(filter(None, (f"{rules.seats} players" if teaching else "", length)))
 
 
 def rulebook(rules: Rules, title: str = "", examples: bool = True) -> Rulebook:

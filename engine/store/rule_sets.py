@@ -18,7 +18,7 @@ from engine.store.tables import next_id
 @lru_cache(maxsize=256)
 def _rules(name: str, design: str, settings: str, notes: str | None) -> Rules:
     """Not checked again: what was once allowed must still open."""
-    rules = GAMES[design].rules.drafted({"name": name, **json.loads(settings)})
+    rules = GAMES[design].rules.trusted({"name": name, **json.loads(settings)})
     if notes is None:
         return built_in()[name] if is_built_in(rules) else rules
     said = Notes(title=built_in()[name].notes.title if is_built_in(rules) else "")._replace(**json.loads(notes))

@@ -14,6 +14,10 @@ RECORDS = "In Facedown"
 """The heading of what bears only on games as they are stored or shown here. No rulebook has it."""
 
 
+class Twist(Clause):
+    """A rule of play that the lesson's own turns may not show, so that the lesson says it."""
+
+
 class Moment(NamedTuple):
     """`cards` are groups, each with a caption and the names of its cards' faces."""
 
@@ -30,7 +34,7 @@ class Example(NamedTuple):
 
 
 class Beat(NamedTuple):
-    """One screen of the lesson, with the first seat's view. With no `option` of this `kind` to press, it is just read."""
+    """One screen of the lesson, with the first seat's view. With no `option` of this `kind` to press, it is read."""
 
     say: str
     view: Any
@@ -48,6 +52,10 @@ def in_order(clauses: Iterable[Clause]) -> list[Clause]:
     found = [clause for clause in clauses if clause.text]
     first = [clause.heading for clause in found]
     return sorted(found, key=lambda one: (one.heading == RECORDS, one.heading == RARE, first.index(one.heading)))
+
+
+def twists(clauses: Iterable[Clause]) -> str:
+    return " ".join(clause.text for clause in clauses if isinstance(clause, Twist))
 
 
 def said(clauses: Iterable[Clause], heading: str) -> str:

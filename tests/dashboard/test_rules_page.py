@@ -1,8 +1,8 @@
 import pytest
 
-from engine.games.register import game_of
 from engine.lab import glance
 from engine.rulesets.catalogue import Catalogue, built_in
+from engine.rulesets.rulebook import rulebook
 from engine.store import rule_sets
 from tests.clicking import control, fill, links, press
 from tests.evening import played, rows
@@ -44,7 +44,7 @@ def save(app, name):
 @pytest.mark.parametrize("name", ["mana-3p", "waves"])
 def test_rulings_and_only_rulings_are_marked_even_with_no_games(name):
     rules, text = built_in()[name], text_of(open_page("rules", rules=name))
-    for clause in game_of(rules).explain(rules):
+    for clause in (clause for chapter in rulebook(rules).chapters for clause in chapter.clauses):
         assert clause.text in text
         assert (f"{clause.text} Our ruling" in text) == bool(clause.ruling)
 

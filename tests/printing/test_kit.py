@@ -35,7 +35,7 @@ def test_it_has_a_page_of_rules_every_card_nine_to_a_page_and_the_score_sheets(p
 
 def test_only_the_new_cards_are_printed_with_their_text_after_what_changed_and_why(printed):
     (rules, cards, sheet), size, warned = printed(SEALS, "--cards", "changed", "--paper", "letter", "--sheets", 1)
-    assert rules.index("What changed from waves") < rules.index("Leads were stolen") < rules.index("Scoring")
+    assert rules.index("What changed from waves") < rules.index("Leads were stolen") < rules.index("Set-up")
     assert cards.count("MODIFIER") == cards.count("Name a suit") == 3 and "печать" in cards
     assert "Watch for modifiers with no effect" in sheet and size == (612, 792) and not warned
 

@@ -127,7 +127,7 @@ def test_a_bare_name_stays_the_built_in():
     assert (book.named("mana").tie, book.named("mana@2").tie) == ("carry", "split")
 
 
-KEYS = sorted({key for game in GAMES.values() for key in game.rules.model_fields} | {"extends", "other"})
+KEYS = sorted({key for game in GAMES.values() for key in game.rules.declared()} | {"extends", "other"})
 WORDS = st.sampled_from(["carry", "split", "all", "wide", "cancel", "most", "fire", "1 fire", "prevent", "waves"])
 SCALARS = st.one_of(
     st.integers(-2, 12),

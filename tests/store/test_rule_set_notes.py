@@ -125,6 +125,17 @@ def test_only_a_rule_set_that_no_game_uses_is_deleted(store):
     assert [rules.name for rules in book(store).lineage(book(store).named("v3"))] == ["v3", "mana"]
 
 
+def test_locks_and_the_title_page_are_stored_and_handed_down_unless_a_version_has_its_own(store):
+    v2 = kept(store, V2 + 'keep = ["cards"]\ntitle = "Spell Market"\nauthor = "A. N. Other"')
+    kept(store, 'name = "v3"\nextends = "v2"\nmultiplier = 3\ntitle = "Spell Fair"')
+    with store.write() as con:
+        rule_sets.tell(con, v2, {"title": "Spell Shop", "pitch": "Outbid.", "keep": ["cards", "tie"]})
+    found = book(store)
+    said = {"title": "Spell Fair", "author": "A. N. Other", "pitch": "Outbid.", "keep": ["cards", "tie"]}
+    assert found.named("v3").notes.as_keys() == said
+    assert Catalogue().parse(found.toml(found.named("v3"))).notes.as_keys() == said
+
+
 def test_a_pinned_name_means_the_same_rules_whatever_is_saved_deleted_or_renamed_later(store):
     def version(multiplier, name="house"):
         return f'name = "{name}"\nextends = "mana"\nmultiplier = {multiplier}'

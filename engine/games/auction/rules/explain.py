@@ -6,7 +6,7 @@ from itertools import chain
 from engine.core.rules import Clause
 from engine.core.words import count, listed
 from engine.games.auction.rules.keys import AuctionRules
-from engine.table.teaching import COMPONENTS, END, GOAL, RARE, RECORDS, SET_UP, TIES, TURN, in_order, under
+from engine.table.teaching import COMPONENTS, END, GOAL, RARE, RECORDS, SET_UP, TIES, TURN, Twist, in_order, under
 
 RULINGS = {
     "narrowed_tie": "A tie narrows to those who tie again",
@@ -59,21 +59,20 @@ def _turn(rules: AuctionRules) -> Iterator[Clause]:
     if shown := rules.previewed(1):
         ahead = "card" if shown == 1 else f"{shown} cards, in their order,"
         text = f"Keep the pile's next {ahead} face up on top of it, for all to see what is coming."
-        yield Clause(TURN, text + " Never show a later round's cards." * (rules.rounds > 1))
+        yield Twist(TURN, text + " Never show a later round's cards." * (rules.rounds > 1))
     yield Clause(TURN, "Each player chooses one bid card from their hand, and lays it face down. Nobody may pass.")
     yield Clause(TURN, "Reveal the bids together: the highest takes the pot. Keep what you take face up before you.")
     if rules.has_losses:
         who = "the lowest bid instead" if rules.negative_to == "lowest" else "the highest bid too"
-        yield Clause(TURN, f"A pot whose face values add up to less than 0 goes to {who}, like it or not.")
+        yield Twist(TURN, f"A pot whose face values add up to less than 0 goes to {who}, like it or not.")
     if rules.equal_bids == "cancel" and rules.players > 2:
-        yield Clause(TURN, "Equal bids cancel each other, and the best bid that is left takes the pot.")
-    refunds = [refund.describe() for refund in rules.refund if rules.pile_size > 1]
-    yield from under(TURN, *refunds)
-    every = "every other bid that was played" if refunds else "every bid that was played, whether it won or lost"
-    yield Clause(TURN, f"Discard {every}. It lies face up by its owner, and is spent for the rest of the round.")
+        yield Twist(TURN, "Equal bids cancel each other, and the best bid that is left takes the pot.")
+    yield from (Twist(TURN, refund.describe()) for refund in rules.refund if rules.pile_size > 1)
+    which = ", whether it won or lost" if rules.bids_are_spent else " and does not come back"
+    yield Clause(TURN, f"Discard each bid that was played{which}. It lies face up by its owner until the round ends.")
     again = "When the pile is used up, everybody takes all their bids back, and the next pile starts a new round."
     yield Clause(TURN, again if rules.rounds > 1 else "Play on until the pile is used up.")
-    if len(rules.bids) > rules.pile_size or rules.some_sit_out or refunds:
+    if len(rules.bids) > rules.pile_size or rules.some_sit_out or not rules.bids_are_spent:
         yield Clause(RARE, "A bid that is still in your hand when a pile is used up is worth nothing.")
 
 
@@ -100,7 +99,7 @@ def _ties(rules: AuctionRules) -> Iterator[Clause]:
 
 
 def _standing_tie(rules: AuctionRules, when: str) -> Iterator[Clause]:
-    spent = "The bids are spent all the same."
+    spent = "The bids are discarded as usual."
     carries_over = rules.last_pot == "carry" and rules.rounds > 1
     if rules.tie == "split":
         share = "each tied player scores an equal share of what the card is worth to them"
@@ -140,7 +139,7 @@ def _scoring(rules: AuctionRules) -> Iterator[Clause]:
     most = "Whoever won the most rounds" if rules.win == "rounds" else "The highest total"
     yield Clause(END, f"{most} wins the game, and players who are level at the top draw.", "draw")
     yield Clause(RARE, "Anybody may look at any spent bid or taken card, at any time.", "public")
-    if hidden and rules.turns_need_powers:
+    if hidden and not rules.powers_only_score:
         text = "When a rule hangs on your power, say truly whether it applies to you, even if that gives it away."
         yield Clause(RARE, text, "public")
     if hidden:
@@ -150,6 +149,6 @@ def _scoring(rules: AuctionRules) -> Iterator[Clause]:
 def explain(rules: AuctionRules) -> list[Clause]:
     """The rulebook's text. The first sentence of each rule of play also goes on the reference card."""
     most = "score the most points in the most rounds" if rules.win == "rounds" else "end with the most points"
-    goal = f"Take prize cards by bidding for them in secret{', dodge those below 0,' * rules.has_losses} and {most}."
+    goal = f"Take prize cards by bidding for them in secret,{' dodge those below 0,' * rules.has_losses} and {most}."
     parts = (_components(rules), _set_up(rules), _turn(rules), _ties(rules), _scoring(rules))
     return in_order(chain([Clause(GOAL, goal)], *parts))

@@ -13,7 +13,7 @@ from engine.games.auction.rules.explain import explain
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState, start
 from engine.games.auction.rules.settling import Turn
-from engine.table.teaching import END, GOAL, NAMES, TIES, TURN, Beat, Example, Moment, said
+from engine.table.teaching import END, GOAL, NAMES, TIES, TURN, Beat, Example, Moment, said, twists
 
 _TRIES, _MOST_ADDED = 60, 12
 Merit = Callable[[Turn, AuctionState], tuple[float, ...]]
@@ -41,6 +41,11 @@ def _dealt(state: AuctionState, rng: Random) -> AuctionState:
 
 
 def _best(state: AuctionState, merit: Merit, rng: Random) -> Played:
+    """First the card is chosen, and then the bids for it."""
+    return _best_of_many(_best_of_many(state, merit, rng).before, merit, rng)
+
+
+def _best_of_many(state: AuctionState, merit: Merit, rng: Random) -> Played:
     tried = []
     for attempt in range(_TRIES):
         need = (before := _dealt(state, rng)).need()
@@ -77,9 +82,11 @@ def _moment(played: Played) -> Moment:
     bids = [(f"{NAMES[seat]} bids", [f"bid {bid}"]) for seat, bid in sorted(turn.bids.items())]
     ahead = [("Next up", _named(played.before.upcoming))] * bool(played.before.upcoming)
     powers = listed(f"{NAMES[seat]} has {state.powers[seat]}" for seat in turn.bids)
-    text = f"{powers}. " * bool(state.rules.turns_need_powers) + told(state.rules, turn, NAMES)
+    text = f"{powers}. " * (not state.rules.powers_only_score and bool(state.rules.powers)) + told(
+        state.rules, turn, NAMES
+    )
     spent = [f"{NAMES[seat]}'s {bid}" for seat, bid in sorted(turn.bids.items()) if seat not in turn.refunded]
-    text += f" {listed(spent)} {'are' if spent[1:] else 'is'} spent." * bool(spent)
+    text += f" {listed(spent)} {'are' if spent[1:] else 'is'} discarded." * bool(spent)
     return Moment(text, [("The pot", _named(turn.pot)), *ahead, *bids])
 
 
@@ -156,12 +163,10 @@ def lesson(rules: AuctionRules) -> list[Beat]:
     beats.append(Beat(f"{said(text, GOAL)} You are {NAMES[0]}.", view))
     if power := view.powers[0]:
         hidden = "Everybody can see it." if rules.powers_public else "Nobody else knows that."
-        beats.append(Beat(f"Your power is {power}. {hidden} Its cards score ×{rules.factor(power)} for you.", view))
-    ahead = " The cards that come next lie face up on the pile." * bool(view.upcoming)
-    beats.append(_bid(played, f"Each turn a card goes into the pot, and all bid at once, face down.{ahead} {_reason(played)}"))
-    spent = "A bid that is played is spent until the round ends, whether it won or lost."
-    if rules.refund:
-        spent = " ".join([*(refund.describe() for refund in rules.refund), "Other bids are spent for the round."])
+        factor = f" A card with its symbol scores ×{rules.factor(power)} for you." * (rules.factor(power) != 1)
+        beats.append(Beat(f"Your power is {power}. {hidden}{factor}", view))
+    beats.append(_bid(played, f"Each turn a card goes into the pot, and all bid at once, face down. {_reason(played)}"))
+    spent = f"A bid is gone until the round ends, {'win or lose' if rules.bids_are_spent else 'unless it comes back'}."
     for merit in (_loss, _tie, _win):
         if played.after.awaits is None or 0 not in played.after.bidders or (merit is _win and not played.after.pot):
             break
@@ -170,5 +175,5 @@ def lesson(rules: AuctionRules) -> list[Beat]:
         beats.append(_bid(played, say[merit]))
         if merit is _tie:
             beats.append(Beat(said(text, TIES), played.after.view(0)))
-    again = " All bids come back with each new pile." * (rules.rounds > 1)
-    return [*beats, Beat(f"That is all there is to a turn.{again} {said(text, END)}", played.after.view(0))]
+    again = "All bids come back with each new pile. " * (rules.rounds > 1)
+    return [*beats, *(Beat(say, played.after.view(0)) for say in (twists(text), again + said(text, END)) if say)]

@@ -9,7 +9,21 @@ from engine.core.words import count, listed, sentence
 from engine.games.waves.rules.cards import FACES, SUITS, WAVES, Wave
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import TIE_BREAKS
-from engine.table.teaching import CARDS, COMPONENTS, END, GOAL, RARE, RECORDS, ROUND, SET_UP, TIES, TURN, in_order, under
+from engine.table.teaching import (
+    CARDS,
+    COMPONENTS,
+    END,
+    GOAL,
+    RARE,
+    RECORDS,
+    ROUND,
+    SET_UP,
+    TIES,
+    TURN,
+    Twist,
+    in_order,
+    under,
+)
 
 RULINGS = {
     "playing_on": "One player may go on after the other has stopped",
@@ -25,9 +39,9 @@ RULINGS = {
 }
 
 _AFTER_STOP = {
-    "unlimited": "Play more turns until both have stopped, then score the wave. A stop is final, and the other player "
+    "unlimited": "Play turns until both have stopped, then score the wave. A stop is final, but the other player "
     "may go on alone for as long as they like.",
-    "one_card": "Play more turns, and score the wave after the first one in which either player plays no card.",
+    "one_card": "Play turns, and score the wave after the first one in which either player plays no card.",
 }
 _ENTRY = {
     "last": "Your latest number card is your entry: the one card that competes for you. Lay it on your earlier ones. "
@@ -97,8 +111,8 @@ def _set_up(rules: WavesRules) -> Iterator[Clause]:
     yield Clause(SET_UP, f"Shuffle the {cards} into a face-down deck.")
     yield Clause(SET_UP, "Shuffle the wave cards into a face-down pile of their own.")
     matters = "first" in rules.tie_break or (modifiers and rules.clash != "cancel")
-    coin = "Toss a coin for who is first player." + " The title changes sides each round." * (rules.rounds > 1)
-    yield Clause(SET_UP if matters else RECORDS, coin, "coin")
+    coin = "Toss a coin for who is first player." + " The role changes sides each round." * (rules.rounds > 1)
+    yield Clause(SET_UP if matters else RECORDS, f"{coin} It matters only where a rule says so.", "coin")
     yield Clause(RARE, "If the wave pile runs out, shuffle all the wave cards into a new one.", "waves_reshuffled")
 
 
@@ -108,14 +122,14 @@ def _round(rules: WavesRules) -> Iterator[Clause]:
     yield Clause(ROUND, f"{deal}. Keep your hand hidden.")
     if rules.loser_draws and more:
         larger = rules.hand_size + rules.loser_draws
-        yield Clause(ROUND, f"If the other player won the round before, your hand has {larger} cards instead.")
+        yield Twist(ROUND, f"If the other player won the round before, your hand has {larger} cards instead.")
     yield Clause(ROUND, "Turn the top wave card face up. This is the wave: it says which card will win the round.")
     yield Clause(ROUND, "Play turns until the wave is scored.")
     hands = ", but keep your hand, however large" if rules.keep_hand else ", and all cards left in hand"
     back = "Shuffle all but the wave cards back into the deck." if rules.reshuffle else "Discards never return."
     if rules.keep_hand and rules.reshuffle:
         back = "Shuffle the played cards back into the deck."
-    yield from under(ROUND, f"Discard the wave and the cards on the table{hands}. {back}" * more)
+    yield Twist(ROUND, f"After a round, discard the wave and the cards on the table{hands}. {back}" * more)
 
 
 def _waves(rules: WavesRules) -> Iterator[Clause]:
@@ -124,7 +138,7 @@ def _waves(rules: WavesRules) -> Iterator[Clause]:
         yield Clause(WAVE, f"A {family} wave, such as {meaning(kinds[family])}")
     if rules.wrap and {"suit", "value"} & set(kinds):
         text = "On a highest wave a 1 beats a 10, and on a lowest wave a 10 beats a 1, if both meet the wave."
-        yield Clause(WAVE, f"{text} Against other numbers they rank as usual{', and so do totals' * ('sum' in kinds)}.")
+        yield Twist(WAVE, f"{text} Against other numbers they rank as usual{', and so do totals' * ('sum' in kinds)}.")
     if rules.wide and any("change-suit" in rules.kinds[name].does for name in rules.in_deck):
         totals = ", and only that suit counts toward a total" * ("sum" in kinds)
         yield Clause(RARE, f"Once a wave has been given a suit, only cards of that suit can meet it{totals}.")
@@ -145,12 +159,12 @@ def _turn(rules: WavesRules) -> Iterator[Clause]:
         yield Clause(TURN, f"A modifier does what it says, and is then discarded{stays}. Its player makes any choice.")
         prevent = "a prevent acts first and blocks any other kind; with no prevent, " * ("prevent" in rules.in_deck)
         yield Clause(TURN, f"If both play a modifier, {prevent}{_CLASH[rules.clash]}.", "modifier_order")
-    yield Clause(TURN, _AFTER_STOP[rules.after_stop], "playing_on")
-    out = "With no cards left, you have stopped."
+    yield Twist(TURN, _AFTER_STOP[rules.after_stop], "playing_on")
+    yield Clause(TURN, "With no cards left, you have stopped.")
     if rules.max_plays:
         afresh = " A replay starts the count again." * _replays(rules)
-        out = f"Once you have played {count(rules.max_plays, 'card')} of any kind, or your last, you have stopped.{afresh}"
-    yield Clause(TURN, out)
+        most = count(rules.max_plays, "card")
+        yield Twist(TURN, f"Once you have played {most} of any kind in a round, you have stopped.{afresh}")
 
 
 def _modifiers(rules: WavesRules) -> Iterator[Clause]:
@@ -160,14 +174,15 @@ def _modifiers(rules: WavesRules) -> Iterator[Clause]:
     if rules.in_deck:
         yield Clause(RARE, "You may play a modifier that is blocked or does nothing. It is used up all the same.")
     if own := [kind.name for kind in rules.modifier if kind.copies]:
-        text = f"{sentence(listed(own, 'or'))} gets no head start, whatever it does. If it is blocked, none of it acts."
+        text = f"{sentence(listed(own, 'or'))} is an ordinary modifier, even if it blocks others"
+        text += ": it waits its turn if both play one, and if it is blocked, none of it acts."
         yield Clause(RARE, text, "own_modifiers")
 
 
 def _scoring(rules: WavesRules) -> Iterator[Clause]:
     yield Clause(
         MARKER,
-        "The better entry that meets the wave takes a marker, or the only one that does. Go by the wave as it now "
+        "Of the entries that meet the wave, the best takes a marker. Go by the wave as it now "
         "stands. With no number card on the table, you have no entry.",
     )
     if rules.markers:

@@ -15,9 +15,9 @@ from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scor
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState, start
 from engine.games.waves.rules.scoring import compare, entries, strengths
-from engine.table.teaching import END, GOAL, NAMES, TIES, Beat, Example, Moment, said
+from engine.table.teaching import END, GOAL, NAMES, TIES, Beat, Example, Moment, said, twists
 
-_TRIES = 80
+_TRIES = 200
 _FAMILIES = ("suit", "value", "sum", "number")
 _PLOT: Sequence[tuple[str, str, Seat]] = (("number", "number", 1), ("number", "modifier", 1), ("modifier", STOP, 0))
 """What each seat plays on each turn, if it can, and who should then be ahead."""
@@ -141,7 +141,9 @@ def _with_hands(rules: WavesRules, steps: Sequence[Step]) -> list[Step]:
     used = [[cards[seat] for cards in plays if cards.get(seat, STOP) != STOP] for seat in (0, 1)]
     spare = list((Counter(rules.deck) - Counter(used[0] + used[1])).elements())
     Random(1).shuffle(spare)
-    hands = {seat: Hand((*own, *(spare.pop() for _ in range(rules.hand_size - len(own))))) for seat, own in enumerate(used)}
+    hands = {
+        seat: Hand((*own, *(spare.pop() for _ in range(rules.hand_size - len(own))))) for seat, own in enumerate(used)
+    }
     return [step._replace(values=hands) if step.kind == "hand" else step for step in steps]
 
 
@@ -170,5 +172,5 @@ def lesson(rules: WavesRules) -> list[Beat]:
         if step.kind in ("play", "choice") and 0 in step.values:
             beats.append(Beat(_advice(state, step.values[0]), state.view(0), step.kind, step.values[0]))
         state = state.apply(step)
-    rest = (said(text, heading) for heading in (MARKER, TIES, END))
+    rest = (said(text, MARKER), said(text, TIES), twists(text), said(text, END))
     return [*beats, *(Beat(say, state.view(0)) for say in rest if say)]
