@@ -112,6 +112,13 @@ def visit(chromium):
     assert outside == []
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("FACEDOWN_NO_SKIPS") and reporter and reporter.stats.get("skipped"):

@@ -20,9 +20,9 @@ LAYERS = [
     {"engine.games.register"},
     {"engine.rulesets"},
     {"engine.store", "engine.sheets"},
-    {"engine.intake", "engine.play"},
+    {"engine.intake", "engine.play", "engine.invitations"},
     {"engine.review", "engine.lab"},
-    {"engine.advice", "engine.printing"},
+    {"engine.advice", "engine.printing", "engine.invitations.making", "engine.invitations.responses"},
     {"engine.api"},
     {"engine.cli", "engine.__main__", "engine.__init__", "dashboard"},
 ]

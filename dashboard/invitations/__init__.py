@@ -1,0 +1,1 @@
+"""Inviting playtesters, and reading what came back."""
