@@ -104,7 +104,9 @@ class Database:
     ) -> list[dict[str, Any]]:
         with self._store.read() as con:
             source = _counted(con, rules, session, version, who)
-            return ranked_findings.as_json(ranked_findings.findings(source), listing.census(con, source.filter))
+            return ranked_findings.as_json(
+                ranked_findings.findings(source), listing.census(con, source.filter), source.filter.bots_left_out
+            )
 
     def query(self, sql: str, *values: object) -> pl.DataFrame:
         """Ask the tables anything, without being able to change them. `values` fill the `?`s."""

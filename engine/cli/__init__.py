@@ -13,6 +13,7 @@ from engine.cli import (
     findings,
     games,
     importing,
+    invite,
     kit,
     output,
     report,
@@ -33,7 +34,21 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for commands in (serve, importing, games, stats, findings, advise, kit, export, report, simulate, solve, backup):
+    for commands in (
+        serve,
+        importing,
+        games,
+        stats,
+        findings,
+        advise,
+        kit,
+        invite,
+        export,
+        report,
+        simulate,
+        solve,
+        backup,
+    ):
         commands.register(app)
     return app
 

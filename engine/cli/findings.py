@@ -47,7 +47,7 @@ def findings(
         census, found = listing.census(con, source.filter), review.findings(source)
         labels = review.example_labels(source, found)
     if as_json:
-        print_json(review.as_json(found, census))
+        print_json(review.as_json(found, census, chosen.bots_left_out))
         return
     if not census.games:
         say(f'There are no such games of {source.rules.name}. Add some with "facedown import FILE".')

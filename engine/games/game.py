@@ -78,9 +78,6 @@ class Game(ABC, Generic[R, S]):
     @abstractmethod
     def findings(self) -> game_interface.Findings[R]: ...
 
-    @abstractmethod
-    def own_measures(self, rules: R) -> list[Measure]: ...
-
     @property
     def scorekeeping(self) -> game_interface.Scorekeeping[R, S] | None:
         return None
@@ -126,9 +123,8 @@ class Game(ABC, Generic[R, S]):
         return scores
 
     def measures(self, rules: R) -> list[Measure]:
-        from engine.stats.measures import COMMON
-
-        return [*self.own_measures(rules), *COMMON]
+        """Those that stored games can give."""
+        return [measure for measure in self.findings.entries(rules).values() if measure.x]
 
     def bot(self, name: str, weights: Weights = ()) -> Bot:
         """One of `bots`, or the table bot with these weights."""

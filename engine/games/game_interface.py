@@ -19,8 +19,6 @@ from engine.core.record import Record
 from engine.core.referee import Need, Score, Seat, Step
 from engine.games.experiments.experiment import Study
 from engine.games.form import Form as Form
-from engine.stats.aims import Certainty
-from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Pairs, Totals
 from engine.stats.source import Source
@@ -102,12 +100,10 @@ class Pages(Protocol[R]):
 
 
 class Findings(Protocol[R]):
-    """The findings that only this game has, the keys that bear on each topic, and its measures' lines."""
+    """The register's entries, fitted to a rule set, and the findings that only this game has."""
 
-    def keys(self, rules: R) -> dict[str, tuple[str, ...]]: ...
-    def lines(self, rules: R) -> dict[str, tuple[float, float]]: ...
-    def certainties(self, rules: R) -> list[Certainty]: ...
-    def findings(self, source: Source, tallies: Mapping[str, Tally]) -> list[Finding]: ...
+    def entries(self, rules: R) -> dict[str, Measure]: ...
+    def findings(self, source: Source) -> list[Finding]: ...
 
 
 class PowerInference(Protocol):

@@ -14,7 +14,7 @@ from engine.games.game import Game
 if TYPE_CHECKING:
     from engine.games import game_interface
     from engine.games.adjusting import Adjustments
-    from engine.stats.measures import Measure
+    from engine.stats.measures import Measure as Measure
 
 
 class Auction(Game[AuctionRules, AuctionState]):
@@ -107,11 +107,6 @@ class Auction(Game[AuctionRules, AuctionState]):
         from engine.games.auction.solver import solving
 
         return solving
-
-    def own_measures(self, rules: AuctionRules) -> list[Measure]:
-        from engine.games.auction.analysis.measures import measures
-
-        return measures(rules)
 
 
 AUCTION = Auction(

@@ -13,7 +13,7 @@ from engine.games.game import Game
 
 if TYPE_CHECKING:
     from engine.games import game_interface
-    from engine.stats.measures import Measure
+    from engine.stats.measures import Measure as Measure
 
 
 class Freeform(Game[FreeformRules, Transcript]):
@@ -46,11 +46,6 @@ class Freeform(Game[FreeformRules, Transcript]):
         from engine.games.freeform.analysis import freeform_findings
 
         return freeform_findings
-
-    def own_measures(self, rules: FreeformRules) -> list[Measure]:
-        from engine.games.freeform.analysis.measures import TIES
-
-        return [TIES]
 
     def merits(self, rules: FreeformRules, scores: Sequence[Score]) -> Sequence[Score]:
         return rules.merits(scores)

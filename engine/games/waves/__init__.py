@@ -13,7 +13,7 @@ from engine.games.waves.rules.referee import WavesState
 if TYPE_CHECKING:
     from engine.games import game_interface
     from engine.games.adjusting import Adjustments
-    from engine.stats.measures import Measure
+    from engine.stats.measures import Measure as Measure
 
 
 class Waves(Game[WavesRules, WavesState]):
@@ -88,11 +88,6 @@ class Waves(Game[WavesRules, WavesState]):
         from engine.games.waves.lab import studies
 
         return studies
-
-    def own_measures(self, rules: WavesRules) -> list[Measure]:
-        from engine.games.waves.analysis.measures import measures
-
-        return measures(rules)
 
 
 WAVES = Waves(
