@@ -3,8 +3,8 @@
 import datetime as dt
 from dataclasses import replace
 
-from engine.core.record import Moment, Note, Player, Rating
-from engine.core.referee import Step
+from engine.core.record import Moment, Note, Player, Rating, Record
+from engine.core.referee import Outcome, Step
 from engine.games.register import game_of
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
@@ -18,6 +18,15 @@ def played(games=4, rules="mana", names=("Red", "Blue"), seed=1, **changes):
     players = tuple(Player(name) for name in names)
     usual = {"players": players, "session": "Friday", "date": FRIDAY, "origin": "import"}
     return [replace(record, **{**usual, **changes}) for record in bot_games(rules, games, seed)]
+
+
+def result(rules, scores=None, names=None, powers=None, winners=None, together=False, steps=()):
+    """A game without a referee. Unless `winners` are given, the scores decide."""
+    game, seats = game_of(rules), len(scores or names or powers)
+    steps = [*([Step("power", 0, 0, dict(enumerate(powers)))] if powers else []), *steps]
+    stated = game.judge(rules, scores) if winners is None else Outcome(True, scores, winners, together)
+    players = tuple(map(Player, names or "ABCDEFGH"[:seats]))
+    return Record("1", players, steps, game.replay(rules, steps), stated=stated, origin="import")
 
 
 def with_steps(record, steps, **changes):

@@ -21,6 +21,8 @@ INTERVALS = (
     "Ranges made this way hold the true figure about 95 times in 100. Where two ranges overlap widely, "
     "the gap between them may be chance. More games make them narrower."
 )
+VIEWS = ("bids", "ties", "powers", "modifiers")
+"""The pages whose questions each game declares."""
 _SMALL_COUNT = 30
 
 

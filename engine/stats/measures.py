@@ -189,7 +189,7 @@ MINUTES = Measure(
     "minutes", "Minutes a game", "minutes", "finished", share=False, given_by="people",
     meaning="a game's mean time",
     words=Words(
-        "length", "overview", "minutes", 60, "{games} took {} minutes on average", "games take about the right time",
+        "length", "overview", "endings", 60, "{games} took {} minutes on average", "games take about the right time",
         "games take too long", "games are over too soon", "no game was timed: add a minutes column to the log",
     ),
 )  # fmt: skip
@@ -197,7 +197,7 @@ TURNS = Measure(
     "turns", "Turns a game", "turns", "finished AND NOT stated", share=False,
     meaning="a game's mean length in turns",
     words=Words(
-        "turns", "overview", "length", 55, "{games} took {} turns on average",
+        "turns", "overview", "endings", 55, "{games} took {} turns on average",
         "games have about the right number of turns", "games have too many turns", "games have too few turns",
     ),
 )  # fmt: skip

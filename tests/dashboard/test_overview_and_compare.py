@@ -45,15 +45,18 @@ def test_a_games_page_leads_to_correcting_it(store):
 
 
 @pytest.mark.browser
-def test_the_overview_gives_the_report_and_a_small_view_or_an_anchor_opens_its_tab(store, server, visit):
+def test_the_overview_gives_the_report_and_a_small_view_opens_its_tab(store, server, visit):
     stored(store, played(8, "gops"))
     page = visit(server.url)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the report").click()
-    assert download.value.suggested_filename == "facedown-gops-report.html"
+    assert download.value.suggested_filename == "gops-report.html"
     assert "From 8 games." in download.value.path().read_text(encoding="utf-8")
+    page.get_by_role("button", name="Report without names").click()
+    page.frame_locator("[role=dialog] iframe").get_by_text("Notes and comments are left out.").wait_for(timeout=60_000)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download this").click()
+    assert "Friday, 2026" not in download.value.path().read_text(encoding="utf-8")
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="How much of each game was tied?").click()
     page.get_by_role("heading", name="Are ties a spice or a nuisance?").wait_for()
-    page.goto(f"{server.url}/ties?rules=gops#fate-of-points")
-    page.wait_for_url("**tab=*")
-    assert page.locator("#tie-cost").bounding_box()["y"] < 450

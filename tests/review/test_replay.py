@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
+from engine.core.referee import Outcome
 from engine.games.register import game_of
 from engine.review.game.lead_chart import lead_chart
 from engine.review.game.replay import Course
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
-from tests.evening import odd_games
+from tests.evening import odd_games, result
 from tests.playing import Auction, rules_like
 
 SHORT = rules_like("gops", values=[1, 2, 3, 4, 5], bids=[1, 2, 3, 4, 5])
@@ -35,6 +38,18 @@ def test_the_turning_point_is_the_last_taking_of_the_lead_and_comes_before_the_d
 def test_a_draw_has_no_turning_point():
     course = short_game(*((n, n, n) for n in range(1, 6)))
     assert (course.turning_point, course.story()) == (None, "Red and Blue drew, 0 to 0.")
+
+
+def test_a_draw_between_unequal_scores_gives_its_reason():
+    drawn = replace(odd_games()["waves scores"], stated=Outcome(True, (1, 0), (0, 1)))
+    assert Course(drawn).story() == "Red and Blue drew, 1 to 0, as nobody took enough to win."
+
+
+@pytest.mark.parametrize(
+    ("winners", "story"), [((0, 2), "A and C won together."), ((0, 1, 2), "The table won."), ((), "The table lost.")]
+)
+def test_a_team_or_a_table_that_ends_together_has_not_drawn(winners, story):
+    assert Course(result(rules_like("freeform"), names="ABC", winners=winners, together=True)).story() == story
 
 
 @pytest.mark.parametrize("name", ["mana", "mana-3p", "gops", "waves"])

@@ -5,13 +5,13 @@ from dataclasses import replace
 from html import unescape
 
 import pytest
+from plotly.offline import get_plotlyjs
 
 from engine.core.record import Note, Player, Rating
-from engine.review.report import html_report
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import Catalogue
 from engine.store.editing import playtests
-from tests.evening import odd_games, played
+from tests.evening import odd_games, played, result
 from tests.playing import rules_like, stored
 
 MARKUP = "</script><img src=http://localhost/x onerror=alert(1)><b>{{ 7 * 7 }}"
@@ -64,10 +64,6 @@ def test_a_place_that_cannot_take_it_is_refused(facedown, tmp_path):
     assert ran.status == 1 and "Choose another place with -o" in ran.err
 
 
-def test_its_file_name_is_safe_whatever_the_rule_set_is_called():
-    assert html_report.file_name(rules_like("mana").changed({"name": "../a b:c"})) == "facedown-a-b-c-report.html"
-
-
 @pytest.mark.browser
 def test_it_opens_with_no_network_and_users_text_stays_text(store, written, chromium):
     rules = rules_like("mana").changed({"name": f"{POWER}&", "powers": [POWER, "water", "007"]})
@@ -94,12 +90,24 @@ def test_it_opens_with_no_network_and_users_text_stays_text(store, written, chro
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_the_players_names_can_be_left_out(store, facedown, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "options"), [("mana", ["--player", "Zqwill", "--version", "zq1"]), ("freeform", ["--session", "Zqday"])]
+)
+def test_without_names_nothing_that_was_typed_leaves_and_no_other_word_is_touched(store, written, name, options):
+    """Every typed word starts with Zq, but for a player called Will."""
+    own = {"text": "Zqrule"} if name == "freeform" else {"tie": "split"}
+    rules = rules_like(name).changed({"name": "zqs-idea", **own})
+    rules = rules.noted(rules.notes.told(dict.fromkeys(("why", "title", "author", "contact", "pitch"), "Zqnote")))
+    players = (Player("Zqwill"), Player("The", "zqbot"))
+    typed = {"notes": [Note(0, 0, 0, "Zqjose sulked")], "ratings": [Rating(0, 3, comment="Zqdull")], "version": "zq1"}
+    games = bot_games(rules, 3) if name == "mana" else [result(rules, (3, at)) for at in range(3)]
     stored(
         store,
-        [replace(one, notes=[Note(0, 0, None, "Quentin sulked.")]) for one in played(3, names=("Quentin", "Xiomara"))],
+        [replace(one, label=f"Zq{at}", players=players, session="Zqday", **typed) for at, one in enumerate(games)],
     )
-    for flag, named in (("--names", True), ("--no-names", False)):
-        facedown("report", "--rules", "mana", "-o", tmp_path / "report.html", flag)
-        text = (tmp_path / "report.html").read_text(encoding="utf-8")
-        assert ("Quentin" in text, "Xiomara" in text, "sulked" in text) == (named, named, True)
+    with store.write() as con:
+        playtests.change(con, 1, playtests.Plan("Zqday", None, "Zqgoal", "Zqnotes", "Zqnext"))
+    pages = [written(flag, *options).read_text(encoding="utf-8") for flag in ("--names", "--no-names")]
+    named, unnamed = (page.replace(get_plotlyjs(), "").lower() for page in pages)
+    assert {"zqs", "zqwill", "zqjose", "zqdull", "zq1", "zqday", "zqgoal", "zqnote"} <= set(re.findall(r"zq\w+", named))
+    assert "zq" not in unnamed and "player 1" in unnamed and "is it skill or the shuffle?" in unnamed

@@ -12,7 +12,7 @@ from engine.core.record import Moment, Note, Record
 from engine.core.referee import TABLE, Seat, State
 from engine.core.words import count, listed, number
 from engine.games.register import game_of
-from engine.review.game.result_words import moment
+from engine.review.game.result_words import moment, won
 
 
 class Told(NamedTuple):
@@ -129,13 +129,14 @@ class Course:
         scores = " to ".join(number(score).replace("-", "−") for score in ranked)
         if not outcome.finished:
             return f"This game stops after {count(self.turns, 'turn')}, so it has no result."
-        if not outcome.winners:
+        if not (outcome.winners or outcome.together):
             gap = "a power was not written down" if self.record.slip is None else "it is kept only in part"
             return f"This game has no score and no winner, because {gap}."
-        if outcome.winner is None:
-            text = f"{listed(self.names[seat] for seat in outcome.winners)} drew" + (f", {scores}." if scores else ".")
-        else:
-            text = f"{self.names[outcome.winner]} won" + (f", {scores}." if scores else ".")
+        winners = [self.names[seat] for seat in outcome.winners]
+        text = f"{listed(winners)} drew" if outcome.drawn else won(winners, len(self.names))
+        text += f", {scores}" if scores else ""
+        uneven = outcome.drawn and ranked[:1] != ranked[1:2]
+        text += (", as nobody took enough to win." if self.game.refereed else ", as the sheet says.") if uneven else "."
         if self.turning_point is None or self.decided is None:
             return text
         if behind := self.closeness.comeback:

@@ -1,6 +1,6 @@
 """Games' results in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -25,7 +25,13 @@ def result(game: Mapping[str, Any]) -> str:
         return "Unfinished"
     if not game["scored"]:
         return "No score: a power is unknown" if game["slip"] is None else "No score"
-    return "Draw" if game["drawn"] else f"{game['winner']} won"
+    return "Draw" if game["drawn"] else won(game["winners"], len(game["players"]))
+
+
+def won(winners: Sequence[str], seats: int) -> str:
+    if len(winners) in (0, seats) and len(winners) != 1:
+        return f"The table {'won' if winners else 'lost'}"
+    return f"{listed(winners)} won{' together' * (len(winners) > 1)}"
 
 
 def _remark(game: Mapping[str, Any]) -> str:

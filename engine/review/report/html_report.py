@@ -2,9 +2,8 @@
 
 import datetime as dt
 import json
-import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -16,7 +15,8 @@ from plotly.offline import get_plotlyjs
 
 from engine.answers import plots
 from engine.answers.each_game import game_names
-from engine.answers.sections import INTERVALS, Section, Tab
+from engine.answers.sections import INTERVALS, VIEWS, Section, Tab
+from engine.core.rule_set_notes import Notes
 from engine.core.rules import Clause, Rules
 from engine.core.words import count, listed, number, sentence
 from engine.games.register import game_of
@@ -26,27 +26,43 @@ from engine.review.overview import overview_sections, ranked_findings
 from engine.review.overview.summary import Summary, summarise
 from engine.review.overview.tiles import tile
 from engine.review.players import who_wins
-from engine.review.report.anonymous import without_names
+from engine.rulesets.catalogue import is_built_in
 from engine.store import listing
 from engine.store.selection import PLAYTEST_TITLE, Filter, Selection
 
 MOST_GAMES, MOST_NOTES, MOST_PLAYTESTS, MOST_ROWS, MOST_FINDINGS = 60, 200, 30, 25, 5
-_PAGES = ("bids", "ties", "powers", "modifiers")
+UNNAMED = (
+    "Players and games are numbered. Notes, comments and the names of playtests and versions are left out. "
+    "The names of powers and cards stay as they were typed, so read it before you post it."
+)
+_STAND_INS = {
+    "players": """
+        SELECT players.* REPLACE ('Player ' || row_number() OVER (ORDER BY first, player_id) AS name) FROM {}.players
+        LEFT JOIN (SELECT player_id, min((game_id, seat)) AS first FROM chosen_seats GROUP BY ALL) USING (player_id)
+    """,
+    "games": """
+        SELECT * REPLACE ((row_number() OVER (ORDER BY game_id))::VARCHAR AS label, NULL::VARCHAR AS version)
+        FROM {}.games SEMI JOIN chosen USING (game_id)
+    """,
+    "ratings": "SELECT * REPLACE (NULL::VARCHAR AS comment) FROM {}.ratings",
+    "playtests": "FROM {}.playtests LIMIT 0",
+    "notes": "FROM {}.notes LIMIT 0",
+}
 Rows = Sequence[Mapping[str, Any]]
 
 
 class ReportContents(NamedTuple):
     """`games` are the latest and the findings' examples. `notes` and `playtests` carry their `total`.
 
-    `homes` leads from a finding's anchor to the section that has its chart. `summary` is None without games.
+    `summary` is None without games.
     """
 
     rules: Rules
+    named: bool
     which: str
     census: listing.Census
     summary: Summary | None
     sections: Sequence[Section]
-    homes: Mapping[str, str]
     games: Rows
     playtests: Rows
     notes: Rows
@@ -57,7 +73,7 @@ class ReportContents(NamedTuple):
 
 def _tabs(rules: Rules) -> list[Tab]:
     game = game_of(rules)
-    views = [tab for page in _PAGES for tab in game.pages.tabs(page, rules)]
+    views = [tab for page in VIEWS for tab in game.pages.tabs(page, rules)]
     refereed = [overview_sections.RULINGS, closeness.DECIDED] if game.refereed else []
     return [overview_sections.ENDINGS, closeness.CLOSENESS, *refereed, *views, *who_wins.TABS]
 
@@ -90,35 +106,49 @@ def _playtests(source: Selection) -> Rows:
     ).to_dicts()
 
 
-def _as_written(text: str) -> str:
-    return text
+@contextmanager
+def _without_names(source: Selection) -> Iterator[None]:
+    """A name cannot be picked out of free text, so all such text goes. Stand-ins hide the tables from every answer."""
+    con, database = source.con, source.query("SELECT current_database()").item()
+    try:
+        for table, sql in _STAND_INS.items():
+            con.execute(f"CREATE TEMP TABLE {table} AS " + sql.format(f'"{database}".main'))
+        if source.player is not None:
+            own = source.query("SELECT player FROM chosen_seats JOIN own_seats USING (game_id, seat) LIMIT 1")
+            source.player = next(iter(own["player"]), None)
+        yield
+    finally:
+        con.execute("".join(f"DROP TABLE IF EXISTS temp.{table};" for table in _STAND_INS))
 
 
 def gather(source: Selection, named: bool = True) -> ReportContents:
     """All that the report needs from the database, so that the connection can close before it is laid out."""
     rules, game, census = source.rules, game_of(source.rules), listing.census(source.con, source.filter)
-    hide: Callable[[str], str]
-    with nullcontext(_as_written) if named else without_names(source) as hide:
+    which = described(source.filter)
+    if not named:
+        name = rules.name if is_built_in(rules) else f"{rules.root}-variant"
+        rules = rules.changed({"name": name}).noted(Notes(aims=rules.notes.aims))
+        which = which and "some of the games"
+    # Without a referee, the rules are free text too.
+    with_rules = named or game.refereed
+    with nullcontext() if named else _without_names(source):
         summary, tabs = summarise(source) if census.games else None, _tabs(rules)
         sections, notes = _sections(source, tabs) if summary else [], _notes(source)
         latest = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {MOST_GAMES}")["game_id"]
         games = listing.games(source.con, Filter(), only=[*latest, *(summary.names if summary else ())]).to_dicts()
-        shown = {section.key for section in sections}
-        # In rules with a referee, only the designer's reason is free text. A power may share a player's name.
-        free = _as_written if game.refereed else hide
         return ReportContents(
             rules,
-            hide(described(source.filter)),
+            named,
+            " ".join(filter(None, (which and f"Only {which}.", source.filter.about_bots))),
             census,
             summary,
             sections,
-            {anchor: tab.key for tab in tabs if tab.key in shown for anchor in (tab.key, *tab.anchors)},
             [{**row, "scores": result_words.scores(row), "result": result_words.result(row)} for row in games],
             _playtests(source),
             notes,
             game_names(source, {note["game_id"] for note in notes}),
-            [clause._replace(text=free(clause.text)) for clause in game.explain(rules)],
-            re.sub(r"(?m)^why = .*", lambda line: hide(line[0]), free(_on_one_line(rules.to_toml()))),
+            game.explain(rules) if with_rules else [],
+            _on_one_line(rules.to_toml()) if with_rules else "",
         )
 
 
@@ -162,6 +192,7 @@ def render(contents: ReportContents) -> str:
         groups=ranked_findings.grouped(summary.findings) if summary else [],
         headings=[(heading, list(group)) for heading, group in groupby(contents.clauses, lambda one: one.heading)],
         moment=result_words.moment,
+        homes={section.key for section in contents.sections},
         intervals=INTERVALS,
         most_rows=MOST_ROWS,
         most_findings=MOST_FINDINGS,
@@ -169,8 +200,3 @@ def render(contents: ReportContents) -> str:
         config=plots.CONFIG,
         plotly=Markup(get_plotlyjs() if figures else ""),
     )
-
-
-def file_name(rules: Rules) -> str:
-    """Safe on every system, whatever the rule set is called."""
-    return f"facedown-{re.sub(r'[^A-Za-z0-9]+', '-', rules.name).strip('-')}-report.html"
