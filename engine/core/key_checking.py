@@ -1,7 +1,7 @@
 """Whether each key of a rule set that comes in is well formed. Only this part of the rules needs pydantic."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import MISSING
 from functools import cache
 from typing import Annotated, Any, get_origin
@@ -16,7 +16,7 @@ from engine.core.words import did_you_mean, listed, quoted
 
 def check_keys(design: type[Rules], keys: Mapping[str, Any]) -> None:
     try:
-        _model(design).model_validate(_with_lists(dict(keys)))
+        _model(design).model_validate(_with_lists(dict(keys)))  # type: ignore[arg-type]
     except ValidationError as error:
         faults: dict[str, str] = {}
         for fault in error.errors():
@@ -24,18 +24,16 @@ def check_keys(design: type[Rules], keys: Mapping[str, Any]) -> None:
         raise WrongKey(next(iter(faults)), " ".join(list(faults.values())[:5])) from None
 
 
-def _modelled(keyed: type[Keyed]) -> type[BaseModel]:
+@cache
+def _model(keyed: type[Keyed]) -> type[BaseModel]:
     fields: dict[str, Any] = {
         name: (_bounded(key), ... if key.default is MISSING else None) for name, key in keyed.declared().items()
     }
     return create_model(keyed.__name__, __config__=ConfigDict(strict=True, extra="forbid"), **fields)
 
 
-_model: Callable[[type[Keyed]], type[BaseModel]] = cache(_modelled)
-
-
 def _bounded(key: Key) -> Any:
-    kind: Any = _model(key.row) if key.row else key.item
+    kind: Any = _model(key.row) if key.row else key.item  # type: ignore[arg-type]
     if key.span:
         least, most = key.span
         kind = Annotated[kind, Field(ge=least, le=most) if kind is int else Field(min_length=least, max_length=most)]
