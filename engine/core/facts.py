@@ -79,7 +79,7 @@ def margin(scores: Sequence[Score]) -> float:
     return float(top - second)
 
 
-def closeness(standings: Sequence[Standing], outcome: Outcome, decided_turn: int) -> Closeness:
+def closeness(standings: Sequence[Standing], outcome: Outcome, decided_turn: int | None) -> Closeness:
     """A lead changes when a different player is ahead; drawing level alone is no change."""
     leaders = [seat for standing in standings if (seat := leader(standing.scores)) is not None]
     changes = sum(before != after for before, after in pairwise(leaders))

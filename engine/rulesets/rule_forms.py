@@ -60,8 +60,8 @@ def _numbers(text: str, field: Field) -> list[int]:
         if not more or len(numbers) + len(more) > _MOST_NUMBERS:
             raise WrongKey(
                 field.key,
-                f"{field.label}: {quoted(word.replace('~', '-'))} does not fit here. Write whole numbers such as "
-                "1, 2, 3, or a short run such as 1 to 10.",
+                f"{field.label}: {quoted(word.replace('~', '-'))} does not fit here. Write whole numbers from "
+                f"{field.least} to {field.most}, such as 1, 2, 3, or a short run such as 1 to 10.",
             )
         numbers += more
     return numbers

@@ -96,16 +96,23 @@ def shown_by(name: str, shown: str, best: bool) -> str:
     return tag("span", "shown best" if best else "shown", shown + words("by", name.removesuffix(" bot")))
 
 
-def result(outcome: Outcome, names: Sequence[str]) -> str:
-    if not outcome.winners:
+def result(outcome: Outcome, names: Sequence[str], needed: str = "") -> str:
+    """`needed` is what a win takes, such as "2 markers", in a game where a lead may not be enough."""
+    winners = listed(names[seat] for seat in outcome.winners)
+    if outcome.together and len(outcome.winners) in (0, len(names)):
+        return "Everybody wins together." if winners else "Everybody loses to the game."
+    if not winners:
         return "The game is over. Without every power it has no score."
-    scores = ""
-    if outcome.scores:
-        lowest_won = outcome.winner is not None and outcome.scores[outcome.winner] == min(outcome.scores)
-        scores = ", " + " to ".join(number(score, 2) for score in sorted(outcome.scores, reverse=not lowest_won))
-    if outcome.winner is not None:
-        return f"{names[outcome.winner]} wins{scores}."
-    return f"A draw between {listed(names[seat] for seat in outcome.winners)}{scores}."
+    if outcome.together and outcome.winner is None:
+        return f"{winners} win together."
+    scores = outcome.scores or ()
+    best = {scores[seat] for seat in outcome.winners if scores}
+    ranked = " to ".join(number(one, 2) for one in sorted(scores, reverse=best != {min(scores, default=0)}))
+    if len(best) > 1 and needed:
+        return f"A draw, {ranked}: it takes {needed} to win."
+    if len(best) > 1:
+        return f"A draw between {winners}: {ranked} is not enough to win."
+    return (f"A draw between {winners}" if outcome.drawn else f"{winners} wins") + (f", {ranked}." if ranked else ".")
 
 
 def seat_colours(players: Sequence[Player]) -> list[str]:

@@ -67,7 +67,7 @@ def news(view: AuctionView, names: Sequence[str]) -> list[str]:
     if not view.history:
         losses = ", but the lowest takes one below 0" * (rules.has_losses and rules.negative_to == "lowest")
         cancelling = " Equal bids cancel." * (rules.equal_bids == "cancel")
-        spending = "Some bids come back." if rules.refund else "Each bid can be played once a round."
+        spending = "Each bid can be played once a round." if rules.bids_are_spent else "Some bids come back."
         return [f"The highest bid takes the card{losses}.{cancelling} {spending}"]
     # A player who sat out has missed every turn since their last bid.
     since = max(at for at, turn in enumerate(view.history) if view.seat is None or view.seat in turn.bids)

@@ -10,8 +10,7 @@ from engine.core.words import did_you_mean, listed, quoted
 
 _CARD = re.compile(r"(-?[0-9]{1,6})(?:\s+(.+))?")
 
-MOST_CARDS = 300
-MOST_VALUE = 1000
+MOST_CARDS, MOST_VALUE, MOST_BIDS, MOST_ROUNDS = 300, 1000, 30, 20
 OWN, ANY = "own", "card"
 KIND = 'a symbol, "own" or "card"'
 

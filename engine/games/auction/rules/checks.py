@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from engine.core.errors import Unreadable
 from engine.core.rules import WrongKey
-from engine.core.words import count, did_you_mean, listed, quoted
-from engine.games.auction.rules.cards import ANY, MOST_CARDS, MOST_VALUE, OWN
+from engine.core.words import count, did_you_mean, listed, quoted, sentence
+from engine.games.auction.rules.cards import ANY, MOST_BIDS, MOST_CARDS, MOST_ROUNDS, MOST_VALUE, OWN
 from engine.games.auction.rules.settling import tie_breaks_for
 
 if TYPE_CHECKING:
@@ -72,29 +72,27 @@ def _check_deck(rules: AuctionRules) -> None:
 
 
 def _check_piles(rules: AuctionRules) -> None:
-    size, bids = len(rules.deck), len(rules.bids)
-    fitting = [n for n in range(1, 21) if size % n == 0 and size // n <= bids]
-    fix = f'Set "rounds" to {listed(fitting[:4], "or")}' if fitting else 'Add to "bids"'
-    if rules.pile and (rules.turns > size or rules.pile > bids):
+    size, bids, rounds = len(rules.deck), len(rules.bids), rules.rounds
+    most = min(size // rounds, bids)
+    if rules.pile and rules.pile > most:
         lack = f"the deck has only {size}" if rules.turns > size else f'"bids" gives each player only {bids} a round'
-        most = min(size // rules.rounds, bids)
         raise WrongKey(
             "pile_size",
             f'"pile_size" is {rules.pile}, so a game takes {count(rules.turns, "card")}, but {lack}. '
             + (f"Make it {most} at most." if most else 'Lower "rounds".'),
         )
-    if not rules.pile and size % rules.rounds:
-        raise WrongKey(
-            "rounds",
-            f'"rounds" is {rules.rounds}, but {count(size, "card")} cannot be dealt into that many equal piles. '
-            f"{fix}, or change the deck.",
-        )
-    if rules.pile_size > bids:
-        raise WrongKey(
-            "bids",
-            f'A pile has {rules.pile_size} cards, but "bids" gives each player only {bids}. '
-            f'{fix}, or make the deck smaller or "bids" longer.',
-        )
+    if rules.pile or size == most * rounds:
+        return
+    fitting = [n for n in range(1, MOST_ROUNDS + 1) if size % n == 0 and size // n <= bids]
+    fixes = [f'set "rounds" to {listed(fitting[:4], "or")}'] * bool(fitting)
+    fixes += [f'set "pile_size" to {most}, which leaves {count(size - most * rounds, "card")} out'] * bool(most)
+    fixes += [f"make the deck {count(max(most, 1) * rounds, 'card')}"]
+    if size % rounds:
+        fault = f'"rounds" is {rounds}, but {count(size, "card")} cannot be dealt into that many equal piles.'
+    else:
+        fault = f'A pile has {rules.pile_size} cards, but "bids" gives each player only {bids}.'
+        fixes += [f"give each player {rules.pile_size} bids"] * (rules.pile_size <= MOST_BIDS)
+    raise WrongKey("rounds" if size % rounds else "bids", f"{fault} {sentence('; or '.join(fixes))}.")
 
 
 def _check_rows(rules: AuctionRules) -> None:

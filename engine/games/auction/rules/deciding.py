@@ -18,12 +18,12 @@ Stake = tuple[int, int]
 
 def counts_bids(rules: AuctionRules) -> bool:
     """Whether the hands show who must take a pot: they do between two players who want every card and pay each bid."""
-    return rules.players == 2 and not (rules.has_losses or rules.refund)
+    return rules.players == 2 and rules.highest_bid_wins and rules.bids_are_spent
 
 
 def ties_can_pay(rules: AuctionRules) -> bool:
     """Whether a player who can at best match the other's bids may still score in this pile's cards."""
-    return rules.tie == "split" or bool(rules.tie_break) or (rules.tie, rules.last_pot) == ("carry", "carry")
+    return rules.tie == "split" or not rules.ties_stand or (rules.tie == "carry" and not rules.rounds_stand_alone)
 
 
 def bonus_reach(rules: AuctionRules) -> tuple[int, int]:
@@ -32,7 +32,9 @@ def bonus_reach(rules: AuctionRules) -> tuple[int, int]:
     return 2 * once, sum(abs(bonus.points) for bonus in rules.score) - once
 
 
-def decided_turn(state: AuctionState, boards: Sequence[Scoreboard], winner: Seat | None) -> int:
+def decided_turn(state: AuctionState, boards: Sequence[Scoreboard], winner: Seat | None) -> int | None:
+    if not state.rules.points_are_printed:
+        return None
     if winner is None:
         return len(state.history)
     return max(_last_doubt(state, boards, winner, rival) for rival in range(state.rules.players) if rival != winner)
@@ -48,11 +50,8 @@ def _last_doubt(state: AuctionState, boards: Sequence[Scoreboard], winner: Seat,
             cards.append((rules.worth(turn.pot[-1:], theirs), rules.worth(turn.pot[-1:], own)))
             reach = len(cards), len(cards)
             if counted:
-                hands = [list(rules.full_hand), list(rules.full_hand)]
-                for past in turns[: turn.turn - 1]:
-                    hands[0].remove(past.bids[rival])
-                    hands[1].remove(past.bids[winner])
-                reach = _within_reach(hands[0][-len(cards) :], hands[1][: len(cards)], ties_can_pay(rules))
+                hands, left = state.past_hands[played], len(cards)
+                reach = _within_reach(hands[rival][-left:], hands[winner][:left], ties_can_pay(rules))
             gain = _most_gain(cards, (rules.worth(carried, theirs), rules.worth(carried, own)), *reach)
             points, scores = boards[played]
             edge = gain + once + a_card * (len(cards) + len(carried)) + points[rival] - points[winner]

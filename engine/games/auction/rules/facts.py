@@ -84,9 +84,7 @@ def _standings(state: AuctionState, boards: Sequence[Scoreboard]) -> list[Standi
 def bid_rows(state: AuctionState) -> Iterator[BidRow]:
     rules, powers = state.rules, state.powers
     known = bool(rules.powers) and None not in powers
-    for turn in state.history:
-        if turn.turn == 1:
-            held = [len(rules.bids)] * rules.players
+    for turn, hands in zip(state.history, state.past_hands, strict=True):
         value, symbols = face_value(turn.pot), {symbol for card in turn.pot for symbol in card.symbols}
         wanting = [powers[seat] in symbols for seat in turn.bids].count(True)
         for seat, bid in turn.bids.items():
@@ -96,12 +94,11 @@ def bid_rows(state: AuctionState) -> Iterator[BidRow]:
             won_by = abs(bid - other) if result == "won" and other is not None else None
             yield BidRow(
                 turn.round, turn.turn, seat, bid, value, len(turn.pot), own, wanting > bool(own) if known else None,
-                held[seat] == 1, result, other, won_by,
+                len(hands[seat]) == 1, result, other, won_by,
                 None if rules.powers and own is None else paid, turn.ranking.lowest, seat in turn.ranking.cancelled,
                 seat in turn.refunded,
                 turn.tie_break.entry if turn.tie_break and seat in turn.ranking.leaders else None,
             )  # fmt: skip
-            held[seat] -= seat not in turn.refunded
 
 
 def _turn_rows(state: AuctionState) -> Iterator[TurnRow]:
@@ -124,8 +121,8 @@ def _left_open(state: AuctionState, record: Record) -> set[tuple[int, int]]:
     gaps = {moment[1:3] for moment, mark in record.marks.items() if mark == "uncertain"}
     rules, found, reaches = state.rules, set[tuple[int, int]](), False
     for turn in state.history:
-        hangs_on_scores = found and "trailing" in rules.tie_break and len(turn.ranking.leaders) > 1
-        if turn[:2] in gaps or hangs_on_scores or (reaches and (turn.turn > 1 or rules.last_pot == "carry")):
+        hangs_on_scores = found and not rules.scores_have_no_say and (turn.ranking.leaders[1:] or not rules.tie_break)
+        if turn[:2] in gaps or hangs_on_scores or (reaches and (turn.turn > 1 or not rules.rounds_stand_alone)):
             found.add(turn[:2])
         may_carry = turn[:2] in gaps or hangs_on_scores or turn.result == "carried"
         reaches = turn[:2] in found and rules.tie == "carry" and bool(may_carry)

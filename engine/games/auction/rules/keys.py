@@ -10,7 +10,7 @@ from engine.core.rules import Rules
 from engine.games.auction.rules import checks
 from engine.games.auction.rules.bonuses import Bonus
 from engine.games.auction.rules.cards import MOST_CARDS as MOST_CARDS
-from engine.games.auction.rules.cards import MOST_VALUE, Card, every_card, read_card
+from engine.games.auction.rules.cards import MOST_BIDS, MOST_ROUNDS, MOST_VALUE, Card, every_card, read_card
 from engine.games.auction.rules.settling import Refund, TieBreak, tie_breaks_for
 
 MOST_ROWS = 12
@@ -33,6 +33,8 @@ class AuctionRules(Rules):
     """Of two players who bid equally, neither takes the pot alone."""
     rounds_stand_alone = Trait()
     """Nothing that is left of a round is played for in the next."""
+    scores_have_no_say = Trait(lambda rules: "trailing" not in rules.tie_break)
+    """Who takes a pot does not hang on who took the earlier ones."""
     points_are_printed = Trait()
     """Points come only from the `worth` of cards and from the `score` rows."""
     powers_only_score = Trait(lambda r: {*r.tie_break} <= {"trailing"} and not any(x.needs_powers for x in r.refund))
@@ -41,8 +43,8 @@ class AuctionRules(Rules):
     """Swapping any two powers leaves the game as it was."""
 
     players: int = key("Seats. With powers, each needs one", span=(2, 6))
-    bids: tuple[int, ...] = key("Each player's bid cards", size=(1, 30), span=(0, MOST_VALUE), like="[1, 2, 3]")
-    rounds: int = key("Piles. None may outnumber `bids`", span=(1, 20))
+    bids: tuple[int, ...] = key("A player's bid cards", size=(1, MOST_BIDS), span=(0, MOST_VALUE), like="[1, 2, 3]")
+    rounds: int = key("Piles. None may outnumber `bids`", span=(1, MOST_ROUNDS))
     values: tuple[int, ...] = key("The cards' numbers", size=(1, 100), span=(-MOST_VALUE, MOST_VALUE), like="[1, 2, 3]")
     powers: tuple[str, ...] = key("The powers", size=(0, 8), span=(1, 30), noun="names", like='["earth", "water"]')
     symbols_per_card: tuple[int, ...] = key(

@@ -14,6 +14,8 @@ from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.scoring import judge, score
 from engine.games.auction.rules.settling import Turn, settle
 
+Hands = tuple[tuple[int, ...], ...]
+
 
 class Doubt(NamedTuple):
     """One way in which a turn may have ended while powers are unknown, and the deals that would end it so."""
@@ -36,7 +38,7 @@ class AuctionView(NamedTuple):
     turn: int
     unseen: tuple[Card, ...]
     pot: tuple[Card, ...]
-    hands: tuple[tuple[int, ...], ...]
+    hands: Hands
     bidders: tuple[Seat, ...]
     history: tuple[Turn, ...]
     options: tuple[int, ...]
@@ -48,7 +50,7 @@ class AuctionView(NamedTuple):
 class AuctionState(NamedTuple):
     """Where a turn hangs on a power that is unknown, as at a real table, it awaits what was "seen": one of `doubts`.
 
-    `deals` are then the only ones that fit all that was seen.
+    `deals` are then the only ones that fit all that was seen. `past_hands` are those held before each turn so far.
     """
 
     rules: AuctionRules
@@ -58,9 +60,10 @@ class AuctionState(NamedTuple):
     turn: int
     unseen: tuple[Card, ...]
     pot: tuple[Card, ...]
-    hands: tuple[tuple[int, ...], ...]
+    hands: Hands
     bidders: tuple[Seat, ...]
     history: tuple[Turn, ...]
+    past_hands: tuple[Hands, ...] = ()
     deals: tuple[Powers, ...] = ()
     upcoming: tuple[Card, ...] = ()
     doubts: tuple[Doubt, ...] = ()
@@ -170,7 +173,7 @@ class AuctionState(NamedTuple):
         return AuctionState(
             self.rules, self.powers, "preview" if self.rules.previewed(self.turn) else "bid", self.round, self.turn,
             self.unseen[:at] + self.unseen[at + 1 :], (*self.pot, card), self.hands, self.bidders, self.history,
-            self.deals, self.upcoming[1:],
+            self.past_hands, self.deals, self.upcoming[1:],
         )  # fmt: skip
 
     def _show(self, cards: Sequence[Card] | None) -> "AuctionState":
@@ -220,9 +223,10 @@ class AuctionState(NamedTuple):
                 return self._replace(deals=tuple(deals), doubts=())._after(turn, self._spend(turn.bids))
         raise Illegal("The turn cannot have ended like that{where}, whichever powers the players have.")
 
-    def _after(self, turn: Turn, hands: tuple[tuple[int, ...], ...]) -> "AuctionState":
+    def _after(self, turn: Turn, hands: Hands) -> "AuctionState":
         rules, history, everyone = self.rules, (*self.history, turn), tuple(range(self.rules.players))
         pot, round_, number, bidders = self.pot if turn.result == "carried" else (), self.round, self.turn + 1, everyone
+        past = (*self.past_hands, self.hands)
         if turn.refunded:
             hands = tuple(self.hands[seat] if seat in turn.refunded else hands[seat] for seat in everyone)
         if self.turn < rules.pile_size:
@@ -230,13 +234,13 @@ class AuctionState(NamedTuple):
         elif self.round < rules.rounds:
             round_, number, hands = self.round + 1, 1, (rules.full_hand,) * rules.players
         else:
-            return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history)
+            return self._replace(awaits=None, pot=(), hands=hands, bidders=(), history=history, past_hands=past)
         return AuctionState(
-            rules, self.powers, "card", round_, number, self.unseen, pot, hands, bidders, history, self.deals,
+            rules, self.powers, "card", round_, number, self.unseen, pot, hands, bidders, history, past, self.deals,
             self.upcoming,
         )  # fmt: skip
 
-    def _spend(self, bids: Mapping[Seat, int]) -> tuple[tuple[int, ...], ...]:
+    def _spend(self, bids: Mapping[Seat, int]) -> Hands:
         hands = list(self.hands)
         for seat, bid in bids.items():
             if seat not in self.bidders:

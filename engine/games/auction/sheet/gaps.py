@@ -62,7 +62,7 @@ class _Stretch:
         turn, later = self.turns[done], self.turns[done + 1 :]
         known = {seat: bid for seat, bid in turn.bids.items() if bid is not None and (bid or seat in state.bidders)}
         open_seats = [seat for seat in state.bidders if seat in turn.bids and seat not in known]
-        same_hand = [] if state.rules.refund else [t for t in later if t.rows[0].round == turn.rows[0].round]
+        same_hand = [t for t in later if t.rows[0].round == turn.rows[0].round and state.rules.bids_are_spent]
         free = [
             Counter[Any](state.hands[seat]) - Counter(t.bids.get(seat) for t in same_hand) or state.hands[seat][:1]
             for seat in open_seats
@@ -127,7 +127,8 @@ def filled(replay: Replay, turns: Sequence[Written]) -> list[Written]:
         {way.pot[-1] for way in ways} if turn.card or together else set(spare)
         for turn, ways in zip(turns, choices, strict=False)
     ]
-    in_doubt = [at for at, ways in enumerate(choices) if len(cards[at]) > 1 or len({w.leaders for w in ways}) > 1]
+    ends = [{way.leaders if start.rules.points_are_printed else repr(way) for way in ways} for ways in choices]
+    in_doubt = [at for at in range(len(choices)) if len(cards[at]) > 1 or len(ends[at]) > 1]
     # With no end to the game there is no result to stand in for, so it stops where the doubt begins.
     kept = len(choices) if state.awaits is None else min(in_doubt, default=len(choices))
     if kept < len(turns):
@@ -225,7 +226,8 @@ def _say_cut(replay: Replay, turn: Written, played: int) -> None:
 
 def is_entangled(rules: AuctionRules) -> bool:
     """Whether a card, or an earlier round, can change who takes a pot or which bids are held."""
-    return bool(rules.has_losses or rules.tie_break or rules.refund or rules.last_pot == "carry")
+    plain_turns = rules.highest_bid_wins and rules.ties_stand and rules.scores_have_no_say
+    return not (plain_turns and rules.bids_are_spent and rules.rounds_stand_alone)
 
 
 def check_settled(replay: Replay, state: AuctionState, row: Row) -> None:

@@ -38,6 +38,8 @@ def likeness(rows: Sequence[Row]) -> int:
 
 def could_score(rules: AuctionRules, scores: Sequence[Score]) -> bool:
     """Whether the deck holds that many points."""
+    if not rules.points_are_printed:
+        return True
     if rules.win == "rounds":
         return min(scores) >= 0 and sum(scores) <= rules.rounds and all(score % 1 == 0 for score in scores)
     worths = [[0, *(rules.worth([card], power) for power in (None, *rules.powers))] for card in rules.deck]
@@ -188,7 +190,7 @@ def _with_hint(replay: Replay, error: FacedownError) -> FacedownError:
     state = _state(replay)
     if not isinstance(error, Illegal) or not error.place:
         return error
-    if error.seat in state.bidders and state.awaits in ("preview", "bid") and not state.rules.refund:
+    if error.seat in state.bidders and state.awaits in ("preview", "bid") and state.rules.bids_are_spent:
         assert error.seat is not None
         name = replay.names[error.seat]
         own = [row for row in replay.rows if (row.round, row.player) == (state.round, name)]

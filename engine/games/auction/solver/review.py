@@ -5,7 +5,7 @@ player's best mix, and the luck of those bids meeting. So the steps of a round a
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from typing import cast
 
 from engine.core.judged_bids import LAST_BIDS, LIMITS, Contest, Effort, JudgedBid, Option, Progress, RoundReview
 from engine.core.record import Record
@@ -16,21 +16,14 @@ from engine.games.auction.solver import budget, simplex, sweep
 from engine.games.auction.solver.position import Position, choices, worth
 
 
-class _PlayedRound(NamedTuple):
+def _round(state: AuctionState, number: int) -> tuple[Sequence[Turn], Sequence[Position]]:
     """A round's turns as far as it was played, and the position before each."""
-
-    turns: Sequence[Turn]
-    positions: Sequence[Position]
-
-
-def _round(state: AuctionState, number: int) -> _PlayedRound:
-    rules, turns = state.rules, [turn for turn in state.history if turn.round == number]
-    hands, positions = [list(rules.full_hand) for _ in range(2)], []
-    for at, turn in enumerate(turns):
-        positions.append(Position.of(rules, state.powers, hands, [t.pot[-1] for t in turns[at:]], turn.pot[:-1]))
-        for seat, bid in turn.bids.items():
-            hands[seat].remove(bid)
-    return _PlayedRound(turns, positions)
+    played = slice((number - 1) * state.rules.pile_size, number * state.rules.pile_size)
+    turns = state.history[played]
+    return turns, [
+        Position.of(state.rules, state.powers, hands, [later.pot[-1] for later in turns[at:]], turns[at].pot[:-1])
+        for at, hands in enumerate(state.past_hands[played])
+    ]
 
 
 def _margin(state: AuctionState, turns: Sequence[Turn]) -> float:
@@ -39,7 +32,7 @@ def _margin(state: AuctionState, turns: Sequence[Turn]) -> float:
 
 
 def whole_effort(record: Record, number: int) -> Effort:
-    return budget.estimate(_round(cast(AuctionState, record.state), number).positions[0])
+    return budget.estimate(_round(cast(AuctionState, record.state), number)[1][0])
 
 
 def review_round(record: Record, number: int, whole: bool, progress: Progress) -> RoundReview:

@@ -6,7 +6,6 @@ from engine.core.record import Record
 from engine.core.words import listed, quoted
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.rules.referee import AuctionState
-from engine.games.auction.rules.settling import Holder, Own
 from engine.games.auction.solver.asking import puzzle
 from engine.games.auction.solver.review import review_round, whole_effort
 
@@ -31,9 +30,10 @@ __all__ = [
 KEYS = (*FIRST_KEYS, "negative_to", "equal_bids", "tie_break", "pile_size", "symbols", "multipliers", "last_pot")
 """Those that it knows, though not with every value."""
 _REASONS = {
-    "score": "with [[score]] points, what a card is worth is no longer just its value to each player",
+    "score": "with more points than the cards' own, what a card is worth is no longer just its value to each player",
     "refund": "bids can come back, and the solver counts on each being spent",
     "win": "only who wins a round counts, not by how much",
+    "preview": "the next cards lie face up, and the solver counts on their order being unknown",
 }
 
 
@@ -45,7 +45,7 @@ def obstacle(rules: AuctionRules) -> str | None:
             "bidding is best. The solver takes two-player auctions."
         )
     reasons = [_REASONS.get(key, f"the solver does not know {quoted(key)}") for key in rules.beyond(KEYS)]
-    if any(not isinstance(tie_break, Own | Holder) for tie_break in rules.tie_breaks):
+    if "trailing" in rules.tie_break:
         reasons.append("ties are broken by what was taken earlier in the game")
     if (rules.tie, rules.last_pot) == ("carry", "carry") and rules.rounds > 1:
         reasons.append("a pot can be carried into the next round")

@@ -68,7 +68,7 @@ def scored(past: Scored, names: Sequence[str]) -> str:
     equal = f"Nobody meets “{wave}”, and both are as near" if past.by_nearest else f"Both meet “{wave}” equally"
     if past.winner is None:
         what = equal if past.verdict == "tied" else f"Nobody meets “{wave}”"
-        return f"{what}: {'the round is void' if past.ends_round else 'it is replayed with the cards left'}."
+        return f"{what}: {'nobody wins the round' if past.ends_round else 'it is replayed with the cards left'}."
     takes = f"{names[past.winner]} takes {'the marker' if past.markers == 1 else f'{past.markers} markers'}"
     if past.tie_break:
         return f"{equal}. {takes}, as {TIE_BREAKS[past.tie_break].text}."
@@ -76,4 +76,5 @@ def scored(past: Scored, names: Sequence[str]) -> str:
     if past.by_nearest:
         return f"{takes}: nobody meets “{wave}”, and {best} is nearest."
     why = f"{best} beats {_entry(other, wave)} on" if other.meets else f"only {best} meets"
-    return f"{takes}: {why} “{wave}”."
+    upset = other.meets and (past.entries[past.winner].total < other.total) == (wave.goal == "highest")
+    return f"{takes}: {why} “{wave}”{', since the numbers wrap round' * upset}."

@@ -74,7 +74,7 @@ def _rounds(view: WavesView, seat: Seat) -> str:
                     "small", f"Total: {entry.total}", words("value", entry.total) + words("text", "total")
                 )
             cards, won = _wave(wave, "small") + card, "marker" if past.markers == 1 else f"{past.markers} markers"
-            end = won if past.winner == seat else "void" if past.winner is None else "lost"
+            end = won if past.winner == seat else "no winner" if past.winner is None else "lost"
             end += " on a tie-break" * bool(past.tie_break)
             inner = tag("span", "reveal", cards) + words("worth", f"Round {past.round}: {end}")
             ends.append(tag("span", "scored best" if past.winner == seat else "scored", inner))
@@ -83,12 +83,12 @@ def _rounds(view: WavesView, seat: Seat) -> str:
 
 def _laid(view: WavesView, seat: Seat) -> str:
     if view.board is None or not view.board.tables[seat]:
-        return tag("div", "laid", words("caption", "No entry yet"))
+        return tag("div", "laid", words("caption", "No number card yet"))
     both = entries(view.board, view.rules)
     entry, ahead = both[seat], compare(*both)[1] == seat
     lead = "is ahead" if entry.meets else "is nearest"
     verdict = lead if ahead else "meets the wave" if entry.meets else "misses the wave"
-    what = f"Total of {entry.total}" if view.board.wave.summed and entry.cards else "Entry"
+    what = f"Total of {entry.total}" if view.board.wave.summed and entry.cards else "This card"
     others = (_card(view.rules, card, "tiny") for card in view.board.tables[seat] if card not in entry.cards)
     cards = table_html.row("covered", others) + "".join(_card(view.rules, card, "small") for card in entry.cards)
     return tag("div", "laid best" if ahead else "laid", cards + words("", f"{what} {verdict}"))
@@ -135,7 +135,7 @@ def _side(view: WavesView, seat: Seat) -> SeatArea:
 def scene(view: WavesView, names: Sequence[str]) -> Scene:
     rules, played = view.rules, turns(view)
     lines = [told(*turn, names) for turn in played]
-    news, last = ["The best entry for the wave takes the marker. On a round's first turn, both must play."], ""
+    news, last = ["The card that best meets the wave takes the marker. On the first turn, both must play."], ""
     if played:
         # A player who stopped has missed every turn since.
         news = lines[max(at for at, (past, _) in enumerate(played) if view.seat is None or view.seat in past.cards) :]
@@ -152,7 +152,7 @@ def scene(view: WavesView, names: Sequence[str]) -> Scene:
         last=last or tag("div", "spot last"),
         news=news,
         story=[f"Round {past.round}, turn {past.turn}. {line}" for (past, _), line in zip(played, lines, strict=True)],
-        result=table_html.result(view.outcome, names) if view.over else "",
+        result=table_html.result(view.outcome, names, count(rules.majority, "marker")) if view.over else "",
     )
 
 

@@ -169,8 +169,8 @@ KEYS = {
     ),
     "counts": Wording(
         "A round",
-        "A player's entry",
-        choices={"last": "is their latest number card", "all": "is their best number card"},
+        "The card that counts",
+        choices={"last": "is a player's latest number card", "all": "is a player's best number card"},
         ruling="entry",
     ),
     "after_stop": Wording(
@@ -190,9 +190,9 @@ KEYS = {
     ),
     "nobody": Wording(
         "Scoring",
-        "If nobody qualifies",
-        "If nobody qualifies, {}",
-        choices={"void": "the round is void", "replay": "the wave is replayed", "nearest": "the nearest card wins"},
+        "If no card meets the wave",
+        "If no card meets the wave, {}",
+        choices={"void": "nobody wins the round", "replay": "the wave is replayed", "nearest": "the nearest card wins"},
         ruling="nobody",
     ),
     "wrap": Wording(

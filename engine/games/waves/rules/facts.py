@@ -114,7 +114,8 @@ def summary(state: WavesState, outcome: Outcome, hands_known: bool = True) -> tu
                 ends.append(Standing(past.round, past.turn, tuple(markers)))
                 if decided is None and _certain(state.rules, markers, state.rules.rounds - past.round):
                     decided = turns
-    course = closeness(ends, outcome, decided or turns) if outcome.finished else Closeness()
+    decided = (decided or turns) if state.rules.markers_are_printed else None
+    course = closeness(ends, outcome, decided) if outcome.finished else Closeness()
     counts = len(ends), void, first_won, waves, tied, effects.total(), effects["effective"]
     return WavesGameRow(*counts, hands_known, effects["no_effect"]), turns, course
 
@@ -125,7 +126,8 @@ class _Walk:
     def __init__(self, record: Record) -> None:
         self.state = cast(WavesState, record.state)
         self.rules = self.state.rules
-        self.deals = {step.round: step.values for step in record.steps if step.kind == "hand"}
+        deals = (step for step in record.steps if step.kind == "hand")
+        self.deals = {step.round: step.values if self.rules.cards_are_spent else {} for step in deals}
         self.rows: dict[str, list[tuple[Any, ...]]] = {"waves": [], "modifiers": [], "modifiers_dealt": []}
         self.rulings: Counter[str] = Counter()
         self.hands: dict[Seat, list[str]] = {}

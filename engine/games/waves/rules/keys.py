@@ -1,6 +1,7 @@
 """The keys of a Waves of Fight rule set, and the deck that they make."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
@@ -194,7 +195,9 @@ class WavesRules(Rules):
             if fault := card.fault(other.name for other in self.modifier if other is not card):
                 raise WrongKey("modifier", fault)
         if self.cards_needed > len(self.deck):
-            fix = 'Lower "hand_size"' if self.reshuffle else 'Set "reshuffle" to true, lower "hand_size" or "rounds"'
+            sizes = [n for n in range(1, self.hand_size) if replace(self, hand_size=n).cards_needed <= len(self.deck)]
+            fix = f'Lower "hand_size" to {sizes[-1]}' if sizes else 'Lower "loser_draws"'
+            fix += ', set "reshuffle" to true' * (replace(self, reshuffle=True).cards_needed <= len(self.deck))
             extra = f' and "loser_draws" of {self.loser_draws}' if self.loser_draws else ""
             raise WrongKey(
                 "hand_size",

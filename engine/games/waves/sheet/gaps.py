@@ -57,7 +57,7 @@ def _guesses(replay: Replay, row: Row, rules: WavesRules) -> list[Row]:
     if not is_forgotten(row.card):
         choices = choices_for.get(replay.value("play", row.card, row), ("",))
         return [row._replace(choice=str(choice)) for choice in choices]
-    own = [other for other in replay.rows if (other.round, other.player) == (row.round, row.player)]
+    own = [one for one in replay.rows if (one.round, one.player) == (row.round, row.player) and rules.cards_are_spent]
     cards = list(next((replay.value("hand", other.hand, other) for other in own if other.hand), rules.deck))
     for other in own:
         if other.card and not is_forgotten(other.card) and (card := replay.value("play", other.card, other)) in cards:

@@ -44,7 +44,8 @@ def games_in(rules: WavesRules, rows: Sequence[Row]) -> list[list[Row]]:
 
 
 def could_score(rules: WavesRules, scores: Sequence[Score]) -> bool:
-    return all(score >= 0 and score == int(score) for score in scores) and sum(scores) <= rules.rounds * rules.top_prize
+    fit = all(score >= 0 and score == int(score) for score in scores) and sum(scores) <= rules.rounds * rules.top_prize
+    return fit or not rules.markers_are_printed
 
 
 def begin(rules: WavesRules, label: str, rows: Sequence[Row]) -> Replay:
