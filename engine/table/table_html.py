@@ -103,16 +103,16 @@ def result(outcome: Outcome, names: Sequence[str], needed: str = "") -> str:
         return "Everybody wins together." if winners else "Everybody loses to the game."
     if not winners:
         return "The game is over. Without every power it has no score."
-    if outcome.together and outcome.winner is None:
-        return f"{winners} win together."
     scores = outcome.scores or ()
     best = {scores[seat] for seat in outcome.winners if scores}
     ranked = " to ".join(number(one, 2) for one in sorted(scores, reverse=best != {min(scores, default=0)}))
+    if outcome.together and outcome.winner is None:
+        return f"{winners} win together{ranked and ', '}{ranked}."
     if len(best) > 1 and needed:
         return f"A draw, {ranked}: it takes {needed} to win."
     if len(best) > 1:
         return f"A draw between {winners}: {ranked} is not enough to win."
-    return (f"A draw between {winners}" if outcome.drawn else f"{winners} wins") + (f", {ranked}." if ranked else ".")
+    return (f"A draw between {winners}" if outcome.drawn else f"{winners} wins") + f"{ranked and ', '}{ranked}."
 
 
 def seat_colours(players: Sequence[Player]) -> list[str]:

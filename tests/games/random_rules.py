@@ -1,12 +1,18 @@
 """Rule sets drawn over every key from the keys' own types, so that a new key is covered unasked."""
 
+from collections import Counter
 from dataclasses import MISSING
+from random import Random
 from typing import get_origin
 
+from engine.core.record import Player, Record
+from engine.core.referee import play_out
 from engine.core.rules import WrongKey
+from engine.games.register import GAMES, game_of
 from engine.games.waves.rules.cards import MODIFIERS, WAVE_NAMES
 from engine.games.waves.rules.effects import EFFECTS
 from engine.rulesets.catalogue import built_in
+from tests.playing import NAMES as SEATED
 
 NAMES = ("amber", "brine", "cinder", "dusk", "ember", "frost", "gale", "haze")
 
@@ -87,3 +93,27 @@ def _word(rng, rules, key):
     }
     own = [word for names, some in words.items() if key.name in names.split() for word in some]
     return rng.choice(own or [word for some in words.values() for word in some])
+
+
+def random_games(rules, games, bot="random"):
+    game, players = game_of(rules), tuple(map(Player, SEATED[: rules.seats]))
+    bots = [game.bot(bot)] * rules.seats
+    return [Record(str(seed), players, *play_out(game.start(rules), bots, Random(seed))) for seed in range(games)]
+
+
+def _covering(pool):
+    """Five or more of these, among which each key is changed twice at least."""
+    usual = built_in()[pool[0].root].whole()
+    wanted, found = Counter(2 * list(usual)), []
+    changed = {rules: Counter(key for key in usual if rules.whole()[key] != usual[key]) for rules in pool}
+    while wanted or len(found) < 5:
+        found.append(max(changed, key=lambda rules: (changed[rules] & wanted).total()))
+        wanted -= changed.pop(found[-1])
+    return found
+
+
+POOLS = {
+    root: [random_rules(Random(n), root, share=0.8 if n % 2 else 0.4, name=f"drawn-{root}-{n}") for n in range(30)]
+    for root in (game.rules.root for game in GAMES.values() if game.refereed)
+}
+DRAWN = [rules for pool in POOLS.values() for rules in _covering(pool)]

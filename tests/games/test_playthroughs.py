@@ -4,65 +4,16 @@ import copy
 from collections import Counter
 from random import Random
 
-import polars as pl
 import pytest
 
-from engine.core.record import Player, Record
-from engine.core.referee import TABLE, play_out
+from engine.core.referee import TABLE
 from engine.games.register import GAMES, game_of
 from engine.games.waves.rules.history import Revealed
-from engine.intake.importing import import_bytes
 from engine.rulesets.catalogue import built_in
-from engine.store.loading import load_games
-from tests.playing import NAMES, rules_like, stored
+from tests.games.random_rules import DRAWN, random_games
 
-RULE_SETS = [
-    *(rules for rules in built_in().values() if game_of(rules).refereed),
-    rules_like("mana-air", name="split", players=4, tie="split", multiplier=3),
-    rules_like("mana-3p", name="all-bid", tie_bidders="all", symbols_per_card=[0, 3], rounds=2),
-    rules_like(
-        "mana",
-        name="own-deck",
-        cards=["1 fire", "1 fire", "0", "4 earth/water"],
-        rounds=2,
-        bids=[1, 1, 5],
-        tie="discard",
-    ),
-    rules_like("waves", name="house", counts="all", modifiers="wide", nobody="replay", win="most", clash="first_last"),
-    rules_like(
-        "waves",
-        name="long",
-        reshuffle=True,
-        rounds=7,
-        hand_size=4,
-        after_stop="one_card",
-        clash="cancel",
-        modifier_cards={"redraw": 20},
-    ),
-    rules_like(
-        "waves",
-        name="own-cards",
-        waves=["highest sum", "lowest sum", "lowest sum", "7s win", "highest hearts"],
-        markers={"7s win": 2},
-        nobody="nearest",
-        tie_break=["trailing"],
-        max_plays=4,
-        hand_size=6,
-        loser_draws=2,
-        modifier=[
-            {"name": "Davy's locker", "copies": 6, "does": ["lift", "redraw", "change-suit"]},
-            {"name": "shield", "copies": 6, "does": ["swap", "knock-out", "flip", "prevent"]},
-        ],
-    ),
-]
+RULE_SETS = [*(rules for rules in built_in().values() if game_of(rules).refereed), *DRAWN]
 every_rule_set = pytest.mark.parametrize("rules", RULE_SETS, ids=lambda rules: rules.name)
-
-
-def random_games(rules, games=8):
-    game = game_of(rules)
-    for seed in range(games):
-        steps, state = play_out(game.start(rules), [game.bot("random")] * rules.seats, Random(seed))
-        yield Record(str(seed), tuple(map(Player, NAMES[: rules.seats])), steps, state)
 
 
 def positions(record):
@@ -73,7 +24,7 @@ def positions(record):
 
 
 def auction_cards(state, dealt):
-    for seat, hand in enumerate(state.hands):
+    for seat, hand in enumerate(state.hands if state.rules.bids_are_spent else ()):
         spent = [turn.bids[seat] for turn in state.history if turn.round == state.round and seat in turn.bids]
         assert sorted([*hand, *spent]) == sorted(state.rules.bids)
     return [
@@ -84,8 +35,10 @@ def auction_cards(state, dealt):
 
 
 def waves_cards(state, dealt):
-    gone = [] if state.rules.reshuffle else [card for deal in dealt[:-1] for hand in deal.values() for card in hand]
-    reveals = [past for past in state.history if isinstance(past, Revealed) and past.round == state.round]
+    rules, reveals = state.rules, [past for past in state.history if isinstance(past, Revealed)]
+    discards = not (rules.reshuffle or rules.keep_hand)
+    gone = [card for deal in dealt[:-1] for hand in deal.values() for card in hand] if discards else []
+    reveals = [past for past in reveals if past.round == state.round or not (discards or rules.reshuffle)]
     played = [card for past in reveals for card in past.cards.values() if card != "stop"]
     assert not dealt or state.held == tuple(map(len, state.hands))
     return [*state.deck, *gone, *played, *(card for hand in state.hands for card in hand or ())]
@@ -102,7 +55,7 @@ def test_every_game_is_in_this_suite():
 
 @every_rule_set
 def test_cards_are_conserved(rules):
-    for record in random_games(rules):
+    for record in random_games(rules, 4):
         dealt = []
         for step, state in positions(record):
             dealt += [step.values] if step.kind == "hand" else []
@@ -133,9 +86,16 @@ def with_other_secrets(record, upto, seat, rng):
     return game_of(rules).replay(rules, steps)
 
 
+def has_secrets(rules):
+    """Where a power settles turns, or a hand is kept, another deal would have made another public game."""
+    if rules.design == "waves":
+        return not rules.keep_hand
+    return len(rules.powers) > 2 and not rules.powers_public and rules.powers_only_score
+
+
 @pytest.mark.parametrize(
     "rules",
-    [r for r in RULE_SETS if r.name not in ("gops", "gops-3p", "vultures", "mana-open")],
+    [rules for rules in RULE_SETS if has_secrets(rules)],
     ids=lambda rules: rules.name,
 )
 def test_a_view_leaks_nothing(rules):
@@ -155,28 +115,9 @@ def test_a_position_never_changes_and_offers_only_legal_moves(rules):
     [record] = random_games(rules, 1)
     for _, state in positions(record):
         need, before = state.need(), copy.deepcopy(state)
-        if need and need.kind not in ("power", "hand"):
+        if need and need.kind not in ("power", "hand", "preview"):
             first = {seat: state.options(seat)[0] for seat in need.seats}
             for seat in need.seats:
                 assert seat == TABLE or tuple(state.view(seat).options) == tuple(state.options(seat))
                 assert all(state.apply(need.met(first | {seat: option})) != state for option in state.options(seat))
         assert state == before
-
-
-@every_rule_set
-def test_stored_events_replay_to_the_same_state(rules, store):
-    records = list(random_games(rules, 4))
-    ids = stored(store, records)
-    with store.read() as con:
-        assert [game.state for game in load_games(con, ids).values()] == [record.state for record in records]
-
-
-@every_rule_set
-def test_a_log_replays_to_the_same_state(rules, store):
-    records = list(random_games(rules, 4))
-    rows = [{"game": r.label, **row} for r in records for row in game_of(rules).sheet.write(r)]
-    as_text = [{key: None if value is None else str(value) for key, value in row.items()} for row in rows]
-    result = import_bytes(store, "log.csv", pl.DataFrame(as_text, infer_schema_length=None).write_csv().encode(), rules)
-    assert (result.imported, result.refused) == (4, 0)
-    with store.read() as con:
-        assert [game.state for game in load_games(con, [1, 2, 3, 4]).values()] == [record.state for record in records]

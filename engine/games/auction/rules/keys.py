@@ -51,7 +51,7 @@ class AuctionRules(Rules):
         "Each value is printed with every combination of this many powers", size=(1, 9), span=(0, 8), like="[1, 2]"
     )
     cards: tuple[str, ...] | None = key(
-        "The deck card by card, in place of that",
+        "The deck card by card, in place of `values`",
         default=None, size=(1, MOST_CARDS), noun="cards in quotes", like='["3 earth/water", "5 fire"]', upsets=[],
     )  # fmt: skip
     multiplier: int = key("The factor for a card with its winner's power, even a loss", span=(0, 100))
@@ -73,7 +73,7 @@ class AuctionRules(Rules):
     pile: int | None = key(
         "Cards in a pile, if some stay out unseen", default=None, name="pile_size", span=(1, 30), upsets=[]
     )
-    preview: int = key("The pile's next cards that lie face up. Logs need not say", default=0, span=(0, 29), upsets=[])
+    preview: int = key("How many of the pile's next cards lie face up", default=0, span=(0, 29), upsets=[])
     symbols: tuple[str, ...] = key(
         "More symbols for `cards`, which are nobody's power",
         default=(), size=(0, 8), span=(1, 30), noun="names", like='["coin", "gem"]', upsets=[],
