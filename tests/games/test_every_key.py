@@ -50,14 +50,16 @@ def text_of(rules):
 @pytest.mark.parametrize(("root", "key"), [pair for pair in EVERY_KEY if pair[1] != "name"])
 def test_each_key_is_drawn_and_shows_in_the_rules_and_in_the_editor(root, key):
     usual = built_in()[root].whole()[key]
-    for rules in (rules for rules in POOLS[root] if rules.whole()[key] != usual):
-        twin = rules.trusted({"name": "twin", **rules.settings(), key: usual})
+    other = next(rules.whole()[key] for rules in POOLS[root] if rules.whole()[key] != usual)
+    for rules in [*POOLS[root], *(one for one in built_in().values() if one.root == root)]:
+        twin = rules.trusted({"name": "twin", **rules.settings(), key: other if rules.whole()[key] == usual else usual})
         try:
             twin.check()
         except WrongKey:
             continue
         assert key in [difference.key for difference in differences(twin, rules)]
-        if text_of(twin) != text_of(rules):
+        # A symbol that no card shows is no rule, and one that a card shows cannot be taken away.
+        if text_of(twin) != text_of(rules) or key == "symbols":
             return
     pytest.fail(f"No rules text says what {key} does.")
 

@@ -43,7 +43,7 @@ for design, keys in json.load(sys.stdin):
         if not (need := state.need()).chance:
             seat = need.seats[0]
             assert game.tabletop.spread(state.view(seat), need.kind, seat, state.options(seat), names).choices
-    assert game.explain(rules) and game.form.faces(rules) and game.tabletop.deck(rules)
+    assert game.explain(rules) and game.form.faces(rules) and game.tabletop.cards(rules, "small")
     print(json.dumps([rules.signature, game.tabletop.scene(end.view(0), names).result]))
 """
 

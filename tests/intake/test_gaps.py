@@ -131,7 +131,7 @@ def test_scores_count_for_win_rates_and_not_for_bids(facedown, tmp_path):
 
 def test_markers_are_waves_and_a_winner_alone_is_a_result():
     assert records("Game,Red,Blue\n1,2,1\n")[0].rules.name == "waves"
-    assert records("Player 1,Player 2,Winner\nRed,Blue,blue\n")[0].outcome() == (True, None, (1,))
+    assert records("Player 1,Player 2,Winner\nRed,Blue,blue\n")[0].outcome() == (True, None, (1,), False)
     assert "which mana cannot give" in told(verdicts("Game,Red,Blue\n1,760,64\n", rules=built_in()["mana"]))
 
 
@@ -176,7 +176,7 @@ def test_an_illegal_game_can_be_kept_up_to_its_slip_with_the_tables_result():
     [game] = records(content, rules=SHORT, keep_slips=True)
     assert (len(game.state.history), game.outcome().scores, game.slip[:10]) == (2, (9, 6), "Red bids 2")
     [game] = records(content, rules=SHORT, slips={Place("friday.csv", 2): TablesWord(winner="Blue")})
-    assert game.outcome() == (True, None, (1,))
+    assert game.outcome() == (True, None, (1,), False)
 
 
 def test_a_slip_keeps_nothing_of_the_later_rounds():

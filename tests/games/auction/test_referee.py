@@ -70,7 +70,7 @@ def test_a_draw_is_between_those_who_share_the_top():
     game = Auction(small(players=3)).turn(3, 3, 1, 1).turn(2, 1, 3, 2).turn(1, 2, 2, 3)
     assert game.state.outcome().winners == (0,)
     drawn = Auction(small(players=3, values=[2, 2, 1])).turn(2, 3, 1, 1).turn(2, 1, 3, 2).turn(1, 2, 2, 3)
-    assert drawn.state.outcome() == (True, (2, 2, 1), (0, 1))
+    assert drawn.state.outcome() == (True, (2, 2, 1), (0, 1), False)
 
 
 def test_an_unknown_power_hides_the_score_until_it_is_given():

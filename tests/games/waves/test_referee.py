@@ -112,7 +112,7 @@ def test_a_wave_that_nobody_meets_is_void_or_replayed(nobody, follows):
 def test_two_markers_end_the_game_but_a_third_round_still_counts():
     game = Waves(PLAIN, "1s win").play("1D", "4C").stop().deal("2s win").play("2D", "5C").stop()
     assert game.state.need() is None
-    assert game.deal("3s win").play("9D", "3C").stop().state.outcome() == (True, (2, 1), (0,))
+    assert game.deal("3s win").play("9D", "3C").stop().state.outcome() == (True, (2, 1), (0,), False)
 
 
 @pytest.mark.parametrize(("win", "winners"), [("majority", (0, 1)), ("most", (0,))])

@@ -5,6 +5,7 @@ each pile's cards in any order. Where that is not exact it is too high, so no ga
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 from engine.core.referee import Seat
 from engine.games.auction.rules.bonuses import Most
@@ -38,6 +39,11 @@ def decided_turn(state: AuctionState, boards: Sequence[Scoreboard], winner: Seat
     if winner is None:
         return len(state.history)
     return max(_last_doubt(state, boards, winner, rival) for rival in range(state.rules.players) if rival != winner)
+
+
+def is_runaway(turns: int, decided: Any) -> Any:
+    """Whether a fifth of the turns or more came after the result was certain. It takes arrays too."""
+    return None if decided is None else 5 * (turns - decided) >= turns
 
 
 def _last_doubt(state: AuctionState, boards: Sequence[Scoreboard], winner: Seat, rival: Seat) -> int:

@@ -204,6 +204,7 @@ KEYS = {
         "A carried pot",
         choices={"tied": "is bid on by the tied players only", "all": "is bid on by everybody"},
         applies=lambda keys: keys["tie"] == "carry" and keys["players"] > 2,
+        ruling="narrowed_tie",
     ),
     "last_pot": Wording(
         "Ties",

@@ -9,7 +9,7 @@ from engine.core.facts import Closeness, Facts, Small, Standing, Tiny, closeness
 from engine.core.record import Moment, Record
 from engine.core.referee import Outcome
 from engine.games.auction.rules.cards import face_value
-from engine.games.auction.rules.deciding import decided_turn
+from engine.games.auction.rules.deciding import decided_turn, is_runaway
 from engine.games.auction.rules.referee import AuctionState
 from engine.games.auction.rules.scoring import Scoreboard, judge, points, running, score
 
@@ -62,10 +62,12 @@ class GameRow(NamedTuple):
     tied: Small
     longest_chain: Small
     cards_discarded: Small
-    points_turned: int  # in these three, a card of -2 counts as 2
+    points_turned: int  # in all points here, a card of -2 counts as 2
     points_carried: int
     points_discarded: int
     powers_decided: bool | None  # whether face values alone give another result
+    runaway: bool | None
+    carried_taken: int  # those of the points carried that somebody then took
 
 
 _ROWS = {"bids": BidRow, "turns": TurnRow, "auction_seats": SeatRow, "auction_games": GameRow}
@@ -142,6 +144,10 @@ def facts(record: Record) -> Facts:
     faces = score(rules, history, (None,) * rules.players)
     ties = [turn for turn in history if turn.result != "won"]
     lost = [card for turn in ties if turn.result == "discarded" for card in turn.pot]
+    course = Closeness()
+    if whole:
+        boards = list(running(rules, history, state.powers))
+        course = closeness(_standings(state, boards), outcome, decided_turn(state, boards, outcome.winner))
     summary = GameRow(
         len(ties),
         max((row.chain for row in turns), default=0),
@@ -150,16 +156,14 @@ def facts(record: Record) -> Facts:
         sum(abs(turn.pot[-1].value) for turn in ties if turn.result == "carried"),
         sum(abs(card.value) for card in lost),
         judge(rules, faces).winners != outcome.winners if whole and rules.powers else None,
+        is_runaway(len(history), course.decided_turn),
+        sum(abs(card.value) for turn in history if turn.takers for card in turn.pot[:-1]),
     )
     sat_out = Counter(
         seat for turn in history if len(turn.bids) < rules.players for seat in range(rules.players)
         if seat not in turn.bids
     )  # fmt: skip
     narrowed = sum(len(t.pot) > 1 and t.result == "carried" and len(t.leaders) < len(t.bids) for t in ties)
-    course = Closeness()
-    if whole:
-        boards = list(running(rules, history, state.powers))
-        course = closeness(_standings(state, boards), outcome, decided_turn(state, boards, outcome.winner))
     return Facts(
         turns=len(history),
         powers=state.powers,

@@ -124,10 +124,6 @@ class AuctionRules(Rules):
     def tie_breaks(self) -> tuple[TieBreak, ...]:
         return tuple(map(tie_breaks_for(self.powers).__getitem__, self.tie_break))
 
-    @property
-    def turns_need_powers(self) -> bool:
-        return not self.powers_only_score
-
     def factor(self, power: str | None) -> int:
         return self.multipliers.get(power or "", self.multiplier)
 

@@ -14,7 +14,7 @@ from engine.core.errors import FacedownError
 from engine.core.facts import Closeness, Facts, Judged
 from engine.core.referee import TABLE, Outcome
 from engine.games.auction.rules.cards import Card
-from engine.games.auction.rules.deciding import counts_bids
+from engine.games.auction.rules.deciding import counts_bids, is_runaway
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.sheet import bulk_deciding, spelling
 
@@ -109,6 +109,14 @@ class _GameArrays:
         standings, faces = (at_stake * takes).cumsum(axis=1), (pot[..., None] * takes).sum(axis=1)
         chain = self._running(~won, ~won & (self.turn < rules.pile_size)) * ~won
         lost, top = ~won & ~carried, standings[:, -1] == standings[:, -1].max(axis=1, keepdims=True)
+        if counts_bids(rules):
+            decided = bulk_deciding.decided(rules, top[:, 0], self.bids, worth, at_stake - worth, standings)
+        else:
+            reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
+            rivals = ~top[:, None] & (reach >= standings.max(axis=2, where=top[:, None], initial=0)[..., None])
+            decided = (rivals.any(axis=2) * np.arange(2, rules.turns + 2)).max(axis=1, initial=1)
+        decided = np.where(top.sum(axis=1) > 1, rules.turns, decided)
+        by_faces = faces == faces.max(axis=1, keepdims=True)
         game, seat = np.indices(faces.shape)
         summary = {
             "game_id": game[:, 0],
@@ -118,9 +126,9 @@ class _GameArrays:
             "points_turned": value.sum(axis=1),
             "points_carried": (value * carried).sum(axis=1),
             "points_discarded": (pot * lost).sum(axis=1),
-            "powers_decided": (top != (faces == faces.max(axis=1, keepdims=True))).any(axis=1)
-            if rules.powers
-            else None,
+            "powers_decided": (top != by_faces).any(axis=1) if rules.powers else None,
+            "runaway": is_runaway(rules.turns, decided),
+            "carried_taken": ((pot - value) * won).sum(axis=1),
         }
         seats = {"game_id": game, "seat": seat, "face_score": faces, "sat_out": (~self.bidding).sum(axis=1)}
         tables = {
@@ -130,12 +138,6 @@ class _GameArrays:
             "auction_seats": pl.DataFrame({name: column.ravel() for name, column in seats.items()}),
             "auction_games": pl.DataFrame(summary),
         }
-        if counts_bids(rules):
-            decided = bulk_deciding.decided(rules, top[:, 0], self.bids, worth, at_stake - worth, standings)
-        else:
-            reach = standings + worth[:, ::-1].cumsum(axis=1)[:, ::-1] - worth + at_stake * carried[..., None]
-            rivals = ~top[:, None] & (reach >= standings.max(axis=2, where=top[:, None], initial=0)[..., None])
-            decided = (rivals.any(axis=2) * np.arange(2, rules.turns + 2)).max(axis=1, initial=1)
         narrowed = (size > 1) & carried & (self.leading.sum(axis=2) < self.bidding.sum(axis=2))
         results = self._results(standings, top, decided, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
         plays = events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list()
@@ -153,7 +155,7 @@ class _GameArrays:
         results = []
         for scores, tops, powers, changed, behind, when, narrow in zip(*(c.tolist() for c in columns), strict=True):
             outcome = Outcome(True, tuple(scores), tuple(seat for seat, is_top in enumerate(tops) if is_top))
-            course = Closeness(changed, None, turns) if outcome.drawn else Closeness(changed, float(behind), when)
+            course = Closeness(changed, None if outcome.drawn else float(behind), when)
             held = [self.rules.powers[power] if self.rules.powers else None for power in powers]
             rulings = {"narrowed_tie": narrow, "draw": int(outcome.drawn)}
             results.append((outcome, Facts(turns, held, None, course, rulings, {})))

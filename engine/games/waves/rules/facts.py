@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from engine.core.facts import Closeness, Facts, Small, Standing, Tiny, closeness, columns
+from engine.core.facts import Closeness, Facts, Small, Standing, Tiny, closeness, columns, margin
 from engine.core.record import Record
 from engine.core.referee import Outcome, Seat
 from engine.games.waves.rules.cards import STOP
@@ -62,6 +62,7 @@ class WavesGameRow(NamedTuple):
     effective: Small
     hands_known: bool
     no_effect: Small
+    runaway: bool | None  # won by a majority's worth of markers
 
 
 TABLES = {
@@ -91,6 +92,10 @@ def _certain(rules: WavesRules, markers: Sequence[int], rounds_left: int) -> boo
     return top >= rules.majority or hopeless
 
 
+def _is_runaway(rules: WavesRules, outcome: Outcome) -> bool | None:
+    return margin(outcome.scores) >= rules.majority if outcome.finished and outcome.scores else None
+
+
 def summary(state: WavesState, outcome: Outcome, hands_known: bool = True) -> tuple[WavesGameRow, int, Closeness]:
     """What a history adds up to, its turns and its course. This is quick enough to make for every simulated game."""
     turns = waves = tied = first_won = void = 0
@@ -117,7 +122,7 @@ def summary(state: WavesState, outcome: Outcome, hands_known: bool = True) -> tu
     decided = (decided or turns) if state.rules.markers_are_printed else None
     course = closeness(ends, outcome, decided) if outcome.finished else Closeness()
     counts = len(ends), void, first_won, waves, tied, effects.total(), effects["effective"]
-    return WavesGameRow(*counts, hands_known, effects["no_effect"]), turns, course
+    return WavesGameRow(*counts, hands_known, effects["no_effect"], _is_runaway(state.rules, outcome)), turns, course
 
 
 class _Walk:
@@ -244,6 +249,7 @@ def facts(record: Record) -> Facts:
     state, outcome = walk.state, walk.state.outcome()
     hands_known = bool(walk.deals) and all(deal.get(seat) is not None for deal in walk.deals.values() for seat in BOTH)
     game, turns, course = summary(state, outcome, hands_known)
+    game = game._replace(runaway=_is_runaway(state.rules, record.outcome()))
     walk.rulings["draw"] = int((record.stated or outcome).drawn)
     walk.rulings["extra_round"] = int(any(max(s.scores) >= state.rules.majority for s in standings(state)[:-1]))
     walk.rulings["waves_reshuffled"] = (game.waves - 1) // len(state.rules.wave_deck) if turns else 0
