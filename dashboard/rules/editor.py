@@ -8,7 +8,6 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.rules import controls, glance, saving
-from dashboard.rules.saving import offer_toml as offer_toml
 from dashboard.shell.database import user_store
 from dashboard.widgets.rule_text import show_rules
 from dashboard.widgets.text import plain

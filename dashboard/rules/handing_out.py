@@ -9,6 +9,7 @@ from engine.games.register import game_of
 from engine.printing import sharing
 from engine.printing.kit import GAMES, kit
 from engine.printing.paper import Printed
+from engine.review.compare.version_history import changed_from
 from engine.rulesets.catalogue import Catalogue
 from engine.rulesets.differences import counted, reprint
 
@@ -23,7 +24,7 @@ def _offer(label: str, printed: Printed, name: str, key: str) -> None:
 
 
 def offer_kit(book: Catalogue, rules: Rules, key: str = "kit") -> None:
-    """A button that opens the kit's choices. `rules` need not be saved, but its sheets import only once it is."""
+    """A button that opens the kit's choices."""
     opened = st.popover("Print the kit", icon=":material/print:", key=key, on_change="rerun")
     if not opened.open:
         return
@@ -39,11 +40,15 @@ def offer_kit(book: Catalogue, rules: Rules, key: str = "kit") -> None:
                 "Paper", ("A4", "Letter"), default="A4", required=True, key=f"{key}-paper", persist_state="session"
             )
             games = st.number_input("Score sheets", 0, 50, GAMES, key=f"{key}-sheets", width=130)
-        printed = kit(book, rules, cards, size.lower(), games)
+        backs = cards != "none" and st.checkbox("Card backs, to print on both sides", key=f"{key}-backs")
+        blind = bool(changed_from(book, rules)) and st.checkbox(
+            "For blind testers: leave out my page on what changed and why", key=f"{key}-blind"
+        )
+        printed = kit(book, rules, cards, size.lower(), games, backs, blind)
         if printed.warning:
             st.warning(plain(printed.warning))
-        _offer("Download the PDF", printed, book.file_name(rules, "-kit.pdf"), f"{key}-file")
-        st.caption("It opens with the rules. Print it at actual size, and the cards fit poker sleeves.")
+        _offer("Download the PDF", printed, book.file_name(rules, "-kit.pdf", blind), f"{key}-file")
+        st.caption("It opens with the rulebook. Print it at actual size, and the cards fit poker sleeves.")
 
 
 def offer_sharing(book: Catalogue, rules: Rules, key: str = "share") -> None:
@@ -58,16 +63,19 @@ def offer_sharing(book: Catalogue, rules: Rules, key: str = "share") -> None:
         question = st.text_input(
             "The open question", max_chars=300, key=f"{key}-question", placeholder="In your own words"
         )
-        with_names = st.checkbox("Name the players", key=f"{key}-names")
+        with st.container(horizontal=True):
+            with_why = bool(rules.notes.why) and st.checkbox("Add my note on why", key=f"{key}-why")
+            with_names = st.checkbox("Name the players", key=f"{key}-names")
+        st.caption("This is all that leaves. Read it first: names that you gave to rules or cards are in it.")
         with user_store().read() as con:
-            said = sharing.post(con, book, rules, question, with_names)
+            said = sharing.post(con, book, rules, question, with_names, with_why)
         if how != "Picture":
             st.code(sharing.markdown(said) if how == "Markdown" else sharing.bbcode(said), None, wrap_lines=True)
             return
         picture = sharing.png(said)
+        st.image(picture.content)
         with st.container(horizontal=True):
             _offer("PNG", picture, book.file_name(rules, ".png"), f"{key}-png")
             _offer("PDF", sharing.pdf(said), book.file_name(rules, ".pdf"), f"{key}-pdf")
         if picture.warning:
             st.warning(plain(picture.warning))
-        st.image(picture.content)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import streamlit as st
 
+from dashboard.invitations.inviting import offer_invitation
 from dashboard.rules import handing_out, saving
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
@@ -78,6 +79,7 @@ def show_rule_set(book: Catalogue, rules: Rules) -> None:
         st.markdown(f"**Why:** {plain(rules.notes.why)}")
     with st.container(horizontal=True, vertical_alignment="center"):
         handing_out.offer_kit(book, rules)
+        offer_invitation(book, rules)
         if changed and not is_built_in(rules):
             handing_out.offer_sharing(book, rules)
         pages = {"play": ("Play it", "playing_cards"), "lab": ("Try it in the lab", "science")}

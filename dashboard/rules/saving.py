@@ -1,6 +1,5 @@
 """Saving a rule set from the editor or from a file, renaming it and deleting it."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -24,10 +23,6 @@ from engine.rulesets import rule_forms
 from engine.rulesets.catalogue import Catalogue, is_built_in
 from engine.rulesets.drafting import RulesDraft
 from engine.store import rule_sets
-
-
-def file_name(rules: Rules, ending: str) -> str:
-    return (re.sub(r"[^\w-]+", "-", rules.name).strip("-") or "rules") + ending
 
 
 def offer_toml(rules: Rules, key: str) -> None:
@@ -163,7 +158,7 @@ def offer_upkeep(book: Catalogue, rules: Rules) -> None:
         pressed = st.form_submit_button("Save")
 
     def save(con: Connection) -> str:
-        saved = rule_sets.note(con, rules, rules.notes.told({"why": why, "watch": watch}))
+        saved = rule_sets.tell(con, rules, {"why": why, "watch": watch})
         if (new := rule_forms.tidy_name(name)) != rules.bare_name:
             saved = rule_sets.rename(con, saved, new)
         _go_to(con, saved)

@@ -32,10 +32,12 @@ def kit(
     cards: Annotated[Cards, typer.Option(help="Every card, or those that differ from the parent's.")] = Cards.all,
     paper: Annotated[Size, typer.Option(case_sensitive=False, help="The size of the pages.")] = Size.a4,
     sheets: Annotated[int, typer.Option(min=0, max=50, help="Score sheets, one for each game.")] = 6,
+    backs: Annotated[bool, typer.Option("--backs", help="Add the cards' backs, to print on both sides.")] = False,
+    blind: Annotated[bool, typer.Option("--blind", help="Leave out the designer's page and the version.")] = False,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a PDF with all that a playtest needs: the rules, the cards to cut out, and score sheets."""
+    """Write a PDF with all that a playtest needs: the rulebook, the cards to cut out, and score sheets."""
     from engine.printing import kit as printing
     from engine.store import rule_sets
     from engine.store.database import Store
@@ -45,7 +47,7 @@ def kit(
     with Store(db).read() as con:
         book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
-    printed = printing.kit(book, chosen, cards.value, paper.value, sheets)
+    printed = printing.kit(book, chosen, cards.value, paper.value, sheets, backs, blind)
     try:
         output.write_bytes(printed.content)
     except OSError as error:
@@ -56,6 +58,6 @@ def kit(
     if as_json:
         print_json({"file": str(output), "rules": chosen.name, "warning": printed.warning or None})
     else:
-        say(f"Wrote the kit for {chosen.name} to {output}. Print it at actual size.")
+        say(f"Wrote the kit for {book.pinned(chosen)} to {output}. Print it at actual size.")
         if chosen.name not in book.rule_sets and sheets:
             say(f"{chosen.bare_name} is not saved yet: import its games with --rules {rules}")

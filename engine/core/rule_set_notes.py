@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 from engine.core.errors import RulesError
-from engine.core.words import did_you_mean, listed, quoted
 
 MOST_LETTERS = 1000
 TEXTS = {"why": MOST_LETTERS, "title": 80, "author": 120, "contact": 200, "pitch": MOST_LETTERS}
@@ -13,20 +12,6 @@ HANDED_DOWN = ("title", "author", "contact", "pitch", "keep")
 """With each aim, and the confirmed rulings."""
 NOTE_KEYS = (*TEXTS, "watch", "keep", "aims")
 _MOST_AIMED = 1_000_000
-MEANS = ("minutes", "turns", "cards")
-SHARES: tuple[str, ...] = (
-    "draws",
-    "runaways",
-    "ties",
-    "power_gap",
-    "seat_gap",
-    "cards_lost",
-    "void_rounds",
-    "dead_modifiers",
-    "skill",
-)
-SHARES += ("depth", "points_carried")
-MEASURES = (*MEANS, *SHARES)
 
 
 class Forecast(NamedTuple):
@@ -59,7 +44,7 @@ class Notes(NamedTuple):
     """What a file said, which goes over the notes that are stored for the same rule set."""
 
     def told(self, keys: Mapping[str, Any]) -> Self:
-        """With the notes among the keys of a rule-set file."""
+        """With the notes among a file's keys. The names in them are for `rulesets.note_checks` to check."""
         said = {key: keys[key] for key in NOTE_KEYS if key in keys}
         watch, aims, keep = said.get("watch", self.watch), said.get("aims", {}), said.get("keep", self.keep)
         if not isinstance(aims, Mapping):
@@ -69,8 +54,8 @@ class Notes(NamedTuple):
         texts: dict[str, Any] = {key: _text(key, said[key]) for key in TEXTS if key in said}
         return self._replace(
             **texts,
-            watch=watch and _measure("watch", watch),
-            aims={**self.aims, **{_measure("aims", name): checked_aim(name, aim) for name, aim in aims.items()}},
+            watch=str(watch),
+            aims={**self.aims, **{name: checked_aim(name, aim) for name, aim in aims.items()}},
             keep=tuple(dict.fromkeys(keep)),
             unsaved={**self.unsaved, **said},
         )
@@ -93,26 +78,13 @@ def _text(key: str, text: object) -> str:
     return text.strip()
 
 
-def _measure(key: str, name: object) -> str:
-    if isinstance(name, str) and name in MEASURES:
-        return name
-    hint = did_you_mean(str(name), MEASURES) or f" Use {listed(MEASURES, 'or')}."
-    raise RulesError(f'"{key}" has {quoted(str(name))}, which is not a measure.{hint}')
-
-
 def checked_aim(measure: str, aim: object) -> tuple[float, float]:
     ends = aim if isinstance(aim, list | tuple) else ()
-    share = measure in SHARES
     if len(ends) != 2 or not all(type(end) in (int, float) for end in ends):
-        example = "[0, 0.05]" if share else "[10, 15]"
-        raise RulesError(f'"aims" needs two numbers for {measure}, the least and the most, such as {example}.')
+        raise RulesError(f'"aims" needs two numbers for {measure}, the least and the most, as in draws = [0, 0.05]')
     if not all(abs(end) <= _MOST_AIMED for end in ends):
         raise RulesError(f'"aims" has a number for {measure} that is beyond the limit of {_MOST_AIMED:,}. Lower it.')
     low, high = map(float, ends)
     if not 0 <= low <= high:
         raise RulesError(f'"aims" has {measure} from {low:g} to {high:g}. Put the smaller first, and none below 0.')
-    if share and high > 1:
-        raise RulesError(
-            f'"aims" has {measure} up to {high:g}, but it is a share. For {high:g}%, write {high / 100:g}.'
-        )
     return low, high

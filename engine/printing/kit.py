@@ -1,18 +1,38 @@
-"""All that a playtest needs, as one PDF: the rules, the cards and score sheets."""
+"""All that a playtest needs, as one PDF: the rulebook, the cards, score sheets, and a page for the designer."""
+
+from collections import Counter
 
 from engine.core.rules import Rules
+from engine.core.words import listed
 from engine.games.register import game_of
 from engine.printing.cards import draw_cards
-from engine.printing.paper import SIZES, Paper, Printed
-from engine.printing.rules_sheet import draw_rules
+from engine.printing.paper import MARGIN, SIZES, Paper, Pen, Printed
+from engine.printing.rulebook_pages import draw_reference_cards, draw_rulebook
 from engine.printing.score_sheet import draw_score_sheet
 from engine.review.compare.verdicts import before_playtest
 from engine.review.compare.version_history import changed_from
-from engine.review.overview.aimed_measures import measures_of
 from engine.rulesets.catalogue import Catalogue
-from engine.rulesets.differences import reprint
+from engine.rulesets.differences import counted, differences, reprint
+from engine.rulesets.rulebook import rulebook
 
 GAMES = 6
+
+
+def _draw_designers_page(paper: Paper, book: Catalogue, rules: Rules, parent: Rules, games: int) -> None:
+    added, removed = reprint(parent, rules)
+    out = listed(f"{name} (×{n})" if n > 1 else name for name, n in Counter(card.name for card in removed).items())
+    sections = {
+        f"What changed from {book.pinned(parent)}": [f"{one.text}." for one in differences(parent, rules)],
+        "Why": [rules.notes.why],
+        "Cards": [out and f"Take out {out}.", f"Add {counted(added)}." * bool(added)],
+        "What to watch for": before_playtest(rules, parent, games),
+    }
+    story = [paper.text(f"For the designer of {book.pinned(rules)}", Pen(18, True))]
+    story.append(paper.text("Keep this page back. Testers who know what changed will look for it.", Pen(11)))
+    for heading, lines in sections.items():
+        story += [paper.text(heading, Pen(13, True), heading=True)] * any(lines)
+        story += [paper.text(line, Pen(11), "•") for line in lines if line]
+    paper.flow(story, MARGIN, 1)
 
 
 def kit(
@@ -21,17 +41,26 @@ def kit(
     cards: str = "all",
     size: str = "a4",
     games: int = GAMES,
+    backs: bool = False,
+    blind: bool = False,
 ) -> Printed:
     """`cards` is "all", "none", or "changed" for those that the parent lacks. Each of `games` gets a score sheet."""
-    paper = Paper(SIZES[size], f"Playtest kit for {rules.name}")
-    watched, old = measures_of(rules).get(rules.notes.watch), changed_from(book, rules)
-    draw_rules(paper, rules, old, before_playtest(rules, old, games if games > 1 else GAMES) if old else ())
-    if cards == "changed" and (parent := book.parent(rules)):
-        draw_cards(paper, reprint(parent, rules).added)
-    elif cards != "none":
-        draw_cards(paper, game_of(rules).form.faces(rules))
-    name = book.pinned(rules)
-    watch = f"Watch for {watched.label.lower()} ({watched.meaning})." if watched else ""
+    game, text, name, parent = game_of(rules), rulebook(rules), book.pinned(rules, blind), book.parent(rules)
+    paper = Paper(SIZES[size], f"Playtest kit for {name}")
+    text = text._replace(facts=f"{text.facts} · rules {name}".strip(" ·"))
+    new_leaf = paper.turn_leaf if backs else lambda: None
+    draw_rulebook(paper, text)
+    if game.teaching:
+        new_leaf()
+        draw_reference_cards(paper, text)
+    new_leaf()
+    if cards != "none":
+        faces = reprint(parent, rules).added if cards == "changed" and parent else game.form.faces(rules)
+        decks = game.teaching.DECKS if game.teaching else {}
+        draw_cards(paper, faces, text.title, decks if backs else None)
     for _ in range(games):
-        draw_score_sheet(paper, rules, name, watch)
+        draw_score_sheet(paper, rules, name)
+    if (old := changed_from(book, rules)) and not blind:
+        new_leaf()
+        _draw_designers_page(paper, book, rules, old, games if games > 1 else GAMES)
     return paper.finish()

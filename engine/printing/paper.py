@@ -2,16 +2,20 @@
 
 import io
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache
+from itertools import cycle
 from typing import Literal, NamedTuple
 
 from arabic_reshaper import ArabicReshaper
 from bidi.algorithm import get_display
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph
 
 from engine.core.paths import DATA
 from engine.core.words import listed
@@ -19,6 +23,7 @@ from engine.core.words import listed
 SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 BLACK, GREY, PALE = "#000000", "#555555", "#EEEEEE"
 _PLAIN, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
+MARGIN, _GUTTER = 14.0, 8.0
 _JOINER = ArabicReshaper({"delete_harakat": False, "support_ligatures": False})
 
 
@@ -35,7 +40,7 @@ class Pen(NamedTuple):
     size: float = 10
     bold: bool = False
     colour: str = BLACK
-    align: Literal["left", "centre", "right"] = "left"
+    align: Literal["left", "center"] = "left"
 
     @property
     def step(self) -> float:
@@ -49,18 +54,19 @@ def _letters(font: str) -> frozenset[str]:
     return frozenset(map(chr, loaded.face.charToGlyph))
 
 
-def _set(text: str, pen: Pen) -> tuple[str, str]:
-    """A line in the order and shapes in which it is drawn, and its font. The bold one has fewer scripts."""
-    text = unicodedata.normalize("NFC", text)
-    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
-        text = get_display(_JOINER.reshape(text), base_dir="L")
-    text = "".join(letter for letter in text if unicodedata.category(letter)[0] != "C" or letter.isspace())
-    known = _letters(_PLAIN).intersection(text)
-    return text, _BOLD if pen.bold and known <= _letters(_BOLD) else _PLAIN
+def _direction(text: str) -> str:
+    """That of most of its letters, so that one foreign name does not turn a sentence round."""
+    ways = Counter(map(unicodedata.bidirectional, text))
+    return "R" if ways["R"] + ways["AL"] > ways["L"] else "L"
+
+
+def _font(text: str, pen: Pen) -> str:
+    """The bold one has fewer scripts."""
+    return _BOLD if pen.bold and _letters(_PLAIN).intersection(text) <= _letters(_BOLD) else _PLAIN
 
 
 def width_of(text: str, pen: Pen) -> float:
-    return float(pdfmetrics.stringWidth(*_set(text, pen), pen.size) / mm)
+    return float(pdfmetrics.stringWidth(text, _font(text, pen), pen.size) / mm)
 
 
 def shrunk(text: str, pen: Pen, width: float) -> Pen:
@@ -68,21 +74,22 @@ def shrunk(text: str, pen: Pen, width: float) -> Pen:
     return pen._replace(size=pen.size * min(1, width / (width_of(text, pen) or 1)))
 
 
-def wrapped(text: str, pen: Pen, width: float) -> list[str]:
-    lines = [""]
-    for word in (piece for whole in text.split() for piece in _pieces(whole, pen, width)):
-        if lines[-1] and width_of(f"{lines[-1]} {word}", pen) > width:
-            lines.append("")
-        lines[-1] = f"{lines[-1]} {word}".strip()
-    return lines if lines[0] else []
+class _Text(Paragraph):  # type: ignore[misc]
+    """Lines are broken in reading order, and only then put in the order in which they are drawn."""
 
+    def wrap(self, width: float, room: float) -> tuple[float, float]:
+        width, height = super().wrap(width, room)
+        return width, room + 1 if self.style.keepWithNext and room < 25 * mm else height
 
-def _pieces(word: str, pen: Pen, width: float) -> Iterator[str]:
-    while len(word) > 1 and (whole := width_of(word, pen)) > width:
-        cut = max(1, int(len(word) * width / whole) - 1)
-        yield word[:cut]
-        word = word[cut:]
-    yield word
+    def split(self, width: float, room: float) -> list[Flowable]:
+        return [] if self.style.keepWithNext else super().split(width, room)
+
+    def draw(self) -> None:
+        way = self.style.direction
+        self.blPara.lines = [
+            (spare, [get_display(" ".join(words), base_dir=way)]) for spare, words in self.blPara.lines
+        ]
+        super().draw()
 
 
 class Paper:
@@ -98,23 +105,63 @@ class Paper:
     def at(self, x: float, y: float) -> tuple[float, float]:
         return x * mm, (self.height - y) * mm
 
+    def _printable(self, text: str) -> str:
+        joined = _JOINER.reshape(unicodedata.normalize("NFC", " ".join(text.split())))
+        letters = [letter for letter in joined if unicodedata.category(letter)[0] != "C"]
+        self._missing |= dict.fromkeys(letter for letter in letters if letter not in _letters(_PLAIN))
+        return "".join("□" if letter in self._missing else letter for letter in letters)
+
     def write(self, x: float, y: float, text: str, pen: Pen) -> float:
         """One line, with its top at `y`. Returns where the next begins."""
-        text, font = _set(" ".join(text.split()), pen)
-        lacking = dict.fromkeys(letter for letter in text if letter not in _letters(font))
-        self._missing |= lacking
-        self.canvas.setFont(font, pen.size)
+        text = get_display(self._printable(text), base_dir=_direction(text))
+        self.canvas.setFont(_font(text, pen), pen.size)
         self.canvas.setFillColor(pen.colour)
-        draw = {"left": self.canvas.drawString, "centre": self.canvas.drawCentredString}
-        draw.get(pen.align, self.canvas.drawRightString)(
-            *self.at(x, y + 0.75 * pen.step), "".join("□" if letter in lacking else letter for letter in text)
-        )
+        draw = self.canvas.drawCentredString if pen.align == "center" else self.canvas.drawString
+        draw(*self.at(x, y + 0.75 * pen.step), text)
         return y + pen.step
 
-    def paragraph(self, x: float, y: float, width: float, text: str, pen: Pen) -> float:
-        for line in wrapped(text, pen, width):
-            y = self.write(x, y, line, pen)
+    def text(self, text: str, pen: Pen, bullet: str = "", heading: bool = False) -> Flowable:
+        """A paragraph. The text goes in after ReportLab's parser has run, so none of it is taken for markup."""
+        text, way = self._printable(text), _direction(text)
+        style = ParagraphStyle(
+            "", fontName=_font(text, pen), fontSize=pen.size, leading=pen.step * mm, textColor=pen.colour,
+            alignment=1 if pen.align == "center" else 2 * (way == "R"), direction=way, keepWithNext=heading,
+            spaceBefore=pen.size * heading, spaceAfter=pen.size / 3, leftIndent=1.6 * pen.size * bool(bullet),
+            bulletFontName=_PLAIN, bulletFontSize=pen.size,
+        )  # fmt: skip
+        return _Text(None, style, bullet, [Paragraph("-", style).frags[0].clone(text=text)])
+
+    def put(
+        self, x: float, y: float, width: float, parts: Sequence[Flowable], room: float = 1e4, centred: bool = False
+    ) -> float:
+        """One under another, shrunk if need be to fit the `room` below `y`. Returns where they end."""
+        block = KeepInFrame(width * mm, room * mm, list(parts), fakeWidth=False)
+        height = float(block.wrapOn(self.canvas, width * mm, room * mm)[1] / mm)
+        y += height + centred * (room - height) / 2
+        block.drawOn(self.canvas, *self.at(x, y))
         return y
+
+    def paragraph(self, x: float, y: float, width: float, text: str, pen: Pen) -> float:
+        return self.put(x, y, width, [self.text(text, pen)]) if text else y
+
+    def flow(self, story: list[Flowable], top: float, columns: int) -> None:
+        """Down the columns from `top`, and on over as many pages as it takes."""
+        width = (self.width - 2 * MARGIN + _GUTTER) / columns - _GUTTER
+        for column in cycle(range(columns)):
+            corner = self.at(MARGIN + column * (width + _GUTTER), self.height - MARGIN)
+            frame = Frame(*corner, width * mm, (self.height - MARGIN - top) * mm, 0, 0, 0, 0)
+            while story:
+                if frame.add(story[0], self.canvas, trySplit=True):
+                    del story[0]
+                elif len(parts := frame.split(story[0], self.canvas)) > 1:
+                    story[:1] = parts
+                else:
+                    break
+            if not story or column == columns - 1:
+                self.turn_page()
+                top = MARGIN
+            if not story:
+                return
 
     def line(self, x: float, y: float, across: float, down: float = 0, colour: str = GREY) -> None:
         self.canvas.setStrokeColor(colour)
@@ -132,6 +179,11 @@ class Paper:
 
     def turn_page(self) -> None:
         self.canvas.showPage()
+
+    def turn_leaf(self) -> None:
+        """So that, printed on both sides, what follows starts a new sheet of paper."""
+        if self.canvas.getPageNumber() % 2 == 0:
+            self.turn_page()
 
     def finish(self) -> Printed:
         self.canvas.save()

@@ -58,13 +58,13 @@ def open_question(found: Revision) -> str:
     return "Does it hold at other tables, and does the game feel as good?"
 
 
-def post(con: Connection, book: Catalogue, rules: Rules, question: str = "", with_names: bool = False) -> Post:
-    """Unless `with_names`, a player whom the designer named in `why` is "a player" there too."""
-    found, why = revision(con, book, rules), rules.notes.why
+def post(
+    con: Connection, book: Catalogue, rules: Rules, question: str = "", with_names: bool = False, with_why: bool = False
+) -> Post:
+    """The note on why is private, and may name people. It goes in whole if asked for, or not at all."""
+    found = revision(con, book, rules)
     sides = [one for one in (found.parent, rules) if one]
-    players = list(dict.fromkeys(name for one in sides for name in listing.players(con, Filter(one, who="people"))))
-    for name in () if with_names else sorted(players, key=len, reverse=True):
-        why = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "a player", why) if name[1:] and not name.isdigit() else why
+    players = dict.fromkeys(name for one in sides for name in listing.players(con, Filter(one, who="people")))
     rows = []
     for shift in found.shifts:
         played = (("Before", shift.before), ("After", shift.after))
@@ -75,10 +75,10 @@ def post(con: Connection, book: Catalogue, rules: Rules, question: str = "", wit
             )
         )
     return Post(
-        f"{rules.name}: a change to {found.parent.name}" if found.parent else rules.name,
+        ": a change to ".join(book.pinned(one) for one in reversed(sides)),
         found.changes,
         list(dict.fromkeys(reprint(found.parent, rules).added)) if found.parent else [],
-        why[:1].upper() + why[1:],
+        rules.notes.why * with_why,
         rows,
         found.verdict,
         question.strip() or open_question(found),
@@ -131,9 +131,7 @@ def _draw(paper: Paper, said: Post) -> float:
     paper.box(0, 0, _WIDTH, 3, ACCENT, 0)
     y = paper.write(x, _MARGIN, said.title, shrunk(said.title, Pen(20, True), width))
     y = heading(y, "The change") if said.changes else y
-    for line in said.changes:
-        paper.write(x, y, "•", body)
-        y = paper.paragraph(x + 4, y, width - 4, line, body) + 1
+    y = paper.put(x, y, width, [paper.text(line, body, "•") for line in said.changes]) + 1
     if shown := said.cards[:_MOST_CARDS]:
         for at, face in enumerate(shown):
             cards.draw_card(paper, x + at * cards.WIDTH * _CARD_SCALE, y, face, _CARD_SCALE)

@@ -19,6 +19,7 @@ from engine.core.rules import Rules
 from engine.core.text import decoded
 from engine.core.words import did_you_mean, listed, quoted
 from engine.games.register import GAMES
+from engine.rulesets.note_checks import checked_notes
 
 MOST_BYTES = 100_000
 _LETTERS = "bcdfghjkmnpqrstvwxz"
@@ -115,16 +116,18 @@ class Catalogue:
         """A name by which `named` finds just this version."""
         return rules.name if self.named(rules.name).name == rules.name else f"{rules.name}@1"
 
-    def pinned(self, rules: Rules) -> str:
-        """The name for paper and files. It means these very rules for good, whatever is saved later."""
+    def pinned(self, rules: Rules, blind: bool = False) -> str:
+        """The name for paper and files, which means these very rules for good. A `blind` one hides their age."""
+        if blind:
+            return f"{rules.root}@{mark(rules)}"
         kept = self.placed(rules)
         if kept.name not in self.rule_sets:
             return f"{kept.bare_name}@{mark(kept)}"
         return kept.name if is_built_in(kept) else numbered(kept)
 
-    def file_name(self, rules: Rules, ending: str) -> str:
+    def file_name(self, rules: Rules, ending: str, blind: bool = False) -> str:
         """Such as "house@1-kit.pdf", for the ending "-kit.pdf"."""
-        return re.sub(r"[^\w@-]+", "-", self.pinned(rules)).strip("-") + ending
+        return re.sub(r"[^\w@-]+", "-", self.pinned(rules, blind)).strip("-") + ending
 
     def toml(self, rules: Rules) -> str:
         """A file that stands alone. In another database it takes the same number, if that is free."""
@@ -183,7 +186,7 @@ class Catalogue:
             # A file that is edited and read again still extends the built-in, but it follows its own last version.
             if is_built_in(parent) and (earlier := self._own_versions(rules)):
                 parent = earlier[-1]
-            return _checked_notes(rules.noted(parent.handed_down().told(keys)))
+            return checked_notes(rules.noted(parent.handed_down().told(keys)))
         except RulesError as error:
             raise RulesError(error.message, Place(file)) from None
 
@@ -198,15 +201,6 @@ class Catalogue:
         except OSError as error:
             reason = f"This rule set cannot be read ({error.strerror}). Check the path."
             raise RulesError(reason, Place(str(path))) from None
-
-
-def _checked_notes(rules: Rules) -> Rules:
-    keys = rules.whole()
-    for key in rules.notes.keep:
-        if key not in keys:
-            hint = did_you_mean(key, keys) or f" Use {listed(keys, 'or')}."
-            raise RulesError(f'"keep" has {quoted(key)}, which is not a key of {rules.design} rule sets.{hint}')
-    return rules
 
 
 def _toml(content: bytes | str) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """The rulebook of a rule set, its lesson, and what tells two apart. None of them names a version."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -10,7 +11,20 @@ from engine.core.rules import Clause, Rules
 from engine.core.words import count, listed, number
 from engine.games.form import Face
 from engine.games.register import game_of
-from engine.table.teaching import COMPONENTS, GOAL, RECORDS, ROUND, SET_UP, TURN, Beat, Example, said
+from engine.table.teaching import (
+    CARDS,
+    COMPONENTS,
+    GOAL,
+    RARE,
+    RECORDS,
+    ROUND,
+    SET_UP,
+    TURN,
+    Beat,
+    Example,
+    Twist,
+    said,
+)
 
 _MOST_PICTURED, _MOST_NAMED = 30, 8
 _TURNS_A_MINUTE = (3, 2)
@@ -39,11 +53,23 @@ class Rulebook(NamedTuple):
     faces: dict[str, Face]
     """Every card by its name."""
 
+    @property
+    def by(self) -> str:
+        return " · ".join(filter(None, (self.author and f"By {self.author}", self.contact)))
+
     def pictured(self, clause: Clause) -> list[str]:
         """The names of the cards that a line of the components counts, or a spread of them if they are many."""
         counted = clause.text.partition(":")[0] if clause.heading == COMPONENTS else ""
         names = [name for name, face in self.faces.items() if face.kind in counted]
         return names if len(names) <= _MOST_PICTURED else names[:: len(names) // 12 | 1]
+
+    def at_a_glance(self) -> dict[str, list[str]]:
+        """For a reference card: the first sentence of each rule that is wanted in the middle of a turn."""
+        found: dict[str, list[str]] = {}
+        for rule in (rule for chapter in self.chapters for rule in chapter.clauses):
+            if isinstance(rule, Twist) or rule.heading not in (GOAL, COMPONENTS, SET_UP, ROUND, CARDS, RARE):
+                found.setdefault(rule.heading, []).append(re.split(r"(?<=\.) ", rule.text)[0])
+        return found
 
 
 def _clauses(rules: Rules) -> list[Clause]:

@@ -39,7 +39,6 @@ def fragment(book: Rulebook, cover: bool = True, worded: Callable[[Clause], str]
         rules = listed if items[1:] else _in("div", items[0])
         return _in("section", [_in("h3", one.heading), rules, *map(example, one.examples)])
 
-    by = " · ".join(filter(None, (book.author and f"By {book.author}", book.contact)))
-    head = [_in("h2", book.title), _in("p", by), _in("p", book.pitch, "fd-pitch")] if cover else []
+    head = [_in("h2", book.title), _in("p", book.by), _in("p", book.pitch, "fd-pitch")] if cover else []
     header = _in("header", [*head, _in("p", book.facts, "fd-facts")])
     return _in("div", [header, *map(chapter, book.chapters)], "fd-rulebook")

@@ -12,6 +12,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import GAMES
 from engine.rulesets.catalogue import Catalogue, built_in, is_built_in, mark, numbered, version
+from engine.rulesets.note_checks import checked_notes
 from engine.store.tables import next_id
 
 
@@ -89,7 +90,7 @@ def note(con: Connection, rules: Rules, notes: Notes) -> Rules:
 def tell(con: Connection, rules: Rules, said: Mapping[str, object]) -> Rules:
     """Change some notes, given as a file would give them. The rest stay as they are stored now."""
     now = keep(con, rules)[1]
-    return note(con, now, now.notes.told(said))
+    return note(con, now, checked_notes(now.noted(now.notes.told(said))).notes)
 
 
 def _write(con: Connection, rule_set_id: int, notes: Notes) -> None:

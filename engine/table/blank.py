@@ -17,3 +17,5 @@ class Blank(NamedTuple):
     """How to fill it in."""
     screen_only: Sequence[str] = ()
     """Columns that paper does without, since what they hold can be written in another."""
+    each_round: Sequence[str] = ()
+    """The columns that are filled in only on a round's first row."""

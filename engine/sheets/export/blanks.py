@@ -1,6 +1,7 @@
 """Empty sheets for any rule set: a log's header, a workbook with drop-down lists, and a page to print."""
 
 import io
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,9 @@ class ScoreForm(NamedTuple):
     columns: list[str]
     rounds: list[tuple[str, list[list[int | str]]]]
     """Each with its caption, and what is printed in its rows."""
+    each_round: Sequence[str]
+    """Labels under each round's caption."""
+    result: list[list[str]]
     ratings: list[list[str]]
 
 
@@ -92,6 +96,7 @@ def score_form(rules: Rules, name: str = "") -> ScoreForm:
     columns = [column for column in blank.columns if column not in ("Round", *blank.screen_only)]
     players = [label.removesuffix(" name") for label in blank.once if label.endswith(" name")]
     across = each if (each := len(blank.once) // len(players)) > 1 else 3
+    result = [*(f"{player} score" for player in players), "Winner"]
     return ScoreForm(
         f"Score sheet for {name or rules.name}",
         blank.how,
@@ -104,6 +109,8 @@ def score_form(rules: Rules, name: str = "") -> ScoreForm:
             (f"Round {number}", [[row.get(column, "") for column in columns] for row in rows])
             for number, rows in groupby(blank.ruled, key=lambda row: row["Round"])
         ],
+        blank.each_round,
+        [result[at : at + 3] for at in range(0, len(result), 3)],
         [[f"{player} {what} (1 to 5)" for what in ("fun", "clarity", "fairness")] for player in players],
     )
 

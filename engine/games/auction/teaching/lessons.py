@@ -15,6 +15,7 @@ from engine.games.auction.rules.referee import AuctionState, start
 from engine.games.auction.rules.settling import Turn
 from engine.table.teaching import END, GOAL, NAMES, TIES, TURN, Beat, Example, Moment, said, twists
 
+DECKS: dict[str, str] = {}
 _TRIES, _MOST_ADDED = 60, 12
 Merit = Callable[[Turn, AuctionState], tuple[float, ...]]
 

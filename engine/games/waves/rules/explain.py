@@ -67,14 +67,14 @@ _MEANINGS = {
     "sum": "“{0}”: your entry is the total of all your number cards on the table, and the {0.goal} is best. "
     "You need at least one.",
 }
-WAVE, MARKER = "Reading a wave", "Who takes the round"
+MARKER = "Who takes the round"
 
 
 def explain(rules: WavesRules) -> list[Clause]:
     """The rulebook's text. The first sentence of each rule of play also goes on the reference card."""
     markers = count(rules.majority, "marker")
     goal = f"Win rounds by playing the card that best meets their wave card, and be the first to take {markers}."
-    parts = (_set_up, _round, _waves, _turn, _modifiers, _scoring, _ties, _winning)
+    parts = (_set_up, _round, _turn, _waves, _modifiers, _scoring, _ties, _winning)
     return in_order(chain([Clause(GOAL, goal)], *(part(rules) for part in parts)))
 
 
@@ -135,10 +135,10 @@ def _round(rules: WavesRules) -> Iterator[Clause]:
 def _waves(rules: WavesRules) -> Iterator[Clause]:
     kinds = {wave.family: wave for wave in reversed(rules.wave_deck)}
     for family in (family for family in _MEANINGS if family in kinds):
-        yield Clause(WAVE, f"A {family} wave, such as {meaning(kinds[family])}")
+        yield Clause(CARDS, f"A {family} wave, such as {meaning(kinds[family])}")
     if rules.wrap and {"suit", "value"} & set(kinds):
         text = "On a highest wave a 1 beats a 10, and on a lowest wave a 10 beats a 1, if both meet the wave."
-        yield Twist(WAVE, f"{text} Against other numbers they rank as usual{', and so do totals' * ('sum' in kinds)}.")
+        yield Twist(CARDS, f"{text} Against other numbers they rank as usual{', and so do totals' * ('sum' in kinds)}.")
     if rules.wide and any("change-suit" in rules.kinds[name].does for name in rules.in_deck):
         totals = ", and only that suit counts toward a total" * ("sum" in kinds)
         yield Clause(RARE, f"Once a wave has been given a suit, only cards of that suit can meet it{totals}.")

@@ -24,6 +24,7 @@ def blank(rules: WavesRules) -> Blank:
         },
         once=["Player 1 name", "Player 2 name", "First player"],
         how='Write each wave on a row of its own when it is turned. On each turn, write both cards, like "7H", '
-        '"stop" or "change-suit spades". Leave spare rows empty.',
+        '"stop" or "change-suit spades". Leave spare rows empty. Hands are optional.',
         screen_only=choices,
+        each_round=["Player 1 hand", "Player 2 hand"],
     )

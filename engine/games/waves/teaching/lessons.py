@@ -17,6 +17,7 @@ from engine.games.waves.rules.referee import WavesState, start
 from engine.games.waves.rules.scoring import compare, entries, strengths
 from engine.table.teaching import END, GOAL, NAMES, TIES, Beat, Example, Moment, said, twists
 
+DECKS = {"number card": "game card", "modifier": "game card"}
 _TRIES = 200
 _FAMILIES = ("suit", "value", "sum", "number")
 _PLOT: Sequence[tuple[str, str, Seat]] = (("number", "number", 1), ("number", "modifier", 1), ("modifier", STOP, 0))
@@ -79,8 +80,9 @@ def _merit(before: Played, ahead: Seat) -> Callable[[Played], tuple[int, ...]]:
         # A later card of the learner's should have made sense, under the wave as it was.
         sensible = compare(*entries(board._replace(wave=was.wave), rules))[1] == 0 or ahead == 0 or not was.tables[0]
         both = entries(board, rules)
-        meeting = sum(entry.meets for entry in both)
-        return (True, compare(*both)[1] == ahead, all(effects), sensible, len(effects), board.card == was.card, meeting)
+        plotted = (compare(*both)[1] == 0) == (ahead == 0)
+        plain = (board.card == was.card, sum(entry.meets for entry in both), -sum(played.state.played))
+        return (True, plotted, all(effects), sensible, len(effects), *plain)
 
     return merit
 
