@@ -1,4 +1,7 @@
-"""The manual's examples run, in the order in which each page gives them, and its links lead somewhere."""
+"""The manual's examples run, in the order in which each page gives them, and its links lead somewhere.
+
+A command that is shown with its output is shown with all of it.
+"""
 
 import re
 import shlex
@@ -6,7 +9,7 @@ import shutil
 
 import pytest
 
-from engine.cli import build
+from tests import command_reference
 from tests.browsing import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,7 +24,15 @@ def squeezed(words):
     return " ".join(words.split())
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if re.search("```(console|python)", text(p))], ids=lambda p: p.name)
+def with_examples():
+    """Those that play many games between bots are slow."""
+    for page in PAGES:
+        if re.search("```(console|python)", text(page)):
+            slow = re.search(r"\$ facedown (advise|depth|invite|simulate|solve)", text(page))
+            yield pytest.param(page, id=page.name, marks=[pytest.mark.slow] if slow else [])
+
+
+@pytest.mark.parametrize("page", with_examples())
 def test_the_examples_run(page, facedown, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data" / "samples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
@@ -34,9 +45,8 @@ def test_the_examples_run(page, facedown, tmp_path, monkeypatch):
         elif language == "console":
             for command, *shown in (part.splitlines() for part in re.split(r"(?m)^\$ facedown ", body)[1:]):
                 ran = facedown(*shlex.split(command))
-                assert ran.status == any("1 refused" in line for line in shown), ran.err
-                for piece in re.split(r"\.\.\.|\n", "\n".join(shown)):
-                    assert squeezed(piece) in squeezed(ran.err + ran.out)
+                assert ran.status == any(re.search("1 refused|--yes", line) for line in shown), ran.err
+                assert not shown or squeezed("\n".join(shown)) == squeezed(ran.err + ran.out)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -49,8 +59,9 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def test_every_command_and_every_page_of_the_manual_is_listed():
-    commands = [command.name or command.callback.__name__ for command in build().registered_commands]
-    reference = text(ROOT / "docs" / "command-line-and-python.md")
-    assert [name for name in commands if f"`{name}" not in reference] == []
+def test_the_reference_of_commands_is_fresh():
+    assert text(command_reference.PAGE) == command_reference.reference(), "Run: python -m tests.command_reference"
+
+
+def test_every_page_of_the_manual_is_listed():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text(PAGES[0])] == []

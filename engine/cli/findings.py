@@ -32,6 +32,7 @@ def findings(
     as_json: options.Json = False,
 ) -> None:
     """Say what to look at before next time, the most important first, and how sure each thing is."""
+    from engine.answers.each_game import game_names
     from engine.review.game.result_words import completeness, unchecked
     from engine.review.overview import ranked_findings as review
     from engine.store import listing
@@ -45,7 +46,7 @@ def findings(
         say_bots_left_out(chosen)
         source = Selection(con, chosen)
         census, found = listing.census(con, source.filter), review.findings(source)
-        labels = review.example_labels(source, found)
+        labels = game_names(source, {game for finding in found for game in finding.games})
     if as_json:
         print_json(review.as_json(found, census, chosen.bots_left_out))
         return

@@ -80,6 +80,10 @@ class Tabletop(Protocol[R]):
 class Teaching(Protocol[R]):
     """The rulebook's examples and the guided game, all played by the referee."""
 
+    @property
+    def DECKS(self) -> Mapping[str, str]:
+        """Kinds of card that are shuffled together, and so share a back."""
+
     def examples(self, rules: R) -> list[Example]: ...
     def lesson(self, rules: R) -> list[Beat]: ...
     def turns(self, rules: R) -> int: ...

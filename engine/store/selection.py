@@ -82,6 +82,14 @@ def frame(con: Connection, sql: str, *values: Any) -> pl.DataFrame:
     return result.cast({name: pl.Float64 if getattr(kind, "scale", 0) else pl.Int64 for name, kind in wide.items()})
 
 
+def _passing(chosen: Filter, without: Filter | None) -> tuple[str, list[Any]]:
+    test, values = chosen.sql()
+    if without is None:
+        return test, values
+    others, more = without.sql()
+    return f"{test} AND game_id NOT IN (SELECT game_id FROM games WHERE {others})", [*values, *more]
+
+
 class Selection:
     """The `Source` of the stored games that pass a filter and are not left out of the statistics.
 
@@ -93,10 +101,7 @@ class Selection:
             raise ValueError("Statistics never pool two rule sets.")
         self.con, self.filter, self.rules = con, chosen, chosen.rules
         self.player = chosen.players[0] if len(chosen.players) == 1 else None
-        test, values = chosen.sql()
-        if without:
-            others, more = without.sql()
-            test, values = f"{test} AND game_id NOT IN (SELECT game_id FROM games WHERE {others})", [*values, *more]
+        test, values = _passing(chosen, without)
         # Grouping by game then indexes an array instead of hashing, which is a third quicker on a large record.
         con.execute("SET perfect_ht_threshold = 21")
         games = "SELECT * EXCLUDE (uid, fingerprint) FROM games WHERE left_out IS NULL"
@@ -113,9 +118,27 @@ class Selection:
             "CREATE OR REPLACE TEMP VIEW chosen_seats AS SELECT seats.*, players.name AS player "
             "FROM seats JOIN (SELECT game_id FROM chosen) USING (game_id) JOIN players USING (player_id)"
         )
-        if self.player is not None:
-            own = "SELECT game_id, seat FROM chosen_seats WHERE player = ?"
-            con.execute(f"CREATE OR REPLACE TEMP TABLE own_seats AS {own}", [self.player])
+        self.visits = self._pick_own_seats(without)
+
+    def _pick_own_seats(self, without: Filter | None) -> int:
+        """The seats whose moves count, unless all do: one player's, and never a bot's in a game of an invitation.
+
+        A visitor's own moves count even where `people_first` left the game out. Returns how many such games there are.
+        """
+        test, values = _passing(replace(self.filter, who="all") if self.filter.bots_left_out else self.filter, without)
+        visited = f"FROM games WHERE origin = 'invitation' AND with_bots AND left_out IS NULL AND {test}"
+        [(visits,)] = self.con.execute(f"SELECT count(*) {visited}", values).fetchall()
+        if visits or self.player is not None:
+            self.con.execute(
+                f"""
+                CREATE OR REPLACE TEMP TABLE own_seats AS SELECT game_id, seat
+                FROM (SELECT game_id, origin FROM chosen UNION SELECT game_id, origin {visited})
+                JOIN seats USING (game_id) JOIN players USING (player_id)
+                WHERE (origin <> 'invitation' OR bot IS NULL) AND name = coalesce(?, name)
+                """,
+                [*values, self.player],
+            )
+        return int(visits)
 
     def query(self, sql: str, *values: Any) -> pl.DataFrame:
         return frame(self.con, sql, *values)
