@@ -5,16 +5,19 @@ import streamlit as st
 from dashboard.playtests import playtest_forms, playtest_review
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
+from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
 from engine.core.words import count
 from engine.store.editing import playtests
+from engine.store.names import playtest_now
 
 changes.show_notice()
-st.title("Playtests", anchor=False)
+page_head()
 title = address.filters().get("playtest")
 store = user_store()
 with store.read() as con:
     known = {playtest.playtest_id: playtest for playtest in playtests.every_playtest(con)}
+    title = title and playtest_now(con, title)
     loose = playtests.games_in_none(con)
 
 latest = next(iter(known.values()), None)
@@ -34,12 +37,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             on_change=lambda: address.change({"id": st.session_state["playtest-shown"]}),
             width=340,
         )
+        playtest_forms.offer_renaming(shown)
         playtest_forms.offer_merge(shown, [other for other in known.values() if other is not shown])
         if not shown.games:
             playtest_forms.offer_removal(shown)
     playtest_forms.offer_new(latest)
 if loose:
-    st.caption(f"{count(loose, 'game')} in no playtest. Games are moved into one from the Games page.")
+    st.caption(f"{count(loose, 'game is', 'games are')} in no playtest. Games are moved into one from the Games page.")
 
 if shown:
     playtest_review.show_summary(store, shown)
@@ -50,4 +54,4 @@ else:
         "A playtest is one sitting's games, with its goal, your notes and the players' ratings. Make one here, or "
         "import a sheet that has a “session” or a “date” column."
     )
-    st.page_link(navigation.file("import"), label="Import games", icon=":material/upload_file:")
+    navigation.link("import", "Import games")

@@ -31,8 +31,7 @@ def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
     if any(left_out) and st.button("Count again", icon=":material/undo:", key=f"{key}-count"):
         changes.make(lambda con: _count_again(con, ids, these))
     if len(games) == 1:
-        correct = {"correct": str(ids[0])}
-        st.page_link(navigation.file("import"), label="Correct this game", icon=":material/edit:", query_params=correct)
+        navigation.link("import", "Correct this game", correct=str(ids[0]))
     with st.popover("Delete", icon=":material/delete:", key=f"{key}-delete"):
         st.markdown(plain(f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."))
         if st.button("Yes, delete", type="primary", key=f"{key}-confirm"):
@@ -75,6 +74,5 @@ def _move(ids: Sequence[int], these: str, key: str) -> None:
     if not target:
         name = st.text_input("Name of the new playtest", key=f"{key}-name")
         plan = playtests.Plan(name, st.date_input("Its date", None, *DAYS, key=f"{key}-date"))
-    st.caption("A game takes the date of its playtest.")
     if st.button(plain(f"Move {these}"), type="primary", key=f"{key}-moved"):
         changes.make(move)

@@ -84,7 +84,7 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
         st.markdown(plain(result_words.scores(game)), width="content")
         for tag, holds in (
             ("With bots", game["with_bots"] and "samples" not in filters),
-            ("Scores only", game["stated"] and game["slip"] is None and not game["turns"]),
+            ("Scores only", game["scores_only"]),
             ("Kept in part", game["slip"] is not None),
             ("Left out", game["left_out"] is not None),
         ):
@@ -92,9 +92,8 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
                 st.badge(tag, color="orange" if tag == "Left out" else "gray")
     reason = game["left_out"] and f"left out: {game['left_out']}"
     version = game["version"] and f"version {game['version']}"
-    if details := " · ".join(
-        filter(None, (game["playtest"] if playtest else None, version, course(game, unit), reason))
-    ):
+    day = game["other_day"] and f"played {game['date']}"
+    if details := " · ".join(filter(None, (playtest and game["playtest"], day, version, course(game, unit), reason))):
         st.caption(plain(details))
 
 

@@ -118,7 +118,7 @@ def _show_standing(opened: _Opened) -> None:
         theirs = record.stated and (record.stated.scores or record.stated.winners)
         whose = " The result is the table's own." if theirs else ""
         st.info(plain(f"This game is kept in part. {record.slip}{whose}"))
-    elif record.stated and not opened.course.turns:
+    elif opened.row["scores_only"]:
         st.info("Only the result of this game was written down, so there are no turns to step through.")
     for mark in opened.course.marks(0):
         st.info(plain(mark), icon=":material/calculate:")
@@ -127,7 +127,8 @@ def _show_standing(opened: _Opened) -> None:
 def _figures(course: Course) -> list[Figure]:
     record, outcome, figures = course.record, course.record.outcome(), []
     for seat, player in enumerate(record.players):
-        result = "" if seat not in outcome.winners else "drew" if outcome.drawn else "won"
+        shared = "drew" if outcome.drawn else "won together" if len(outcome.winners) > 1 else "won"
+        result = shared if seat in outcome.winners else "lost" if outcome.together else ""
         details = (result if outcome.finished else "so far", course.powers[seat], player.bot and f"{player.bot} bot")
         score = "–" if outcome.scores is None else number(outcome.scores[seat])
         figures.append(Figure(player.name, score, ", ".join(filter(None, details))))

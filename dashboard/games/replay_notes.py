@@ -45,17 +45,20 @@ def _offer_removal(game_id: int, note: Note, key: str) -> None:
 
 
 def _offer_note(game_id: int, course: Course, turn: int) -> None:
-    def add(at: int) -> None:
-        def change(con: Connection) -> str:
-            remarks.add_note(con, game_id, course.new_note(at, text))
-            return "Added the note."
+    """It has one button, which Ctrl+Enter presses. What is typed stays until it is added, whatever else changes."""
 
-        changes.make(change)
+    def add(con: Connection) -> str:
+        remarks.add_note(con, game_id, course.new_note(0 if whole else turn, text))
+        st.session_state["notes-added"] = added + 1
+        return "Added the note."
 
-    with st.form(changes.fresh(f"note-form-{game_id}"), border=False):
-        text = st.text_area("A new note", height=68, key=changes.fresh(f"note-text-{game_id}"))
-        with st.container(horizontal=True):
-            if turn and st.form_submit_button(f"Add to {course.when(turn)}", key="note-on-turn"):
-                add(turn)
-            if st.form_submit_button("Add to the whole game", key="note-on-game"):
-                add(0)
+    added = st.session_state.get("notes-added", 0)
+    with st.form(key := f"note-{game_id}-{added}", border=False):
+        text = st.text_area("A new note", height=68, key=f"{key}-text")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            adding = st.form_submit_button(
+                f"Add to {course.when(turn)}" if turn else "Add to the game", key=f"{key}-add"
+            )
+            whole = turn and st.checkbox("It is about the whole game", key=f"{key}-whole")
+        if adding:
+            changes.make(add)

@@ -17,9 +17,9 @@ _WATCH_SECONDS = 2
 def offer_saving(sitting: Sitting) -> None:
     """The clock is only right if the game was entered as it was played, so its length can be changed."""
     clocked = min(round(sitting.game.seconds / 60), _LONGEST_MINUTES) or None
-    st.info("The game is over. Check the last turn, then save it to add it to your record.")
-    with st.form("save", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        minutes = st.number_input("Minutes played", 1, _LONGEST_MINUTES, clocked, placeholder="Not known", width=170)
+    with st.container(key="saving"), st.form("save"), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.markdown("**Not in your record yet.** Check the last turn, then save.", width="stretch")
+        minutes = st.number_input("Minutes played", 1, _LONGEST_MINUTES, clocked, placeholder="Not known", width=150)
         if st.form_submit_button("Save game", type="primary", icon=":material/check:"):
             hosting.close(sitting.store, sitting.game, minutes)
             st.rerun()
@@ -51,11 +51,9 @@ def show_ending(sitting: Sitting, host: bool) -> None:
         if host:
             st.button("New game", on_click=leave)
         if host and record:
-            games, query = navigation.file("games"), {"game": str(game.game_id)}
-            st.page_link(games, label="The game's record", icon=":material/list_alt:", query_params=query)
+            navigation.link("games", "The game's record", game=str(game.game_id))
             if solvable(game.rules):
-                query = {**query, "review": "1"}
-                st.page_link(games, label="Review the bids", icon=":material/insights:", query_params=query)
+                navigation.link("games", "Review the bids", game=str(game.game_id), review="1")
     if record:
         st.html(screens.ending(record))
         ask_ratings(store, game.game_id or 0, None if sitting.own is None else [sitting.own])

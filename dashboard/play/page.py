@@ -72,8 +72,8 @@ def _show_game(sitting: Sitting) -> None:
     with st.container():
         if game.way == "devices" and sitting.own is None:
             links.show_seat_links(sitting)
-        if game.way == "scorekeeper" and moves.asked(game) is None:
-            offer_saving(sitting)
     show_board(sitting)
+    if game.way == "scorekeeper" and moves.asked(game) is None:
+        offer_saving(sitting)
     if game.way == "scorekeeper":
         links.offer_phone(sitting)

@@ -19,6 +19,11 @@ from engine.table import table_html
 _TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 _MOST_SCORE = 1e9
 _LONGEST_MINUTES = 1000
+_ENDINGS: dict[results.Ending, str] = {
+    "won": "A win",
+    "drew": "The ticked players drew",
+    "lost": "Everybody lost to the game",
+}
 
 
 def ask_result(store: Store, rules: Rules) -> None:
@@ -33,14 +38,15 @@ def ask_result(store: Store, rules: Rules) -> None:
     names = seating.suggested_names(recent)
     with st.form("result", border=False, enter_to_submit=False, width=760):
         placings = [_ask_placing(seat, names[seat], ", ".join(powers) or "Optional") for seat in range(size)]
-        st.caption("Give every score, or tick the winner, or both. Tick several for a draw.")
+        st.caption("Give every score, or tick the winner, or both. Tick a whole team if it won together.")
+        ending = st.radio("How it ended", _ENDINGS, format_func=_ENDINGS.__getitem__, horizontal=True)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             minutes = st.number_input("Minutes", 1, _LONGEST_MINUTES, None, placeholder="Not known", width=160)
             version = st.text_input("Version (optional)", (last and last.version) or "", LONGEST_NAME, width=160)
             session = st.text_input("Playtest (optional)", playtest or "", 80, placeholder="Friday night", width=160)
             saving = st.form_submit_button("Save result", type="primary", icon=":material/check:", width=160)
     with frame.no_tracebacks():
-        if saved := made_once(saving, lambda: results.keep(store, rules, placings, session, version, minutes)):
+        if saved := made_once(saving, lambda: results.keep(store, rules, placings, session, version, minutes, ending)):
             address.change({"result": saved})
             st.rerun()
 
@@ -66,9 +72,8 @@ def show_result(store: Store, game_id: int, record: Record) -> None:
     said = table_html.result(record.outcome(), [player.name for player in record.players])
     # The form's button lies far down a phone's page.
     st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
-    st.success(plain(f"Saved as game {game_id}. {said}"))
+    st.success(plain(f"Saved as game {record.label}. {said}"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Next game", type="primary", on_click=address.change, args=({"result": None},))
-        games, query = navigation.file("games"), {"game": str(game_id)}
-        st.page_link(games, label="The game's record", icon=":material/list_alt:", query_params=query)
+        navigation.link("games", "The game's record", game=str(game_id))
     ask_ratings(store, game_id)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
@@ -23,11 +22,6 @@ def _choose(label: str, known: Mapping[int, Known], key: str) -> Known | None:
     return None if chosen is None else known[chosen]
 
 
-def _follow(old: str, new: str) -> None:
-    if st.query_params.get("player") == old:
-        address.change({"player": new})
-
-
 def _rename(known: Mapping[int, Known]) -> None:
     st.subheader("Rename a player", anchor=False)
     player = _choose("Player to rename", known, "rename-player")
@@ -39,7 +33,6 @@ def _rename(known: Mapping[int, Known]) -> None:
         if player is None:
             raise FacedownError("Choose the player to rename.")
         name = players.rename(con, player.player_id, wanted)
-        _follow(player.name, name)
         return f"{player.name} is now {name}."
 
     if st.button("Rename"):
@@ -60,7 +53,6 @@ def _merge(known: Mapping[int, Known]) -> None:
 
     def merge(con: Connection) -> str:
         players.merge(con, gone.player_id, kept.player_id)
-        _follow(gone.name, kept.name)
         return f"{gone.name} is now {kept.name}."
 
     st.caption(plain(f"{kept.name} will get the {count(gone.games, 'game')} of {gone.name}."))

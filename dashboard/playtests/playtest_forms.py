@@ -7,11 +7,20 @@ from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.games.game_actions import DAYS
 from dashboard.shell import address
+from dashboard.shell.database import user_store
+from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.store.editing import playtests
 from engine.store.editing.playtests import Plan, Playtest
+from engine.store.editing.remarks import LONGEST_TEXT
+
+_TEXTS = {
+    "goal": ("Goal", 68, "What should this tell you?"),
+    "notes": ("Notes", 130, None),
+    "next_steps": ("Things to try next", 130, None),
+}
 
 
 def _name_and_date(plan: Plan, key: str) -> Plan:
@@ -39,32 +48,38 @@ def offer_new(earlier: Playtest | None) -> None:
             changes.make(create)
 
 
-def edit(playtest: Playtest) -> None:
-    def save(con: Connection) -> str:
-        playtests.change(con, playtest.playtest_id, plan, old)
+def offer_renaming(playtest: Playtest) -> None:
+    def rename(con: Connection) -> str:
+        playtests.change(con, playtest.playtest_id, playtest.plan._replace(name=plan.name, date=plan.date))
         address.change({"id": playtest.playtest_id})
-        if plan[:2] != old[:2]:
-            _forget_title()
-        return "Saved the playtest."
+        return "Saved the name and date."
 
-    key = changes.fresh(f"playtest-{playtest.playtest_id}")
-    if f"{key}-notes" not in st.session_state:
-        st.session_state["playtest-opened"] = playtest.plan
-    old: Plan = st.session_state["playtest-opened"]
-    with st.form(key):
-        plan = _name_and_date(old, key)
-        goal = st.text_area("Goal", old.goal or "", 68, key=f"{key}-goal", placeholder="What should this tell you?")
-        left, right = st.columns(2)
-        notes = left.text_area("Notes", old.notes or "", 130, key=f"{key}-notes")
-        next_steps = right.text_area("Things to try next", old.next_steps or "", 130, key=f"{key}-next")
-        plan = Plan(plan.name or None, plan.date, goal, notes, next_steps)
-        if st.form_submit_button("Save the playtest", type="primary"):
-            changes.make(save)
+    key = changes.fresh(f"rename-playtest-{playtest.playtest_id}")
+    with st.popover("Name and date", icon=":material/edit:", key=key), st.form(f"{key}-form", border=False):
+        plan = _name_and_date(playtest.plan, key)
+        if st.form_submit_button("Save the name and date", type="primary"):
+            changes.make(rename)
 
 
-def _forget_title() -> None:
-    """Other pages may still be filtered by a title that is gone."""
-    address.change({"playtest": None})
+def edit(playtest: Playtest) -> None:
+    """A text is saved when its box is left, so that nothing else that is done on the page can lose it."""
+    key, state = f"playtest-{playtest.playtest_id}", st.session_state
+
+    def save(part: str, shown: str | None) -> None:
+        with no_tracebacks(), user_store().write() as con:
+            playtests.write_up(con, playtest.playtest_id, part, state[f"{key}-{part}"], shown)
+            state[f"{key}-saved"] = True
+
+    places = (st.container(), *st.columns(2))
+    for place, (part, (label, height, hint)) in zip(places, _TEXTS.items(), strict=True):
+        box, text = f"{key}-{part}", getattr(playtest.plan, part)
+        if box not in state or state.get(f"{box}-shown") != text:
+            state[box], state[f"{box}-shown"] = text or "", text
+        place.text_area(label, None, height, LONGEST_TEXT, box, placeholder=hint, on_change=save, args=(part, text))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Save the playtest")
+        if state.get(f"{key}-saved"):
+            st.caption(":material/check: Saved", width="content")
 
 
 def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
@@ -72,7 +87,6 @@ def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
         assert kept is not None
         playtests.merge(con, playtest.playtest_id, kept)
         address.change({"id": kept})
-        _forget_title()
         return f"Merged {playtest.title} into {titles[kept]}."
 
     titles, key = {other.playtest_id: other.title for other in others}, changes.fresh("merge-playtest")
@@ -80,8 +94,8 @@ def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
         kept = st.selectbox("Merge this playtest into", titles, None, titles.__getitem__, key=f"{key}-into")
         st.caption(
             plain(
-                f"The {count(playtest.games, 'game')} of {playtest.title} will take the other's name and date. "
-                "The goals and notes of both are kept. This cannot be undone."
+                f"The other gets the {count(playtest.games, 'game')} of {playtest.title}, and its goal and notes. "
+                "Each game keeps its date. This cannot be undone."
             )
         )
         if st.button("Merge the playtests", type="primary", disabled=kept is None):

@@ -65,16 +65,11 @@ def show_games(store: Store, playtest: Playtest) -> None:
     filters = {"rules": book.address(rules), "playtest": playtest.title}
     scope = Scope(store, False, book, rules, chosen, census, filters)
     with st.container(horizontal=True):
-        for page, label, icon in (("overview", "Findings", "dashboard"), ("players", "Players", "group")):
-            label = f"{label} of this playtest"
-            st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=filters)
+        navigation.link("overview", "Findings of this playtest", **filters)
+        navigation.link("players", "Players of this playtest", **filters)
         if before:
-            st.page_link(
-                navigation.file("compare"),
-                label="Compare with the one before",
-                icon=":material/compare_arrows:",
-                query_params={**before, "b_rules": filters["rules"], "b_playtest": playtest.title},
-            )
+            sides = {**before, "b_rules": filters["rules"], "b_playtest": playtest.title}
+            navigation.link("compare", "Compare with the one before", **sides)
     unit, key = game_of(rules).score_unit, f"playtest-games-{playtest.playtest_id}"
     show_list(store, chosen, census.games + census.left_out, unit, filters, key, said=True)
     with scope.source() as source:

@@ -26,33 +26,27 @@ def ask_ratings(store: Store, game_id: int, seats: Collection[int] | None = None
                 _ask(store, game_id, name, rating)
 
 
+@st.fragment
 def _ask(store: Store, game_id: int, name: str, rating: Rating) -> None:
-    """Another device may rate for the same player meanwhile, so only what was changed on this form is saved."""
+    """Each answer is saved alone, at once: the page may be left at any time, and another device may answer too."""
     key, state = f"rating-{game_id}-{rating.seat}", st.session_state
 
-    def fill(rating: Rating) -> None:
-        marks = {part: mark if (mark := getattr(rating, part)) in remarks.SCALE else None for part in _ASKED}
-        state[f"{key}-shown"] = shown = {**marks, "comment": rating.comment or ""}
-        state.update({f"{key}-{part}": value for part, value in shown.items()})
-
-    def save() -> None:
-        with no_tracebacks():
-            given = {part: state[f"{key}-{part}"] for part in state[f"{key}-shown"]}
-            changed = {part: value for part, value in given.items() if value != state[f"{key}-shown"][part]}
-            with store.write() as con:
-                stored = next((now for _, now in remarks.raters(con, game_id) if now.seat == rating.seat), rating)
-                remarks.rate(con, game_id, merged := stored._replace(**changed))
-            fill(merged)
+    def save(part: str) -> None:
+        with no_tracebacks(), store.write() as con:
+            stored = next((now for _, now in remarks.raters(con, game_id) if now.seat == rating.seat), rating)
+            remarks.rate(con, game_id, stored._replace(**{part: state[f"{key}-{part}"]}))
             state[f"{key}-saved"] = True
 
-    if f"{key}-comment" not in state:
-        fill(rating)
-    with st.form(key):
+    with st.container(border=True):
         st.markdown(f"**{plain(name)}**")
         scales = st.container(horizontal=True, gap="medium")
         for part, label in _ASKED.items():
-            scales.segmented_control(label, remarks.SCALE, key=f"{key}-{part}")
-        st.text_area(plain(f"Comment from {name}"), height=68, key=f"{key}-comment")
-        st.form_submit_button(plain(f"Save ratings from {name}"), on_click=save, key=f"{key}-save")
-        if st.session_state.pop(f"{key}-saved", False):
-            st.success("Saved. Thank you.")
+            state.setdefault(f"{key}-{part}", mark if (mark := getattr(rating, part)) in remarks.SCALE else None)
+            scales.segmented_control(label, remarks.SCALE, key=f"{key}-{part}", on_change=save, args=(part,))
+        state.setdefault(f"{key}-comment", rating.comment or "")
+        st.text_area(plain(f"Comment from {name}"), height=68, key=f"{key}-comment", on_change=save, args=("comment",))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            # A comment is sent when its box is left, and this gives it somewhere to go.
+            st.button(plain(f"Save ratings from {name}"), key=f"{key}-save")
+            if state.get(f"{key}-saved"):
+                st.caption(":material/check: Saved", width="content")

@@ -21,7 +21,8 @@ from engine.store import live
 from engine.store.database import Store
 from engine.store.editing import remarks
 from engine.store.loading import load_games
-from engine.store.saving import add_games
+from engine.store.names import player_now, playtest_now
+from engine.store.saving import add_played
 from engine.store.tables import next_id, now
 
 BREAK_SECONDS = 600
@@ -74,9 +75,11 @@ def start(
 
 def rematch(store: Store, game: LiveGame) -> LiveGame:
     """The same table's next game that is still in play."""
-    again = start(
-        store, game.rules, game.way, game.players, game.session, rematch_of=game.live_id, weights=game.weights
-    )
+    with store.read() as con:
+        renamed = [player._replace(name=player_now(con, player.name)) for player in game.players]
+        session = game.session and playtest_now(con, game.session, "name")
+    players = renamed if len({name for name, _ in renamed}) == len(renamed) else game.players
+    again = start(store, game.rules, game.way, players, session, rematch_of=game.live_id, weights=game.weights)
     if again.closed and again.version:
         return rematch(store, again)
     rematched.add((game.live_id, game.seed))
@@ -161,7 +164,7 @@ def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
     if not steps:
         return game
     record = Record(
-        label=str(game.live_id),
+        label="",
         players=game.players,
         steps=steps,
         state=design.replay(game.rules, steps),
@@ -172,4 +175,4 @@ def _stored(con: Connection, game: LiveGame, minutes: float | None) -> LiveGame:
         notes=[_placed(note, steps) for note in game.notes],
         seconds=game.took,
     )
-    return replace(game, game_id=add_games(con, [record])[0])
+    return replace(game, game_id=add_played(con, record))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -16,10 +16,11 @@ from engine.play import seating
 from engine.store import live
 from engine.store.database import Store
 from engine.store.editing.remarks import tidy_name
-from engine.store.saving import add_games
-from engine.store.tables import next_id
+from engine.store.saving import add_played
 
 FEWEST_PLAYERS = 2
+Ending = Literal["won", "drew", "lost"]
+"""What the ticked players did, or that the whole table lost to the game."""
 
 
 class Placing(NamedTuple):
@@ -38,19 +39,20 @@ def keep(
     session: str | None = None,
     version: str | None = None,
     minutes: float | None = None,
+    ending: Ending = "won",
 ) -> int:
-    """Add a result to the record, and return its game's number."""
+    """Add a result to the record, and return its game's id."""
     if not FEWEST_PLAYERS <= len(placings) <= rules.seats:
         raise FacedownError(f"A game has {FEWEST_PLAYERS} to {rules.seats} players, not {len(placings)}.")
     players = seating.named([Player(placing.name) for placing in placings])
     powers = [tidy_name(placing.power) for placing in placings]
-    stated, session = _outcome(rules, placings), tidy_name(session)
+    stated, session = _outcome(rules, placings, ending), tidy_name(session)
     with store.write() as con:
         # A power keeps the capitals with which it was first written.
         spelled = {power.casefold(): power for power in reversed([*powers_seen(con, rules), *powers]) if power}
         steps = [Step("power", 0, 0, {seat: power and spelled[power.casefold()] for seat, power in enumerate(powers)})]
         record = Record(
-            label=str(next_id(con, "games", "game_id")),
+            label="",
             players=players,
             steps=steps,
             state=game_of(rules).replay(rules, steps),
@@ -61,18 +63,24 @@ def keep(
             stated=stated,
             version=tidy_name(version),
         )
-        return add_games(con, [record])[0]
+        return add_played(con, record)
 
 
-def _outcome(rules: Rules, placings: Sequence[Placing]) -> Outcome:
+def _outcome(rules: Rules, placings: Sequence[Placing], ending: Ending) -> Outcome:
     """A stated winner stands, whatever the scores."""
     scores = tuple(_exact(placing.score) for placing in placings if placing.score is not None)
     winners = tuple(seat for seat, placing in enumerate(placings) if placing.won)
-    if not scores and not winners:
+    if ending == "lost" and winners:
+        raise FacedownError("If everybody lost, nobody won. Take the ticks away, or choose another ending.")
+    if ending == "drew" and len(winners) < 2:
+        raise FacedownError("Tick the players who drew: two or more.")
+    if not scores and not winners and ending != "lost":
         raise FacedownError("This game has no result yet. Give every score, or tick the winner.")
     if scores and (lacking := [placing.name for placing in placings if placing.score is None]):
         raise FacedownError(f"There is no score for {listed(lacking)}. Give every score, or none and tick the winner.")
-    return Outcome(True, scores or None, winners) if winners else game_of(rules).judge(rules, scores)
+    if not winners and ending == "won":
+        return game_of(rules).judge(rules, scores)
+    return Outcome(True, scores or None, winners, together=ending != "drew" and len(winners) != 1)
 
 
 def _exact(score: float) -> Score:

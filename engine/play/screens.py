@@ -99,7 +99,9 @@ def for_onlooker(game: LiveGame) -> str:
 def covered(game: LiveGame, seat: Seat) -> str:
     """The table that everybody may see, while the screen goes to the next player."""
     name = game.players[seat].name
-    lift = _action("uncover", f"Show {name}'s hand", "action main", data_seat=seat, aria_keyshortcuts="Enter")
+    # Not Enter, which many press after a card's number.
+    lift = _action("uncover", f"Show {name}'s hand", "action main", data_seat=seat, aria_keyshortcuts="Space")
+    lift += words("hint", "or press Space", "p")
     cover = tag("div", "cover", words("prompt", f"Pass the screen to {name}", "p") + lift)
     return table_html.lay_out(_scene(game, None), game.players, _ready(game), cover)
 

@@ -8,6 +8,8 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.store.selection import PLAYTEST_TITLE, Filter, frame
 
+_SCORES_ONLY = "stated AND slip IS NULL AND turns = 0"
+
 
 class Census(NamedTuple):
     """How many games pass a filter. Those `left_out` of the statistics are in no other count."""
@@ -24,8 +26,7 @@ class Census(NamedTuple):
 
 def census(con: Connection, chosen: Filter) -> Census:
     test, values = chosen.sql()
-    only_a_result = "stated AND slip IS NULL AND turns = 0"
-    counted = ("true", "finished", "scored", "drawn", "with_bots", only_a_result, "slip IS NOT NULL")
+    counted = ("true", "finished", "scored", "drawn", "with_bots", _SCORES_ONLY, "slip IS NOT NULL")
     counts = ", ".join(f"count(*) FILTER (left_out IS NULL AND {condition})" for condition in counted)
     return Census(*con.execute(f"SELECT {counts}, count(left_out) FROM games WHERE {test}", values).fetchall()[0])
 
@@ -52,7 +53,8 @@ def games(
         SELECT game_id, label AS game, rule_sets.name AS rules, nullif({PLAYTEST_TITLE}, '') AS playtest,
                playtests.name AS session, shown.date, players, scores, powers, finished, scored, drawn,
                with_bots, origin, imports.file, stated, slip, left_out, turns, minutes, margin, lead_changes,
-               shown.version, together, winners, CASE len(winners) WHEN 1 THEN winners[1] END AS winner
+               shown.version, together, winners, CASE len(winners) WHEN 1 THEN winners[1] END AS winner,
+               {_SCORES_ONLY} AS scores_only, shown.date <> playtests.date AS other_day
         FROM shown JOIN tables USING (game_id) JOIN rule_sets USING (rule_set_id)
         LEFT JOIN playtests USING (playtest_id) LEFT JOIN imports USING (import_id)
         ORDER BY {order}

@@ -12,6 +12,7 @@ from engine.core.record import Moment, Note, Player
 from engine.core.referee import Seat, Step
 from engine.games.register import game_of
 from engine.store import rule_sets
+from engine.store.names import player_now, playtest_now
 from engine.store.tables import now
 
 _EVENING_GAP = dt.timedelta(hours=3)
@@ -151,7 +152,7 @@ def evening(con: Connection, session: str | None = None) -> dt.date:
             SELECT date, changed_at, session FROM live_games
             UNION ALL
             SELECT games.date, stored_at, name FROM games LEFT JOIN playtests USING (playtest_id)
-            WHERE origin = 'scorekeeper' AND stated AND import_id IS NULL
+            WHERE origin IN ('play', 'scorekeeper') AND import_id IS NULL
         ) WHERE date = $1 AND changed_at >= $2 AND ($3 IS NULL OR session = $3)
         """,
         [today - dt.timedelta(1), now() - _EVENING_GAP, session],
@@ -162,13 +163,13 @@ def evening(con: Connection, session: str | None = None) -> dt.date:
 def latest_playtest(con: Connection, date: dt.date) -> str | None:
     """The playtest of that day's latest game, which the next one is likely to share."""
     found = con.execute("SELECT session FROM live_games WHERE date = ? ORDER BY live_id DESC LIMIT 1", [date])
-    return next((session for (session,) in found.fetchall()), None)
+    return next((session and playtest_now(con, session, "name") for (session,) in found.fetchall()), None)
 
 
 def latest_names(con: Connection) -> list[str]:
-    """The people who played most lately, each at their latest table's seat order."""
+    """The people who played most lately, by the names that they have now, in their latest table's order."""
     found = con.execute(
         "SELECT name FROM live_seats WHERE bot IS NULL GROUP BY name "
         "ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 8"
     )
-    return [name for (name,) in found.fetchall()]
+    return list(dict.fromkeys(player_now(con, name) for (name,) in found.fetchall()))

@@ -4,6 +4,8 @@ import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count
 
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
@@ -90,6 +92,14 @@ def _add_events(rows: Rows, game_id: int, record: Record) -> None:
                 moment = Moment(kind, round_, turn, seat)
                 mark, took = marks.get(moment), seconds.get(moment)
             events.append((game_id, index, kind, round_, turn, seat, None if value is None else str(value), mark, took))
+
+
+def add_played(con: Connection, record: Record) -> int:
+    """Store a game that no sheet has labelled, under a number that no other game of its playtest has."""
+    playtest = Names(con).known_playtest(record.session, record.date)
+    taken = {label for (label,) in con.execute("SELECT label FROM games WHERE playtest_id = ?", [playtest]).fetchall()}
+    label = next(label for label in map(str, count(next_id(con, "games", "game_id"))) if label not in taken)
+    return add_games(con, [replace(record, label=label)])[0]
 
 
 def delete_games(con: Connection, game_ids: Sequence[int]) -> None:

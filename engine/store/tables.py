@@ -1,7 +1,10 @@
 """Putting rows into tables."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -18,6 +21,13 @@ _TYPES: dict[str, pl.DataType] = {
     "DATE": pl.Date(),
     "TIMESTAMP": pl.Datetime(),
 }
+
+
+@cache
+def schema() -> dict[str, set[str]]:
+    """Each script that makes tables of the record, with their names."""
+    scripts = (file.read_text(encoding="utf-8") for file in sorted(Path(__file__).parent.glob("file/schema/*.sql")))
+    return {script: set(re.findall(r"CREATE TABLE (?:IF NOT EXISTS )?(\w+)", script)) for script in scripts}
 
 
 def now() -> dt.datetime:

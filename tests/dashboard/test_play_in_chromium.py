@@ -6,6 +6,7 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from engine.core.record import Rating
 from engine.games.waves.play.narration import spoken
 from engine.games.waves.rules.cards import FACES
 from engine.play import hosting, moves
@@ -151,7 +152,7 @@ def test_one_screen_is_covered_between_the_players(page, store, tmp_path):
 
     def lift_cover():
         covers.append(page.locator(".fd-felt").inner_html())
-        page.keyboard.press("Enter")
+        page.keyboard.press("Space")
         answered(page)
 
     for name in GAMES:
@@ -225,6 +226,9 @@ def test_a_scorekeeper_enters_real_games_on_a_phone(page, store, tmp_path):
         )
         taps = play_on(page, cycle([0, 1, 0] if name != "waves" else [0, 11, -1, -1, 23]))
         assert name != "mana" or taps == 3 * len(game.rules.deck) + 2
+        for scrolled in (0, 10_000):
+            page.evaluate("to => document.querySelector('[data-testid=stMain]').scrollTo(0, to)", scrolled)
+            expect(page.get_by_role("button", name="Save game")).to_be_in_viewport(ratio=1, **PATIENCE)
         page.get_by_role("button", name="Save game").click()
         assert_ended(page, store, game, tmp_path)
 
@@ -270,6 +274,45 @@ def test_no_second_tap_stray_key_or_back_button_gives_a_hand_away(page, store):
     assert page.locator(PLAYABLE).count() == 0 and button(page, "Show Blue's hand").is_visible()
 
 
+def test_enter_after_a_cards_key_leaves_the_next_cover_down(page, store):
+    opened(page, store, "mana", "screen", "-enter")
+    button(page, "Show Red's hand").press("Enter")
+    button(page, "Bid 2").wait_for()
+    page.keyboard.press("2")
+    button(page, "Show Blue's hand").wait_for()
+    page.keyboard.press("Enter")
+    answered(page)
+    assert page.locator(PLAYABLE).count() == 0
+    page.keyboard.press("Space")
+    button(page, "Bid 2").wait_for()
+
+
+def test_one_players_save_and_a_rematch_keep_both_players_ratings(page, store):
+    game = start(store, "mana", "screen", tag="-rated")
+    game = hosting.change(store, game, lambda game: [*positions(game)][-1])
+    move_to(page, f"/play?table={game.live_id}")
+    for seat, mark in enumerate("42"):
+        page.locator(f".st-key-rating-{game.game_id}-{seat}-fun").get_by_text(mark).click()
+    button(page, "Save ratings from Red").click()
+    page.get_by_label("Comment from Blue").fill("Too swingy")
+    button(page, "Rematch").click()
+    button(page, "Show Red's hand").wait_for()
+    assert record_of(store, game.live_id).ratings == [Rating(0, 4), Rating(1, 2, comment="Too swingy")]
+
+
+def test_ctrl_enter_files_a_note_on_the_turn_that_the_replay_has_reached(page, store):
+    game = start(store, "mana", "screen", people=0, tag="-noted")
+    move_to(page, f"/games?game={game.game_id}")
+    page.get_by_label("A new note").fill("The swing")
+    for turn in (2, 3):
+        page.get_by_role("button", name="Next turn").click()
+        page.get_by_text(f"After round {(turn + 1) // 2}, turn {2 - turn % 2}").wait_for()
+    settle(page)
+    page.get_by_label("A new note").press("Control+Enter")
+    page.get_by_text("Added the note").wait_for()
+    assert record_of(store, game.live_id).notes == [(2, 1, None, "The swing")]
+
+
 def test_a_scorekeepers_two_quick_stops_both_count_and_the_computer_follows(page, other_page, store):
     game = start(store, "waves", "scorekeeper", tag="-stops")
     hosting.change(store, game, lambda game: enter(game, 0, "highest hearts", "7H", "2H"))
@@ -298,8 +341,7 @@ def test_a_note_being_typed_outlasts_the_end_of_the_game(page, other_page, store
     tap(other_page, other_page.locator(PLAYABLE).first)
     page.locator(".fd-result").wait_for()
     settle(page)
-    assert page.get_by_label("What happened?").input_value() == "Half a"
-    page.get_by_label("What happened?").fill("Half a thought")
+    page.keyboard.type(" thought")
     page.get_by_role("button", name="Save note").click()
     page.get_by_role("dialog").wait_for(state="detached")
     assert record_of(store, game.live_id).notes == [(2, 2, 1 - seat, "Half a thought")]

@@ -1,8 +1,10 @@
 import pytest
 
 from engine.api import Database
+from engine.core.record import Player
 from engine.games.register import game_of
 from engine.play import hosting
+from engine.store.editing import players, playtests
 from tests.clicking import control, fill, links, press
 from tests.evening import rows
 from tests.pages import open_page, ran, text_of
@@ -37,6 +39,21 @@ def test_the_next_game_of_the_evening_keeps_the_names_and_the_playtest(store):
     hosting.start(store, MANA, "screen", seated(MANA)[::-1], "Friday")
     app = open_page("play")
     assert [control(app, "text_input", label).value for label in ("Name in seat 1", "Playtest")] == ["Blue", "Friday"]
+
+
+def test_the_next_game_and_a_rematch_follow_renames_and_merges(store):
+    for names in (("Robert", "Cy"), ("Bob", "Ann")):
+        game = hosting.start(store, MANA, "screen", [*map(Player, names)], "Fri")
+        game = hosting.change(store, game, lambda game: [*positions(game)][-1])
+    with store.write() as con:
+        ids = {known.name: known.player_id for known in players.everybody(con)}
+        players.merge(con, ids["Bob"], ids["Robert"])
+        players.rename(con, ids["Ann"], "Anna")
+        playtests.change(con, 1, playtests.Plan("Club", game.date))
+    app = ran(fill(open_page("play", rules="mana-3p"), "radio", "How to play", "Scorekeeper"))
+    assert [box.value for box in app.text_input] == ["Robert", "Anna", "Cy", "Club"]
+    again = hosting.rematch(store, game)
+    assert ([name for name, _ in again.players], again.session) == (["Robert", "Anna"], "Club")
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def test_an_abandoned_game_keeps_the_powers_that_were_turned_over(store):
     with pytest.raises(FacedownError, match="same power"):
         hosting.abandon(store, game, {0: "fire", 1: "fire"})
     record = record_of(store, hosting.abandon(store, game, {0: "fire", 1: "water"}))
-    assert record.outcome() == (False, (10, 0), ())
+    assert record.outcome() == (False, (10, 0), (), False)
 
 
 @pytest.mark.parametrize(("hours", "playtests"), [(1, 1), (12, 2)])
@@ -102,6 +102,7 @@ def test_an_evening_that_runs_past_midnight_stays_one_playtest(store, hours, pla
     game = finish(store, hosting.load(store, game.live_id))
     with store.write() as con:
         con.execute("UPDATE live_games SET changed_at = changed_at - ?", [dt.timedelta(hours=hours)])
+        con.execute("UPDATE games SET stored_at = stored_at - ?", [dt.timedelta(hours=hours)])
     assert hosting.start(store, MANA, "screen", seated(MANA), "Another").date == dt.date.today()
     finish(store, hosting.rematch(store, game))
     finish(store, hosting.start(store, MANA, "screen", seated(MANA), "Friday"))

@@ -1,15 +1,20 @@
+import json
+import lzma
 import os
+import threading
+import time
 
 import pytest
 
 from engine.review.sample_games import bot_games
 from engine.store.database import Store
-from engine.store.file import backups, migrations
+from engine.store.file import backups
 from engine.store.tables import table_names
 from tests.clicking import control, press
 from tests.pages import open_page, ran, text_of
 from tests.playing import rules_like, stored
-from tests.store.test_database import add_a_column, games_in
+from tests.store.formats import KEPT
+from tests.store.test_database import games_in
 
 MANA = rules_like("mana")
 
@@ -29,6 +34,21 @@ def test_a_restore_brings_every_table_back_and_keeps_what_it_replaces(store, fac
     assert contents(store) == before
     assert games_in(Store(restored["kept"])) == 5
     assert facedown("restore", "--json").json == {"backups": [restored["kept"]]}
+
+
+def test_what_is_written_during_a_restore_is_in_the_database_or_in_the_copy_kept(store, monkeypatch):
+    backup, copy = backups.back_up(store), backups.copy_database
+    writer = threading.Thread(target=stored, args=(Store(store.path), bot_games(MANA, 1)))
+
+    def copy_as_another_writes(con, target):
+        copy(con, target)
+        writer.start()
+        time.sleep(0.2)
+
+    monkeypatch.setattr(backups, "copy_database", copy_as_another_writes)
+    kept = backups.restore(store, backup).kept
+    writer.join()
+    assert games_in(store) + games_in(Store(kept)) == 1
 
 
 def test_a_backup_never_replaces_a_file(store, facedown):
@@ -76,13 +96,11 @@ def test_a_damaged_database_is_moved_aside_and_not_lost(store):
     assert (games, games_in(store), kept.read_bytes()) == (2, 2, b"ruined")
 
 
-def test_a_backup_of_an_older_format_is_migrated_and_stays_as_it_was(store, monkeypatch, tmp_path):
-    stored(store, bot_games(MANA, 2))
-    backup = backups.back_up(store)
-    before = backup.read_bytes()
-    monkeypatch.setattr(migrations, "MIGRATIONS", [*migrations.MIGRATIONS, add_a_column])
-    fresh = Store(tmp_path / "fresh" / "games.duckdb")
-    assert backups.restore(fresh, backup) == (2, None)
+def test_a_backup_of_an_older_format_is_migrated_and_stays_as_it_was(tmp_path):
+    backup, fresh = tmp_path / "old.duckdb", Store(tmp_path / "fresh" / "games.duckdb")
+    backup.write_bytes(before := lzma.decompress((KEPT / "format-2.duckdb.xz").read_bytes()))
+    games = json.loads((KEPT / "format-2.json").read_text(encoding="utf-8"))["games"]
+    assert backups.restore(fresh, backup) == (len(games), None)
     assert backup.read_bytes() == before
     assert list(fresh.path.parent.iterdir()) == [fresh.path]
 

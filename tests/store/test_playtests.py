@@ -47,6 +47,19 @@ def test_merging_keeps_what_was_written_about_both(store):
     assert sizes(store) == {"Fri, 2026-03-13": 5}
 
 
+def test_games_keep_their_dates_through_a_merge_a_move_and_a_change(store):
+    may, june = dt.date(2026, 5, 1), dt.date(2026, 6, 1)
+    for seed, (session, date) in enumerate([("Fri", FRIDAY), ("Sun", SUNDAY), ("May", may), (None, None)]):
+        stored(store, played(1, "gops", seed=seed, session=session, date=date))
+    with store.write() as con:
+        playtests.merge(con, 2, 1)
+        playtests.move_games(con, [3, 4], 1)
+        playtests.change(con, 1, Plan("Spring", june, "Ties"))
+    assert rows(store, "SELECT date FROM games ORDER BY game_id") == [(june,), (SUNDAY,), (may,), (june,)]
+    stored(store, played(1, "gops", seed=9, session="Spring", date=SUNDAY))
+    assert sizes(store) == {"Spring, 2026-06-01": 5, "May, 2026-05-01": 0}
+
+
 def test_importing_a_sheet_again_after_renaming_and_moving_adds_nothing(store):
     sheet = (DATA / "samples" / "mana.csv").read_bytes()
     first = import_bytes(store, "mana.csv", sheet)

@@ -1,6 +1,7 @@
 """Facts can be made anew from the events, and nothing else changes when they are."""
 
 import lzma
+from types import SimpleNamespace
 
 import duckdb
 import pytest
@@ -75,3 +76,10 @@ def test_facts_worked_out_in_an_older_way_are_rebuilt_with_progress_and_an_inter
     progress.bar.reset(shown)
     assert len(told) == 1 and contents(store) == stale
     assert contents(Store(released)) == before
+
+
+@pytest.mark.parametrize("name", ["bids", "rulings", "notes"])
+def test_a_game_cannot_take_the_name_of_another_table(monkeypatch, name):
+    monkeypatch.setattr(rebuilding, "GAMES", {**rebuilding.GAMES, "new": SimpleNamespace(tables={name: {}})})
+    with pytest.raises(ValueError, match=f"new's table of facts {name}"):
+        rebuilding.fact_tables()

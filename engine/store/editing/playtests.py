@@ -1,7 +1,7 @@
 """Playtests: making, changing and merging them, and choosing which games are in them and count.
 
 A sheet knows a playtest by its name and date. A pair that is given up stays as a row that points to the playtest,
-so later sheets that use it reach it. A playtest's games have its date, which keeps them together in an export.
+so later sheets that use it reach it. A game that joins a playtest keeps the date on which it was played.
 """
 
 import datetime as dt
@@ -14,6 +14,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import FacedownError
 from engine.core.words import quoted
 from engine.store.editing.remarks import tidy_name, tidy_text
+from engine.store.names import Names
 from engine.store.selection import PLAYTEST_TITLE, Filter
 from engine.store.tables import next_id, now
 
@@ -121,18 +122,16 @@ def _insert(con: Connection, plan: Plan, merged_into: int | None = None) -> int:
     return playtest_id
 
 
-def _write(con: Connection, playtest_id: int, plan: Plan) -> None:
-    old = _plan(con, playtest_id)
-    if old[:2] != plan[:2]:
-        _claim(con, playtest_id, plan)
-        _insert(con, Plan(*old[:2]), playtest_id)
-    changes = ", ".join(f"{column} = ?" for column in Plan._fields)
-    con.execute(f"UPDATE playtests SET {changes} WHERE playtest_id = ?", [*plan, playtest_id])
-    if plan.date or old.date:
-        con.execute(
-            "UPDATE games SET date = ? WHERE playtest_id = ? AND date IS DISTINCT FROM ?",
-            [plan.date, playtest_id, plan.date],
-        )
+def _date_games(con: Connection, playtest_id: int, plan: Plan, corrected: dt.date | None = None) -> None:
+    """Games with no date, or with one that is `corrected`, get the playtest's. Its name with any other leads to it."""
+    con.execute(
+        "UPDATE games SET date = coalesce($1, date) WHERE playtest_id = $2 AND (date IS NULL OR date = $3)",
+        [plan.date, playtest_id, corrected],
+    )
+    names = Names(con)
+    for (date,) in con.execute("SELECT DISTINCT date FROM games WHERE playtest_id = ?", [playtest_id]).fetchall():
+        if names.known_playtest(plan.name, date) is None:
+            _insert(con, Plan(plan.name, date), playtest_id)
 
 
 def create(con: Connection, plan: Plan) -> int:
@@ -142,21 +141,22 @@ def create(con: Connection, plan: Plan) -> int:
     return playtest_id
 
 
-def change(con: Connection, playtest_id: int, plan: Plan, opened: Plan | None = None) -> None:
-    """`opened` is what the form showed at first. Only what its user changed is written, and no later text is lost."""
-    plan, stored = _tidy(plan), _plan(con, playtest_id)
-    opened = opened or stored
-    name = stored.name if plan.name == opened.name else plan.name
-    date = stored.date if plan.date == opened.date else plan.date
-    _write(con, playtest_id, _tidy(Plan(name, date, *map(_merged_text, opened[2:], plan[2:], stored[2:]))))
+def change(con: Connection, playtest_id: int, plan: Plan) -> None:
+    plan, old = _tidy(plan), _plan(con, playtest_id)
+    if old[:2] != plan[:2]:
+        _claim(con, playtest_id, plan)
+        _insert(con, Plan(*old[:2]), playtest_id)
+    changes = ", ".join(f"{column} = ?" for column in Plan._fields)
+    con.execute(f"UPDATE playtests SET {changes} WHERE playtest_id = ?", [*plan, playtest_id])
+    _date_games(con, playtest_id, plan, old.date)
 
 
-def _merged_text(opened: str | None, typed: str | None, stored: str | None) -> str | None:
-    if typed == opened:
-        return stored
-    seen = {*(opened or "").splitlines(), *(typed or "").splitlines()}
-    added = [line for line in (stored or "").splitlines() if line not in seen]
-    return "\n".join(filter(None, (typed, *added))) or None
+def write_up(con: Connection, playtest_id: int, part: str, typed: str, shown: str | None) -> None:
+    """Change one text, whose box had `shown`. Lines that were added in another window since then are kept."""
+    stored = _plan(con, playtest_id)
+    seen = {*(shown or "").splitlines(), *typed.splitlines()}
+    added = [line for line in (getattr(stored, part) or "").splitlines() if line not in seen]
+    change(con, playtest_id, Plan(**{**stored._asdict(), part: "\n".join([typed, *added])}))
 
 
 def merge(con: Connection, gone: int, kept: int) -> None:
@@ -166,7 +166,7 @@ def merge(con: Connection, gone: int, kept: int) -> None:
     theirs, ours = _plan(con, gone), _plan(con, kept)
     texts = ("\n\n".join(dict.fromkeys(filter(None, pair))) or None for pair in zip(ours[2:], theirs[2:], strict=True))
     _point(con, gone, kept)
-    _write(con, kept, Plan(ours.name or theirs.name, ours.date or theirs.date, *texts))
+    change(con, kept, Plan(ours.name or theirs.name, ours.date or theirs.date, *texts))
 
 
 def remove(con: Connection, playtest_id: int) -> None:
@@ -177,10 +177,8 @@ def remove(con: Connection, playtest_id: int) -> None:
 
 
 def move_games(con: Connection, game_ids: Sequence[int], playtest_id: int) -> None:
-    con.execute(
-        f"UPDATE games SET playtest_id = ?, date = coalesce(?, date) WHERE {_THESE}",
-        [playtest_id, _plan(con, playtest_id).date, list(game_ids)],
-    )
+    con.execute(f"UPDATE games SET playtest_id = ? WHERE {_THESE}", [playtest_id, list(game_ids)])
+    _date_games(con, playtest_id, _plan(con, playtest_id))
 
 
 def leave_out(con: Connection, game_ids: Sequence[int], reason: str) -> None:

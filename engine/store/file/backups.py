@@ -7,6 +7,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place
+from engine.store import listing
 from engine.store.database import Store
 from engine.store.file.copies import attach, backup_folder, backup_path, copy_database, draft_beside, log_of
 from engine.store.file.faults import Damaged, WrongFile, explained
@@ -56,18 +57,25 @@ def restore(store: Store, backup: Path | bytes, name: str = "") -> Restored:
             if log_of(backup).exists():
                 shutil.copyfile(log_of(backup), log_of(draft))
         games = _looked_over(draft, place)
-        if not store.path.exists():
-            log_of(store.path).unlink(missing_ok=True)
-            draft.rename(store.path)
-            return Restored(games, None)
         try:
-            kept = back_up(store, reason="before-restore")
+            if fresh := not store.path.exists():
+                log_of(store.path).unlink(missing_ok=True)
+            with store.write() as con:
+                # The file is held from the copy to the refill, so that whatever another program writes is in one.
+                kept = None if fresh and not listing.rule_sets_in_use(con) else _kept_copy(con, store)
+                _refill(con, draft)
         except WrongFile:
             with store.unopened():
-                return Restored(games, swap_files(store.path, draft))
-        with store.write() as con:
-            _refill(con, draft)
+                kept = swap_files(store.path, draft)
         return Restored(games, kept)
+
+
+def _kept_copy(con: Connection, store: Store) -> Path:
+    """A transaction writes to one database only, so the copy is made between two."""
+    con.commit()
+    copy_database(con, kept := backup_path(store.path, "before-restore"))
+    con.begin()
+    return kept
 
 
 def _looked_over(draft: Path, place: Place) -> int:

@@ -1,14 +1,11 @@
 """The file's format: making its tables, and bringing an older file up to date."""
 
-import re
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.store.file import rebuilding
-from engine.store.tables import table_names
+from engine.store.tables import schema, table_names
 
 
 def _versions_and_facts(con: Connection) -> None:
@@ -27,20 +24,13 @@ def current_format() -> int:
     return len(MIGRATIONS) + 1
 
 
-@cache
-def _schema() -> dict[str, set[str]]:
-    """Each script, with the tables that it makes."""
-    scripts = (file.read_text(encoding="utf-8") for file in sorted((Path(__file__).parent / "schema").glob("*.sql")))
-    return {script: set(re.findall(r"CREATE TABLE (?:IF NOT EXISTS )?(\w+)", script)) for script in scripts}
-
-
 def _missing(con: Connection) -> list[str]:
     present = table_names(con)
-    return [script for script, tables in _schema().items() if tables - present]
+    return [script for script, tables in schema().items() if tables - present]
 
 
 def create(con: Connection) -> None:
-    for script in _schema():
+    for script in schema():
         con.execute(script)
     con.execute("INSERT INTO facedown (format) VALUES (?)", [current_format()])
     rebuilding.empty_fact_tables(con)

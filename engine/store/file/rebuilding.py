@@ -11,14 +11,19 @@ from engine.core.facts import FACTS_VERSION, Columns
 from engine.games.register import GAMES, game_of
 from engine.store.fact_rows import GameResult, Rows, SeatResult, add_facts
 from engine.store.loading import load_games
-from engine.store.tables import insert, table_names
+from engine.store.tables import insert, schema, table_names
 
 _BATCH = 1000
 
 
 def fact_tables() -> dict[str, Columns]:
-    own = {table: columns for game in GAMES.values() for table, columns in game.tables.items()}
-    return {"rulings": {"ruling": "VARCHAR", "times": "SMALLINT"}, **own}
+    """A name that is taken would mix two games' rows, or wipe out a table of the record."""
+    tables: dict[str, Columns] = {"rulings": {"ruling": "VARCHAR", "times": "SMALLINT"}}
+    for design, game in GAMES.items():
+        if taken := set(tables).union(*schema().values()) & game.tables.keys():
+            raise ValueError(f"Rename {design}'s table of facts {min(taken)}: another table has that name.")
+        tables |= game.tables
+    return tables
 
 
 @cache

@@ -81,9 +81,10 @@ class Board {
       event.preventDefault();
       neighbour([...this.root.querySelectorAll(".fd-pick:enabled")], event.target, arrow)?.focus();
     }
-    if (event.repeat || (event.key === "Enter" && event.target.closest("button, a, summary"))) return;
+    const name = event.key === " " ? "space" : event.key.toLowerCase();
+    if (event.repeat || (name === "space" && event.target.closest("button, a, summary"))) return;
     const button = [...this.root.querySelectorAll("button[aria-keyshortcuts]:enabled")].find(
-      (each) => each.getAttribute("aria-keyshortcuts").toLowerCase() === event.key.toLowerCase(),
+      (each) => each.getAttribute("aria-keyshortcuts").toLowerCase() === name,
     );
     if (!button) return;
     event.preventDefault();
@@ -154,6 +155,8 @@ class Board {
     this.problem.textContent = data.problem;
     this.send();
     const active = document.activeElement;
+    // The Enter that follows a card's key must not find the next player's cover under it.
+    if (!this.how.focused && active.closest(".fd-cover")) active.blur();
     if (this.how.focused && (active.disabled || !this.root.contains(active))) {
       this.root.querySelector("button:enabled:not([data-act=undo])")?.focus({ preventScroll: true });
     }
