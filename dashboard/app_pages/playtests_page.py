@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.invitations.answers import show_invitations
 from dashboard.playtests import playtest_forms, playtest_review
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
@@ -46,9 +47,10 @@ if loose:
     st.caption(f"{count(loose, 'game is', 'games are')} in no playtest. Games are moved into one from the Games page.")
 
 if shown:
-    playtest_review.show_summary(store, shown)
+    if not (invited := show_invitations(store, shown.playtest_id)):
+        playtest_review.show_summary(store, shown)
     playtest_forms.edit(shown)
-    playtest_review.show_games(store, shown)
+    playtest_review.show_games(store, shown, rated=not invited)
 else:
     st.info(
         "A playtest is one sitting's games, with its goal, your notes and the players' ratings. Make one here, or "

@@ -35,7 +35,8 @@ def _board(sitting: Sitting, page: tuple[bool, bool]) -> None:
         if isinstance(press := st.session_state.pop(f"press-{key}", None), Mapping):
             sitting.press(press)
         sitting.refresh()
-    if _page(sitting) != page:
+    # Drawing the page again would take the focus from a note that is being typed. Closing the note draws it.
+    if _page(sitting) != page and "noting" not in st.session_state:
         st.rerun()
 
     def pressed() -> None:

@@ -8,7 +8,6 @@ from dashboard.widgets.ratings import ask_ratings
 from engine.play import hosting, screens
 from engine.play.sitting import Sitting
 from engine.review.game.bid_review import solvable
-from engine.store.loading import load_games
 
 _LONGEST_MINUTES = 1000
 _WATCH_SECONDS = 2
@@ -39,8 +38,7 @@ def _offer_rematch(sitting: Sitting) -> None:
 
 def show_ending(sitting: Sitting, host: bool) -> None:
     game, store = sitting.game, sitting.store
-    with store.read() as con:
-        record = load_games(con, [game.game_id]).get(game.game_id) if game.game_id else None
+    record = hosting.recorded(store, game)
     if record is None:
         st.info("This game was abandoned before its first reveal, so there was nothing to keep.")
     elif not record.outcome().finished:

@@ -8,6 +8,7 @@ from dashboard.play import results
 from dashboard.play.once import made_once
 from dashboard.play.tools import confirm_abandoning, show_rules
 from dashboard.shell import address, frame
+from dashboard.shell.scope import page_head
 from dashboard.widgets.text import plain
 from engine.core.choosing import TABLE_BOT
 from engine.core.errors import RulesError
@@ -43,7 +44,7 @@ _HOW: dict[Way, str] = {"screen": "on one screen", "devices": "a device each", "
 
 def show_setup(store: Store) -> None:
     frame.style("play.css")
-    st.title("Play", anchor=False)
+    page_head()
     if saved := results.saved_result(store):
         results.show_result(store, *saved)
         return
@@ -97,7 +98,7 @@ def _choose_rules(book: Catalogue) -> Rules:
             format_func=lambda name: _titled(name, names[name]),
             key="play-rules",
             on_change=lambda: address.change({"rules": st.session_state["play-rules"]}),
-            width=250,
+            width=230,
         )
         show_rules(rules)
     return rules

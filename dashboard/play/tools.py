@@ -1,29 +1,27 @@
 """What is one tap from the table: the rules, a note, and leaving."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import streamlit as st
 
 from dashboard.shell import address, frame
+from dashboard.widgets.rule_text import show_rulebook
 from dashboard.widgets.text import plain
 from engine.core.live_game import LiveGame
 from engine.core.record import Note
 from engine.core.referee import Seat
 from engine.core.rules import Rules
-from engine.games.register import game_of
 from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 from engine.store.database import Store
 
 
+@st.fragment
 def show_rules(rules: Rules) -> None:
-    with st.popover("Rules", icon=":material/menu_book:"):
-        parts = []
-        for heading, clauses in groupby(game_of(rules).explain(rules), lambda clause: clause.heading):
-            lines = (f"- {plain(clause.text)}{' *(our ruling)*' if clause.ruling else ''}" for clause in clauses)
-            parts += [f"**{plain(heading)}**", "\n".join(lines)]
-        st.markdown("\n\n".join([plain(f"The rules of {rules.name}"), *parts]))
+    book = st.popover("Rules", icon=":material/menu_book:", key="rulebook", on_change="rerun")
+    if book.open:
+        with book, st.container(width=720):
+            show_rulebook(rules)
 
 
 def leave() -> None:
@@ -42,7 +40,7 @@ def show_tools(sitting: Sitting) -> None:
 
 
 class _Noting(NamedTuple):
-    """A note that is being written. It outlasts the page's reruns, and the game's end."""
+    """A note that is being written. It outlasts the game's end."""
 
     live_id: int
     seat: Seat | None

@@ -48,7 +48,7 @@ def _before(con: Connection, book: Catalogue, playtest: Playtest, rules: Rules) 
     return {}
 
 
-def show_games(store: Store, playtest: Playtest) -> None:
+def show_games(store: Store, playtest: Playtest, rated: bool) -> None:
     """One rule set at a time, since figures never pool two."""
     with store.read() as con:
         played, book = playtests.rule_sets_played(con, playtest.playtest_id), rule_sets.catalogue(con)
@@ -72,6 +72,8 @@ def show_games(store: Store, playtest: Playtest) -> None:
             navigation.link("compare", "Compare with the one before", **sides)
     unit, key = game_of(rules).score_unit, f"playtest-games-{playtest.playtest_id}"
     show_list(store, chosen, census.games + census.left_out, unit, filters, key, said=True)
+    if not rated:
+        return
     with scope.source() as source:
         section = opinions(source)
     if section:

@@ -26,7 +26,6 @@ def ask_ratings(store: Store, game_id: int, seats: Collection[int] | None = None
                 _ask(store, game_id, name, rating)
 
 
-@st.fragment
 def _ask(store: Store, game_id: int, name: str, rating: Rating) -> None:
     """Each answer is saved alone, at once: the page may be left at any time, and another device may answer too."""
     key, state = f"rating-{game_id}-{rating.seat}", st.session_state

@@ -94,6 +94,12 @@ def load(store: Store, live_id: int) -> LiveGame:
     return game
 
 
+def recorded(store: Store, game: LiveGame) -> Record | None:
+    """What a closed game was stored as."""
+    with store.read() as con:
+        return load_games(con, [game.game_id]).get(game.game_id) if game.game_id else None
+
+
 def seat_of(store: Store, token: str) -> tuple[int, Seat]:
     with store.read() as con:
         found = live.seat_of(con, token) if token.isascii() else None

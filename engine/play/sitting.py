@@ -77,6 +77,8 @@ class Sitting:
 
     def html(self) -> str:
         game, seat = self.game, self.seat
+        if game.closed:
+            return screens.ending(record) if (record := hosting.recorded(self.store, game)) else ""
         if game.way == "scorekeeper":
             return screens.for_scorekeeper(game)
         if seat is None:

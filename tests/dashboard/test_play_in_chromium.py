@@ -226,9 +226,11 @@ def test_a_scorekeeper_enters_real_games_on_a_phone(page, store, tmp_path):
         )
         taps = play_on(page, cycle([0, 1, 0] if name != "waves" else [0, 11, -1, -1, 23]))
         assert name != "mana" or taps == 3 * len(game.rules.deck) + 2
+        page.set_viewport_size({**PHONE, "height": 420})
         for scrolled in (0, 10_000):
             page.evaluate("to => document.querySelector('[data-testid=stMain]').scrollTo(0, to)", scrolled)
             expect(page.get_by_role("button", name="Save game")).to_be_in_viewport(ratio=1, **PATIENCE)
+        page.set_viewport_size(PHONE)
         page.get_by_role("button", name="Save game").click()
         assert_ended(page, store, game, tmp_path)
 
@@ -261,7 +263,7 @@ def test_no_second_tap_stray_key_or_back_button_gives_a_hand_away(page, store):
     tap_twice(page, page.locator("[data-act=uncover]:not([aria-disabled])"), 450)
     page.locator(PLAYABLE).first.wait_for()
     page.get_by_role("button", name="Rules").click()
-    page.get_by_text("The rules of mana").wait_for()
+    page.get_by_role("heading", name="Set-up").wait_for()
     page.evaluate("document.activeElement.blur()")
     page.keyboard.press("1")
     answered(page)
@@ -338,13 +340,16 @@ def test_a_note_being_typed_outlasts_the_end_of_the_game(page, other_page, store
         at_table(device, game)
     page.get_by_role("button", name="Note").click()
     page.get_by_label("What happened?").press_sequentially("Half a")
+    page.get_by_label("What happened?").evaluate("box => box.addEventListener('blur', () => (window.blurred = true))")
     tap(other_page, other_page.locator(PLAYABLE).first)
     page.locator(".fd-result").wait_for()
     settle(page)
+    assert not page.evaluate("window.blurred")
     page.keyboard.type(" thought")
     page.get_by_role("button", name="Save note").click()
     page.get_by_role("dialog").wait_for(state="detached")
     assert record_of(store, game.live_id).notes == [(2, 2, 1 - seat, "Half a thought")]
+    button(page, "Rematch").wait_for()
 
 
 def test_a_device_that_goes_offline_plays_on_when_it_returns(page, store):
