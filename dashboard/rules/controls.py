@@ -90,7 +90,7 @@ def _slot(slot: Slot, label: str, key: str, take: Callable[[Any], object]) -> No
         low, high = min(slot.limits[0], slot.value), max(slot.limits[1], slot.value)
         st.number_input(label, low, high, width=62, **how)
     else:
-        st.text_input(label, width=140, **how)
+        st.text_input(label, width=140 if slot.name == "name" else 320, **how)
 
 
 def _sentence(draft: RulesDraft, items: Items, at: int, item: Item, key: str) -> None:
@@ -120,7 +120,7 @@ def _items(draft: RulesDraft, field: Field, items: Items, key: str) -> None:
                 st.button("Remove", f"{key}-{at}-cross", on_click=remove, type="tertiary", icon=":material/close:")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(f"Add a {items.noun}", f"{key}-add", on_click=add, icon=":material/add:")
-            if items.face and field.kind == "words":
+            if items.face and field.kind in ("words", "lines"):
                 with st.popover("As a list", icon=":material/list:", type="tertiary"):
                     _as_list(draft, field, items, key)
             if found != items.read(draft.base.whole()):
@@ -131,9 +131,11 @@ def _items(draft: RulesDraft, field: Field, items: Items, key: str) -> None:
 def _as_list(draft: RulesDraft, field: Field, items: Items, key: str) -> None:
     assert items.face
     cards = [items.face(draft.keys, card).name for card in items.read(draft.keys)[:_MOST_CARDS]]
-    typed = draft.typos[field.key][0] if field.key in draft.typos else ", ".join(cards)
+    between, how = (", ", "with commas or lines between") if field.kind == "words" else ("\n", "one on each line")
+    listing = between.join(card.replace("\n", ": ", 1).replace("\n", " ") for card in cards)
+    typed = draft.typos[field.key][0] if field.key in draft.typos else listing
     state = bound(f"{key}-list", typed, partial(draft.type_in, field.key))
-    st.text_area(f"{field.label}, with commas or lines between", height=200, width=330, **state)
+    st.text_area(f"{field.label}, {how}", height=200, width=330, **state)
 
 
 def _label(face: Face) -> str:

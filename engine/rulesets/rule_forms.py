@@ -1,4 +1,4 @@
-"""A rule set as a form: a field for each key, and from what was typed back to a rule set."""
+"""A rule set as a form: a field for each key, which reads what was typed into it."""
 
 import re
 from collections.abc import Mapping
@@ -7,13 +7,12 @@ from typing import Any, Literal, NamedTuple, get_origin
 from engine.core.keys import Key
 from engine.core.rules import Rules, WrongKey
 from engine.core.words import quoted
-from engine.games.register import game_of
 from engine.rulesets.differences import differences, spelled, wordings
 
-Kind = Literal["switch", "choice", "number", "numbers", "words", "counts", "text", "rows"]
+Kind = Literal["switch", "choice", "number", "numbers", "words", "lines", "counts", "text", "rows"]
 
 _RUN = re.compile(r"(-?[0-9]{1,4})(?:~(-?[0-9]{1,4}))?")
-_MOST_NUMBERS = 2000
+_MOST_NUMBERS, _LONGEST_NAME = 2000, 30
 
 
 class Field(NamedTuple):
@@ -38,14 +37,15 @@ class Field(NamedTuple):
     def read(self, typed: Any) -> Any:
         if self.kind == "numbers":
             typed = _numbers(typed, self)
-        elif self.kind == "words":
-            typed = [word for part in re.split(r"[,;\n]", typed) if (word := part.strip())]
+        elif self.kind in ("words", "lines"):
+            typed = [word for part in re.split("[,;\n]" if self.kind == "words" else "\n", typed) if (word := part.strip())]
         return None if self.optional and not typed else typed
 
 
 def _kind(key: Key) -> Kind:
     if get_origin(key.kind) is tuple:
-        return "rows" if key.row else "numbers" if key.item is int else "words"
+        sentences = key.span and key.span[1] > _LONGEST_NAME
+        return "rows" if key.row else "numbers" if key.item is int else "lines" if sentences else "words"
     kinds: dict[object, Kind] = {bool: "switch", int: "number", dict: "counts", str: "text", Literal: "choice"}
     return kinds[get_origin(key.kind) or key.kind]
 
@@ -80,14 +80,7 @@ def every_field(rules: Rules) -> dict[str, Field]:
 
 def fields(rules: Rules) -> list[Field]:
     """Those that can be typed on a line."""
-    return [field for field in every_field(rules).values() if field.kind not in ("text", "rows")]
-
-
-def filled(base: Rules, name: str, typed: Mapping[str, Any]) -> Rules:
-    """The rule set that a form describes. A field that is missing from `typed` keeps the value of `base`."""
-    given = (field for field in fields(base) if typed.get(field.key, field.value) != field.value)
-    keys = game_of(base).form.completed(base.whole(), {field.key: field.read(typed[field.key]) for field in given})
-    return base.replaced({**keys, "name": tidy_name(name)})
+    return [field for field in every_field(rules).values() if field.kind not in ("text", "lines", "rows")]
 
 
 def tidy_name(name: str) -> str:

@@ -29,7 +29,7 @@ class SeatArea(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """A view, ready to lay out. `stake` (what is played for) and `last` (the last reveal) are markup.
+    """A view, ready to lay out. `stake` (what is played for), `last` (the last reveal) and `ahead` are markup.
 
     `story` has a line for each turn so far, and `news` is the part of it that this seat has not yet seen.
     """
@@ -42,6 +42,7 @@ class Scene(NamedTuple):
     news: Sequence[str]
     story: Sequence[str]
     result: str = ""
+    ahead: str = ""
 
 
 class Choice(NamedTuple):
@@ -164,7 +165,7 @@ def lay_out(scene: Scene, players: Sequence[Player], ready: Collection[Seat] = (
     far = [_side(scene, players, seat, seat in ready) for seat in range(len(players)) if seat != near]
     seated = scene.seat is not None
     own = _side(scene, players, near, near in ready, controls if seated else "")
-    middle = tag("div", "middle", scene.stake + scene.last)
+    middle = tag("div", "middle", scene.stake + scene.last) + scene.ahead
     others, table = tag("div", "sides", "".join(far)), (middle, news(scene), "" if seated else controls, own)
     # At a large table the others come last, or they would push the viewer's hand off the screen.
     parts = (others, *table) if len(players) <= _FACING else (*table, others)

@@ -137,10 +137,8 @@ def _side(view: AuctionView, seat: Seat) -> SeatArea:
 def _stake(view: AuctionView) -> str:
     rules = view.rules
     left = view.round * rules.pile_size - (len(rules.deck) - len(view.unseen))
-    pile = table_html.spot(f"{left} left", tag("span", "card medium back" if left else "card medium gap"), "pile")
-    if view.upcoming:
-        cards = table_html.row("pot", (_card(rules, card, "small") for card in view.upcoming))
-        pile = table_html.spot(f"Next, of {left} left", cards, "pile")
+    back = tag("span", "card medium back" if left > len(view.upcoming) else "card medium gap")
+    pile = table_html.spot(f"{left} left", back, "pile")
     if not view.pot:
         return pile + table_html.spot("Next card", tag("span", "card large gap"), "stake")
     caption = f"Pot: {face_value(view.pot)}"
@@ -153,6 +151,15 @@ def _stake(view: AuctionView) -> str:
         caption += " · lowest bid takes it"
     cards = table_html.row("pot", (_card(rules, card, "large") for card in view.pot))
     return pile + table_html.spot(caption, cards, "stake", fresh=len(view.unseen))
+
+
+def _ahead(view: AuctionView) -> str:
+    if not view.upcoming:
+        ends = view.rules.preview and view.pot and not view.rules.previewed(view.turn)
+        return table_html.spot("The round's last card is in the pot", tag("span", "card small gap")) if ends else ""
+    cards = "".join(_card(view.rules, card, "small") for card in view.upcoming)
+    caption = "Next card" if len(view.upcoming) == 1 else "Next cards, from the left"
+    return table_html.spot(caption, tag("div", "tally", cards, style="justify-content:center"))
 
 
 def _shown(bid: int, cancelled: bool) -> str:
@@ -189,6 +196,7 @@ def scene(view: AuctionView, names: Sequence[str]) -> Scene:
         news=news(view, names),
         story=[f"Round {turn.round}, turn {turn.turn}. {told(rules, turn, names)}" for turn in view.history],
         result=result,
+        ahead=_ahead(view),
     )
 
 

@@ -6,26 +6,13 @@ from engine.core.record import Record
 from engine.core.words import listed, quoted
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.rules.referee import AuctionState
-from engine.games.auction.solver.asking import puzzle
-from engine.games.auction.solver.review import review_round, whole_effort
+from engine.games.auction.solver.asking import puzzle as puzzle
+from engine.games.auction.solver.review import review_round as review_round
+from engine.games.auction.solver.review import whole_effort as whole_effort
 
 if TYPE_CHECKING:
     from engine.answers.sections import Section
     from engine.stats.source import Source
-
-__all__ = [
-    "closeness_to_best",
-    "game_obstacle",
-    "obstacle",
-    "powers_held",
-    "puzzle",
-    "review_round",
-    "reviewable",
-    "rounds_played",
-    "seconds_a_game",
-    "whole_effort",
-]
-
 
 KEYS = (*FIRST_KEYS, "negative_to", "equal_bids", "tie_break", "pile_size", "symbols", "multipliers", "last_pot")
 """Those that it knows, though not with every value."""

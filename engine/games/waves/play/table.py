@@ -97,13 +97,9 @@ def _laid(view: WavesView, seat: Seat) -> str:
 def _status(view: WavesView, seat: Seat) -> str:
     if not view.stopped[seat]:
         return ""
-    return (
-        "No cards left"
-        if not view.held[seat]
-        else "No plays left"
-        if view.played[seat] == view.rules.max_plays
-        else "Stopped"
-    )
+    if not view.held[seat]:
+        return "No cards left"
+    return "No plays left" if view.played[seat] == view.rules.max_plays else "Stopped"
 
 
 def _side(view: WavesView, seat: Seat) -> SeatArea:
@@ -115,11 +111,8 @@ def _side(view: WavesView, seat: Seat) -> SeatArea:
     if view.over:
         return SeatArea(badge, count(won, "marker"), "", "", _rounds(view, seat))
     if seat == view.seat and view.hand is not None:
-        hand = tag(
-            "div",
-            "tally",
-            "".join(_card(view.rules, card, "small") for card in sorted(view.hand, key=view.rules.deck.index)),
-        )
+        held = sorted(view.hand, key=view.rules.deck.index)
+        hand = tag("div", "tally", "".join(_card(view.rules, card, "medium") for card in held))
     else:
         backs = table_html.row("backs", [tag("span", "card tiny back")] * view.held[seat])
         hand = tag("div", "laid", backs + words("caption", f"{view.held[seat]} in hand")) if view.round else ""
