@@ -8,10 +8,24 @@ from engine.core.errors import RulesError
 from engine.games.register import game_of
 from engine.rulesets import rule_forms
 from engine.rulesets.catalogue import Catalogue, built_in
+from engine.rulesets.drafting import RulesDraft
 from tests.playing import rules_like
 
 MANA = built_in()["mana"]
 OWN_DECK = rules_like("mana", rounds=1, cards=["3 Earth/water", "5 fire", "2"])
+
+
+def filled(base, name, typed):
+    draft = RulesDraft(base, base.whole())
+    for key, text in typed.items():
+        draft.type_in(key, text)
+    return draft.rules().replaced({"name": rule_forms.tidy_name(name)})
+
+
+def test_cards_to_print_are_typed_one_on_a_line():
+    typed = {"cards": "Thief: take a coin, then draw\n\n7"}
+    thief, seven = game_of(rules := filled(built_in()["freeform"], "Mine", typed)).form.faces(rules)
+    assert (thief.marks, thief.text, seven.big) == ((("", "Thief"),), "take a coin, then draw", "7")
 
 
 @pytest.mark.parametrize("rules", [*built_in().values(), OWN_DECK], ids=lambda rules: rules.name)
@@ -20,13 +34,13 @@ def test_every_key_has_a_worded_field_that_reads_back_as_it_was(rules):
     assert {field.key for field in fields} == set(rules.whole()) <= set(wording)
     assert all(set(field.choices) <= set(wording[field.key].choices) for field in fields)
     retyped = {field.key: f"{field.value} " for field in fields if field.kind in ("numbers", "words")}
-    made = rule_forms.filled(rules, "Mine", retyped)
+    made = filled(rules, "Mine", retyped)
     assert made.signature == rules.signature == Catalogue().parse(made.to_toml()).signature
 
 
 @pytest.mark.parametrize("text", ["1-10, 12", "[1, 2,3; 4 to 10 12]", "1..9,10, 12,", "1 – 10 12"])
 def test_numbers_may_be_typed_as_runs(text):
-    assert rule_forms.filled(MANA, "Mine", {"bids": text}).bids == (*range(1, 11), 12)
+    assert filled(MANA, "Mine", {"bids": text}).bids == (*range(1, 11), 12)
 
 
 @pytest.mark.parametrize(
@@ -39,11 +53,11 @@ def test_numbers_may_be_typed_as_runs(text):
     ],
 )
 def test_renaming_powers_renames_them_in_an_explicit_deck_and_reordering_does_not(powers, deck):
-    assert [str(card) for card in rule_forms.filled(OWN_DECK, "Mine", {"powers": powers}).deck] == deck
+    assert [str(card) for card in filled(OWN_DECK, "Mine", {"powers": powers}).deck] == deck
 
 
 def test_an_emptied_deck_goes_back_to_the_one_that_the_values_make():
-    assert rule_forms.filled(OWN_DECK, "Mine", {"cards": "", "rounds": 3}).signature == MANA.signature
+    assert filled(OWN_DECK, "Mine", {"cards": "", "rounds": 3}).signature == MANA.signature
 
 
 @pytest.mark.parametrize(
@@ -58,7 +72,7 @@ def test_an_emptied_deck_goes_back_to_the_one_that_the_values_make():
 )
 def test_a_wrong_field_is_refused_with_its_cause(name, typed, cause):
     with pytest.raises(RulesError, match=cause):
-        rule_forms.filled(MANA, name, typed)
+        filled(MANA, name, typed)
 
 
 def test_changes_are_told_in_the_forms_words():
@@ -75,5 +89,5 @@ TYPED = st.text() | st.text("0123456789-, /earth\n")
 def test_whatever_is_typed_gives_a_refusal_or_rules_that_survive_toml(typed):
     made = OWN_DECK
     with contextlib.suppress(RulesError):
-        made = rule_forms.filled(OWN_DECK, "Mine", typed)
+        made = filled(OWN_DECK, "Mine", typed)
     assert Catalogue().parse(made.to_toml()).signature == made.signature

@@ -140,7 +140,9 @@ def _stake(view: AuctionView) -> str:
     back = tag("span", "card medium back" if left > len(view.upcoming) else "card medium gap")
     pile = table_html.spot(f"{left} left", back, "pile")
     if not view.pot:
-        return pile + table_html.spot("Next card", tag("span", "card large gap"), "stake")
+        return pile + table_html.spot(
+            "The pot" if view.upcoming else "Next card", tag("span", "card large gap"), "stake"
+        )
     caption = f"Pot: {face_value(view.pot)}"
     power = None if view.seat is None else view.powers[view.seat]
     if rules.worth(view.pot, power) != face_value(view.pot):

@@ -25,7 +25,7 @@ class Card(NamedTuple):
         return f"{self.value} {'/'.join(self.symbols)}" if self.symbols else str(self.value)
 
 
-class Preview(tuple[Card, ...]):
+class FaceUp(tuple[Card, ...]):
     """The cards that lie face up on the pile, the next one first."""
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from engine.core.errors import Illegal, Unreadable
 from engine.core.referee import TABLE, Need, Outcome, Seat, Step
 from engine.core.words import count, listed, quoted
-from engine.games.auction.rules.cards import Card, Powers, Preview, read_card, read_power
+from engine.games.auction.rules.cards import Card, FaceUp, Powers, read_card, read_power
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.scoring import judge, score
 from engine.games.auction.rules.settling import Turn, settle
@@ -91,7 +91,7 @@ class AuctionState(NamedTuple):
         if self.awaits == "preview":
             face_down = list((Counter(self.unseen) - Counter(self.upcoming)).elements())
             more = rng.sample(face_down, self.rules.previewed(self.turn) - len(self.upcoming))
-            return Step("preview", self.round, self.turn, {TABLE: Preview((*self.upcoming, *more))})
+            return Step("preview", self.round, self.turn, {TABLE: FaceUp((*self.upcoming, *more))})
         return Step("card", self.round, self.turn, {TABLE: (self.upcoming or [rng.choice(self.unseen)])[0]})
 
     def apply(self, step: Step) -> "AuctionState":
@@ -284,7 +284,7 @@ def with_previews(rules: AuctionRules, steps: Sequence[Step]) -> list[Step]:
     kept = [step for step in steps if step.kind != "preview"]
     for at, step in reversed(list(enumerate(kept[:-1]))):
         if step.kind == "card" and (shown := rules.previewed(step.turn)):
-            cards = Preview([later.values[TABLE] for later in kept[at + 1 :] if later.kind == "card"][:shown])
+            cards = FaceUp([later.values[TABLE] for later in kept[at + 1 :] if later.kind == "card"][:shown])
             kept.insert(at + 1, step._replace(kind="preview", values={TABLE: cards or None}))
     return kept
 
@@ -294,9 +294,9 @@ def seen_as(turn: Turn) -> str:
     return " back ".join("+".join(str(seat + 1) for seat in seats) for seats in (turn.leaders, turn.refunded) if seats)
 
 
-def read(rules: AuctionRules, kind: str, text: str) -> Card | Preview | str | int:
+def read(rules: AuctionRules, kind: str, text: str) -> Card | FaceUp | str | int:
     if kind == "preview":
-        return Preview(read_card(card, rules.all_symbols) for card in text.split(","))
+        return FaceUp(read_card(card, rules.all_symbols) for card in text.split(","))
     if kind == "card":
         return read_card(text, rules.all_symbols)
     if kind == "seen":

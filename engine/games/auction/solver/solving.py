@@ -6,7 +6,7 @@ from engine.core.record import Record
 from engine.core.words import listed, quoted
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 from engine.games.auction.rules.referee import AuctionState
-from engine.games.auction.solver.asking import puzzle as puzzle
+from engine.games.auction.solver.puzzles import puzzle as puzzle
 from engine.games.auction.solver.review import review_round as review_round
 from engine.games.auction.solver.review import whole_effort as whole_effort
 

@@ -31,7 +31,7 @@ KEYS = {
         choices={"highest": "the highest score", "lowest": "the lowest score"},
     ),
     "text": Wording("Rules", "The rules, in your words", "The rules are reworded", unset="The rules text is taken out"),
-    "cards": Wording("Cards", "Cards to print", hint="Such as Thief: take a coin.", items=_CARDS),
+    "cards": Wording("Cards", "The deck to print", hint="Such as Thief: take a coin.", items=_CARDS),
 }
 
 
