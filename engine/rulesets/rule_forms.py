@@ -38,7 +38,8 @@ class Field(NamedTuple):
         if self.kind == "numbers":
             typed = _numbers(typed, self)
         elif self.kind in ("words", "lines"):
-            typed = [word for part in re.split("[,;\n]" if self.kind == "words" else "\n", typed) if (word := part.strip())]
+            between = "[,;\n]" if self.kind == "words" else "\n"
+            typed = [word for part in re.split(between, typed) if (word := part.strip())]
         return None if self.optional and not typed else typed
 
 

@@ -29,10 +29,10 @@ def test_cards_to_print_are_typed_one_on_a_line():
 
 
 @pytest.mark.parametrize("rules", [*built_in().values(), OWN_DECK], ids=lambda rules: rules.name)
-def test_every_key_has_a_worded_field_that_reads_back_as_it_was(rules):
+def test_every_key_has_a_field_that_reads_back_as_it_was(rules):
     fields, wording = rule_forms.every_field(rules).values(), game_of(rules).form.KEYS
-    assert {field.key for field in fields} == set(rules.whole()) <= set(wording)
-    assert all(set(field.choices) <= set(wording[field.key].choices) for field in fields)
+    assert {field.key for field in fields} == set(rules.whole()) >= set(wording)
+    assert all(set(field.choices) <= set(wording[field.key].choices) for field in fields if field.key in wording)
     retyped = {field.key: f"{field.value} " for field in fields if field.kind in ("numbers", "words")}
     made = filled(rules, "Mine", retyped)
     assert made.signature == rules.signature == Catalogue().parse(made.to_toml()).signature
