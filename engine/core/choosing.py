@@ -1,4 +1,4 @@
-"""How the table bot chooses: each legal move has features, and their weighted sum is its log-odds."""
+"""How the table bot and the learner choose: each legal move has features, and their weighted sum is its log-odds."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -9,9 +9,13 @@ from typing import Any, NamedTuple
 
 TABLE_BOT = "table"
 AS_PEOPLE = "Plays as the people in your stored games did."
+LEARNER = "learner"
+SELF_TAUGHT = "Has taught itself these rules by playing itself, and mixes its moves so that it cannot be read."
+MIXING, CARELESS = "mixing", "careless?"
+"""A learner without the first makes its likeliest move. With the second, which can be no card's name, it slips."""
 
 Weights = tuple[float, ...]
-"""One for each of a game's features, in the order of its `PRIORS`."""
+"""The table bot has one for each of a game's features, in the order of its `PRIORS`. The learner has a network's."""
 Features = Mapping[str, float]
 """Those of one move, by name. One that is left out is 0."""
 
@@ -21,6 +25,26 @@ class Prior(NamedTuple):
 
     usual: float
     spread: float
+
+
+class Learnt(NamedTuple):
+    """One trained learner, and the mechanic that it has to do without."""
+
+    weights: Weights
+    without: str = ""
+
+
+class Mechanic(NamedTuple):
+    """What can be taken from a learner. `label` starts a sentence, and `text` says what the player then does.
+
+    `idle` is what follows if it is worth nothing. One that is `asked` answers a question, and is in no report.
+    """
+
+    name: str
+    label: str
+    text: str
+    idle: str = ""
+    asked: bool = False
 
 
 class Move(NamedTuple):
@@ -44,5 +68,9 @@ def drawn(moves: Sequence[Features], weights: Mapping[str, float], rng: Random) 
     """The place of the move that is made, from one `rng.random()`."""
     scores = [sum(weights[name] * value for name, value in features.items()) for features in moves]
     top = max(scores)
-    ends = list(accumulate(exp(score - top) for score in scores))
+    return place_drawn([exp(score - top) for score in scores], rng)
+
+
+def place_drawn(odds: Sequence[float], rng: Random) -> int:
+    ends = list(accumulate(odds))
     return bisect_right(ends, rng.random() * ends[-1], hi=len(ends) - 1)

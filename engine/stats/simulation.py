@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
-from engine.core.choosing import TABLE_BOT, Weights
+from engine.core.choosing import LEARNER, TABLE_BOT, Learnt, Weights
 from engine.core.facts import Closeness, margin
 from engine.core.referee import Outcome, Seat, Step
 from engine.core.rules import Rules
@@ -20,7 +21,8 @@ class Match(NamedTuple):
 
     `observe` counts something else than the usual pairs, from a game's steps and last position. It must be a function
     at the top of a module, since it is sent to other processes. `most` is a number of games that is plenty.
-    `weights` are the table bot's.
+    `weights` are the table bot's, and `learners` has the player in each of the learner's seats. With `asked`, other
+    tallies than those may be missing.
     """
 
     rules: Rules
@@ -28,6 +30,8 @@ class Match(NamedTuple):
     observe: Callable[[list[Step], Any], Pairs] | None = None
     most: int | None = None
     weights: Weights = ()
+    learners: tuple[Learnt | None, ...] = ()
+    asked: frozenset[str] | None = None
 
     @classmethod
     def among(cls, rules: Rules, bot: str) -> "Match":
@@ -44,6 +48,21 @@ class Match(NamedTuple):
 
     def like(self, weights: Weights) -> "Match":
         return self._replace(weights=weights) if TABLE_BOT in self.bots else self
+
+    def played_by(self, first: Learnt, others: Learnt | None = None) -> "Match":
+        """With these in the learner's seats: one in the first of them, and the same or another in the rest."""
+        players = chain([first], repeat(others or first))
+        return self._replace(learners=tuple(next(players) if bot == LEARNER else None for bot in self.bots))
+
+    def weights_of(self, seat: Seat) -> Weights:
+        learner = self.learners[seat] if self.learners else None
+        return learner.weights if learner else self.weights
+
+    def only(self, *keys: str) -> "Match":
+        return self._replace(asked=frozenset(keys))
+
+    def asks(self, *keys: str) -> bool:
+        return self.asked is None or not self.asked.isdisjoint(keys)
 
     def stream(self, seed: int, chunk: int) -> str:
         """What seeds one chunk of games. It leaves the rules out, so a key that changes nothing moves nothing."""

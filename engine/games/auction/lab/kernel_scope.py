@@ -2,14 +2,18 @@
 
 from math import lcm
 
-from engine.core.choosing import TABLE_BOT
+from engine.core.choosing import LEARNER, MIXING, TABLE_BOT
 from engine.games.auction.rules.keys import FIRST_KEYS, AuctionRules
 
 COMPILED_BOTS = ("random", "matcher", "raiser", "blocker", "reader", "bluffer")
-KERNEL_BOTS = (*COMPILED_BOTS, TABLE_BOT)
+KERNEL_BOTS = (*COMPILED_BOTS, TABLE_BOT, LEARNER)
 COMPILED_KEYS = (
     *FIRST_KEYS, "negative_to", "equal_bids", "tie_break", "last_pot", "pile_size", "symbols", "multipliers", "score",
-    "refund", "win",
+    "refund", "win", "preview",
+)  # fmt: skip
+RESTRICTIONS = (
+    "own-power", "rival-power", "counting", MIXING, "secrecy", "bluffing", "blocking", "saving", "big-cards",
+    "small-cards",
 )  # fmt: skip
 
 

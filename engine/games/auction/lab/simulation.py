@@ -46,8 +46,7 @@ def kernel(match: Match) -> "Kernel | None":
         return None
     from engine.games.auction.lab.kernel import Kernel
 
-    assert isinstance(match.rules, AuctionRules)
-    return Kernel(match.rules, match.bots, match.weights)
+    return Kernel(match)
 
 
 def pairs(steps: list[Step], state: AuctionState) -> Pairs:

@@ -42,7 +42,7 @@ def kernel(match: Match) -> "WavesKernel | None":
         return None
     from engine.games.waves.lab.kernel import WavesKernel
 
-    return WavesKernel(cast(WavesRules, match.rules), match.bots, match.weights)
+    return WavesKernel(match)
 
 
 def pairs(steps: list[Step], state: WavesState) -> Pairs:

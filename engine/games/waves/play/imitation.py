@@ -18,7 +18,7 @@ from engine.games.waves.play.bots import KEPT_BACK, Seated
 from engine.games.waves.rules.cards import FACES, STOP
 from engine.games.waves.rules.history import WavesView
 from engine.games.waves.rules.keys import Modifier, WavesRules
-from engine.games.waves.rules.scoring import entries, entry, strengths
+from engine.games.waves.rules.scoring import against, entry, strengths
 
 PURPOSES = {
     "stop": 1.0,
@@ -77,9 +77,14 @@ def features_of(purpose: str, situation: Situation, alike: int = 1) -> Features:
 
 
 def features(view: WavesView) -> list[Features]:
+    situation, found = purposes(view)
+    return [features_of(purpose, situation, found.count(purpose)) for purpose in found]
+
+
+def purposes(view: WavesView) -> tuple[Situation, list[str]]:
     me = Seated(view)
     edge, strength, meets, better = me.chances(me.board, me.plays)
-    theirs = entries(me.board, me.rules)[1 - me.seat].strength
+    theirs = entry(me.board.tables[1 - me.seat], me.board.wave, me.rules).strength
     if 2 * (strength - theirs) + (me.wins_ties and strength > 0) > 0:
         prospect = "ahead"
     elif edge > 0:
@@ -90,24 +95,23 @@ def features(view: WavesView) -> list[Features]:
         prospect = "no card"
     stage = "opening" if STOP not in view.options else "rival in" if me.rival_in else "rival out"
     plenty = me.rival_in and min(sum(card in FACES for card in me.hand), me.plays) > KEPT_BACK
+    situation = Situation(prospect, stage, plenty)
     if view.resolving:
-        purposes = _namings(me, view)
-    else:
-        purposes = [
-            "stop" if card == STOP
-            else _of_number(me, card, strength, better) if card in FACES
-            else _of_modifier(me, me.rules.kinds[card], edge)
-            for card in view.options
-        ]  # fmt: skip
-    situation, alike = Situation(prospect, stage, plenty), Counter(purposes)
-    return [features_of(purpose, situation, alike[purpose]) for purpose in purposes]
+        return situation, _namings(me, view)
+    return situation, [
+        "stop" if card == STOP
+        else _of_number(me, card, strength, better) if card in FACES
+        else _of_modifier(me, me.rules.kinds[card], edge)
+        for card in view.options
+    ]  # fmt: skip
 
 
 def _of_number(me: Seated, card: str, strength: int, better: str | None) -> str:
     table, wave = me.board.tables[me.seat], me.board.wave
-    after = entry([*table, card], wave, me.rules).strength
+    theirs = entry(me.board.tables[1 - me.seat], wave, me.rules)
+    after, best = (against(entry([*table, c], wave, me.rules), theirs, wave, me.rules) for c in (card, better or card))
     if better and after > strength:
-        if after == entry([*table, better], wave, me.rules).strength:
+        if after == best:
             return "best"
         if card in strengths(wave):
             return "better"

@@ -5,20 +5,24 @@ eight or sixteen games in one instruction. Numba widens every sum to 64 bits: th
 Differential tests hold all of it to the referee.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, cast
 
-from engine.core.choosing import TABLE_BOT, Weights
+from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.referee import TABLE, Step
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.playing import play
 from engine.games.auction.lab.kernel.tables import numbers_for, tables_for
-from engine.games.auction.lab.kernel_scope import parts_of_a_point
+from engine.games.auction.lab.kernel_scope import RESTRICTIONS, parts_of_a_point
 from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import with_previews
+from engine.games.learning.kernel import Mind, mind_of
 from engine.stats.intervals import Tally
-from engine.stats.simulation import Totals
+from engine.stats.simulation import Match, Totals
 
 _CHUNK_BIDS = 2**22
+_DECIDED = ("after_decided", "runaways")
+"""The tallies that need the turn on which a game was decided, which takes as long as a quick game itself."""
 
 
 class Traced(NamedTuple):
@@ -31,21 +35,33 @@ class Traced(NamedTuple):
 class Kernel:
     """Plays one match. Making the first one compiles the code, or loads it. Threads may share it."""
 
-    def __init__(self, rules: AuctionRules, bots: tuple[str, ...], weights: Weights = ()) -> None:
-        self.rules, self.bots, self._numbers = rules, bots, numbers_for(rules, bots, weights)
-        effort = 1 if max(self._numbers["bots"]) < k.BLOCKER else rules.players * (1 + 4 * (TABLE_BOT in bots))
+    def __init__(self, match: Match) -> None:
+        self.match, self.rules = match, (rules := cast(AuctionRules, match.rules))
+        self._numbers = numbers_for(rules, match.bots, match.weights) | {"deciding": match.asks(*_DECIDED)}
+        thought = 1 + 4 * (TABLE_BOT in match.bots) + 16 * (LEARNER in match.bots)
+        effort = 1 if max(self._numbers["bots"]) < k.BLOCKER else rules.players * thought
         self.chunk = k.LANES * max(_CHUNK_BIDS // (effort * rules.turns * rules.players * k.LANES), 1)
         """A number of games that takes a small part of a second."""
-        play(tables_for({}, ""), 0)
+        play(tables_for({}, ""), self.mind(), 0)
+
+    def mind(self) -> Mind:
+        return mind_of(self.match.learners, RESTRICTIONS)
+
+    def practice(self, stream: str, mind: Mind) -> Callable[[], None]:
+        """Each call plays games until the mind's tape has about a batch of choices."""
+        tables, m = tables_for(self._numbers, stream), mind[0]
+        choices = self.rules.turns * list(m["brain"][: self.rules.players]).count(m["pupil"])
+        games = min(max(int(m["batch"]) // choices, 1), k.LANES)
+        return lambda: play(tables, mind, games)
 
     def play(self, stream: str, games: int) -> Totals:
-        play(tables := tables_for(self._numbers, stream), games)
+        play(tables := tables_for(self._numbers, stream), self.mind(), games)
         sums, turns = tables["sums"][0].tolist(), self.rules.turns
         tallies = {"turns": Tally(games, games * turns, games, games * turns**2, games * turns, games)}
         highest: dict[str, float] = {"turns": turns}
         for key, (column, unit, n) in _columns(self.rules).items():
             counted, x, xx, most = sums[column]
-            if counted and n:
+            if counted and n and (self._numbers["deciding"] or key not in _DECIDED):
                 tallies[key] = Tally(int(counted), x / unit, counted * n, xx / unit**2, x / unit * n, counted * n * n)
                 highest[key] = most / unit
         (counted, x, xx, most), (_, n, nn, _) = sums[k.CARRIED], sums[k.TURNED]
@@ -57,10 +73,10 @@ class Kernel:
     def trace(self, stream: str, games: int) -> Iterator[Traced]:
         """The first games that `play` plays, move by move."""
         rules, players, turns = self.rules, self.rules.players, self.rules.turns
-        tables = tables_for(self._numbers, stream)
+        tables, mind = tables_for(self._numbers, stream), self.mind()
         tables["tracing"], t = True, tables[0]
         for left in range(games, 0, -k.LANES):
-            play(tables, k.LANES)
+            play(tables, mind, min(left, k.LANES))
             for g in range(min(left, k.LANES)):
                 powers = [rules.powers[power] for power in t["power"][:players, g]] if rules.powers else []
                 steps = [Step("power", 0, 0, dict(enumerate(powers)))] if powers else []
@@ -69,7 +85,7 @@ class Kernel:
                     when = index // rules.pile_size + 1, index % rules.pile_size + 1
                     steps.append(Step("card", *when, {TABLE: rules.deck[card]}))
                     steps.append(Step("bid", *when, {seat: bid for seat, bid in enumerate(bids) if bid != k.NO_BID}))
-                yield Traced(steps, t["luck"][:turns, :players, g].tolist())
+                yield Traced(with_previews(rules, steps) if rules.preview else steps, t["luck"][:turns, :players, g].tolist())
 
 
 def _columns(rules: AuctionRules) -> dict[str, tuple[int, int, int]]:

@@ -170,6 +170,30 @@ def _raise(t: Tables, seat: int, size: int, turn: int) -> None:
 
 
 @inner
+def count_rivals(t: Tables, seat: int, size: int, forgetful: bool) -> None:
+    """Into `below`, `equal` and the `rival_` rows: the bids of the rivals who bid, or with `forgetful` full hands."""
+    for g in range(LANES):
+        t.rival_bids[g], t.rival_sum[g], t.rival_low[g], t.rival_high[g] = 0, 0, k.SPENT, 0
+    for at in range(size):
+        for g in range(LANES):
+            t.below[at, g] = t.equal[at, g] = 0
+    for rival in range(t.players):
+        holder, bit = k.SEATS if forgetful else rival, int32(1 << rival)
+        for place in range(0 if rival == seat else t.hand_size if forgetful else size):
+            for g in range(LANES):
+                held = t.hand[holder, place, g]
+                t.match[g] = bid = held if int32(t.bidders[g] & bit) else int16(k.SPENT)
+                counted = int16(0) if bid == k.SPENT else bid
+                t.rival_bids[g] += bid != k.SPENT
+                t.rival_sum[g] += counted
+                t.rival_low[g], t.rival_high[g] = min(t.rival_low[g], bid), max(t.rival_high[g], counted)
+            for at in range(size):
+                for g in range(LANES):
+                    t.below[at, g] += t.match[g] < t.hand[seat, at, g]
+                    t.equal[at, g] += t.match[g] == t.hand[seat, at, g]
+
+
+@inner
 def find_plans(t: Tables, seat: int, size: int, turn: int, luck: Luck) -> None:
     """Into `plan`: the place of each bid that the table bot sets its own beside."""
     _contest(t, seat, size, t.players < 0, luck)

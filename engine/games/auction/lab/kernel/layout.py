@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.games.auction.lab.kernel_scope import KERNEL_BOTS
 from engine.games.auction.play.imitation import HEIGHTS, NEAR, PLANS, SIGNS, SIZES
-from engine.games.auction.rules.keys import MOST_CARDS, MOST_ROWS
+from engine.games.auction.rules.cards import MOST_CARDS
+from engine.games.auction.rules.keys import MOST_ROWS
 
 LANES = 256
 SEATS, POWERS, BIDS, ROUNDS = 6, 8, 30, 20
@@ -17,7 +18,7 @@ KINDS = 18
 OWN = 0
 """For a kind, the player's own power; for a holder, anybody."""
 
-RANDOM, MATCHER, RAISER, BLOCKER, READER, BLUFFER, TABLE = range(len(KERNEL_BOTS))
+RANDOM, MATCHER, RAISER, BLOCKER, READER, BLUFFER, TABLE, LEARNER = range(len(KERNEL_BOTS))
 TIES = ("carry", "discard", "split")
 CARRY, DISCARD, SPLIT = range(len(TIES))
 TRAILING = -1
@@ -83,6 +84,18 @@ _FIELDS: dict[str, Any] = {
     "rounds_won": _lanes("i4", ROUNDS + 1, SEATS),
     "luck": _lanes("u4", MOST_CARDS, SEATS + 1),  # only the first turn's is used, unless the games are traced
     "sums": ("f8", (COLUMNS, 4)),  # games, x, x squared, highest x
+    # The rivals' bids beside each of a seat's own, and taken together.
+    **dict.fromkeys(("below", "equal"), _lanes("i2", BIDS)),
+    **dict.fromkeys(("rival_bids", "rival_low", "rival_high"), _lanes("i2")),
+    "rival_sum": _lanes("i4"),
+    # What the learner keeps in mind. A worth is summed over the powers.
+    **dict.fromkeys(("suspicion", "taken", "taken_before"), _lanes("f4", SEATS, POWERS)),
+    "worth": _lanes("i4", MOST_CARDS),
+    **dict.fromkeys(("pot_worth", "rest_worth", "best_worth", "worth_less"), _lanes("i4")),
+    "chance_sum": _lanes("f4"),
+    "worths": ("i4", (MOST_CARDS,)),
+    **dict.fromkeys(("unit", "middle_face"), "f8"),
+    **dict.fromkeys(("learning", "active", "preview", "symmetric", "deciding"), "i8"),
     # The rules.
     **dict.fromkeys(("players", "cards", "turns", "pile", "hand_size", "top", "levels", "tie", "whole"), "i8"),
     **dict.fromkeys(("powers", "has_powers", "public", "tied_only", "goes_low", "cancels", "carries_on"), "i8"),

@@ -9,11 +9,13 @@ from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids, weigh_pot
 from engine.games.auction.lab.kernel.imitating import imitate
 from engine.games.auction.lab.kernel.layout import LANES, Tables
+from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, remember_turn
 from engine.games.auction.lab.kernel.scoring import score_turn, start_counting
 from engine.games.auction.lab.kernel.settling import settle
 from engine.games.auction.lab.kernel.tallying import add_up, judge
-from engine.games.auction.play import bots, imitation
+from engine.games.auction.play import bots, imitation, learning
 from engine.games.compiling import entry, inner
+from engine.games.learning.kernel import SOURCES, Mind, reward
 
 
 @inner
@@ -91,7 +93,8 @@ def _start_round(t: Tables) -> None:
 
 @inner
 def _turn_card(t: Tables, turn: int) -> None:
-    _draw(t, t.deck[:], turn, t.cards)
+    for at in range(turn, t.turns * (turn == 0) if t.learning else turn + 1):
+        _draw(t, t.deck[:], at, t.cards)
     before, low, one = max(turn - 1, 0), int32(-t.goes_low), int32(1)
     for g in range(LANES):
         t.first[g] = t.faces[np.uint16(t.deck[turn, g])]
@@ -133,18 +136,22 @@ def _spend(t: Tables, seat: int, size: int, turn: int) -> None:
 
 
 @inner
-def _play_turn(t: Tables, turn: int) -> None:
+def _play_turn(t: Tables, m: Mind, turn: int) -> None:
     if turn % t.pile == 0:
         _start_round(t)
     _turn_card(t, turn)
     if t.thinking:
         weigh_pot(t, turn)
+    if t.learning:
+        look_at_pile(t, turn)
     size = t.hand_size - (0 if t.tied_only or t.refunds else turn % t.pile)
     # Everybody chooses before anybody spends: a bot must not see a rival's hand one bid short.
     for seat in range(t.players):
         luck = t.luck[turn * t.tracing, seat]
         _roll(t, luck)
-        if t.bots[seat] == k.TABLE:
+        if t.bots[seat] == k.LEARNER:
+            bid_as_learnt(t, m, seat, size, turn, luck)
+        elif t.bots[seat] == k.TABLE:
             imitate(t, seat, size, turn, luck)
         else:
             choose(t, seat, size, turn, luck)
@@ -153,17 +160,23 @@ def _play_turn(t: Tables, turn: int) -> None:
     if t.reading:
         read_bids(t, turn)
     settle(t, turn)
+    if t.learning:
+        remember_turn(t, turn)
     score_turn(t, turn)
 
 
-@entry(bots.__file__, imitation.__file__, kernel_scope.__file__)
-def play(tables: Tables, games: int) -> None:
+@entry(bots.__file__, imitation.__file__, learning.__file__, kernel_scope.__file__, *SOURCES)
+def play(tables: Tables, mind: Mind, games: int) -> None:
     """Play blocks of `LANES` games, and add the first `games` of them to the sums."""
-    t = tables[0]
+    t, m = tables[0], mind[0]
     for left in range(games, 0, -LANES):
+        t.active = min(left, LANES)
         _fill_hand(t, k.variable(k.SEATS))
         _set_up(t)
         for turn in range(t.turns):
-            _play_turn(t, turn)
+            _play_turn(t, m, turn)
         judge(t)
-        add_up(t, min(left, LANES))
+        add_up(t, t.active)
+        for seat in range(t.players * (m.rows > 0)):
+            for g in range(t.active):
+                reward(m, seat * LANES + g, t.column[k.SHARE + seat, g] / k.A_WIN)

@@ -1,15 +1,17 @@
 """A match as the numbers that the kernel reads. No rule set needs code of its own."""
 
 import hashlib
+from statistics import median
 from typing import Any
 
 import numpy as np
 
-from engine.core.choosing import TABLE_BOT, Weights, named
+from engine.core.choosing import LEARNER, TABLE_BOT, Weights, named
 from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel_scope import KERNEL_BOTS, parts_of_a_point
 from engine.games.auction.play import imitation as im
 from engine.games.auction.play.appeal import appeal
+from engine.games.auction.play.learning import worths
 from engine.games.auction.rules import deciding
 from engine.games.auction.rules.bonuses import Most
 from engine.games.auction.rules.cards import ANY, OWN
@@ -74,8 +76,21 @@ def numbers_for(rules: AuctionRules, bots: tuple[str, ...], weights: Weights) ->
         "appeals": [[cards[power][card] for card in rules.deck] for power in powers],
         "best": [best[power] for power in powers],
         "best_of_all": max(best[power] for power in powers),
+        "learning": LEARNER in bots,
+        **(_learning(rules) if LEARNER in bots else {}),
         **(_imitating(rules, named(im.PRIORS, weights)) if TABLE_BOT in bots else {}),
     }  # fmt: skip
+
+
+def _learning(rules: AuctionRules) -> dict[str, Any]:
+    summed, unit = worths(rules)
+    return {
+        "worths": [summed[card] for card in rules.deck],
+        "unit": unit,
+        "middle_face": median(card.value for card in rules.deck),
+        "preview": rules.preview,
+        "symmetric": rules.symmetric,
+    }
 
 
 def _imitating(rules: AuctionRules, weights: dict[str, float]) -> dict[str, Any]:

@@ -39,7 +39,8 @@ def _judge_powers(t: Tables) -> None:
 @inner
 def judge(t: Tables) -> None:
     """Fill in the columns that follow from the final scores. `leaders` are the winners."""
-    find_decided(t)
+    if t.deciding:
+        find_decided(t)
     divide(t, k.variable(k.A_WIN))
     players, turns, absent = int32(t.players), int32(t.turns), int32(ABSENT)
     scores = t.rounds_won[t.turns // t.pile] if t.by_rounds else t.points[t.turns]

@@ -68,3 +68,19 @@ def sum_strength(t: Tables, wave: int, totals: int) -> int:
 def strength(t: Tables, wave: int, top: int) -> int:
     """Of the entry in the stack with this top."""
     return sum_strength(t, wave, t.totals[top]) if t.adds[wave] else best_rank(t, wave, t.counted[top])
+
+
+@inner
+def against(t: Tables, wave: int, own: int, other: int) -> int:
+    """Only a 1 and a 10 that both meet the wave have strengths that lie 9 apart, from 1 up."""
+    if t.wrap and not t.adds[wave] and abs(own - other) == 9 and min(own, other) == 1 + MET * t.nearest:
+        return other + (1 if own < other else -1)
+    return own
+
+
+@inner
+def count_of(cards: int) -> int:
+    count = 0
+    while cards:
+        count, cards = count + 1, cards & (cards - 1)
+    return count

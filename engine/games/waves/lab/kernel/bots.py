@@ -7,7 +7,7 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from engine.games.compiling import inner
 from engine.games.waves.lab.kernel import layout as k
-from engine.games.waves.lab.kernel.boards import applied, below, best_rank, seen, strength, sum_strength
+from engine.games.waves.lab.kernel.boards import against, applied, below, best_rank, count_of, seen, strength, sum_strength
 from engine.games.waves.lab.kernel.layout import Tables, variable
 from engine.games.waves.play.bots import KEPT_BACK
 from engine.games.waves.rules.scoring import MET
@@ -35,6 +35,12 @@ def chances(t: Tables, seat: int, board: int, plays: int) -> tuple[int, int, int
         reach = sum_strength(t, wave, totals)
         if mine > theirs and not t.plays[1 - seat]:
             rank = 0
+    elif t.wrap:
+        floor, reach, mine = mine * t.all_count, 0, against(t, wave, mine, theirs)
+        while cards:
+            its, cards = variable(t.rank[wave, trailing_zeros(cards) & 63]), cards & (cards - 1)
+            after = against(t, wave, max(its, floor), theirs) if its else 0
+            reach, rank = max(reach, after), its if after > reach else rank
     best = max(mine, reach)
     return 2 * (best - theirs) + ((t.favoured == seat) & (best > 0)), mine, rank if reach > mine else 0
 
@@ -106,10 +112,7 @@ def weakest(t: Tables, seat: int, wave: int) -> int:
 @inner
 def any_of(t: Tables, seat: int, cards: int) -> int:
     """An even pick among different cards, in the order of the hand, with STOP last."""
-    options, left, live = 0, cards, t.live[seat]
-    while left:
-        options, left = options + 1, left & (left - 1)
-    skip = below(t, options)
+    live, skip = t.live[seat], below(t, count_of(cards))
     while live:
         card: int = t.hand[seat, trailing_zeros(live) & 63] & 63
         if (cards >> card) & 1:
@@ -129,12 +132,12 @@ def card_for(t: Tables, seat: int) -> int:
     beyond_one = numbers & (numbers - 1)
     if bot == k.STALLER and rival_in and beyond_one & (beyond_one - 1) and plays > KEPT_BACK and not t.adds[wave]:
         return weakest(t, seat, wave)
-    edge, mine, better = chances(t, seat, board, plays)
+    edge, _, better = chances(t, seat, board, plays)
     held = (has ^ numbers) & ~t.instant
     free = held & t.unblocking if board & k.PREVENTED else held
     card = variable(k.STOP)
     if bot == k.GREEDY:
-        if not better and mine <= (MET if t.nearest else 0):
+        if not better and strength(t, wave, (board >> k.MINE) & 127) <= (MET if t.nearest else 0):
             card = last_of(free & t.gambles)
     elif edge <= 0:
         card = winning(t, seat, board, free, plays) or last_of(free & t.gambles)

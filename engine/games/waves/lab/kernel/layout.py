@@ -8,13 +8,13 @@ import numpy as np
 
 from engine.core.choosing import Weights, named
 from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_EFFECTS, COMPILED_TIE_BREAKS
-from engine.games.waves.play import imitation
+from engine.games.waves.play import imitation, learning
+from engine.games.waves.play.learning import PURPOSES as PURPOSES
 from engine.games.waves.rules import cards, scoring
 from engine.games.waves.rules.effects import EFFECTS, Board
 from engine.games.waves.rules.keys import MOST_EFFECTS, MOST_OWN, MOST_WAVES, WavesRules
 
-RANDOM, GREEDY, TACTICIAN, STALLER, TABLE = range(5)
-PURPOSES = (*imitation.PURPOSES, *imitation.NAMINGS)
+RANDOM, GREEDY, TACTICIAN, STALLER, TABLE, LEARNER = range(6)
 REDRAW, PREVENT, LIFT, KNOCK_OUT, SWAP = range(5)
 END = -1
 """Follows a card's last effect."""
@@ -25,6 +25,7 @@ CARDS = (cards.STOP, *sorted(cards.FACES, key=lambda card: cards.FACES[card][0])
 STOP, MODIFIER = 0, len(CARDS)
 """The kinds of modifier are numbered on from `MODIFIER`, in the order of `rules.kinds`."""
 NUMBER_CARDS = 2**MODIFIER - 2
+OF_FIRST_SUIT = sum(1 << card for card in range(1, MODIFIER, len(cards.SUITS)))
 NO_CARD = 62
 assert 10 < scoring.MET & 63 < 54
 assert MODIFIER + len(cards.MODIFIERS) + MOST_OWN <= NO_CARD
@@ -55,6 +56,7 @@ _BY_WAVE: dict[str, Any] = {
     "meets": ("i8", len(WAVES)),  # the cards that qualify
     "rank": ("i2", (len(WAVES), 64)),  # each card's strength
     "of_rank": ("i8", (len(WAVES), 64)),  # the cards with a strength, by its last six bits
+    "above_rank": ("i8", (len(WAVES), 64)),  # and those with more
     "adds": ("i1", len(WAVES)),  # 1 for a highest sum, -1 for a lowest, else 0
     "suit_shift": ("i1", len(WAVES)),  # where its total is in `totals`
     "numbered": ("i1", len(WAVES)),
@@ -67,14 +69,15 @@ _FIELDS: dict[str, Any] = {
     **_BY_WAVE,
     **dict.fromkeys(("rounds", "majority", "top_prize", "hand_size", "loser_draws", "max_plays"), "i8"),
     **dict.fromkeys(("reshuffle", "keep_hand", "all_count", "one_card", "first_last", "cancel"), "?"),
-    **dict.fromkeys(("replay", "nearest", "most", "tracing"), "?"),
-    **dict.fromkeys(("deck_size", "wave_count", "tie_breaks"), "i8"),
+    **dict.fromkeys(("replay", "nearest", "most", "wrap", "tracing"), "?"),
+    **dict.fromkeys(("deck_size", "wave_count", "tie_breaks", "kinds"), "i8"),
     "near": "i8",  # the cards that can win without meeting the wave
     **dict.fromkeys(("instant", "unblocking", "gambles", "locks"), "i8"),  # sets of modifiers
     "bot": ("i8", 2),
     "tie_break": ("i1", 16),
     "prize": ("i1", len(WAVES)),
     "does": ("i1", (64, MOST_EFFECTS + 1)),
+    "effects": ("i8", 64),  # a bit for each that the learner tells apart
     "appeal": ("f8", (len(imitation.SITUATIONS), len(PURPOSES))),
     "crowding": ("f8", 64),  # what a move's odds are multiplied by where so many have its purpose
     # The game. Both piles have the cards that are still in them first.
@@ -83,6 +86,8 @@ _FIELDS: dict[str, Any] = {
     "waves": ("i1", MOST_WAVES),
     **dict.fromkeys(("luck", "deck_left", "waves_left", "board", "card", "first", "must_play", "favoured"), "i8"),
     **dict.fromkeys(("has", "live", "held", "played", "plays", "chosen", "markers"), ("i8", 2)),
+    "shown": ("i8", 2),  # the cards played since the deck was shuffled, of which `cast` were modifiers
+    **dict.fromkeys(("cast", "rounds_left"), "i8"),
     "hand": ("i1", (2, 64)),  # in the order dealt; `live` has the places not yet played, and `has` their cards
     "places": ("i8", (2, 64)),  # each card's places in the hand
     **dict.fromkeys(("laid", "counted"), ("i8", 2 * STACK)),  # the cards up to a top, and those of them that count
@@ -122,6 +127,7 @@ def _by_wave(wide: bool, nearest: bool) -> Tables:
         t["rank"][at, :MODIFIER] = [rank.get(card, 0) for card in CARDS]
         for card in faces:
             t["of_rank"][at, t["rank"][at, card] & 63] |= 1 << card
+            t["above_rank"][at, : t["rank"][at, card] & 63] |= 1 << card
         t["adds"][at] = wave.summed * (1 if wave.goal == "highest" else -1)
         t["suit_shift"][at], t["numbered"][at] = shifts[wave.suit], wave.goal == "number"
         t["becomes"][:, at] = at
@@ -171,6 +177,8 @@ def tables_for(rules: WavesRules, bots: tuple[str, ...], weights: Weights) -> Ta
         "nearest": rules.nobody == "nearest",
         "near": NUMBER_CARDS * (rules.nobody == "nearest"),
         "most": rules.win == "most",
+        "wrap": rules.wrap,
+        "kinds": MODIFIER + len(kinds),
         "deck_size": len(rules.deck),
         "wave_count": len(rules.wave_deck),
         "tie_breaks": len(rules.tie_break),
@@ -190,5 +198,6 @@ def tables_for(rules: WavesRules, bots: tuple[str, ...], weights: Weights) -> Ta
         t["prize"][_WAVE_IDS[wave]] = rules.prize(wave)
     for at, kind in kinds.items():
         t["does"][at, : len(kind.does)] = [COMPILED_EFFECTS.index(name) for name in kind.does]
+        t["effects"][at] = _mask(bit for bit, name in enumerate(learning.EFFECTS) if name in kind.does)
     t["sums"][6], t["n"] = -np.inf, 1
     return array

@@ -3,13 +3,15 @@
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from engine.games.compiling import entry, inner
+from engine.games.learning.kernel import SOURCES, Mind, reward
 from engine.games.waves.lab import kernel_scope
 from engine.games.waves.lab.kernel import layout as k
-from engine.games.waves.lab.kernel.boards import applied, below, seen, strength
+from engine.games.waves.lab.kernel.boards import against, applied, below, seen, strength
 from engine.games.waves.lab.kernel.bots import card_for, choice_for
-from engine.games.waves.lab.kernel.imitating import imitated_card, imitated_choice
+from engine.games.waves.lab.kernel.imitating import imitated
 from engine.games.waves.lab.kernel.layout import Tables, variable
-from engine.games.waves.play import bots, imitation
+from engine.games.waves.lab.kernel.learning import move_as_learnt
+from engine.games.waves.play import bots, imitation, learning
 from engine.games.waves.rules import cards, keys, scoring
 from engine.games.waves.rules.scoring import MET
 
@@ -55,6 +57,8 @@ def deal(t: Tables, loser: int, keep: bool) -> None:
             if t.tracing:
                 note(t, variable(k.DEALT), seat, card)
         t.has[seat], t.live[seat], t.held[seat] = has, (1 << size) - 1, size
+    if t.reshuffle or t.deck_left == t.deck_size:
+        t.shown[0] = t.shown[1] = t.cast = 0
     t.deck_left = left
     if t.tracing:
         note(t, variable(k.HANDS), _NONE, _NONE)
@@ -82,6 +86,7 @@ def lay(t: Tables, seat: int, card: int) -> None:
     t.live[seat] ^= places ^ others
     t.has[seat] ^= (others == 0) << card
     t.held[seat], t.played[seat], t.plays[seat] = t.held[seat] - 1, t.played[seat] + 1, t.plays[seat] - 1
+    t.shown[seat], t.cast = t.shown[seat] | 1 << card, t.cast + (card >= k.MODIFIER)
     # The place above the top is free, so a modifier may be written there too.
     shift = k.MINE + seat * (k.THEIRS - k.MINE)
     top = (t.board >> shift) & 127
@@ -92,7 +97,14 @@ def lay(t: Tables, seat: int, card: int) -> None:
 
 
 @inner
-def resolve(t: Tables, seat: int, kind: int, cancelled: bool) -> None:
+def move(t: Tables, m: Mind, seat: int, kind: int, at: int, board: int) -> int:
+    if t.bot[seat] == k.LEARNER:
+        return move_as_learnt(t, m, seat, kind, at, board)
+    return imitated(t, seat, kind, at, board)
+
+
+@inner
+def resolve(t: Tables, m: Mind, seat: int, kind: int, cancelled: bool) -> None:
     t.modifiers += 1
     blocked = cancelled or (t.board & k.PREVENTED != 0 and not (t.unblocking >> kind) & 1)
     if blocked and not (t.instant >> kind) & 1:
@@ -105,8 +117,8 @@ def resolve(t: Tables, seat: int, kind: int, cancelled: bool) -> None:
         else:
             choice = variable(0)
             if t.asks[effect, board & 255]:
-                if t.bot[seat] == k.TABLE:
-                    choice = imitated_choice(t, seat, kind, at, board)
+                if t.bot[seat] >= k.TABLE:
+                    choice = move(t, m, seat, kind, at, board)
                 else:
                     choice = choice_for(t, seat, kind, at, board)
                 if t.tracing:
@@ -130,7 +142,7 @@ def favoured(t: Tables) -> int:
 
 
 @inner
-def play_round(t: Tables) -> int:
+def play_round(t: Tables, m: Mind) -> int:
     """Returns its winner."""
     cleared = True
     while True:
@@ -141,8 +153,10 @@ def play_round(t: Tables) -> int:
         for seat in range(2):
             if not t.plays[seat]:
                 t.chosen[seat] = k.STOP
+            elif t.bot[seat] >= k.TABLE:
+                t.chosen[seat] = move(t, m, seat, _NONE, _NONE, seen(t.board, seat))
             else:
-                t.chosen[seat] = imitated_card(t, seat) if t.bot[seat] == k.TABLE else card_for(t, seat)
+                t.chosen[seat] = card_for(t, seat)
             if t.tracing and t.plays[seat]:
                 note(t, variable(k.PLAYED), seat, t.chosen[seat])
         if t.tracing:
@@ -156,7 +170,7 @@ def play_round(t: Tables) -> int:
             early = max(instant, 0) if instant else t.first ^ t.first_last
             for place in range(2):
                 if t.chosen[early ^ place] >= k.MODIFIER:
-                    resolve(t, early ^ place, t.chosen[early ^ place], t.cancel and min(a, b) >= k.MODIFIER)
+                    resolve(t, m, early ^ place, t.chosen[early ^ place], t.cancel and min(a, b) >= k.MODIFIER)
         wave = t.board & 255
         done = not t.plays[0] | t.plays[1] or (t.one_card and min(a, b) == k.STOP)
         if not done and not t.numbered[wave]:
@@ -165,7 +179,7 @@ def play_round(t: Tables) -> int:
         if not done and min(a, b) <= (MET if t.nearest else 0):
             continue
         if a != b:
-            return 1 if b > a else 0
+            return 1 if b > against(t, wave, a, b) else 0
         if a and t.favoured != NOBODY:
             winner: int = t.favoured
             return winner
@@ -176,7 +190,7 @@ def play_round(t: Tables) -> int:
 
 
 @inner
-def play_game(t: Tables) -> None:
+def play_game(t: Tables, m: Mind) -> None:
     """Leaves each tally's `x` and `n`."""
     opener = below(t, variable(2))
     if t.tracing:
@@ -186,9 +200,9 @@ def play_game(t: Tables) -> None:
     loser = leader = variable(NOBODY)
     rounds = void = first_won = changes = decided = lead = top = most_ahead = most_behind = 0
     while rounds < t.rounds and top < t.majority:
-        t.first = (opener + rounds) & 1
+        t.first, t.rounds_left = (opener + rounds) & 1, t.rounds - rounds - 1
         deal(t, loser, t.keep_hand and rounds > 0)
-        winner = play_round(t)
+        winner = play_round(t, m)
         rounds, void, first_won = rounds + 1, void + (winner == NOBODY), first_won + (winner == t.first)
         loser = NOBODY if winner == NOBODY else 1 - winner
         t.markers[winner & 1] += 0 if winner == NOBODY else t.prize[t.card]
@@ -214,14 +228,18 @@ def play_game(t: Tables) -> None:
     for seat in range(2):
         at, wins = 14 + 4 * seat, won and leader == seat
         x[at], x[at + 1], x[at + 2], x[at + 3] = wins, wins if won else 0.5, t.markers[seat], -lead if seat else lead
+        reward(m, seat, x[at + 1])
 
 
-@entry(bots.__file__, imitation.__file__, scoring.__file__, kernel_scope.__file__, cards.__file__, keys.__file__)
-def play(tables: Tables, games: int) -> None:
-    t = tables[0]
+@entry(*(str(module.__file__) for module in (bots, imitation, learning, scoring, kernel_scope, cards, keys)), *SOURCES)
+def play(tables: Tables, mind: Mind, games: int) -> None:
+    """A pupil plays only until it has a batch of choices to learn from."""
+    t, m = tables[0], mind[0]
     for _ in range(games):
+        if m.rows >= m.batch:
+            break
         t.lines = 0
-        play_game(t)
+        play_game(t, m)
         for at in range(_TALLIES):
             x, n = t.x[at], t.n[at]
             t.sums[0, at] += min(n, 1.0)
