@@ -40,7 +40,7 @@ MIND = np.dtype(
         ("barred", "u1", _MOVES),
         *((name, "i8", _SEATS) for name in ("brain", "lacks", "steady", "careless")),  # by seat
         *((name, "i8") for name in ("pupil", "rows", "batch", "steps")),
-        *((name, "f8") for name in ("rate", "entropy", "trust", "critic")),
+        *((name, "f8") for name in ("rate", "entropy", "trust", "critic", "margin")),
     ],
     align=True,
 )

@@ -84,7 +84,7 @@ def see_position(x: Row, pile: Pile, stakes: Stakes, own: Hand, rivals: Hand, ed
     x[14], x[15], x[16], x[17] = pile.carried, pile.low, bent(pile.shown_next), bent(pile.shown_all)
     x[18], x[19], x[20], x[21] = 4 * near - 2, 3 * far - 1, pile.left / 5 - 1, pile.left == pile.left_in_game
     x[22], x[23] = bent(stakes.lead * far), bent(stakes.round_lead * near)
-    x[24], x[25], x[26] = bent(stakes.lead * far / 3), bent(more * at_stake * far), bent(more * at_stake * near)
+    x[24], x[25], x[26] = stakes.lead / 5, bent(more * at_stake * far), bent(more * at_stake * near)
     x[27], x[28] = bent((edge - 0.5) * at_stake * far * 2), bent((stakes.lead + 2 * (edge - 0.5) * at_stake) * far)
     x[29], x[30], x[31], x[32] = 4 * own.mean - 2, 4 * rivals.mean - 2, 4 * more, 6 * edge - 3
     x[33], x[34] = 3 * own.highest - 2, 3 * rivals.highest - 2

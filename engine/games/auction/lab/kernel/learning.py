@@ -1,5 +1,7 @@
 """The learner: a copy of what `play/learning.py` reads from a view, and the ways in which a player is restricted."""
 
+from math import exp, sqrt
+
 import numpy as np
 from numpy import float32, int16, int32
 
@@ -160,3 +162,15 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
         clear_position(m)
         see_position(m.position[m.rows], pile, stakes, own, rivals, edge / (2 * held * theirs), power)
         t.chosen[seat, g] = int16(choose(m, seat, seat * LANES + g, held, (luck[g] >> 8) * 2.0**-24))
+
+
+@inner
+def outcome(t: Tables, m: Mind, seat: int, g: int) -> float:
+    """A seat's share of a finished game. With `margin`, it counts by how much the best rival was beaten."""
+    if t.by_rounds or not m.margin:
+        return float(t.column[k.SHARE + seat, g] / k.A_WIN)
+    best = int32(k.ABSENT)
+    for rival in range(t.players):
+        best = best if rival == seat else max(best, t.points[t.turns, rival, g])
+    lead = (t.points[t.turns, seat, g] - best) * t.unit / t.whole
+    return 1 / (1 + exp(-lead / (m.margin * sqrt(t.turns))))

@@ -9,7 +9,7 @@ from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids, weigh_pot
 from engine.games.auction.lab.kernel.imitating import imitate
 from engine.games.auction.lab.kernel.layout import LANES, Tables
-from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, remember_turn
+from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, outcome, remember_turn
 from engine.games.auction.lab.kernel.scoring import score_turn, start_counting
 from engine.games.auction.lab.kernel.settling import settle
 from engine.games.auction.lab.kernel.tallying import add_up, judge
@@ -179,4 +179,4 @@ def play(tables: Tables, mind: Mind, games: int) -> None:
         add_up(t, t.active)
         for seat in range(t.players * (m.rows > 0)):
             for g in range(t.active):
-                reward(m, seat * LANES + g, t.column[k.SHARE + seat, g] / k.A_WIN)
+                reward(m, seat * LANES + g, outcome(t, m, seat, g))
