@@ -35,7 +35,7 @@ class Learnt(NamedTuple):
 
 
 class Mechanic(NamedTuple):
-    """What can be taken from a learner. `label` starts a sentence, and `text` says what the player then does.
+    """What can be taken from a learner. `label` is the subject of a sentence, and `text` what the player then does.
 
     `idle` is what follows if it is worth nothing. One that is `asked` answers a question, and is in no report.
     """
@@ -45,6 +45,25 @@ class Mechanic(NamedTuple):
     text: str
     idle: str = ""
     asked: bool = False
+
+
+class Lesson(NamedTuple):
+    """How a design's learner is trained: on so many `choices`, a `batch` for each step.
+
+    `rate` is the first step's size, and `entropy` the bonus for mixing, first and last. `trust` is how far the next
+    position's value stands in for the result, and `critic` the weight of learning such values. The slow copy has the
+    last `memory` of the lesson, and `pull`s the player toward it. With a `margin`, a larger win counts for more.
+    """
+
+    choices: float
+    batch: int
+    rate: float
+    entropy: tuple[float, float]
+    trust: float
+    critic: float
+    memory: float
+    pull: float
+    margin: float = 0
 
 
 class Move(NamedTuple):

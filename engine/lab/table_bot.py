@@ -19,9 +19,10 @@ from engine.games.register import game_of
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.running import Bench
 from engine.review.overview import aimed_measures
-from engine.stats.aims import Gap, Gauge
+from engine.stats.aims import Gauge
 from engine.stats.choice_fit import Choice, Evidence, Posterior, Seen
 from engine.stats.intervals import Estimate, student
+from engine.stats.measures import Gap
 from engine.stats.simulation import Match
 from engine.store import rule_sets
 from engine.store.loading import load_games
@@ -173,6 +174,12 @@ def table_crowd(con: Connection, rules: Rules, alone: bool = False) -> TableCrow
     for old in list(_fitted)[:-_REMEMBERED]:
         _fitted.pop(old, None)
     return crowd
+
+
+def has_table(con: Connection, rules: Rules) -> bool:
+    """Whether people's moves are stored for it to learn from. Nothing is fitted."""
+    found = con.execute(f"SELECT 1 {_PEOPLES} AND turns > 0 LIMIT 1", {"names": _names(con, rules, False)}).fetchall()
+    return bool(found and game_of(rules).imitation)
 
 
 def why_no_table(con: Connection, rules: Rules, alone: bool = False) -> str:

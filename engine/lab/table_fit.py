@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Chart, Figure, Section
 from engine.core.choosing import TABLE_BOT, Move
 from engine.core.referee import Bot
@@ -19,9 +18,8 @@ from engine.games.register import game_of, simulator_of
 from engine.lab.people import Overlay, overlays
 from engine.lab.running import Bench
 from engine.lab.table_bot import TableCrowd
-from engine.review.overview.aimed_measures import KEYS
-from engine.stats.intervals import FEWEST_GAMES, Tally
-from engine.stats.measures import Measure
+from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Tally
+from engine.stats.measures import REGISTER, Measure
 from engine.stats.simulation import Totals
 
 _FOLDS, _SCORED_GAMES, _TRIES, _GAMES = 4, 30, 3, 10_000
@@ -71,7 +69,7 @@ def _beside_people(crowd: TableCrowd, bench: Bench) -> tuple[Rules | None, list[
     pairs = simulator_of(rules).pairs
     people = Totals.of(pairs(list(record.steps), record.state) for record in whole if record.rules == rules)
     [bots] = replace(bench, games=min(bench.games, _GAMES)).play([crowd.match(rules)])
-    measures = [measure for measure in game_of(rules).measures(rules) if measure.key in KEYS]
+    measures = [measure for measure in game_of(rules).measures(rules) if measure.key in REGISTER]
     return rules, overlays({m: people[m.key] for m in measures if people[m.key].games}, {TABLE_BOT: bots.tallies})
 
 

@@ -108,14 +108,15 @@ def common_pairs(outcome: Outcome, turns: int, first: Seat, course: Closeness) -
     A seat's `share` is 1 for a win, with a draw shared equally. Its `lead` is its score less the mean of the others'.
     """
     scores, winners = outcome.scores, outcome.winners
-    assert scores is not None and course.lead_changes is not None and course.decided_turn is not None
+    assert scores is not None and course.lead_changes is not None
     pairs: Pairs = {
         "draws": (len(winners) > 1, 1),
         "turns": (turns, 1),
         "margin": (margin(scores), 1),
         "lead_changes": (course.lead_changes, 1),
-        "after_decided": (turns - course.decided_turn, turns),
     }
+    if course.decided_turn is not None:
+        pairs["after_decided"] = (turns - course.decided_turn, turns)
     if course.comeback is not None:
         pairs["comebacks"] = (course.comeback > 0, 1)
         pairs["first_seat"] = (winners[0] == first, 1)

@@ -17,7 +17,7 @@ from engine.games.learning.network import SHAPE, WIDTH
 from engine.games.learning.rows import dot, gate, mix
 
 SOURCES = tuple(map(str, sorted(Path(__file__).parent.glob("*.py"))))
-_SEATS, _MOVES, _PLAYERS, _TAPE, _BLOCK = 6, 64, 6 * 256, 8192, 32
+_SEATS, _MOVES, _PLAYERS, _TAPE, _BLOCK = 6, 64, 6 * 256, 2**16, 32
 _HALF, _SLIPS, _LINE = WIDTH // 2, 0.25, 64
 NOBODY = -1
 
@@ -49,19 +49,19 @@ Mind = Any
 
 
 def mind_of(learners: Sequence[Learnt | None], restrictions: Sequence[str]) -> Mind:
-    """An array that holds the one record. Seats with the same player share a brain, numbered from the first seat's.
+    """An array that holds the one record. Seats with the very same player share a brain, numbered from the first seat's.
 
     `lacks` is the place of a seat's restriction among those of its design, or `NOBODY`.
     """
     memory = np.zeros(MIND.itemsize + _LINE, np.uint8)
     mind = memory[-memory.ctypes.data % _LINE :][: MIND.itemsize].view(MIND)
-    m, brains = mind[0], list(dict.fromkeys(filter(None, learners)))
+    m, brains = mind[0], list({id(learner): learner for learner in learners if learner}.values())
     for brain, player in enumerate(brains):
         m["weights"][brain] = np.reshape(player.weights, SHAPE)
     m["pupil"], m["lacks"], m["batch"] = NOBODY, NOBODY, _TAPE
     for seat, learner in enumerate(learners):
         if learner:
-            m["brain"][seat], without = brains.index(learner), learner.without
+            m["brain"][seat], without = [*map(id, brains)].index(id(learner)), learner.without
             m["steady"][seat], m["careless"][seat] = without == MIXING, without == CARELESS
             m["lacks"][seat] = NOBODY if without in ("", CARELESS) else restrictions.index(without)
     return mind

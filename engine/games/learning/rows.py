@@ -63,7 +63,9 @@ def mix(_: Any, out: Any, kept: Any, rows: Any, amounts: Any, pairs: Any) -> Any
 def dot(_: Any, left: Any, right: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         total = _ZERO
-        for a, b in zip(*(_parts(builder, row) for row in _arguments(context, builder, signature, values)), strict=True):
+        for a, b in zip(
+            *(_parts(builder, row) for row in _arguments(context, builder, signature, values)), strict=True
+        ):
             term = builder.fmul(builder.load(a, align=4), builder.load(b, align=4), flags=_FAST)
             total = builder.fadd(total, term, flags=_FAST)
         for step in (8, 4, 2, 1):
@@ -78,7 +80,9 @@ def gate(_: Any, out: Any, by: Any) -> Any:
     """Set `out` to 0 wherever `by` is not above 0."""
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for a, b in zip(*(_parts(builder, row) for row in _arguments(context, builder, signature, values)), strict=True):
+        for a, b in zip(
+            *(_parts(builder, row) for row in _arguments(context, builder, signature, values)), strict=True
+        ):
             is_open = builder.fcmp_ordered(">", builder.load(b, align=4), _ZERO)
             builder.store(builder.select(is_open, builder.load(a, align=4), _ZERO), a, align=4)
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from engine.core.choosing import MIXING, Lesson, Mechanic
 from engine.core.record import Record
 from engine.core.referee import Step
+from engine.core.words import listed
 from engine.games.auction import AUCTION
-from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, KERNEL_BOTS, fits
+from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS, KERNEL_BOTS, fits
 from engine.games.auction.play.bots import suspected
 from engine.games.auction.rules.facts import GameRow, facts
 from engine.games.auction.rules.keys import AuctionRules
@@ -16,6 +18,38 @@ from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 
 if TYPE_CHECKING:
     from engine.games.auction.lab.kernel import Kernel
+
+LESSON = Lesson(48e6, 2048, rate=0.003, entropy=(0.2, 0.08), trust=0.5, critic=3, memory=0.12, pull=0.1, margin=2)
+_OF_POWERS = (
+    Mechanic("own-power", "knowing your own power", "does not know its own power", "the powers hardly steer the bids"),
+    Mechanic(
+        "rival-power", "guessing a rival's power", "never learns or guesses a rival's power", "hiding it adds little"
+    ),
+    Mechanic("secrecy", "keeping your power secret", "plays with its power face up", asked=True),
+    Mechanic("bluffing", "bluffing", "never bids high on a pot that neither it nor a rival seems to want", asked=True),
+    Mechanic("blocking", "blocking", "never bids high on a pot that only a rival seems to want", asked=True),
+    Mechanic("saving", "saving high bids", "always bids high on a pot that only a rival seems to want", asked=True),
+)
+_OF_BIDS = (
+    Mechanic("counting", "counting a rival's bids", "forgets which bids the rivals have spent", "no memory is needed"),
+    Mechanic(MIXING, "being hard to read", "always makes its likeliest bid", "there is little to outguess"),
+    Mechanic("big-cards", "fighting for big cards", "never bids high on a pot above the middle card", asked=True),
+    Mechanic("small-cards", "fighting for small cards", "bids its lowest on a pot up to the middle card", asked=True),
+)
+
+
+def mechanics(rules: AuctionRules) -> list[Mechanic]:
+    found = [*(_OF_POWERS if rules.powers else ()), *_OF_BIDS]
+    if rules.powers and rules.powers_public:
+        found[1:3] = [found[1]._replace(label="seeing a rival's power", idle="showing it adds little")]
+    return found
+
+
+def obstacle(rules: AuctionRules) -> str:
+    """Why the kernel cannot play rules that it cannot."""
+    if unknown := rules.beyond(COMPILED_KEYS):
+        return f"It does not know {listed(unknown)}."
+    return "Its scores would pass the limit of about two billion: make the values, bids or multipliers smaller."
 
 
 def usual_bots(rules: AuctionRules) -> tuple[str, ...]:
@@ -56,9 +90,10 @@ def pairs(steps: list[Step], state: AuctionState) -> Pairs:
         "ties": (game.tied, known.turns),
         "longest_chain": (game.longest_chain, 1),
         "cards_lost": (game.cards_discarded, known.turns),
-        "points_carried": (game.points_carried, game.points_turned),
+        "points_carried": (game.carried_taken, game.points_turned),
     }
-    found["runaways"] = (5 * found["after_decided"][0] >= known.turns, 1)
+    if game.runaway is not None:
+        found["runaways"] = (game.runaway, 1)
     if rules.powers:
         found["powers_decided"] = (bool(game.powers_decided), 1)
         for seat, power in enumerate(state.powers):

@@ -151,7 +151,9 @@ def _stakes(view: AuctionView, seat: int) -> Stakes:
     powers, keen, cards = rules.powers or (None,), _keen(rules, view.pot), appeal(rules).cards
     own, seems = [float(power == view.powers[seat]) for power in powers], _suspicion(view, seat)
     beliefs = {
-        rival: _shares([p * (1 - mine * bool(rules.powers)) for p, mine in zip(_suspicion(view, rival), own, strict=True)])
+        rival: _shares(
+            [p * (1 - mine * bool(rules.powers)) for p, mine in zip(_suspicion(view, rival), own, strict=True)]
+        )
         for rival in range(rules.players)
         if rival != seat
     }

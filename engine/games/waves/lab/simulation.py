@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
+from engine.core.choosing import Lesson, Mechanic
 from engine.core.record import Record
 from engine.core.referee import Step
+from engine.core.words import listed
 from engine.games.compiling import compiler_missing
-from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, covers
+from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS, covers
 from engine.games.waves.rules.explain import RULINGS
 from engine.games.waves.rules.facts import DealtRow, ModifierRow, WaveRow, facts, summary
 from engine.games.waves.rules.keys import WavesRules
@@ -16,6 +18,25 @@ from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 
 if TYPE_CHECKING:
     from engine.games.waves.lab.kernel import WavesKernel
+
+LESSON = Lesson(14e6, 2048, rate=0.005, entropy=(0.15, 0.05), trust=0.3, critic=1, memory=0.1, pull=0.05)
+
+
+def mechanics(rules: WavesRules) -> list[Mechanic]:
+    at_once = "plays its best entry at once, and never plays a card only to wait"
+    return [
+        Mechanic("stalling", "stalling", at_once, "waiting gains nothing"),
+        Mechanic("watching", "watching the rival's entry", "does not see the rival's entry", "each plays alone"),
+        *(
+            Mechanic(name, f"the {name} card", f"never plays {name}", "it hardly earns its place")
+            for name in rules.in_deck
+        ),
+    ]
+
+
+def obstacle(rules: WavesRules) -> str:
+    """Why the kernel cannot play rules that it cannot."""
+    return f"It does not know {listed(rules.beyond(COMPILED_KEYS)) or 'one of its effects or tie-breaks'}."
 
 
 def usual_bots(rules: WavesRules) -> tuple[str, ...]:
@@ -54,7 +75,7 @@ def pairs(steps: list[Step], state: WavesState) -> Pairs:
         "modifiers": (game.modifiers, 1),
         "effective": (game.effective, game.modifiers),
         "dead_modifiers": (game.no_effect, game.modifiers),
-        "runaways": (abs(state.markers[0] - state.markers[1]) >= state.rules.majority, 1),
+        "runaways": (bool(game.runaway), 1),
         "first_rounds": (game.first_won_rounds, game.rounds - game.void_rounds),
     }
 

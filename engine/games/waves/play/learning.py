@@ -99,7 +99,9 @@ def see_purpose(x: Row, purpose: int, alike: int) -> None:
     x[1 + purpose], x[17] = 1, log(alike) if alike > 1 else 0.0
 
 
-def see_number(x: Row, now: Contest, after: float, meets: bool, number: int, twins: int, above: int, below: int) -> None:
+def see_number(
+    x: Row, now: Contest, after: float, meets: bool, number: int, twins: int, above: int, below: int
+) -> None:
     """`after` is the entry's height with it. The others in the hand have its number, or its suit and another number."""
     x[18], x[19], x[20], x[21] = after, after > now.theirs, after == now.theirs and after > 0, meets
     x[22], x[23], x[24] = (number - 5.5) / 4.5, abs(number - 5.5) / 2 - 1, twins > 0
@@ -131,7 +133,10 @@ def _contest(me: Seated, board: Board, unseen: list[str]) -> Contest:
     reach, meeting = theirs + edge // 2, strengths(wave)
     rank = strengths(wave, me.rules.nobody == "nearest")
     ranks = [rank[card] for card in unseen if card in meeting]
-    above, level = len(ranks) if wave.summed else sum(r > reach for r in ranks), 0 if wave.summed else ranks.count(reach)
+    above, level = (
+        len(ranks) if wave.summed else sum(r > reach for r in ranks),
+        0 if wave.summed else ranks.count(reach),
+    )
     mine_, theirs_, reach_ = (_height(me, board, strength) for strength in (mine, theirs, reach))
     return Contest(edge, mine_, theirs_, reach_, sum(card in meeting for card in me.hand), above, level)
 
@@ -156,7 +161,9 @@ def _see_card(x: Row, me: Seated, now: Contest, card: str) -> None:
 def sight(view: WavesView) -> Sight:
     me, rules = Seated(view), view.rules
     seat, board, reveals = me.seat, me.board, [past for past in view.history if isinstance(past, Revealed)]
-    shown = [card for past in reveals if past.round == view.round or not rules.reshuffle for card in past.cards.values()]
+    shown = [
+        card for past in reveals if past.round == view.round or not rules.reshuffle for card in past.cards.values()
+    ]
     unseen = list((Counter(rules.deck) - Counter((*shown, *me.hand))).elements())
     numbers, hidden = (sum(card in FACES for card in cards) for cards in (me.hand, unseen))
     their_plays = rules.plays_left(view.held[1 - seat], view.played[1 - seat]) * me.rival_in

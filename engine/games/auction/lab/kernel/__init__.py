@@ -21,6 +21,8 @@ from engine.stats.intervals import Tally
 from engine.stats.simulation import Match, Totals
 
 _CHUNK_BIDS = 2**22
+_FEWEST_LANES = 32
+"""In practice. A lane that is left empty takes nearly as long as one with a plain bot."""
 _DECIDED = ("after_decided", "runaways")
 """The tallies that need the turn on which a game was decided, which takes as long as a quick game itself."""
 
@@ -51,7 +53,7 @@ class Kernel:
         """Each call plays games until the mind's tape has about a batch of choices."""
         tables, m = tables_for(self._numbers, stream), mind[0]
         choices = self.rules.turns * list(m["brain"][: self.rules.players]).count(m["pupil"])
-        games = min(max(int(m["batch"]) // choices, 1), k.LANES)
+        games = min(max(int(m["batch"]) // choices, _FEWEST_LANES), k.LANES)
         return lambda: play(tables, mind, games)
 
     def play(self, stream: str, games: int) -> Totals:
@@ -85,7 +87,9 @@ class Kernel:
                     when = index // rules.pile_size + 1, index % rules.pile_size + 1
                     steps.append(Step("card", *when, {TABLE: rules.deck[card]}))
                     steps.append(Step("bid", *when, {seat: bid for seat, bid in enumerate(bids) if bid != k.NO_BID}))
-                yield Traced(with_previews(rules, steps) if rules.preview else steps, t["luck"][:turns, :players, g].tolist())
+                yield Traced(
+                    with_previews(rules, steps) if rules.preview else steps, t["luck"][:turns, :players, g].tolist()
+                )
 
 
 def _columns(rules: AuctionRules) -> dict[str, tuple[int, int, int]]:

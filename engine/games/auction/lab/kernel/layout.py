@@ -58,7 +58,7 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("held", "chosen"), _lanes("i2", SEATS)),  # how many bids, and the place of this turn's
     **dict.fromkeys(("own_kind", "own_factor", "rank"), _lanes("i4", SEATS)),
     **dict.fromkeys(("worth_taken", "face_ever", "face_before", "face_rounds"), _lanes("i4", SEATS)),
-    **dict.fromkeys(("bidders", "face", "shown", "low", "chain", "carried", "share"), _lanes("i4")),
+    **dict.fromkeys(("bidders", "face", "shown", "low", "chain", "carried", "waiting", "share"), _lanes("i4")),
     **dict.fromkeys(("last_leader", "been_behind"), _lanes("i4")),
     **dict.fromkeys(("in_pot", "got"), _lanes("i4", KINDS, SEATS)),  # cards of each kind that a [[score]] counts
     **dict.fromkeys(("appeal", "keenness"), _lanes("i4", POWERS)),

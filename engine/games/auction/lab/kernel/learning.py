@@ -89,10 +89,15 @@ def _stakes(t: Tables, m: Mind, seat: int, g: int) -> tuple[Stakes, bool]:
             continue
         total = keen = taken = earlier = shown = 0.0
         for power in range(t.powers):
-            chance = np.float64(power == t.power[rival, g]) if m.lacks[rival] == SECRECY else t.suspicion[rival, power, g]
+            chance = (
+                np.float64(power == t.power[rival, g]) if m.lacks[rival] == SECRECY else t.suspicion[rival, power, g]
+            )
             chance = (1.0 if lacks == RIVAL_POWER else chance) * (power != not_theirs)
             total, keen = total + chance, keen + chance * t.keenness[power, g]
-            taken, earlier = taken + chance * t.taken[rival, power, g], earlier + chance * t.taken_before[rival, power, g]
+            taken, earlier = (
+                taken + chance * t.taken[rival, power, g],
+                earlier + chance * t.taken_before[rival, power, g],
+            )
             shown += chance * (t.shown[g] >> power + 1 & 1)
         part = 1 / total
         best, best_in_round = max(best, taken * part), max(best_in_round, (taken - earlier) * part)
@@ -100,7 +105,9 @@ def _stakes(t: Tables, m: Mind, seat: int, g: int) -> tuple[Stakes, bool]:
             theirs, keenest, bidders = theirs + keen * part, max(keenest, keen * part), bidders + 1
             wanted |= 2 * shown >= total
     lead, round_lead = unit * (points - best), unit * (points - before - best_in_round)
-    return Stakes(unit * mine, unit * theirs / bidders, unit * keenest, unit * seeming, exposed, lead, round_lead), wanted
+    return Stakes(
+        unit * mine, unit * theirs / bidders, unit * keenest, unit * seeming, exposed, lead, round_lead
+    ), wanted
 
 
 @inner

@@ -52,7 +52,7 @@ def _set_up(t: Tables) -> None:
         for g in range(LANES):
             t.column[column, g] = 0
     for g in range(LANES):
-        t.last_leader[g] = t.been_behind[g] = t.carried[g] = 0
+        t.last_leader[g] = t.been_behind[g] = t.carried[g] = t.waiting[g] = 0
     for seat in range(t.players):
         if t.has_powers:
             _draw(t, t.power[:], seat, t.powers)

@@ -101,7 +101,8 @@ def settle(t: Tables, turn: int) -> None:
         t.column[k.TIED, g] -= tied
         t.column[k.LONGEST_CHAIN, g] = max(t.column[k.LONGEST_CHAIN, g], chain)
         t.column[k.DISCARDED, g] += t.pot_cards[turn, g] & tied & discards
-        t.column[k.CARRIED, g] += size & tied & carries
+        t.column[k.CARRIED, g] += t.waiting[g] & ~(tied & (carries | discards))
+        t.waiting[g] = t.waiting[g] + size & tied & carries
         t.column[k.TURNED, g] += size
     if t.tie == k.SPLIT:
         divide(t, t.whole)

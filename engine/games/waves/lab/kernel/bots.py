@@ -7,7 +7,16 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from engine.games.compiling import inner
 from engine.games.waves.lab.kernel import layout as k
-from engine.games.waves.lab.kernel.boards import against, applied, below, best_rank, count_of, seen, strength, sum_strength
+from engine.games.waves.lab.kernel.boards import (
+    against,
+    applied,
+    below,
+    best_rank,
+    count_of,
+    seen,
+    strength,
+    sum_strength,
+)
 from engine.games.waves.lab.kernel.layout import Tables, variable
 from engine.games.waves.play.bots import KEPT_BACK
 from engine.games.waves.rules.scoring import MET

@@ -96,6 +96,8 @@ def move_as_learnt(t: Tables, m: Mind, seat: int, kind: int, at: int, board: int
             after = _height(t, wave, against(t, wave, with_card(t, wave, top, card, mine), theirs))
             number, others = (card + 3) // 4, has ^ 1 << card
             twins, suited = others & 15 << 4 * number - 3, others & k.OF_FIRST_SUIT << (card - 1) % 4
-            see_number(x, now, after, t.meets[wave] >> card & 1 > 0, number, twins, suited >> card, suited % (1 << card))
+            see_number(
+                x, now, after, t.meets[wave] >> card & 1 > 0, number, twins, suited >> card, suited % (1 << card)
+            )
     _see_setting(t, m, seat, board, now, unseen, naming)
     return variable(t.option[choose(m, seat, seat, options, t.luck * 2.0**-32)])
