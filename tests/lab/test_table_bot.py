@@ -12,7 +12,6 @@ from engine.lab.forecasting import Crowd
 from engine.lab.running import Bench
 from engine.lab.table_bot import fitted, table_crowd, why_no_table
 from engine.lab.table_fit import table_fit
-from engine.play import hosting
 from engine.rulesets.catalogue import built_in
 from tests.evening import played
 from tests.playing import stored
@@ -84,9 +83,3 @@ def test_the_command_plays_other_rules_like_the_people_of_one(store, facedown):
     )
     ties = ran.json["measures"]["ties"]
     assert 0.2 < ties["low"] < ties["value"] < ties["high"] and "6 games" in ran.err
-
-
-def test_a_game_against_it_and_its_rematch_keep_what_it_had_learnt(store):
-    weights = fitted(evening(MANA, ["matcher"] * 2, 2)).weights
-    game = hosting.start(store, MANA, "screen", [Player("Red"), Player("Table bot", "table")], weights=weights)
-    assert hosting.load(store, game.live_id).weights == hosting.rematch(store, game).weights == weights

@@ -1,6 +1,6 @@
 """The learner in compiled code: a copy of `network.py`, a tape of its choices, and a step of policy gradient.
 
-A design's kernel clears and fills in `position[rows]` and each of the `moves`, calls `choose`, and `reward`s each player.
+A design's kernel fills in `position[rows]` and each of the `moves`, calls `choose`, and `reward`s each player.
 """
 
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ Mind = Any
 
 
 def mind_of(learners: Sequence[Learnt | None], restrictions: Sequence[str]) -> Mind:
-    """An array that holds the one record. Seats with the very same player share a brain, numbered from the first seat's.
+    """An array of the one record. Seats with the very same player share a brain, numbered from the first seat's.
 
     `lacks` is the place of a seat's restriction among those of its design, or `NOBODY`.
     """

@@ -4,14 +4,14 @@ A network with one hidden layer turns what a seat sees into a weight for each fe
 is its log-odds. The first output is no weight, but the log-odds of winning, which only training reads.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import exp
 from operator import mul
-from random import Random
 from typing import Any, NamedTuple
 
-from engine.core.choosing import Weights, place_drawn
+from engine.core.choosing import SELF_TAUGHT, Weights, place_drawn
 from engine.core.errors import FacedownError
+from engine.core.referee import Bot
 
 WIDTH = 48
 """How many inputs, hidden units and outputs there are. The first input and the first hidden unit are always 1."""
@@ -46,6 +46,5 @@ def odds(weights: Weights, sight: Sight) -> list[float]:
     return [exp(score - top) for score in scores]
 
 
-def chosen(weights: Weights, sight: Sight, rng: Random) -> int:
-    """The place of the move that is made, from one `rng.random()`."""
-    return place_drawn(odds(weights, sight), rng)
+def bot(sight: Callable[[Any], Sight], weights: Weights) -> Bot:
+    return Bot(SELF_TAUGHT, lambda view, rng: view.options[place_drawn(odds(weights, sight(view)), rng)])

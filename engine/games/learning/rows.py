@@ -39,7 +39,7 @@ def _arguments(context: Any, builder: Any, signature: Any, values: Any) -> list[
 
 @intrinsic
 def mix(_: Any, out: Any, kept: Any, rows: Any, amounts: Any, pairs: Any) -> Any:
-    """`out = kept * out + amounts @ rows`, over the first `2 * pairs` rows. Two sums at once keep the processor busy."""
+    """`out = kept * out + amounts @ rows`, over the first `2 * pairs` rows. Two sums at once are quicker."""
 
     def code(context: Any, builder: Any, signature: Any, values: Any) -> None:
         out, kept, rows, amounts, pairs = _arguments(context, builder, signature, values)

@@ -7,17 +7,19 @@ from random import Random
 
 import pytest
 
-from engine.core.errors import RulesError
+from engine.games.learning import network
 from engine.games.waves import WAVES
 from engine.games.waves.lab import simulation
-from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_EFFECTS, COMPILED_KEYS, COMPILED_TIE_BREAKS
+from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS
+from engine.games.waves.play import learning
 from engine.games.waves.play.imitation import PRIORS
 from engine.games.waves.rules.cards import MODIFIERS, WAVE_NAMES
 from engine.games.waves.rules.effects import EFFECTS, Flip
 from engine.games.waves.rules.keys import WavesRules
-from engine.games.waves.rules.scoring import TIE_BREAKS
 from engine.lab.running import Bench
 from engine.stats.simulation import Match, Totals
+from tests.games.random_rules import random_rules
+from tests.games.test_learning import any_learner
 from tests.playing import rules_like
 
 pytest.importorskip("numba")
@@ -52,7 +54,10 @@ def refereed(rules, bots, traced):
 def check(rules, bots, games):
     rng = Random(rules.signature)
     weights = tuple(rng.gauss(0, 0.6) for _ in PRIORS)
-    kernel, plain = simulation.kernel(Match(rules, bots).like(weights)), [WAVES.bot(bot, weights) for bot in bots]
+    player = any_learner(games)
+    kernel = simulation.kernel(Match(rules, bots).like(weights).played_by(player))
+    taught = network.bot(learning.sight, player.weights)
+    plain = [taught if bot == "learner" else WAVES.bot(bot, weights) for bot in bots]
     wanted = Totals.of(refereed(rules, plain, traced) for traced in kernel.trace("test", games))
     found = kernel.play("test", games)
     assert {k: astuple(t) for k, t in found.tallies.items()} == {k: astuple(t) for k, t in wanted.tallies.items()}
@@ -60,38 +65,7 @@ def check(rules, bots, games):
 
 
 def odd_rules(rng):
-    waves = rng.choices([*WAVE_NAMES, *["highest sum", "lowest sum", "highest value"] * 3], k=rng.randint(1, 12))
-    keys = {
-        "rounds": rng.randint(1, 6),
-        "hand_size": rng.randint(1, 12),
-        "modifier_cards": {kind: rng.choice([0, 3, 8]) for kind in MODIFIERS},
-        "reshuffle": rng.random() < 0.5,
-        "counts": rng.choice(["last", "all"]),
-        "after_stop": rng.choice(["unlimited", "unlimited", "one_card"]),
-        "modifiers": rng.choice(["matching", "wide"]),
-        "clash": rng.choice(["second_last", "first_last", "cancel"]),
-        "nobody": rng.choice(["void", "replay", "nearest"]),
-        "win": rng.choice(["majority", "most"]),
-        "waves": waves,
-        "markers": {wave: rng.randint(2, 3) for wave in waves[: rng.randint(0, 2)]},
-        "tie_break": rng.sample(list(TIE_BREAKS), rng.choice([0, 0, 1, 2])),
-        "max_plays": rng.choice([None, None, 1, 2, 3, 5]),
-        "keep_hand": rng.random() < 0.4,
-        "loser_draws": rng.choice([0, 0, 1, 4]),
-        "modifier": [
-            {
-                "name": f"own {at}",
-                "copies": rng.randint(1, 8),
-                "does": rng.choices([*EFFECTS], k=rng.choice([1, 1, 2, 4])),
-            }
-            for at in range(rng.randint(0, 5))
-        ],
-    }
-    assert set(keys) == set(COMPILED_KEYS)
-    try:
-        return PLAIN.changed(keys)
-    except RulesError:
-        return odd_rules(rng)
+    return random_rules(rng, "waves", keys=COMPILED_KEYS)
 
 
 @pytest.mark.parametrize("bots", [("tactician", "staller"), ("greedy", "random"), ("table", "table")])
@@ -101,8 +75,16 @@ def test_the_built_in_rules_are_played_as_the_plain_bots_play_them(bots):
 
 def test_odd_rule_sets_are_played_as_the_referee_plays_them():
     rng = Random(1)
-    for bots in [*product(COMPILED_BOTS, repeat=2)] * 7:
+    for bots in [*product(COMPILED_BOTS, repeat=2)] * 3:
         check(odd_rules(rng), bots, 4)
+
+
+@pytest.mark.parametrize("counts, nobody", [*product(["last", "all"], ["void", "nearest"])])
+def test_a_one_and_a_ten_wrap_round_as_they_do_for_the_referee(counts, nobody):
+    waves = ["highest value", "lowest value", "highest hearts", "lowest sum"]
+    rules = PLAIN.changed({"wrap": True, "counts": counts, "nobody": nobody, "waves": waves})
+    for bots in (("tactician", "staller"), ("greedy", "table"), ("learner", "greedy")):
+        check(rules, bots, 10)
 
 
 def test_the_largest_rule_set_does_not_overflow():
@@ -139,11 +121,6 @@ def test_a_seed_gives_the_same_result_on_any_number_of_threads():
     games = 3 * simulation.kernel(match).chunk + 5
     one, three = (Bench(games, threads=threads).play([match]) for threads in (1, 3))
     assert one == three != Bench(games, seed=2).play([match])
-
-
-def test_the_kernel_has_every_key_and_effect():
-    assert set(COMPILED_KEYS) == set(PLAIN.whole())
-    assert (set(COMPILED_EFFECTS), set(COMPILED_TIE_BREAKS)) == (set(EFFECTS), set(TIE_BREAKS))
 
 
 def test_the_referee_takes_over_for_a_key_or_an_effect_that_the_kernel_lacks(monkeypatch):

@@ -59,7 +59,7 @@ class Hand(NamedTuple):
 
 
 class Bid(NamedTuple):
-    """`beats` and `ties` are shares of the rivals' bids. `gains` is how many more it beats or ties than the next lower."""
+    """`beats` and `ties` are shares of the rivals' bids. `gains` is its lead in those over the next lower bid."""
 
     scale: float
     place: float

@@ -61,7 +61,7 @@ def _see_setting(t: Tables, m: Mind, seat: int, board: int, now: Contest, unseen
 
 @inner
 def _waits(t: Tables, purpose: int) -> bool:
-    """Whether a move puts off the best entry, or only passes the time. One who must play and has no entry cannot help it."""
+    """Whether a move puts off the best entry, or only passes the time. With no entry, any opening will do."""
     if t.alike[BEST]:
         return purpose != BEST
     return not t.must_play and STOP < purpose <= IDLE
