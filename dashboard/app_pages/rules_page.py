@@ -21,7 +21,7 @@ def turned() -> None:
 
 
 changes.show_notice()
-head = page_head("Rules")
+head = page_head()
 with user_store().read() as con:
     book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
 with head:

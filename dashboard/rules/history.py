@@ -44,12 +44,9 @@ def _show(book: Catalogue, found: Revision) -> None:
         st.html(Markup('<table class="fd-shifts">{}</table>').format(Markup().join(map(_row, found.shifts))))
     st.markdown(plain(found.verdict or " ".join(before_playtest(rules, parent))))
     with st.container(horizontal=True):
-        link = {"rules": book.address(rules)}
-        st.page_link(navigation.file("rules"), label="Its rules and kit", icon=":material/print:", query_params=link)
+        navigation.link("rules", "Its rules and kit", rules=book.address(rules))
         if found.games:
-            st.page_link(
-                navigation.file("compare"), label="Compare", icon=":material/compare_arrows:", query_params=link
-            )
+            navigation.link("compare", rules=book.address(rules))
 
 
 def _row(shift: Shift) -> Markup:

@@ -30,7 +30,7 @@ def choose(book: Catalogue, in_use: Mapping[str, int], page: str = "rules") -> R
     own = [name for name in reversed(book.rule_sets) if name not in built_in()]
     names = dict.fromkeys((*in_use, *own, *built_in()))
     rules = book.rule_sets[next(iter(names))]
-    if asked := address.filters(page).get("rules"):
+    if asked := address.filters().get("rules"):
         try:
             rules = book.named(asked)
         except RulesError:
@@ -82,10 +82,8 @@ def show_rule_set(book: Catalogue, rules: Rules) -> None:
         offer_invitation(book, rules)
         if changed and not is_built_in(rules):
             handing_out.offer_sharing(book, rules)
-        pages = {"play": ("Play it", "playing_cards"), "lab": ("Try it in the lab", "science")}
-        for page, (label, icon) in pages.items() if game.refereed else ():
-            link = {"rules": book.address(rules)}
-            st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=link)
+        for page, label in (("play", "Play it"), ("lab", "Try it in the lab")) if game.refereed else ():
+            navigation.link(page, label, rules=book.address(rules))
     show_rules(rules, changed_from(book, rules))
     if game.rulings:
         _show_rulings(book, rules)

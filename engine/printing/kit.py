@@ -31,7 +31,7 @@ def _draw_designers_page(paper: Paper, book: Catalogue, rules: Rules, parent: Ru
     story.append(paper.text("Keep this page back. Testers who know what changed will look for it.", Pen(11)))
     for heading, lines in sections.items():
         story += [paper.text(heading, Pen(13, True), heading=True)] * any(lines)
-        story += [paper.text(line, Pen(11), "•") for line in lines if line]
+        story += [paper.text(line, Pen(11), "•" * (len(lines) > 1)) for line in lines if line]
     paper.flow(story, MARGIN, 1)
 
 
@@ -51,8 +51,7 @@ def kit(
     new_leaf = paper.turn_leaf if backs else lambda: None
     draw_rulebook(paper, text)
     if game.teaching:
-        new_leaf()
-        draw_reference_cards(paper, text)
+        draw_reference_cards(paper, text, new_leaf)
     new_leaf()
     if cards != "none":
         faces = reprint(parent, rules).added if cards == "changed" and parent else game.form.faces(rules)

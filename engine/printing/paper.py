@@ -1,6 +1,7 @@
 """Writing and drawing on a PDF page, in millimetres from its top left corner, with the bundled font."""
 
 import io
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -24,6 +25,7 @@ SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 BLACK, GREY, PALE = "#000000", "#555555", "#EEEEEE"
 _PLAIN, _BOLD = "DejaVuSans", "DejaVuSans-Bold"
 MARGIN, _GUTTER = 14.0, 8.0
+_LEFT_TO_RIGHT = "\u200e"
 _JOINER = ArabicReshaper({"delete_harakat": False, "support_ligatures": False})
 
 
@@ -60,6 +62,12 @@ def _direction(text: str) -> str:
     return "R" if ways["R"] + ways["AL"] > ways["L"] else "L"
 
 
+def _as_drawn(line: str, direction: str) -> str:
+    """From left to right. In an English sentence, the punctuation after a Hebrew or Arabic name is the sentence's."""
+    marked = re.sub(r"(?<=\w)(?=[,:.])", _LEFT_TO_RIGHT, line) if direction == "L" else line
+    return str(get_display(marked, base_dir=direction)).replace(_LEFT_TO_RIGHT, "")
+
+
 def _font(text: str, pen: Pen) -> str:
     """The bold one has fewer scripts."""
     return _BOLD if pen.bold and _letters(_PLAIN).intersection(text) <= _letters(_BOLD) else _PLAIN
@@ -87,7 +95,7 @@ class _Text(Paragraph):  # type: ignore[misc]
     def draw(self) -> None:
         way = self.style.direction
         self.blPara.lines = [
-            (spare, [get_display(" ".join(words), base_dir=way)]) for spare, words in self.blPara.lines
+            (spare, [_as_drawn(" ".join(words), way)]) for spare, words in self.blPara.lines
         ]
         super().draw()
 
@@ -113,7 +121,7 @@ class Paper:
 
     def write(self, x: float, y: float, text: str, pen: Pen) -> float:
         """One line, with its top at `y`. Returns where the next begins."""
-        text = get_display(self._printable(text), base_dir=_direction(text))
+        text = _as_drawn(self._printable(text), _direction(text))
         self.canvas.setFont(_font(text, pen), pen.size)
         self.canvas.setFillColor(pen.colour)
         draw = self.canvas.drawCentredString if pen.align == "center" else self.canvas.drawString

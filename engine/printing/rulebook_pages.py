@@ -1,6 +1,6 @@
 """The rulebook in two columns, and a reference card for each player."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer, Table
@@ -83,9 +83,11 @@ def draw_rulebook(paper: Paper, book: Rulebook) -> None:
     paper.flow(list(_story(paper, book)), y + 4, 2)
 
 
-def draw_reference_cards(paper: Paper, book: Rulebook) -> None:
+def draw_reference_cards(paper: Paper, book: Rulebook, new_leaf: Callable[[], None]) -> None:
     """Four to a page."""
     for seat in range(book.rules.seats):
+        if seat % 4 == 0:
+            new_leaf()
         x, y = paper.width / 2 + (seat % 2 - 1) * _AID_WIDTH, paper.height / 2 + (seat // 2 % 2 - 1) * _AID_HEIGHT
         paper.box(x + 1, y + 1, _AID_WIDTH - 2, _AID_HEIGHT - 2, "", 0.8, 3)
         parts = [paper.text(f"{book.title} at a glance", Pen(13, True))]

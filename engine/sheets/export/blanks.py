@@ -96,7 +96,7 @@ def score_form(rules: Rules, name: str = "") -> ScoreForm:
     columns = [column for column in blank.columns if column not in ("Round", *blank.screen_only)]
     players = [label.removesuffix(" name") for label in blank.once if label.endswith(" name")]
     across = each if (each := len(blank.once) // len(players)) > 1 else 3
-    result = [*(f"{player} score" for player in players), "Winner"]
+    result = [label for label in (*(f"{player} score" for player in players), "Winner") if label not in blank.once]
     return ScoreForm(
         f"Score sheet for {name or rules.name}",
         blank.how,

@@ -66,7 +66,7 @@ def _turn(rules: AuctionRules) -> Iterator[Clause]:
         who = "the lowest bid instead" if rules.negative_to == "lowest" else "the highest bid too"
         yield Twist(TURN, f"A pot whose face values add up to less than 0 goes to {who}, like it or not.")
     if rules.equal_bids == "cancel" and rules.players > 2:
-        yield Twist(TURN, "Equal bids cancel each other, and the best bid that is left takes the pot.")
+        yield Twist(TURN, "Equal bids cancel each other first: only a bid that nobody matched can take the pot.")
     yield from (Twist(TURN, refund.describe()) for refund in rules.refund if rules.pile_size > 1)
     which = ", whether it won or lost" if rules.bids_are_spent else " and does not come back"
     yield Clause(TURN, f"Discard each bid that was played{which}. It lies face up by its owner until the round ends.")
@@ -93,7 +93,7 @@ def _ties(rules: AuctionRules) -> Iterator[Clause]:
         favourites = "; failing that, to ".join(one.favourite for one in rules.tie_breaks)
         narrows = " If that fits only some of them, the others drop out." * (rules.players > 2)
         yield Clause(TIES, f"Among the tied players, the pot goes to {favourites}.{narrows}")
-        yield from under(TIES, "If the pot is below 0, that player is spared it instead." * rules.has_losses)
+        yield from under(TIES, "A pot below 0 goes the other way: such a player is spared it." * rules.has_losses)
     if _ties_stand(rules):
         yield from _standing_tie(rules, "If it is still a tie" if rules.tie_breaks else "After a tie")
 
@@ -104,27 +104,27 @@ def _standing_tie(rules: AuctionRules, when: str) -> Iterator[Clause]:
     if rules.tie == "split":
         share = "each tied player scores an equal share of what the card is worth to them"
         yield Clause(TIES, f"{when}, {share}. Set it aside, note who shares it, and do not round. {spent}")
-        nobodys = "A shared card counts as nobody's for any other points, and brings no bid back."
-        yield from under(RARE, nobodys * bool(rules.score or rules.refund))
+        yield from under(RARE, "A shared card counts as nobody's for any other points." * bool(rules.score))
         yield from under(RARE, "A share counts as face value taken, in a later tie." * ("trailing" in rules.tie_break))
     elif rules.tie == "discard" or (rules.pile_size == 1 and not carries_over):
         yield Clause(TIES, f"{when}, the card is discarded, and nobody scores it. {spent}")
     else:
         yield Clause(TIES, f"{when}, the pot stays, the next card joins it, and you bid for all of it. {spent}")
-        if rules.some_sit_out and rules.pile_size > 1:
+        only_some = rules.players > 2 and (rules.equal_bids != "cancel" or bool(rules.tie_breaks))
+        if only_some and rules.some_sit_out and rules.pile_size > 1:
             yield Clause(TIES, "Only the tied players bid on that pot. The others keep their bids until it is won.")
             yield Clause(RARE, "If only some of the tied players tie again, only those bid on.", "narrowed_tie")
-        elif rules.players > 2:
+        elif only_some:
             yield Clause(TIES, "Everybody bids on that pot, tied or not.")
         last = "stays for the next round, where everybody bids on it. After the last round it " * carries_over
         yield Clause(RARE, f"A pot that is tied on a pile's last card {last}is discarded, and nobody scores it.")
-        yield from under(RARE, "A tie brings no bid back." * bool(rules.refund))
+    yield from under(RARE, "A tie that nobody wins brings no bid back." * bool(rules.refund))
 
 
 def _scoring(rules: AuctionRules) -> Iterator[Clause]:
     hidden = bool(rules.powers) and not rules.powers_public
-    pile = f"the last of the {rules.rounds} piles" if rules.rounds > 1 else "the pile"
-    yield Clause(END, f"The game ends when {pile} is used up.{' Everybody then shows their power.' * hidden}")
+    pile = f"after {rules.rounds} rounds, when the last pile" if rules.rounds > 1 else "when the pile"
+    yield Clause(END, f"The game ends {pile} is used up.{' Everybody then shows their power.' * hidden}")
     card = "Each card that you took scores its face value"
     if any(rules.factor(power) != 1 for power in rules.powers):
         others = [f"{rules.factor(p)} for {p}" for p in rules.powers if rules.factor(p) != rules.multiplier]

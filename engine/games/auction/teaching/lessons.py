@@ -60,7 +60,7 @@ def _best_of_many(state: AuctionState, merit: Merit, rng: Random) -> Played:
 
 def _win(turn: Turn, state: AuctionState) -> tuple[float, ...]:
     alone = turn.ranking.leaders == (0,)
-    return alone, len(set(turn.bids.values())), state.rules.worth(turn.pot, state.powers[0]), turn.bids.get(0, 0)
+    return alone, bool(turn.ranking.cancelled), state.rules.worth(turn.pot, state.powers[0]), turn.bids.get(0, 0)
 
 
 def _loss(turn: Turn, _: AuctionState) -> tuple[float, ...]:
@@ -83,11 +83,12 @@ def _moment(played: Played) -> Moment:
     bids = [(f"{NAMES[seat]} bids", [f"bid {bid}"]) for seat, bid in sorted(turn.bids.items())]
     ahead = [("Next up", _named(played.before.upcoming))] * bool(played.before.upcoming)
     powers = listed(f"{NAMES[seat]} has {state.powers[seat]}" for seat in turn.bids)
-    text = f"{powers}. " * (not state.rules.powers_only_score and bool(state.rules.powers)) + told(
+    text = f"{powers}. " * bool(state.rules.powers and not state.rules.powers_only_score) + told(
         state.rules, turn, NAMES
     )
     spent = [f"{NAMES[seat]}'s {bid}" for seat, bid in sorted(turn.bids.items()) if seat not in turn.refunded]
-    text += f" {listed(spent)} {'are' if spent[1:] else 'is'} discarded." * bool(spent)
+    spent = ["All the bids"] if len(spent) == len(turn.bids) > 2 else spent
+    text += f" {listed(spent)} {'is' if len(turn.bids) - len(turn.refunded) == 1 else 'are'} discarded." * bool(spent)
     return Moment(text, [("The pot", _named(turn.pot)), *ahead, *bids])
 
 

@@ -44,10 +44,9 @@ _AFTER_STOP = {
     "one_card": "Play turns, and score the wave after the first one in which either player plays no card.",
 }
 _ENTRY = {
-    "last": "Your latest number card is your entry: the one card that competes for you. Lay it on your earlier ones. "
+    "last": "Your latest number card on the table is your entry: the one card that competes for you. "
     "A modifier does not replace it.",
-    "all": "The best of your number cards for the wave is your entry: the one card that competes for you. "
-    "Lay them side by side.",
+    "all": "The best of your number cards for the wave is your entry: the one card that competes for you.",
 }
 _CLASH = {
     "second_last": "the first player's acts before the other's",
@@ -129,7 +128,8 @@ def _round(rules: WavesRules) -> Iterator[Clause]:
     back = "Shuffle all but the wave cards back into the deck." if rules.reshuffle else "Discards never return."
     if rules.keep_hand and rules.reshuffle:
         back = "Shuffle the played cards back into the deck."
-    yield Twist(ROUND, f"After a round, discard the wave and the cards on the table{hands}. {back}" * more)
+    kind = Twist if rules.keep_hand else Clause
+    yield kind(ROUND, f"After a round, discard the wave and the cards on the table{hands}. {back}" * more)
 
 
 def _waves(rules: WavesRules) -> Iterator[Clause]:
@@ -148,8 +148,8 @@ def _turn(rules: WavesRules) -> Iterator[Clause]:
     first = "a round's first turn" + (" or a replay's" if _replays(rules) else "")
     yield Clause(
         TURN,
-        "Both choose in secret: lay any one card face down, or stop. Cover the spot with your palm, so that a stop "
-        "does not show.",
+        "Each player who has not stopped chooses in secret: lay any one card face down, or stop. Cover the spot with "
+        "your palm, so that a stop does not show.",
     )
     yield Clause(TURN, f"You may not stop on {first}, unless your hand is empty. Nobody draws during a round.")
     yield Clause(TURN, "Reveal together. Number cards stay face up before their player.")
@@ -174,8 +174,7 @@ def _modifiers(rules: WavesRules) -> Iterator[Clause]:
     if rules.in_deck:
         yield Clause(RARE, "You may play a modifier that is blocked or does nothing. It is used up all the same.")
     if own := [kind.name for kind in rules.modifier if kind.copies]:
-        text = f"{sentence(listed(own, 'or'))} is an ordinary modifier, even if it blocks others"
-        text += ": it waits its turn if both play one, and if it is blocked, none of it acts."
+        text = f"{sentence(listed(own, 'or'))} never jumps ahead of another modifier. If it is blocked, none of it acts."
         yield Clause(RARE, text, "own_modifiers")
 
 
