@@ -13,7 +13,7 @@ from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
 from engine.store import listing, rule_sets
 
-TABS = {"": "In plain words", "edit": "Change it", "aims": "Aims", "title": "Title page", "history": "History"}
+TABS = {"": "Rulebook", "edit": "Change it", "aims": "Aims", "title": "Title page", "history": "History"}
 
 
 def turned() -> None:

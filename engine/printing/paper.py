@@ -94,9 +94,7 @@ class _Text(Paragraph):  # type: ignore[misc]
 
     def draw(self) -> None:
         way = self.style.direction
-        self.blPara.lines = [
-            (spare, [_as_drawn(" ".join(words), way)]) for spare, words in self.blPara.lines
-        ]
+        self.blPara.lines = [(spare, [_as_drawn(" ".join(words), way)]) for spare, words in self.blPara.lines]
         super().draw()
 
 

@@ -18,9 +18,10 @@ _AID_WIDTH, _AID_HEIGHT = 88.0, 126.0
 class _Pictures(Flowable):  # type: ignore[misc]
     """Small cards in rows, with each group's caption under its first."""
 
-    def __init__(self, paper: Paper, groups: Sequence[tuple[str, Sequence[Face]]]) -> None:
+    def __init__(self, paper: Paper, book: Rulebook, groups: Sequence[tuple[str, Sequence[str]]]) -> None:
         super().__init__()
-        self.paper, self.groups, self.spaceAfter = paper, groups, 1.5 * mm
+        self.paper, self.spaceAfter = paper, 1.5 * mm
+        self.groups = [(caption, [book.faces[name] for name in names]) for caption, names in groups]
         self.step = _HEIGHT + (_CAPTION.step + 0.5 if any(caption for caption, _ in groups) else _GAP)
 
     def wrap(self, width: float, _: float) -> tuple[float, float]:
@@ -33,7 +34,7 @@ class _Pictures(Flowable):  # type: ignore[misc]
                 self.places.append((x, row, face, caption * (at == 0)))
                 x += _WIDTH + _GAP
             x += max(0, least - len(faces) * (_WIDTH + _GAP)) + 3
-        self.height = min(row + 1, _MOST_ROWS) * self.step * mm
+        self.height = min(row + bool(self.groups), _MOST_ROWS) * self.step * mm
         return width, self.height
 
     def draw(self) -> None:
@@ -56,10 +57,7 @@ class _Pictures(Flowable):  # type: ignore[misc]
 
 def _example(paper: Paper, book: Rulebook, example: Example) -> Flowable:
     """A table, so that a column can only end between two moments."""
-    cells = []
-    for text, cards in example.moments:
-        groups = [(caption, [book.faces[name] for name in names]) for caption, names in cards]
-        cells.append([*[_Pictures(paper, groups)] * bool(groups), paper.text(text, Pen(8.5))])
+    cells = [[_Pictures(paper, book, groups), paper.text(text, Pen(8.5))] for text, groups in example.moments]
     cells[0].insert(0, paper.text(example.title, Pen(9, True)))
     style = [("BACKGROUND", (0, 0), (-1, -1), PALE), ("BOTTOMPADDING", (0, 0), (-1, -1), 5)]
     return Table([[cell] for cell in cells], ["100%"], style=style, spaceBefore=4)
@@ -70,8 +68,8 @@ def _story(paper: Paper, book: Rulebook) -> Iterator[Flowable]:
         yield paper.text(chapter.heading, _HEADING, heading=True)
         for step, clause in enumerate(chapter.clauses, 1):
             yield paper.text(clause.text, _BODY, f"{step}." if chapter.numbered else "•" * bool(chapter.clauses[1:]))
-            if names := book.pictured(clause):
-                yield _Pictures(paper, [("", [book.faces[name] for name in names])])
+            if groups := book.pictured(clause):
+                yield _Pictures(paper, book, groups)
         yield from (_example(paper, book, example) for example in chapter.examples)
 
 

@@ -1,6 +1,5 @@
 """The rulebook of a rule set, its lesson, and what tells two apart. None of them names a version."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -23,6 +22,7 @@ from engine.table.teaching import (
     Beat,
     Example,
     Twist,
+    gist,
     said,
 )
 
@@ -57,18 +57,21 @@ class Rulebook(NamedTuple):
     def by(self) -> str:
         return " · ".join(filter(None, (self.author and f"By {self.author}", self.contact)))
 
-    def pictured(self, clause: Clause) -> list[str]:
-        """The names of the cards that a line of the components counts, or a spread of them if they are many."""
+    def pictured(self, clause: Clause) -> list[tuple[str, Sequence[str]]]:
+        """The cards that a line of the components counts, as in a `Moment`. Of many, only some are shown."""
         counted = clause.text.partition(":")[0] if clause.heading == COMPONENTS else ""
         names = [name for name, face in self.faces.items() if face.kind in counted]
-        return names if len(names) <= _MOST_PICTURED else names[:: len(names) // 12 | 1]
+        if len(names) > _MOST_PICTURED:
+            some = names[:10] + names[10 :: len(names) // 4]
+            return [(f"{len(some)} of the {len(names)} different cards", some)]
+        return [("", names)] if names else []
 
     def at_a_glance(self) -> dict[str, list[str]]:
         """For a reference card: the first sentence of each rule that is wanted in the middle of a turn."""
         found: dict[str, list[str]] = {}
         for rule in (rule for chapter in self.chapters for rule in chapter.clauses):
             if isinstance(rule, Twist) or rule.heading not in (GOAL, COMPONENTS, SET_UP, ROUND, CARDS, RARE):
-                found.setdefault(rule.heading, []).append(re.split(r"(?<=\.) ", rule.text)[0])
+                found.setdefault(rule.heading, []).append(gist(rule))
         return found
 
 

@@ -26,15 +26,16 @@ def fragment(book: Rulebook, cover: bool = True, worded: Callable[[Clause], str]
     def cards(names: Sequence[str]) -> Markup:
         return _in("div", (Markup(drawn[name]) if drawn else _in("p", name) for name in names), "fd-tally")
 
+    def laid(groups: Iterable[tuple[str, Sequence[str]]]) -> Markup:
+        each = (_in("div", [cards(names), _in("span", caption, "fd-caption")]) for caption, names in groups)
+        return _in("div", each, "fd-groups")
+
     def example(shown: Example) -> Markup:
-        parts = [_in("p", shown.title, "fd-progress")]
-        for text, groups in shown.moments:
-            laid = (_in("div", [cards(names), _in("span", caption, "fd-caption")]) for caption, names in groups)
-            parts += [_in("div", laid, "fd-groups"), _in("p", text)]
-        return _in("div", parts, "fd-felt")
+        moments = (laid(groups) + _in("p", text) for text, groups in shown.moments)
+        return _in("div", [_in("p", shown.title, "fd-progress"), *moments], "fd-felt")
 
     def chapter(one: Chapter) -> Markup:
-        items = [[_in("p", worded(clause)), cards(book.pictured(clause))] for clause in one.clauses]
+        items = [[_in("p", worded(clause)), laid(book.pictured(clause))] for clause in one.clauses]
         listed = _in("ol" if one.numbered else "ul", (_in("li", item) for item in items))
         rules = listed if items[1:] else _in("div", items[0])
         return _in("section", [_in("h3", one.heading), rules, *map(example, one.examples)])

@@ -1,5 +1,6 @@
 """What a rulebook and a lesson are made of. Each game's `explain` and `teaching` fill them in."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ GOAL, COMPONENTS, SET_UP, ROUND, TURN = "The goal", "Components", "Set-up", "A r
 CARDS, TIES, END, RARE = "What the cards do", "Ties", "The end and scoring", "Rare cases"
 RECORDS = "In Facedown"
 """The heading of what bears only on games as they are stored or shown here. No rulebook has it."""
+_MOST_WORDS = 32
 
 
 class Twist(Clause):
@@ -54,8 +56,25 @@ def in_order(clauses: Iterable[Clause]) -> list[Clause]:
     return sorted(found, key=lambda one: (one.heading == RECORDS, one.heading == RARE, first.index(one.heading)))
 
 
-def twists(clauses: Iterable[Clause]) -> str:
-    return " ".join(clause.text for clause in clauses if isinstance(clause, Twist))
+def gist(clause: Clause) -> str:
+    """Its first sentence."""
+    return re.split(r"(?<=\.) ", clause.text)[0]
+
+
+def read_out(clauses: Iterable[Clause], view: Any) -> list[Beat]:
+    """The gist of each rule, in beats that are short enough for a phone."""
+    says: list[str] = []
+    for text in map(gist, clauses):
+        if says and len(f"{says[-1]} {text}".split()) <= _MOST_WORDS:
+            text = f"{says.pop()} {text}"
+        says.append(text)
+    return [Beat(say, view) for say in says]
+
+
+def closing(clauses: Sequence[Clause], view: Any) -> list[Beat]:
+    """The last beats of a lesson: what its turns may not have shown, and how the game ends."""
+    twists, end = ([one for one in clauses if isinstance(one, Twist)], [one for one in clauses if one.heading == END])
+    return [*read_out(twists, view), *read_out(end, view)]
 
 
 def said(clauses: Iterable[Clause], heading: str) -> str:

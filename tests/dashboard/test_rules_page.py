@@ -140,3 +140,13 @@ def test_an_uploaded_rule_set_is_checked_saved_renamed_and_deleted(store):
     assert "small hands is your own" in text_of(ran(app))
     press(put(app, "checkbox", "Delete small hands", True), "Delete it for good")
     assert list(book(store).rule_sets) == list(built_in())
+
+
+def test_the_title_page_and_the_locks_are_kept_and_make_no_version(store):
+    app = open_page("rules", rules="mana", tab="title")
+    press(fill(app, "text_input", "Title", "Spell Market"), "Save")
+    put(open_page("rules", rules="mana", tab="aims"), "multiselect", "Never change", ["cards"])
+    with store.read() as con:
+        (mana,) = rule_sets.by_id(con).values()
+    assert (mana.name, mana.notes.title, mana.notes.keep) == ("mana", "Spell Market", ("cards",))
+    assert "Spell Market" in text_of(open_page("rules", rules="mana"))

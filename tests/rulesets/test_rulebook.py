@@ -32,7 +32,9 @@ def test_any_rule_set_has_a_whole_rulebook_and_a_lesson_of_legal_moves(case):
     assert not re.search("Facedown|import|void|ruling| id=", page) and book.chapters[-1].heading == RARE
     assert len(examples) >= 2 and examples[-1].heading == END
     assert (TIES in {example.heading for example in examples}) == ("a tie" in text(rules) or "tied" in text(rules))
-    pictured = {book.faces[name].kind for one in book.chapters[1].clauses for name in book.pictured(one)}
+    pictured = {
+        book.faces[name].kind for one in book.chapters[1].clauses for _, names in book.pictured(one) for name in names
+    }
     assert pictured == {face.kind for face in game.form.faces(rules)}
     beats = lesson(rules)
     assert any(beat.option is not None for beat in beats)
@@ -93,3 +95,14 @@ def test_each_switch_of_a_key_is_told_for_both_sides_and_alike_in_either_order(b
 def test_two_decks_that_read_alike_are_told_apart_by_their_cards():
     a, b = (rules_like("gops", cards=["1", "2", extra]) for extra in "12")
     assert told_apart(a, b) == tuple([f"It has 1 card that the other lacks: {card}."] for card in "12")
+
+
+@pytest.mark.parametrize(
+    ("base", "keys", "words"),
+    [("mana", {"preview": 2}, "next 2 cards"), ("waves", {"wrap": True}, "a 1 beats a 10")],
+)
+def test_a_keys_one_sentence_reaches_the_rulebook_the_reference_card_and_the_lesson(base, keys, words):
+    rules = rules_like(base, **keys)
+    says = [beat.say for beat in lesson(rules)]
+    assert words in fragment(rulebook(rules)) and words in str(rulebook(rules).at_a_glance()) and words in str(says)
+    assert max(len(say.split()) for say in says) <= 35

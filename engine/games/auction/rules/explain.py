@@ -25,14 +25,14 @@ def _span(numbers: Sequence[int]) -> str:
 def _components(rules: AuctionRules) -> list[Clause]:
     values = _span(list({card.value for card in rules.deck}))
     prizes = f"{count(len(rules.deck), 'prize card')}, with face values {values}."
-    if any(card.symbols for card in rules.deck):
+    shown = [symbol for symbol in rules.all_symbols if any(symbol in card.symbols for card in rules.deck)]
+    if shown:
         sizes = sorted({len(card.symbols) for card in rules.deck})
-        prizes += f" Each shows {listed(sizes, 'or')} of the symbols {listed(rules.all_symbols)}."
-    nobodys = f" No power goes with {listed(rules.symbols, 'or')}." * bool(rules.symbols)
+        prizes += f" Each shows {listed(sizes, 'or')} of the symbols {listed(shown)}."
     return under(
         COMPONENTS,
         prizes,
-        f"{len(rules.powers)} power cards: {listed(rules.powers)}.{nobodys}" * bool(rules.powers),
+        f"{len(rules.powers)} power cards: {listed(rules.powers)}." * bool(rules.powers),
         f"{rules.players * len(rules.bids)} bid cards: a set of {_span(rules.bids)} for each player.",
     )
 

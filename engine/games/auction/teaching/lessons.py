@@ -13,7 +13,7 @@ from engine.games.auction.rules.explain import explain
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState, start
 from engine.games.auction.rules.settling import Turn
-from engine.table.teaching import END, GOAL, NAMES, TIES, TURN, Beat, Example, Moment, said, twists
+from engine.table.teaching import END, GOAL, NAMES, TIES, TURN, Beat, Example, Moment, closing, read_out, said
 
 DECKS: dict[str, str] = {}
 _TRIES, _MOST_ADDED = 60, 12
@@ -168,7 +168,8 @@ def lesson(rules: AuctionRules) -> list[Beat]:
         factor = f" A card with its symbol scores ×{rules.factor(power)} for you." * (rules.factor(power) != 1)
         beats.append(Beat(f"Your power is {power}. {hidden}{factor}", view))
     beats.append(_bid(played, f"Each turn a card goes into the pot, and all bid at once, face down. {_reason(played)}"))
-    spent = f"A bid is gone until the round ends, {'win or lose' if rules.bids_are_spent else 'unless it comes back'}."
+    gone = "until the next round" if rules.rounds > 1 else "for good"
+    spent = f"A bid is gone {gone}, {'win or lose' if rules.bids_are_spent else 'unless it comes back'}."
     for merit in (_loss, _tie, _win):
         if played.after.awaits is None or 0 not in played.after.bidders or (merit is _win and not played.after.pot):
             break
@@ -176,6 +177,5 @@ def lesson(rules: AuctionRules) -> list[Beat]:
         say = {_loss: f"{spent} {_reason(played)}", _tie: "Now see what equal bids do.", _win: _reason(played)}
         beats.append(_bid(played, say[merit]))
         if merit is _tie:
-            beats.append(Beat(said(text, TIES), played.after.view(0)))
-    again = "All bids come back with each new pile. " * (rules.rounds > 1)
-    return [*beats, *(Beat(say, played.after.view(0)) for say in (twists(text), again + said(text, END)) if say)]
+            beats += read_out([clause for clause in text if clause.heading == TIES], played.after.view(0))
+    return [*beats, *closing(text, played.after.view(0))]

@@ -159,7 +159,7 @@ def _turn(rules: WavesRules) -> Iterator[Clause]:
         yield Clause(TURN, f"A modifier does what it says, and is then discarded{stays}. Its player makes any choice.")
         prevent = "a prevent acts first and blocks any other kind; with no prevent, " * ("prevent" in rules.in_deck)
         yield Clause(TURN, f"If both play a modifier, {prevent}{_CLASH[rules.clash]}.", "modifier_order")
-    yield Twist(TURN, _AFTER_STOP[rules.after_stop], "playing_on")
+    yield (Clause if rules.after_stop == "unlimited" else Twist)(TURN, _AFTER_STOP[rules.after_stop], "playing_on")
     yield Clause(TURN, "With no cards left, you have stopped.")
     if rules.max_plays:
         afresh = " A replay starts the count again." * _replays(rules)
@@ -170,11 +170,13 @@ def _turn(rules: WavesRules) -> Iterator[Clause]:
 def _modifiers(rules: WavesRules) -> Iterator[Clause]:
     for name in rules.in_deck:
         ruling = "" if name not in rules.modifier_cards else "changes" if rules.kinds[name].options else name
-        yield Clause(CARDS, f"{sentence(name)}: {rules.kinds[name].text(rules)}", ruling)
+        yield Clause(CARDS, f"{sentence(name)}. {rules.kinds[name].text(rules)}", ruling)
     if rules.in_deck:
         yield Clause(RARE, "You may play a modifier that is blocked or does nothing. It is used up all the same.")
     if own := [kind.name for kind in rules.modifier if kind.copies]:
-        text = f"{sentence(listed(own, 'or'))} never jumps ahead of another modifier. If it is blocked, none of it acts."
+        text = (
+            f"{sentence(listed(own, 'or'))} never jumps ahead of another modifier. If it is blocked, none of it acts."
+        )
         yield Clause(RARE, text, "own_modifiers")
 
 
@@ -186,7 +188,7 @@ def _scoring(rules: WavesRules) -> Iterator[Clause]:
     )
     if rules.markers:
         prizes = listed(f"“{name}” gives {n} markers" for name, n in rules.markers.items())
-        yield Clause(MARKER, f"The wave card {prizes}, however it was changed after it was turned.")
+        yield Twist(MARKER, f"The wave card {prizes}, however it was changed after it was turned.")
     yield Clause(MARKER, _NOBODY[rules.nobody], "nobody")
 
 
@@ -198,7 +200,7 @@ def _ties(rules: WavesRules) -> Iterator[Clause]:
     if families & {"value", "sum"} or rules.nobody == "nearest":
         yield Clause(TIES, "When a wave is scored, two equally good entries are a tie.", "equal_entries")
     if order and _can_tie(rules):
-        yield Clause(TIES, f"A tie goes to {', or else to '.join(TIE_BREAKS[name].text for name in order)}.")
+        yield Twist(TIES, f"A tie goes to {', or else to '.join(TIE_BREAKS[name].text for name in order)}.")
         since = "For a tie, count all the cards played since the table was last cleared, modifiers too."
         yield from under(RARE, since * ("fewer_cards" in order))
     if "first" not in order and _can_tie(rules):

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from engine.core.referee import TABLE, Seat, Step, play_out
-from engine.core.words import count, sentence
+from engine.core.words import count
 from engine.games.waves.play import narration
 from engine.games.waves.play.bots import BOTS
 from engine.games.waves.rules.cards import FACES, STOP, Hand, Wave
@@ -15,7 +15,7 @@ from engine.games.waves.rules.history import Happening, Resolved, Revealed, Scor
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState, start
 from engine.games.waves.rules.scoring import compare, entries, strengths
-from engine.table.teaching import END, GOAL, NAMES, TIES, Beat, Example, Moment, said, twists
+from engine.table.teaching import END, GOAL, NAMES, TIES, Beat, Example, Moment, closing, said
 
 DECKS = {"number card": "game card", "modifier": "game card"}
 _TRIES = 200
@@ -154,9 +154,11 @@ def _advice(state: WavesState, move: str | int) -> str:
     if state.awaits == "choice":
         return f"You choose how the wave changes. Name {move}."
     if move == STOP:
-        return "You may stop instead of playing, but a stop is final. Stop now, and see who takes the round."
+        return (
+            "You may stop instead of playing, but a stop is final. The best entry at the end takes the round. Stop now."
+        )
     if move in rules.kinds:
-        return f"A modifier changes the contest itself. {sentence(str(move))}: {rules.kinds[move].text(rules)} Play it."
+        return f"Modifiers change the contest. Play {move}. {rules.kinds[move].text(rules)}"
     assert state.board
     rule = "Both pick a card in secret, and reveal together. A number card is your entry: it competes for you."
     if state.board.tables[0]:
@@ -174,5 +176,4 @@ def lesson(rules: WavesRules) -> list[Beat]:
         if step.kind in ("play", "choice") and 0 in step.values:
             beats.append(Beat(_advice(state, step.values[0]), state.view(0), step.kind, step.values[0]))
         state = state.apply(step)
-    rest = (said(text, MARKER), said(text, TIES), twists(text), said(text, END))
-    return [*beats, *(Beat(say, state.view(0)) for say in rest if say)]
+    return [*beats, *closing(text, state.view(0))]
