@@ -102,7 +102,7 @@ def test_at_three_players_it_plays_as_the_blocker_and_says_so(facedown):
     rules = rules_like("mana-3p")
     assert game(rules, "expert", "random", "expert") == game(rules, "blocker", "random", "blocker")
     ran = facedown("simulate", "--rules", "mana-3p", "--bots", "expert,random,random", "--games", 2)
-    assert "plays as the blocker" in ran.out
+    assert "plays as the blocker" in ran.err
 
 
 def test_it_joins_no_study_or_sample_unless_chosen():
