@@ -10,12 +10,12 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place, Unreadable
-from engine.core.record import Moment, Rating, Record
+from engine.core.record import Moment, Player, Rating, Record
 from engine.core.words import count, listed
 from engine.invitations import codes, threads
 from engine.invitations.codes import Played, Visit
 from engine.invitations.visiting import EPOCH, VISITOR, dealt, replayed, seated
-from engine.play import moves
+from engine.play import moves, seating
 from engine.store import imports, invitations
 from engine.store.database import Store
 from engine.store.editing import remarks
@@ -84,7 +84,7 @@ def _names(name: str, number: int) -> list[str]:
 def _record(invitation: Invitation, visit: Visit, played: Played) -> Record | None:
     """With the names still to be filled in. None for a game that was given up within its first turn."""
     rules = invitation.rule_sets[played.version]
-    players = seated(rules, [""] * (1 + played.friend), invitation.bot, f"{invitation.bot.capitalize()} bot")
+    players = seated(rules, played.friend, invitation.bot)
     try:
         game = replayed(dealt(rules, players), played.events)
         if not (finished := game.state.outcome().finished):
@@ -215,7 +215,9 @@ def _add(
     [(before,)] = con.execute("SELECT count(*) FROM visit_games WHERE invitation = ?", [invitation.id]).fetchall()
     records = []
     for label, (_, record) in enumerate(new, before + 1):
-        players = tuple(p if p.bot else p._replace(name=names[seat]) for seat, p in enumerate(record.players))
+        players: tuple[Player, ...] = ()
+        for seat, (_, bot) in enumerate(record.players):
+            players += (seating.bot_player(bot, players) if bot else Player(names[seat]),)
         records.append(
             replace(record, label=str(label), players=players, session=invitation.title, date=invitation.made)
         )

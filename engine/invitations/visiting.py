@@ -14,15 +14,16 @@ from engine.core.rules import Rules
 from engine.games.register import GAMES, game_of
 from engine.invitations import codes
 from engine.play import moves, screens
+from engine.table.teaching import NAMES
 
 VISITOR = 0
 """The visitor's seat. A friend has the next, and bots the rest."""
 EPOCH = dt.datetime(1970, 1, 1)
 
 
-def seated(rules: Rules, people: Sequence[str], bot: str, called: str) -> tuple[Player, ...]:
-    bots = rules.seats - len(people)
-    return (*map(Player, people), *(Player(f"{called} {n + 1}" if bots > 1 else called, bot) for n in range(bots)))
+def seated(rules: Rules, friend: bool, bot: str) -> tuple[Player, ...]:
+    """Under the names that the lesson gives them."""
+    return tuple(Player(NAMES[seat], bot if seat > friend else None) for seat in range(rules.seats))
 
 
 def dealt(rules: Rules, players: tuple[Player, ...], seed: str = "", weights: Sequence[float] = ()) -> LiveGame:
@@ -61,8 +62,8 @@ class Host:
     def _game(self, kept: Mapping[str, Any]) -> LiveGame:
         if self._last and self._last[0] == (kept["seed"], kept["events"], kept["laid"]):
             return self._last[1]
-        rules, people = self.rules[kept["version"]], ["Red", "Blue"] if kept["friend"] else ["Red (you)"]
-        players, weights = seated(rules, people, self.setup["bot"], "Bot"), self.versions[kept["version"]]["weights"]
+        rules, weights = self.rules[kept["version"]], self.versions[kept["version"]]["weights"]
+        players = seated(rules, kept["friend"], self.setup["bot"])
         game = moves.advanced(replayed(dealt(rules, players, kept["seed"], weights), kept["events"]))
         for seat, text in kept["laid"].items():
             game = moves.commit(game, len(game.steps), int(seat), text)

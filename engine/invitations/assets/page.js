@@ -73,7 +73,7 @@ function nextVersion() {
 function open(screen, version) {
   if ($(screen).hidden) scrollTo(0, 0);
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== screen;
-  for (const part of document.querySelectorAll("[data-version]")) part.hidden = part.dataset.version != version;
+  for (const part of document.querySelectorAll("[data-of]")) part.hidden = Number(part.dataset.of) !== version;
   if (screen !== "table") $("board").close?.();
 }
 
@@ -103,8 +103,9 @@ function taught(beat) {
 function start(friend) {
   if (visit.live || full()) return;
   const number = (visit.games.at(-1)?.number ?? 0) + 1;
+  const day = Math.floor((Date.now() - new Date().getTimezoneOffset() * 60_000) / 86_400_000);
   visit.live = {
-    number, friend, version: nextVersion(), seed: letters(16), day: Math.floor((Date.now() - new Date().getTimezoneOffset() * 60_000) / 86_400_000),
+    number, friend, day, version: nextVersion(), seed: letters(16),
     seconds: 0, marks: [0, 0, 0], comment: "", events: [], laid: {}, pauses: [],
   };
   save();
@@ -126,7 +127,7 @@ async function play(press = null) {
   if (answer.over) return finish(answer.html);
   save();
   $("loading").hidden = true;
-  const data = { html: answer.html, step: answer.step, version: 0, answered: press?.id, problem: "" };
+  const data = { html: answer.html, step: answer.step, version: 0, answered: press?.id ?? null, problem: "" };
   const close = showBoard({ data, parentElement: $("board"), setTriggerValue: (_, next) => play(next) });
   $("board").close = () => {
     close();
@@ -153,6 +154,8 @@ function between() {
   open("between", nextVersion());
   $("rating").hidden = $("telling").hidden = !last;
   $("again").hidden = Boolean(last);
+  $("scoring").hidden = !last?.over;
+  $("ended").className = "";
   offer(last);
   if (!last) return;
   // Once every version has been played, the designer's questions come before another game.
@@ -183,7 +186,7 @@ function choose(radios, value) {
 
 function offer(last) {
   const which = nextVersion() === visit.first ? "first" : "second";
-  let [title, text] = last ? ["Another game?", ""] : ["Ready to play?", "You play against a bot."];
+  let [title, text] = last ? ["Another game?", ""] : ["Ready to play?", "You are Red, and play against a bot."];
   if (BLIND && !last) [title, text] = ["Two versions, one game of each", "They differ a little. In the first:"];
   else if (BLIND && !bothTried()) [title, text] = ["Now the second version", "The rest is the same, but in this one:"];
   else if (BLIND) text = `This time, the ${which} version:`;
@@ -240,6 +243,10 @@ $("taught").onclick = (event) => event.target.closest("button:enabled") && taugh
 $("start-bot").onclick = once(() => start(false));
 $("start-friend").onclick = once(() => start(true));
 $("give-up").onclick = once(() => finish(null));
+$("scoring").onclick = () => {
+  $("scoring").hidden = true;
+  $("ended").className = "whole";
+};
 $("copy").onclick = copy;
 $("code").oncopy = taken;
 for (const form of [$("rating"), $("telling")]) {
