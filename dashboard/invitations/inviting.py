@@ -44,7 +44,16 @@ def _invite(rules: Rules, parent: Rules | None, key: str) -> None:
         if pressed:
             bar = st.progress(0.0, "The opponent is learning the game…")
             try:
-                made = wanted, making.invite(user_store(), offered, asked.splitlines(), send_to, bar.progress)
+                made = (
+                    wanted,
+                    making.invite(
+                        user_store(),
+                        offered,
+                        asked.splitlines(),
+                        send_to,
+                        lambda now: bar.progress(now.share, plain(f"{now.doing}…")),
+                    ),
+                )
             finally:
                 bar.empty()
             st.session_state[f"{key}-made"] = made

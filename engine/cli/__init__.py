@@ -9,6 +9,7 @@ import typer
 from engine.cli import (
     advise,
     backup,
+    depth,
     export,
     findings,
     games,
@@ -34,21 +35,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for commands in (
-        serve,
-        importing,
-        games,
-        stats,
-        findings,
-        advise,
-        kit,
-        invite,
-        export,
-        report,
-        simulate,
-        solve,
-        backup,
-    ):
+    recording, reviewing = (serve, importing, export, backup), (games, stats, findings, report)
+    for commands in (*recording, *reviewing, advise, kit, invite, depth, simulate, solve):
         commands.register(app)
     return app
 

@@ -35,8 +35,9 @@ def invite(
     store = Store(db)
     with store.read() as con:
         book = rule_sets.catalogue(con)
-    with progress("The opponent is learning the game") as watch:
-        made = making.invite(store, [book.find(name) for name in rules], ask or (), send_to, watch)
+    offered = [book.find(name) for name in rules]
+    with progress("The opponent is learning the game") as show:
+        made = making.invite(store, offered, ask or (), send_to, lambda now: show(now.share))
     try:
         output.write_bytes(made.page)
     except OSError as error:

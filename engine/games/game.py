@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from engine.core.choosing import AS_PEOPLE, TABLE_BOT, Weights, drawn, named
+from engine.core.choosing import AS_PEOPLE, LEARNER, TABLE_BOT, Weights, drawn, named
 from engine.core.errors import FacedownError
 from engine.core.facts import Columns, Facts, Standing
 from engine.core.record import Record
 from engine.core.referee import Bot, Outcome, Score, State, Step
 from engine.core.rules import Clause, Rules
 from engine.core.words import did_you_mean, listed, quoted
+from engine.games.learning import network
 
 if TYPE_CHECKING:
     from engine.games import game_interface
@@ -107,6 +108,10 @@ class Game(ABC, Generic[R, S]):
         return None
 
     @property
+    def learning(self) -> game_interface.Learning | None:
+        return None
+
+    @property
     def adjustments(self) -> Adjustments[R] | None:
         return None
 
@@ -127,12 +132,14 @@ class Game(ABC, Generic[R, S]):
         return [measure for measure in self.findings.entries(rules).values() if measure.x]
 
     def bot(self, name: str, weights: Weights = ()) -> Bot:
-        """One of `bots`, or the table bot with these weights."""
+        """One of `bots`, or the table bot or the learner with these weights."""
+        if name == LEARNER and (seeing := self.learning):
+            return network.bot(seeing.sight, weights)
         if name == TABLE_BOT and (part := self.imitation):
             by_name = named(part.PRIORS, weights)
             return Bot(AS_PEOPLE, lambda view, rng: view.options[drawn(part.features(view), by_name, rng)])
         if name not in self.bots:
-            known = [*self.bots, *([TABLE_BOT] if self.imitation else [])]
+            known = [*self.bots, *[TABLE_BOT] * bool(self.imitation), *[LEARNER] * bool(self.learning)]
             hint = did_you_mean(name, known) or f" Choose {listed(known, 'or')}."
             raise FacedownError(f"There is no bot called {quoted(name)} for {self.title}.{hint}")
         return self.bots[name]

@@ -3,7 +3,7 @@
 Only type checkers import this file.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -11,7 +11,7 @@ import polars as pl
 
 from engine.answers.finding import Finding
 from engine.answers.sections import Miniature, Section, Tab
-from engine.core.choosing import Features, Move, Prior, Stint
+from engine.core.choosing import Features, Lesson, Mechanic, Move, Prior, Stint
 from engine.core.errors import FacedownError
 from engine.core.facts import Judged
 from engine.core.judged_bids import Effort, Progress, RoundReview
@@ -19,6 +19,7 @@ from engine.core.record import Record
 from engine.core.referee import Need, Score, Seat, Step
 from engine.games.experiments.experiment import Study
 from engine.games.form import Form as Form
+from engine.games.learning.network import Sight
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Pairs, Totals
 from engine.stats.source import Source
@@ -128,18 +129,30 @@ class Imitation(Protocol):
     ) -> Iterator[Stint]: ...
 
 
+class Learning(Protocol):
+    """What the learner sees of a seat's view. It needs the standard library alone."""
+
+    def sight(self, view: Any) -> Sight: ...
+
+
 class CompiledGames(Protocol):
     """A kernel that plays one match. `chunk` games take a small part of a second."""
 
     @property
     def chunk(self) -> int: ...
     def play(self, stream: str, games: int) -> Totals: ...
+    def mind(self) -> Any: ...
+    def practice(self, stream: str, mind: Any) -> Callable[[], None]: ...
     def trace(self, stream: str, games: int) -> Iterator[tuple[list[Step], Any]]: ...
 
 
 class Simulator(Protocol[R, S]):
     """What the lab counts in a game between bots."""
 
+    @property
+    def LESSON(self) -> Lesson: ...
+    def mechanics(self, rules: R) -> list[Mechanic]: ...
+    def obstacle(self, rules: R) -> str: ...
     def usual_bots(self, rules: R) -> tuple[str, ...]: ...
     def slow_bots(self) -> tuple[str, ...]: ...
     def repairs(self, rules: R) -> Iterator[dict[str, Any]]: ...

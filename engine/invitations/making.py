@@ -3,7 +3,7 @@
 import io
 import zipfile
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -13,6 +13,7 @@ import jinja2
 import markupsafe
 from markupsafe import Markup
 
+from engine.core.choosing import LEARNER, Weights
 from engine.core.errors import FacedownError
 from engine.core.paths import TABLE_ASSETS
 from engine.core.record import Player
@@ -23,6 +24,8 @@ from engine.core.words import count, quoted
 from engine.games.register import game_of, tabletop_of
 from engine.invitations import codes
 from engine.invitations.visiting import VISITOR
+from engine.lab.learning.players import learnt, why_no_learner
+from engine.lab.learning.training import Watch
 from engine.rulesets import rulebook_html
 from engine.rulesets.rulebook import Rulebook, lesson, rulebook, told_apart
 from engine.store import invitations
@@ -43,8 +46,9 @@ MOST_QUESTION = 300
 _ASSETS = Path(__file__).parent / "assets"
 _PLAYING_CODE = (
     "__init__.py", "core/*.py", "table/*.py", "answers/__init__.py", "answers/theme.py", "games/*.py",
-    "games/*/__init__.py", "games/*/rules/*.py", "games/*/play/*.py", "games/learning/*.py", "play/__init__.py",
+    "games/*/__init__.py", "games/*/rules/*.py", "games/*/play/*.py", "play/__init__.py",
     "play/moves.py", "play/screens.py", "invitations/__init__.py", "invitations/codes.py", "invitations/visiting.py",
+    "games/learning/__init__.py", "games/learning/network.py",
 )  # fmt: skip
 _SAMPLED_GAMES = 40
 
@@ -99,13 +103,13 @@ def _text(folder: Path, *names: str) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-def _page(invitation: Invitation, book: Rulebook, weights: Sequence[Sequence[float]], send_to: str) -> str:
+def _page(invitation: Invitation, book: Rulebook, weights: Sequence[Weights], send_to: str) -> str:
     """Neither the page nor its source has a rule set's name, which would tell a visitor which version is newer."""
     offered = invitation.rule_sets
     apart = told_apart(*offered) if len(offered) > 1 else ([],)
     versions: list[dict[str, Any]] = [
-        {"keys": {"name": "this game", **rules.settings()}, "words": words, "weights": learnt}
-        for rules, words, learnt in zip(offered, invitation.words, weights, strict=True)
+        {"keys": {"name": "this game", **rules.settings()}, "words": words, "weights": trained}
+        for rules, words, trained in zip(offered, invitation.words, weights, strict=True)
     ]
     told = [rules.noted(Notes(aims=offered[-1].notes.aims)) for rules in offered]
     rulebooks = [rulebook_html.fragment(rulebook(rules, book.title), cover=False) for rules in told]
@@ -167,17 +171,24 @@ def _check(offered: Sequence[Rules], questions: Sequence[str]) -> None:
             raise FacedownError(f"The question {quoted(question)} has more than {MOST_QUESTION} letters. Shorten it.")
 
 
+def _opponent(offered: Sequence[Rules], watch: Watch) -> tuple[str, list[Weights]]:
+    """One kind of bot for both versions, or the test would be of the bots."""
+    if any(map(why_no_learner, offered)):
+        return game_of(offered[0]).sample_bots[0], [() for _ in offered]
+    return LEARNER, [learnt(rules, parent=offered[0], watch=watch).weights for rules in offered]
+
+
 def invite(
     store: Store,
     offered: Sequence[Rules],
     questions: Sequence[str] = (),
     send_to: str = "",
-    watch: Callable[[float], object] = lambda share: None,
+    watch: Watch = None,
 ) -> Made:
     """Saves the rule sets, and the invitation, so that its codes are known when they come back."""
     questions = [*dict.fromkeys(filter(None, (" ".join(question.split()) for question in questions)))]
     _check(offered, questions)
-    bot, weights = game_of(offered[0]).sample_bots[0], [[] for _ in offered]
+    bot, weights = _opponent(offered, watch)
     words = [words_of(rules) for rules in offered]
     with store.write() as con:
         invitation = invitations.keep(con, offered, words, bot, questions)

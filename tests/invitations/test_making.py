@@ -7,6 +7,7 @@ from engine.store import rule_sets
 from tests.playing import Auction, short, stored
 
 
+@pytest.mark.slow
 def test_the_page_holds_nothing_of_the_record_and_names_one_address(store):
     with store.write() as con:
         old = rule_sets.keep(con, short("mana").changed({"name": "zebra-name", "title": "Spell Market"}))[1]

@@ -91,6 +91,12 @@ class Auction(Game[AuctionRules, AuctionState]):
         return imitation
 
     @property
+    def learning(self) -> game_interface.Learning:
+        from engine.games.auction.play import learning
+
+        return learning
+
+    @property
     def adjustments(self) -> Adjustments[AuctionRules]:
         from engine.games.auction.lab import adjustments
 

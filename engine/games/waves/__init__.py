@@ -78,6 +78,12 @@ class Waves(Game[WavesRules, WavesState]):
         return imitation
 
     @property
+    def learning(self) -> game_interface.Learning:
+        from engine.games.waves.play import learning
+
+        return learning
+
+    @property
     def adjustments(self) -> Adjustments[WavesRules]:
         from engine.games.waves.lab import adjustments
 
