@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.shell import frame, navigation, serving, sharing, upgrading
+from dashboard.shell import database, frame, navigation, serving, sharing
 
 # Streamlit imports this file once, for its server, and runs it as a script for each page that it draws.
 if __name__ != "__main__":
@@ -11,9 +11,12 @@ else:
     frame.dress()
     with frame.no_tracebacks():
         if sharing.current is None or sharing.current.admits(st.context.cookies):
-            upgrading.upgrade_with_progress()
+            database.upgrade_with_progress()
             navigation.run()
         else:
-            from dashboard.play import guests
+            from dashboard.play.page import show_guest
 
-            st.navigation(guests.pages(), position="hidden").run()
+            pages = [
+                st.Page(show_guest, title="Play", url_path=path, default=path != "play") for path in ("guest", "play")
+            ]
+            st.navigation(pages, position="hidden").run()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.data.deleted_games import show_deleted
+from dashboard.games.deleted_games import show_deleted
 from dashboard.games.game_list import show_list
 from dashboard.games.replay import show_replay
 from dashboard.shell.scope import Scope, open_page

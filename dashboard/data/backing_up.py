@@ -9,7 +9,6 @@ from dashboard.shell import address
 from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets.text import plain
 from engine.core.errors import StoreError
-from engine.core.words import count
 from engine.store.database import Store
 from engine.store.file import backups, rescuing
 
@@ -65,8 +64,6 @@ def _confirm(store: Store, backup: Path | bytes, name: str) -> None:
             st.rerun()
     if confirmed:
         with no_tracebacks():
-            games, kept = backups.restore(store, backup, name)
-            before = f" What was there before is in {kept}" if kept else ""
-            st.session_state["restored"] = f"Restored {count(games, 'game')}.{before}"
+            st.session_state["restored"] = backups.restore(store, backup, name).told()
             address.forget_filters()
             st.rerun()

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
-from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
@@ -26,48 +25,27 @@ def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
     with st.popover("Move", icon=":material/drive_file_move:", key=f"{key}-move"):
         _move(ids, these, key)
     if not all(left_out):
-        with st.popover("Leave out", icon=":material/block:", key=f"{key}-leave-out"):
-            _leave_out(ids, these, key)
+        with (
+            st.popover("Leave out", icon=":material/block:", key=f"{key}-leave-out"),
+            st.form(f"{key}-reason", border=False),
+        ):
+            st.markdown(plain(f"{sentence(these)} will stay in the record, but out of every chart and finding."))
+            reason = st.text_input("Reason", placeholder="Teaching game")
+            if st.form_submit_button("Leave out of the statistics", type="primary"):
+                changes.make(lambda con: playtests.leave_out(con, ids, reason), f"Left {these} out of the statistics.")
     if any(left_out) and st.button("Count again", icon=":material/undo:", key=f"{key}-count"):
-        changes.make(lambda con: _count_again(con, ids, these))
+        changes.make(lambda con: playtests.count_again(con, ids), f"The statistics count {these} again.")
     if len(games) == 1:
         navigation.link("import", "Correct this game", correct=str(ids[0]))
     with st.popover("Delete", icon=":material/delete:", key=f"{key}-delete"):
         st.markdown(plain(f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."))
         if st.button("Yes, delete", type="primary", key=f"{key}-confirm"):
-            changes.make(lambda con: _delete(con, ids, these))
-
-
-def _delete(con: Connection, ids: Sequence[int], these: str) -> str:
-    delete_games(con, ids)
-    return f"Deleted {these}."
-
-
-def _count_again(con: Connection, ids: Sequence[int], these: str) -> str:
-    playtests.count_again(con, ids)
-    return f"The statistics count {these} again."
-
-
-def _leave_out(ids: Sequence[int], these: str, key: str) -> None:
-    def leave_out(con: Connection) -> str:
-        playtests.leave_out(con, ids, reason)
-        return f"Left {these} out of the statistics."
-
-    with st.form(f"{key}-reason", border=False):
-        st.markdown(plain(f"{sentence(these)} will stay in the record, but out of every chart and finding."))
-        reason = st.text_input("Reason", placeholder="Teaching game")
-        if st.form_submit_button("Leave out of the statistics", type="primary"):
-            changes.make(leave_out)
+            changes.make(lambda con: delete_games(con, ids), f"Deleted {these}.")
 
 
 def _move(ids: Sequence[int], these: str, key: str) -> None:
     with user_store().read() as con:
         titles = {playtest.playtest_id: playtest.title for playtest in playtests.every_playtest(con)}
-
-    def move(con: Connection) -> str:
-        playtests.move_games(con, ids, target or playtests.create(con, plan))
-        return f"Moved {these}."
-
     options = {**titles, 0: "A new playtest…"}
     target = st.selectbox("Move to", options, format_func=options.__getitem__, key=f"{key}-to")
     plan = playtests.Plan()
@@ -75,4 +53,6 @@ def _move(ids: Sequence[int], these: str, key: str) -> None:
         name = st.text_input("Name of the new playtest", key=f"{key}-name")
         plan = playtests.Plan(name, st.date_input("Its date", None, *DAYS, key=f"{key}-date"))
     if st.button(plain(f"Move {these}"), type="primary", key=f"{key}-moved"):
-        changes.make(move)
+        changes.make(
+            lambda con: playtests.move_games(con, ids, target or playtests.create(con, plan)), f"Moved {these}."
+        )

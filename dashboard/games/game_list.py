@@ -93,7 +93,9 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
     reason = game["left_out"] and f"left out: {game['left_out']}"
     version = game["version"] and f"version {game['version']}"
     day = game["other_day"] and f"played {game['date']}"
-    if details := " · ".join(filter(None, (playtest and game["playtest"], day, version, course(game, unit), reason))):
+    if details := " · ".join(
+        filter(None, (game["playtest"] if playtest else "", day, version, course(game, unit), reason))
+    ):
         st.caption(plain(details))
 
 

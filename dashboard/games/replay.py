@@ -5,13 +5,14 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from dashboard.data.deleted_games import offer_back, why_held
+from dashboard.games.deleted_games import offer_back, why_held
 from dashboard.games.game_actions import show_actions
 from dashboard.games.replay_insight import show_insight
 from dashboard.games.replay_notes import show_notes
 from dashboard.games.replay_turns import show_turn_table, show_turns
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
+from dashboard.shell.scope import page_head
 from dashboard.widgets.ratings import ask_ratings
 from dashboard.widgets.sections import show_figures
 from dashboard.widgets.text import plain
@@ -57,19 +58,15 @@ def _find(game_id: int) -> _Opened | None:
     return _open(sample_store(), True, game_id)
 
 
-def _link_back(filters: Mapping[str, str]) -> None:
-    st.page_link(navigation.file("games"), label="All games", icon=":material/arrow_back:", query_params=dict(filters))
-
-
 def show_replay() -> None:
-    filters = {key: value for key in address.FILTERS if (value := st.query_params.get(key))}
+    filters = address.in_address()
     game_id = address.whole_number("game")
     if game_id is None or (opened := _find(game_id)) is None:
-        st.title("Games", anchor=False)
+        page_head()
         st.warning(
             plain(f"There is no game at the address {quoted(st.query_params['game'])}. Choose one from the list.")
         )
-        _link_back(filters)
+        navigation.link("games", "All games", **filters)
         return
     course, record = opened.course, opened.course.record
     st.title(plain(" ".join(f"Game {record.label}".split())), anchor=False)
@@ -78,7 +75,7 @@ def show_replay() -> None:
     kept = {**filters, "rules": opened.rules_address}
     address.keep(kept)
     with st.container(horizontal=True, vertical_alignment="center"):
-        _link_back(kept)
+        navigation.link("games", "All games", **kept)
         about = (record.rules.name, version, opened.row["playtest"], source, unchecked(record.rules))
         st.caption(plain(" · ".join(filter(None, about))))
     _show_standing(opened)
@@ -109,8 +106,7 @@ def _show_standing(opened: _Opened) -> None:
         st.warning(f"This game is deleted{f', and {why_held(standin)}' if standin else ''}.", icon=":material/delete:")
         with st.container(horizontal=True, vertical_alignment="center"):
             if standin:
-                to = {"game": str(standin.game_id)}
-                st.page_link(navigation.file("games"), label="Open the version in the record", query_params=to)
+                navigation.link("games", "Open the version in the record", game=str(standin.game_id))
             offer_back(opened.game_id, record.label, standin)
     if record.left_out is not None:
         st.info(plain(f"Left out of the statistics: {record.left_out}"), icon=":material/block:")

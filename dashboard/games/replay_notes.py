@@ -35,13 +35,9 @@ def show_notes(game_id: int, course: Course, turn: int, editable: bool) -> None:
 
 
 def _offer_removal(game_id: int, note: Note, key: str) -> None:
-    def remove(con: Connection) -> str:
-        remarks.remove_note(con, game_id, note)
-        return "Removed the note."
-
     with st.popover("Remove", type="tertiary", key=key):
         if st.button("Remove this note for good", key=f"{key}-confirm"):
-            changes.make(remove)
+            changes.make(lambda con: remarks.remove_note(con, game_id, note), "Removed the note.")
 
 
 def _offer_note(game_id: int, course: Course, turn: int) -> None:

@@ -16,8 +16,12 @@ from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 
 
-def show_locked() -> None:
-    st.info("Open your seat's link to play. Everything else needs the host's key: reload this page to enter it.")
+def show_guest() -> None:
+    """All that a browser without the host's key gets."""
+    if "seat" in st.query_params:
+        show_play(host=False)
+    else:
+        st.info("Open your seat's link to play. Everything else needs the host's key: reload this page to enter it.")
 
 
 def show_play(host: bool) -> None:
@@ -27,9 +31,6 @@ def show_play(host: bool) -> None:
         st.session_state.pop("sitting", None)
         st.session_state.pop("noting", None)
         show_setup(user_store())
-        return
-    if not host and token is None:
-        show_locked()
         return
     try:
         sitting = _sitting(table if token is None and table is not None else token or "")

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import streamlit as st
-from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
@@ -28,15 +27,8 @@ def _rename(known: Mapping[int, Known]) -> None:
     if player and player.former_names:
         st.caption(plain(f"Also known as {listed(player.former_names)}."))
     wanted = st.text_input("New name", key=changes.fresh("new-name"))
-
-    def rename(con: Connection) -> str:
-        if player is None:
-            raise FacedownError("Choose the player to rename.")
-        name = players.rename(con, player.player_id, wanted)
-        return f"{player.name} is now {name}."
-
-    if st.button("Rename"):
-        changes.make(rename)
+    if st.button("Rename", disabled=player is None) and player:
+        changes.make(lambda con: f"{player.name} is now {players.rename(con, player.player_id, wanted)}.")
 
 
 def _merge(known: Mapping[int, Known]) -> None:
@@ -51,23 +43,16 @@ def _merge(known: Mapping[int, Known]) -> None:
         st.error(plain(error))
         return
 
-    def merge(con: Connection) -> str:
-        players.merge(con, gone.player_id, kept.player_id)
-        return f"{gone.name} is now {kept.name}."
-
     st.caption(plain(f"{kept.name} will get the {count(gone.games, 'game')} of {gone.name}."))
     if st.button("Merge the players", type="primary"):
-        changes.make(merge)
+        changes.make(lambda con: players.merge(con, gone.player_id, kept.player_id), f"{gone.name} is now {kept.name}.")
 
 
 def _offer_undo(merged: Merge) -> None:
-    def undo(con: Connection) -> str:
-        players.undo_merge(con, merged.gone_id)
-        return f"{merged.gone} has {count(merged.games, 'game')} back. Any imported since stay with {merged.kept}."
-
+    said = f"{merged.gone} has {count(merged.games, 'game')} back. Any imported since stay with {merged.kept}."
     label = plain(f"Undo the merge of {merged.gone} into {merged.kept}")
     if st.button(label, key=f"unmerge-{merged.gone_id}", type="tertiary", icon=":material/undo:"):
-        changes.make(undo)
+        changes.make(lambda con: players.undo_merge(con, merged.gone_id), said)
 
 
 def show_names() -> None:

@@ -26,9 +26,9 @@ _TEXTS = {
 def _name_and_date(plan: Plan, key: str) -> Plan:
     name, date = st.columns([2, 1])
     days = (min(DAYS[0], plan.date), max(DAYS[1], plan.date)) if plan.date else DAYS
-    return Plan(
-        name.text_input("Name", plan.name or "", key=f"{key}-name"),
-        date.date_input("Date", plan.date, *days, key=f"{key}-date"),
+    return plan._replace(
+        name=name.text_input("Name", plan.name or "", key=f"{key}-name"),
+        date=date.date_input("Date", plan.date, *days, key=f"{key}-date"),
     )
 
 
@@ -49,16 +49,12 @@ def offer_new(earlier: Playtest | None) -> None:
 
 
 def offer_renaming(playtest: Playtest) -> None:
-    def rename(con: Connection) -> str:
-        playtests.change(con, playtest.playtest_id, playtest.plan._replace(name=plan.name, date=plan.date))
-        address.change({"id": playtest.playtest_id})
-        return "Saved the name and date."
-
     key = changes.fresh(f"rename-playtest-{playtest.playtest_id}")
     with st.popover("Name and date", icon=":material/edit:", key=key), st.form(f"{key}-form", border=False):
         plan = _name_and_date(playtest.plan, key)
         if st.form_submit_button("Save the name and date", type="primary"):
-            changes.make(rename)
+            address.change({"id": playtest.playtest_id})
+            changes.make(lambda con: playtests.change(con, playtest.playtest_id, plan), "Saved the name and date.")
 
 
 def edit(playtest: Playtest) -> None:
@@ -83,12 +79,6 @@ def edit(playtest: Playtest) -> None:
 
 
 def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
-    def merge(con: Connection) -> str:
-        assert kept is not None
-        playtests.merge(con, playtest.playtest_id, kept)
-        address.change({"id": kept})
-        return f"Merged {playtest.title} into {titles[kept]}."
-
     titles, key = {other.playtest_id: other.title for other in others}, changes.fresh("merge-playtest")
     with st.popover("Merge", icon=":material/merge:", key=key, disabled=not others):
         kept = st.selectbox("Merge this playtest into", titles, None, titles.__getitem__, key=f"{key}-into")
@@ -98,17 +88,14 @@ def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
                 "Each game keeps its date. This cannot be undone."
             )
         )
-        if st.button("Merge the playtests", type="primary", disabled=kept is None):
-            changes.make(merge)
+        if st.button("Merge the playtests", type="primary", disabled=kept is None) and kept:
+            address.change({"id": kept})
+            changes.make(lambda con: playtests.merge(con, playtest.playtest_id, kept), f"Merged into {titles[kept]}.")
 
 
 def offer_removal(playtest: Playtest) -> None:
-    def remove(con: Connection) -> str:
-        playtests.remove(con, playtest.playtest_id)
-        address.change({"id": None})
-        return f"Removed {playtest.title}."
-
     with st.popover("Remove", icon=":material/delete:", key=changes.fresh("remove-playtest")):
         st.markdown("Remove this empty playtest, with its goal and notes?")
         if st.button("Yes, remove it", type="primary"):
-            changes.make(remove)
+            address.change({"id": None})
+            changes.make(lambda con: playtests.remove(con, playtest.playtest_id), f"Removed {playtest.title}.")

@@ -11,18 +11,18 @@ def page() -> str:
     return str(st.session_state["page"])
 
 
-def _in_address() -> dict[str, str]:
+def in_address() -> dict[str, str]:
     return {key: value for key in FILTERS if (value := st.query_params.get(key))}
 
 
 def rules_name() -> str | None:
     """Before it is known which page is open."""
-    return (_in_address() or st.session_state.get("filters", {})).get("rules")
+    return (in_address() or st.session_state.get("filters", {})).get("rules")
 
 
 def filters(_: str = "") -> dict[str, str]:
     """The filters in the address. The menu drops them, so on a page just reached through it they are put back."""
-    found = _in_address()
+    found = in_address()
     if not found and st.session_state.get("filters-page") != page():
         found = st.session_state.get("filters", {})
         st.query_params.update(found)
@@ -44,7 +44,7 @@ def change(changes: Mapping[str, object]) -> None:
             st.query_params.pop(key, None)
         else:
             st.query_params[key] = str(value)
-    st.session_state["filters"] = _in_address()
+    st.session_state["filters"] = in_address()
 
 
 def forget_filters() -> None:

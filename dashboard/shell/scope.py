@@ -1,7 +1,7 @@
 """Which games a page is about: the filters in the address, their controls, and what to say of them."""
 
 import datetime as dt
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -25,7 +25,7 @@ from engine.store.database import Store
 from engine.store.selection import Filter, Selection, Who, people_first
 
 WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
-_RENAMED = {"player": names.player_now, "playtest": names.playtest_now}
+_RENAMED: dict[str, Callable[[Connection, str], str]] = {"player": names.player_now, "playtest": names.playtest_now}
 _NARROWING = ("version", "playtest", "since", "until", "player", "who")
 
 

@@ -10,11 +10,11 @@ from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 
 
-def make(change: Callable[[Connection], str]) -> None:
-    """Run a change that returns what to tell the user. A refusal is shown in place, and what was typed stays."""
+def make(change: Callable[[Connection], str | None], said: str = "") -> None:
+    """Tell what the change returns, or else `said`. A refusal is shown in place, and what was typed stays."""
     try:
         with user_store().write() as con:
-            notice = change(con)
+            notice = change(con) or said
     except FacedownError as error:
         st.error(plain(error))
         return

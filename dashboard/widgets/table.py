@@ -8,8 +8,7 @@ import streamlit as st
 from dashboard.shell import frame
 from engine.core.paths import TABLE_ASSETS
 from engine.core.record import Player
-from engine.core.rules import Rules
-from engine.games.register import game_of, tabletop_of
+from engine.games.register import tabletop_of
 from engine.table import table_html
 
 
@@ -18,9 +17,3 @@ def show_table(view: Any, players: Sequence[Player]) -> None:
     scene = tabletop_of(view.rules).scene(view, [player.name for player in players])
     frame.style("table.css", TABLE_ASSETS)
     st.html(table_html.lay_out(scene, players))
-
-
-def show_deck(rules: Rules) -> None:
-    if tabletop := game_of(rules).tabletop:
-        frame.style("table.css", TABLE_ASSETS)
-        st.html(tabletop.deck(rules))

@@ -21,6 +21,13 @@ def register(app: typer.Typer) -> None:
     app.command()(rebuild)
 
 
+def _tell(as_json: bool, result: object, text: str) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        say(text)
+
+
 def _existing(db: Path | None, task: str) -> "Store":
     from engine.store.database import Store
 
@@ -42,10 +49,7 @@ def backup(
     from engine.store.file.backups import back_up
 
     made = back_up(_existing(db, "back up"), output)
-    if as_json:
-        print_json({"backup": str(made)})
-    else:
-        say(f"Backed up to {made}")
+    _tell(as_json, {"backup": str(made)}, f"Backed up to {made}")
 
 
 def restore(
@@ -60,16 +64,11 @@ def restore(
     store = Store(db)
     if file is None:
         found = [str(path) for path in backups.backups(store)]
-        result: dict[str, object] = {"backups": found}
-        text = "\n".join(found) or 'There are no backups beside this database. Make one with "facedown backup".'
+        none = 'There are no backups beside this database. Make one with "facedown backup".'
+        _tell(as_json, {"backups": found}, "\n".join(found) or none)
     else:
-        games, kept = backups.restore(store, file)
-        result = {"games": games, "kept": kept and str(kept)}
-        text = f"Restored {count(games, 'game')}." + (f" What was there before is in {kept}" if kept else "")
-    if as_json:
-        print_json(result)
-    else:
-        say(text)
+        done = backups.restore(store, file)
+        _tell(as_json, {"games": done.games, "kept": done.kept and str(done.kept)}, done.told())
 
 
 def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
@@ -77,10 +76,7 @@ def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
     from engine.store.file import rescuing
 
     saved = rescuing.rescue(_existing(db, "rescue"))
-    if as_json:
-        print_json({**saved._asdict(), "kept": str(saved.kept)})
-    else:
-        say(saved.told())
+    _tell(as_json, {**saved._asdict(), "kept": str(saved.kept)}, saved.told())
 
 
 def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
@@ -89,7 +85,4 @@ def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
 
     with _existing(db, "rebuild").write() as con:
         games = rebuilding.rebuild(con)
-    if as_json:
-        print_json({"games": games})
-    else:
-        say(f"Rebuilt the facts of {count(games, 'game')}.")
+    _tell(as_json, {"games": games}, f"Rebuilt the facts of {count(games, 'game')}.")

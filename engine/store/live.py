@@ -1,7 +1,6 @@
 """Games in play: small tables of their own, written move by move."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,9 +8,10 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.live_game import LiveGame, Way
 from engine.core.record import Moment, Note, Player
-from engine.core.referee import Seat, Step
+from engine.core.referee import Seat
 from engine.games.register import game_of
 from engine.store import rule_sets
+from engine.store.loading import read_steps
 from engine.store.names import player_now, playtest_now
 from engine.store.tables import now
 
@@ -96,21 +96,15 @@ def load(con: Connection, live_id: int) -> LiveGame | None:
         return None
     rule_set_id, way, seed, session, date, version, whole, seconds, changed_at, closed, game_id, rematch_of = found[0]
     rules, seats = rule_sets.by_id(con)[rule_set_id], rows("live_seats", "seat")
-    game = game_of(rules)
-    values: dict[tuple[int, str, int, int], dict[Seat, Any]] = defaultdict(dict)
-    took = {}
-    for step, kind, round_, turn, seat, text, spent in rows("live_moves", "step, rowid"):
-        values[step, kind, round_, turn][seat] = None if text is None else game.read(rules, kind, text)
-        if spent is not None:
-            took[Moment(kind, round_, turn, seat)] = spent
-    steps = tuple(Step(*key[1:], by_seat) for key, by_seat in values.items())
+    moves = [(*move[:-1], None, move[-1]) for move in rows("live_moves", "step, rowid")]
+    steps, _, took = read_steps(rules, moves)
     return LiveGame(
         live_id=live_id, way=way, players=tuple(Player(name, bot) for _, name, bot, _ in seats),
         tokens=tuple(token for *_, token in seats), seed=seed, session=session, date=date, changed_at=changed_at,
-        state=game.replay(rules, steps[:whole]), steps=steps[:whole], pending=next(iter(steps[whole:]), None),
-        took=took, notes=tuple(Note(*note) for note in rows("live_notes", "rowid")), version=version,
-        seconds=seconds, closed=closed, game_id=game_id, rematch_of=rematch_of,
-        weights=next((tuple(weights) for (weights,) in rows("live_weights", "1")), ()),
+        state=game_of(rules).replay(rules, steps[:whole]), steps=tuple(steps[:whole]),
+        pending=next(iter(steps[whole:]), None), took=took, version=version,
+        notes=tuple(Note(*note) for note in rows("live_notes", "rowid")), seconds=seconds, closed=closed,
+        game_id=game_id, rematch_of=rematch_of, weights=next((tuple(weights) for (weights,) in rows("live_weights", "1")), ()),
     )  # fmt: skip
 
 

@@ -45,7 +45,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
     for game_id, [row] in by_game(_GAMES, "label").items():
         rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid, version, *ending = row
         rules = known[rule_set_id]
-        steps, marks, seconds = _steps(rules, events[game_id])
+        steps, marks, seconds = read_steps(rules, events[game_id])
         records[game_id] = Record(
             label=label,
             players=tuple(Player(name, bot) for name, bot, *_ in seats[game_id]),
@@ -68,7 +68,7 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
     return records
 
 
-def _steps(rules: Rules, events: Sequence[Any]) -> tuple[list[Step], dict[Moment, Mark], dict[Moment, float]]:
+def read_steps(rules: Rules, events: Sequence[Any]) -> tuple[list[Step], dict[Moment, Mark], dict[Moment, float]]:
     read = game_of(rules).read
     values: dict[tuple[int, str, int, int], dict[int, Any]] = defaultdict(dict)
     marks, seconds = {}, {}

@@ -183,7 +183,7 @@ def test_a_guests_connection_gets_no_page_but_their_own_seat(shared):
         for address in ({"table": 1, "game": 1}, {"table": 1, "game": 1, "seat": own}):
             frames = wire.frames_of(shared, page, **address)
             assert not any(secret.encode() in b"".join(frames) for secret in ("Private", other, shared.key))
-            seat = page == "play" and "seat" in address
+            seat = "seat" in address
             assert len(wire.boards(frames)) == seat and (seat or b"needs the host's key" in b"".join(frames))
 
 

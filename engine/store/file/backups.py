@@ -7,6 +7,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place
+from engine.core.words import count
 from engine.store import listing
 from engine.store.database import Store
 from engine.store.file.copies import attach, backup_folder, backup_path, copy_database, draft_beside, log_of
@@ -18,6 +19,9 @@ class Restored(NamedTuple):
     games: int
     kept: Path | None
     """Where the database that was replaced now is."""
+
+    def told(self) -> str:
+        return f"Restored {count(self.games, 'game')}." + f" What was there before is in {self.kept}" * bool(self.kept)
 
 
 def back_up(store: Store, target: Path | None = None, reason: str = "") -> Path:
