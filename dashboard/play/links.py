@@ -38,7 +38,7 @@ def show_seat_links(sitting: Sitting) -> None:
     with frame.no_tracebacks():
         game = sitting.game
         seats = [(player.name, token) for player, token in zip(game.players, game.tokens, strict=True) if token]
-        seating = not game.version and any(token not in hosting.taken for _, token in seats)
+        seating = not game.took and any(token not in hosting.taken for _, token in seats)
         key = f"links-{game.live_id}-{game.version}-{seating}"
         folded = st.expander("Seat links", seating, icon=":material/qr_code_2:", on_change="rerun", key=key)
         if not folded.open:

@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard.play import links
 from dashboard.play.board import show_board
 from dashboard.play.ending import offer_saving, show_ending
+from dashboard.play.learning import show_learning
 from dashboard.play.setup import show_setup
 from dashboard.play.tools import leave, show_note, show_tools
 from dashboard.shell import address, frame
@@ -70,6 +71,8 @@ def _sitting(place: int | str) -> Sitting:
 def _show_game(sitting: Sitting) -> None:
     game = sitting.game
     show_tools(sitting)
+    if show_learning(sitting):
+        return
     with st.container():
         if game.way == "devices" and sitting.own is None:
             links.show_seat_links(sitting)

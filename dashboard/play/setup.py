@@ -10,14 +10,14 @@ from dashboard.play.tools import confirm_abandoning, show_rules
 from dashboard.shell import address, frame
 from dashboard.shell.scope import page_head
 from dashboard.widgets.text import plain
-from engine.core.choosing import TABLE_BOT
+from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.errors import RulesError
 from engine.core.live_game import Way
 from engine.core.record import Player
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.games.register import game_of
-from engine.lab.table_bot import table_crowd
+from engine.lab.table_bot import has_table
 from engine.play import hosting, seating
 from engine.rulesets.catalogue import Catalogue
 from engine.store import live, rule_sets
@@ -25,6 +25,7 @@ from engine.store.database import Store
 from engine.store.live import Unfinished
 
 _PERSON = "A person"
+_CALLED = {_PERSON: _PERSON, LEARNER: "Hard (learner)"}
 _LISTED = 2
 
 
@@ -62,12 +63,15 @@ def show_setup(store: Store) -> None:
     captions = [way.caption for way in _WAYS.values()]
     title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
     with store.read() as con:
-        table = table_crowd(con, rules)
-    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent), bool(table))
+        imitated = has_table(con, rules)
+    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent), imitated)
 
     def start() -> int:
-        weights = table.weights if table and any(player.bot == TABLE_BOT for player in players) else ()
-        return hosting.start(store, rules, way, players, session, weights=weights).live_id
+        if any(player.bot == LEARNER for player in players):
+            from engine.lab.learning.players import check  # It loads the compiler.
+
+            check(rules)
+        return hosting.start(store, rules, way, players, session).live_id
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         session = st.text_input("Playtest (optional)", playtest, 80, placeholder="Friday night", width=160)
@@ -109,7 +113,7 @@ def _choose_players(rules: Rules, title: str, names: list[str], imitated: bool) 
     players: list[Player] = []
     for seat in range(rules.seats):
         column = st.container(horizontal=True, vertical_alignment="bottom", wrap=False, width=560)
-        kinds = [_PERSON, *game.bots, *[TABLE_BOT] * imitated]
+        kinds = [_PERSON, LEARNER, *game.bots, *[TABLE_BOT] * imitated]
         usual = game.sample_bots[-seat % len(game.sample_bots)] if seat and title == "Against bots" else _PERSON
         kind = _PERSON
         if _WAYS[title].way != "scorekeeper":
@@ -117,7 +121,7 @@ def _choose_players(rules: Rules, title: str, names: list[str], imitated: bool) 
                 f"Seat {seat + 1}",
                 kinds,
                 kinds.index(usual),
-                format_func=lambda kind: kind if kind == _PERSON else f"{kind.capitalize()} bot",
+                format_func=lambda kind: _CALLED.get(kind, f"{kind.capitalize()} bot"),
                 key=f"seat-{seat}-{title}-{rules.design}",
                 width=160,
             )

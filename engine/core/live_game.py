@@ -35,7 +35,8 @@ class LiveGame:
     closed: bool = False
     game_id: int | None = None
     rematch_of: int | None = None
-    weights: Weights = field(default=(), repr=False)
+    weights: Mapping[str, Weights] = field(default_factory=dict, repr=False)
+    """What each kind of bot that learns has learnt."""
 
     @property
     def rules(self) -> Rules:

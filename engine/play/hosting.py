@@ -44,9 +44,9 @@ def start(
     session: str | None = None,
     seed: str | None = None,
     rematch_of: int | None = None,
-    weights: Weights = (),
+    weights: Mapping[str, Weights] | None = None,
 ) -> LiveGame:
-    """A game has one rematch, however many of its players ask for it. `weights` are the table bot's."""
+    """A game has one rematch, however many of its players ask for it."""
     seated = seating.checked(rules, way, players)
     game = LiveGame(
         live_id=0,
@@ -59,7 +59,7 @@ def start(
         changed_at=now(),
         state=game_of(rules).start(rules),
         rematch_of=rematch_of,
-        weights=weights,
+        weights=weights or {},
     )
     game = moves.advanced(game)
     with store.write() as con:
@@ -84,6 +84,11 @@ def rematch(store: Store, game: LiveGame) -> LiveGame:
         return rematch(store, again)
     rematched.add((game.live_id, game.seed))
     return again
+
+
+def teach(store: Store, game: LiveGame, weights: Mapping[str, Weights]) -> None:
+    """The weights stay with the game, so that its bots play all of it, and its rematches, in the same way."""
+    change(store, game, lambda game: moves.advanced(replace(game, weights=weights)) if moves.untaught(game) else game)
 
 
 def load(store: Store, live_id: int) -> LiveGame:

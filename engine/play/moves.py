@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
+from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.errors import FacedownError, Illegal
 from engine.core.live_game import LiveGame
 from engine.core.record import Moment, Note
@@ -75,13 +76,20 @@ def _taken(game: LiveGame, step: Step) -> LiveGame:
     return replace(game, steps=(*game.steps, step), state=game.state.apply(step), pending=None)
 
 
+def untaught(game: LiveGame) -> set[str]:
+    """The kinds of bot that must learn before the game can go on."""
+    return set() if game.closed else {LEARNER, TABLE_BOT} & {bot for _, bot in game.players} - set(game.weights)
+
+
 def thought_ahead(game: LiveGame) -> LiveGame:
     """With the bots' moves laid face down. They are the same whenever they are made, so they need not be stored."""
     need = asked(game)
     if need is None or need.chance:
         return game
     chosen = {
-        seat: game_of(game.rules).bot(bot, game.weights).choose(game.state.view(seat), _rng(game, seat))
+        seat: game_of(game.rules)
+        .bot(bot, dict(game.weights).get(bot, ()))
+        .choose(game.state.view(seat), _rng(game, seat))
         for seat in need.seats
         if (bot := game.players[seat].bot) and seat not in game.committed
     }
@@ -90,7 +98,7 @@ def thought_ahead(game: LiveGame) -> LiveGame:
 
 def _next_step(game: LiveGame) -> Step | None:
     need, state = asked(game), game.state
-    if need is None:
+    if need is None or untaught(game):
         return None
     if need.chance and game.way != "scorekeeper":
         return state.deal(_rng(game, TABLE))

@@ -57,7 +57,11 @@ def add(con: Connection, game: LiveGame) -> None:
     _insert(con, "live_games", [row])
     _insert(con, "live_seats", [(game.live_id, seat, *p, game.tokens[seat]) for seat, p in enumerate(game.players)])
     _insert(con, "live_moves", _moves(game, 0))
-    _insert(con, "live_weights", [(game.live_id, list(game.weights))] if game.weights else [])
+    _add_weights(con, game)
+
+
+def _add_weights(con: Connection, game: LiveGame) -> None:
+    _insert(con, "live_weights", [(game.live_id, list(weights), bot) for bot, weights in game.weights.items()])
 
 
 def claim(con: Connection, before: LiveGame) -> bool:
@@ -73,6 +77,8 @@ def update(con: Connection, before: LiveGame, after: LiveGame) -> None:
         "UPDATE live_games SET steps = ?, seconds = ?, changed_at = ?, closed = ?, game_id = ? WHERE live_id = ?",
         [len(after.steps), after.seconds, after.changed_at, after.closed, after.game_id, live_id],
     )
+    if after.weights and not before.weights:
+        _add_weights(con, after)
     if after.closed:
         con.execute("DELETE FROM live_moves WHERE live_id = ?", [live_id])
         con.execute("DELETE FROM live_notes WHERE live_id = ?", [live_id])
@@ -104,7 +110,8 @@ def load(con: Connection, live_id: int) -> LiveGame | None:
         state=game_of(rules).replay(rules, steps[:whole]), steps=tuple(steps[:whole]),
         pending=next(iter(steps[whole:]), None), took=took, version=version,
         notes=tuple(Note(*note) for note in rows("live_notes", "rowid")), seconds=seconds, closed=closed,
-        game_id=game_id, rematch_of=rematch_of, weights=next((tuple(weights) for (weights,) in rows("live_weights", "1")), ()),
+        game_id=game_id, rematch_of=rematch_of,
+        weights={bot: tuple(weights) for weights, bot in rows("live_weights", "bot")},
     )  # fmt: skip
 
 

@@ -1,14 +1,20 @@
+import threading
+
 import pytest
 
+from dashboard.widgets import jobs
 from engine.api import Database
+from engine.core.choosing import Learnt
 from engine.core.record import Player
 from engine.games.register import game_of
+from engine.lab import table_bot
+from engine.lab.learning import training
 from engine.play import hosting
 from engine.store.editing import players, playtests
 from tests.clicking import control, fill, links, press
-from tests.evening import rows
+from tests.evening import played, rows
 from tests.pages import open_page, ran, text_of
-from tests.playing import enter, positions, rules_like, seated
+from tests.playing import enter, positions, rules_like, seated, stored
 
 MANA = rules_like("mana")
 
@@ -119,3 +125,41 @@ def test_a_seats_link_leaves_the_hosts_screen_once_it_is_used(store):
     for joined in range(3):
         assert [code.value.rpartition("=")[2] for code in ran(host).code] == list(game.tokens[joined:])
         open_page("play", seat=game.tokens[joined % 2])
+
+
+def test_the_hard_bot_learns_after_start_through_a_reload_and_only_once(store, monkeypatch):
+    going_on, lessons = threading.Event(), []
+
+    def learnt(rules, watch):
+        lessons.append(rules.name)
+        watch(training.Learning(0.25, "Learning mana"))
+        going_on.wait(60)
+        return Learnt(training.untaught(1))
+
+    monkeypatch.setattr("engine.lab.learning.players.learnt", learnt)
+    app = ran(fill(open_page("play"), "selectbox", "Seat 2", "learner"))
+    assert control(app, "selectbox", "Seat 2").options[1].startswith("Hard") and not lessons
+    press(app, "Start game")
+    assert "playing against itself" in text_of(open_page("play", table="1"))
+    going_on.set()
+    finish_lessons()
+    game = hosting.change(store, hosting.load(store, 1), lambda game: enter(game, 7))
+    assert len(game.state.history) == 1 and lessons == ["mana"]
+    assert hosting.rematch(store, game).weights == {"learner": training.untaught(1)}
+
+
+def test_the_table_bot_is_fitted_only_once_a_game_with_it_starts(store, monkeypatch):
+    stored(store, played(1))
+    fits, fit = [], table_bot.fitted
+    monkeypatch.setattr(table_bot, "fitted", lambda records: fits.append(fit(records)) or fits[-1])
+    app = ran(fill(open_page("play"), "selectbox", "Seat 2", "table"))
+    assert not fits
+    press(app, "Start game")
+    finish_lessons()
+    assert hosting.load(store, 1).weights == {"table": fits[0].weights}
+
+
+def finish_lessons():
+    for thread in threading.enumerate():
+        if thread.name == jobs.THREAD:
+            thread.join()

@@ -12,11 +12,12 @@ def _versions_and_facts(con: Connection) -> None:
     con.execute("ALTER TABLE facedown ADD COLUMN facts VARCHAR; ALTER TABLE games ADD COLUMN version VARCHAR")
 
 
-def _teams(con: Connection) -> None:
+def _teams_and_bots(con: Connection) -> None:
+    con.execute("ALTER TABLE IF EXISTS live_weights ADD COLUMN bot VARCHAR DEFAULT 'table'")
     con.execute("ALTER TABLE games ADD COLUMN together BOOLEAN DEFAULT false")
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_versions_and_facts, _teams]
+MIGRATIONS: list[Callable[[Connection], None]] = [_versions_and_facts, _teams_and_bots]
 """The first turns format 1 into format 2, and so on. None changes once released. A new table needs none."""
 
 
