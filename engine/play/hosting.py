@@ -127,7 +127,7 @@ def change(
             return load(store, game.live_id)
         moment = now()
         waited = (moment - game.changed_at).total_seconds()
-        seconds = game.seconds + (waited if 0 < waited < BREAK_SECONDS else 0)
+        seconds = game.seconds + (waited if 0 < waited < BREAK_SECONDS and not moves.untaught(game) else 0)
         after = replace(after, version=game.version + 1, changed_at=moment, seconds=seconds)
         with store.write() as con:
             if claimed := live.claim(con, game):
