@@ -7,8 +7,12 @@ from typing import Literal, NamedTuple
 from engine.core.errors import Place
 from engine.core.rules import Rules
 from engine.sheets.columns.dates import Order
+from engine.sheets.columns.meanings import Column
 from engine.sheets.files.cells import Fixes
-from engine.sheets.tables.finding import Meanings
+from engine.sheets.hints import Meanings
+
+Which = bool | frozenset[Place]
+"""All of a file's games, none, or some."""
 
 
 class TablesWord(NamedTuple):
@@ -36,21 +40,27 @@ class Choices:
     dates: Order | None = None
     meanings: Meanings = field(default_factory=dict)
     """No columns for a header take back what was remembered for it."""
+    corrections: Mapping[str, str] = field(default_factory=dict)
+    """Meanings by heading, as they were typed."""
+    earlier: Mapping[str, Column] = field(default_factory=dict)
+    """By heading, the columns of the sheet that this one continues."""
     fixes: Fixes = field(default_factory=dict)
     keep_slips: bool = False
     slips: Mapping[Place, TablesWord] = field(default_factory=dict)
     """Illegal games to keep up to their slip, even without `keep_slips`."""
-    replace: bool | frozenset[Place] = False
-    """Which corrected versions replace the stored game. The others are kept beside it."""
-    keep: bool | frozenset[Place] = False
-    """Which games are stored although they look like stored ones."""
-    elsewhere: Literal["leave", "move", "both"] | None = None
-    """For games that are stored under another rule set. Unless it is said, they are left if `rules` is remembered."""
+    yes: bool = False
+    """Whether the user has seen the games that this reading gives, and agrees."""
+    replace: Which = False
+    """Games that may be corrections or new, and are corrections."""
+    keep_both: Which = False
+    """Those that are new."""
+    keep: Which = False
+    """Games that are stored as new, however like stored ones they look."""
+    move: bool = False
+    """Whether games that are stored under another rule set are moved to this one."""
     recall: Literal["all", "cells", "nothing"] = "all"
     """What is taken from earlier imports: "cells" is only the columns' meanings and the mends."""
 
-    def keeps(self, game: Place) -> bool:
-        return self.keep if isinstance(self.keep, bool) else game in self.keep
 
-    def replaces(self, game: Place) -> bool:
-        return self.replace if isinstance(self.replace, bool) else game in self.replace
+def among(game: Place, which: Which) -> bool:
+    return which if isinstance(which, bool) else game in which

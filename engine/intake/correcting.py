@@ -6,19 +6,19 @@ from dataclasses import replace
 import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import Unreadable
+from engine.core.errors import FacedownError, Unreadable
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.intake.checking.refereeing import Referee, Verdict
+from engine.intake.checking.refereeing import Verdict, understood
 from engine.intake.choices import Choices
 from engine.intake.exporting import COLUMNS, game_rows
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.export import writing
 from engine.sheets.files.cells import read_sheets
-from engine.sheets.layouts.drafts import gather
-from engine.store import imports
-from engine.store.saving import add_games
+
+from engine.store.ledger.replacing import replace_games
+from engine.store.loading import load_games
 
 OF_THE_GAME = ("game", "session", "date", "minutes", "version")
 
@@ -39,15 +39,21 @@ def judged(record: Record, rows: pl.DataFrame, about: Mapping[str, str], rules: 
     shared = {**about, "origin": record.origin, "game_id": record.uid}
     log = [{**row, **shared, "bot": bots.get(row.get("player", ""))} for row in (*rows.iter_rows(named=True), *details)]
     sheets = read_sheets("Row", writing.parquet(pl.DataFrame(log, dict.fromkeys(COLUMNS, pl.String))))
-    verdicts = list(Referee(Catalogue(), Choices(rules), gather(sheets, {}).drafts).verdicts())
+    verdicts = list(understood(sheets, Catalogue(), Choices(rules))[1].verdicts())
     if len(verdicts) != 1:
         reason = "These rows hold no game." if not verdicts else "Round 1, turn 1 comes twice in these rows."
         raise Unreadable(f"{reason} Correct them, or reload the page to start again.")
     return verdicts[0]
 
 
-def save(con: Connection, game_id: int, old: Record, new: Record) -> int:
-    """Returns the new version's id. The old one can be brought back, like any deleted game."""
-    [new_id] = add_games(con, [replace(new, uid=old.uid)], imports.source_of(con, game_id))
-    imports.mark_replaced(con, {game_id: new_id})
-    return new_id
+def save(con: Connection, game_id: int, old: Record, new: Record) -> None:
+    """The game keeps its id. The old version can be brought back, like any deleted game."""
+    if standing(con, game_id) != old:
+        raise FacedownError("This game has been changed in another window. Reload the page.")
+    replace_games(con, {game_id: (replace(new, uid=old.uid), (new.session, new.date) == (old.session, old.date))})
+
+
+def standing(con: Connection, game_id: int) -> Record:
+    if not con.execute("FROM games WHERE game_id = ? AND deleted_at IS NULL", [game_id]).fetchall():
+        raise FacedownError("That game is no longer in the record: it was deleted, or corrected already.")
+    return load_games(con, [game_id])[game_id]

@@ -1,81 +1,78 @@
-"""Importing a file: every game goes through the referee, and the good ones are stored."""
+"""Importing a file: what the ledger finds new or changed is stored, unless its reading is in doubt."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeVar
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import FacedownError, Place, StoreError
+from engine.core.errors import Ambiguous, FacedownError, Place, StoreError, Unreadable
 from engine.core.facts import Judged
-from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.core.words import count, listed
+from engine.core.words import count, listed, quoted
 from engine.intake import bulk
-from engine.intake.checking.details import NONE, Details
-from engine.intake.checking.refereeing import FIRST_THAT_FITS, Referee, Verdict
+from engine.intake.checking import details, sureness
+from engine.intake.checking.refereeing import FIRST_THAT_FITS, unrefereed
 from engine.intake.choices import Choices
-from engine.intake.opening import Opened, file_bytes, opened, uncollected
+from engine.intake.examining import Examined, stamp
+from engine.intake.opening import uncollected
 from engine.intake.repeats import remembering
-from engine.intake.repeats.ledger import Fate, Sifter
-from engine.sheets.columns.dates import Order
-from engine.sheets.layouts.drafts import Contents, no_games
-from engine.sheets.tables.finding import Table
+from engine.intake.repeats.ledger import Fate, Ledger
+from engine.sheets.files import limits
 from engine.store import imports, rule_sets
 from engine.store.database import Store
-from engine.store.imports import Stored
+from engine.store.editing.restoring import revive
+from engine.store.ledger import listings
+from engine.store.ledger.entries import digest
+from engine.store.ledger.replacing import replace_games
 from engine.store.saving import add_games
 from engine.table.log import Remark
 
 MOST_TOLD = 1000
 """Problems, and remarks, kept for one file. The counts go on."""
+_COUNTS = ("imported", "replaced", "skipped", "refused", "gone", "unfinished")
+_Said = TypeVar("_Said", FacedownError, Remark)
 
 
 @dataclass
 class Imported:
-    """`imported` includes the games that `replaced` others. A file that cannot be read counts as one refusal."""
+    """Each game is `imported`, `replaced`, `skipped` or `refused`. A file that cannot be read is one refusal."""
 
     imported: int = 0
+    replaced: int = 0
     skipped: int = 0
     refused: int = 0
-    replaced: int = 0
+    gone: int = 0
     unfinished: int = 0
     problems: list[FacedownError] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     skips: list[Remark] = field(default_factory=list)
     """Which games were skipped, and why."""
     rule_sets: Counter[str] = field(default_factory=Counter)
-    """How many imported games each has."""
-    import_id: int | None = None
+    """How many of the games that were stored each has."""
+    imports: list[int] = field(default_factory=list)
 
     def as_json(self) -> dict[str, object]:
-        counts = {key: getattr(self, key) for key in ("imported", "skipped", "refused", "replaced", "unfinished")}
         told = {key: list(map(str, getattr(self, key))) for key in ("problems", "remarks", "skips")}
-        return {**counts, "rules": dict(self.rule_sets), **told}
+        return {**{key: getattr(self, key) for key in _COUNTS}, "rules": dict(self.rule_sets), **told}
 
-
-def together(results: Sequence[Imported]) -> Imported:
-    total = Imported()
-    for result in results:
-        for key in vars(total).keys() - {"import_id"}:
-            setattr(total, key, getattr(total, key) + getattr(result, key))
-    return total
+    def __add__(self, other: "Imported") -> "Imported":
+        return Imported(**{key: value + getattr(other, key) for key, value in vars(self).items()})
 
 
 def import_file(
-    store: Store,
-    path: Path,
-    choices: Choices,
-    dry_run: bool = False,
-    progress: Callable[[float], object] = lambda share: None,
+    store: Store, path: Path, choices: Choices, dry_run: bool = False, progress: Callable[[float], object] = id
 ) -> Imported:
     try:
-        content = file_bytes(path)
-    except FacedownError as error:
-        return Imported(refused=1, problems=[error])
+        with path.open("rb") as file:
+            content = file.read(limits.MOST_BYTES + 1)
+    except OSError as error:
+        fix = "Name the files in it." if path.is_dir() else "Check the path, and close the file in other programs."
+        reason = f"This file cannot be read ({error.strerror}). {fix}"
+        return Imported(refused=1, problems=[Unreadable(reason, Place(str(path)))])
     return import_bytes(store, str(path), content, None, choices, dry_run, progress)
 
 
@@ -86,176 +83,131 @@ def import_bytes(
     rules: Rules | None = None,
     choices: Choices | None = None,
     dry_run: bool = False,
-    progress: Callable[[float], object] = lambda share: None,
+    progress: Callable[[float], object] = id,
 ) -> Imported:
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
     file = file.encode(errors="replace").decode()
     with uncollected():
         try:
-            run = _Run(store, opened(store, file, content, choices or Choices(rules)), dry_run)
-            run.take(content, progress)
+            found = Examined(store, file, content, choices or Choices(rules), progress)
         except StoreError:
             raise
         except FacedownError as error:
             return Imported(refused=1, problems=[error])
-    return run.told()
+        if questions := list(_questions(found, Place(file))):
+            return Imported(refused=len(found.verdicts) or 1, problems=questions)
+        return _told(found, Place(file), found.ledger.fates) if dry_run else _stored(store, found, file)
 
 
-class _New(NamedTuple):
-    line: int
-    record: Record
-    fingerprint: str
-    extras: Details = NONE
-    replaces: int | None = None
+def _questions(found: Examined, file: Place) -> Iterator[FacedownError]:
+    """What keeps the whole file out."""
+    if found.reading.refusal:
+        yield found.reading.refusal
+    if found.unruled:
+        fits = listed([*(rules.name for rules in found.fitting[:8]), f"{unrefereed().name} for any other game"], "or")
+        reason = "Results alone do not show what game was played, so nothing is stored."
+        yield Ambiguous(f"{reason} Name the rule set with --rules: {fits}.", found.unruled[0].place)
+    if found.doubts and not found.choices.yes and any(fate.status != "same" for fate in found.ledger.fates):
+        yield from (Ambiguous(doubt.text, doubt.place) for doubt in found.doubts[:20])
+        yield from (Ambiguous(f"Read as: {sentence}.", file) for sentence in found.sentences)
+        yield from [problem for verdict in found.verdicts for problem in verdict.problems][:3]
+        unused = f"Columns left out: {listed(map(quoted, found.unused))}. " * bool(found.unused)
+        fix = 'If this is right, add --yes. If not, correct a column with --column "HEADING=MEANING" or "HEADING=ignore".'
+        yield Ambiguous(f"{unused}Nothing is stored yet. {fix}", file)
 
 
-class _Run:
-    """One file's batches. Each is stored in one transaction, with the import's counts so far."""
+def _stored(store: Store, found: Examined, file: str) -> Imported:
+    """Each batch is one transaction, with the import's counts so far."""
+    ledger, seen, choices = found.ledger, found.seen, replace(found.choices, dates=found.checked.order)
+    waiting, fates, ids, import_id = iter(ledger.fates), list[Fate](), set[int](), 0
+    for batch in found.checked.batches:
+        with store.write() as con:
+            if stamp(con) != seen:  # Another import came between, perhaps of this very file.
+                ledger = found.ledger = Ledger(con, found.verdicts[len(fates) :], choices, ids)
+                waiting = iter(ledger.fates)
+            own, import_id = list(islice(waiting, len(batch.verdicts))), import_id or imports.begin(con, file)
+            ids |= _store(con, import_id, len(fates), own, batch.judged)
+            result = _told(found, Place(file), fates := fates + own)
+            problems = list(map(str, result.problems))
+            imports.tally(con, import_id, result.imported, result.skipped, result.refused, problems)
+            if batch is found.checked.batches[-1] and ids:
+                listings.add(con, ((import_id, -1, row.game_id, row.gone, row.entry, None) for row in ledger.left))
+                listings.follow(con, ledger.continued, import_id)
+                yes = {*found.source.recalled.confirmed, *(doubt.kind for doubt in found.doubts if choices.yes)}
+                remembering.keep(con, import_id, found.reading.tables, choices, yes)
+                for rules in found.used & {choices.rules, *choices.rule_sets}:
+                    if rules and rules.notes.unsaved:  # Its file may say more than it did, though no game is new.
+                        rule_sets.keep(con, rules)
+            seen = stamp(con)
+    return replace(result, imports=[import_id])
 
-    def __init__(self, store: Store, source: Opened, dry_run: bool) -> None:
-        self.store, self.source, self.dry_run, self.result = store, source, dry_run, Imported()
-        self.choices, self.sifter = source.recalled.choices, Sifter(source)
-        self.tables: Sequence[Table] = ()
-        self.fitted: Counter[str] = Counter()
-        self._used: set[Rules] = set()
-        self._versions: dict[int, str] = {}
-        self._said: set[str] = set()
 
-    def _connection(self) -> AbstractContextManager[Connection]:
-        return self.store.read() if self.dry_run else self.store.write()
+def _store(con: Connection, import_id: int, start: int, fates: Sequence[Fate], judged: Judged | None) -> set[int]:
+    """Returns the ids of the games that these are."""
+    for fate in fates:
+        if fate.verdict.extras.lineage:
+            details.keep_lineage(con, fate.verdict.extras)
+    new = {at: fate.record for at, fate in enumerate(fates) if fate.record and not fate.row}
+    places = {at: place for place, at in enumerate(new)}
+    judged = judged and bulk.renumbered(judged, [places.get(at) for at, f in enumerate(fates) if f.verdict.quick])
+    marks = [digest(f"{said.core}{said.heading}") for at in new if (said := fates[at].entry)]
+    ids = dict(zip(new, add_games(con, list(new.values()), import_id, marks, judged) if new else [], strict=True))
+    ids |= {at: fate.row.game_id for at, fate in enumerate(fates) if fate.row and fate.status != "asked"}
+    if back := [fate.row.game_id for fate in fates if fate.row and fate.status == "new"]:
+        con.execute("UPDATE games SET import_id = ? WHERE game_id IN (SELECT unnest(?))", [import_id, back])
+        revive(con, back)
+    changed = {fate.row.game_id: (fate.record, fate.stays) for fate in fates if fate.row and fate.record}
+    kept, rows = dict(zip(changed, replace_games(con, changed), strict=True)), []
+    for at, game_id in ids.items():
+        fate, extras = fates[at], fates[at].verdict.extras
+        # An export that changes nothing must not stand between a game and its own sheet.
+        if fate.entry and not (fate.entry.copied and fate.status == "same"):
+            replaced = kept[game_id] if fate.status == "changed" else None
+            rows.append((import_id, start + at, game_id, False, fate.entry, replaced))
+        if fate.status != "same" and any(about := (extras.goal, extras.playtest_notes, extras.next_steps)):
+            imports.describe_playtest(con, import_id, game_id, about)
+    listings.add(con, rows)
+    return set(ids.values())
 
-    def take(self, content: bytes, progress: Callable[[float], object]) -> None:
-        quick = bulk.judge(self.source, content)
-        if quick and self._take_in_bulk(quick, progress):
-            return
-        reading = self.source.read()
-        contents, done = reading.contents, 0
-        if not contents.drafts:
-            raise no_games(self.source.file, contents)
-        self._begin(contents, reading.referee.order)
-        for batch in reading.batches():
-            with self._connection() as con:
-                self._store(con, self._sifted(con, batch))
-            done += len(batch)
-            progress(min(done / len(contents.drafts), 1))
 
-    def _begin(self, contents: Contents, order: Order | None) -> None:
-        self.tables, self.choices = contents.tables, replace(self.choices, dates=order)
-        self.result.remarks += contents.remarks
+def _told(found: Examined, file: Place, fates: Sequence[Fate]) -> Imported:
+    counts, stored = Counter(fate.status for fate in fates), [f for f in fates if f.status in ("new", "changed")]
+    refused = counts["refused"] + counts["asked"]
+    result = Imported(counts["new"], counts["changed"], counts["same"], refused, len(found.ledger.gone))
+    result.unfinished = sum(not (v := fate.verdict).quick and not (v.record and v.record.outcome().finished) for fate in stored)
+    result.rule_sets.update(rules.name for fate in stored if (rules := fate.home or fate.verdict.rules))
+    problems = (one for fate in fates if fate.status in ("refused", "asked") for one in _problems(fate))
+    result.problems = _once(problems)
+    skips = (Remark(f.verdict.place, f"Game {f.verdict.label} {f.why_skipped}.") for f in fates if f.status == "same")
+    result.skips = list(islice(skips, MOST_TOLD))
+    fitted = Counter(v.rules.name for fate in stored if (v := fate.verdict).rules and v.why == FIRST_THAT_FITS)
+    said = [f"No rule set is named for {count(n, 'game')}, so {name} is taken: {FIRST_THAT_FITS}." for name, n in fitted.items()]
+    for name, games in Counter(fate.home.name for fate in fates if fate.home).items():
+        said.append(f"Left under {name}, as stored: {count(games, 'game')}. To move games, add --rules and --replace.")
+    if found.remembered:
+        said.append(f"Remembered from before: {listed(found.remembered)}. To do without, use --afresh.")
+    said += [f"{found.summary}."] * bool(result.replaced or result.gone) + [found.gone] * bool(result.gone)
+    if found.needs_no_referee:
+        said.append(
+            "Most of these games are refused. If they follow rules that Facedown lacks, keep them unchecked with "
+            "--rules freeform (and --overrule, if the sheet names a rule set)."
+        )
+    remarks = _once(remark for fate in stored for remark in fate.verdict.remarks)
+    result.remarks = [*(Remark(file, text) for text in said), *found.reading.remarks, *remarks]
+    return result
 
-    def _take_in_bulk(self, quick: bulk.Judgement, progress: Callable[[float], object]) -> bool:
-        """Returns False, with nothing done, where a game may correct a stored one."""
-        with self.store.read() as con:
-            if not bulk.corrects_nothing(con, quick, self.source.recalled):
-                return False
-        self._begin(quick.reading.contents, quick.order)
-        for done, batch in enumerate(quick.batches, 1):
-            others = list(Referee(self.source.book, self.choices, batch.rest).verdicts())
-            with self._connection() as con:
-                stored = {game.fingerprint: game for game in imports.akin(con, batch.fingerprints, [])}
-                games = list(map(_New, batch.lines, batch.heads, batch.fingerprints))
-                new, rules = [game for game in games if game.fingerprint not in stored], batch.heads[0].rules
-                for game in games:
-                    if twin := stored.get(game.fingerprint):
-                        place = quick.reading.contents.tables[0].place._replace(line=game.line)
-                        self._skip(Remark(place, f"Game {game.record.label} is stored already."), game.record, twin)
-                self.result.imported += len(new)
-                self.result.rule_sets += Counter({rules.name: len(new)})
-                self.fitted += Counter({rules.name: quick.fitted * len(new)})
-                self._used.add(rules)
-                new = sorted([*new, *self._sifted(con, others)], key=lambda game: game.line)
-                places = {game.line: place for place, game in enumerate(new)}
-                self._store(con, new, bulk.renumbered(batch.judged, [places.get(line) for line in batch.lines]))
-            progress(done / len(quick.batches))
-        return True
 
-    def _sifted(self, con: Connection, batch: Sequence[Verdict]) -> list[_New]:
-        """Count the games, and return those to store."""
-        result, new = self.result, []
-        for fate in self.sifter.fates(con, batch, result.import_id):
-            verdict = fate.verdict
-            self._used.update([verdict.rules] if verdict.rules else [])
-            if fate.record:
-                self._count(fate, fate.record)
-                replaced = fate.rival[0] if fate.rival and fate.replaces else None
-                new.append(_New(verdict.place.line, fate.record, fate.fingerprint, verdict.extras, replaced))
-            elif fate.status == "stored":
-                self._skip(
-                    Remark(verdict.place, f"Game {verdict.label} {fate.why_skipped}."), verdict.record, fate.twin
-                )
-            else:
-                result.refused += 1
-                result.problems += [*filter(self._is_news, verdict.problems)][: MOST_TOLD - len(result.problems)]
-        return new
+def _problems(fate: Fate) -> Sequence[FacedownError]:
+    if fate.status != "asked" or not fate.stored:
+        return fate.verdict.problems
+    both = f"({sureness.told(fate.verdict)}) may be a correction of the stored game ({sureness.in_words(fate.stored)})"
+    fix = "If it is, add --replace. If it is another game, add --keep-both."
+    return [Ambiguous(f"Game {fate.verdict.label} {both}. {fix}", fate.verdict.place)]
 
-    def _skip(self, told: Remark, record: Record | None, twin: Stored | None) -> None:
-        self.result.skipped += 1
-        self.result.skips += [told][: MOST_TOLD - len(self.result.skips)]
-        if record and record.version and twin and not twin.version:
-            self._versions[twin.game_id] = record.version
 
-    def _is_news(self, told: FacedownError | Remark) -> bool:
-        """What is wrong with a whole column, such as its dates, is said once and not for each game."""
-        said = (told.text if isinstance(told, Remark) else told.message) if told.of_column else str(told)
-        news = said not in self._said
-        self._said.add(said)
-        return news
-
-    def _count(self, fate: Fate, record: Record) -> None:
-        result, remarks = self.result, fate.verdict.remarks
-        result.imported += 1
-        result.rule_sets[record.rules.name] += 1
-        result.unfinished += not record.outcome().finished
-        result.replaced += fate.replaces
-        if fate.verdict.fitted:
-            self.fitted[record.rules.name] += 1
-        if fate.rival and not fate.replaces:
-            what = (
-                f"is stored under {fate.home.name} too"
-                if fate.home
-                else "looks like a corrected version of a stored game"
-            )
-            fix = "To keep only this one, undo the import and repeat it with --replace."
-            remarks = [*remarks, Remark(fate.verdict.place, f"Game {record.label} {what}, and both count. {fix}", True)]
-        if len(result.remarks) < MOST_TOLD:
-            result.remarks += filter(self._is_news, remarks)
-
-    def _store(self, con: Connection, new: Sequence[_New], judged: Judged | None = None) -> None:
-        if self.dry_run:
-            return
-        result = self.result
-        import_id = result.import_id = result.import_id or imports.begin(con, self.source.file)
-        imports.tally(con, import_id, result.imported, result.skipped, result.refused, list(map(str, result.problems)))
-        if result.imported or result.skipped:
-            remembering.keep(con, import_id, self.tables, self.choices)
-            imports.keep_bare_rows(con, import_id, self.sifter.bare_rows)
-            for rules in self._used & {self.choices.rules, *self.choices.rule_sets}:
-                # Its file may say more than it did, such as an aim, though no game is new.
-                if rules and rules.notes.unsaved:
-                    rule_sets.keep(con, rules)
-        if self._versions:
-            imports.give_versions(con, self._versions)
-        records, marks = [game.record for game in new], [game.fingerprint for game in new]
-        for game, game_id in zip(new, add_games(con, records, import_id, marks, judged) if new else [], strict=True):
-            if game.replaces:
-                imports.mark_replaced(con, {game.replaces: game_id})
-            if any(about := (game.extras.goal, game.extras.playtest_notes, game.extras.next_steps)):
-                imports.describe_playtest(con, import_id, game_id, about)
-
-    def told(self) -> Imported:
-        """The result, with what is to be said of the whole file."""
-        result, place = self.result, Place(self.source.file)
-        first = [
-            f"No rule set is named for {count(games, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
-            for name, games in self.fitted.items()
-        ]
-        if as_before := remembering.in_words(self.source.recalled, self.tables, self._used):
-            first.append(f"Remembered from before: {listed(as_before)}. To do without, use --afresh.")
-        result.remarks[:0] = [Remark(place, text) for text in first]
-        if self.sifter.needs_no_referee and result.refused > result.imported + result.skipped:
-            text = (
-                "Most of these games are refused. If they follow rules that Facedown lacks, keep them unchecked with "
-                "--rules freeform (and --overrule, if the sheet names a rule set)."
-            )
-            result.remarks.append(Remark(place, text))
-        return result
+def _once(said: Iterable[_Said]) -> list[_Said]:
+    """What is wrong with a whole column, such as its dates, is said once and not for each game."""
+    first: dict[str, _Said] = {}
+    for one in said:
+        first.setdefault((one.text if isinstance(one, Remark) else one.message) if one.of_column else str(one), one)
+    return list(first.values())[:MOST_TOLD]

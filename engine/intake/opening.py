@@ -1,77 +1,101 @@
-"""A file as far as it can be read without storing anything."""
+"""A file with all that is remembered of it, and its games as the referee leaves them."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from pathlib import PurePath
+from typing import NamedTuple
 
-from engine.core.errors import Place, Unreadable
+from engine.core.facts import Judged
+from engine.core.rules import Rules
 from engine.intake.checking.refereeing import Referee, Verdict, understood
 from engine.intake.choices import Choices
-from engine.intake.repeats.remembering import Recalled, recall
+from engine.intake.repeats import mends
+from engine.intake.repeats.remembering import Recall, Recalled
 from engine.rulesets.catalogue import Catalogue
-from engine.sheets.files import limits
+from engine.sheets.columns.dates import Order
 from engine.sheets.files.cells import Sheet, read_sheets
-from engine.sheets.layouts.drafts import Contents
+from engine.sheets.reading import Reading
 from engine.store import rule_sets
 from engine.store.database import Store
+from engine.store.ledger import listings
 
 BATCH = 2500
-"""Games refereed and stored together. Other programs wait for the database no longer than one batch takes."""
+"""Games that are stored together. Other programs wait for the database no longer than one batch takes."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    contents: Contents
-    referee: Referee
+class Batch(NamedTuple):
+    """`judged` has the steps and facts of the verdicts that are `quick`, in their order."""
 
-    def batches(self) -> Iterator[list[Verdict]]:
-        """A sheet of results is one batch, since it may only be known again as a whole."""
-        verdicts, size = self.referee.verdicts(), BATCH if any(d.has_plays for d in self.contents.drafts) else None
-        while batch := list(islice(verdicts, size)):
-            yield batch
-            # Only what was made since the last batch is searched: refusals hold cycles, through their tracebacks.
-            gc.collect(0)
+    verdicts: list[Verdict]
+    judged: Judged | None = None
 
 
-@dataclass(frozen=True)
-class Opened:
-    """A file with what is remembered of it. `sheets` are as the file has them, without the user's fixes."""
+class Checked(NamedTuple):
+    reading: Reading
+    order: Order | None
+    batches: list[Batch]
 
-    file: str
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for batch in self.batches for verdict in batch.verdicts]
+
+
+class Opened(NamedTuple):
+    """`sheets` are as the file has them, without the user's fixes."""
+
     sheets: list[Sheet]
     book: Catalogue
     recalled: Recalled
+    mended: mends.Mends = mends.Mends()
 
-    def read(self, choices: Choices | None = None) -> Reading:
-        return Reading(*understood(self.sheets, self.book, choices or self.recalled.choices))
+    @property
+    def choices(self) -> Choices:
+        return self.recalled.choices
+
+    def read(self, sheets: Sequence[Sheet], choices: Choices | None = None) -> tuple[Reading, Referee]:
+        return understood(sheets, self.book, choices or self.choices, self.recalled.homes)
+
+    def checked(self, progress: Callable[[float], object] = lambda share: None) -> Checked:
+        (reading, referee), batches = self.read(self.sheets), list[Batch]()
+        verdicts = referee.verdicts()
+        while batch := list(islice(verdicts, BATCH)):
+            batches.append(Batch(batch))
+            progress(min(len(batches) * BATCH / len(reading.drafts), 1))
+        return Checked(reading, referee.order, batches)
 
 
-def opened(store: Store, file: str, content: bytes, choices: Choices) -> Opened:
-    sheets = read_sheets(file, content, choices.encoding)
+def opened(store: Store, file: str, content: bytes, given: Choices) -> Opened:
+    sheets = read_sheets(file, content, given.encoding)
     with store.read() as con:
-        book = rule_sets.catalogue(con)
-        found = recall(con, book, file, sheets, choices)
-    if "encoding" not in found.topics:
-        return Opened(file, sheets, book, found)
-    if not sheets[0].separator or b"\0" in content or content.decode(errors="ignore").encode() == content:
-        # A workbook or a Unicode file says itself what its letters are.
-        found = found._replace(choices=replace(found.choices, encoding=None), topics=found.topics - {"encoding"})
-        return Opened(file, sheets, book, found)
-    again = opened(store, file, content, replace(choices, encoding=found.choices.encoding))
-    return replace(again, recalled=again.recalled._replace(topics=again.recalled.topics | {"encoding"}))
+        behind = listings.lacks_games(con)
+    if behind:
+        with store.write() as con:
+            listings.catch_up(con)
+    with store.read() as con:
+        book, found = rule_sets.catalogue(con), mends.Mends() if given.recall == "nothing" else mends.find(con, sheets)
+        rules = given.rules or (_beside(file, given.rule_sets) if given.recall != "cells" else None)
+        said = replace(given, rules=rules, fixes={**found.fixes, **given.fixes}, slips={**found.slips, **given.slips})
+        recalled = Recall(con, book, sheets, said).recalled()
+    topics = {*recalled.topics, *["mends"] * bool(found.keys)}
+    if "encoding" in topics and sheets[0].separator and has_open_letters(content):
+        again = opened(store, file, content, replace(given, encoding=recalled.choices.encoding))
+        return again._replace(recalled=again.recalled._replace(topics={*again.recalled.topics, "encoding"}))
+    choices = replace(recalled.choices, encoding=given.encoding)
+    return Opened(sheets, book, recalled._replace(choices=choices, topics=topics - {"encoding"}), found)
 
 
-def file_bytes(path: Path) -> bytes:
-    """No more than shows that a file is over the limit."""
-    try:
-        with path.open("rb") as file:
-            return file.read(limits.MOST_BYTES + 1)
-    except OSError as error:
-        fix = "Name the files in it." if path.is_dir() else "Check the path, and close the file in other programs."
-        raise Unreadable(f"This file cannot be read ({error.strerror}). {fix}", Place(str(path))) from None
+def has_open_letters(content: bytes) -> bool:
+    """Unicode, and files that are no text, say themselves what their letters are."""
+    return b"\0" not in content and content.decode(errors="ignore").encode() != content
+
+
+def _beside(file: str, brought: Sequence[Rules]) -> Rules | None:
+    """The rule set that came with a sheet: the only one, or the one that has the sheet's name."""
+    named = (rules for rules in brought if rules.bare_name.casefold() == PurePath(file).stem.casefold())
+    return brought[0] if len(brought) == 1 else next(named, None)
 
 
 @contextmanager

@@ -8,12 +8,13 @@ from duckdb import DuckDBPyConnection as Connection
 
 
 class Memory(NamedTuple):
-    """The choices that one table was imported with."""
+    """The choices that one table was imported with. The first release kept none."""
 
-    file: str
-    shape: str
-    players: list[str]
-    choices: str
+    import_id: int
+    shape: str | None
+    choices: str | None
+    rule_set_id: int | None
+    """Of the last game in the upload."""
 
 
 def meanings(con: Connection) -> dict[str, list[list[Any]]]:
@@ -31,15 +32,16 @@ def keep_meanings(con: Connection, header: str, columns: Sequence[Sequence[Any]]
 def memories(con: Connection) -> list[Memory]:
     """The latest first."""
     rows = con.execute(
-        "SELECT file, shape, players, choices FROM import_choices JOIN imports USING (import_id) "
+        "SELECT import_id, shape, choices, rule_set_id FROM imports LEFT JOIN import_choices USING (import_id) "
+        "LEFT JOIN (SELECT sheet AS import_id, arg_max(rule_set_id, position) AS rule_set_id "
+        "FROM ledger JOIN games USING (game_id) WHERE NOT gone GROUP BY sheet) USING (import_id) "
         "WHERE deleted_at IS NULL ORDER BY import_id DESC"
     )
     return [Memory(*row) for row in rows.fetchall()]
 
 
-def keep_choices(con: Connection, import_id: int, shape: str, players: Sequence[str], choices: str) -> None:
-    con.execute("DELETE FROM import_choices WHERE import_id = ? AND shape = ?", [import_id, shape])
-    con.execute("INSERT INTO import_choices VALUES (?, ?, ?, ?)", [import_id, shape, list(players), choices])
+def keep_choices(con: Connection, import_id: int, shape: str, choices: str) -> None:
+    con.execute("INSERT INTO import_choices VALUES (?, ?, [], ?)", [import_id, shape, choices])
 
 
 def mends(con: Connection) -> list[tuple[str, str, str]]:

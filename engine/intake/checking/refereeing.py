@@ -2,12 +2,15 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, islice
+from typing import NamedTuple
 
 from engine.core.errors import DateQuestion, FacedownError, Illegal, Place, Unreadable
 from engine.core.record import Record
+from engine.core.referee import Outcome
 from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import GAMES, game_of
@@ -18,17 +21,28 @@ from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import placed
 from engine.sheets.files.cells import Sheet
 from engine.sheets.hints import Hints
-from engine.sheets.layouts.drafts import Contents, Draft, gather
 from engine.sheets.layouts.game_keys import UNREADABLE
-from engine.sheets.questions import ColumnQuestion
-from engine.sheets.tables.finding import Meanings
+from engine.sheets.reader import read
+from engine.sheets.reading import Draft, Reading
+from engine.store.ledger.entries import Parts
 from engine.table.log import ASIDE, DATED, UNPARTED, UNWRITTEN, Remark, Replay, Row
 from engine.table.spelling import is_forgotten, is_nothing, whole
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
+NAMED, CHOSEN = "named in the sheet", "your choice"
+UNRULED = "not chosen yet"
+"""Said of results alone, with nothing to show what game they are of. Their rule set only serves to show them."""
+_TRIED = 60
 _ELSE_FREEFORM = "If it is another game, or has a rule that Facedown lacks, keep it unchecked with --rules freeform."
 _LONGEST_GAME = 5000
 """Rows. The largest rule set cannot make a game of half as many."""
+
+
+class Quick(NamedTuple):
+    """What stands in for the steps of a game that was refereed in bulk."""
+
+    parts: Parts
+    outcome: Outcome
 
 
 @dataclass(slots=True)
@@ -36,56 +50,84 @@ class Verdict:
     """A game with no `record` is refused. `slip` is the part before its first fault, where that could be kept."""
 
     label: str
+    place: Place
     draft: Draft
     rules: Rules | None = None
     why: str = ""
     """Why this rule set."""
-    fitted: bool = False
-    """Whether nobody named the rule set, and it is only the first that fits."""
     record: Record | None = None
     slip: Record | None = None
     problems: list[FacedownError] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     extras: details.Details = field(default_factory=lambda: details.NONE)
-
-    @property
-    def place(self) -> Place:
-        return self.draft.rows[0].place
+    also: Sequence[Record] = ()
+    """The game under the other rule sets that its sheet's games are stored under."""
+    quick: Quick | None = None
 
 
 def understood(
-    sheets: Sequence[Sheet], book: Catalogue, choices: Choices, meanings: Meanings | None = None
-) -> tuple[Contents, "Referee"]:
-    """A file's games with the user's fixes, and their referee. `meanings` stand in for the choices' own."""
-    fixed = [sheet.fixed(choices.fixes) for sheet in sheets]
-    contents = gather(fixed, choices.meanings if meanings is None else meanings, _hints(book, choices))
-    return contents, Referee(book, choices, contents.drafts)
+    sheets: Sequence[Sheet], book: Catalogue, choices: Choices, homes: Sequence[Rules] = ()
+) -> tuple[Reading, "Referee"]:
+    """A file's games with the user's fixes, and their referee."""
+    said = choices.titles, choices.meanings, choices.earlier, choices.corrections
+    hints = Hints(book, choices.rules, choices.rule_sets, *said)
+    reading = read([sheet.fixed(choices.fixes) for sheet in sheets], hints)
+    return reading, Referee(hints, choices, reading.drafts, homes)
 
 
-def _hints(book: Catalogue, choices: Choices) -> Hints:
-    return Hints(book, choices.rules, choices.rule_sets, choices.titles)
+def unrefereed() -> Rules:
+    return next(rules for rules in built_in().values() if not game_of(rules).refereed)
+
+
+def alike(one: Rules, other: Rules) -> bool:
+    """Whether they are one rule set, whatever number it has here and however it was renamed."""
+    names = one.bare_name == other.bare_name or one.first_name == other.first_name
+    return names and one.signature == other.signature
 
 
 class Referee:
     """Judges the games of one file."""
 
-    def __init__(self, book: Catalogue, choices: Choices, drafts: Sequence[Draft]) -> None:
-        self.book, self.choices, self.drafts = book, choices, drafts
+    def __init__(self, hints: Hints, choices: Choices, drafts: Sequence[Draft], homes: Sequence[Rules]) -> None:
+        self._hints, self.choices, self.drafts, self._homes = hints, choices, drafts, homes
         self.order = choices.dates or dates.settled_order({draft.key.date for draft in drafts})
         self._fitted: Counter[Rules] = Counter()
         self._named: dict[str, Rules] = {}
-        self._hints, self._titles = _hints(book, choices), {draft.key.title for draft in drafts} - {""}
+        self._titles = {draft.key.title for draft in drafts} - {""}
 
     def verdicts(self) -> Iterator[Verdict]:
         parts = (part for draft in self.drafts for part in self._games_in(draft))
         for place, draft in enumerate(parts, 1):
-            verdict = Verdict(draft.key.game or str(place), draft)
-            try:
-                self._judge(verdict)
-            except FacedownError as error:
-                error.place = error.place or verdict.place
-                verdict.record, verdict.problems = None, [error]
+            verdict = self._verdict(draft.key.game or str(place), draft)
+            homes = [home for home in self._homes if verdict.rules and not alike(home, verdict.rules)]
+            if verdict.record and (draft.key.rules or draft.table.exported):
+                homes = [home for home in homes if home.first_name == verdict.record.rules.first_name]
+            verdict.also = [*filter(None, (self._verdict(verdict.label, draft, home).record for home in homes))]
             yield verdict
+
+    def _verdict(self, label: str, draft: Draft, rules: Rules | None = None) -> Verdict:
+        verdict = Verdict(label, draft.rows[0].place, draft)
+        try:
+            self._judge(verdict, rules)
+        except FacedownError as error:
+            error.place, error.__context__ = error.place or verdict.place, None
+            verdict.record, verdict.problems = None, [error.with_traceback(None)]
+        return verdict
+
+    def fitting(self, known: Iterable[Rules], drafts: Iterable[Draft]) -> list[Rules]:
+        """The refereed rule sets that accept most of these games, the best first."""
+        some, known = list(islice(drafts, _TRIED)), [rules for rules in known if game_of(rules).refereed]
+        legal = {rules: sum(not _trial(rules, "", draft.rows)[1] for draft in some) for rules in known}
+        return sorted((rules for rules in legal if 2 * legal[rules] >= max(len(some), 1)), key=lambda r: -legal[r])
+
+    @cached_property
+    def _for_results(self) -> tuple[list[Rules], str]:
+        """One rule set for all of a sheet's results. Only its plays or powers can speak for one."""
+        unnamed = [draft for draft in self.drafts if is_nothing(draft.key.rules) and not draft.key.title]
+        telling = (draft for draft in unnamed if draft.has_plays or any(not is_nothing(r.power) for r in draft.rows))
+        if found := self.fitting(built_in().values(), telling):
+            return found[:1], FIRST_THAT_FITS
+        return [unrefereed()], UNRULED
 
     def _games_in(self, draft: Draft) -> list[Draft]:
         """Where no round starts again, only the rule set can tell where one game ends and the next begins."""
@@ -110,44 +152,46 @@ class Referee:
     def _candidates(self, draft: Draft, known: details.Details) -> tuple[list[Rules], str]:
         name, choices = draft.key.rules, self.choices
         if choices.rules and choices.overrule:
-            return [choices.rules], "your choice"
+            return [choices.rules], CHOSEN
         if known.rules and (exported := known.rule_set(name, draft.rows[0])):
             return [exported], "came with the export"
         if not is_nothing(name):
             if name not in self._named:
                 self._named[name] = self._hints.named(name)
-            return [self._named[name]], "named in the sheet"
+            return [self._named[name]], NAMED
         if draft.key.version in choices.versions:
             return [choices.versions[draft.key.version]], "tied to its version"
         if title := draft.key.title:
-            return self._for_title(title)
+            return self._for_title(title, draft.lowest_wins)
         if choices.rules:
-            return [choices.rules], "your choice"
+            return [choices.rules], CHOSEN
+        if not draft.has_plays:
+            return self._for_results
         games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
         return [built_in()[name] for game in games if game.refereed for name in game.built_in], FIRST_THAT_FITS
 
-    def _for_title(self, title: str) -> tuple[list[Rules], str]:
+    def _for_title(self, title: str, lowest_wins: bool) -> tuple[list[Rules], str]:
         """A title that names no rule set gets the user's, or else one of its own that has no referee."""
         chosen, named = self.choices.rules, self._hints.names_rules(title)
         unnamed = [other for other in self._titles if not self._hints.names_rules(other)]
         unchecked = chosen and not game_of(chosen).refereed
         if chosen and len(self._titles) == 1 and (not named or unchecked or not is_built_in(chosen)):
-            return [chosen], "your choice"
+            return [chosen], CHOSEN
         if named:
-            return [self._hints.named(title)], "named in the sheet"
+            return [self._hints.named(title)], NAMED
         if chosen and unchecked and unnamed == [title]:
-            return [chosen], "your choice"
+            return [chosen], CHOSEN
         if title not in self._named:
-            base = next(rules for rules in built_in().values() if not game_of(rules).refereed)
-            self._named[title] = base.changed({"name": " ".join(title.replace("@", " ")[:60].split())})
+            keys = {"name": " ".join(title.replace("@", " ")[:60].split()), "wins": "lowest" if lowest_wins else "highest"}
+            self._named[title] = unrefereed().changed(keys)
         return [self._named[title]], "named after its title"
 
-    def _judge(self, verdict: Verdict) -> None:
+    def _judge(self, verdict: Verdict, home: Rules | None) -> None:
         draft = verdict.draft
         _check_rows(verdict)
         draft.rows = _seated(draft.rows)
         verdict.extras = details.read(draft.rows) if draft.table.exported else details.NONE
-        candidates, verdict.why = self._candidates(draft, verdict.extras)
+        candidates, verdict.why = ([home], "") if home else self._candidates(draft, verdict.extras)
         if game_of(candidates[0]).refereed:
             _check_cards(draft)
         trials = []
@@ -155,7 +199,6 @@ class Referee:
             replay, fault = _trial(rules, verdict.label, draft.rows)
             trials.append((rules, replay, fault))
             if not fault:
-                verdict.fitted = len(candidates) > 1
                 break
         else:
             # The rule set that the file's other games fit, or else the one under which this game gets furthest.
@@ -220,16 +263,10 @@ class Referee:
         return found.taken(self.order), session or None
 
 
-def named_rules(name: str, book: Catalogue, choices: Choices) -> Rules:
-    return _hints(book, choices).named(name)
-
-
 def _check_rows(verdict: Verdict) -> None:
     rows = verdict.draft.rows
-    if not verdict.draft.table.settled:
-        raise ColumnQuestion(verdict.draft.table)
     if len(rows) > _LONGEST_GAME:
-        reason = f"Game {verdict.label} has {len(rows):,} rows, far more than any game."
+        reason = f"Game {verdict.label} has {len(rows):,} rows, and {_LONGEST_GAME:,} is the most."
         raise Unreadable(f'{reason} Give each game its own number in a "game" column.', rows[0].place)
     for row in rows:
         if row.round == UNREADABLE or row.turn == UNREADABLE:

@@ -9,23 +9,6 @@ from engine.sheets.columns.vocabulary import known
 from engine.sheets.tables.finding import Meanings, Table
 
 
-def shape(table: Table) -> str:
-    """The headings that are nobody's, and what each player's columns hold."""
-    pairs = zip(table.header, table.columns, strict=False)
-    headings = {f"each {column.meaning}" if column.owner else cell.casefold() for cell, column in pairs}
-    return json.dumps(sorted(headings - {""}), ensure_ascii=False)
-
-
-def players(table: Table) -> list[str]:
-    return sorted({column.owner.casefold() for column in table.columns if column.owner})
-
-
-def overlap(one: str, other: str) -> float:
-    """The share of two shapes' headings that both have."""
-    ours, theirs = set(json.loads(one)), set(json.loads(other))
-    return len(ours & theirs) / max(len(ours | theirs), 1)
-
-
 def adapted(table: Table, meanings: Meanings, regulars: Collection[str]) -> list[Column] | None:
     """The columns that were set for this header with other names in it. `regulars` are known players, folded."""
     for signature, columns in reversed(list(meanings.items())):

@@ -1,141 +1,166 @@
-"""What becomes of each of a file's games. The preview and the import both go by it."""
+"""What becomes of each of a file's games: new, the same, or changed. The preview and the import both go by it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import FacedownError, Place
 from engine.core.record import Record
 from engine.core.rules import Rules
-from engine.games.register import game_of
-from engine.intake.checking.refereeing import Verdict
-from engine.intake.opening import Opened
-from engine.intake.repeats.matching import Novelty, Recogniser, succeeding
-from engine.store.imports import Stored
+from engine.intake.checking.refereeing import Verdict, alike
+from engine.intake.choices import Choices, among
+from engine.intake.repeats.matching import Match, Matching
+from engine.store import rule_sets
+from engine.store.fingerprints import fingerprint
+from engine.store.ledger import listings
+from engine.store.ledger.entries import Entry, entry
+from engine.store.ledger.listings import Listed
+from engine.store.ledger.replacing import keeps_playtest, merged
 from engine.store.loading import load_games
 
-Status = Literal["new", "stored", "corrected", "refused"]
+Status = Literal["new", "changed", "same", "asked", "refused"]
+"""A game is "asked" about if it may be either changed or new."""
 
 
 @dataclass(slots=True)
 class Fate:
-    """`record` is the game to store, if any. A corrected game has a `rival`, and may replace it.
+    """`row` is the stored game that this one is, or may be. A new game has one if its import was undone.
 
-    A game that is skipped has a `twin`, unless it only comes twice in the file. `home` is the other rule set that
-    it is stored under.
+    `record` is what to store, if anything. `home` is the other rule set under which the game is left.
     """
 
     verdict: Verdict
-    status: Status
+    status: Status = "refused"
+    entry: Entry | None = None
+    row: Listed | None = None
     record: Record | None = None
-    fingerprint: str = ""
-    twin: Stored | None = None
-    rival: tuple[int, Record] | None = None
-    replaces: bool = False
+    stored: Record | None = None
+    stays: bool = False
+    """Whether a changed game stays in its playtest."""
     home: Rules | None = None
+    doubted: bool = False
+    """Whether it is asked about, or was until the user answered."""
 
     @property
     def why_skipped(self) -> str:
-        if self.twin is None:
+        if self.row is None:
             return "comes twice in this file"
-        if self.home:
-            return f"is stored under {self.home.name}"
-        return "is stored already" if self.twin.live else "was corrected since it was stored"
+        if self.row.standing == "deleted":
+            return "was deleted, and stays so"
+        return f"is stored under {self.home.name}" if self.home else "is stored already"
 
 
-class Sifter:
-    """Follows one file from batch to batch."""
+class Ledger:
+    """`continued` are the uploads that this file follows, and `left` their games that it does not settle.
 
-    def __init__(self, source: Opened) -> None:
-        self.source, self.choices = source, source.recalled.choices
-        self.bare_rows: list[str] = []
-        self._recogniser = Recogniser()
-        self._homes: dict[Rules, dict[Place, Stored]] = {}
-        self._labels: set[str] = set()
-        self._tried: Counter[bool] = Counter()
-        told = self.choices.rules and "rules" not in source.recalled.topics
-        self._elsewhere = self.choices.elsewhere or (
-            "leave" if not told else "move" if self.choices.replace is True else "both"
-        )
+    `done` are the ids of games that an earlier part of the same file has answered for.
+    """
 
-    @property
-    def needs_no_referee(self) -> bool:
-        """Whether a referee has refused most of the games."""
-        return self._tried[False] > self._tried[True]
+    def __init__(self, con: Connection, verdicts: Sequence[Verdict], choices: Choices, done: Collection[int] = ()):
+        self.choices, self._rule_sets = choices, rule_sets.by_id(con)
+        self.fates = fates = [Fate(verdict) for verdict in verdicts]
+        views = [[(record, _entry(one, record)) for record in (one.record, *one.also) if record] for one in verdicts]
+        uids = {v.record.uid: at for at, v in reversed(list(enumerate(verdicts))) if v.record and v.record.uid}
+        rows = listings.near(con, [said for own in views for _, said in own], uids)
+        rows = [row for row in rows if row.game_id not in done]
+        cores, met, games = {row.entry.core for row in rows}, set[object](), {}
+        for at, own in ((at, own) for at, own in enumerate(views) if own):
+            record, said = next((view for view in own if view[1].core in cores), own[0]) if own[1:] else own[0]
+            # Equal results are two games, but a whole game of plays is not played twice.
+            mark = (said.core, said.heading, record.uid) if said.played or record.uid else at
+            if mark in met and not among(verdicts[at].place, choices.keep):
+                fates[at].status = "same"
+            else:
+                games[at] = said
+            met.add(mark)
+        matching = Matching(games, uids, _as_they_came(rows, [view for own in views for view in own]))
+        found = {at: match for at, match in matching.found.items() if self._stands(fates[at], match)}
+        settled = {match.row.game_id for at, match in found.items() if fates[at].status != "asked"}
+        sheets = [own for own in matching.sheets if sum(1 if r.game_id in settled else r.gone - 1 for r in own) >= 0]
+        self.continued = {own[0].sheet for own in sheets}
+        for at, match in found.items():
+            self._prepare(fates[at], match.row, games[at], views[at])
+        differing = [fate for fate in fates if fate.row and fate.record]
+        records = load_games(con, [fate.row.game_id for fate in differing if fate.row])
+        for fate in differing:
+            self._merge(fate, records)
+        waiting = {match.row.label for match in found.values()} | {v.label for v in verdicts if not v.record}
+        left = {row.game_id: row for own in sheets for row in own if row.game_id not in settled}
+        self.gone = [r for r in left.values() if not r.gone and r.standing == "live" and r.label not in waiting]
+        self.left = [row._replace(gone=row.gone or row.label not in waiting) for row in left.values()]
+        labels = {row.label for row in (*self.left, *(match.row for match in found.values()))}
+        spare = (str(number) for number in count(len(labels) + 1) if str(number) not in labels)
+        for at in (at for at in games if at not in found and verdicts[at].record):
+            record, said = views[at][0]
+            if record.uid and (uids[record.uid] != at or at in matching.found):
+                record = replace(record, uid=None)
+            if not said.label:
+                record = replace(record, label=next(spare)) if record.label in labels else record
+                labels.add(record.label)
+            fates[at].status, fates[at].entry, fates[at].record = "new", said, record
 
-    def fates(self, con: Connection, batch: Sequence[Verdict], own_import: int | None = None) -> list[Fate]:
-        novelties = self._recogniser.novelties(con, batch, own_import)
-        self._labels |= {game.twin.label for game in novelties if game and game.twin and not game.labelled}
-        fates = [self._fate(con, verdict, game) for verdict, game in zip(batch, novelties, strict=True)]
-        for fate, game in zip(fates, novelties, strict=True):
-            if game and game.bare and (fate.record or fate.twin):
-                self.bare_rows.append(fate.fingerprint or (fate.twin.fingerprint if fate.twin else ""))
-            elif not (game or fate.verdict.draft.has_plays):
-                self.bare_rows.append("")
-            self._tried[fate.status != "refused" or not _by_a_referee(fate.verdict)] += 1
-        return fates
+    def _stands(self, fate: Fate, match: Match) -> bool:
+        """Whether the game is, or may be, the one that it was matched with, after all that the user has said."""
+        place, choices = fate.verdict.place, self.choices
+        if among(place, choices.keep):
+            return False
+        if match.sure:
+            return True
+        if match.row.standing == "undone" or not fate.verdict.record:
+            return False
+        fate.doubted = True
+        if not among(place, choices.replace) and among(place, choices.keep_both):
+            return False
+        fate.status = "same" if among(place, choices.replace) else "asked"
+        return True
 
-    def _fate(self, con: Connection, verdict: Verdict, game: Novelty | None) -> Fate:
-        place = verdict.place
-        home, there = self._home(con, verdict) if game is None or game.open else (None, None)
-        if there and self._elsewhere == "leave" and not self.choices.keeps(place):
-            return Fate(verdict, "stored", twin=there, home=home)
-        if game is None:
-            return Fate(verdict, "refused")
-        record, rival, replaces = game.record, game.rival, self.choices.replaces(place)
-        if there:
-            rival, replaces = (
-                (there.game_id, load_games(con, [there.game_id])[there.game_id]),
-                self._elsewhere == "move",
-            )
-        elif (game.twin or game.repeated) and not (rival and replaces):
-            if not self.choices.keeps(place):
-                return Fate(verdict, "stored", twin=game.twin)
-            record, rival = replace(record, uid=None), None
-        if rival:
-            record = succeeding(record, rival[1]) if replaces else replace(record, uid=None)
-        if not game.labelled:
-            record = replace(record, label=rival[1].label if rival and replaces else self._label(record.label))
-        mark = self._recogniser.unused(game.mark)
-        return Fate(verdict, "corrected" if rival else "new", record, mark, None, rival, bool(rival) and replaces, home)
+    def _prepare(self, fate: Fate, row: Listed, said: Entry, views: Sequence[tuple[Record, Entry]]) -> None:
+        """Choose the rule set that a stored game is to have. It gets a `record` if it may have to change."""
+        home, new, asked = self._rule_sets[row.rule_set_id], fate.verdict.record, fate.status == "asked"
+        elsewhere = new is None or not alike(new.rules, home)
+        renamed = said.rules not in ("", row.entry.rules) and new and new.rules.first_name != home.first_name
+        pinned = "@" in said.rules and said.rules != row.entry.rules
+        if elsewhere and not (new and (self.choices.move or renamed or pinned or row.standing == "undone")):
+            fate.home = home
+            views = [view for view in views if alike(view[0].rules, home)] or views
+        (record, fate.entry), fate.row = views[0], row
+        fate.status = "asked" if asked else "new" if row.standing == "undone" else "same"
+        differs = fate.entry[:-2] != row.entry[:-2] or (elsewhere and not fate.home)
+        fate.record = record if asked or (differs and row.standing != "deleted") else None
 
-    def _label(self, position: str) -> str:
-        """A new row's position may be the label of one that is stored."""
-        free = position if position not in self._labels else None
-        label = free or next(str(n) for n in count(len(self._labels) + 1) if str(n) not in self._labels)
-        self._labels.add(label)
-        return label
+    def _merge(self, fate: Fate, records: dict[int, Record]) -> None:
+        assert fate.row and fate.entry and fate.record
+        stored, was = records[fate.row.game_id], fate.row.entry
+        whole = fate.row.sheet in self.continued and not (was.copied or fate.entry.copied)
+        moved = not (fate.home or alike(fate.record.rules, stored.rules))
+        record = merged(stored, was, fate.entry, fate.record, whole, moved)
+        same = fate.status == "asked" or record == stored
+        fate.stored, fate.record, fate.stays = stored, None if same else record, keeps_playtest(stored, was, record)
+        fate.status = "changed" if fate.record and fate.status == "same" else fate.status
 
-    def _home(self, con: Connection, verdict: Verdict) -> tuple[Rules | None, Stored | None]:
-        for rules in self.source.recalled.homes:
-            if verdict.rules and (verdict.rules.first_name, verdict.rules.signature) == (
-                rules.first_name,
-                rules.signature,
-            ):
-                continue
-            if rules not in self._homes:
-                self._homes[rules] = self._stored_under(con, rules)
-            if there := self._homes[rules].get(verdict.place):
-                return rules, there
-        return None, None
-
-    def _stored_under(self, con: Connection, rules: Rules) -> dict[Place, Stored]:
-        recogniser, found = Recogniser(), dict[Place, Stored]()
-        try:
-            reading = self.source.read(replace(self.choices, rules=rules, overrule=True))
-        except FacedownError:
-            return {}
-        for batch in reading.batches():
-            games = zip(batch, recogniser.novelties(con, batch, None), strict=True)
-            found |= {verdict.place: game.twin for verdict, game in games if game and game.twin and game.twin.live}
-        return found
+    def counts(self) -> Counter[Status]:
+        return Counter(fate.status for fate in self.fates)
 
 
-def _by_a_referee(verdict: Verdict) -> bool:
-    """Whether a refusal is one that a design with no referee might not make."""
-    refereed = verdict.rules is None or game_of(verdict.rules).refereed
-    return refereed and not any(problem.of_column for problem in verdict.problems)
+def _entry(verdict: Verdict, record: Record) -> Entry:
+    key, parts = verdict.draft.key, verdict.quick and verdict.quick.parts
+    return entry(record, record.label if key.game else "", key.rules.casefold(), verdict.draft.table.exported, parts)
+
+
+def _as_they_came(rows: Sequence[Listed], views: Sequence[tuple[Record, Entry]]) -> list[Listed]:
+    """A row that was copied from the database has the words of the pages. Its fingerprint still has the sheet's."""
+    cores = {row.entry.core for row in rows if row.entry.copied}
+    marks = {
+        fingerprint(replace(record, label=label)): said
+        for record, said in (views if cores else ())
+        for label in ({record.label, said.label} if said.core in cores else ())
+    }
+
+    def as_it_came(row: Listed, said: Entry) -> Listed:
+        words = {word: getattr(said, word) for word in ("names", "label", "session", "date")}
+        return row._replace(entry=row.entry._replace(**words))
+
+    return [as_it_came(row, said) if (said := marks.get(row.fingerprint[:32])) else row for row in rows]

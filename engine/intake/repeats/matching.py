@@ -1,244 +1,184 @@
-"""Whether a game is new, is stored already, or corrects a stored one.
+"""Which stored game each of a file's games is, if any, and how sure that is.
 
-A game that its sheet does not label is known without a label, so its place among the rows says nothing. A game with
-plays that comes twice is one game. Results can well be equal, so each stored one answers for one row only.
+Plays are never alike by chance, but results can be. So each game has a weight, and a light one counts as a stored
+game only where the rest of its sheet speaks for that.
 """
 
-import re
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import count, groupby
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby, islice, product
+from typing import NamedTuple
 
-from duckdb import DuckDBPyConnection as Connection
+from engine.store.ledger.entries import Entry, aligned
+from engine.store.ledger.listings import Listed
 
-from engine.core.record import Record
-from engine.intake.checking.refereeing import Verdict
-from engine.store import imports
-from engine.store.fingerprints import base_of, digest, fingerprint, parts_of, plays_of
-from engine.store.imports import Stored
-from engine.store.loading import load_games
+TELLING, CERTAIN = 6, 12
+"""Weights, in bits, that chance gives seldom and never."""
+_A_DATE, _A_MISS = 5, 3
+"""What a date in common adds to the weight of a sheet's games, and what a game that it lacks takes off."""
+_ALIKE = 0.7
+"""The share of the shorter game's plays that two versions have in common. Unrelated games share about a tenth."""
+_MOST_PAIRS, _MOST_TRIED = 40_000, 20
 
-_ALIKE = 0.6
-"""The share of the shorter game's values that two versions have in common. Unrelated games share about a tenth."""
-FEWEST_PLAYS = 12
-"""Values that two games do not have alike by chance."""
-
-
-@dataclass(slots=True)
-class Novelty:
-    """`twin` is the stored game that this one repeats, and `rival` the id and record of one that it seems to correct.
-
-    A twin that is not live has been corrected since. `placed` is the fingerprint with the label, whoever gave that.
-    """
-
-    record: Record
-    labelled: bool
-    mark: str
-    placed: str
-    plays: list[str]
-    twin: Stored | None = None
-    repeated: bool = False
-    """Whether the same file has it before."""
-    rival: tuple[int, Record] | None = None
-
-    @classmethod
-    def of(cls, verdict: Verdict) -> "Novelty | None":
-        if (record := verdict.record) is None:
-            return None
-        plays, labelled = plays_of(record), bool(verdict.draft.key.game)
-        placed = fingerprint(record, plays)
-        return cls(record, labelled, placed if labelled else _unlabelled(record), placed, plays)
-
-    @property
-    def played(self) -> bool:
-        return len(self.plays) > len(self.record.players)
-
-    @property
-    def bare(self) -> bool:
-        """A result with no score, date or playtest, which may well be another evening's."""
-        record = self.record
-        return not (self.played or record.date or record.session or (record.stated and record.stated.scores))
-
-    @property
-    def open(self) -> bool:
-        return not (self.repeated or (self.twin and self.twin.live))
-
-    def agrees(self, game: Stored) -> bool:
-        return len({self.record.version, game.version} - {None}) < 2
+Mend = tuple[str, str]
+_KEYS: Sequence[Callable[[Entry], object]] = (
+    lambda one: (one.who, one.label, one.date, one.session, one.version, *one.setup),
+    lambda one: (one.who, one.label, one.date, one.session),
+    lambda one: (one.who, one.date, one.session),
+    lambda one: (one.names[0], one.label, one.date),
+    lambda one: (one.names[-1], one.label, one.date),
+    lambda one: (one.who, one.label),
+    lambda one: (one.label, one.date),
+    lambda one: one.who,
+    lambda one: None,
+)
+"""What games with the same plays or scores are paired by, the most exact first."""
 
 
-def _unlabelled(record: Record) -> str:
-    return fingerprint(replace(record, label=""))
+class Match(NamedTuple):
+    row: Listed
+    sure: bool = True
 
 
-class Recogniser:
-    """Follows one file from batch to batch."""
-
-    def __init__(self) -> None:
-        self._met: set[tuple[str, str | None]] = set()
-        self._claimed: set[int] = set()
-        self._taken: set[str] = set()
-        self._sources: set[int | None] = set()
-        """The imports that this file shares games with."""
-
-    def unused(self, mark: str) -> str:
-        """The fingerprint to store a game with."""
-        free = next(copy for n in count() if (copy := f"{mark}+{n}" if n else mark) not in self._taken)
-        self._taken.add(free)
-        return free
-
-    def novelties(self, con: Connection, batch: Sequence[Verdict], own_import: int | None) -> list[Novelty | None]:
-        found = list(map(Novelty.of, batch))
-        games = [game for game in found if game]
-        for game in games:
-            if game.played or game.record.uid:
-                game.repeated = (game.mark, game.record.uid) in self._met
-                self._met.add((game.mark, game.record.uid))
-        marks = {mark for game in games for mark in (game.mark, game.placed)}
-        stored = imports.akin(con, list(marks), [game.record.uid for game in games if game.record.uid])
-        self._taken.update(game.fingerprint for game in stored)
-        aliases = {game.placed: game.mark for game in games}
-        stored = sorted({*stored, *_without_labels(con, games, aliases)}, key=lambda one: (not one.live, one.game_id))
-        stored = [game for game in stored if not own_import or game.import_id != own_import]
-        self._find_twins(games, stored, aliases)
-        self._find_runs(con, [game for game in games if game.bare and game.open], stored, aliases)
-        self._find_rivals(con, [game for game in games if game.open], stored, own_import)
-        return found
-
-    def _claim(self, game: Novelty, twin: Stored) -> None:
-        game.twin = twin
-        self._claimed.add(twin.game_id)
-        self._sources.add(twin.import_id)
-
-    def _find_twins(self, games: Sequence[Novelty], stored: Sequence[Stored], aliases: dict[str, str]) -> None:
-        pool = defaultdict(list)
-        for one in stored:
-            for key in {base := base_of(one.fingerprint), aliases.get(base, base)}:
-                pool[key].append(one)
-        for test in (
-            lambda game, one: one.uid == game.record.uid,
-            lambda game, one: not game.bare and one.version == game.record.version,
-            lambda game, one: not game.bare,
-        ):
-            for game in (game for game in games if not (game.twin or game.repeated)):
-                free = (one for one in pool[game.mark] if game.played or one.game_id not in self._claimed)
-                if twin := next((one for one in free if test(game, one) and game.agrees(one)), None):
-                    self._claim(game, twin)
-
-    def _find_runs(
-        self, con: Connection, games: Sequence[Novelty], stored: Sequence[Stored], aliases: dict[str, str]
-    ) -> None:
-        """Bare results repeat an import only where they hold all its rows, together and in order."""
-        letters = {mark: chr(0x10000 + at) for at, mark in enumerate({game.mark for game in games})}
-        sheet = "".join(letters[game.mark] for game in games)
-        by_print = defaultdict(list)
-        for one in stored:
-            by_print[one.fingerprint].append(one)
-
-        def letter(row: str) -> str:
-            return letters.get(aliases.get(base_of(row), base_of(row)), "!")
-
-        for rows in sorted(imports.bare_rows(con) if games else (), key=len, reverse=True):
-            # A row that was refused may have been mended since, or removed.
-            runs = [(good, list(run)) for good, run in groupby(rows, bool)]
-            pattern = "".join(f"({''.join(map(letter, run))})" if good else f".{{0,{len(run)}}}" for good, run in runs)
-            if not (match := re.search(pattern, sheet)):
-                continue
-            places = (at for group in range(len(match.groups())) for at in range(*match.span(group + 1)))
-            for at, row in zip(places, filter(None, rows), strict=True):
-                free = (one for one in by_print[row] if one.game_id not in self._claimed and games[at].agrees(one))
-                if twin := next(free, None):
-                    self._claim(games[at], twin)
-                    sheet = f"{sheet[:at]} {sheet[at + 1 :]}"
-
-    def _find_rivals(
-        self, con: Connection, games: Sequence[Novelty], stored: Sequence[Stored], own_import: int | None
-    ) -> None:
-        """A stored game that the file still holds as it is cannot be the one that another of its games corrects."""
-        by_key = {
-            key: one
-            for one in stored
-            if one.live and one.game_id not in self._claimed
-            for key in (one.uid, *parts_of(one.fingerprint))
-        }
-        long = [game for game in games if len(game.plays) >= FEWEST_PLAYS and game.played]
-        labels, dates = {game.record.label for game in long}, {game.record.date for game in long if not game.labelled}
-        same_plays = imports.with_plays(con, list(labels), list(dates)) if long else {}
-
-        def suspect(game: Novelty) -> Stored | None:
-            if game.record.uid in by_key:
-                return by_key[game.record.uid]
-            near = [by_key[key] for mark in (game.mark, game.placed) for key in parts_of(mark) if key in by_key]
-            if not game.played:
-                # Without a label, only a score in common in the same sheet speaks for a correction.
-                shared = set(parts_of(game.mark)[:2] + parts_of(game.placed)[:2])
-                near = [
-                    one
-                    for one in near
-                    if game.labelled or (one.import_id in self._sources and shared & set(parts_of(one.fingerprint)))
-                ]
-                return next((one for one in near if game.agrees(one) and not game.bare), None)
-            mended = [
-                one
-                for one in (same_plays.get(digest(game.plays), ()) if same_plays else ())
-                if (one.label == game.record.label or not game.labelled)
-                and one.game_id not in self._claimed
-                and (not own_import or one.import_id != own_import)
-            ]
-            return next(iter(mended + near), None)
-
-        suspects = [(game, one) for game in games if (one := suspect(game))]
-        records = load_games(con, sorted({one.game_id for _, one in suspects}))
-        for game, one in suspects:
-            if one.game_id in self._claimed:
-                continue
-            other = records[one.game_id]
-            # Renaming a player or a playtest changes a game's export, but not the fingerprint that it came in with.
-            if game.mark == (fingerprint(other) if game.labelled else _unlabelled(other)) and game.agrees(one):
-                self._claim(game, one)
-            elif other.uid == game.record.uid or _alike(game.record, other):
-                game.rival = one.game_id, other
-                self._claimed.add(one.game_id)
+def mends(old: Entry, new: Entry) -> set[Mend]:
+    """The words that differ. A label or version that only one of them has is no difference."""
+    found = {(was, now) for was, now in ((old.label, new.label), (old.version, new.version)) if was and now}
+    found |= {(old.date or "no date", new.date or "no date"), (old.session or "none", new.session or "none")}
+    found |= set(aligned(old.names, new.names).items()) if old.who != new.who else set()
+    return {(was, now) for was, now in found if was.casefold() != now.casefold()}
 
 
-def _without_labels(con: Connection, games: Sequence[Novelty], aliases: dict[str, str]) -> list[Stored]:
-    """Stored results that unlabelled ones may repeat. `aliases` gets what their fingerprints are without a label."""
-    dates = {game.record.date for game in games if not (game.labelled or game.played)}
-    marks = set(aliases.values())
-    stored = imports.results_on(con, list(dates)) if dates else []
-    others = [game for game in stored if base_of(game.fingerprint) not in marks]
-    records = load_games(con, [game.game_id for game in others])
-    found = {base_of(game.fingerprint): _unlabelled(records[game.game_id]) for game in others}
-    aliases |= {base: mark for base, mark in found.items() if mark in marks}
-    return [game for game in others if base_of(game.fingerprint) in aliases]
+def _values(old: Entry, new: Entry) -> int:
+    """How many scores differ. Plays that are much alike count as one."""
+    if old.parts == new.parts and old.who == new.who:
+        return int(old.setup != new.setup and not old.played)
+    if old.played != new.played:
+        return 2
+    ours, theirs = (dict(zip(one.names, one.parts[1:], strict=True)) for one in (old, new))
+    pairs = [(old.parts[0], new.parts[0]), *((ours[a], theirs[b]) for a, b in aligned(old.names, new.names).items())]
+    if not old.played or old.parts == new.parts:
+        differing = sum(one != other for one, other in pairs) + abs(len(ours) - len(theirs))
+        return min(differing, 1) if old.parts == new.parts else differing
+    same = [a == b for one, other in pairs for a, b in zip(one.split("|"), other.split("|"), strict=False)]
+    return 1 if sum(same) >= _ALIKE * len(same) else 3
 
 
-def _alike(one: Record, other: Record) -> bool:
-    ours, theirs = (
-        {(*step[:3], seat, str(value)) for step in r.steps for seat, value in step.values.items()} for r in (one, other)
-    )
-    return min(len(one.steps), len(other.steps)) < 2 or len(ours & theirs) >= _ALIKE * min(len(ours), len(theirs))
+class Matching:
+    """`found` is by each game's place in the file. `sheets` are the lists of the uploads that it seems to continue."""
 
+    def __init__(self, games: Mapping[int, Entry], uids: Mapping[str, int], rows: Sequence[Listed]) -> None:
+        self.games, self.found, self.sheets = games, dict[int, Match](), list[list[Listed]]()
+        self._claimed: dict[int, int] = {}
+        for row in sorted(rows, key=lambda row: row.standing != "live"):
+            if row.uid in uids:
+                self._claim(uids[row.uid], row)
+        self._by_id = set(self._claimed)
+        # A date, or a whole game of plays, ties a game to a stored one in whatever sheet it stands.
+        anchored = [row for row in rows if row.entry.date or row.entry.session or row.entry.played]
+        for at, row in self._paired(anchored, exactly=True).items():
+            self._claim(at, row)
+        for sheet, own in groupby(rows, lambda row: row.sheet):
+            if sheet:
+                self._follow(list(own))
+        self._suspect([row for row in rows if row.standing == "live"])
 
-def succeeding(new: Record, old: Record) -> Record:
-    """A corrected sheet knows nothing of what was added on the page since. An export has it all."""
-    if new.uid == old.uid:
-        return new
-    seats = {player.name.casefold(): seat for seat, player in enumerate(new.players)}
-    moved = {seat: seats.get(player.name.casefold(), seat) for seat, player in enumerate(old.players)}
-    spoken = {note[:2] for note in new.notes}
-    kept = [
-        note._replace(seat=None if note.seat is None else moved[note.seat])
-        for note in old.notes
-        if note[:2] not in spoken
-    ]
-    ratings = [rating._replace(seat=moved.get(rating.seat, rating.seat)) for rating in old.ratings]
-    return replace(
-        new,
-        notes=[*new.notes, *(note for note in kept if (note.seat or 0) < len(seats))],
-        ratings=new.ratings or [rating for rating in ratings if rating.seat < len(seats)],
-        left_out=new.left_out or old.left_out,
-        version=new.version or old.version,
-        uid=old.uid,
-    )
+    def _claim(self, at: int, row: Listed, sure: bool = True) -> None:
+        if at not in self.found and row.game_id not in self._claimed:
+            self.found[at], self._claimed[row.game_id] = Match(row, sure), at
+
+    def _free(self, rows: Iterable[Listed]) -> tuple[list[int], list[Listed]]:
+        free = (row for row in rows if row.game_id not in self._claimed)
+        ordered = sorted(free, key=lambda row: (row.standing != "live", row.gone))
+        return [at for at in self.games if at not in self.found], ordered
+
+    def _paired(self, rows: Sequence[Listed], exactly: bool = False) -> dict[int, Listed]:
+        """Games and rows with the same plays or scores. Each stored game answers for one game only."""
+        (games, rows), pairs, taken = self._free(rows), dict[int, Listed](), set[int]()
+        cores = {row.entry.core for row in rows}
+        games = [at for at in games if self.games[at].core in cores] if rows else []
+        for key in _KEYS[:3] if exactly else _KEYS:
+            pools = defaultdict[object, deque[Listed]](deque)
+            for row in (row for row in rows if row.game_id not in taken) if games else ():
+                pools[row.entry.core, key(row.entry)].append(row)
+            for at, game in ((at, self.games[at]) for at in games):
+                for row in islice(pool := pools[game.core, key(game)], _MOST_TRIED):
+                    if row.game_id not in taken and not (exactly and self._distance(at, row)):
+                        pairs[at] = row
+                        taken.add(row.game_id)
+                        pool.remove(row)
+                        break
+            games = [at for at in games if at not in pairs]
+        return pairs
+
+    def _distance(self, at: int, row: Listed, usual: frozenset[Mend] = frozenset()) -> int:
+        """In how many cells they differ, apart from the mends that are `usual` in this file."""
+        return len(mends(row.entry, self.games[at]) - usual) + _values(row.entry, self.games[at])
+
+    def _follow(self, rows: Sequence[Listed]) -> None:
+        """Match the games of one earlier upload, if at least half of them are in this file."""
+        present = [row for row in rows if not row.gone and row.game_id not in self._by_id]
+        places, pairs = {row.game_id: at for at, row in enumerate(present)}, self._paired(rows)
+        pairs |= {self._claimed[row.game_id]: row for row in present if row.game_id in self._claimed}
+        apart = {at: self._distance(at, row) for at, row in pairs.items()}
+        firm, dates = [], set[str | None]()
+        for at, row in pairs.items():
+            dated = row.entry.date and row.entry.date == self.games[at].date
+            in_place = dated or places.get(row.game_id) == at
+            if not row.gone and (not apart[at] or row.entry.weight >= TELLING or (apart[at] == 1 and in_place)):
+                firm.append(at)
+                dates.add(row.entry.date if dated else None)
+        exact = [at for at in pairs if not apart[at]]
+        weight = sum(pairs[at].entry.weight for at in firm) + _A_DATE * len(dates - {None})
+        as_it_was = 2 * len(set(exact) & set(firm)) >= len(present)
+        weight += TELLING if as_it_was else -_A_MISS * (len(present) - len(firm))
+        if not firm or 2 * len(firm) < len(present) or weight < _A_MISS:
+            whole = len(exact) == len(self.games)
+            for at in (at for at in exact if whole or pairs[at].entry.weight >= TELLING):
+                self._claim(at, pairs[at], whole and pairs[at].entry.weight >= TELLING)
+            return
+        self.sheets.append([row for row in rows if row.game_id not in self._by_id])
+        made = Counter(mend for at in firm if apart[at] for mend in mends(pairs[at].entry, self.games[at]))
+        usual, sure = frozenset(mend for mend in made if made[mend] > 1), weight >= CERTAIN
+        for at, row in pairs.items():
+            left = apart[at] and self._distance(at, row, usual)
+            if not left or row.entry.weight >= TELLING:
+                self._claim(at, row, not apart[at] or (sure and (left < 3 or row.entry.weight >= CERTAIN)))
+        self._near(rows, places, usual, sure)
+
+    def _near(self, rows: Sequence[Listed], places: Mapping[int, int], usual: frozenset[Mend], sure: bool) -> None:
+        """Match the games that take the place of one that is gone, and differ from it in few cells."""
+        games, rows = self._free(row for row in rows if not row.gone or row.entry.weight >= TELLING)
+        labelled = {row.entry.label: [row] for row in rows}
+        pairs: Iterable[tuple[int, Listed]] = product(games, rows)
+        if len(games) * len(rows) > _MOST_PAIRS:
+            pairs = [(at, row) for at in games for row in labelled.get(self.games[at].label or "?", ())]
+        before = {at: places.get(match.row.game_id) for at, match in self.found.items()}
+        options = []
+        for at, row in pairs:
+            old, new, place = row.entry, self.games[at], places.get(row.game_id, -9)
+            beside = before.get(at - 1) == place - 1 or before.get(at + 1) == place + 1
+            in_place = old.label == new.label if old.label and new.label else beside
+            distance, values, telling = self._distance(at, row, usual), _values(old, new), old.weight >= TELLING
+            if distance < 2 or (distance == 2 and (in_place or (telling and values < 2))):
+                same_day = old.date == new.date and (values < 2 or bool(old.date and new.label))
+                clear = (telling or in_place) if distance == 1 else not distance or (in_place and same_day)
+                clear = (clear or (new.played and values == 1 and telling)) and new.played >= old.played
+                options.append((distance, not in_place, at, row.game_id, row, sure and clear))
+        ties = Counter((distance, elsewhere, game_id) for distance, elsewhere, _, game_id, *_ in options)
+        for distance, elsewhere, at, game_id, row, clear in sorted(options):
+            self._claim(at, row, clear and (not distance or ties[distance, elsewhere, game_id] == 1))
+
+    def _suspect(self, rows: Sequence[Listed]) -> None:
+        """Outside a sheet that is continued, a game is asked about only if much speaks for a correction."""
+        for at, row in self._paired([row for row in rows if row.entry.played and row.entry.weight >= CERTAIN]).items():
+            if self._distance(at, row) < 3 or row.entry.label == self.games[at].label:
+                self._claim(at, row, False)
+        (games, rows), headed = self._free(rows), defaultdict(list)
+        for row in rows:
+            headed[row.entry.heading].append(row)
+        for at, new in ((at, self.games[at]) for at in games if headed):
+            for row in headed[new.heading][:_MOST_TRIED]:
+                old, dated = row.entry, bool(new.date or new.session)
+                near = self._distance(at, row) == 1 and old.weight >= TELLING and (dated or new.played)
+                if near or (dated and new.label and not (old.played and new.played) and not mends(old, new)):
+                    self._claim(at, row, False)

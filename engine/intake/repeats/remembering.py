@@ -1,210 +1,190 @@
-"""What was settled for a sheet before, so that the next upload asks nothing and doubles nothing."""
+"""What was settled for a sheet before, so that the next upload is read the same way and asks nothing."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from pathlib import PurePath
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.core.words import count, listed
+from engine.core.words import listed
 from engine.games.register import GAMES, game_of
-from engine.intake.checking.refereeing import Referee
+from engine.intake.checking.refereeing import UNRULED, Verdict, alike, understood
 from engine.intake.choices import Choices
-from engine.intake.repeats import headings, mends
-from engine.intake.repeats.matching import Novelty
+from engine.intake.repeats import headings
+from engine.intake.repeats.ledger import Ledger
+from engine.intake.repeats.matching import TELLING
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import Column
 from engine.sheets.files.cells import Sheet
-from engine.sheets.layouts.drafts import Contents, gather
-from engine.sheets.tables.finding import Table
-from engine.store import imports, remembered, rule_sets
-from engine.store.fingerprints import base_of
+from engine.sheets.reading import Reading, Table
+from engine.store import remembered, rule_sets
 
-_LINES, _GAMES, _RULE_SETS = 1500, 60, 8
-"""How much of a sheet is looked at to know it again, and under how many of the latest rule sets."""
-
-Topic = Literal["rules", "dates", "encoding", "titles", "versions"]
+_LINES, _TRIES = 1500, 8
+"""How much of a sheet is looked at to know it again, and in how many of the ways that earlier ones were read."""
 
 
 class Recalled(NamedTuple):
-    """`choices` are the user's with the `topics` from before. `homes` are rule sets with games of this sheet."""
+    """`choices` are the user's, with the `topics` from before. `homes` are the rule sets of its stored games."""
 
     choices: Choices
-    topics: frozenset[Topic] = frozenset()
+    topics: Collection[str] = ()
     homes: Sequence[Rules] = ()
-    mended: mends.Mends = mends.Mends()
-    headers: Collection[str] = ()
-    """Those whose columns were set before."""
+    confirmed: frozenset[str] = frozenset()
+    """The kinds of doubt to which the user has said yes, for this layout."""
+    continues: bool = False
 
 
-def as_json(choices: Choices, with_columns: bool = False) -> str:
+def as_json(choices: Choices, **more: object) -> str:
     def whole(rules: Rules) -> list[Any]:
         return [rules.design, rules.first_name, rules.settings()]
 
-    return json.dumps(
-        {
-            "rules": choices.rules and whole(choices.rules),
-            "overrule": choices.overrule,
-            "versions": {version: whole(rules) for version, rules in choices.versions.items()},
-            "titles": sorted(choices.titles),
-            "encoding": choices.encoding,
-            "dates": choices.dates,
-            "recall": choices.recall,
-            "meanings": choices.meanings if with_columns else {},
-        },
-        ensure_ascii=False,
-    )
+    plain = {key: getattr(choices, key) for key in ("overrule", "encoding", "dates", "recall", "meanings")}
+    versions = {version: whole(rules) for version, rules in choices.versions.items()}
+    said = {"rules": choices.rules and whole(choices.rules), "versions": versions, "titles": sorted(choices.titles)}
+    return json.dumps(plain | said | more, ensure_ascii=False)
 
 
 def from_json(text: str, book: Catalogue) -> Choices:
     def found(design: str, name: str, settings: dict[str, Any]) -> Rules:
-        rules = GAMES[design].rules.checked({**settings, "name": name})
-        same = (r for r in book.rule_sets.values() if (r.first_name, r.signature) == (name, rules.signature))
-        return next(same, rules)
+        rules = GAMES[design].rules.drafted({**settings, "name": name})
+        return next((known for known in book.rule_sets.values() if alike(known, rules)), rules)
 
     said = json.loads(text)
     return Choices(
         rules=found(*said["rules"]) if said["rules"] else None,
-        overrule=said["overrule"],
         versions={version: found(*rules) for version, rules in said["versions"].items()},
         titles=frozenset(said["titles"]),
-        encoding=said["encoding"],
-        dates=said["dates"],
-        recall=said["recall"],
-        meanings=_as_columns(said["meanings"]),
+        meanings=as_columns(said["meanings"]),
+        earlier={heading: Column(*column) for heading, column in said.get("earlier", {}).items()},
+        **{key: said[key] for key in ("overrule", "encoding", "dates", "recall")},
     )
 
 
-def _as_columns(meanings: dict[str, list[list[Any]]]) -> dict[str, list[Column]]:
+def as_columns(meanings: dict[str, list[list[Any]]]) -> dict[str, list[Column]]:
     return {header: [Column(*column) for column in columns] for header, columns in meanings.items()}
 
 
-def keep(con: Connection, import_id: int, tables: Iterable[Table], choices: Choices) -> None:
+def keep(con: Connection, import_id: int, tables: Iterable[Table], choices: Choices, yes: Collection[str]) -> None:
     for table in tables:
-        remembered.keep_meanings(con, table.signature, choices.meanings.get(table.signature, ()))
+        said = choices.corrections or table.signature in choices.meanings
+        remembered.keep_meanings(con, table.signature, table.columns if said else ())
         if table.layout:
-            remembered.keep_choices(con, import_id, headings.shape(table), headings.players(table), as_json(choices))
+            earlier = {one.heading: one.column for one in table.taken if one.filled or one.column != Column()}
+            text = as_json(choices, meanings={}, earlier=earlier, confirmed=sorted(yes))
+            remembered.keep_choices(con, import_id, table.shape, text)
 
 
 def in_words(recalled: Recalled, tables: Sequence[Table], used: Collection[Rules]) -> list[str]:
     """What was taken from before. `used` are the rule sets that the games came under."""
-    choices, mended = recalled.choices, len(recalled.mended.keys)
+    choices = recalled.choices
     ties = [f"version {version} is {rules.name}" for version, rules in choices.versions.items() if rules in used]
-    said: dict[Topic, str] = {
+    said = {
         "rules": f"the rule set {choices.rules.name}" if choices.rules and choices.rules in used else "",
         "versions": listed(ties),
         "titles": f"only the games of {listed(sorted(choices.titles))}",
         "dates": f"dates with the {'day' if choices.dates == 'day-first' else 'month'} first",
         "encoding": f"the encoding {choices.encoding}",
+        **{table.signature: "the columns' meanings" for table in tables},
+        "mends": "your mends",
     }
-    columns = any(table.signature in recalled.headers for table in tables)
-    more = ("the columns' meanings" * columns, count(mended, "mend") * bool(mended))
-    return [text for text in (*(said[topic] for topic in said if topic in recalled.topics), *more) if text]
+    return list(dict.fromkeys(text for topic, text in said.items() if topic in recalled.topics and text))
 
 
-def beside(file: str, brought: Sequence[Rules]) -> Rules | None:
-    """The rule set that came with a sheet: the only one, or the one that has the sheet's name."""
-    named = (rules for rules in brought if rules.bare_name.casefold() == PurePath(file).stem.casefold())
-    return brought[0] if len(brought) == 1 else next(named, None)
-
-
-def opening(sheet: Sheet) -> Sheet:
+def first_rows(sheet: Sheet) -> Sheet:
     return replace(sheet, lines=lambda: islice(sheet.lines(), _LINES))
 
 
-def recall(con: Connection, book: Catalogue, file: str, sheets: Sequence[Sheet], given: Choices) -> Recalled:
-    choices = given if given.recall == "cells" else replace(given, rules=given.rules or beside(file, given.rule_sets))
-    found, memories, imported = mends.Mends(), remembered.memories(con), imports.rule_sets_imported(con)
-    meanings = {} if given.recall == "nothing" else _as_columns(remembered.meanings(con))
-    if given.recall != "nothing":
-        found = mends.find(con, sheets)
-        choices = replace(
-            choices,
-            meanings={header: columns for header, columns in {**meanings, **given.meanings}.items() if columns},
-            fixes={**found.fixes, **given.fixes},
-            slips={**found.slips, **given.slips},
-        )
-    if not (memories or imported or meanings):
-        return Recalled(choices, mended=found)
-    probe = _Probe(con, book, file, sheets)
-    contents = probe.contents(choices)
-    regulars = {name.casefold() for (name,) in con.execute("SELECT name FROM players").fetchall()}
-    fresh = [table for table in contents.tables if not table.remembered and table.signature not in given.meanings]
-    if more := {t.signature: columns for t in fresh if (columns := headings.adapted(t, meanings, regulars))}:
-        choices = replace(choices, meanings={**choices.meanings, **more})
-        contents = probe.contents(choices)
-    memory = _memory(file, contents.tables, memories) if given.recall == "all" else None
-    before = from_json(memory.choices, book) if memory else Choices()
-    days = {draft.key.date for draft in contents.drafts}
-    in_doubt = any(dates.readings(day).ambiguous for day in days) and not dates.settled_order(days)
-    taken: dict[Topic, Any] = {
-        "dates": before.dates if in_doubt and not choices.dates else None,
-        "encoding": None if choices.encoding else before.encoding,
-        "titles": None if choices.titles else before.titles,
-        "versions": before.versions and {**before.versions, **choices.versions},
-    }
-    taken = {topic: value for topic, value in taken.items() if value}
-    choices = replace(choices, **{str(topic): value for topic, value in taken.items()})
-    known = rule_sets.by_id(con)
-    homes = [known[at] for at in list(imported)[:_RULE_SETS] if probe.is_stored(choices, known[at], imported[at])]
-    if given.recall == "all" and not choices.rules and (rules := probe.rule_set(choices, before, homes)):
-        choices = replace(choices, rules=rules, overrule=before.overrule and rules == before.rules)
-        taken["rules"] = rules
-    return Recalled(choices, frozenset(taken), homes, found, choices.meanings.keys() - given.meanings.keys())
+class Recall:
+    """Reads a file's first rows as earlier sheets were read, until their stored games come out."""
 
+    def __init__(self, con: Connection, book: Catalogue, sheets: Sequence[Sheet], given: Choices) -> None:
+        self.con, self.book, self.sheets, self.given = con, book, list(map(first_rows, sheets)), given
+        self._memories, self._known = remembered.memories(con), rule_sets.by_id(con)
 
-def _memory(file: str, tables: Sequence[Table], memories: Sequence[remembered.Memory]) -> remembered.Memory | None:
-    """The latest of a file with this name and much the same header, or else of any table of this shape."""
-    shapes = [headings.shape(table) for table in tables]
-    named = [memory for memory in memories if PurePath(memory.file).name == PurePath(file).name]
-    alike = (memory for memory in named if any(headings.overlap(memory.shape, shape) >= 0.6 for shape in shapes))
-    return next(alike, None) or next((memory for memory in memories if memory.shape in shapes), None)
+    def _read(self, choices: Choices) -> tuple[Reading, list[Verdict]]:
+        with suppress(FacedownError):
+            reading, referee = understood(self.sheets, self.book, choices)
+            return reading, list(referee.verdicts())
+        return Reading(), []
 
+    def _before(self, memory: remembered.Memory | None) -> Choices:
+        return from_json(memory.choices, self.book) if memory and memory.choices else Choices()
 
-class _Probe:
-    """A few of a file's games, to try under other choices."""
+    def _ways(self, choices: Choices, reading: Reading) -> Iterator[Choices]:
+        """As the likeliest earlier sheets were read; then also without the columns that they did not have."""
+        header = {one.heading.casefold(): one.heading for table in reading.tables for one in table.taken}
+        ways = {}
+        for memory in {(memory.choices, memory.rule_set_id): memory for memory in self._memories}.values():
+            before = self._before(memory)
+            shared = len(header.keys() & map(str.casefold, before.earlier))
+            if 2 * shared >= len(before.earlier) or not header:
+                rules, order = self._known.get(memory.rule_set_id or 0), choices.dates or before.dates
+                said = {"titles": choices.titles or before.titles, "earlier": before.earlier, "dates": order}
+                ways[str(said), rules] = replace(choices, rules=rules, overrule=before.overrule, **said)
+        yield from (likeliest := list(ways.values())[:_TRIES])
+        yield choices
+        for way in likeliest:
+            known = set(map(str.casefold, way.earlier))
+            if way.earlier and (added := {heading: Column() for key, heading in header.items() if key not in known}):
+                yield replace(way, earlier={**way.earlier, **added})
 
-    def __init__(self, con: Connection, book: Catalogue, file: str, sheets: Sequence[Sheet]) -> None:
-        self.con, self.book, self.file, self.sheets = con, book, file, [opening(sheet) for sheet in sheets]
+    def _continued(self, choices: Choices, reading: Reading) -> tuple[Choices, int, list[Rules]] | None:
+        """The way in which it continues an upload, which one that is, and the rule sets of the games they share."""
+        for way in self._ways(choices, reading):
+            ledger = Ledger(self.con, self._read(way)[1], Choices(replace=True))
+            rows = [fate.row for fate in ledger.fates if fate.row and fate.row.standing != "undone"]
+            if rows := [row for row in rows if row.sheet in ledger.continued or row.entry.weight >= TELLING]:
+                rows.sort(key=lambda row: (row.sheet, row.position), reverse=True)
+                return way, rows[0].sheet, list(dict.fromkeys(self._known[row.rule_set_id] for row in rows))
+        return None
 
-    def contents(self, choices: Choices) -> Contents:
-        return gather([sheet.fixed(choices.fixes) for sheet in self.sheets], choices.meanings)
+    def recalled(self) -> Recalled:
+        given, meanings = self.given, as_columns(remembered.meanings(self.con)) if self.given.recall != "nothing" else {}
+        choices = replace(given, meanings={key: own for key, own in {**meanings, **given.meanings}.items() if own})
+        if not (meanings or self._known):
+            return Recalled(choices)
+        reading, verdicts = self._read(choices)
+        regulars = {name.casefold() for (name,) in self.con.execute("SELECT name FROM players").fetchall()}
+        fresh = [table for table in reading.tables if table.signature not in {*choices.meanings, *given.meanings}]
+        if more := {t.signature: columns for t in fresh if (columns := headings.adapted(t, meanings, regulars))}:
+            choices = replace(choices, meanings={**choices.meanings, **more})
+            reading, verdicts = self._read(choices)
+        way, sheet, homes = self._continued(choices, reading) or (choices, 0, [])
+        if given.recall == "nothing":
+            return Recalled(choices, homes=homes)
+        shapes = {table.shape for table in reading.tables}
+        memories = [m for m in self._memories if m.import_id == sheet] + [m for m in self._memories if m.shape in shapes]
+        confirmed = frozenset(kind for m in memories for kind in json.loads(m.choices or "{}").get("confirmed", ()))
+        before, days = self._before(next(iter(memories), None)), {draft.key.date for draft in reading.drafts}
+        in_doubt = any(dates.readings(day).ambiguous for day in days or [""]) and not dates.settled_order(days)
+        taken: dict[str, Any] = {
+            "dates": (in_doubt or not days) and not given.dates and before.dates,
+            "encoding": not given.encoding and before.encoding,
+            "titles": not given.titles and before.titles,
+            "versions": before.versions and {**before.versions, **given.versions},
+            "rules": not given.rules and self._rule_set(choices, verdicts, before, homes),
+        }
+        taken = {topic: value for topic, value in taken.items() if value and given.recall == "all"}
+        taken |= {"overrule": before.overrule} if "rules" in taken and taken["rules"] == before.rules else {}
+        earlier = way.earlier if all(given.meanings.values()) else {}
+        topics = {*taken, *choices.meanings.keys() - given.meanings.keys()}
+        return Recalled(replace(choices, earlier=earlier, **taken), topics, homes, confirmed, bool(sheet))
 
-    def _games(self, choices: Choices) -> list[Novelty | None]:
-        try:
-            drafts = self.contents(choices).drafts
-        except FacedownError:
-            return []
-        return list(map(Novelty.of, islice(Referee(self.book, choices, drafts).verdicts(), _GAMES)))
-
-    def _stored(self, choices: Choices) -> list[Novelty]:
-        games = [game for game in self._games(choices) if game]
-        marks = [mark for game in games for mark in (game.mark, game.placed)]
-        stored = {base_of(game.fingerprint) for game in imports.akin(self.con, marks, [])}
-        return [game for game in games if stored & {game.mark, game.placed}]
-
-    def is_stored(self, choices: Choices, rules: Rules, files: Sequence[str]) -> bool:
-        """An undated result may be stored by chance, so it speaks only in a file of the same name."""
-        named = PurePath(self.file).name in [PurePath(file).name for file in files]
-        games = self._stored(replace(choices, rules=rules, overrule=True))
-        return any(named or game.played or game.record.date or game.record.session for game in games)
-
-    def rule_set(self, choices: Choices, before: Choices, homes: Sequence[Rules]) -> Rules | None:
-        """The one that this sheet's games are stored under, or else the one from last time if most games fit it."""
-        if before.rules in homes:
-            return before.rules
+    def _rule_set(self, choices: Choices, games: Sequence[Verdict], before: Choices, homes: list[Rules]) -> Rules | None:
+        """That of the sheet which this one continues. Plays may also take their layout's, if most are legal under it."""
         if homes:
-            return None if any(game.record.rules == homes[0] for game in self._stored(choices)) else homes[0]
-        if before.rules is None:
+            found = [game.rules for game in games if game.record and game.why != UNRULED and game.rules in homes]
+            return before.rules or (None if homes[0] in found else homes[0])
+        if not (before.rules and any(game.draft.has_plays for game in games)):
             return None
-        games = self._games(replace(choices, rules=before.rules, overrule=before.overrule))
         if not game_of(before.rules).refereed:
             # Anything fits a design with no referee, so plays that a referee accepts go to the referee.
-            games = [] if all(game and game.played for game in self._games(choices) or [None]) else games
-        return before.rules if 2 * sum(map(bool, games)) >= len(games) > 0 else None
+            return None if all(game.record for game in games) else before.rules
+        games = self._read(replace(choices, rules=before.rules, overrule=before.overrule, dates="day-first"))[1]
+        return before.rules if 2 * sum(bool(game.record) for game in games) >= len(games) else None

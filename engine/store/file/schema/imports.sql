@@ -3,14 +3,8 @@
 CREATE TABLE IF NOT EXISTS import_choices (
     import_id INTEGER NOT NULL,
     shape VARCHAR NOT NULL,  -- the sheet's headings apart from the players' names, as JSON
-    players VARCHAR[] NOT NULL,  -- the names in its header
+    players VARCHAR[] NOT NULL,  -- no longer filled
     choices VARCHAR NOT NULL  -- the rule set, the order of dates and so on, as JSON
-);
-
-CREATE TABLE IF NOT EXISTS import_rows (
-    import_id INTEGER NOT NULL,
-    -- Of its results with no score, date or playtest, in the sheet's order, skipped ones too. Empty text if refused.
-    fingerprints VARCHAR[] NOT NULL
 );
 
 CREATE TABLE IF NOT EXISTS import_descriptions (

@@ -7,10 +7,8 @@ first games go both ways, and must come out the same.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 import polars as pl
-from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError
 from engine.core.facts import Judged
@@ -18,53 +16,29 @@ from engine.core.record import Player, Record
 from engine.core.rules import Rules
 from engine.core.text import decoded
 from engine.games.register import game_of
-from engine.intake import tidy
-from engine.intake.checking.refereeing import Verdict
-from engine.intake.opening import Opened, Reading
-from engine.intake.repeats.remembering import Recalled, opening
+from engine.intake.bulk import tidy
+from engine.intake.checking.refereeing import Quick, Verdict
+from engine.intake.opening import Batch, Checked, Opened
+from engine.intake.repeats.remembering import first_rows
 from engine.sheets.columns import dates
-from engine.sheets.layouts.drafts import Draft
-from engine.store import imports
-from engine.store.fingerprints import digest, fingerprint
+from engine.store.ledger.entries import Entry, entry
 
 LEAST_BYTES = 300_000
 BATCH = 10_000
 
 
-class Batch(NamedTuple):
-    """`heads` are the accepted games without their steps, which are in `judged`. `lines` are where they begin."""
-
-    heads: list[Record]
-    lines: list[int]
-    fingerprints: list[str]
-    digests: list[str]
-    judged: Judged
-    rest: list[Draft]
-    """The other games."""
-
-
-class Judgement(NamedTuple):
-    """A whole file. `reading` is of its first rows."""
-
-    batches: list[Batch]
-    reading: Reading
-    order: dates.Order | None
-    fitted: bool
-    """Whether its rule set is only the first that fits."""
-
-
-def judge(source: Opened, content: bytes) -> Judgement | None:
+def judge(source: Opened, content: bytes) -> Checked | None:
     """None if the file has to go the ordinary way."""
-    choices, sheet = source.recalled.choices, source.sheets[0]
+    choices, sheet = source.choices, source.sheets[0]
     if len(content) < LEAST_BYTES or not sheet.separator or choices.fixes or choices.keep:
         return None
-    reading = replace(source, sheets=[opening(sheet)]).read()
-    tables, verdicts = reading.contents.tables, list(reading.referee.verdicts())
+    reading, referee = source.read([first_rows(sheet)])
+    tables, verdicts = reading.tables, list(referee.verdicts())
     whole = [v for v in verdicts if v.record and v.record.state.outcome().finished and not v.remarks]
-    if len(tables) != 1 or not whole or not (rules := whole[0].rules) or not game_of(rules).bulk:
+    if len(tables) != 1 or not whole or whole[0].also or not (rules := whole[0].rules) or not game_of(rules).bulk:
         return None
     if not content.isascii():
-        content = (content.decode(choices.encoding) if choices.encoding else decoded(content)).encode()
+        content = (content.decode(encoding) if (encoding := sheet.encoding or choices.encoding) else decoded(content)).encode()
     if (found := tidy.tidied(sheet, tables[0], verdicts[0].draft.key, content)) is None:
         return None
     days = found.log["date"].unique().to_list()
@@ -75,19 +49,25 @@ def judge(source: Opened, content: bytes) -> Judgement | None:
     taken = {day: read.taken(order) for day, read in readings.items()}
     log = _usual(found.log, rules, whole[0], bool(choices.versions))
     log = log.with_columns(pl.col("date").replace_strict(taken, default=None, return_dtype=pl.Date))
-    settled, batches = replace(choices, meanings={tables[0].signature: tables[0].columns}), []
+    settled, batches = replace(choices, meanings={tables[0].signature: tables[0].columns}, dates=order), []
     for start in range(0, found.cells["game"][-1] + 1, BATCH):
         these = pl.col("game").is_between(start, start + BATCH - 1)
-        if (batch := _judged(log.filter(these).with_columns(pl.col("game") - start), rules)) is None:
+        rows, tuned = log.filter(these).with_columns(pl.col("game") - start), game_of(rules).bulk
+        if not (tuned and rows.height and (judged := tuned.judge(rules, rows))):
             return None
-        rest = found.sheet(these & ~(pl.col("game") - start).is_in(list(batch.judged.games)))
-        batches.append(batch._replace(rest=replace(source, sheets=[rest]).read(settled).contents.drafts))
-    quick, ordinary = dict(zip(batches[0].lines, batches[0].fingerprints, strict=True)), whole[:-1] or whole
-    marks = {v.place.line: fingerprint(v.record) for v in ordinary if v.record}
-    doubted = {v.place.line for v in verdicts[:-1]} - {v.place.line for v in whole}
-    both = marks.keys() & quick.keys()
-    agreed = both and all(marks[line] == quick[line] for line in both) and doubted.isdisjoint(quick)
-    return Judgement(batches, reading, order, whole[0].fitted) if agreed else None
+        games = _verdicts(rows, judged, rules, whole[0])
+        rest = found.sheet(these & ~(pl.col("game") - start).is_in(list(judged.games)))
+        more, referee = source.read([rest], settled)
+        reading.doubts += more.doubts
+        batches.append(Batch(sorted([*games, *referee.verdicts()], key=lambda game: game.place.line), judged))
+    quick = {game.place: game for game in batches[0].verdicts[: len(verdicts)] if game.quick}
+    both = [(game, quick[game.place]) for game in verdicts[:-1] or verdicts if game.place in quick]
+    agreed = both and all(not game.remarks and _entry(game) == _entry(twin) for game, twin in both)
+    return Checked(reading, order, batches) if agreed else None
+
+
+def _entry(game: Verdict) -> Entry | None:
+    return game.record and entry(game.record, game.label, parts=game.quick and game.quick.parts)
 
 
 def _usual(log: pl.DataFrame, rules: Rules, model: Verdict, by_version: bool) -> pl.DataFrame:
@@ -128,42 +108,23 @@ def _usual(log: pl.DataFrame, rules: Rules, model: Verdict, by_version: bool) ->
     return log
 
 
-def _judged(rows: pl.DataFrame, rules: Rules) -> Batch | None:
-    tuned = game_of(rules).bulk
-    judged = tuned.judge(rules, rows) if tuned and rows.height else None
-    if judged is None:
-        return None
+def _verdicts(rows: pl.DataFrame, judged: Judged, rules: Rules, model: Verdict) -> list[Verdict]:
+    """Their records have no steps, which are in `judged`."""
     seated = rows.filter(pl.struct("game", "seat").is_first_distinct() & pl.col("game").is_in(list(judged.games)))
     shared = pl.col("label", "session", "date", "version", "line").first()
     games = seated.group_by("game", maintain_order=True).agg(shared, "player", "bot")
     lengths = dict(rows.select("game", pl.col("minutes").cast(pl.Float64)).drop_nulls().unique().rows())
-    start = game_of(rules).start(rules)
-    heads = [
-        Record(label, tuple(map(Player, names, bots)), (), start, session, day, lengths.get(game), version=version)
-        for game, label, session, day, version, _, names, bots in games.iter_rows()
-    ]
-    marks = [fingerprint(head, plays) for head, plays in zip(heads, judged.plays, strict=True)]
-    return Batch(heads, games["line"].to_list(), marks, list(map(digest, judged.plays)), judged._replace(plays=[]), [])
-
-
-def corrects_nothing(con: Connection, found: Judgement, recalled: Recalled) -> bool:
-    """Whether each game is either new or stored just as it is."""
-    heads = [head for batch in found.batches for head in batch.heads]
-    marks = dict(zip((mark for batch in found.batches for mark in batch.fingerprints), heads, strict=True))
-    if any(home.signature != heads[0].rules.signature for home in recalled.homes):
-        return False
-    for game in imports.akin(con, list(marks), []):
-        if not (game.live and game.fingerprint in marks and game.version in (None, marks[game.fingerprint].version)):
-            return False
-    stored = imports.with_plays(con, [head.label for head in heads], [])
-    digests = (one for batch in found.batches for one in batch.digests)
-    alike = (
-        game
-        for head, one in zip(heads, digests, strict=True)
-        for game in stored.get(one, ())
-        if game.label == head.label
-    )
-    return all(game.fingerprint in marks for game in alike)
+    parts: list[dict[tuple[int, bool], str]] = [{} for _ in judged.games]
+    values = judged.tables["events"].group_by("game_id", "seat", pl.col("turn") > 0).agg(pl.col("value").str.join("|"))
+    for at, seat, of_turns, text in values.iter_rows():
+        parts[at][seat, of_turns] = text
+    start, verdicts = game_of(rules).start(rules), []
+    for row, own, (outcome, _) in zip(games.iter_rows(), parts, judged.results, strict=True):
+        game, label, session, day, version, line, names, bots = row
+        head = Record(label, tuple(map(Player, names, bots)), (), start, session, day, lengths.get(game), version=version)
+        place = model.place._replace(line=line)
+        verdicts.append(Verdict(label, place, model.draft, rules, model.why, head, quick=Quick(own, outcome)))
+    return verdicts
 
 
 def renumbered(judged: Judged, places: Sequence[int | None]) -> Judged:
@@ -173,4 +134,5 @@ def renumbered(judged: Judged, places: Sequence[int | None]) -> Judged:
     if len(kept) < len(places):
         closed_up = pl.col("game_id").rank("dense").cast(pl.Int32) - 1
         tables = {name: t.filter(pl.col("game_id").is_in(kept)).with_columns(closed_up) for name, t in tables.items()}
-    return Judged([place for place in places if place is not None], [judged.results[at] for at in kept], [], tables)
+    games = [place for place in places if place is not None]
+    return judged._replace(games=games, results=[judged.results[at] for at in kept], tables=tables)

@@ -1,0 +1,105 @@
+"""Changing a stored game as its sheet has changed. It keeps its id, and all that was added on the pages."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from duckdb import DuckDBPyConnection as Connection
+
+from engine.core.record import Rating, Record
+from engine.core.referee import TABLE
+from engine.store import solved
+from engine.store.file.rebuilding import fact_tables
+from engine.store.ledger.entries import Entry, aligned, entry
+from engine.store.saving import add_games, delete_games
+
+_OWN = ("games", "seats", "events", "notes", "ratings", *solved.TABLES)
+
+
+def merged(stored: Record, was: Entry, now: Entry, new: Record, whole: bool, moved: bool) -> Record:
+    """`stored`, with what its sheet changed from `was` to `now`, which is the entry of `new`.
+
+    Where the pages have changed the same thing, they win. Only a `whole` sheet takes away what it no longer has.
+    A game that is `moved` takes the rule set of `new`.
+    """
+
+    def pick(own: Any, before: Any, after: Any) -> Any:
+        return after if own in (before, None) and after != before and (whole or after is not None) else own
+
+    renamed = was.who != now.who or was.bots != now.bots
+    traded = was.who != now.who and sorted(was.who.split("\n")) == sorted(now.who.split("\n"))
+    body = new if moved or traded or (was.parts, was.setup) != (now.parts, now.setup) else stored
+    names, after = aligned(entry(stored).names, now.names), {player.name: at for at, player in enumerate(new.players)}
+    forth = {at: after[names[player.name]] for at, player in enumerate(stored.players) if player.name in names}
+    back, same = {to: at for at, to in forth.items()}, {at: at for at in range(len(body.players))}
+    own_seat, new_seat = ({**seats, TABLE: TABLE} for seats in ((forth, same) if body is new else (same, back)))
+    players = body.players
+    if body is stored and renamed:
+        players = tuple(new.players[forth[at]] if at in forth else player for at, player in enumerate(players))
+
+    dropped = [note for note in was.notes if whole and note not in now.notes]
+    known = [*was.notes, *entry(stored).notes]
+    notes = [(note, own_seat) for note in stored.notes if [note.round, note.turn, note.text] not in dropped]
+    notes += [(note, new_seat) for note in new.notes if [note.round, note.turn, note.text] not in known]
+
+    became = {name: after[to] for name, to in aligned(was.names, now.names).items()} | {"": TABLE}
+    sides = [
+        {own_seat.get(seat): said for seat, *said in stored.ratings},
+        {new_seat.get(became[name]): said for name, *said in was.ratings if name in became},
+        {new_seat.get(seat): said for seat, *said in new.ratings},
+    ]
+    seats = sorted({seat for side in sides for seat in side if seat is not None})
+    ratings = [Rating(seat, *map(pick, *(side.get(seat, [None] * 4) for side in sides))) for seat in seats]
+
+    day = pick(stored.date and str(stored.date), was.date, now.date)
+    return replace(
+        body,
+        label=pick(stored.label, was.label or stored.label, now.label or None) or stored.label,
+        players=players,
+        session=stored.session if _refiled(stored, was) else pick(stored.session, was.session, now.session),
+        date=new.date if day == now.date else stored.date,
+        minutes=pick(stored.minutes, was.minutes, now.minutes),
+        version=pick(stored.version, was.version, now.version),
+        left_out=pick(stored.left_out, was.left_out, now.left_out),
+        notes=[note._replace(seat=None if note.seat is None else seat.get(note.seat)) for note, seat in notes],
+        ratings=[rating for rating in ratings if rating != Rating(rating.seat)],
+        origin=stored.origin,
+        uid=stored.uid,
+    )
+
+
+def _refiled(stored: Record, was: Entry) -> bool:
+    return (stored.session, stored.date and str(stored.date)) != (was.session, was.date)
+
+
+def keeps_playtest(stored: Record, was: Entry, new: Record) -> bool:
+    return _refiled(stored, was) or (stored.session, stored.date) == (new.session, new.date)
+
+
+def replace_games(con: Connection, games: Mapping[int, tuple[Record, bool]]) -> list[int]:
+    """Give games their next versions, each with whether it stays in its playtest. Returns where the old ones are."""
+    records = [replace(record, session=None, date=None) if stays else record for record, stays in games.values()]
+    kept = add_games(con, records) if games else []
+    delete_games(con, kept)
+    for (game_id, (record, stays)), at in zip(games.items(), kept, strict=True):
+        con.execute(
+            "UPDATE games SET replaced_by = $1, date = $2, import_id = old.import_id, "
+            "playtest_id = if($3, old.playtest_id, games.playtest_id) "
+            "FROM games old WHERE old.game_id = $1 AND games.game_id = $4",
+            [game_id, record.date, stays, at],
+        )
+    exchange(con, list(games), kept)
+    return kept
+
+
+def exchange(con: Connection, these: Sequence[int], those: Sequence[int]) -> None:
+    """Games trade all that they hold. Whether an id is deleted, and what replaced it, stays with the id."""
+    pairs, ids = "(SELECT unnest($1) AS one, unnest($2) AS other) pairs", [[*these, *those], [*those, *these]]
+    for table in (*_OWN, *fact_tables()) if these else ():
+        con.execute(f"UPDATE {table} SET game_id = other FROM {pairs} WHERE game_id = one", ids)
+    if these:
+        con.execute(
+            "UPDATE games SET deleted_at = old.deleted_at, replaced_by = old.replaced_by, import_id = old.import_id "
+            f"FROM {pairs}, games old WHERE games.game_id = one AND old.game_id = other",
+            ids,
+        )
