@@ -1,7 +1,5 @@
 """Bringing games in from sheets, and correcting one that is stored."""
 
-import streamlit as st
-
 from dashboard.importing.correction import show_correction
 from dashboard.importing.empty_sheets import show_empty_sheets
 from dashboard.importing.history import show_history
@@ -9,6 +7,7 @@ from dashboard.importing.page import show_import
 from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.shell.frame import style
+from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
 from engine.store import rule_sets
 
@@ -17,7 +16,7 @@ with user_store().read() as con:
 if (game_id := address.whole_number("correct")) is not None:
     show_correction(book, game_id)
 else:
-    st.title("Import", anchor=False)
+    page_head()
     style("sheets.css")
     changes.show_notice()
     show_import(book)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.shell.scope import open_page
+from dashboard.shell.scope import open_page, page_head
 from engine.core.words import count
 from engine.intake.exporting import log
 from engine.sheets.export.writing import FORMATS
@@ -13,17 +13,15 @@ from engine.store import listing
 from engine.store.database import Store
 from engine.store.selection import Filter
 
-TITLE = "Export and backup"
-
 
 def show_export(store: Store) -> None:
     with store.read() as con:
         everything = listing.census(con, Filter())
     if not everything.games + everything.left_out:
-        st.title(TITLE, anchor=False)
+        page_head()
         st.info("There are no games of yours to export yet. Import a sheet or play a game, or restore a backup below.")
         return
-    scope = open_page("data", TITLE, charts=False)
+    scope = open_page(charts=False)
     st.header("Export", anchor="export")
     st.write("A row for each bid or card, with notes and rule sets. An export imports again as the same games.")
     parts = {f"Everything: {count(everything.games + everything.left_out, 'game')}": Filter()}

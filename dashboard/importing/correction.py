@@ -10,16 +10,13 @@ from dashboard.widgets.text import plain
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.intake import correcting
-from engine.intake.preview import in_words
+from engine.intake.checking.sureness import in_words
 from engine.rulesets.catalogue import Catalogue
-from engine.store import imports
-from engine.store.loading import load_games
 
 
 def show_correction(book: Catalogue, game_id: int) -> None:
     with user_store().read() as con:
-        imports.source_of(con, game_id)
-        old = load_games(con, [game_id])[game_id]
+        old = correcting.standing(con, game_id)
     st.title(plain(f"Correct game {old.label}"), anchor=False)
     st.write(plain(f"{in_words(old)}. Change any cell, or add and remove rows: the referee checks the game again."))
     about, rules = _about(book, old, game_id)
@@ -40,13 +37,10 @@ def show_correction(book: Catalogue, game_id: int) -> None:
             new = verdict.record
             if st.button("Save the correction", type="primary", disabled=new is None) and new:
                 with user_store().write() as con:
-                    new_id = correcting.save(con, game_id, old, new)
+                    correcting.save(con, game_id, old, new)
                 changes.announce("Corrected. The version before is among the deleted games.")
-                st.switch_page(
-                    navigation.file("games"), query_params={"rules": book.address(rules), "game": str(new_id)}
-                )
-            query = {"rules": book.address(old.rules), "game": str(game_id)}
-            st.page_link(navigation.file("games"), label="Back to the game", query_params=query)
+                navigation.go("games", rules=book.address(rules), game=str(game_id))
+            navigation.link("games", "Back to the game", rules=book.address(old.rules), game=str(game_id))
             if new:
                 st.markdown(f":material/check_circle: {plain(f'The game is legal. {in_words(new)}.')}")
 
@@ -65,4 +59,5 @@ def _about(book: Catalogue, old: Record, game_id: int) -> tuple[dict[str, str], 
             ),
         }
         name = st.selectbox("Rule set", names, names.index(old.rules.name), width=200, key=f"rules-{game_id}")
+        about["version"] = st.text_input("Version", old.version or "", width=100, key=f"version-{game_id}")
     return about, book.rule_sets[name]

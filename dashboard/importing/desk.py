@@ -1,6 +1,6 @@
 """The files on the page, with all that the user has said about them. One with work left in it outlives a reload."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from threading import RLock
@@ -13,7 +13,7 @@ from dashboard.shell.database import user_store
 from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.rules import Rules
 from engine.intake.choices import Choices, TablesWord
-from engine.intake.importing import Imported, import_bytes, together
+from engine.intake.importing import Imported, import_bytes
 from engine.intake.preview import Preview, preview
 from engine.intake.repeats import mends, remembering
 from engine.rulesets.catalogue import Catalogue
@@ -22,7 +22,6 @@ from engine.store.database import Store
 
 _LARGEST_KEPT = 10 << 20
 """Bytes. A larger file would swell every backup. Its mends are kept all the same."""
-_FRESH = Choices(elsewhere="leave")
 
 
 @dataclass
@@ -31,10 +30,13 @@ class Upload:
 
     name: str
     content: bytes
-    choices: Choices = _FRESH
+    choices: Choices = field(default_factory=Choices)
     key: str = field(default_factory=lambda: uuid4().hex[:8])
-    replacing: bool | frozenset[Place] = False
-    found: Preview = field(default_factory=Preview)
+    found: Preview | None = None
+    fault: FacedownError | None = None
+    """Why there is no preview."""
+    agreed: list[str] | None = None
+    """The games that the user saw as they pressed a button which both answers a question and imports."""
     previewed: object = None
     """What `found` was made from."""
     kept: str | None = None
@@ -46,7 +48,16 @@ class Upload:
 
     @property
     def unsettled(self) -> bool:
-        return bool(self.found.counts["refused"] or self.found.counts["asked"])
+        return bool(self.found and (self.found.waiting or self.found.unruled))
+
+    @property
+    def ready(self) -> int:
+        return self.found.ready if self.found and not self.found.unruled else 0
+
+    @property
+    def in_force(self) -> Choices:
+        """With all that is remembered."""
+        return self.found.choices if self.found else self.choices
 
     def control(self, name: str, shown: object) -> str:
         """A key under which a control starts afresh whenever what it shows is changed from elsewhere."""
@@ -58,7 +69,7 @@ class Upload:
     def choose_afresh(self, **changes: Any) -> None:
         """For a choice that may take back a remembered one. The rest of what was remembered becomes the user's own."""
         topics = ("rules", "overrule", "versions", "titles", "encoding", "dates")
-        self.choose(**{topic: getattr(self.found.choices, topic) for topic in topics} | changes, recall="cells")
+        self.choose(**{topic: getattr(self.in_force, topic) for topic in topics} | changes, recall="cells")
 
     def fix(self, spot: mends.Spot, rows: list[list[str]] | None) -> None:
         """None puts the line back as the file has it."""
@@ -71,7 +82,7 @@ class Upload:
 
     def _keep_mend(self, kind: mends.Kind, spot: mends.Spot, mend: list[list[str]] | TablesWord | None) -> None:
         self.previewed = None
-        if key := self.found.mend_keys.get((kind, spot)):
+        if self.found and (key := self.found.mend_keys.get((kind, spot))):
             # The mend holds on this page even so, and the import will tell of any trouble with the database.
             with suppress(StoreError), user_store().write() as con:
                 mends.keep(con, kind, key, mend)
@@ -92,8 +103,7 @@ class Desk:
         with store.read() as con:
             for name, content, said in remembered.waiting(con):
                 with suppress(FacedownError):
-                    choices = replace(remembering.from_json(said, book), elsewhere="leave")
-                    self.files[name] = Upload(name, content, choices, kept=said)
+                    self.files[name] = Upload(name, content, remembering.from_json(said, book), kept=said)
 
     @property
     def sheets(self) -> list[Upload]:
@@ -106,7 +116,7 @@ class Desk:
             name = f"{typed} ({len(names) + 1})" if typed in names else typed
             names.add(name)
             if before := self.files.get(name):
-                choices = replace(before.choices, fixes={}, slips={}, keep=False)
+                choices = replace(before.choices, fixes={}, slips={}, keep=False, replace=False, keep_both=False, move=False)
                 self.files[name] = Upload(name, content, choices, kept=before.kept and "")
             else:
                 self.files[name] = Upload(name, content)
@@ -124,32 +134,38 @@ class Desk:
             for upload in self.sheets:
                 upload.choose(rule_sets=brought)
                 if upload.previewed != (asked := (upload.choices, changes_made)):
-                    upload.found, upload.previewed = preview(self.store, upload.name, upload.content, asked[0]), asked
-            fresh = replace(_FRESH, rule_sets=brought)
+                    try:
+                        upload.found, upload.fault = preview(self.store, upload.name, upload.content, asked[0]), None
+                    except StoreError:
+                        raise
+                    except FacedownError as error:
+                        upload.found, upload.fault = None, error
+                    upload.previewed = asked
+            fresh = Choices(rule_sets=brought)
             if any(upload.unsettled or upload.choices != fresh or upload.kept is not None for upload in self.sheets):
                 self._keep()
 
     def _keep(self) -> None:
         for upload in list(self.files.values()):
-            said = remembering.as_json(upload.choices, with_columns=True)
+            said = remembering.as_json(upload.choices)
             if said != upload.kept and len(upload.content) <= _LARGEST_KEPT:
                 with suppress(StoreError), self.store.write() as con:
                     remembered.keep_waiting(con, upload.name, upload.content, said)
                     upload.kept = said
 
-    def take_in(self) -> None:
+    def take_in(self, uploads: Sequence[Upload]) -> None:
         """Store what is ready. A file stays while it has games that are not."""
         with self._turn:
             results = []
-            for upload in self.sheets:
-                if upload.previewed and (upload.found.ready or upload.found.gain_versions):
-                    choices = replace(upload.choices, replace=upload.replacing)
+            for upload in uploads:
+                if upload.previewed and upload.ready:
+                    choices = replace(upload.choices, yes=True)
                     results.append(import_bytes(self.store, upload.name, upload.content, choices=choices))
                     upload.choose(keep=False)
                     upload.previewed = None
             if results:
-                self.done = together(results)
-                self.put_away(*(one.name for one in self.sheets if one.found.games and not one.unsettled))
+                self.done = sum(results, Imported())
+                self.put_away(*(one.name for one in uploads if one.found and one.found.verdicts and not one.unsettled))
                 self.put_away(*(self.files if not self.sheets else ()))
 
 

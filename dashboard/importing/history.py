@@ -29,14 +29,14 @@ def show_history() -> None:
 
 
 def _show(one: dict[str, Any]) -> None:
-    counted = ", ".join(f"{one[key]:,} {key}" for key in ("imported", "skipped", "refused") if one[key])
+    counted = ", ".join(f"{one[key]:,} {key}" for key in ("imported", "replaced", "skipped", "refused") if one[key])
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         day = f"{one['imported_at'].day} {one['imported_at']:%B %Y}"
         st.markdown(f"**{plain(one['file'])}**  \n{day}: {counted}{'. **Undone**' * one['undone']}", width="stretch")
         if one["problems"]:
             with st.popover("Problems", type="tertiary", key=f"problems-{one['id']}"):
                 st.text("\n\n".join(one["problems"]))
-        if one["imported"] and not one["undone"] and st.button(f"Undo import {one['id']}", icon=":material/undo:"):
+        if (one["imported"] or one["replaced"]) and not one["undone"] and st.button(f"Undo import {one['id']}", icon=":material/undo:"):
             _confirm(one)
 
 
@@ -44,15 +44,11 @@ def _show(one: dict[str, Any]) -> None:
 def _confirm(one: dict[str, Any]) -> None:
     def undo(con: Connection) -> str:
         _, gone, back = imports.undo(con, one["id"])
-        return f"Removed {count(gone, 'game')}{f', and brought back {back:,}' if back else ''}."
+        return f"Removed {count(gone, 'game')}{f', and put back {back:,}' if back else ''}."
 
     with no_tracebacks():
-        st.write(
-            plain(
-                f"The {count(one['imported'], 'game')} from {one['file']} will leave the record, and any that they "
-                "replaced will come back. They stay among the deleted games on the Games page."
-            )
-        )
+        said = f"{count(one['imported'], 'game')} from {one['file']} will leave the record, and any that it changed"
+        st.write(plain(f"{said} will be as before. Import the sheet again, and they are back with all your notes."))
         with st.container(horizontal=True):
             confirmed = st.button("Undo", type="primary")
             if st.button("Cancel"):

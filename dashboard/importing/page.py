@@ -9,7 +9,7 @@ from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.core.words import count, listed
+from engine.core.words import count
 from engine.games.register import game_of
 from engine.intake.importing import Imported
 from engine.rulesets.catalogue import Catalogue
@@ -31,12 +31,15 @@ def show_import(book: Catalogue) -> None:
     with st.spinner("Checking every game against the rules…"):
         desk.look(brought, st.session_state.get("changes-made"))
     for upload in desk.sheets:
+        agreed, upload.agreed = upload.agreed, None
+        if upload.found and agreed == upload.found.sentences:
+            _take_in(desk, [upload])
         with st.container(border=True, key=f"file-{upload.key}"):
             with st.container(horizontal=True, vertical_alignment="center", key=f"file-head-{upload.key}"):
                 st.subheader(plain(upload.name), anchor=False, width="stretch")
                 _put_away(desk, upload)
             show_preview(book, upload)
-    if desk.sheets:
+    if any(not (upload.found and upload.found.unruled) for upload in desk.sheets):
         _import_bar(desk)
 
 
@@ -97,39 +100,32 @@ def _rule_set(book: Catalogue, desk: Desk, file: Upload) -> Rules | None:
 
 
 def _import_bar(desk: Desk) -> None:
-    ready = sum(upload.found.ready for upload in desk.sheets)
-    versions = sum(upload.found.gain_versions for upload in desk.sheets)
-    left = sum(upload.found.counts["refused"] + upload.found.counts["asked"] for upload in desk.sheets)
-    label = f"Import {count(ready, 'game')}" if ready else f"Add the version of {count(versions, 'game')}"
+    ready = sum(upload.ready for upload in desk.sheets)
+    left = sum(upload.found.waiting for upload in desk.sheets if upload.found)
     with st.container(horizontal=True, vertical_alignment="center", key="import-bar"):
-        pressed = st.button(
-            label if ready or versions else "Nothing to import",
-            type="primary",
-            icon=":material/download_done:",
-            disabled=not (ready or versions),
-            key="import",
-        )
+        label = f"Import {count(ready, 'game')}" if ready else "Nothing to import"
+        pressed = st.button(label, type="primary", icon=":material/download_done:", disabled=not ready, key="import")
         if ready and left:
             st.caption(f"{count(left, 'other game')} will wait here.")
         if pressed:
-            with st.spinner("Storing the games…", show_time=True):
-                desk.take_in()
-            st.rerun()
+            _take_in(desk, desk.sheets)
+
+
+def _take_in(desk: Desk, uploads: list[Upload]) -> None:
+    with st.spinner("Storing the games…", show_time=True):
+        desk.take_in(uploads)
+    st.rerun()
 
 
 def _say_what_was_done(book: Catalogue, done: Imported) -> None:
-    among = ((done.replaced, "as corrections"), (done.unfinished, "unfinished"))
-    said = [f"Imported {count(done.imported, 'game')}" if done.imported or not done.skipped else "Added the versions"]
-    said += [f" ({told})" for told in [listed(f"{n:,} {what}" for n, what in among if n)] if told]
-    said += [f". {done.skipped:,} stored already" * bool(done.skipped and done.imported)]
-    said += [f". {done.refused:,} still to settle, below" * bool(done.refused)]
+    said = {"Imported {}": done.imported, "Changed {}": done.replaced, "{} still to settle, below": done.refused}
     name = next((name for name, _ in done.rule_sets.most_common() if name in book.rule_sets), None)
     query = {"rules": book.address(book.rule_sets[name])} if name else {}
-    pages = [("overview", "See what they show", "dashboard"), ("games", "List the games", "list_alt")]
-    if name and game_of(book.rule_sets[name]).refereed:
-        pages.insert(1, ("advice", "What to change next", "lightbulb"))
     with st.container(key="imported"):
-        st.markdown(f":material/check_circle: **{''.join(said)}.**")
+        text = ". ".join(words.format(count(games, "game")) for words, games in said.items() if games)
+        st.markdown(f":material/check_circle: **{text or 'These games are stored already'}.**")
         with st.container(horizontal=True):
-            for page, label, icon in pages:
-                st.page_link(navigation.file(page), label=label, icon=f":material/{icon}:", query_params=query)
+            navigation.link("overview", "See what they show", **query)
+            if name and game_of(book.rule_sets[name]).refereed:
+                navigation.link("advice", "What to change next", **query)
+            navigation.link("games", "List the games", **query)

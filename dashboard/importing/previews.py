@@ -1,4 +1,6 @@
-"""One file before it is stored: what is in it, how it was read, and what is left to settle."""
+"""One file before it is stored: its games as sentences, how it was read, and what is left to settle."""
+
+from collections import Counter
 
 import streamlit as st
 from markupsafe import Markup
@@ -7,29 +9,24 @@ from dashboard.importing import questions
 from dashboard.importing.columns import change_columns, show_columns
 from dashboard.importing.desk import Upload
 from dashboard.importing.repairs import show_fixes, show_trouble
-from dashboard.importing.settings import show_remembered, show_settings
+from dashboard.importing.settings import show_settings
 from dashboard.widgets.text import plain
 from engine.core.errors import Place
-from engine.core.words import count, listed, sentence
-from engine.intake.preview import Preview, Standing
+from engine.core.words import count, listed, quoted, sentence
+from engine.intake.checking.sureness import told
+from engine.intake.choices import among
+from engine.intake.preview import MOST_LISTED, Preview
+from engine.intake.repeats.ledger import Fate
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.columns.meanings import LAYOUTS
 
-_STANDINGS: dict[Standing, tuple[str, str]] = {
-    "new": ("✓", "ready"),
-    "corrected": ("↻", "corrected"),
-    "stored": ("=", "stored already"),
-    "asked": ("?", "waiting for your answer"),
-    "refused": ("✕", "refused"),
-}
+_STATUS = {"new": "✓ new", "changed": "↻ changed", "asked": "? to decide", "refused": "✕ refused", "same": "= the same"}
 _GAME = Markup(
-    '<tr class="fd-{}"><th scope="row">{}</th><td><span>{}</span></td><td>{}</td>'
-    '<td class="fd-wide">{}</td><td class="fd-wide">{}</td></tr>'
+    '<tr class="fd-{}"><th scope="row">{}</th><td>{}</td><td><span>{}</span></td><td class="fd-wide">{}</td></tr>'
 )
 _GAMES = Markup(
     '<div class="fd-sheet fd-games" tabindex="0" role="region" aria-label="The games in this file"><table><thead><tr>'
-    '<th>Game</th><th>Status</th><th>Result</th><th class="fd-wide">Rule set</th><th class="fd-wide">From</th>'
-    "</tr></thead><tbody>{}</tbody></table></div>"
+    '<th>Game</th><th>Result</th><th>Status</th><th class="fd-wide">From</th></tr></thead><tbody>{}</tbody></table></div>'
 )
 _OPEN_TROUBLES, _MOST_TABLES = 3, 5
 
@@ -38,13 +35,15 @@ def show_preview(book: Catalogue, upload: Upload) -> None:
     """Each part has a container, so that a control stays where it is while what is above it comes and goes."""
     found = upload.found
     with st.container():
-        _summary(found)
-        for problem in found.problems:
+        for problem in found.problems if found else filter(None, [upload.fault]):
             st.error(_told(problem.place, problem.message))
-        questions.ask(upload)
-    tables = [table for table in found.tables if table.layout or not found.games or table.remembered][:_MOST_TABLES]
+        if found and found.verdicts:
+            _show_games(upload, found)
+        if found:
+            questions.ask(upload, found)
+    tables = [t for t in found.reading.tables if t.layout or not found.verdicts or t.remembered] if found else []
     with st.container(gap="xsmall"):
-        for number, table in enumerate(tables):
+        for number, table in enumerate(tables := tables[:_MOST_TABLES]):
             if tables[1:]:
                 st.caption(plain(f"Table {number + 1}, from {_where(table.place)}"))
             show_columns(table)
@@ -52,14 +51,25 @@ def show_preview(book: Catalogue, upload: Upload) -> None:
         show_settings(book, upload)
         for number, table in enumerate(tables):
             change_columns(upload, table, number)
+    if found:
+        _show_the_rest(upload, found)
+
+
+def _show_the_rest(upload: Upload, found: Preview) -> None:
     with st.container():
-        show_remembered(upload)
-        show_fixes(upload)
+        if found.remembered:
+            st.caption(f":material/history: {plain(f'Remembered from before: {listed(found.remembered)}.')}")
+        show_fixes(upload, found)
     with st.container():
-        _show_troubles(upload)
-    _show_remarks(found)
-    if found.counts.total() > found.counts["asked"]:
-        _list_games(upload)
+        for at, trouble in enumerate(sorted(found.troubles, key=lambda trouble: not trouble.refused)):
+            show_trouble(upload, found, trouble, at < (1 if found.needs_no_referee else _OPEN_TROUBLES))
+        if found.more_troubles:
+            st.caption(f"{count(found.more_troubles, 'more game')} with problems will show as these are mended.")
+    if found.remarks:
+        remarks = "\n".join(f"- {_told(remark.place, remark.text)}" for remark in found.remarks)
+        few = len(found.remarks) < 4 or any(remark.doubt for remark in found.remarks)
+        st.expander(f"Good to know ({len(found.remarks):,})", icon=":material/info:", expanded=few).markdown(remarks)
+    _offer_to_keep(upload, found)
 
 
 def _where(place: Place | None) -> str:
@@ -71,59 +81,40 @@ def _told(place: Place | None, text: str) -> str:
     return plain(": ".join(filter(None, [sentence(_where(place)), questions.without_flags(text)])))
 
 
-def _summary(found: Preview) -> None:
-    if not found.games:
-        return
-    counted = listed(f"{found.counts[one]:,} {word}" for one, (_, word) in _STANDINGS.items() if found.counts[one])
-    layouts = listed(dict.fromkeys(LAYOUTS[table.layout] for table in found.tables if table.layout))
-    rule_sets = "; ".join(f"{name} for {count(n, 'game')} ({why})" for (name, why), n in found.rule_sets.items())
-    how = plain(f"Read as {layouts}." + f" Rule set: {rule_sets}." * bool(rule_sets))
-    with st.container(gap=None, key=f"verdict-{id(found)}"):
-        st.markdown(f"**{count(found.counts.total(), 'game')}: {counted}.**")
-        st.caption(how)
+def _show_games(upload: Upload, found: Preview) -> None:
+    """What is the same comes last: in a sheet that grew, the rest would be out of sight."""
+    fates = sorted(found.ledger.fates, key=lambda fate: fate.status == "same")[:MOST_LISTED]
+    layouts = listed(dict.fromkeys(LAYOUTS[table.layout] for table in found.reading.tables if table.layout))
+    under = Counter((one.rules.name, one.why) for one in found.verdicts if one.rules and not found.unruled)
+    rule_sets = "; ".join(f"{name} for {count(n, 'game')} ({why})" for (name, why), n in under.items())
+    with st.container(gap=None, key=f"verdict-{upload.key}"):
+        st.markdown(f"**{count(len(found.verdicts), 'game')}{'' if found.date_question else f': {plain(found.summary)}'}.**")
+        st.caption(plain(f"Read as {layouts}." + f" Rule set: {rule_sets}." * bool(rule_sets)))
+    if not found.date_question:
+        st.html(_GAMES.format(Markup().join(map(_row, fates))))
+    said = [f"These are the first {len(fates):,}." * (len(fates) < len(found.verdicts)), found.gone]
+    said += [f"Columns left out: {listed(map(quoted, found.unused))}."] * bool(found.unused)
+    if any(said):
+        st.markdown(plain(" ".join(said).strip()))
 
 
-def _show_troubles(upload: Upload) -> None:
-    found = upload.found
-    for at, trouble in enumerate(sorted(found.troubles, key=lambda trouble: not trouble.refused)):
-        show_trouble(upload, trouble, at < (1 if found.needs_no_referee else _OPEN_TROUBLES))
-    if found.more_troubles:
-        st.caption(f"{count(found.more_troubles, 'more game')} with problems will show as these are mended.")
+def _row(fate: Fate) -> Markup:
+    verdict, skipped = fate.verdict, fate.status == "same" and (fate.home or not fate.row or fate.row.standing != "live")
+    label = fate.record.label if fate.record else fate.row.label if fate.row and fate.status == "same" else verdict.label
+    result = told(verdict) + f" ({fate.why_skipped})" * bool(skipped)
+    return _GAME.format(fate.status, label, result, _STATUS[fate.status], _where(verdict.place))
 
 
-def _show_remarks(found: Preview) -> None:
-    if not found.remarks:
-        return
-    remarks = "\n".join(f"- {_told(remark.place, remark.text)}" for remark in found.remarks)
-    few = len(found.remarks) < 4 or any(remark.doubt for remark in found.remarks)
-    st.expander(f"Good to know ({len(found.remarks):,})", icon=":material/info:", expanded=few).markdown(remarks)
-
-
-def _list_games(upload: Upload) -> None:
-    """What is new comes first: in a sheet that grew, it would be out of sight."""
-    found = upload.found
-    rows = Markup().join(
-        _GAME.format(
-            game.status, game.label, " ".join(_STANDINGS[game.status]), game.result, game.rules, _where(game.place)
-        )
-        for game in sorted(found.games, key=lambda game: game.status == "stored")
-    )
-    st.html(_GAMES.format(rows))
-    if found.counts.total() > len(found.games):
-        st.caption(f"These are the first {len(found.games):,}.")
-    if found.skips:
-        _offer_to_keep(upload)
-
-
-def _offer_to_keep(upload: Upload) -> None:
-    skips = {f"{sentence(_where(game.place))}: {game.result}": game.place for game in upload.found.skips}
-    kept = [name for name, place in skips.items() if upload.choices.keeps(place)]
-    key = upload.control("keep", (list(skips), kept))
-    with st.expander("Keep a skipped game after all", expanded=bool(kept), icon=":material/library_add:"):
-        st.multiselect(
+def _offer_to_keep(upload: Upload, found: Preview) -> None:
+    kept = [fate.verdict for fate in found.ledger.fates if among(fate.verdict.place, upload.choices.keep)]
+    alike = [fate.verdict for fate in found.ledger.fates if fate.status in ("same", "changed") and fate.verdict.record]
+    games = {f"{sentence(_where(one.place))}: {told(one)}": one.place for one in (*kept, *alike[:MOST_LISTED])}
+    if games:
+        key = upload.control("keep", list(games))
+        st.expander("Keep a game as new after all", expanded=bool(kept), icon=":material/library_add:").multiselect(
             "Games that only look like stored ones",
-            skips,
-            kept,
+            games,
+            list(games)[: len(kept)],
             key=key,
-            on_change=lambda: upload.choose(keep=frozenset(skips[name] for name in st.session_state[key])),
+            on_change=lambda: upload.choose(keep=frozenset(games[name] for name in st.session_state[key])),
         )

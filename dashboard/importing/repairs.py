@@ -9,20 +9,20 @@ from dashboard.importing.questions import without_flags
 from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.intake.choices import TablesWord
-from engine.intake.preview import Trouble
+from engine.intake.preview import Preview, Trouble
 
 _MOST_SAID = 12
 _OF_THE_GAME = ("game", "rules", "session", "date", "first", "minutes")
 """Columns that a narrow screen can do without."""
 
 
-def show_trouble(upload: Upload, trouble: Trouble, opened: bool) -> None:
+def show_trouble(upload: Upload, found: Preview, trouble: Trouble, opened: bool) -> None:
     what = count(len(trouble.said), "problem") + " to mend" if trouble.refused else "kept, but check it"
     sheet, key = trouble.said[0].place.sheet, f"{upload.key}-{trouble.place}"
     title = plain(f"Game {trouble.label}{f' on sheet {sheet}' if sheet else ''}: {what}")
     with st.expander(title, expanded=opened, icon=f":material/{'error' if trouble.refused else 'warning'}:"):
         _rows_in_question(upload, trouble)
-        if lines := [line for line in trouble.lines if (sheet, line) in upload.found.cells]:
+        if lines := [line for line in trouble.lines if (sheet, line) in found.cells]:
             first = trouble.said[0].place.line
             boxes = st.container()
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -43,8 +43,8 @@ def show_trouble(upload: Upload, trouble: Trouble, opened: bool) -> None:
 
 
 def _rows(upload: Upload, sheet: str, line: int) -> list[list[str]]:
-    found = upload.found
-    return [list(row) for row in found.choices.fixes.get((sheet, line), [found.cells.get((sheet, line), [])])]
+    cells = upload.found.cells if upload.found else {}
+    return [list(row) for row in upload.in_force.fixes.get((sheet, line), [cells.get((sheet, line), [])])]
 
 
 def _shown(trouble: Trouble) -> list[int]:
@@ -124,7 +124,7 @@ def _add_or_remove(upload: Upload, sheet: str, line: int, key: str) -> None:
 
 
 def _offer_slip(upload: Upload, trouble: Trouble, key: str) -> None:
-    word = upload.found.choices.slips.get(trouble.place)
+    word = upload.in_force.slips.get(trouble.place)
 
     def changed() -> None:
         scores = {name: st.session_state.get(f"score-{key}-{name}", "") for name in trouble.players}
@@ -142,9 +142,9 @@ def _offer_slip(upload: Upload, trouble: Trouble, key: str) -> None:
             st.selectbox("Or only the winner", names, at, key=f"winner-{key}", on_change=changed, width=200)
 
 
-def show_fixes(upload: Upload) -> None:
-    for (sheet, line), rows in upload.found.choices.fixes.items():
-        before = upload.found.cells.get((sheet, line), [])
+def show_fixes(upload: Upload, found: Preview) -> None:
+    for (sheet, line), rows in upload.in_force.fixes.items():
+        before = found.cells.get((sheet, line), [])
         pairs = list(zip([*before, *[""] * len(rows[0])], rows[0], strict=False)) if len(rows) == 1 else []
         told = ", ".join(f'"{was}" to "{now}"' for was, now in pairs if was != now)
         what = (

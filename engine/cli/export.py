@@ -7,7 +7,6 @@ import typer
 
 from engine.cli import options
 from engine.cli.output import print_json, progress, say, warn
-from engine.core.errors import FacedownError, Place
 from engine.core.words import count
 
 
@@ -32,7 +31,7 @@ def export(
     player: options.PlayerName = None,
     since: options.Since = None,
     until: options.Until = None,
-    who: options.PlayedBy = options.Who.all,
+    who: options.PlayedBy = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -45,12 +44,15 @@ def export(
     store = Store(db)
     with store.read() as con:
         chosen = options.chosen_games(con, rules, session, player, since, until, who, version=version)
+    kept: list[str] = []
     with progress("Exporting") as advance:
-        games = export_file(store, chosen, output, advance)
+        games = export_file(store, chosen, output, advance, kept.append)
     if (games > 3000 and output.suffix.lower() == ".xlsx") or games > 15_000:
         warn(
             f'{output}: An import takes {MOST_BYTES >> 20} MB unpacked. To move this many games, use "facedown backup".'
         )
+    for text in kept:
+        (warn if as_json else say)(text)
     if as_json:
         print_json({"file": str(output), "games": games})
     else:
@@ -66,7 +68,7 @@ def sheet(
     db: options.Db = None,
 ) -> None:
     """Write an empty sheet to keep at the table."""
-    from engine.sheets.export import blanks
+    from engine.sheets.export import blanks, writing
     from engine.store import rule_sets
     from engine.store.database import Store
 
@@ -74,11 +76,6 @@ def sheet(
     with Store(db).read() as con:
         book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
-    name = book.address(chosen) if chosen.name in book.rule_sets else chosen.bare_name
-    makers = {".xlsx": lambda: blanks.workbook(chosen, name), ".html": lambda: blanks.score_sheet(chosen)}
-    try:
-        output.write_bytes(makers[ending]() if ending in makers else blanks.header(chosen))
-    except OSError as error:
-        reason = f"The sheet cannot be written here ({error.strerror}). Choose another place with -o."
-        raise FacedownError(reason, Place(str(output))) from None
-    say(f"Wrote an empty sheet for {chosen.name} to {output}.")
+    name, make = book.pinned(chosen), {".xlsx": blanks.workbook, ".html": blanks.score_sheet}.get(ending)
+    writing.save(output, make(chosen, name) if make else blanks.header(chosen), say)
+    say(f"Wrote an empty sheet for {name} to {output}.")

@@ -40,7 +40,13 @@ def import_files(
         list[str] | None, typer.Option("--title", metavar="TITLE", help="In a log of many titles, one to take.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and store nothing.")] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="A corrected game replaces the stored one.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="The games that a doubtful reading shows are right.")] = False,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="HEADING=MEANING", help='What a column holds, or "HEADING=ignore".'),
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="A game that may be a correction is one.")] = False,
+    keep_both: Annotated[bool, typer.Option("--keep-both", help="A game that may be a correction is new.")] = False,
     keep_slips: Annotated[
         bool, typer.Option("--keep-slips", help="Keep an illegal game up to its slip, with the sheet's result.")
     ] = False,
@@ -51,14 +57,14 @@ def import_files(
     afresh: Annotated[bool, typer.Option("--afresh", help="Use nothing remembered from earlier imports.")] = False,
     dates: Annotated[Dates | None, typer.Option("--dates", help="How to read a date such as 03/04/2026.")] = None,
     encoding: Annotated[
-        str | None, typer.Option("--encoding", metavar="NAME", help="Default: UTF-8, else Windows-1252.")
+        str | None, typer.Option("--encoding", metavar="NAME", help="Such as cp1250, for text that is not Unicode.")
     ] = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check games against the rules, and store them. Games that are stored already are skipped."""
+    """Check games against the rules, and store them. A sheet that comes again brings only what is new or changed."""
     from engine.intake.choices import Choices
-    from engine.intake.importing import import_file, together
+    from engine.intake.importing import Imported, import_file
     from engine.store import rule_sets
     from engine.store.database import Store
 
@@ -67,6 +73,10 @@ def import_files(
         raise typer.BadParameter("Name a sheet of games as well as its rule set.", param_hint="FILE")
     if overrule and not (rules or len(sheets) < len(_expanded(files))):
         raise typer.BadParameter("Name the rule set with --rules as well.", param_hint="--overrule")
+    if replace and keep_both:
+        raise typer.BadParameter("Choose either this or --replace.", param_hint="--keep-both")
+    if not all("=" in column for column in columns or ()):
+        raise typer.BadParameter('Write it like "Age=ignore".', param_hint="--column")
     store = Store(db)
     with store.read() as con:
         book = rule_sets.catalogue(con)
@@ -76,7 +86,11 @@ def import_files(
         encoding=encoding,
         dates=dates.value if dates else None,
         keep_slips=keep_slips,
+        yes=yes,
+        corrections=dict(column.rpartition("=")[::2] for column in columns or ()),
         replace=replace,
+        keep_both=keep_both,
+        move=overrule or (replace and bool(rules or len(sheets) < len(_expanded(files)))),
         overrule=overrule,
         titles=frozenset(titles or ()),
         keep=keep_skipped,
@@ -90,9 +104,9 @@ def import_files(
             warn(told)
         if not as_json:
             say(f"{file}: {_in_words(results[-1], dry_run)}")
-    total = together(results)
+    total = sum(results, Imported())
     if as_json:
-        print_json({**total.as_json(), "imports": [result.import_id for result in results if result.import_id]})
+        print_json({**total.as_json(), "imports": total.imports})
     elif dry_run:
         say("This was a dry run: nothing is stored.")
     raise typer.Exit(1 if total.refused else 0)
@@ -106,11 +120,10 @@ def _expanded(files: list[Path]) -> list[Path]:
 
 def _in_words(result: "Imported", dry_run: bool) -> str:
     among = [f"{games:,} of {name}" for name, games in result.rule_sets.items()]
-    among += [
-        f"{n:,} {what}" for n, what in ((result.unfinished, "unfinished"), (result.replaced, "as corrections")) if n
-    ]
+    among += [f"{result.unfinished:,} unfinished"] * bool(result.unfinished)
+    changed = f" and {result.replaced:,} {'to change' if dry_run else 'changed'}" * bool(result.replaced)
     return (
-        f"{count(result.imported, 'game')} {'to import' if dry_run else 'imported'}"
+        f"{count(result.imported, 'game')} {'to import' if dry_run else 'imported'}{changed}"
         f"{f' ({listed(among)})' if among else ''}, {result.skipped:,} skipped as stored already, "
         f"{result.refused:,} refused."
     )
@@ -129,8 +142,8 @@ def list_imports(db: options.Db = None, as_json: options.Json = False) -> None:
     elif found.is_empty():
         say('Nothing has been imported yet. Try "facedown import FILE".')
     else:
-        rows = [(*row[:6], "undone" if row[6] else "") for row in found.iter_rows()]
-        print_table(["Import", "File", "When", "Imported", "Skipped", "Refused", ""], rows)
+        rows = [(*row[:7], "undone" if row[7] else "") for row in found.iter_rows()]
+        print_table(["Import", "File", "When", "Imported", "Changed", "Skipped", "Refused", ""], rows)
 
 
 def undo(
@@ -143,7 +156,7 @@ def undo(
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
-    """Take back a whole import. Games that it replaced come back."""
+    """Take back a whole import. Games that it changed are as they were."""
     from engine.store import imports
     from engine.store.database import Store
 
@@ -152,4 +165,4 @@ def undo(
     if as_json:
         print_json({"file": file, "removed": gone, "restored": back})
     else:
-        say(f"Undid the import of {file}: {count(gone, 'game')} removed{f', {back:,} brought back' if back else ''}.")
+        say(f"Undid the import of {file}: {count(gone, 'game')} removed{f', {back:,} put back as they were' if back else ''}.")

@@ -27,7 +27,7 @@ def editable(record: Record) -> pl.DataFrame:
     """The game's rows as text, with the columns that differ from row to row."""
     own = [name for name in game_of(record.rules).sheet.COLUMNS if name not in (*OF_THE_GAME, "rules")]
     names = [*own, *(("score", "winner") if record.stated or record.slip else ())]
-    rows = game_rows(record, with_rules=False)
+    rows = game_rows(record)
     cells = [["" if row.get(name) is None else str(row[name]) for name in names] for row in rows]
     return pl.DataFrame([row for row in cells if any(row)], dict.fromkeys(names, pl.String), orient="row")
 
@@ -35,7 +35,7 @@ def editable(record: Record) -> pl.DataFrame:
 def judged(record: Record, rows: pl.DataFrame, about: Mapping[str, str], rules: Rules) -> Verdict:
     """The game with these rows, the first of them on line 2, and these values for `OF_THE_GAME`."""
     bots = {player.name: player.bot for player in record.players}
-    details = [{"details": row["details"]} for row in game_rows(record, with_rules=False) if "details" in row]
+    details = [{"details": row["details"]} for row in game_rows(record) if "details" in row]
     shared = {**about, "origin": record.origin, "game_id": record.uid}
     log = [{**row, **shared, "bot": bots.get(row.get("player", ""))} for row in (*rows.iter_rows(named=True), *details)]
     sheets = read_sheets("Row", writing.parquet(pl.DataFrame(log, dict.fromkeys(COLUMNS, pl.String))))

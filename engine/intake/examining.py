@@ -27,7 +27,7 @@ class Examined:
     """What an import would do. `choices` are the user's, with all that is remembered."""
 
     def __init__(
-        self, store: Store, file: str, content: bytes, given: Choices, progress: Callable[[float], object] = id
+        self, store: Store, file: str, content: bytes, given: Choices, progress: Callable[[float], object] = lambda share: None
     ) -> None:
         self.source = source = opened(store, file, content, given)
         self.choices, recalled = source.choices, source.recalled

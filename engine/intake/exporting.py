@@ -1,5 +1,6 @@
 """Stored games as the standard log, with the columns that let it be imported as the same games."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,13 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import FacedownError, Place
 from engine.core.record import Moment, Note, Record
+from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.intake.checking.details import Details
 from engine.intake.opening import BATCH
-from engine.rulesets.catalogue import built_in
+from engine.rulesets.catalogue import built_in, is_built_in
 from engine.sheets.export import writing
+from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.selection import Filter
@@ -29,7 +32,7 @@ COLUMNS: dict[str, pl.DataType] = {
 Rows = list[dict[str, Any]]
 
 
-def game_rows(record: Record, playtest: Sequence[str | None] = (None, None, None), with_rules: bool = True) -> Rows:
+def game_rows(record: Record, playtest: Sequence[str | None] = (None,) * 3, lineage: Sequence[Rules] = ()) -> Rows:
     """One game's rows. `playtest` is its goal, notes and next steps."""
     rows: Rows = game_of(record.rules).sheet.write(record)
     names = [player.name for player in record.players]
@@ -38,7 +41,12 @@ def game_rows(record: Record, playtest: Sequence[str | None] = (None, None, None
     rules = record.rules
     details = _details(record, [note for note in record.notes if not _placed(note, rows, names)])
     details.goal, details.playtest_notes, details.next_steps = playtest
-    if with_rules and built_in().get(rules.name) != rules:
+    details.lineage = [
+        (one.design, one.name, one.settings(), {key: said for key, said in one.notes._asdict().items() if said})
+        for one in reversed(lineage)
+        if not is_built_in(one) or one.notes != built_in()[one.name].notes
+    ]
+    if not is_built_in(rules):
         details.design, details.rules = rules.design, rules.settings()
     for at, cell in enumerate(details.cells()):
         if at == len(rows):
@@ -76,13 +84,16 @@ def _add_result(rows: Rows, record: Record) -> None:
     drawn_on_scores = (
         scores and record.stated.drawn and game_of(record.rules).judge(record.rules, scores).winners == winners
     )
-    for seat, player in enumerate(record.players if scores or winners or not record.stated.finished else ()):
+    said = scores or winners or record.stated.together or not record.stated.finished
+    for seat, player in enumerate(record.players if said else ()):
         row = next((row for row in rows if row.get("player") == player.name and "round" not in row), None)
         if row is None:
             rows.append(row := {"player": player.name})
         score = scores[seat] if scores else None
         row["score"] = None if score is None else str(score if score.denominator == 1 else round(float(score), 6))
         row["winner"] = player.name if seat in winners and not drawn_on_scores else None
+        if record.stated.together:
+            row["winner"] = "won together" if seat in winners else "lost"
         if not record.stated.finished:
             row["status"] = "unfinished"
 
@@ -126,11 +137,15 @@ def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -
         ids = [
             found for (found,) in con.execute(f"SELECT game_id FROM games WHERE {test} ORDER BY 1", values).fetchall()
         ]
-        about = _playtests(con, test, values)
+        about, book, met = _playtests(con, test, values), rule_sets.catalogue(con), set[str]()
     for start in range(0, len(ids), BATCH):
         with store.read() as con:
             games = load_games(con, ids[start : start + BATCH])
-        yield as_frame([row for at, game in games.items() for row in game_rows(game, about.get(at, (None,) * 3))])
+        rows: Rows = []
+        for at, game in games.items():
+            rows += game_rows(game, about.get(at, (None,) * 3), () if game.rules.name in met else book.lineage(game.rules))
+            met.add(game.rules.name)
+        yield as_frame(rows)
         progress(min((start + BATCH) / len(ids), 1))
 
 
@@ -140,20 +155,16 @@ def log(store: Store, chosen: Filter, progress: Callable[[float], object] = lamb
 
 
 def export_file(
-    store: Store, chosen: Filter, path: Path, progress: Callable[[float], object] = lambda share: None
+    store: Store,
+    chosen: Filter,
+    path: Path,
+    progress: Callable[[float], object] = lambda share: None,
+    tell: Callable[[str], object] = logging.getLogger("facedown").warning,
 ) -> int:
-    """Returns how many games it wrote. A file that was there stays as it was unless all goes well."""
+    """Returns how many games it wrote."""
     ending = path.suffix.lower().lstrip(".")
     if ending not in writing.FORMATS:
         raise FacedownError("End the file's name in .csv, .xlsx or .parquet, to say what to write.", Place(str(path)))
     frame = log(store, chosen, progress)
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.write_bytes(writing.csv(frame) if ending == "csv" else writing.FORMATS[ending].write(frame))
-        draft.replace(path)
-    except OSError as error:
-        if draft.is_file():
-            draft.unlink()
-        fix = "Close the file in other programs, or choose another place."
-        raise FacedownError(f"The export cannot be written here ({error.strerror}). {fix}", Place(str(path))) from None
+    writing.save(path, writing.csv(frame) if ending == "csv" else writing.FORMATS[ending].write(frame), tell)
     return frame["game_id"].n_unique()

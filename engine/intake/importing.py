@@ -11,16 +11,18 @@ from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.errors import Ambiguous, FacedownError, Place, StoreError, Unreadable
 from engine.core.facts import Judged
+from engine.core.rule_set_notes import Notes
 from engine.core.rules import Rules
 from engine.core.words import count, listed, quoted
 from engine.intake import bulk
-from engine.intake.checking import details, sureness
+from engine.intake.checking import sureness
 from engine.intake.checking.refereeing import FIRST_THAT_FITS, unrefereed
 from engine.intake.choices import Choices
 from engine.intake.examining import Examined, stamp
 from engine.intake.opening import uncollected
 from engine.intake.repeats import remembering
 from engine.intake.repeats.ledger import Fate, Ledger
+from engine.rulesets.catalogue import built_in, is_built_in
 from engine.sheets.files import limits
 from engine.store import imports, rule_sets
 from engine.store.database import Store
@@ -64,7 +66,7 @@ class Imported:
 
 
 def import_file(
-    store: Store, path: Path, choices: Choices, dry_run: bool = False, progress: Callable[[float], object] = id
+    store: Store, path: Path, choices: Choices, dry_run: bool = False, progress: Callable[[float], object] = lambda share: None
 ) -> Imported:
     try:
         with path.open("rb") as file:
@@ -83,7 +85,7 @@ def import_bytes(
     rules: Rules | None = None,
     choices: Choices | None = None,
     dry_run: bool = False,
-    progress: Callable[[float], object] = id,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Imported:
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
     file = file.encode(errors="replace").decode()
@@ -144,9 +146,8 @@ def _stored(store: Store, found: Examined, file: str) -> Imported:
 
 def _store(con: Connection, import_id: int, start: int, fates: Sequence[Fate], judged: Judged | None) -> set[int]:
     """Returns the ids of the games that these are."""
-    for fate in fates:
-        if fate.verdict.extras.lineage:
-            details.keep_lineage(con, fate.verdict.extras)
+    for fate in fates if any(fate.record for fate in fates) else ():
+        _keep_lineage(con, fate.verdict.extras.rule_sets())
     new = {at: fate.record for at, fate in enumerate(fates) if fate.record and not fate.row}
     places = {at: place for place, at in enumerate(new)}
     judged = judged and bulk.renumbered(judged, [places.get(at) for at, f in enumerate(fates) if f.verdict.quick])
@@ -168,6 +169,19 @@ def _store(con: Connection, import_id: int, start: int, fates: Sequence[Fate], j
             imports.describe_playtest(con, import_id, game_id, about)
     listings.add(con, rows)
     return set(ids.values())
+
+
+def _keep_lineage(con: Connection, line: Iterable[Rules]) -> None:
+    """Store an export's rule sets, parents first. Notes that this database has of them already stay."""
+    names: dict[str, str] = {}
+    for rules in line:
+        said = rules.notes._replace(parent=names.get(rules.notes.parent, rules.notes.parent))
+        kept = rule_sets.keep(con, rules.noted(said))[1]
+        usual = built_in()[kept.name].notes if is_built_in(kept) else Notes()
+        names[rules.name], own = kept.name, kept.notes
+        notes = Notes._make(ours if ours != blank else theirs for ours, theirs, blank in zip(own, said, usual, strict=True))
+        if (notes := notes._replace(aims={**said.aims, **own.aims})) != own:
+            rule_sets.note(con, kept, notes)
 
 
 def _told(found: Examined, file: Place, fates: Sequence[Fate]) -> Imported:

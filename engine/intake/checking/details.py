@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from engine.core.errors import RulesError, Unreadable
+from engine.core.rule_set_notes import Notes
 from engine.core.rules import Rules
 from engine.games.register import GAMES
 from engine.table.log import Row
@@ -25,6 +26,8 @@ class Details(BaseModel):
     design: str | None = None
     rules: dict[str, Any] | None = None
     """Every key of a rule set that is not built in."""
+    lineage: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = []
+    """With a rule set's first game: the design, name, keys and notes of its forebears, oldest first, and of itself."""
     slip: str | None = None
     left_out: str | None = None
     goal: str | None = None
@@ -39,15 +42,13 @@ class Details(BaseModel):
     pieces: list[tuple[int, str]] = []
     """Numbered pieces of the JSON of what is too long for any cell, such as a large rule set."""
 
-    def rule_set(self, name: str, row: Row) -> Rules | None:
-        if self.rules is None:
-            return None
-        if self.design not in GAMES:
-            raise RulesError("This game is of a design that this Facedown does not know. Update Facedown.", row.place)
-        try:
-            return GAMES[self.design].rules.checked({**self.rules, "name": name or "unnamed"})
-        except RulesError as error:
-            raise RulesError(f'The rule set in "details" is wrong. {error.message}', row.place) from None
+    def rule_set(self, name: str) -> Rules | None:
+        return None if self.rules is None else _rules(self.design, name or "unnamed", self.rules)
+
+    def rule_sets(self) -> Iterator[Rules]:
+        for design, name, keys, said in self.lineage:
+            notes = TypeAdapter(Notes).validate_python({key: said[key] for key in Notes._fields if key in said})
+            yield _rules(design, name, keys).noted(notes.told(notes.as_keys())._replace(unsaved={}))
 
     def cells(self) -> Iterator[str]:
         cell: dict[str, Any] = {}
@@ -72,6 +73,15 @@ class Details(BaseModel):
 NONE = Details()
 
 
+def _rules(design: str | None, name: str, keys: dict[str, Any]) -> Rules:
+    if design not in GAMES:
+        raise RulesError("This game is of a design that this Facedown does not know. Update Facedown.")
+    try:
+        return GAMES[design].rules.checked({**keys, "name": name})
+    except RulesError as error:
+        raise RulesError(f'The rule set in "details" is wrong. {error.message}') from None
+
+
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
@@ -93,6 +103,7 @@ def read(rows: Sequence[Row]) -> Details:
 def _merge(merged: dict[str, Any], cell: str, row: Row) -> None:
     try:
         part = Details.model_validate_json(cell)
+        list(part.rule_sets())
     except ValidationError:
         reason = 'The "details" cell was changed, and can no longer be read. Export the game again, or empty it.'
         raise Unreadable(reason, row.place) from None

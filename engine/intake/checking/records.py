@@ -18,7 +18,7 @@ from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.log import UNCOUNTED, Remark, Replay, Row
 from engine.table.spelling import NOTHING, is_forgotten, is_nothing, marks_out_of
 
-_ORIGINS = ("play", "scorekeeper", "sample")
+_ORIGINS = ("play", "scorekeeper", "sample", "invitation")
 NOT_BOTS = NOTHING | {"no", "n", "false", "0", "human", "person"}
 _UID = re.compile(r"[0-9a-f]{32}")
 

@@ -153,7 +153,7 @@ class Referee:
         name, choices = draft.key.rules, self.choices
         if choices.rules and choices.overrule:
             return [choices.rules], CHOSEN
-        if known.rules and (exported := known.rule_set(name, draft.rows[0])):
+        if known.rules and (exported := known.rule_set(name)):
             return [exported], "came with the export"
         if not is_nothing(name):
             if name not in self._named:

@@ -172,7 +172,7 @@ class Recall:
         }
         taken = {topic: value for topic, value in taken.items() if value and given.recall == "all"}
         taken |= {"overrule": before.overrule} if "rules" in taken and taken["rules"] == before.rules else {}
-        earlier = way.earlier if all(given.meanings.values()) else {}
+        earlier = {} if given.meanings else way.earlier
         topics = {*taken, *choices.meanings.keys() - given.meanings.keys()}
         return Recalled(replace(choices, earlier=earlier, **taken), topics, homes, confirmed, bool(sheet))
 

@@ -1,13 +1,18 @@
 """A log as a CSV, Excel or Parquet file, in which users' text is never a formula."""
 
 import codecs
+import datetime as dt
 import io
+import uuid
 from collections.abc import Callable
+from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 import xlsxwriter
 
+from engine.core.errors import FacedownError, Place
 from engine.sheets.export.csv_safety import defused
 
 _SHEET_ROWS = 1_000_000
@@ -35,6 +40,7 @@ def excel(log: pl.DataFrame) -> bytes:
     with xlsxwriter.Workbook(
         file := io.BytesIO(), {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}
     ) as book:
+        book.set_properties({"created": dt.datetime(2000, 1, 1)})  # So that the same games make the same file.
         bold, text = book.add_format({"bold": True, "bottom": 1}), book.add_format({"num_format": "@"})
         for number, rows in enumerate(log.with_columns(part).partition_by("part", include_key=False) or [log], 1):
             sheet = book.add_worksheet("Games" if number == 1 else f"Games {number}")
@@ -49,6 +55,23 @@ def excel(log: pl.DataFrame) -> bytes:
                     elif value is not None:
                         sheet.write(line, at, value)
     return file.getvalue()
+
+
+def save(path: Path, content: bytes, tell: Callable[[str], object]) -> None:
+    """A different file that is there may be the only record of a game, so it is kept under another name."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content)
+        if path.exists() and path.read_bytes() != content:
+            names = (path.with_stem(f"{path.stem}-before{f'-{n}' * (n > 1)}") for n in count(1))
+            kept = path.rename(next(name for name in names if not name.exists()))
+            tell(f"The {path.name} that was there is kept as {kept}.")
+        draft.replace(path)
+    except OSError as error:
+        if draft.is_file():
+            draft.unlink()
+        fix = "Close the file in other programs, or choose another place."
+        raise FacedownError(f"The file cannot be written here ({error.strerror}). {fix}", Place(str(path))) from None
 
 
 class Format(NamedTuple):
