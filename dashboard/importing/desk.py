@@ -116,7 +116,9 @@ class Desk:
             name = f"{typed} ({len(names) + 1})" if typed in names else typed
             names.add(name)
             if before := self.files.get(name):
-                choices = replace(before.choices, fixes={}, slips={}, keep=False, replace=False, keep_both=False, move=False)
+                choices = replace(
+                    before.choices, fixes={}, slips={}, keep=False, replace=False, keep_both=False, move=False
+                )
                 self.files[name] = Upload(name, content, choices, kept=before.kept and "")
             else:
                 self.files[name] = Upload(name, content)

@@ -36,7 +36,11 @@ def _show(one: dict[str, Any]) -> None:
         if one["problems"]:
             with st.popover("Problems", type="tertiary", key=f"problems-{one['id']}"):
                 st.text("\n\n".join(one["problems"]))
-        if (one["imported"] or one["replaced"]) and not one["undone"] and st.button(f"Undo import {one['id']}", icon=":material/undo:"):
+        if (
+            (one["imported"] or one["replaced"])
+            and not one["undone"]
+            and st.button(f"Undo import {one['id']}", icon=":material/undo:")
+        ):
             _confirm(one)
 
 

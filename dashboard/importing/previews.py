@@ -26,7 +26,8 @@ _GAME = Markup(
 )
 _GAMES = Markup(
     '<div class="fd-sheet fd-games" tabindex="0" role="region" aria-label="The games in this file"><table><thead><tr>'
-    '<th>Game</th><th>Result</th><th>Status</th><th class="fd-wide">From</th></tr></thead><tbody>{}</tbody></table></div>'
+    '<th>Game</th><th>Result</th><th>Status</th><th class="fd-wide">From</th></tr></thead>'
+    "<tbody>{}</tbody></table></div>"
 )
 _OPEN_TROUBLES, _MOST_TABLES = 3, 5
 
@@ -88,7 +89,9 @@ def _show_games(upload: Upload, found: Preview) -> None:
     under = Counter((one.rules.name, one.why) for one in found.verdicts if one.rules and not found.unruled)
     rule_sets = "; ".join(f"{name} for {count(n, 'game')} ({why})" for (name, why), n in under.items())
     with st.container(gap=None, key=f"verdict-{upload.key}"):
-        st.markdown(f"**{count(len(found.verdicts), 'game')}{'' if found.date_question else f': {plain(found.summary)}'}.**")
+        st.markdown(
+            f"**{count(len(found.verdicts), 'game')}{'' if found.date_question else f': {plain(found.summary)}'}.**"
+        )
         st.caption(plain(f"Read as {layouts}." + f" Rule set: {rule_sets}." * bool(rule_sets)))
     if not found.date_question:
         st.html(_GAMES.format(Markup().join(map(_row, fates))))
@@ -99,8 +102,13 @@ def _show_games(upload: Upload, found: Preview) -> None:
 
 
 def _row(fate: Fate) -> Markup:
-    verdict, skipped = fate.verdict, fate.status == "same" and (fate.home or not fate.row or fate.row.standing != "live")
-    label = fate.record.label if fate.record else fate.row.label if fate.row and fate.status == "same" else verdict.label
+    verdict, skipped = (
+        fate.verdict,
+        fate.status == "same" and (fate.home or not fate.row or fate.row.standing != "live"),
+    )
+    label = (
+        fate.record.label if fate.record else fate.row.label if fate.row and fate.status == "same" else verdict.label
+    )
     result = told(verdict) + f" ({fate.why_skipped})" * bool(skipped)
     return _GAME.format(fate.status, label, result, _STATUS[fate.status], _where(verdict.place))
 

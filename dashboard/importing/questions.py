@@ -100,7 +100,10 @@ def _offer_freeform(upload: Upload) -> None:
 
 def _about_corrections(upload: Upload, games: Sequence[Fate]) -> None:
     first, places, choices = games[0].verdict, {fate.verdict.place for fate in games}, upload.choices
-    key, which = f"both-{upload.key}-{abs(hash(first.place))}", count(len(games), "game") if games[1:] else f"game {first.label}"
+    key, which = (
+        f"both-{upload.key}-{abs(hash(first.place))}",
+        count(len(games), "game") if games[1:] else f"game {first.label}",
+    )
 
     def answered() -> None:
         said = {fate.verdict.place for fate in upload.found.ledger.fates if fate.doubted} if upload.found else places

@@ -70,7 +70,9 @@ def _choose_rules(book: Catalogue, upload: Upload, found: Preview) -> None:
     names = [rules.name for rules in found.used if not (now or found.unruled)]
     unchosen = "Not chosen" if found.unruled else "As the sheet says" if names_rules else "Whichever fits"
     options = _rule_sets(book, upload, f"{unchosen}: {names[0]}" if len(names) == 1 else unchosen, now)
-    _choose(upload, "Rule set", options, now, lambda to: upload.choose_afresh(rules=to, overrule=bool(to) and names_rules))
+    _choose(
+        upload, "Rule set", options, now, lambda to: upload.choose_afresh(rules=to, overrule=bool(to) and names_rules)
+    )
     if now and names_rules:
         key = upload.control("overrule", choices.overrule)
         st.checkbox(

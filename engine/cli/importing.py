@@ -165,4 +165,4 @@ def undo(
     if as_json:
         print_json({"file": file, "removed": gone, "restored": back})
     else:
-        say(f"Undid the import of {file}: {count(gone, 'game')} removed{f', {back:,} put back as they were' if back else ''}.")
+        say(f"Undid the import of {file}: {count(gone, 'game')} removed{f', {back:,} put back' if back else ''}.")

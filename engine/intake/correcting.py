@@ -16,7 +16,6 @@ from engine.intake.exporting import COLUMNS, game_rows
 from engine.rulesets.catalogue import Catalogue
 from engine.sheets.export import writing
 from engine.sheets.files.cells import read_sheets
-
 from engine.store.ledger.replacing import replace_games
 from engine.store.loading import load_games
 

@@ -1,4 +1,4 @@
-"""A file's way in, up to the store: opened, read, refereed, held against the ledger, and weighed for how sure that is."""
+"""A file's way in, up to the store: opened, read, refereed, held against the ledger, and weighed for sureness."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from engine.core.words import listed
 from engine.games.register import game_of
 from engine.intake import bulk
 from engine.intake.checking import sureness
-from engine.intake.checking.refereeing import UNRULED
+from engine.intake.checking.refereeing import UNRULED, fitting
 from engine.intake.choices import Choices
 from engine.intake.opening import opened
 from engine.intake.repeats import remembering
@@ -27,7 +27,12 @@ class Examined:
     """What an import would do. `choices` are the user's, with all that is remembered."""
 
     def __init__(
-        self, store: Store, file: str, content: bytes, given: Choices, progress: Callable[[float], object] = lambda share: None
+        self,
+        store: Store,
+        file: str,
+        content: bytes,
+        given: Choices,
+        progress: Callable[[float], object] = lambda share: None,
     ) -> None:
         self.source = source = opened(store, file, content, given)
         self.choices, recalled = source.choices, source.recalled
@@ -53,8 +58,7 @@ class Examined:
     @cached_property
     def fitting(self) -> list[Rules]:
         """The rule sets that its results could be of, where nothing says which."""
-        referee = self.source.read([])[1]
-        return referee.fitting(self.source.book.rule_sets.values(), (verdict.draft for verdict in self.unruled))
+        return fitting(self.source.book.rule_sets.values(), (verdict.draft for verdict in self.unruled))
 
     @property
     def sentences(self) -> list[str]:

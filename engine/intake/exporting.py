@@ -21,6 +21,7 @@ from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.selection import Filter
 
+_LOG = logging.getLogger("facedown")
 _TEXT = pl.String()
 COLUMNS: dict[str, pl.DataType] = {
     "game": _TEXT, "rules": _TEXT, "session": _TEXT, "date": pl.Date(), "round": pl.Int32(), "turn": pl.Int32(),
@@ -143,7 +144,9 @@ def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -
             games = load_games(con, ids[start : start + BATCH])
         rows: Rows = []
         for at, game in games.items():
-            rows += game_rows(game, about.get(at, (None,) * 3), () if game.rules.name in met else book.lineage(game.rules))
+            rows += game_rows(
+                game, about.get(at, (None,) * 3), () if game.rules.name in met else book.lineage(game.rules)
+            )
             met.add(game.rules.name)
         yield as_frame(rows)
         progress(min((start + BATCH) / len(ids), 1))
@@ -159,7 +162,7 @@ def export_file(
     chosen: Filter,
     path: Path,
     progress: Callable[[float], object] = lambda share: None,
-    tell: Callable[[str], object] = logging.getLogger("facedown").warning,
+    tell: Callable[[str], object] = _LOG.warning,
 ) -> int:
     """Returns how many games it wrote."""
     ending = path.suffix.lower().lstrip(".")

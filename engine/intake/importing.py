@@ -66,7 +66,11 @@ class Imported:
 
 
 def import_file(
-    store: Store, path: Path, choices: Choices, dry_run: bool = False, progress: Callable[[float], object] = lambda share: None
+    store: Store,
+    path: Path,
+    choices: Choices,
+    dry_run: bool = False,
+    progress: Callable[[float], object] = lambda share: None,
 ) -> Imported:
     try:
         with path.open("rb") as file:
@@ -114,7 +118,9 @@ def _questions(found: Examined, file: Place) -> Iterator[FacedownError]:
         yield from (Ambiguous(f"Read as: {sentence}.", file) for sentence in found.sentences)
         yield from [problem for verdict in found.verdicts for problem in verdict.problems][:3]
         unused = f"Columns left out: {listed(map(quoted, found.unused))}. " * bool(found.unused)
-        fix = 'If this is right, add --yes. If not, correct a column with --column "HEADING=MEANING" or "HEADING=ignore".'
+        fix = (
+            'If this is right, add --yes. If not, correct a column with --column "HEADING=MEANING" or "HEADING=ignore".'
+        )
         yield Ambiguous(f"{unused}Nothing is stored yet. {fix}", file)
 
 
@@ -179,7 +185,9 @@ def _keep_lineage(con: Connection, line: Iterable[Rules]) -> None:
         kept = rule_sets.keep(con, rules.noted(said))[1]
         usual = built_in()[kept.name].notes if is_built_in(kept) else Notes()
         names[rules.name], own = kept.name, kept.notes
-        notes = Notes._make(ours if ours != blank else theirs for ours, theirs, blank in zip(own, said, usual, strict=True))
+        notes = Notes._make(
+            ours if ours != blank else theirs for ours, theirs, blank in zip(own, said, usual, strict=True)
+        )
         if (notes := notes._replace(aims={**said.aims, **own.aims})) != own:
             rule_sets.note(con, kept, notes)
 
@@ -188,14 +196,19 @@ def _told(found: Examined, file: Place, fates: Sequence[Fate]) -> Imported:
     counts, stored = Counter(fate.status for fate in fates), [f for f in fates if f.status in ("new", "changed")]
     refused = counts["refused"] + counts["asked"]
     result = Imported(counts["new"], counts["changed"], counts["same"], refused, len(found.ledger.gone))
-    result.unfinished = sum(not (v := fate.verdict).quick and not (v.record and v.record.outcome().finished) for fate in stored)
+    result.unfinished = sum(
+        not (v := fate.verdict).quick and not (v.record and v.record.outcome().finished) for fate in stored
+    )
     result.rule_sets.update(rules.name for fate in stored if (rules := fate.home or fate.verdict.rules))
     problems = (one for fate in fates if fate.status in ("refused", "asked") for one in _problems(fate))
     result.problems = _once(problems)
     skips = (Remark(f.verdict.place, f"Game {f.verdict.label} {f.why_skipped}.") for f in fates if f.status == "same")
     result.skips = list(islice(skips, MOST_TOLD))
     fitted = Counter(v.rules.name for fate in stored if (v := fate.verdict).rules and v.why == FIRST_THAT_FITS)
-    said = [f"No rule set is named for {count(n, 'game')}, so {name} is taken: {FIRST_THAT_FITS}." for name, n in fitted.items()]
+    said = [
+        f"No rule set is named for {count(n, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
+        for name, n in fitted.items()
+    ]
     for name, games in Counter(fate.home.name for fate in fates if fate.home).items():
         said.append(f"Left under {name}, as stored: {count(games, 'game')}. To move games, add --rules and --replace.")
     if found.remembered:

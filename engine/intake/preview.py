@@ -30,7 +30,7 @@ class Trouble(NamedTuple):
 
 
 class Preview(Examined):
-    """`cells` has the rows of the troubled games as the file has them, and `mend_keys` what a mend of each is kept under."""
+    """`cells` has the rows of the troubled games as the file has them. A mend of each is kept under `mend_keys`."""
 
     def __init__(self, store: Store, file: str, content: bytes, given: Choices) -> None:
         super().__init__(store, file, content, given)
@@ -58,7 +58,9 @@ class Preview(Examined):
             if isinstance(problem, DateQuestion):
                 self.date_question = self.date_question or problem.question
             elif not problem.of_column:
-                said.append(Remark(problem.place or verdict.place, problem.message, True, other_line=problem.other_line))
+                said.append(
+                    Remark(problem.place or verdict.place, problem.message, True, other_line=problem.other_line)
+                )
             elif len(self.problems) < MOST_TROUBLES and problem.message not in [one.message for one in self.problems]:
                 self.problems.append(problem)
         for remark in verdict.remarks:

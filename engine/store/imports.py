@@ -40,7 +40,7 @@ def history(con: Connection, most: int = 1000) -> pl.DataFrame:
     return frame(
         con,
         f"SELECT import_id AS id, file, imported_at, imported, {_REPLACED} AS replaced, skipped, refused, "
-        "deleted_at IS NOT NULL AS undone, coalesce(problems, []) AS problems FROM imports ORDER BY import_id DESC LIMIT ?",
+        "deleted_at IS NOT NULL AS undone, coalesce(problems, []) AS problems FROM imports ORDER BY 1 DESC LIMIT ?",
         most,
     )
 
@@ -49,7 +49,7 @@ def undo(con: Connection, import_id: int | None = None) -> tuple[str, int, int]:
     """Take back an import, or the latest that changed games. Returns its file, and the games gone and put back."""
     found = con.execute(
         "SELECT import_id, file, deleted_at FROM imports WHERE import_id = $1 "
-        f"OR ($1 IS NULL AND imported + {_REPLACED} > 0 AND deleted_at IS NULL) ORDER BY import_id DESC LIMIT 1",
+        f"OR ($1 IS NULL AND imported + {_REPLACED} > 0 AND deleted_at IS NULL) ORDER BY 1 DESC LIMIT 1",
         [import_id],
     ).fetchall()
     if not found:

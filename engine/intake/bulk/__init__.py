@@ -38,7 +38,9 @@ def judge(source: Opened, content: bytes) -> Checked | None:
     if len(tables) != 1 or not whole or whole[0].also or not (rules := whole[0].rules) or not game_of(rules).bulk:
         return None
     if not content.isascii():
-        content = (content.decode(encoding) if (encoding := sheet.encoding or choices.encoding) else decoded(content)).encode()
+        content = (
+            content.decode(encoding) if (encoding := sheet.encoding or choices.encoding) else decoded(content)
+        ).encode()
     if (found := tidy.tidied(sheet, tables[0], verdicts[0].draft.key, content)) is None:
         return None
     days = found.log["date"].unique().to_list()
@@ -67,7 +69,7 @@ def judge(source: Opened, content: bytes) -> Checked | None:
 
 
 def _entry(game: Verdict) -> Entry | None:
-    return game.record and entry(game.record, game.label, parts=game.quick and game.quick.parts)
+    return entry(game.record, game.label, parts=game.quick.parts if game.quick else None) if game.record else None
 
 
 def _usual(log: pl.DataFrame, rules: Rules, model: Verdict, by_version: bool) -> pl.DataFrame:
@@ -121,7 +123,9 @@ def _verdicts(rows: pl.DataFrame, judged: Judged, rules: Rules, model: Verdict) 
     start, verdicts = game_of(rules).start(rules), []
     for row, own, (outcome, _) in zip(games.iter_rows(), parts, judged.results, strict=True):
         game, label, session, day, version, line, names, bots = row
-        head = Record(label, tuple(map(Player, names, bots)), (), start, session, day, lengths.get(game), version=version)
+        head = Record(
+            label, tuple(map(Player, names, bots)), (), start, session, day, lengths.get(game), version=version
+        )
         place = model.place._replace(line=line)
         verdicts.append(Verdict(label, place, model.draft, rules, model.why, head, quick=Quick(own, outcome)))
     return verdicts

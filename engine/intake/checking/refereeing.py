@@ -85,6 +85,13 @@ def alike(one: Rules, other: Rules) -> bool:
     return names and one.signature == other.signature
 
 
+def fitting(known: Iterable[Rules], drafts: Iterable[Draft], share: float = 0.5) -> list[Rules]:
+    """The refereed rule sets that accept at least a share of these games, the best first."""
+    some, known = list(islice(drafts, _TRIED)), [rules for rules in known if game_of(rules).refereed]
+    legal = {rules: sum(not _trial(rules, "", draft.rows)[1] for draft in some) for rules in known}
+    return sorted((rules for rules in known if legal[rules] >= share * len(some) > 0), key=lambda one: -legal[one])
+
+
 class Referee:
     """Judges the games of one file."""
 
@@ -114,20 +121,14 @@ class Referee:
             verdict.record, verdict.problems = None, [error.with_traceback(None)]
         return verdict
 
-    def fitting(self, known: Iterable[Rules], drafts: Iterable[Draft]) -> list[Rules]:
-        """The refereed rule sets that accept most of these games, the best first."""
-        some, known = list(islice(drafts, _TRIED)), [rules for rules in known if game_of(rules).refereed]
-        legal = {rules: sum(not _trial(rules, "", draft.rows)[1] for draft in some) for rules in known}
-        return sorted((rules for rules in legal if 2 * legal[rules] >= max(len(some), 1)), key=lambda r: -legal[r])
-
     @cached_property
     def _for_results(self) -> tuple[list[Rules], str]:
         """One rule set for all of a sheet's results. Only its plays or powers can speak for one."""
         unnamed = [draft for draft in self.drafts if is_nothing(draft.key.rules) and not draft.key.title]
         telling = (draft for draft in unnamed if draft.has_plays or any(not is_nothing(r.power) for r in draft.rows))
-        if found := self.fitting(built_in().values(), telling):
+        if found := fitting(built_in().values(), telling):
             return found[:1], FIRST_THAT_FITS
-        return [unrefereed()], UNRULED
+        return fitting(built_in().values(), unnamed, 1)[:1] or [unrefereed()], UNRULED
 
     def _games_in(self, draft: Draft) -> list[Draft]:
         """Where no round starts again, only the rule set can tell where one game ends and the next begins."""
@@ -182,7 +183,10 @@ class Referee:
         if chosen and unchecked and unnamed == [title]:
             return [chosen], CHOSEN
         if title not in self._named:
-            keys = {"name": " ".join(title.replace("@", " ")[:60].split()), "wins": "lowest" if lowest_wins else "highest"}
+            keys = {
+                "name": " ".join(title.replace("@", " ")[:60].split()),
+                "wins": "lowest" if lowest_wins else "highest",
+            }
             self._named[title] = unrefereed().changed(keys)
         return [self._named[title]], "named after its title"
 

@@ -21,8 +21,7 @@ def doubts(reading: Reading, verdicts: Sequence[Verdict], regulars: Collection[s
         if refereed and all(draft.has_plays for draft, _ in games):
             continue
         if table.unknown and not continues:
-            taken = [f"{quoted(one.heading)}" for one in table.taken if one.heading in table.unknown]
-            text = f"The {'headings' if taken[1:] else 'heading'} {listed(taken)} {'are' if taken[1:] else 'is'} new to Facedown."
+            text = f"Facedown had to guess what is under {listed(map(quoted, table.unknown))}."
             found.append(Doubt("headings", table.place, text))
         players = {column.owner for column in table.columns if column.owner}
         needed = len(players) <= (min(record.rules.seats for _, record in games) if refereed else _FEWEST_PLAYERS)
@@ -52,4 +51,4 @@ def in_words(record: Record, outcome: Outcome | None = None) -> str:
 
 
 def told(verdict: Verdict) -> str:
-    return in_words(verdict.record, verdict.quick and verdict.quick.outcome) if verdict.record else ""
+    return in_words(verdict.record, verdict.quick.outcome if verdict.quick else None) if verdict.record else ""

@@ -146,7 +146,7 @@ class Ledger:
 
 
 def _entry(verdict: Verdict, record: Record) -> Entry:
-    key, parts = verdict.draft.key, verdict.quick and verdict.quick.parts
+    key, parts = verdict.draft.key, verdict.quick.parts if verdict.quick else None
     return entry(record, record.label if key.game else "", key.rules.casefold(), verdict.draft.table.exported, parts)
 
 

@@ -125,7 +125,11 @@ class Recall:
             shared = len(header.keys() & map(str.casefold, before.earlier))
             if 2 * shared >= len(before.earlier) or not header:
                 rules, order = self._known.get(memory.rule_set_id or 0), choices.dates or before.dates
-                said = {"titles": choices.titles or before.titles, "earlier": before.earlier, "dates": order}
+                said: dict[str, Any] = {
+                    "titles": choices.titles or before.titles,
+                    "earlier": before.earlier,
+                    "dates": order,
+                }
                 ways[str(said), rules] = replace(choices, rules=rules, overrule=before.overrule, **said)
         yield from (likeliest := list(ways.values())[:_TRIES])
         yield choices
@@ -145,7 +149,10 @@ class Recall:
         return None
 
     def recalled(self) -> Recalled:
-        given, meanings = self.given, as_columns(remembered.meanings(self.con)) if self.given.recall != "nothing" else {}
+        given, meanings = (
+            self.given,
+            as_columns(remembered.meanings(self.con)) if self.given.recall != "nothing" else {},
+        )
         choices = replace(given, meanings={key: own for key, own in {**meanings, **given.meanings}.items() if own})
         if not (meanings or self._known):
             return Recalled(choices)
@@ -159,7 +166,9 @@ class Recall:
         if given.recall == "nothing":
             return Recalled(choices, homes=homes)
         shapes = {table.shape for table in reading.tables}
-        memories = [m for m in self._memories if m.import_id == sheet] + [m for m in self._memories if m.shape in shapes]
+        memories = [m for m in self._memories if m.import_id == sheet] + [
+            m for m in self._memories if m.shape in shapes
+        ]
         confirmed = frozenset(kind for m in memories for kind in json.loads(m.choices or "{}").get("confirmed", ()))
         before, days = self._before(next(iter(memories), None)), {draft.key.date for draft in reading.drafts}
         in_doubt = any(dates.readings(day).ambiguous for day in days or [""]) and not dates.settled_order(days)
@@ -176,8 +185,10 @@ class Recall:
         topics = {*taken, *choices.meanings.keys() - given.meanings.keys()}
         return Recalled(replace(choices, earlier=earlier, **taken), topics, homes, confirmed, bool(sheet))
 
-    def _rule_set(self, choices: Choices, games: Sequence[Verdict], before: Choices, homes: list[Rules]) -> Rules | None:
-        """That of the sheet which this one continues. Plays may also take their layout's, if most are legal under it."""
+    def _rule_set(
+        self, choices: Choices, games: Sequence[Verdict], before: Choices, homes: list[Rules]
+    ) -> Rules | None:
+        """That of the sheet which this one continues. Plays may also take their layout's, if most fit it."""
         if homes:
             found = [game.rules for game in games if game.record and game.why != UNRULED and game.rules in homes]
             return before.rules or (None if homes[0] in found else homes[0])

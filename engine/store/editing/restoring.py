@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.store.names import Names
 from engine.store.ledger.replacing import exchange
+from engine.store.names import Names
 from engine.store.selection import Filter
 
 
@@ -79,7 +79,8 @@ def restore_games(con: Connection, game_ids: Sequence[int], swap: bool = False) 
     """
     held = standins(con, game_ids)
     found = con.execute(
-        "SELECT max(game_id) FILTER (replaced_by IS NULL), arg_max(game_id, stored_at) FILTER (list_contains($1, game_id)) "
+        "SELECT max(game_id) FILTER (replaced_by IS NULL), "
+        "arg_max(game_id, stored_at) FILTER (list_contains($1, game_id)) "
         "FROM games WHERE uid IN (SELECT uid FROM games WHERE game_id IN (SELECT unnest($1))) "
         "GROUP BY uid HAVING count(deleted_at) = count(*)",
         [[game_id for game_id in game_ids if game_id not in held]],

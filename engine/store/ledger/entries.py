@@ -77,7 +77,7 @@ def entry(record: Record, label: str = "", rules: str = "", copied: bool = False
     return Entry(
         [plays[seat] for seat in (TABLE, *order)], [setup[seat] for seat in (TABLE, *order)],
         [players[seat].name for seat in order], max(weight, 1), label, record.session,
-        record.date and str(record.date), record.version, record.minutes, record.left_out,
+        str(record.date or "") or None, record.version, record.minutes, record.left_out,
         [players[seat].bot for seat in order], sorted([note.round, note.turn, note.text] for note in record.notes),
         sorted([players[seat].name if seat >= 0 else "", *said] for seat, *said in record.ratings), rules, copied,
     )  # fmt: skip
