@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from threading import RLock
 from typing import Any
 from uuid import uuid4
@@ -16,6 +17,7 @@ from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import Imported, import_bytes
 from engine.intake.preview import Preview, preview
 from engine.intake.repeats import mends, remembering
+from engine.invitations import threads
 from engine.rulesets.catalogue import Catalogue
 from engine.store import remembered
 from engine.store.database import Store
@@ -45,6 +47,10 @@ class Upload:
     @property
     def is_rule_set(self) -> bool:
         return self.name.lower().endswith(".toml")
+
+    @cached_property
+    def is_thread(self) -> bool:
+        return threads.holds_codes(self.content)
 
     @property
     def unsettled(self) -> bool:
@@ -107,7 +113,7 @@ class Desk:
 
     @property
     def sheets(self) -> list[Upload]:
-        return [upload for upload in self.files.values() if not upload.is_rule_set]
+        return [upload for upload in self.files.values() if not (upload.is_rule_set or upload.is_thread)]
 
     def add(self, files: Iterable[tuple[str, bytes]]) -> None:
         """A file takes the place of an earlier one with its name, and keeps what was said of it."""
@@ -168,7 +174,7 @@ class Desk:
             if results:
                 self.done = sum(results, Imported())
                 self.put_away(*(one.name for one in uploads if one.found and one.found.verdicts and not one.unsettled))
-                self.put_away(*(self.files if not self.sheets else ()))
+                self.put_away(*(name for name, one in self.files.items() if one.is_rule_set and not self.sheets))
 
 
 def open_desk(book: Catalogue) -> Desk:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.importing.desk import Desk, Upload, open_desk
 from dashboard.importing.previews import show_preview
+from dashboard.invitations import pasting
 from dashboard.shell import address, navigation
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
@@ -26,7 +27,10 @@ def show_import(book: Catalogue) -> None:
         if desk.done and st.session_state.get("imported-at") == st.session_state.get("changes-made"):
             _say_what_was_done(book, desk.done)
     _take_files(desk)
+    pasting.offer_pasting()
     with st.container():
+        for thread in (file for file in desk.files.values() if file.is_thread):
+            pasting.show_thread(thread.name, thread.content, thread.key)
         brought = [rules for file in list(desk.files.values()) if (rules := _rule_set(book, desk, file))]
     with st.spinner("Checking every game against the rules…"):
         desk.look(brought, st.session_state.get("changes-made"))
@@ -55,7 +59,7 @@ def _take_files(desk: Desk) -> None:
             desk.add([("Pasted table", text.encode(errors="replace"))])
 
     st.file_uploader(
-        "Your sheets: CSV, a workbook, or an export of BG Stats or BoardGameGeek",
+        "Your sheets (CSV, a workbook, BG Stats, BoardGameGeek), or a page or mail with an invitation's codes",
         accept_multiple_files=True,
         max_upload_size=MOST_BYTES >> 20,
         key=dropped,

@@ -29,7 +29,7 @@ def import_files(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE...", help="CSV, text, Excel, OpenDocument, Parquet or BG Stats, and any TOML rule sets."
+            metavar="FILE...", help="Sheets, texts with the codes of an invitation, and any TOML rule sets."
         ),
     ],
     rules: Annotated[
@@ -103,7 +103,7 @@ def import_files(
         for told in (*results[-1].problems, *results[-1].remarks, *results[-1].skips * list_skipped):
             warn(told)
         if not as_json:
-            say(f"{file}: {_in_words(results[-1], dry_run)}")
+            say(f"{file}: {results[-1].words or _in_words(results[-1], dry_run)}")
     total = sum(results, Imported())
     if as_json:
         print_json({**total.as_json(), "imports": total.imports})

@@ -22,6 +22,7 @@ from engine.intake.examining import Examined, stamp
 from engine.intake.opening import uncollected
 from engine.intake.repeats import remembering
 from engine.intake.repeats.ledger import Fate, Ledger
+from engine.invitations import receiving, threads
 from engine.rulesets.catalogue import built_in, is_built_in
 from engine.sheets.files import limits
 from engine.store import imports, rule_sets
@@ -56,6 +57,8 @@ class Imported:
     rule_sets: Counter[str] = field(default_factory=Counter)
     """How many of the games that were stored each has."""
     imports: list[int] = field(default_factory=list)
+    words: str = ""
+    """For a text with the codes of an invitation, what came of it."""
 
     def as_json(self) -> dict[str, object]:
         told = {key: list(map(str, getattr(self, key))) for key in ("problems", "remarks", "skips")}
@@ -93,6 +96,12 @@ def import_bytes(
 ) -> Imported:
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
     file = file.encode(errors="replace").decode()
+    if threads.holds_codes(content):
+        got = receiving.receive(store, file, content, dry_run)
+        counts = {
+            key: getattr(got, key) for key in ("imported", "skipped", "refused", "unfinished", "problems", "rule_sets")
+        }
+        return Imported(**counts, imports=[*filter(None, [got.import_id])], words=str(got))
     with uncollected():
         try:
             found = Examined(store, file, content, choices or Choices(rules), progress)

@@ -43,10 +43,10 @@ def test_nothing_is_stored_before_the_preview_is_accepted():
 
 def test_a_refused_game_stays_on_the_page_and_can_be_kept_up_to_its_slip():
     app = press(uploaded(("friday.csv", MISTYPED)), "Import 2 games")
-    assert "3 games: 2 stored already and 1 refused" in text_of(app)
+    assert "3 games: 2 the same, 1 refused" in text_of(app)
     control(app.checkbox, "It really was played").check()
     control(ran(app).selectbox, "Or only the winner").select("Blue")
-    assert "Blue won (kept in part)" in text_of(ran(app))
+    assert "Blue beat Red (kept in part)" in text_of(ran(app))
     press(app, "Import 1 game")
     assert Database().games()[2]["winner"] == "Blue"
 
@@ -55,7 +55,7 @@ def test_a_missing_row_can_be_added_and_a_fix_taken_back():
     app = press(uploaded(("friday.csv", as_csv(ROWS[:71] + ROWS[72:]))), "Repeat this row")
     for column in ("player", "power", "bid"):
         control(app.text_input, f"{column} (row 2)").set_value(ROWS[71][column])
-    assert "3 games: 3 ready" in text_of(press(app, "Mend line 72"))
+    assert "3 games: 3 new" in text_of(press(app, "Mend line 72"))
     assert "1 refused" in text_of(press(app, "Put line 72 back"))
 
 
@@ -65,7 +65,7 @@ def test_a_columns_meaning_is_remembered_for_the_same_header():
     control(app.selectbox, "Column").set_value(2)
     control(ran(app).selectbox, "Holds").set_value("bid")
     press(ran(app), "Import 1 game")
-    assert "1 game: 1 ready" in text_of(uploaded(("second.csv", sheet.format(9).encode())))
+    assert "1 game: 1 new" in text_of(uploaded(("second.csv", sheet.format(9).encode())))
     assert Database().query("SELECT bid FROM bids ORDER BY seat")["bid"].to_list() == [7, 2]
 
 
@@ -77,13 +77,26 @@ def test_a_pasted_table_with_an_open_date_asks_which_it_is():
     assert Database().games()[0]["date"] == "2026-03-04"
 
 
-@pytest.mark.parametrize(("answer", "after"), [("Replace", ["1", "3", "2"]), ("Keep both", ["1", "2", "3", "2"])])
-def test_a_corrected_game_offers_replace_or_keep_both(answer, after):
-    press(uploaded(("friday.csv", as_csv(ROWS))), "Import 3 games")
-    app = uploaded(("mended.csv", as_csv(corrected())))
+@pytest.mark.parametrize(("answer", "after"), [("Replace", ["2"]), ("Keep both", ["2", "2"])])
+def test_a_game_that_may_be_a_correction_waits_for_an_answer(answer, after):
+    press(uploaded(("friday.csv", as_csv(ROWS[60:120]))), "Import 1 game")
+    app = uploaded(("mended.csv", as_csv(corrected()[60:120])))
+    assert control(app.button, "Nothing to import").disabled
     control(app.radio, "What to do with game 2").set_value(answer)
     press(ran(app), "Import 1 game")
     assert labels() == after
+
+
+def test_a_sheet_of_results_takes_one_press_and_asks_nothing_next_week():
+    rows = ["2026-05-02,61,48,rain", "2026-05-02,50,72,rain", "2026-05-09,66,55,sun", "2026-05-16,70,59,fog"]
+    app = uploaded(("scores.csv", "\n".join(["Date,Red,Blue,Weather", *rows[:3]]).encode()))
+    assert "2 May: Red 61 beat Blue 48" in text_of(app) and labels() == []
+    assert "Imported 3 games" in text_of(press(app, "Import as freeform"))
+    app = uploaded(("scores.csv", "\n".join(["Date,Rose,Blue,Weather", *rows[1:]]).encode()))
+    assert "1 new, 2 changed (Red → Rose), 1 no longer in the sheet" in text_of(app)
+    assert "Are these your games" not in text_of(app)
+    press(app, "Import 3 games")
+    assert [game["rules"] for game in Database().games()] == ["freeform"] * 4
 
 
 def test_a_stored_game_is_corrected_at_its_own_address():
@@ -91,8 +104,8 @@ def test_a_stored_game_is_corrected_at_its_own_address():
     app = open_page("import", correct="2")
     control(app.text_input, "Game").set_value("2b")
     press(ran(app), "Save the correction")
-    assert labels() == ["1", "3", "2b"]
-    assert "no longer in the record" in text_of(open_page("import", correct="2"))
+    assert labels() == ["1", "2b", "3"]
+    assert "no longer in the record" in text_of(open_page("import", correct="4"))
 
 
 @pytest.mark.browser

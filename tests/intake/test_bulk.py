@@ -42,13 +42,11 @@ def log(rules, games):
 
 
 def judged(content, rules=None):
-    return bulk.judge(
-        Opened("log.csv", read_sheets("log.csv", content), Catalogue(), Recalled(Choices(rules))), content
-    )
+    return bulk.judge(Opened(read_sheets("log.csv", content), Catalogue(), Recalled(Choices(rules))), content)
 
 
 def tables(store):
-    names = {"events", "seats", "rulings", "players", "playtests", *fact_tables()}
+    names = {"ledger", "events", "seats", "rulings", "players", "playtests", *fact_tables()}
     with store.read() as con:
         games = con.execute("SELECT * EXCLUDE (uid, stored_at) FROM games ORDER BY ALL").fetchall()
         return {"games": games} | {name: con.execute(f"FROM {name} ORDER BY ALL").fetchall() for name in names}
@@ -78,7 +76,7 @@ def test_it_takes_what_spreadsheets_and_other_programs_write(mark, quoting, stor
     notes, other = {70: 'a "long", slow; one', 200: "plain"}, Store(tmp_path / "other.duckdb")
     rows = [row | {"note": notes.get(at, "")} for at, row in enumerate(log(MANA, 10))]
     [batch] = judged(written(rows, mark, quoting)).batches
-    assert len(batch.heads) == 8
+    assert len(batch.judged.games) == 8
     assert import_bytes(store, "log.csv", written(rows, mark, quoting)).imported == 10
     import_bytes(other, "log.csv", written(rows, "|", quoting))
     assert tables(store) == tables(other)
@@ -127,7 +125,7 @@ def test_games_that_it_cannot_accept_take_the_ordinary_way_in_their_turn(named, 
     ]
     rows = [row | {"rules": ("mana-open" if row["game"] == "10" else "mana") * named} for row in rows]
     batches = judged(as_csv(rows)).batches
-    assert sum(len(batch.heads) for batch in batches) == 23 - named
+    assert sum(len(batch.judged.games) for batch in batches) == 23 - named
     quick = import_bytes(store, "log.csv", as_csv(rows)).as_json()
     assert quick == import_bytes(other, "log.csv", as_csv(rows).replace(b",", b"|")).as_json()
     assert (quick["refused"], quick["unfinished"]) == (2, 1) and tables(store) == tables(other)
@@ -174,7 +172,7 @@ def test_a_regular_sheet_of_ones_own_takes_the_quick_way_too(name, store, tmp_pa
     rows, other = kept_by_hand(built_in()[name], 60), Store(tmp_path / "other.duckdb")
     rows[1800][2], rows[1900][3] = "11", "?"
     quick, slow = ("\r\n".join(mark.join(map(str, row)) for row in rows).encode("cp1252") for mark in ";|")
-    assert sum(len(batch.heads) for batch in judged(quick).batches) == 58
+    assert sum(len(batch.judged.games) for batch in judged(quick).batches) == 58
     assert import_bytes(store, "log.csv", quick).as_json() == import_bytes(other, "log.csv", slow).as_json()
     assert tables(store) == tables(other) and len(tables(store)["games"]) == 59
 
@@ -189,5 +187,9 @@ def test_a_row_that_is_no_play_sends_the_sheet_the_ordinary_way(row):
 def test_the_same_plays_under_a_mended_name_are_a_correction_in_a_large_log_too(store):
     content = as_csv(log(MANA, 5))
     import_bytes(store, "log.csv", content)
-    done = import_bytes(store, "log.csv", content.replace(b"Friday", b"Saturday"), choices=Choices(replace=True))
-    assert (done.imported, done.replaced) == (5, 5)
+    done = import_bytes(
+        store,
+        "log.csv",
+        content.replace(b"Friday", b"Saturday"),
+    )
+    assert (done.imported, done.replaced) == (0, 5)

@@ -5,20 +5,24 @@ import datetime as dt
 import io
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from engine import Database
 from engine.core.record import Moment, Note, Player, Rating, Record
 from engine.core.referee import play_out
 from engine.games.register import game_of
 from engine.intake import exporting
 from engine.intake.importing import import_bytes
+from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
 from engine.sheets.export import blanks, writing
 from engine.sheets.files.cells import read_sheets
+from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.loading import load_games
 from engine.store.saving import add_games
@@ -129,6 +133,35 @@ def test_an_export_follows_the_filter_and_a_wrong_place_is_refused(facedown, sto
     assert facedown("export", "-o", tmp_path / "some.pdf").status == 2
     ran = facedown("export", "-o", tmp_path / "nowhere" / "some.csv")
     assert ran.status == 1 and "cannot be written here" in ran.err
+
+
+@pytest.mark.parametrize("command", [("export", "all.csv"), ("export", "all.xlsx"), ("sheet", "friday.xlsx")], ids=str)
+def test_a_file_that_is_there_is_kept_beside_the_new_one(command, facedown, store, tmp_path):
+    file = tmp_path / "out" / command[1]
+    file.parent.mkdir()
+    for week in (b"one week", b"the next"):
+        file.write_bytes(week)
+        kept = facedown(command[0], "-o", file).out.partition("is kept as ")[2].partition(".\n")[0]
+        assert Path(kept).read_bytes() == week != file.read_bytes()
+    assert "kept" not in facedown(command[0], "-o", file).out and len(list(file.parent.iterdir())) == 3
+
+
+def test_an_export_keeps_what_is_noted_of_a_rule_set_and_of_those_that_it_came_from(facedown, store, tmp_path):
+    said = {"keep": ["rounds"], "title": "Tides", "author": "Ann", "contact": "ann@example.org", "pitch": "Bid."}
+    with store.write() as con:
+        mana = rule_sets.tell(con, built_in()["mana"], {"aims": {"draws": [0, 0.05]}})
+        first = rule_sets.tell(con, rule_sets.save_version(con, mana, mana.changed({"rounds": 2}), "house"), said)
+        second = rule_sets.save_version(con, first, first.changed({"tie": "split"}), why="Ties drag.", watch="ties")
+        add_games(con, bot_games(second, 2, bots=("random",)))
+    Database().export(tmp_path / "all.csv")
+    facedown("import", tmp_path / "all.csv", "--db", tmp_path / "other.duckdb")
+
+    def noted(path):
+        with Store(path).read() as con:
+            return {name: rules.notes for name, rules in rule_sets.catalogue(con).rule_sets.items()}
+
+    there = noted(tmp_path / "other.duckdb")
+    assert there == noted(store.path) and (there["house@2"].parent, there["house@2"].why) == ("house", "Ties drag.")
 
 
 def test_an_export_is_known_again_after_a_player_is_renamed(facedown, store, tmp_path):

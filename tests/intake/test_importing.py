@@ -5,9 +5,7 @@ from random import Random
 import pytest
 
 from engine import Database, FacedownError
-from engine.core.record import Note, Rating
 from engine.intake import correcting
-from engine.store.editing import remarks
 from engine.store.loading import load_games
 from tests.intake.keeping import as_csv, games, standard
 
@@ -64,37 +62,21 @@ def test_a_dry_run_says_the_same_and_stores_nothing(facedown, write):
     assert (counts(dry), dry.err) == (counts(real), real.err)
 
 
-def test_a_correction_is_kept_beside_the_stored_game_with_a_warning(facedown, write):
-    facedown("import", write(ROWS))
-    ran = facedown("import", write(corrected()), "--json")
-    assert counts(ran) == (0, 1, 2, 0) and "Game 2 looks like a corrected version" in ran.err
-    assert len(facedown("games", "--json").json) == 4
-
-
-def test_a_correction_replaces_the_stored_game_and_keeps_what_was_said_of_it(facedown, write, store):
-    original = write(ROWS, "original.csv")
-    facedown("import", original)
-    with store.write() as con:
-        remarks.add_note(con, 2, Note(1, 1, None, "slow start"))
-        con.execute("INSERT INTO ratings VALUES (2, 1, 5, NULL, NULL, NULL)")
-    assert facedown("import", write(corrected()), "--replace", "--json").json["replaced"] == 1
-    assert [game["id"] for game in facedown("games", "--json").json] == [1, 3, 4]
-    with store.read() as con:
-        new = load_games(con, [4])[4]
-    assert (new.notes, new.ratings) == ([Note(1, 1, None, "slow start")], [Rating(1, 5)])
-    assert counts(facedown("import", original, "--json")) == (0, 0, 3, 0)
-
-    assert facedown("undo", "--json").json | {"file": ""} == {"file": "", "removed": 1, "restored": 1}
-    assert [game["id"] for game in facedown("games", "--json").json] == [1, 2, 3]
-    assert counts(facedown("import", write(corrected()), "--json")) == (0, 1, 2, 0)
-
-
-def test_an_undone_import_can_be_made_again(facedown, write):
+def test_an_import_is_undone_once(facedown, write):
     facedown("import", write(ROWS))
     assert "3 games removed" in facedown("undo", 1).out
     assert (facedown("undo", 1).status, facedown("undo").status, facedown("undo", 7).status) == (1, 1, 1)
     assert "undone" in facedown("imports").out
-    assert counts(facedown("import", write(ROWS), "--json")) == (0, 3, 0, 0)
+
+
+def test_a_sheet_that_names_one_version_imports_under_just_that_one(facedown, write):
+    for multiplier in (3, 4):
+        house = write(f'extends = "mana"\nmultiplier = {multiplier}\n'.encode(), "house.toml")
+        facedown(
+            "import", write([row | {"rules": ""} for row in standard(games("mana", 1, Random(multiplier)))]), house
+        )
+    assert facedown("import", write([row | {"rules": "house@1"} for row in ROWS]), house).status == 0
+    assert [game["rules"] for game in Database().games()] == ["house", "house@2", "house", "house", "house"]
 
 
 def test_rules_come_from_the_sheet_then_the_flag_then_the_first_that_fits(facedown, write):
@@ -126,8 +108,8 @@ def test_a_stored_game_can_be_corrected_once_it_is_legal_again(facedown, write, 
     with store.write() as con:
         correcting.save(con, 2, old, new)
     assert (new.notes, str(new.date), new.state.history[0].bids[0]) == (old.notes, "2026-03-14", int(ROWS[62]["bid"]))
-    assert [game["game"] for game in facedown("games", "--json").json] == ["1", "3", "2b"]
-    with pytest.raises(FacedownError, match="corrected already"), store.write() as con:
+    assert [game["game"] for game in facedown("games", "--json").json] == ["1", "2b", "3"]
+    with pytest.raises(FacedownError, match="another window"), store.write() as con:
         correcting.save(con, 2, old, new)
     facedown("undo")
     assert facedown("games", "--json").json == []

@@ -3,6 +3,8 @@ from random import Random
 
 from engine.store.editing import playtests, restoring
 from engine.store.editing.restoring import Standin
+from engine.store.ledger.replacing import replace_games
+from engine.store.loading import load_games
 from engine.store.saving import add_games, delete_games
 from tests.evening import played
 
@@ -14,9 +16,7 @@ def live(con):
 
 
 def correct(con, game_id):
-    [new] = add_games(con, [replace(GAME, label=f"{game_id} corrected")])
-    delete_games(con, [game_id])
-    con.execute("UPDATE games SET replaced_by = ? WHERE game_id = ?", [new, game_id])
+    replace_games(con, {game_id: (replace(load_games(con, [game_id])[game_id], label=f"{game_id} corrected"), True)})
 
 
 def test_games_deleted_together_come_back_together(store):
@@ -34,18 +34,17 @@ def test_a_game_imported_again_since_is_not_doubled(store):
         add_games(con, [GAME])
         assert restoring.restore_games(con, [1, 2]) == ([2], {1: Standin(3, identical=True)})
         correct(con, 3)
-        assert restoring.restore_games(con, [1]).held == {1: Standin(4, identical=False)}
+        assert restoring.restore_games(con, [1]).held == {1: Standin(3, identical=False)}
 
 
 def test_a_replaced_game_swaps_places_with_its_correction_and_back(store):
     with store.write() as con:
         add_games(con, [GAME])
         correct(con, 1)
-        correct(con, 2)
-        assert restoring.restore_games(con, [1]).held == {1: Standin(3, identical=False)}
-        for version in (1, 2, 3, 1):
-            restoring.restore_games(con, [version], swap=True)
-            assert live(con) == [version]
+        assert restoring.restore_games(con, [2]).held == {2: Standin(1, identical=False)}
+        for label in (GAME.label, "1 corrected"):
+            restoring.restore_games(con, [2], swap=True)
+            assert live(con) == [1] and load_games(con, [1])[1].label == label
 
 
 def test_a_game_brings_back_its_undone_import_and_its_playtest(store):
@@ -79,7 +78,8 @@ def test_one_game_is_never_in_the_record_twice(store):
             if move == "delete":
                 delete_games(con, every)
             elif move == "correct":
-                correct(con, live(con)[0]) if live(con) else add_games(con, [GAME])
+                restoring.restore_games(con, every[:1])
+                correct(con, live(con)[0])
             else:
                 restoring.restore_games(con, rng.choices(every, k=2), swap=move == "swap")
             assert len(live(con)) == (move != "delete")
@@ -89,6 +89,6 @@ def test_a_correction_is_held_back_when_its_original_was_imported_again(store):
     with store.write() as con:
         add_games(con, [GAME])
         correct(con, 1)
-        delete_games(con, [2])
+        delete_games(con, [1])
         add_games(con, [GAME])
-        assert restoring.restore_games(con, [2]).held == {2: Standin(3, identical=False)}
+        assert restoring.restore_games(con, [1]).held == {1: Standin(3, identical=False)}

@@ -134,6 +134,10 @@ class Ledger:
     def _merge(self, fate: Fate, records: dict[int, Record]) -> None:
         assert fate.row and fate.entry and fate.record
         stored, was = records[fate.row.game_id], fate.row.entry
+        as_it_came = (fingerprint(replace(stored, label=label)) for label in (stored.label, ""))
+        if was.copied and not fate.entry.copied and fate.row.fingerprint[:32] not in as_it_came:
+            # Its playtest and date may be the pages' doing, so a difference is no mend.
+            was = was._replace(session=fate.entry.session, date=fate.entry.date)
         whole = fate.row.sheet in self.continued and not (was.copied or fate.entry.copied)
         moved = not (fate.home or alike(fate.record.rules, stored.rules))
         record = merged(stored, was, fate.entry, fate.record, whole, moved)

@@ -80,7 +80,7 @@ class Matching:
         for sheet, own in groupby(rows, lambda row: row.sheet):
             if sheet:
                 self._follow(list(own))
-        self._suspect([row for row in rows if row.standing == "live"])
+        self._suspect([row for row in rows if row.standing != "undone"])
 
     def _claim(self, at: int, row: Listed, sure: bool = True) -> None:
         if at not in self.found and row.game_id not in self._claimed:
@@ -130,7 +130,8 @@ class Matching:
         exact = [at for at in pairs if not apart[at]]
         weight = sum(pairs[at].entry.weight for at in firm) + _A_DATE * len(dates - {None})
         as_it_was = 2 * len(set(exact) & set(firm)) >= len(present)
-        weight += TELLING if as_it_was else -_A_MISS * (len(present) - len(firm))
+        scored = all(pairs[at].entry.parts[-1] != "won" for at in exact)
+        weight += (CERTAIN if scored else TELLING) if as_it_was else -_A_MISS * (len(present) - len(firm))
         if not firm or 2 * len(firm) < len(present) or weight < _A_MISS:
             whole = len(exact) == len(self.games)
             for at in (at for at in exact if whole or pairs[at].entry.weight >= TELLING):

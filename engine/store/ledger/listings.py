@@ -79,7 +79,8 @@ def lacks_games(con: Connection) -> bool:
 def catch_up(con: Connection) -> None:
     """List the games that were played here or imported by an earlier release, each as it was before any correction."""
     games = con.execute(
-        "SELECT coalesce(import_id, 0), game_id, arg_min(game_id, stored_at) OVER (PARTITION BY uid, import_id) "
+        "SELECT if(origin = 'invitation', 0, coalesce(import_id, 0)), game_id, "
+        "arg_min(game_id, stored_at) OVER (PARTITION BY uid, import_id) "
         f"FROM games QUALIFY {_UNLISTED} ORDER BY game_id"
     ).fetchall()
     for batch in (games[start : start + _BATCH] for start in range(0, len(games), _BATCH)):

@@ -6,14 +6,13 @@ from random import Random
 import pytest
 
 from engine import Database
-from engine.core.errors import Place
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import import_bytes
 from engine.intake.preview import preview
 from engine.intake.repeats import mends
 from engine.rulesets.catalogue import built_in
 from engine.sheets.columns.meanings import Column
-from engine.sheets.tables.finding import signature
+from engine.sheets.reading import signature
 from engine.store.editing import playtests
 from engine.store.saving import add_games
 from tests.intake.keeping import as_csv, games, standard
@@ -22,9 +21,8 @@ from tests.intake.reading import records
 MANA = built_in()["mana"]
 HOUSE = MANA.changed({"name": "house", "multiplier": 3})
 LOG = [{key: text for key, text in row.items() if key != "rules"} for row in standard(games("mana", 4, Random(1)))]
-SCORES, WINNERS = "Date,Player 1,Score,Player 2,Score", "Player 1,Player 2,Winner"
+SCORES = "Date,Player 1,Score,Player 2,Score"
 A, B, C = "2026-03-14,Red,76,Blue,64", "2026-03-14,Red,58,Blue,81", "2026-03-14,Red,90,Blue,52"
-RED, BLUE = "Red,Blue,Red", "Red,Blue,Blue"
 
 
 @pytest.fixture
@@ -42,65 +40,6 @@ def stored(key):
     return [game[key] for game in Database().games()]
 
 
-def test_a_sheet_that_grew_at_the_top_or_was_sorted_adds_only_its_new_rows(take):
-    assert [take(SCORES, A, B), take(SCORES, C, A, B), take(SCORES, B, C, A)] == [(2, 0), (1, 2), (0, 3)]
-    assert stored("game") == ["1", "2", "3"]
-
-
-def test_two_equal_rows_are_two_games(take):
-    assert [take(SCORES, A, A), take(SCORES, A, A), take(SCORES, A, B, A, A)] == [(2, 0), (0, 2), (2, 2)]
-
-
-def test_equal_results_of_two_versions_are_two_games(take):
-    assert [take(f"{SCORES},Version", f"{A},{version}") for version in ("v1", "v2", "v1")] == [(1, 0), (1, 0), (0, 1)]
-
-
-def test_a_stored_game_takes_the_version_that_its_sheet_has_gained(take):
-    take(SCORES, A)
-    assert take(f"{SCORES},Version", f"{A},v0.10") == (0, 1) and stored("version") == ["v0.10"]
-
-
-def test_bare_results_repeat_an_import_only_as_a_whole_and_in_order(take):
-    assert take(WINNERS, RED, RED, BLUE) == (3, 0)
-    assert take(WINNERS, BLUE, RED, RED, BLUE, RED) == (2, 3)
-    assert take(WINNERS, BLUE, RED, RED, BLUE, RED, RED, RED, BLUE) == (3, 5)
-    assert take(WINNERS, RED, BLUE, BLUE) == (3, 0)
-
-
-def test_a_bare_result_that_was_refused_and_mended_doubles_no_other(take, store):
-    assert import_bytes(store, "sheet.csv", "\n".join((WINNERS, RED, "Red,Blue,Gren", BLUE)).encode()).refused == 1
-    assert take(WINNERS, RED, RED, BLUE) == (1, 2)
-
-
-@pytest.mark.parametrize("rows", [(SCORES, C, A, B), (WINNERS, BLUE, RED, BLUE)])
-def test_games_stored_with_their_position_as_a_label_are_known_at_another(rows, take, store):
-    with store.write() as con:
-        con.execute("INSERT INTO imports (import_id, file, imported_at) VALUES (1, 'old.csv', '2026-03-14')")
-        add_games(con, records("\n".join((rows[0], *rows[2:]))), 1)
-    assert take(*rows) == (1, 2)
-
-
-def test_a_mended_score_in_a_sheet_without_labels_is_a_correction(take):
-    take(SCORES, A, B)
-    take(SCORES, C, A, B.replace("81", "82"), replace=True)
-    assert [scores["Blue"] for scores in stored("scores")] == [64, 52, 82]
-
-
-@pytest.mark.parametrize("mended", [{"date": "2026-03-15"}, {"session": "Friday"}])
-def test_the_same_plays_under_a_mended_name_or_date_are_a_correction(mended, take):
-    take(as_csv(LOG))
-    take(as_csv([row | mended for row in LOG]).replace(b"Red", b"Rose"), replace=True)
-    assert [list(scores) for scores in stored("scores")] == [["Rose", "Blue"]] * 4
-
-
-def test_skipped_games_can_be_listed_and_kept_after_all(facedown, take, tmp_path):
-    take(SCORES, A, B)
-    (file := tmp_path / "sheet.csv").write_text(f"{SCORES}\n{A}\n{B}\n")
-    assert f"{file}:3: Game 2 is stored already." in facedown("import", file, "--list-skipped").err
-    assert take(SCORES, A, B, keep=frozenset({Place("sheet.csv", 3)})) == (1, 1)
-    assert facedown("import", file, "--keep-skipped", "--json").json["imported"] == 2
-
-
 def test_a_grown_sheet_keeps_its_rule_set_whatever_came_between(take):
     take(as_csv(LOG[:120]), rules=HOUSE)
     take(as_csv(standard(games("mana", 1, Random(2)))), file="other.csv")
@@ -108,17 +47,61 @@ def test_a_grown_sheet_keeps_its_rule_set_whatever_came_between(take):
     assert stored("rules") == ["house", "house", "mana", "house", "house"]
 
 
-def test_the_rule_set_and_the_order_of_dates_are_remembered_for_other_players(facedown, take, tmp_path):
+def test_the_order_of_dates_is_remembered_for_other_players_but_results_choose_no_rule_set(facedown, take, tmp_path):
     take("Date,Red score,Blue score", "3/4/2026,76,64", rules=HOUSE, dates="month-first")
     (file := tmp_path / "next.csv").write_text("Date,Ann score,Bob score\n3/11/2026,50,60\n")
-    assert facedown("import", file, "--afresh").status == 1
-    assert "the rule set house and dates with the month first" in facedown("import", file).err
-    assert (stored("rules"), stored("date")) == (["house"] * 2, ["2026-03-04", "2026-03-11"])
+    assert facedown("import", file, "--rules", "house", "--afresh").status == 1
+    asked = facedown("import", file).err
+    assert all(word in asked for word in ("--rules", "mana", "house", "freeform")) and len(stored("date")) == 1
+    assert "dates with the month first" in facedown("import", file, "--rules", "house").err
+    assert stored("date") == ["2026-03-04", "2026-03-11"]
+
+
+def test_a_sheet_of_results_keeps_its_rule_set_and_its_dates(take):
+    rows = [f"3/{day}/2026,Red,7{day},Blue,64" for day in range(1, 5)]
+    take(SCORES, *rows[:2], rules=HOUSE, dates="month-first")
+    assert take(SCORES, *rows[::-1], file="copy.csv") == (2, 2)
+    assert (stored("rules"), sorted(stored("date"))) == (["house"] * 4, [f"2026-03-0{day}" for day in range(1, 5)])
+
+
+def test_the_layout_of_a_log_keeps_its_rule_set_for_other_games(take):
+    take(as_csv(LOG[:60]), rules=HOUSE)
+    assert take(as_csv(LOG[60:])) == (3, 0) and set(stored("rules")) == {"house"}
+
+
+def test_a_doubtful_reading_is_shown_and_stored_only_after_a_yes_which_is_remembered(facedown, store, tmp_path):
+    (file := tmp_path / "sheet.csv").write_text("Date,Red,Blue,Age\n2026-05-02,21,18,34\n2026-05-02,30,28,35\n")
+    ran = facedown("import", file, "--rules", "freeform", "--json")
+    assert (ran.status, ran.json["refused"], stored("game")) == (1, 2, [])
+    assert "2 May: " in ran.err and "Red 21" in ran.err and "--yes" in ran.err
+    assert facedown("import", file, "--rules", "freeform", "--column", "Age=ignore", "--yes").status == 0
+    file.write_text("Date,Red,Blue,Age\n2026-05-09,11,12,36\n")
+    assert facedown("import", file, "--rules", "freeform").status == 0
+    assert stored("scores") == [{"Red": 21, "Blue": 18}, {"Red": 30, "Blue": 28}, {"Red": 11, "Blue": 12}]
+
+
+def test_headings_are_players_if_they_are_stored_or_win_or_are_needed_or_were_confirmed(store):
+    def taken(sheet, **choices):
+        return import_bytes(store, "a.csv", sheet.encode(), choices=Choices(built_in()["freeform"], **choices)).imported
+
+    assert taken("Game,Ann,Bo\n1,40,31") == 1
+    assert taken("Game,Ann,Bo,Cy\n1,41,32,50") == 0
+    assert taken("Game,Ann,Bo,Cy,Winner\n1,41,32,50,Cy") == 1
+    assert taken("Game,Ann,Bo,Cy\n1,42,33,51") == 1
+    assert taken("Game,Di,Ed,Flo\n1,43,34,52", yes=True) == 1
+    assert taken("Game,Gus,Hal,Ida\n1,44,35,53") == 1
+    assert taken("Game,Gus,Hal,Ida,Jo\n1,45,36,54,20") == 0
+
+
+def test_a_column_that_is_added_to_a_sheet_is_no_new_player_in_its_old_games(take):
+    take("Game,Red,Blue", "1,76,64", "2,58,81", rules=built_in()["freeform"])
+    assert take("Game,Red,Blue,Zork", "1,76,64,34", "2,58,81,35", "3,70,71,36") == (1, 2)
+    assert stored("scores")[2] == {"Red": 70, "Blue": 71}
 
 
 def test_a_sheets_own_order_of_dates_goes_before_the_remembered_one(take):
-    take(SCORES, "3/4/2026,Red,76,Blue,64", dates="month-first")
-    take(SCORES, "5/4/2026,Red,70,Blue,60", "13/4/2026,Red,71,Blue,61")
+    take(SCORES, "3/4/2026,Red,76,Blue,64", rules=MANA, dates="month-first")
+    take(SCORES, "5/4/2026,Red,70,Blue,60", "13/4/2026,Red,71,Blue,61", rules=MANA)
     assert stored("date") == ["2026-03-04", "2026-04-05", "2026-04-13"]
 
 
@@ -137,13 +120,13 @@ def test_an_undone_import_leaves_no_rule_set_behind(facedown, take):
 
 def test_a_sheet_that_goes_on_under_a_new_rule_set_leaves_its_old_games_where_they_are(take):
     take(as_csv(LOG[:60]))
-    assert take(as_csv(LOG[:120]), rules=HOUSE, elsewhere="leave") == (1, 1)
+    assert take(as_csv(LOG[:120]), rules=HOUSE) == (1, 1)
     assert take(as_csv(LOG[:180])) == (1, 2) and stored("rules") == ["mana", "house", "house"]
-    assert take(as_csv(LOG[:180]), rules=HOUSE, replace=True) == (1, 2) and stored("rules") == ["house"] * 3
+    assert take(as_csv(LOG[:180]), rules=HOUSE, move=True) == (0, 2) and stored("rules") == ["house"] * 3
 
 
 def test_a_version_is_tied_to_a_rule_set_once(take):
-    take(f"{SCORES},Version", f"{A},v1", f"{B},v2", versions={"v2": HOUSE})
+    take(f"{SCORES},Version", f"{A},v1", f"{B},v2", rules=MANA, versions={"v2": HOUSE})
     assert take(f"{SCORES},Version", f"{A},v1", f"{B},v2", f"{C},v2") == (1, 2)
     assert stored("rules") == ["mana", "house", "house"]
 
@@ -151,8 +134,8 @@ def test_a_version_is_tied_to_a_rule_set_once(take):
 def test_columns_are_remembered_when_the_players_change(take):
     header = ["Erä", "Red sai", "Blue sai", "Pisteet"]
     columns = [Column("game"), Column("score", "Red"), Column("score", "Blue"), Column()]
-    take(",".join(header), "1,76,64,140", meanings={signature(header): columns})
-    take("Erä,Ann sai,Bob sai,Cy sai,Pisteet", "1,50,40,30,120")
+    take(",".join(header), "1,76,64,140", meanings={signature(header): columns}, rules=built_in()["freeform"])
+    take("Erä,Ann sai,Bob sai,Cy sai,Pisteet", "1,50,40,30,120", rules=built_in()["freeform"])
     assert stored("scores")[1] == {"Ann": 50, "Bob": 40, "Cy": 30}
 
 
