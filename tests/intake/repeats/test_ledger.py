@@ -1,6 +1,7 @@
 """A sheet that comes again doubles nothing and loses nothing."""
 
 import datetime as dt
+import json
 import lzma
 from dataclasses import replace
 from random import Random
@@ -224,8 +225,11 @@ def test_games_of_an_earlier_release_are_known_whatever_the_pages_did_to_them(ta
 @pytest.mark.parametrize("number", [1, 2])
 def test_a_released_database_knows_the_sheets_that_it_was_made_from(number, database, take):
     database.write_bytes(lzma.decompress((KEPT / f"format-{number}.duckdb.xz").read_bytes()))
-    assert take("Game,Red,Red power,Blue", "7,76 1/3,earth,64", "8,50,,50") == (0, 0, 2, 0)
-    assert take(as_csv(standard(games("mana", 1, Random(1)))), replace=True)[0] == 0
+    log = json.loads((KEPT / f"format-{number}.json").read_text(encoding="utf-8"))["log"]
+    columns = ("game", "round", "turn", "player", "card", "choice", "first")
+    sheet = [{key: row.get(key, "") for key in columns} for row in log if (row["rules"], row["game"]) == ("waves", "1")]
+    assert take(as_csv(sheet), rules=None) == (0, 0, 1, 0)
+    assert take(as_csv(sheet).replace(b"Red", b"Rose"), rules=None, replace=True) == (0, 1, 0, 0)
 
 
 def test_two_imports_of_one_file_at_once_store_it_once(store, monkeypatch):
