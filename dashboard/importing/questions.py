@@ -15,7 +15,6 @@ from engine.intake.checking.sureness import in_words, told
 from engine.intake.choices import among
 from engine.intake.preview import Preview
 from engine.intake.repeats.ledger import Fate
-from engine.rulesets.catalogue import is_built_in
 
 DATE_ORDERS = {"day-first": "The day comes first", "month-first": "The month comes first"}
 _FEW = 12
@@ -73,17 +72,16 @@ def _about_titles(upload: Upload, titles: Counter[str], taken: set[str]) -> None
 
 
 def _about_rule_set(upload: Upload, found: Preview) -> None:
-    """The designer's own come first. An answer imports at once, unless it makes other games of the sheet."""
+    """An answer imports at once, unless it makes other games of the sheet."""
 
     def chosen(rules: Rules) -> None:
         upload.choose(rules=rules)
         upload.agreed = found.sentences
 
-    own = [rules for rules in reversed(found.fitting) if not is_built_in(rules)]
     with st.container(key=f"ask-rules-{upload.key}"):
         st.markdown(f"**Which game is this?** Results alone do not say. Any game can be kept as {unrefereed().name}.")
         with st.container(horizontal=True, vertical_alignment="center"):
-            for rules in (*list(dict.fromkeys([*own, *found.fitting]))[:3], unrefereed()):
+            for rules in (*found.fitting[:4], unrefereed()):
                 key = f"as-{upload.key}-{rules.name}"
                 st.button(plain(f"Import as {rules.name}"), type="primary", key=key, on_click=chosen, args=(rules,))
             st.caption("Or choose a rule set below.", width="content")

@@ -49,7 +49,7 @@ def save(con: Connection, game_id: int, old: Record, new: Record) -> None:
     """The game keeps its id. The old version can be brought back, like any deleted game."""
     if standing(con, game_id) != old:
         raise FacedownError("This game has been changed in another window. Reload the page.")
-    replace_games(con, {game_id: (replace(new, uid=old.uid), (new.session, new.date) == (old.session, old.date))})
+    replace_games(con, {game_id: (replace(new, uid=old.uid), None)})
 
 
 def standing(con: Connection, game_id: int) -> Record:

@@ -17,6 +17,7 @@ from engine.intake.opening import opened
 from engine.intake.repeats import remembering
 from engine.intake.repeats.ledger import Ledger
 from engine.intake.repeats.matching import mends
+from engine.rulesets.catalogue import is_built_in
 from engine.store.database import Store
 from engine.store.ledger import listings
 
@@ -57,8 +58,10 @@ class Examined:
 
     @cached_property
     def fitting(self) -> list[Rules]:
-        """The rule sets that its results could be of, where nothing says which."""
-        return fitting(self.source.book.rule_sets.values(), (verdict.draft for verdict in self.unruled))
+        """The rule sets that its results could be of, where nothing says which. The designer's own come first."""
+        found = fitting(self.source.book.rule_sets.values(), (verdict.draft for verdict in self.unruled))
+        families = {rules.name.partition("-")[0]: rules for rules in reversed(found) if is_built_in(rules)}
+        return [*(r for r in reversed(found) if not is_built_in(r)), *(r for r in found if r in families.values())]
 
     @property
     def sentences(self) -> list[str]:

@@ -172,7 +172,7 @@ def _store(con: Connection, import_id: int, start: int, fates: Sequence[Fate], j
     if back := [fate.row.game_id for fate in fates if fate.row and fate.status == "new"]:
         con.execute("UPDATE games SET import_id = ? WHERE game_id IN (SELECT unnest(?))", [import_id, back])
         revive(con, back)
-    changed = {fate.row.game_id: (fate.record, fate.stays) for fate in fates if fate.row and fate.record}
+    changed = {fate.row.game_id: (fate.record, fate.row.entry) for fate in fates if fate.row and fate.record}
     kept, rows = dict(zip(changed, replace_games(con, changed), strict=True)), []
     for at, game_id in ids.items():
         fate, extras = fates[at], fates[at].verdict.extras

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import FacedownError
 from engine.store.editing.restoring import restore_games
 from engine.store.ledger.entries import Entry, entry
-from engine.store.ledger.replacing import keeps_playtest, merged, replace_games
+from engine.store.ledger.replacing import merged, replace_games
 from engine.store.loading import load_games
 from engine.store.saving import delete_games
 from engine.store.selection import frame
@@ -83,8 +83,7 @@ def _put_back(con: Connection, import_id: int) -> int:
     records, versions = load_games(con, [at for row in changes for at in (row[1], row[3])]), {}
     for _, game_id, said, replaced in changes:
         stored, was, old = records[game_id], Entry(*json.loads(said)), records[replaced]
-        record = merged(stored, was, entry(old, old.label), old, whole=True, moved=old.rules != stored.rules)
-        versions[game_id] = record, keeps_playtest(stored, was, record)
+        versions[game_id] = merged(stored, was, entry(old, old.label), old, True, old.rules != stored.rules), was
     return len(replace_games(con, versions))
 
 

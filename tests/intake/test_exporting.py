@@ -150,7 +150,7 @@ def test_an_export_keeps_what_is_noted_of_a_rule_set_and_of_those_that_it_came_f
     said = {"keep": ["rounds"], "title": "Tides", "author": "Ann", "contact": "ann@example.org", "pitch": "Bid."}
     with store.write() as con:
         mana = rule_sets.tell(con, built_in()["mana"], {"aims": {"draws": [0, 0.05]}})
-        first = rule_sets.tell(con, rule_sets.save_version(con, mana, mana.changed({"rounds": 2}), "house"), said)
+        first = rule_sets.tell(con, rule_sets.save_version(con, mana, mana.changed({"multiplier": 3}), "house"), said)
         second = rule_sets.save_version(con, first, first.changed({"tie": "split"}), why="Ties drag.", watch="ties")
         add_games(con, bot_games(second, 2, bots=("random",)))
     Database().export(tmp_path / "all.csv")

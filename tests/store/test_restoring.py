@@ -16,7 +16,7 @@ def live(con):
 
 
 def correct(con, game_id):
-    replace_games(con, {game_id: (replace(load_games(con, [game_id])[game_id], label=f"{game_id} corrected"), True)})
+    replace_games(con, {game_id: (replace(load_games(con, [game_id])[game_id], label=f"{game_id} corrected"), None)})
 
 
 def test_games_deleted_together_come_back_together(store):

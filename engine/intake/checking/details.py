@@ -26,8 +26,6 @@ class Details(BaseModel):
     design: str | None = None
     rules: dict[str, Any] | None = None
     """Every key of a rule set that is not built in."""
-    lineage: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = []
-    """With a rule set's first game: the design, name, keys and notes of its forebears, oldest first, and of itself."""
     slip: str | None = None
     left_out: str | None = None
     goal: str | None = None
@@ -39,6 +37,8 @@ class Details(BaseModel):
     worked_out: list[tuple[str, _Small, _Small, _Seat, str]] = []
     """Kind, round, turn, seat and value. The mark lapses if somebody corrects the value."""
     seconds: list[tuple[str, _Small, _Small, _Seat, float]] = []
+    lineage: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = []
+    """With a rule set's first game: the design, name, keys and notes of its forebears, oldest first, and of itself."""
     pieces: list[tuple[int, str]] = []
     """Numbered pieces of the JSON of what is too long for any cell, such as a large rule set."""
 
@@ -61,7 +61,7 @@ class Details(BaseModel):
         for key, value in said.items():
             for item in value if isinstance(value, list) else [value]:
                 length = len(_json(item)) + 1
-                if cell and size + length > _CELL:
+                if cell and (size + length > _CELL or (key == "lineage" and key not in cell)):
                     yield _json(cell)
                     cell, size = {}, 0
                 cell[key] = [*cell.get(key, ()), item] if isinstance(value, list) else item

@@ -85,6 +85,11 @@ def alike(one: Rules, other: Rules) -> bool:
     return names and one.signature == other.signature
 
 
+def _likeliest(draft: Draft) -> list[Rules]:
+    games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
+    return [built_in()[name] for game in games if game.refereed for name in game.built_in]
+
+
 def fitting(known: Iterable[Rules], drafts: Iterable[Draft], share: float = 0.5) -> list[Rules]:
     """The refereed rule sets that accept at least a share of these games, the best first."""
     some, known = list(islice(drafts, _TRIED)), [rules for rules in known if game_of(rules).refereed]
@@ -126,9 +131,9 @@ class Referee:
         """One rule set for all of a sheet's results. Only its plays or powers can speak for one."""
         unnamed = [draft for draft in self.drafts if is_nothing(draft.key.rules) and not draft.key.title]
         telling = (draft for draft in unnamed if draft.has_plays or any(not is_nothing(r.power) for r in draft.rows))
-        if found := fitting(built_in().values(), telling):
+        if found := fitting(known := _likeliest(unnamed[0]), telling):
             return found[:1], FIRST_THAT_FITS
-        return fitting(built_in().values(), unnamed, 1)[:1] or [unrefereed()], UNRULED
+        return fitting(known, unnamed, 1)[:1] or [unrefereed()], UNRULED
 
     def _games_in(self, draft: Draft) -> list[Draft]:
         """Where no round starts again, only the rule set can tell where one game ends and the next begins."""
@@ -168,8 +173,7 @@ class Referee:
             return [choices.rules], CHOSEN
         if not draft.has_plays:
             return self._for_results
-        games = sorted(GAMES.values(), key=lambda game: -game.sheet.likeness(draft.rows[:40]))
-        return [built_in()[name] for game in games if game.refereed for name in game.built_in], FIRST_THAT_FITS
+        return _likeliest(draft), FIRST_THAT_FITS
 
     def _for_title(self, title: str, lowest_wins: bool) -> tuple[list[Rules], str]:
         """A title that names no rule set gets the user's, or else one of its own that has no referee."""

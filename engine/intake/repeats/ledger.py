@@ -18,7 +18,7 @@ from engine.store.fingerprints import fingerprint
 from engine.store.ledger import listings
 from engine.store.ledger.entries import Entry, entry
 from engine.store.ledger.listings import Listed
-from engine.store.ledger.replacing import keeps_playtest, merged
+from engine.store.ledger.replacing import merged
 from engine.store.loading import load_games
 
 Status = Literal["new", "changed", "same", "asked", "refused"]
@@ -38,8 +38,6 @@ class Fate:
     row: Listed | None = None
     record: Record | None = None
     stored: Record | None = None
-    stays: bool = False
-    """Whether a changed game stays in its playtest."""
     home: Rules | None = None
     doubted: bool = False
     """Whether it is asked about, or was until the user answered."""
@@ -142,7 +140,7 @@ class Ledger:
         moved = not (fate.home or alike(fate.record.rules, stored.rules))
         record = merged(stored, was, fate.entry, fate.record, whole, moved)
         same = fate.status == "asked" or record == stored
-        fate.stored, fate.record, fate.stays = stored, None if same else record, keeps_playtest(stored, was, record)
+        fate.stored, fate.record = stored, None if same else record
         fate.status = "changed" if fate.record and fate.status == "same" else fate.status
 
     def counts(self) -> Counter[Status]:

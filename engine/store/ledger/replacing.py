@@ -1,5 +1,6 @@
 """Changing a stored game as its sheet has changed. It keeps its id, and all that was added on the pages."""
 
+import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,7 @@ from engine.core.referee import TABLE
 from engine.store import solved
 from engine.store.file.rebuilding import fact_tables
 from engine.store.ledger.entries import Entry, aligned, entry
+from engine.store.names import Names
 from engine.store.saving import add_games, delete_games
 
 _OWN = ("games", "seats", "events", "notes", "ratings", *solved.TABLES)
@@ -28,7 +30,8 @@ def merged(stored: Record, was: Entry, now: Entry, new: Record, whole: bool, mov
 
     renamed = was.who != now.who or was.bots != now.bots
     traded = was.who != now.who and sorted(was.who.split("\n")) == sorted(now.who.split("\n"))
-    body = new if moved or traded or (was.parts, was.setup) != (now.parts, now.setup) else stored
+    dealt = was.setup != now.setup and (whole or len(str(now.setup)) >= len(str(was.setup)) or now.copied)
+    body = new if moved or traded or dealt or was.parts != now.parts else stored
     names, after = aligned(entry(stored).names, now.names), {player.name: at for at, player in enumerate(new.players)}
     forth = {at: after[names[player.name]] for at, player in enumerate(stored.players) if player.name in names}
     back, same = {to: at for at, to in forth.items()}, {at: at for at in range(len(body.players))}
@@ -56,7 +59,7 @@ def merged(stored: Record, was: Entry, now: Entry, new: Record, whole: bool, mov
         body,
         label=pick(stored.label, was.label or stored.label, now.label or None) or stored.label,
         players=players,
-        session=stored.session if _refiled(stored, was) else pick(stored.session, was.session, now.session),
+        session=pick(stored.session, was.session, now.session),
         date=new.date if day == now.date else stored.date,
         minutes=pick(stored.minutes, was.minutes, now.minutes),
         version=pick(stored.version, was.version, now.version),
@@ -68,32 +71,41 @@ def merged(stored: Record, was: Entry, now: Entry, new: Record, whole: bool, mov
     )
 
 
-def _refiled(stored: Record, was: Entry) -> bool:
-    return (stored.session, stored.date and str(stored.date)) != (was.session, was.date)
+def replace_games(con: Connection, games: Mapping[int, tuple[Record, Entry | None]]) -> list[int]:
+    """Give games their next versions, each with what its sheet said before. Returns where the old versions are.
 
-
-def keeps_playtest(stored: Record, was: Entry, new: Record) -> bool:
-    return _refiled(stored, was) or (stored.session, stored.date) == (new.session, new.date)
-
-
-def replace_games(con: Connection, games: Mapping[int, tuple[Record, bool]]) -> list[int]:
-    """Give games their next versions, each with whether it stays in its playtest. Returns where the old ones are."""
-    records = [replace(record, session=None, date=None) if stays else record for record, stays in games.values()]
-    kept = add_games(con, records) if games else []
-    delete_games(con, kept)
-    for (game_id, (record, stays)), at in zip(games.items(), kept, strict=True):
-        con.execute(
-            "UPDATE games SET replaced_by = $1, date = $2, import_id = old.import_id, "
-            "playtest_id = if($3, old.playtest_id, games.playtest_id) "
-            "FROM games old WHERE old.game_id = $1 AND games.game_id = $4",
-            [game_id, record.date, stays, at],
+    A game that the pages have moved to another playtest stays in it.
+    """
+    if not games:
+        return []
+    names, records, playtests = Names(con), [], []
+    found = con.execute(
+        "SELECT game_id, playtest_id, name, games.date FROM games LEFT JOIN playtests USING (playtest_id) "
+        "WHERE game_id IN (SELECT unnest(?))",
+        [list(games)],
+    )
+    filed = {game_id: rest for game_id, *rest in found.fetchall()}
+    for game_id, (record, was) in games.items():
+        playtest, *occasion = filed[game_id]
+        day = dt.date.fromisoformat(was.date) if was and was.date else None
+        stays = occasion == [record.session, record.date] or (
+            was and playtest != names.known_playtest(was.session, day)
         )
+        records.append(replace(record, session=None, date=None) if stays else record)
+        playtests.append(playtest if stays else None)
+    delete_games(con, kept := add_games(con, records))
+    con.execute(
+        "UPDATE games SET replaced_by = was, date = day, playtest_id = coalesce(stays, games.playtest_id), "
+        "import_id = old.import_id FROM games old, (SELECT unnest(?) AS id, unnest(?) AS was, "
+        "unnest(?::DATE[]) AS day, unnest(?::INT[]) AS stays) WHERE games.game_id = id AND old.game_id = was",
+        [kept, list(games), [record.date for record, _ in games.values()], playtests],
+    )
     exchange(con, list(games), kept)
     return kept
 
 
 def exchange(con: Connection, these: Sequence[int], those: Sequence[int]) -> None:
-    """Games trade all that they hold. Whether an id is deleted, and what replaced it, stays with the id."""
+    """Games trade all that they hold. Whether an id is deleted, what replaced it, and its import stay with the id."""
     pairs, ids = "(SELECT unnest($1) AS one, unnest($2) AS other) pairs", [[*these, *those], [*those, *these]]
     for table in (*_OWN, *fact_tables()) if these else ():
         con.execute(f"UPDATE {table} SET game_id = other FROM {pairs} WHERE game_id = one", ids)

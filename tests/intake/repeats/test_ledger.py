@@ -139,7 +139,7 @@ def test_a_correction_keeps_the_id_and_all_that_was_added_and_can_be_undone(take
     before = loaded(store, 2)
     assert take(as_csv([row | {"date": "2026-03-15"} for row in corrected()]).replace(b"Red", b"Rose")) == (0, 3, 0, 0)
     assert has_what_was_added(store, 2) and loaded(store, 2).steps != before.steps
-    assert stored("date") == ["2026-03-15", "2026-01-01", "2026-03-15"]
+    assert stored("date") == ["2026-03-15", "2026-03-15", "2026-03-15"]
     with store.write() as con:
         remarks.add_note(con, 2, Note(1, 1, None, "since"))
         assert len(playtests.every_playtest(con)) == 2
