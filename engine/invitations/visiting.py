@@ -29,7 +29,8 @@ def seated(rules: Rules, friend: bool, bot: str) -> tuple[Player, ...]:
 def dealt(rules: Rules, players: tuple[Player, ...], seed: str = "", weights: Sequence[float] = ()) -> LiveGame:
     return LiveGame(
         live_id=0, way="screen", players=players, tokens=(), seed=seed, session=None, date=EPOCH.date(),
-        changed_at=EPOCH, state=game_of(rules).start(rules), weights=tuple(weights),
+        changed_at=EPOCH, state=game_of(rules).start(rules),
+        weights={player.bot: tuple(weights) for player in players if player.bot},
     )  # fmt: skip
 
 
