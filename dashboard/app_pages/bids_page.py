@@ -3,4 +3,4 @@
 from dashboard.widgets import best_play
 from dashboard.widgets.views import show_view
 
-show_view("bids", "Bids", solved=best_play.PANEL)
+show_view(solved=best_play.PANEL)

@@ -2,4 +2,4 @@
 
 from dashboard.widgets.views import show_view
 
-show_view("modifiers", "Modifiers")
+show_view()

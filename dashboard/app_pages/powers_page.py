@@ -2,4 +2,4 @@
 
 from dashboard.widgets.views import show_view
 
-show_view("powers", "Powers", partly=True)
+show_view()

@@ -2,4 +2,4 @@
 
 from dashboard.widgets.views import show_view
 
-show_view("ties", "Ties")
+show_view()

@@ -33,7 +33,7 @@ def _link(text: str, page: str, address: Mapping[str, object]) -> Markup:
 
 
 def _leads(finding: Finding, summary: Summary, address: Mapping[str, str]) -> Markup:
-    leads = [_link("See the chart", finding.page, {**address, "tab": finding.anchor})]
+    leads = [] if finding.certain else [_link("See the chart", finding.page, {**address, "tab": finding.anchor})]
     if games := [_link(summary.names[game], "games", {**address, "game": game}) for game in finding.games]:
         leads.append(Markup("Replay {}").format(Markup(", ").join(games)))
     return Markup('<div class="fd-leads">{}</div>').format(
@@ -64,10 +64,10 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
             )
     show_figures(summary.figures)
     with st.container(key="miniatures"):
-        for column, (page, chart) in zip(st.columns(3), summary.miniatures, strict=False):
+        for column, (view, chart) in zip(st.columns(3), summary.miniatures, strict=False):
             with column.container(border=True, gap=None, height="stretch"):
                 st.page_link(
-                    navigation.file(page), label=plain(chart.title), icon="", query_params={**address, "tab": chart.key}
+                    navigation.file(view.page), label=plain(chart.title), icon="", query_params={**address, "tab": view.tab}
                 )
                 st.plotly_chart(chart.figure, key=f"small-{chart.key}", config=plots.CONFIG, alt=chart.title)
 

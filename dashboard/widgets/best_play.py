@@ -18,11 +18,7 @@ _A_FIRST_LOOK = 200
 
 
 def show_best_play(scope: Scope) -> None:
-    try:
-        solver = bid_review.solver_of(scope.rules)
-    except NoExactAnswer as reason:
-        show_section(Section("best-play", "How close to best play are the bids?", str(reason)))
-        return
+    solver = bid_review.solver_of(scope.rules)
     with scope.source() as source:
         section = solver.closeness_to_best(source)
         waiting, left_out = bid_review.waiting(source), bid_review.left_out(source)
@@ -42,5 +38,4 @@ def show_best_play(scope: Scope) -> None:
         st.caption(f"All of them take {duration(seconds)}. Each is solved once and kept.", width="content")
 
 
-_CHARTS = ("given-up-by-player", "given-up-over-time", "bids-beside-best", "one-good-bid")
-PANEL = Panel("best-play", "Best play", show_best_play, _CHARTS)
+PANEL = Panel("best-play", "Best play", show_best_play)

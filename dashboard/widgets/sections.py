@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import streamlit as st
 
@@ -31,6 +32,13 @@ def show_section(section: Section, scope: Scope | None = None, opening: bool = F
     st.header(plain(section.question), anchor=section.key)
     with st.container(key=f"answer-{section.key}"):
         st.markdown("\n\n".join(map(plain, _SENTENCE_END.split(section.answer, maxsplit=1))))
+    with st.expander("See the charts") if section.folded else nullcontext():
+        _show_evidence(section, scope, opening)
+    if section.details or (opening and section.charts):
+        explain_intervals([*section.details, *([_SELECTING] if scope else [])])
+
+
+def _show_evidence(section: Section, scope: Scope | None, opening: bool) -> None:
     waiting = list(section.charts)
     if opening and section.figures and waiting:
         chart, figures = st.columns([3, 1])
@@ -49,8 +57,6 @@ def show_section(section: Section, scope: Scope | None = None, opening: bool = F
                 show_chart(waiting.pop(0), scope)
     if section.notes:
         st.caption(plain(" ".join(section.notes)))
-    if section.details or (opening and section.charts):
-        explain_intervals([*section.details, *([_SELECTING] if scope else [])])
 
 
 def _level(pair: Sequence[Chart]) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from engine.stats.source import Source
 FEW_GAMES = 24
 MOST_ROWS = 16
 """Of a chart. Its table has the rest."""
-WON = rates.share("Games won", "game")
+WON = rates.share("Games won", "game", "count_if(result = 'win')", "count(result)")
 LEAD = Measure("lead", "Lead over the others", "lead", share=False, signed=True)
 _MOST_BARS = 14
 
@@ -29,8 +29,8 @@ def few(source: Source) -> bool:
     return source.query(f"SELECT 1 FROM chosen LIMIT {FEW_GAMES + 1}").height <= FEW_GAMES
 
 
-def band(rules: Rules, measure: Measure) -> plots.Band | None:
-    if (aim := aim_for(rules, measure)) is None:
+def _band(rules: Rules, measure: Measure | None) -> plots.Band | None:
+    if measure is None or (aim := aim_for(rules, measure)) is None:
         return None
     ends = {upper: end for end, upper in aim.ends(measure)}
     return ends.get(False), ends.get(True), "Your aim" if aim.own else "Facedown's line"
@@ -74,7 +74,10 @@ def _dots(source: Source, sql: str, describe: rates.Describe, colours: Mapping[s
 
 
 class Amount(NamedTuple):
-    """A figure that each game has, as SQL on `rows`. It is null where a game's record does not give it."""
+    """Draws a figure that each game has, as SQL on `rows`. It is null where a game's record does not give it.
+
+    With a `measure`, its aim is drawn too.
+    """
 
     key: str
     title: str
@@ -82,14 +85,20 @@ class Amount(NamedTuple):
     sql: str
     caption: str = ""
     from_zero: bool = True
-    share: bool = False
+    measure: Measure | None = None
+    reference: Callable[[Source], plots.Reference] | None = None
     rows: str = "chosen"
 
+    @classmethod
+    def of(
+        cls, key: str, title: str, measure: Measure, reference: Callable[[Source], plots.Reference] | None = None
+    ) -> "Amount":
+        """An entry of the register, as it came out in each game."""
+        sql, rows = f"({measure.x}) / nullif(({measure.n})::DOUBLE, 0)", f"chosen JOIN {measure.table} USING (game_id)"
+        return cls(key, title, measure.label, sql, "", measure.share, measure, reference, rows)
 
-def share_of(key: str, title: str, measure: Measure, summary_table: str) -> Amount:
-    """A share, as it came out in each game."""
-    rows = f"chosen JOIN {summary_table} USING (game_id)"
-    return Amount(key, title, measure.label, f"({measure.x}) / nullif({measure.n}, 0)", share=True, rows=rows)
+    def __call__(self, source: Source) -> Chart | None:
+        return _distribution(source, self)
 
 
 def _bar_width(span: int) -> int:
@@ -98,11 +107,9 @@ def _bar_width(span: int) -> int:
     return next(width for step in (1, 2, 5, 10, 20) if (width := step * power) * _MOST_BARS >= span)
 
 
-def distribution(
-    source: Source, amount: Amount, reference: plots.Reference | None = None, aim: plots.Band | None = None
-) -> Chart | None:
-    """None where no game has the figure."""
-    scale, sign, form = (100, "%", plots.PERCENT) if amount.share else (1, "", ",~r")
+def _distribution(source: Source, amount: Amount) -> Chart | None:
+    share, aim = bool(amount.measure and amount.measure.share), _band(source.rules, amount.measure)
+    scale, sign, form = (100, "%", plots.PERCENT) if share else (1, "", ",~r")
     value = f"({amount.sql})::DOUBLE"
     whole = f"floor({value} * {scale} + 1e-9)"
     found = source.query(f"SELECT {whole} AS step, count(*) FROM {amount.rows} WHERE isfinite(step) GROUP BY ALL")
@@ -113,12 +120,12 @@ def distribution(
     width, total, rows = _bar_width(max(games) - least + 1), sum(games.values()), []
     for start, end in pairwise(range(least - least % width, max(games) + width + 1, width)):
         n = sum(times for step, times in games.items() if start <= step < end)
-        name = f"{start}{sign}" if width == 1 else f"{start}–{min(end - 1, 100 if amount.share else math.inf)}{sign}"
+        name = f"{start}{sign}" if width == 1 else f"{start}–{min(end - 1, 100 if share else math.inf)}{sign}"
         hover = f"{amount.axis}: {name}\n{n:,} of {count(total, 'game')}"
         rows.append({amount.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(end)})
-    table, dots = pl.DataFrame(rows), None
+    table, dots, reference = pl.DataFrame(rows), None, amount.reference(source) if amount.reference else None
     if few(source):
-        shown = (lambda at: f"{at:.0%}") if amount.share else number
+        shown = (lambda at: f"{at:.0%}") if share else number
         each = f"SELECT game_id, {value} AS value FROM {amount.rows} WHERE isfinite({value})"
         dots = _dots(source, each, lambda row: f"{amount.axis}: {shown(row['value'])}")
         figure = dot_plots.pile(dots, amount.axis, form, amount.from_zero, reference, aim)
@@ -162,9 +169,9 @@ class Groups(NamedTuple):
         return Behind(f"SELECT game_id FROM {self.rows} WHERE name = ? AND {having} IS NOT NULL", (self.heading,))
 
 
-def wins(source: Source, key: str, title: str, groups: Groups) -> Chart | None:
+def wins(source: Source, key: str, title: str, groups: Groups, caption: str = "") -> Chart | None:
     """The groups' rows have a `result`. A draw counts as a game, but not as a win."""
-    table = groups.table(source, WON, "count_if(result = 'win')", "count(result)")
+    table = groups.table(source, WON, WON.x, WON.n)
     if table.is_empty():
         return None
     top = table.filter(pl.col(groups.heading).is_in(list(groups.drawn)))
@@ -172,10 +179,10 @@ def wins(source: Source, key: str, title: str, groups: Groups) -> Chart | None:
         each = f"SELECT game_id, name, result FROM {groups.rows} WHERE result IS NOT NULL"
         dots = _dots(source, each, lambda row: f"{row['name']}: {row['result']}", groups.drawn)
         figure = dot_plots.records(dots, top[groups.heading].to_list())
-        return Chart(key, title, "", figure, table, groups.behind("result"), dots=dots)
+        return Chart(key, title, caption, figure, table, groups.behind("result"), dots=dots)
     even = (sum(table["Count"]) / sum(table["Of"]), "An even share")
     figure = plots.dots(top, groups.heading, WON.label, reference=even, span=(0, 1))
-    return Chart(key, title, "", figure, table, groups.behind("result"))
+    return Chart(key, title, caption, figure, table, groups.behind("result"))
 
 
 def means(

@@ -20,6 +20,7 @@ from engine.stats.source import Source
 ANY_POWER, SUSPECTED_POWER, ANY_SEAT, GOING_FIRST = 0.01, 0.01, 0.005, 0.01
 CALM = 0.05
 """How often an unfair game may be called fair."""
+PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 HINT = 5
 """A hint may be so many times likelier by chance than what is clear."""
 TEN_POINTS = 0.36
@@ -245,10 +246,10 @@ def favoured_power(source: Source) -> Finding:
 def favoured_seat(source: Source) -> Finding:
     table = lineups(source, powers_in(source))
     verdict, ordered = judge_seats(table), bool((table.first >= 0).any())
-    ordinals = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-    names = [f"the {ordinal} {'player' if ordered else 'seat'}" for ordinal in ordinals[: table.seats]]
+    names = [f"the {ordinal} {'player' if ordered else 'seat'}" for ordinal in PLACES[: table.seats]]
     even = "all seats bid at once" if isinstance(source.rules, WithPowers) else ""
-    finding = _told(Finding("seats", "none", "", "powers", "seats", weight=90, measure=SEAT_GAP), verdict, names, even)
+    page, tab = ("players", "players") if even else ("powers", "seats")
+    finding = _told(Finding("seats", "none", "", page, tab, weight=90, measure=SEAT_GAP), verdict, names, even)
     if verdict and finding.strength != "none":
         where = "seat = (coalesce(first, 0) + ?) % ? AND (first IS NOT NULL) = ?"
         finding = replace(

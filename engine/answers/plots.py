@@ -287,6 +287,7 @@ def small(chart: go.Figure) -> go.Figure:
     """The same chart, to stand beside others on the overview."""
     legend = {"font": {"size": 11}, "itemwidth": 30, "tracegroupgap": 0}
     chart.update_layout(height=215, margin={"l": 0, "r": 4, "t": 6, "b": 0}, legend=legend)
+    chart.update_traces(mode="markers", selector={"meta": "cells"})
     return chart.update_xaxes(title={"font": {"size": 12}, "standoff": 6}).update_yaxes(
         title={"font": {"size": 12}, "standoff": 6}
     )
@@ -327,6 +328,7 @@ def heat(
         x=_names(table[x]),
         y=_names(table[y]),
         mode="markers+text",
+        meta="cells",
         marker={"size": 18, "symbol": "square", "color": "rgba(0,0,0,0)"},
         text=["" if cell is None or len(columns) > 24 else label(cell) for cell in table[text]],
         textfont={"size": 13 if len(columns) < 8 else 10.5, "weight": 600},

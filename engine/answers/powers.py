@@ -1,22 +1,26 @@
-"""Is a power favoured, or is it who held it, or who it met? This needs only results, so any design has it."""
+"""Is a power favoured, or a seat, or is it who held it? This needs only results, so any design has it."""
 
-from collections.abc import Sequence
-
-import polars as pl
-
-from engine.answers import each_game, plots
-from engine.answers.fairness import favoured_power, powers_of
-from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
-from engine.answers.theme import power_colours
-from engine.core.words import compact, count, percent
+from engine.answers import each_game
+from engine.answers.each_game import WON, Groups
+from engine.answers.fairness import PLACES, favoured_power, favoured_seat, powers_of
+from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
+from engine.answers.theme import ACCENT, power_colours
+from engine.answers.views import Axis, Rates, Rows, Seen, View
+from engine.core.words import count
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.source import Source
 
 MOST_POWERS, MOST_PLAYERS, MOST_FIGURES = 12, 8, 4
-AHEAD = rates.share("Ended ahead", "game")
 HELD = "(SELECT *, power AS name FROM chosen_seats WHERE result IS NOT NULL AND power IS NOT NULL)"
 _NONE = "This needs finished games in which the powers were written down."
+# Those who won or lost together did not play against each other.
+_MET = f"""(
+    WITH placed AS (SELECT game_id, power, result, (result <> 'loss', coalesce(lead, 0)) AS place FROM {HELD})
+    SELECT game_id, a.power, b.power AS other, a.place > b.place AS ahead
+    FROM placed a JOIN placed b USING (game_id) JOIN chosen USING (game_id)
+    WHERE a.power <> b.power AND NOT (together AND a.result = b.result)
+)"""
 
 
 def _most_held(source: Source, column: str, most: int) -> list[str]:
@@ -24,10 +28,9 @@ def _most_held(source: Source, column: str, most: int) -> list[str]:
     return sorted(source.query(sql)[column])
 
 
-def groups(source: Source, rows: str = HELD) -> each_game.Groups:
+def groups(source: Source, rows: str = HELD) -> Groups:
     """The rule set's powers, or else those that the sheets name most."""
-    powers = powers_of(source.rules) or _most_held(source, "power", MOST_POWERS)
-    return each_game.Groups("Power", rows, power_colours(powers))
+    return Groups("Power", rows, power_colours(powers_of(source.rules) or _most_held(source, "power", MOST_POWERS)))
 
 
 def _wins(source: Source) -> Chart | None:
@@ -40,83 +43,65 @@ def powers(source: Source) -> Section:
         return Section("powers", question, _NONE)
     won = {row["Power"]: Tally.counted(row["Count"], row["Of"]) for row in wins.table.to_dicts()}
     figures = [
-        Figure.counted(each_game.WON._replace(label=f"{power} won"), won.get(power, Tally()), colour)
+        Figure.counted(WON._replace(label=f"{power} won"), won.get(power, Tally()), colour)
         for power, colour in (held.colours.items() if len(held.colours) <= MOST_FIGURES else ())
     ]
-    notes = []
-    if not powers_of(source.rules) and len(held.colours) == MOST_POWERS:
-        notes.append(f"The {MOST_POWERS} powers held most are shown.")
+    capped = f"The {MOST_POWERS} powers held most are shown." if len(held.colours) == MOST_POWERS else ""
     looks = "Among several powers, one will often lead by luck. The answer allows for that, and for who held each."
     charts = [wins, each_game.leads(source, "power-leads", held)]
-    return Section.judged("powers", question, favoured_power(source), figures, charts, notes, [looks])
+    return Section.judged("powers", question, favoured_power(source), figures, charts, [capped], [looks])
 
 
-def _grid(table: pl.DataFrame, share: str, x: str, across: Sequence[str], y: str, down: Sequence[str]) -> pl.DataFrame:
-    """The rows that have a place on both axes, in their order, each with the text of its cell."""
-    kept = table.filter(pl.col(x).is_in(across), pl.col(y).is_in(down))
-    texts = [
-        f"{won} of {games}" if games < 30 else f"{percent(rate)} of {compact(games)}"
-        for won, games, rate in kept.select("Count", "Of", share).rows()
-    ]
-    in_order = (pl.col(y).cast(pl.Enum(down)), pl.col(x).cast(pl.Enum(across)))
-    return kept.with_columns(_text=pl.Series(texts, dtype=pl.String)).sort(in_order)
-
-
-def _by_player(source: Source, names: Sequence[str]) -> Chart:
-    found = rates.tallies(source, HELD, {"Player": "player", "Power": "power"}, "count_if(result = 'win')")
-    regulars = _most_held(source, "player", MOST_PLAYERS)
-    found = found.filter(pl.col("Player").is_in(regulars), pl.col("Power").is_in(names))
-    table = rates.estimated(found, each_game.WON, lambda row: f"{row['Player']} with {row['Power']}")
-    table = _grid(table, each_game.WON.label, "Power", names, "Player", regulars)
-    capped = f" The {MOST_PLAYERS} who played most are shown." if len(regulars) == MOST_PLAYERS else ""
-    return Chart(
-        "power-by-player",
-        "Who won with which power?",
-        f"A strong row is a player, and a strong column a power.{capped}",
-        plots.heat(table, "Power", "Player", each_game.WON.label, "_text", 1, across=names, down=True),
-        table,
-        Behind(f"SELECT game_id FROM {HELD} WHERE player = ? AND power = ?", ("Player", "Power")),
-    )
-
-
-def _match_ups(source: Source, names: Sequence[str]) -> Chart | None:
-    placed = f"(SELECT game_id, power, (result <> 'loss', coalesce(lead, 0)) AS place FROM {HELD})"
-    pairs = (
-        f"(SELECT game_id, a.power AS one, b.power AS other, a.place > b.place AS ahead FROM {placed} a "
-        f"JOIN {placed} b USING (game_id) WHERE a.power <> b.power)"
-    )
-    found = rates.tallies(source, pairs, {"Power": "one", "Against": "other"}, "count_if(ahead)")
-    table = rates.estimated(found, AHEAD, lambda row: f"{row['Power']} against {row['Against']}")
-    if (table := _grid(table, AHEAD.label, "Against", names, "Power", names)).is_empty():
-        return None
-    return Chart(
-        "match-ups",
-        "Does one power beat another?",
-        "Games in which the row's power ended ahead of the column's.",
-        plots.heat(table, "Against", "Power", AHEAD.label, "_text", 1, across=names, down=True),
-        table,
-        Behind(f"SELECT game_id FROM {pairs} WHERE one = ? AND other = ?", ("Power", "Against")),
-    )
-
-
-def holders(source: Source) -> Section:
-    question, names = "Is it the power, or who held it?", list(groups(source).colours)
-    held = source.query(
+def _who_held(seen: Seen) -> str:
+    [(player, power, games, total)] = seen.source.query(
         f"SELECT player, power, count(*) AS games, sum(games) OVER (PARTITION BY power) AS total FROM {HELD} "
         "GROUP BY player, power ORDER BY (games + 1) / (total + 3) DESC, power, player LIMIT 1"
-    )
-    if held.is_empty():
-        return Section("holders", question, _NONE)
-    [(player, power, games, total)] = held.rows()
-    seen = f"{player} held {power} in {games:,} of its {count(total, 'game')}"
-    answer = f"The powers went round the table. At most, {seen}."
+    ).rows()
+    held = f"{player} held {power} in {games:,} of its {count(total, 'game')}"
     if 3 * games > 2 * total:
-        answer = f"The two are hard to tell apart. {seen}, so deal the powers at random."
-    return Section.of("holders", question, answer, (), [_by_player(source, names), _match_ups(source, names)])
+        return f"The two are hard to tell apart. {held}, so deal the powers at random."
+    return f"The powers went round the table. At most, {held}."
 
 
-TABS = (
-    Tab("powers", "Wins", powers, ("power-wins", "power-leads", "power-scores")),
-    Tab("holders", "Match-ups", holders, ("power-by-player", "match-ups")),
-)
-MINIATURE = Miniature("powers", _wins)
+def _power(source: Source) -> Axis:
+    return Axis.of("Power", "power", groups(source).colours, whole=False)
+
+
+HOLDERS = View(
+    "holders", "Match-ups", "Is it the power, or who held it?", _who_held,
+    [
+        Rates(
+            "power-by-player", "Who won with which power?", Rows(lambda _: HELD), WON,
+            lambda source: Axis.of("Player", "player", _most_held(source, "player", MOST_PLAYERS)), _power, "heat",
+            f"A strong row is a player, and a strong column a power. Up to {MOST_PLAYERS} players are shown.",
+        ),
+        Rates(
+            "match-ups", "Does one power beat another?", Rows(lambda _: _MET),
+            rates.share("Ended ahead", "game", "count_if(ahead)"),
+            _power, lambda source: _power(source)._replace(name="Against", sql="other"), "heat",
+            "Games in which the row's power ended ahead of the column's.",
+        ),
+    ],
+    _NONE,
+)  # fmt: skip
+
+
+def _places(source: Source) -> Groups:
+    """In a game where somebody goes first, seats are counted from that player."""
+    most, names = source.rules.seats, [f"{nth.capitalize()} player" for nth in PLACES]
+    place = f"(seat + {most} - coalesce(first, 0)) % {most} + 1"
+    rows = f"(SELECT game_id, {names}[{place}] AS name, result, lead FROM chosen_seats JOIN chosen USING (game_id))"
+    return Groups("Seat", rows, dict.fromkeys(names, ACCENT))
+
+
+def _seat_wins(source: Source) -> Chart | None:
+    return each_game.wins(source, "seat-wins", "How often does each seat win?", _places(source))
+
+
+SEATS = View(
+    "seats", "Seats", "Is a seat favoured?", lambda seen: favoured_seat(seen.source),
+    [_seat_wins, lambda source: each_game.leads(source, "seat-leads", _places(source))], "",
+    details=["If the same person is always first, the seat cannot be told from the player: swap seats between games."],
+)  # fmt: skip
+TABS = (Tab("powers", "Wins", powers), HOLDERS.tab)
+MINIATURE, SEATS_IN_SMALL = Miniature("powers", "powers", _wins), Miniature("powers", "seats", _seat_wins)

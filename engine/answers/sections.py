@@ -4,7 +4,7 @@ All text here is plain text and may hold a user's words. Whoever shows it escape
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import plotly.graph_objects as go
@@ -104,7 +104,7 @@ class Chart:
 class Section:
     """`key` is its anchor on the page. `notes` say what was left out, and why. `details` are a press away.
 
-    The first chart is the best one.
+    The first chart is the best one. Where the rules give the answer, the figures and charts are `folded` away.
     """
 
     key: str
@@ -114,6 +114,7 @@ class Section:
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
     details: Sequence[str] = ()
+    folded: bool = False
 
     @classmethod
     def of(
@@ -144,18 +145,18 @@ class Section:
         """Answered by a finding, whose own figure comes first, so that the two cannot disagree."""
         if finding.measure and finding.tally.games:
             figures = [Figure.counted(finding.measure, finding.tally), *figures]
-        return cls.of(key, question, finding.text, figures, charts, notes, [finding.detail, *details])
+        section = cls.of(key, question, finding.text, figures, charts, notes, [finding.detail, *details])
+        return replace(section, folded=finding.certain)
 
 
 Question = Callable[[Source], Section | None]
 """Answers one question of some games, or gives None where it does not apply to their rules."""
+Drawing = Callable[[Source], Chart | None]
+"""Makes a chart, or gives None where the games cannot fill it."""
 
 
 class Tab(NamedTuple):
-    """One question of a page, asked only when it is opened. `key` is its section's, and its address: `?tab=KEY`.
-
-    `anchors` lead here too: the keys of its charts, and of any that were merged into them.
-    """
+    """One question of a page, asked only when it is opened. `key` is its section's, and its address: `?tab=KEY`."""
 
     key: str
     label: str
@@ -164,7 +165,8 @@ class Tab(NamedTuple):
 
 
 class Miniature(NamedTuple):
-    """A view in small, for the overview. `chart` gives None where the games cannot fill it."""
+    """A view in small, for the overview."""
 
     page: str
-    chart: Callable[[Source], Chart | None]
+    tab: str
+    chart: Drawing

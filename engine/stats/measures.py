@@ -7,6 +7,7 @@ Only the standard library is loaded, since a rule set's aims are checked against
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from engine.core.words import count, number, percent, signed
@@ -71,27 +72,28 @@ class Measure(NamedTuple):
     trials: float = 1
     """For a share: about how many independent trials a game is worth, until games show it."""
     table: str = ""
-    own: tuple[str, str] | None = None
-    """`x` and `n` for one player's own moves, where a game's count is of everybody's."""
+    own: tuple[str, str, str] | None = None
+    """For a measure of moves: their table, and the `x` and `n` that aggregate them where not everybody's count."""
 
-    def estimate(self, tally: Tally) -> Estimate | None:
+    def estimate(self, tally: Tally, span: tuple[float, float] | None = None) -> Estimate | None:
+        """A mean's interval stays within the `span` of its possible values."""
         if not tally.games:
             return None
         if self.share:
             return tally.share()
-        mean = tally.mean()
-        return mean if self.signed or mean is None else mean._replace(low=max(mean.low, 0.0))
+        (least, most), mean = span or (-inf if self.signed else 0.0, inf), tally.mean()
+        return mean and mean._replace(low=max(mean.low, least), high=min(mean.high, most))
 
     def shown(self, value: float) -> str:
         if self.share:
             return percent(value)
         return signed(value) if self.signed else number(value)
 
-    def detail(self, tally: Tally) -> str:
+    def detail(self, tally: Tally, span: tuple[float, float] | None = None) -> str:
         """The count behind a figure, and its interval."""
         n = count(round(tally.n), self.unit)
         basis = f"{number(tally.x)} of {n}" if self.share else f"over {n}"
-        estimate = self.estimate(tally)
+        estimate = self.estimate(tally, span)
         if estimate and estimate.high - estimate.low < 1e-9:
             return f"the same in all {count(tally.games, 'game')}"
         return f"{basis}; likely {self.ends(estimate)}" if estimate else basis
@@ -110,16 +112,20 @@ class Measure(NamedTuple):
         """The same for rules under which it cannot happen, so that there is nothing to count."""
         return self._replace(x="", certain=Certainty(0, why))
 
-    def terms(self, source: Source) -> tuple[str, str]:
-        return self.own if self.own and source.player is not None else (self.x, self.n)
+    def by_seat(self, source: Source) -> tuple[str, str, str] | None:
+        return self.own if source.player or source.visits else None
 
     def each_game(self, source: Source) -> str:
-        """SQL for each chosen game's `x` and `n`."""
-        pair = "({})::DOUBLE AS x, ({})::DOUBLE AS n".format(*self.terms(source))
-        return f"SELECT game_id, {pair} FROM chosen JOIN {self.table} USING (game_id)"
+        """SQL for each game's `x` and `n`."""
+        table, x, n = self.by_seat(source) or (self.table, self.x, self.n)
+        pair = f"SELECT game_id, ({x})::DOUBLE AS x, ({n})::DOUBLE AS n"
+        if self.by_seat(source):
+            played = "own_seats SEMI JOIN (FROM games WHERE turns > 0) USING (game_id)"
+            return f"{pair} FROM {played} LEFT JOIN {table} USING (game_id, seat) GROUP BY game_id"
+        return f"{pair} FROM chosen JOIN {table} USING (game_id)"
 
     def tally(self, source: Source) -> Tally:
-        return tally_measures(source, self.table, [self])[self.key]
+        return Tally(*source.query(f"SELECT {Tally.sql()} FROM ({self.each_game(source)})").row(0)) if self.x else Tally()
 
 
 class Gap(Measure):
@@ -202,7 +208,7 @@ TURNS = Measure(
     ),
 )  # fmt: skip
 POINTS_CARRIED = Measure(
-    "points_carried", "Points carried by a tie", "points_carried", "points_turned", "point",
+    "points_carried", "Points won in carried pots", "carried_taken", "points_turned", "point",
     meaning="the share of the cards' face value that a tie carried over, and somebody then took",
     words=Words(
         "points-carried", "ties", "tie-cost", 50, "{} were won in carried pots", "carried pots are worth about enough",
@@ -259,10 +265,12 @@ def fitted(table: str, *entries: Measure) -> dict[str, Measure]:
 
 def tally_measures(source: Source, table: str, measures: Sequence[Measure]) -> Mapping[str, Tally]:
     """In one pass. A measure that games do not count gets an empty tally."""
-    terms = (measure.terms(source) if measure.x else ("NULL", "0") for measure in measures)
+    terms = ((measure.x, measure.n) if measure.x else ("NULL", "0") for measure in measures)
     pairs = ", ".join(f"({x})::DOUBLE AS x{i}, ({n})::DOUBLE AS n{i}" for i, (x, n) in enumerate(terms))
     found = tally_pairs(source, f"SELECT {pairs} FROM chosen JOIN {table} USING (game_id)", len(measures))
-    return {measure.key: tally for measure, tally in zip(measures, found, strict=True)}
+    return {
+        one.key: one.tally(source) if one.by_seat(source) else tally for one, tally in zip(measures, found, strict=True)
+    }
 
 
 def tally_pairs(source: Source, per_game: str, pairs: int) -> list[Tally]:

@@ -23,12 +23,20 @@ def chosen_rows(table: str) -> str:
 
 
 def own_rows(source: Source, table: str) -> str:
-    """SQL for a fact table's rows in the chosen games: of one player only, if the games are that player's."""
-    return chosen_rows(table) if source.player is None else f"{table} JOIN own_seats USING (game_id, seat)"
+    """The same for moves. Under a filter on one player they are that player's, and from an invitation the visitor's."""
+    return f"{table} JOIN own_seats USING (game_id, seat)" if source.player or source.visits else chosen_rows(table)
 
 
-def latest(source: Source, what: str) -> tuple[str, list[str]]:
-    """SQL that keeps the latest games of a large record, and the note that says so of `what`.
+def whose(source: Source) -> str:
+    """What has to be said of `own_rows`."""
+    if source.player:
+        return f"Only {source.player}'s own moves are counted."
+    visits = count(source.visits, "game")
+    return f"From {visits} against a bot, the visitors' moves are counted and the bot's are not." * bool(source.visits)
+
+
+def latest(source: Source) -> tuple[str, list[str]]:
+    """SQL that keeps the latest games of a large record, and the note that says so.
 
     A fine breakdown's ranges need a sum for every game and group. That is slow over millions of rows, and by then
     they are too narrow to see.
@@ -36,7 +44,7 @@ def latest(source: Source, what: str) -> tuple[str, list[str]]:
     older = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT 1 OFFSET {MOST_BROKEN_DOWN}")
     if older.is_empty():
         return "true", []
-    return f"game_id > {older.item()}", [f"{what} are from the latest {MOST_BROKEN_DOWN:,} games."]
+    return f"game_id > {older.item()}", [f"Counts of single moves are from the latest {MOST_BROKEN_DOWN:,} games."]
 
 
 def tallies(source: Source, rows: str, by: Mapping[str, str], x: str, n: str = "count(*)") -> pl.DataFrame:
@@ -54,21 +62,21 @@ def several(source: Source, rows: str, *ratios: tuple[str, str]) -> list[Tally]:
     return tally_pairs(source, f"SELECT {pairs} FROM {rows} GROUP BY game_id", len(ratios))
 
 
-def estimated(found: pl.DataFrame, measure: Measure, describe: Describe) -> pl.DataFrame:
+def estimated(found: pl.DataFrame, measure: Measure, describe: Describe, span: tuple[float, float] | None = None) -> pl.DataFrame:
     """Tallies as a table to chart: the measure under its label, its interval, its counts and hover text."""
     rows = found.to_dicts()
     each = [Tally.of(row) for row in rows]
-    ranges = [measure.estimate(one) for one in each]
+    ranges = [measure.estimate(one, span) for one in each]
     hover = [
-        f"{describe(row)}\n{measure.label}: {measure.shown(one.value)}\n{measure.detail(one)}"
+        f"{describe(row)}\n{measure.label}: {measure.shown(one.value)}\n{measure.detail(one, span)}"
         for row, one in zip(rows, each, strict=True)
     ]
     counts = {"Count": pl.col("x").cast(pl.Int64)} if measure.share else {}
     return found.select(
         pl.exclude(_TALLY),
         (pl.col("x") / pl.col("n")).alias(measure.label),
-        Low=pl.Series([span and span.low for span in ranges], dtype=pl.Float64),
-        High=pl.Series([span and span.high for span in ranges], dtype=pl.Float64),
+        Low=pl.Series([one and one.low for one in ranges], dtype=pl.Float64),
+        High=pl.Series([one and one.high for one in ranges], dtype=pl.Float64),
         **counts,
         Of=pl.col("n").cast(pl.Int64),
         Games="games",
@@ -76,13 +84,13 @@ def estimated(found: pl.DataFrame, measure: Measure, describe: Describe) -> pl.D
     )
 
 
-def share(label: str, unit: str) -> Measure:
-    """A rate whose tallies are made with `tallies`."""
-    return Measure(label, label, "x", "n", unit)
+def share(label: str, unit: str, x: str = "x", n: str = "count(*)") -> Measure:
+    """A rate that is not in the register. `x` and `n` aggregate one game's rows."""
+    return Measure(label, label, x, n, unit)
 
 
-def mean(label: str, unit: str, signed: bool = False) -> Measure:
-    return Measure(label, label, "x", "n", unit, share=False, signed=signed)
+def mean(label: str, unit: str, x: str = "x", n: str = "count(*)", signed: bool = False) -> Measure:
+    return Measure(label, label, x, n, unit, share=False, signed=signed)
 
 
 def with_hover(table: pl.DataFrame, describe: Describe) -> pl.DataFrame:

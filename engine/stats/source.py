@@ -19,6 +19,10 @@ class Source(Protocol):
 
     @property
     def player(self) -> str | None:
-        """The one player whose games these are, if any. The table `own_seats` then holds that player's seats."""
+        """The one player whose games these are, if any."""
+
+    @property
+    def visits(self) -> int:
+        """Invitations' games against a bot. With any, or with a `player`, `own_seats` has the seats whose moves count."""
 
     def query(self, sql: str, *values: Any) -> pl.DataFrame: ...

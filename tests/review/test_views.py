@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from engine.core.referee import Outcome
-from engine.games.auction.analysis.random_baseline import random_tie_rate
+from engine.games.auction.analysis.views.ties import random_tie_rate
 from engine.games.register import game_of
 from engine.review.overview import overview_sections
 from engine.review.sample_games import bot_games

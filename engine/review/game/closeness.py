@@ -21,7 +21,7 @@ _DECIDED = Amount(
 )  # fmt: skip
 
 
-def _amount(value: float, unit: str) -> str:
+def amount(value: float, unit: str) -> str:
     return f"{number(value)} {unit}{'' if math.isclose(value, 1) else 's'}"
 
 
@@ -45,7 +45,7 @@ def _unknown(source: Source, known: Tally) -> str:
 
 def _margins(source: Source) -> Chart | None:
     axis = f"Margin, in {game_of(source.rules).score_unit}s"
-    return each_game.distribution(source, Amount("margins", "How far apart did they finish?", axis, "margin"))
+    return Amount("margins", "How far apart did they finish?", axis, "margin")(source)
 
 
 def closeness(source: Source) -> Section:
@@ -54,12 +54,12 @@ def closeness(source: Source) -> Section:
     margins = tallies["margin"]
     if not margins.games:
         return Section("closeness", question, "None of these games has final scores yet.")
-    answer = f"Games ended {_amount(margins.value, unit)} apart on average."
+    answer = f"Games ended {amount(margins.value, unit)} apart on average."
     if margins.games < FEWEST_GAMES:
         gaps = source.query("SELECT margin FROM chosen WHERE margin IS NOT NULL ORDER BY game_id")["margin"]
-        ended = listed(_amount(gap, unit) for gap in gaps)
+        ended = listed(amount(gap, unit) for gap in gaps)
         answer = f"{count(margins.games, 'game')} ended {ended} apart. That is too few to say what is usual."
-    charts = [_margins(source), each_game.distribution(source, _LEAD_CHANGES)]
+    charts = [_margins(source), _LEAD_CHANGES(source)]
     return Section.of("closeness", question, answer, figures, charts, [_unknown(source, tallies["lead_changes"])])
 
 
@@ -71,16 +71,15 @@ def decided(source: Source) -> Section:
         return Section("decided", question, "This needs games whose scores are known turn by turn, to the end.")
     answer = "Every result stayed open until the last turn."
     if idle.x:
-        left = _amount(idle.x / idle.games, "turn")
+        left = amount(idle.x / idle.games, "turn")
         answer = f"The result was certain with {left} to go on average, {percent(idle.value)} of a game."
     if comebacks.games:
         answer += f" The winner had been behind in {some_of(comebacks.x, comebacks.n, 'win')}."
     behind = Amount("comebacks", "How far behind had the winner been?", f"Largest gap made up, in {unit}s", "comeback")
-    charts = [each_game.distribution(source, amount) for amount in (_DECIDED, behind)]
+    charts = [_DECIDED(source), behind(source)]
     certain = "Certain means that no run of luck or skill could have changed it."
     return Section.of("decided", question, answer, figures, charts, [_unknown(source, idle)], [certain])
 
 
-CLOSENESS = Tab("closeness", "Margins", closeness, ("margins", "lead-changes"))
-DECIDED = Tab("decided", "When decided", decided, ("turns-left", "comebacks"))
-MINIATURE = Miniature("games", _margins)
+CLOSENESS, DECIDED = Tab("closeness", "Margins", closeness), Tab("decided", "When decided", decided)
+MINIATURE = Miniature("games", "closeness", _margins)

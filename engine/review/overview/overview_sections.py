@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-import polars as pl
-
-from engine.answers import dot_plots, each_game, plots, seats
+from engine.answers import each_game, plots, powers
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.answers.each_game import Amount
-from engine.answers.finding import Finding
-from engine.answers.sections import Behind, Chart, Figure, Section, Tab, Target
-from engine.answers.theme import ACCENT, AMBER, GREY
-from engine.core.words import count, listed, number
+from engine.answers.finding import Finding, examples
+from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab, Target
+from engine.answers.theme import ACCENT, AMBER, GREY, VERMILION
+from engine.core.words import count, listed
+from engine.review.game.closeness import amount
 from engine.games.register import game_of
 from engine.review.game import closeness
 from engine.review.overview import aimed_measures
@@ -24,19 +24,14 @@ from engine.store.listing import Census
 
 MOST_FIGURES, MOST_MINIATURES = 4, 3
 _GAMES_FOR_A_GAP = 50
-DECIDED = rates.share("Games in which it came up", "game")
-_LENGTHS = {
-    MINUTES: Amount(
-        "minutes", "How many minutes did games take?", "Minutes", "CASE WHEN finished THEN minutes END", from_zero=False
-    ),
-    TURNS: Amount(
-        "length",
-        "How many turns did games take?",
-        "Turns",
-        "CASE WHEN finished AND NOT stated THEN nullif(turns, 0) END",
-        from_zero=False,
-    ),
-}
+_ENDING = Axis.cases(
+    "Ending", ("Unfinished", "NOT finished", GREY), ("No result", "NOT scored", GREY), ("Drawn", "drawn", AMBER),
+    ("Won", "NOT together", ACCENT),
+    ("Won together", "game_id IN (SELECT game_id FROM chosen_seats WHERE result = 'win')", ACCENT),
+    ("Lost together", "true", VERMILION),
+)  # fmt: skip
+_RESULTS = Counts("results", "How did they end?", Rows(lambda _: "chosen"), "game", _ENDING)
+_RULINGS = "Where the designer's text is silent or unclear, Facedown chose a reading: a ruling. The Rules page marks each."
 
 
 def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
@@ -90,100 +85,66 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
     return [against_aim(gauge, judged.get(gauge.measure.key)) for gauge in gauges[:MOST_FIGURES]]
 
 
-def miniatures(source: Source) -> list[tuple[str, Chart]]:
-    """Each with its page. Where the games cannot fill a view, one that needs only results stands in."""
+def miniatures(source: Source) -> list[tuple[Miniature, Chart]]:
+    """Where the games cannot fill a view, one that needs only results stands in."""
 
-    def drawn() -> Iterator[tuple[str, Chart]]:
-        own = game_of(source.rules).pages.miniatures(source.rules)
-        for page, draw in (*own, closeness.MINIATURE, who_wins.MINIATURE, seats.MINIATURE):
-            if (chart := draw(source)) and chart.figure:
+    def drawn() -> Iterator[tuple[Miniature, Chart]]:
+        pages = game_of(source.rules).pages
+        seats = [powers.SEATS_IN_SMALL] * (powers.SEATS.tab in pages.tabs("powers", source.rules))
+        for one in (*pages.miniatures(source.rules), closeness.MINIATURE, who_wins.MINIATURE, *seats):
+            if (chart := one.chart(source)) and chart.figure:
                 plots.small(chart.figure)
-                yield page, chart
+                yield one, chart
 
     return list(islice(drawn(), MOST_MINIATURES))
 
 
-def _results(source: Source) -> Chart | None:
-    ending = "CASE WHEN NOT finished THEN 'Unfinished' WHEN NOT scored THEN 'No result' WHEN drawn THEN 'Drawn' "
-    ending += "ELSE 'Won' END"
-    found = source.query(
-        f"SELECT {ending} AS Ending, count(*) AS Games FROM chosen GROUP BY ALL ORDER BY Games DESC, Ending"
-    )
-    if found.height < 2 and "Drawn" not in found["Ending"]:
-        return None
-    shade = pl.col("Ending").replace_strict({"Won": ACCENT, "Drawn": AMBER}, default=GREY)
-    table = rates.with_hover(
-        found.with_columns(_colour=shade), lambda row: f"{row['Ending']}\n{count(row['Games'], 'game')}"
-    )
-    behind = Behind(f"SELECT game_id FROM chosen WHERE {ending} = ?", ("Ending",))
-    return Chart("results", "How did they end?", "", plots.bars(table, "Ending", "Games", across=True), table, behind)
-
-
 def endings(source: Source) -> Section:
-    rules = source.rules
-    found = tally_measures(source, game_of(rules).summary_table, [DRAWS, *_LENGTHS])
-    draws, answer = found[DRAWS.key], "No game has a result yet."
-    if draws.games:
-        answer = f"{round(draws.n - draws.x):,} of {count(draws.games, 'game')} with a result had a winner."
-    known = [measure for measure in _LENGTHS if found[measure.key].games]
-    if known:
-        answer += f" A game took {listed(f'{number(found[m.key].value)} {m.key}' for m in known)} on average."
-    entries = aimed_measures.measures_of(rules)
-    charts = [_results(source)] + [
-        each_game.distribution(source, _LENGTHS[measure], aim=each_game.band(rules, entries[measure.key]))
-        for measure in known
-        if not entries[measure.key].certain
-    ]
-    untimed = (
-        "" if MINUTES in known else "To see how long games take, add a “minutes” column to the log, or play them here."
-    )
-    figures = [Figure.of(measure, found[measure.key]) for measure in (DRAWS, *known)]
+    measures = [aimed_measures.measures_of(source.rules)[one.key] for one in (DRAWS, MINUTES, TURNS)]
+    found = tally_measures(source, game_of(source.rules).summary_table, measures)
+    [(won, results)] = source.query(
+        "SELECT count(DISTINCT game_id) FILTER (result = 'win'), count(DISTINCT game_id) FROM chosen_seats "
+        "WHERE result IS NOT NULL"
+    ).rows()
+    answer = f"{won:,} of {count(results, 'game')} with a result had a winner." if results else "No game has a result yet."
+    if known := [one for one in measures[1:] if found[one.key].x]:
+        answer += f" A game took {listed(amount(found[one.key].value, one.key[:-1]) for one in known)} on average."
+    lengths = [Amount.of(one.key, f"How many {one.key} did games take?", one) for one in known if not one.certain]
+    charts = [_RESULTS(source) if won < results or not lengths else None, *(draw(source) for draw in lengths)]
+    untimed = "To see how long games take, add a “minutes” column to the log." * (not found[MINUTES.key].games)
+    figures = [Figure.of(one, found[one.key]) for one in (DRAWS, *known)]
     return Section.of("endings", "Did games end with a winner, and in good time?", answer, figures, charts, [untimed])
 
 
-def rulings(source: Source) -> Section:
-    question, titles = "Which gaps in the rules came up?", game_of(source.rules).rulings
-    note = "A ruling is Facedown's reading where the designer's post is silent or unclear. The Rules page marks each."
-    found = source.query(
-        """
-        SELECT ruling AS _ruling, sum(times) AS Times, count(*) AS x, (SELECT count(*) FROM chosen) AS games,
-               min(game_id, 3) AS _examples
-        FROM rulings JOIN chosen USING (game_id) GROUP BY ruling ORDER BY x DESC, Times DESC, ruling
-        """
+def _ruling(source: Source) -> Axis:
+    found = source.query(f"SELECT ruling FROM {rates.chosen_rows('rulings')} GROUP BY 1 ORDER BY count(*) DESC, 1")
+    return Axis("Ruling", "asked", {ruling: game_of(source.rules).rulings[ruling] for ruling in found["ruling"]})
+
+
+def _commonest_ruling(seen: Seen) -> str:
+    top = seen.table.row(0, named=True)
+    games = examples(seen.source, "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", top["_0"])
+    return (
+        f"“{top['Ruling']}” came up most: in {top['Count']:,} of {count(top['Of'], 'game')}. "
+        f"Check that it is what you meant, in {listed(each_game.game_names(seen.source, games).values())}."
     )
-    if found.is_empty():
-        return Section("rulings", question, "None: no ruling decided anything in these games.", notes=[note])
-    names = each_game.game_names(source, set(found["_examples"].explode()))
-    examples = pl.Series("Example games", [listed(names[game] for game in games) for games in found["_examples"]])
-    as_tallies = found.select(
-        pl.col("_ruling").replace(dict(titles)).alias("Ruling"),
-        pl.all(),
-        examples,
-        n="games",
-        xx="x",
-        xn="x",
-        nn="games",
-    )
-    table = rates.estimated(
-        as_tallies, DECIDED, lambda row: f"{row['Ruling']}\n{count(row['Times'], 'time')}, as in {row['Example games']}"
-    )
-    top = as_tallies.row(0, named=True)
-    answer = (
-        f"“{top['Ruling']}” came up most: in {top['x']:,} of {count(top['games'], 'game')}. "
-        f"Check that it is what you meant, in {top['Example games']}."
-    )
-    figure = plots.dots(table, "Ruling", DECIDED.label, span=(0, 1))
-    if each_game.few(source):
-        figure = dot_plots.counted_records(table, "Ruling", {"win": "Came up", "loss": "Did not"})
-    chart = Chart(
-        "rulings-that-decided",
-        "In how many games did each ruling decide something?",
-        "",
-        figure.update_layout(height=100 + 60 * table.height),
-        table,
-        Behind("SELECT game_id FROM rulings WHERE ruling = ?", ("_ruling",)),
-    )
-    return Section("rulings", question, answer, (), [chart], [note])
+
+
+rulings = View(
+    "rulings", "Gaps in the rules", "Which gaps in the rules came up?", _commonest_ruling,
+    [
+        Rates(
+            "rulings-that-decided", "In how many games did each decide something?",
+            Rows(
+                lambda _: "chosen CROSS JOIN (SELECT DISTINCT ruling AS asked FROM rulings) "
+                "LEFT JOIN (SELECT game_id, ruling AS asked, times FROM rulings) USING (game_id, asked)"
+            ),
+            rates.share("Games in which it came up", "game", "count(times)"), _ruling, None, "dots", span=(0, 1),
+            sides=("Came up", "Did not"),
+        )
+    ],
+    "None: no gap in the rules decided anything in these games.", notes=[_RULINGS],
+)  # fmt: skip
 
 
 def record(census: Census, skipped: int, refused: int) -> Section:
@@ -207,5 +168,4 @@ def record(census: Census, skipped: int, refused: int) -> Section:
     return Section("record", "Is the record complete?", answer, figures)
 
 
-ENDINGS = Tab("endings", "Endings", endings, ("results", "minutes", "length"))
-RULINGS = Tab("rulings", "Rulings", rulings, ("rulings-that-decided",))
+ENDINGS, RULINGS = Tab("endings", "Endings", endings), rulings.tab

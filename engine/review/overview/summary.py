@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.answers.each_game import game_names
 from engine.answers.finding import Finding
-from engine.answers.sections import Chart, Figure
+from engine.answers.sections import Chart, Figure, Miniature
 from engine.review.overview import overview_sections, ranked_findings
 from engine.review.players import opinions
 from engine.stats.source import Source
@@ -25,7 +25,7 @@ class Summary(NamedTuple):
 
     findings: Sequence[Finding]
     figures: Sequence[Figure]
-    miniatures: Sequence[tuple[str, Chart]]
+    miniatures: Sequence[tuple[Miniature, Chart]]
     marks: Sequence[Figure]
     comments: Sequence[Comment]
     names: Mapping[int, str]

@@ -175,4 +175,4 @@ TABS = (
     Tab("players", "Results", results_by_player, ("player-wins", "player-leads")),
     Tab("head-to-head", "Head to head", head_to_head, ("pairings",)),
 )
-MINIATURE = Miniature("players", _wins)
+MINIATURE = Miniature("players", "players", _wins)

@@ -70,7 +70,7 @@ def entries(rules: AuctionRules) -> dict[str, Measure]:
         *_ties(rules),
         *_powers(rules),
         shared.RUNAWAYS._replace(
-            x="5 * (turns - decided_turn) >= turns", keys=("rounds", "win" if by_rounds else "tie")
+            keys=("rounds", "win" if by_rounds else "tie")
         ),
         shared.DRAWS._replace(keys=("tie", "win") if by_rounds else ("tie",)),
         shared.TURNS._replace(keys=length, certain=Certainty(rules.turns, "every pile is played out")),

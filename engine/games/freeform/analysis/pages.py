@@ -1,13 +1,110 @@
-"""Which questions each page answers for a freeform rule set."""
+"""The questions that each page answers for a game without a referee."""
 
-from engine.answers import powers, seats
-from engine.answers.sections import Miniature, Tab
-from engine.games.freeform.analysis.views import bids, cards, ties
+from dataclasses import replace
+from functools import partial
+
+from engine.answers import each_game, powers, theme
+from engine.answers.each_game import Amount, Groups
+from engine.answers.sections import Chart, Miniature, Tab
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
+from engine.core.words import count, number
+from engine.games.freeform.analysis.measures import TIES
 from engine.games.freeform.rules.keys import FreeformRules
+from engine.stats import rates
 from engine.stats.measures import Measure
+from engine.stats.source import Source
 from engine.stats.traits import Style, Trait
 
-_PAGES = {"bids": [bids.TAB], "ties": [ties.TAB], "powers": [*powers.TABS, seats.TAB], "modifiers": [cards.TAB]}
+BIDS, TURNS, CARDS = Rows("freeform_bids", own=True), Rows("freeform_turns"), Rows("freeform_cards", own=True)
+_MOST_BANDS, _MOST_CARDS = 14, 15
+_NO_BIDS = "These games record no bids. That takes the columns “turn” and “bid”."
+_TIED = rates.share(TIES.label, "turn", "count_if(tied)")
+
+
+def _banded(name: str, column: str, source: Source) -> Axis:
+    """The numbers themselves where there are few, else some even steps."""
+    rows = rates.chosen_rows("freeform_bids")
+    [(different, span)] = source.query(f"SELECT count(DISTINCT {column}), max({column}) - min({column}) FROM {rows}").rows()
+    sql, more = column, ""
+    if different > _MOST_BANDS:
+        steps = (digit * 10.0**power for power in range(-2, 13) for digit in (1, 2, 5))
+        step = next(step for step in steps if span / step < _MOST_BANDS)
+        sql, more = f"floor({column} / {step}) * {step}", "+"
+    return Axis(name, sql, lambda value: "other" if value is None else number(value, 2) + more)
+
+
+_PRIZE, _BID, _TURN = (partial(_banded, *axis) for axis in (("Prize", "pot"), ("Bid", "bid"), ("Turn", "turn")))
+
+
+def _by_prize(source: Source) -> Chart | None:
+    if source.query(f"SELECT DISTINCT pot FROM {BIDS.sql(source)} LIMIT 2").height < 2:
+        return Counts("bid-by-pot", "How often is each bid made?", BIDS, "bid", _BID, shape="columns")(source)
+    caption = "Prizes go by the number that they start with. One strong cell in a column is an obvious bid."
+    return Counts("bid-by-pot", "What is bid on each prize?", BIDS, "bid", _PRIZE, _BID, "shares", caption)(source)
+
+
+def _by_player(source: Source) -> Chart | None:
+    regulars = source.query("SELECT player FROM chosen_seats GROUP BY player ORDER BY count(*) DESC, player LIMIT 8")
+    seated = "(SELECT *, player AS name FROM freeform_bids JOIN chosen_seats USING (game_id, seat))"
+    players = Groups("Player", seated, theme.colours(regulars["player"].to_list()))
+    mean = rates.mean("Average bid", "bid", "bid", "1")
+    return each_game.means(source, "bid-by-player", "Does everybody bid alike?", "", players, mean)
+
+
+def _usual_bid(seen: Seen) -> str:
+    most = f"SELECT bid, count(*) FROM {BIDS.sql(seen.source)} GROUP BY bid ORDER BY 2 DESC, 1 LIMIT 1"
+    [(usual, times)] = seen.source.query(most).rows()
+    return f"The bid made most was {number(usual, 2)}: {times:,} of {count(sum(seen.table['Bids']), 'bid')}."
+
+
+def _most_and_least(seen: Seen) -> str:
+    (most, often), (least, seldom) = (seen.table.row(at)[:2] for at in (0, -1))
+    if often == seldom:
+        return f"{'Each card' if seen.table.height > 1 else most} was played {count(often, 'time')}."
+    return f"{most} was played most, {count(often, 'time')}, and {least} least, {count(seldom, 'time')}."
+
+
+def _players_of_cards(source: Source) -> Groups:
+    most = f"SELECT card FROM {CARDS.sql(source)} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MOST_CARDS}"
+    played = f"(SELECT DISTINCT game_id, seat, card AS name FROM {CARDS.sql(source)})"
+    rows = f"({played} JOIN chosen_seats USING (game_id, seat))"
+    return Groups("Card", rows, dict.fromkeys(source.query(most)["card"], theme.ACCENT))
+
+
+_USAGE = Counts("card-usage", "How often is each card played?", CARDS, "play", Axis("Card", "card"), most=_MOST_CARDS)
+_BY_GAME = Amount.of("ties-by-game", "How much of each game was tied?", TIES)
+_NO_CARDS = "These games record no cards. A row with a “card” and no bid is one played."
+_BIDS = View(
+    "obvious-bid", "By prize", "Is there one obvious bid?", _usual_bid, [_by_prize, _by_player], _NO_BIDS,
+    [rates.mean("Average bid", "bid", "sum(bid)")], BIDS,
+)  # fmt: skip
+_TIES = View(
+    "ties", "How often", "How often is the highest bid shared?", TIES,
+    [
+        _BY_GAME,
+        Rates("ties-by-pot", "Which prizes are tied on?", TURNS.where("pot IS NOT NULL"), _TIED, _PRIZE),
+        Rates("ties-by-turn", "When do ties come?", TURNS, _TIED, _TURN),
+    ],
+    _NO_BIDS,
+)  # fmt: skip
+_USE = View(
+    "cards", "Use", "Which cards are played?", _most_and_least, [_USAGE], _NO_CARDS, rows=CARDS,
+    notes=["A card that was never played is not listed."],
+)  # fmt: skip
+_RESULTS = View(
+    "card-results", "Results", "Does a card go with winning?", lambda seen: "",
+    [
+        lambda source: each_game.wins(source, "card-wins", "Did those who played it win?", _players_of_cards(source)),
+        lambda source: each_game.leads(source, "card-leads", _players_of_cards(source)),
+    ],
+    _NO_CARDS, rows=CARDS, notes=["A card may be played because its player is ahead, so this is no proof."],
+)  # fmt: skip
+_PAGES = {
+    "bids": [_BIDS.tab],
+    "ties": [_TIES.tab],
+    "powers": [*powers.TABS, powers.SEATS.tab],
+    "modifiers": [_USE.tab, _RESULTS.tab],
+}
 
 
 def applies(page: str, rules: FreeformRules) -> bool:
@@ -19,7 +116,12 @@ def tabs(page: str, rules: FreeformRules) -> list[Tab]:
 
 
 def miniatures(rules: FreeformRules) -> list[Miniature]:
-    return [Miniature("bids", bids.in_small), ties.MINIATURE, powers.MINIATURE, Miniature("modifiers", cards.in_small)]
+    return [
+        Miniature("bids", _BIDS.key, _by_prize),
+        Miniature("ties", _TIES.key, _BY_GAME),
+        powers.MINIATURE,
+        Miniature("modifiers", _USE.key, replace(_USAGE, most=6)),
+    ]
 
 
 def style(rules: FreeformRules) -> Style:

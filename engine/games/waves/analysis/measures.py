@@ -2,17 +2,15 @@
 
 from collections import Counter
 from functools import cache
+from typing import cast
 
 from engine.core.words import percent
 from engine.games.waves.rules.keys import WavesRules
 from engine.stats import measures as shared
+from engine.stats import rates
+from engine.stats.source import Source
 from engine.stats.measures import Certainty, Measure, Words
 
-
-def _own(test: str = "true") -> str:
-    """SQL for how many of one player's modifiers in a game pass a test."""
-    rows = "modifiers AS played JOIN own_seats USING (game_id, seat)"
-    return f"(SELECT count(*) FROM {rows} WHERE played.game_id = chosen.game_id AND {test})"
 
 
 TIES = shared.TIES._replace(
@@ -24,11 +22,11 @@ TIES = shared.TIES._replace(
     ),
 )  # fmt: skip
 VOID = shared.VOID_ROUNDS._replace(keys=("nobody", "waves", "hand_size"))
-DEAD = shared.DEAD_MODIFIERS._replace(keys=("modifiers", "modifier_cards"), own=(_own("effect = 'no_effect'"), _own()))
-PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False, own=(_own(), "turns > 0"))
+DEAD = shared.DEAD_MODIFIERS._replace(keys=("modifiers", "modifier_cards"), own=("modifiers", "count(*) FILTER (effect = 'no_effect')", "count(kind)"))
+PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False, own=("modifiers", "count(kind)", "1"))
 EFFECTIVE = Measure(
     "effective", "Modifiers that took effect", "effective", "modifiers", "modifier", better=1,
-    own=(_own("effect = 'effective'"), _own()),
+    own=("modifiers", "count(*) FILTER (effect = 'effective')", "count(kind)"),
 )  # fmt: skip
 FIRST_ROUNDS = Measure(
     "first_rounds", "Rounds won by their first player", "first_won_rounds", "rounds - void_rounds", "round"
@@ -38,12 +36,17 @@ IS_DUD = "(result <> 'won' OR coalesce(by_deal, false))"
 """SQL on the rows of `waves` that are `SCORED`."""
 
 
-def dealt_more(test: str) -> str:
-    """SQL for each game's markers taken by whoever was dealt more of a kind, in the games that pass `test`."""
+def rules_of(source: Source) -> WavesRules:
+    return cast(WavesRules, source.rules)
+
+
+def dealt_more(source: Source) -> str:
+    """SQL for each game's markers taken by whoever was dealt more of a kind."""
     return f"""
         SELECT game_id, name, count(*) FILTER (won) AS x, count(*) AS n FROM (
-            SELECT game_id, round, kind AS name, arg_max(won_round, dealt) AS won FROM modifiers_dealt
-            WHERE {test} GROUP BY ALL HAVING max(dealt) > min(dealt) AND bool_or(won_round)
+            SELECT game_id, round, kind AS name, arg_max(won_round, dealt) AS won
+            FROM {rates.chosen_rows("modifiers_dealt")}
+            WHERE {rates.latest(source)[0]} GROUP BY ALL HAVING max(dealt) > min(dealt) AND bool_or(won_round)
         ) GROUP BY ALL
     """
 
@@ -68,7 +71,7 @@ def _sweeps(rules: WavesRules) -> Measure:
     """They may be a little more common than a coin makes them. A game of one round is always swept."""
     coin = chance_of_a_sweep(rules)
     return shared.RUNAWAYS._replace(
-        x=f"margin >= {rules.majority}", meaning="the share of games won by as many markers as make a majority",
+        meaning="the share of games won by as many markers as make a majority",
         line=(0, round(0.8 * coin + 0.2, 2)) if rules.rounds > 1 else None, keys=("rounds",),
         words=Words(
             "runaways", "games", "closeness", 70, "{} were a sweep", "runaways are no problem",

@@ -3,9 +3,8 @@
 from engine.answers.finding import Finding
 from engine.answers.thresholds import each_of
 from engine.core.words import count
-from engine.games.waves.analysis.measures import IS_DUD, SCORED, dealt_more
+from engine.games.waves.analysis.measures import IS_DUD, SCORED, dealt_more, rules_of
 from engine.games.waves.analysis.measures import entries as entries
-from engine.games.waves.analysis.views.axes import rules_of
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.scoring import can_change
 from engine.stats import rates
@@ -62,7 +61,7 @@ def _kinds(source: Source, *notes: str) -> dict[str, str]:
 
 
 def dud_waves(source: Source) -> list[Finding]:
-    recent, notes = rates.latest(source, "These counts")
+    recent, notes = rates.latest(source)
     rows = (
         f"SELECT game_id, family AS name, count_if({IS_DUD}) AS x, count(*) AS n FROM {rates.chosen_rows('waves')} "
         f"WHERE {SCORED} AND {recent} GROUP BY ALL"
@@ -73,7 +72,7 @@ def dud_waves(source: Source) -> list[Finding]:
 
 
 def idle_modifiers(source: Source) -> list[Finding]:
-    recent, notes = rates.latest(source, "These counts")
+    recent, notes = rates.latest(source)
     rows = (
         "SELECT game_id, kind AS name, count_if(effect = 'no_effect') AS x, count(*) AS n "
         f"FROM {rates.own_rows(source, 'modifiers')} WHERE {recent} GROUP BY ALL"
@@ -83,7 +82,7 @@ def idle_modifiers(source: Source) -> list[Finding]:
 
 def unplayed_modifiers(source: Source) -> list[Finding]:
     """Of the cards dealt where most hands are known, and else of the games."""
-    (recent, notes), (known, unknown) = rates.latest(source, "These counts"), hands_known(source)
+    (recent, notes), (known, unknown) = rates.latest(source), hands_known(source)
     if known >= unknown:
         rows = (
             "SELECT game_id, kind AS name, sum(played) AS x, sum(dealt) AS n "
@@ -101,14 +100,13 @@ def unplayed_modifiers(source: Source) -> list[Finding]:
 
 def dominant_modifiers(source: Source) -> list[Finding]:
     """By who was dealt a card, not by who played it: people reach for a modifier because they are losing."""
-    (recent, notes), measure = rates.latest(source, "These counts"), _TAKEN
+    notes, measure = rates.latest(source)[1], _TAKEN
     if source.query(f"SELECT 1 FROM {rates.chosen_rows('modifiers_dealt')} LIMIT 1").is_empty():
         needs = "a whole round" if hands_known(source)[0] else "a hand column in the log"
         measure = _TAKEN._replace(
             words=_DOMINANT._replace(too_high="a modifier is too strong", lacking=f"that takes {needs}")
         )
-    rows = dealt_more(f"{recent} AND game_id IN (SELECT game_id FROM chosen)")
-    return each_of(source, measure, dict.fromkeys(rules_of(source).in_deck, " ".join(notes)), rows)
+    return each_of(source, measure, dict.fromkeys(rules_of(source).in_deck, " ".join(notes)), dealt_more(source))
 
 
 def findings(source: Source) -> list[Finding]:

@@ -7,9 +7,10 @@ import polars as pl
 
 from engine.games.auction.analysis.hidden import model, plays
 from engine.games.auction.analysis.hidden.plays import Array, Plays
-from engine.games.auction.analysis.views.pots import rules_of
+from engine.games.auction.analysis.views.axes import rules_of
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats.intervals import Tally
+from engine.stats.rates import own_rows
 from engine.stats.source import Source
 
 SURE = 0.8
@@ -18,12 +19,16 @@ BANDS = (0.6, 0.7, 0.8, 0.9)
 
 
 class Beliefs(NamedTuple):
-    """`said` ends a sentence about these games, where they are not all that were chosen."""
+    """`said` ends a sentence about these games, where they are not all that were chosen.
+
+    `counted` is by game and seat: whether its moves count.
+    """
 
     plays: Plays
     believed: Array
     sure: Array
     said: str
+    counted: Array
 
     @property
     def readable_from(self) -> Array:
@@ -50,7 +55,9 @@ def read(source: Source) -> Beliefs | None:
     games = plays.load(source, rules, ids[-most:])
     believed = model.held_out(rules, games)
     said = f" in the latest {most:,} games" if len(ids) > most else ""
-    return Beliefs(games, believed, model.sureness(believed, games.powers), said)
+    counted, seats = np.zeros(games.powers.shape, bool), seated(source, games.ids)
+    counted[np.searchsorted(games.ids, seats["game_id"]), seats["seat"]] = True
+    return Beliefs(games, believed, model.sureness(believed, games.powers), said, counted)
 
 
 def tally(x: Array, n: Array) -> Tally:
@@ -60,8 +67,7 @@ def tally(x: Array, n: Array) -> Tally:
 
 
 def read_by(reading: Beliefs, turn: int) -> Tally:
-    read = reading.readable_from <= turn
-    return tally(read.sum(axis=1), np.full(len(read), read.shape[1]))
+    return tally(((reading.readable_from <= turn) & reading.counted).sum(axis=1), reading.counted.sum(axis=1))
 
 
 def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:
@@ -72,12 +78,12 @@ def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:
     return [(float(said[one].mean()), tally((right & one).sum(axis=1), one.sum(axis=1))) for one in within]
 
 
-def seated(source: Source, games: Plays) -> pl.DataFrame:
+def seated(source: Source, ids: Array) -> pl.DataFrame:
+    """The seats whose moves count, in these games."""
     return source.query(
-        "SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead, label FROM seats "
-        "JOIN players USING (player_id) JOIN games USING (game_id) WHERE game_id BETWEEN ? AND ? "
-        "AND list_contains(?, game_id)",
-        int(games.ids[0]),
-        int(games.ids[-1]),
-        games.ids.tolist(),
+        f"SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead FROM {own_rows(source, 'seats')} "
+        "JOIN players USING (player_id) WHERE game_id BETWEEN ? AND ? AND list_contains(?, game_id)",
+        int(ids[0]),
+        int(ids[-1]),
+        ids.tolist(),
     )

@@ -1,136 +1,155 @@
-"""How often bids tie, where, and what it costs."""
+"""The Ties page: how often bids tie, where, what it costs, and what the rules around a tie did."""
 
-import polars as pl
+from collections import Counter
+from functools import lru_cache
+from typing import cast
 
-from engine.answers import dot_plots, each_game, plots
-from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab
-from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION
-from engine.answers.thresholds import judged
-from engine.core.words import count, percent
+from engine.answers import each_game
+from engine.answers.each_game import Amount, Groups
+from engine.answers.sections import Figure, Tab
+from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION, VIOLET
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
+from engine.core.words import count, number, percent, some_of
+from engine.games.auction import AUCTION
 from engine.games.auction.analysis.measures import entries
-from engine.games.auction.analysis.random_baseline import random_tie_rate
-from engine.games.auction.analysis.views import pots
+from engine.games.auction.analysis.views import axes
+from engine.games.auction.rules.keys import AuctionRules
+from engine.games.auction.rules.referee import AuctionState
+from engine.games.experiments.random_baseline import random_games
 from engine.stats import rates
-from engine.stats.measures import POINTS_CARRIED as CARRIED
-from engine.stats.measures import TIES, Measure, tally_measures
-from engine.stats.source import Source
+from engine.stats.measures import Measure
 
-QUESTION = "Are ties a spice or a nuisance?"
-TURNS = rates.chosen_rows("turns")
-NO_TURNS = "These games record no turns. Import a sheet that has the bids."
-POINTS_LOST = Measure("points_lost", "Points lost to ties", "points_discarded", "points_turned", "point")
-_GAMES, _TIED = "auction_games", "result <> 'won'"
-_EACH_GAME = each_game.share_of("ties-by-game", "How much of each game was tied?", TIES, _GAMES)
-
-
-def _by_game(source: Source, chance: plots.Reference | None = None) -> Chart | None:
-    rules = pots.rules_of(source)
-    return each_game.distribution(source, _EACH_GAME, chance, each_game.band(rules, entries(rules)["ties"]))
-
-
-def ties(source: Source) -> Section:
-    finding = judged(source, entries(pots.rules_of(source))["ties"])
-    if not finding.tally.games:
-        return Section("ties", QUESTION, NO_TURNS)
-    rate = random_tie_rate(pots.rules_of(source))
-    chance, (recent, notes) = (rate, "Random play"), rates.latest(source, "Ties by pot and by turn")
-    turns = f"{TURNS} WHERE {recent}"
-    charts = [_by_game(source, chance)]
-    if source.query(f"SELECT 1 FROM {turns} AND {_TIED} LIMIT 1").height:
-        charts += [_by_pot(source, turns, chance), _by_turn(source, turns, chance)]
-    figures = [Figure("In random play", percent(rate), "under the same rules")]
-    return Section.judged("ties", QUESTION, finding, figures, charts, notes)
-
-
-def _by_pot(source: Source, turns: str, chance: plots.Reference) -> Chart:
-    found = pots.named(rates.tallies(source, turns, {"_pot": pots.capped(source)}, f"count_if({_TIED})"), source)
-    table, few = rates.estimated(found, TIES, lambda row: f"Pot of {row['Pot']}"), each_game.few(source)
-    return Chart(
-        "ties-by-pot",
-        "Which pots are tied over?",
-        "Each dot is a tie." if few else "",
-        dot_plots.columns(table, "Pot", "Count")
-        if few
-        else plots.bars(table, "Pot", TIES.label, plots.PERCENT, chance),
-        table,
-        Behind(f"SELECT game_id FROM {turns} AND {_TIED} AND {pots.capped(source)} = ?", ("_pot",)),
-    )
-
-
-def _by_turn(source: Source, turns: str, chance: plots.Reference) -> Chart:
-    found = rates.tallies(source, turns, {"Turn": "turn"}, f"count_if({_TIED})")
-    table, few = rates.estimated(found, TIES, lambda row: f"Turn {row['Turn']} of a round"), each_game.few(source)
-    return Chart(
-        "ties-by-turn",
-        "When in a round do ties come?",
-        "Late on, few bids are left to choose from.",
-        dot_plots.columns(table, "Turn", "Count") if few else plots.lines(table, "Turn", TIES.label, reference=chance),
-        table,
-        Behind(f"SELECT game_id FROM {turns} AND {_TIED} AND turn = ?", ("Turn",)),
-    )
-
-
-def _by_bid(source: Source, recent: str) -> Chart:
-    rows = f"{rates.chosen_rows('bids')} WHERE {recent} AND result = 'tied'"
-    found = source.query(f"SELECT bid AS Bid, count(DISTINCT (game_id, round, turn)) AS Ties FROM {rows} GROUP BY ALL")
-    table = rates.with_hover(found.sort("Bid"), lambda row: f"Tied at {row['Bid']}\n{count(row['Ties'], 'time')}")
-    behind = Behind(f"SELECT game_id FROM {rows} AND bid = ?", ("Bid",))
-    return Chart(
-        "ties-by-bid", "Which bids meet?", "The bid that was shared.", plots.bars(table, "Bid", "Ties"), table, behind
-    )
-
-
-def chains(source: Source) -> Section:
-    question, name = "How long do ties run, and on which bids?", "Ties in a row"
-    recent, notes = rates.latest(source, "These ties")
-    ends = f"{TURNS} WHERE {recent} AND chain_ends"
-    found = source.query(f'SELECT chain AS "{name}", count(*) AS Times FROM {ends} GROUP BY ALL ORDER BY ALL')
-    if found.is_empty():
-        return Section("chains", question, "No turn of these games was tied.")
-    table = rates.with_hover(found, lambda row: f"{count(row[name], 'tie')} in a row\n{count(row['Times'], 'time')}")
-    figure, behind = plots.bars(table, name, "Times"), Behind(f"SELECT game_id FROM {ends} AND chain = ?", (name,))
-    chart = Chart("tie-chains", "How many ties in a row?", "Within one round.", figure, table, behind)
-    longest, times = found.row(-1)
-    answer = "No tie was followed by another."
-    if longest > 1:
-        answer = f"The longest run was {longest} ties in a row, {'once' if times == 1 else count(times, 'time')}."
-    by_bid = _by_bid(source, recent)
-    return Section.of("chains", question, answer, (), [chart, by_bid if by_bid.table.height else None], notes)
-
-
-_FATES = {"Won at once": ACCENT, "Won after a tie": AMBER, "Split": SKY, "Discarded": VERMILION}
-_FATE = "CASE WHEN result = 'won' THEN (cards > 1)::INTEGER WHEN result = 'split' THEN 2 ELSE 3 END"
-
-
-def tie_cost(source: Source) -> Section:
-    question, rules = "What do ties cost?", pots.rules_of(source)
-    recent, notes = rates.latest(source, "The chart's cards")
-    settled = f"{TURNS} WHERE {recent} AND result <> 'carried'"
-    fates = source.query(
-        f"SELECT {_FATE} AS _fate, sum(cards) AS Cards, sum(pot) AS Points FROM {settled} GROUP BY ALL ORDER BY ALL"
-    )
-    if fates.is_empty():
-        return Section("tie-cost", question, NO_TURNS)
-    fate = pl.col("_fate").replace_strict(dict(enumerate(_FATES)))
-    table = rates.with_hover(
-        fates.select(fate.alias("Fate"), pl.all(), fate.replace_strict(_FATES).alias("_colour")),
-        lambda row: f"{row['Fate']}\n{count(row['Cards'], 'card')}, worth {count(row['Points'], 'point')}",
-    )
-    figure = plots.bars(table, "Fate", "Cards", across=True)
-    chart = Chart(
-        "fate-of-points", "Where did the cards go?", "", figure, table,
-        Behind(f"SELECT game_id FROM {settled} AND {_FATE} = ?", ("_fate",)),
-    )  # fmt: skip
-    # Where cards can be worth less than nothing, a share of the points means nothing.
-    shown = [] if rules.has_losses else {"carry": [POINTS_LOST, CARRIED], "discard": [POINTS_LOST]}.get(rules.tie, [])
-    found = tally_measures(source, _GAMES, shown) if shown else {}
-    figures = [Figure.of(measure, found[measure.key]) for measure in shown]
-    return Section.judged("tie-cost", question, judged(source, entries(rules)["cards_lost"]), figures, [chart], notes)
-
-
-TABS = (
-    Tab("ties", "How often", ties, ("ties-by-game", "ties-by-pot", "ties-by-turn")),
-    Tab("tie-cost", "Cost", tie_cost, ("fate-of-points",)),
-    Tab("chains", "Runs", chains, ("tie-chains", "ties-by-bid")),
+TURNS, _NO_TURNS = Rows("turns"), "These games record no turns."
+_POINTS_LOST = Measure(
+    "points_lost", "Points lost to ties", "points_discarded", "points_turned", "point", table="auction_games"
 )
-MINIATURE = Miniature("ties", _by_game)
+_FATE = Axis.cases(
+    "Fate", ("Won at once", "result = 'won' AND cards = 1", ACCENT), ("Won after a tie", "result = 'won'", AMBER),
+    ("Split", "result = 'split'", SKY), ("Discarded", "true", VERMILION),
+)  # fmt: skip
+_SETTLED = Axis.cases(
+    "Outcome", ("Stayed tied", "result <> 'won'", AMBER), ("By who trailed", "tie_break = 'trailing'", ACCENT),
+    ("By a symbol in the pot", "tie_break = 'own'", ACCENT), ("By holding a power", "tie_break IS NOT NULL", ACCENT),
+    ("Won as others cancelled", "cancelled > 0", VIOLET),
+)  # fmt: skip
+_SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE face_score + lead IS NOT NULL)"
+_BANDS = ["Never", "1 or 2 turns", "3 to 5 turns", "6 turns or more"]
+_SAT_OUT = Groups(
+    "Sat out",
+    f"(SELECT *, {_BANDS}[least(sat_out // 3, 2) + (sat_out > 0)::INTEGER + 1] AS name FROM {_SEATS})",
+    dict.fromkeys(_BANDS, ACCENT),
+)
+_SITTER_WINS = rates.share("Won by whoever sat out most", "game", "count_if(result = 'win')")
+_SITTER_LEAD = rates.mean("Their lead over the others", "game", "sum(lead)", signed=True)
+
+
+@lru_cache(maxsize=64)
+def random_tie_rate(rules: AuctionRules) -> float:
+    """Exact for two who spend every bid, if no tie is broken. Otherwise it is played out over some 20,000 turns."""
+    if rules.players == 2 and rules.bids_are_spent and rules.ties_stand:
+        return sum(copies**2 for copies in Counter(rules.bids).values()) / len(rules.bids) ** 2
+    turns = [turn for end in random_games(AUCTION, rules, 40_000) for turn in cast(AuctionState, end).history]
+    return sum(turn.result != "won" for turn in turns) / len(turns)
+
+
+def _how_often(rules: AuctionRules) -> View:
+    ties, tied = entries(rules)["ties"], rates.share("Turns tied", "turn", "count_if(result <> 'won')")
+
+    def chance(_: object) -> tuple[float, str]:
+        return random_tie_rate(rules), "Random play"
+
+    charts = (
+        Amount.of("ties-by-game", "How much of each game was tied?", ties, chance),
+        Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, axes.pot(rules), None, "columns", "", chance),
+        Rates("ties-by-turn", "When in a round do ties come?", TURNS, tied, Axis("Turn", "turn"), reference=chance),
+    )
+    at_random = [lambda _: Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]
+    return View("ties", "How often", "Are ties a spice or a nuisance?", ties, charts, _NO_TURNS, at_random)
+
+
+def _cost(rules: AuctionRules) -> View:
+    """Where cards can be worth less than nothing, a share of the points means nothing."""
+    measures, settled = entries(rules), TURNS.where("result <> 'carried'")
+    points = {"carry": [_POINTS_LOST, measures["points_carried"]], "discard": [_POINTS_LOST]}.get(rules.tie, [])
+    return View(
+        "tie-cost", "Cost", "What do ties cost?", measures["cards_lost"],
+        [Counts("fate-of-points", "Where did the cards go?", settled, "card", _FATE, amount="sum(cards)")], _NO_TURNS,
+        [] if rules.has_losses else points,
+    )  # fmt: skip
+
+
+def _longest(seen: Seen) -> str:
+    longest, times = seen.table.row(-1)[:2]
+    run = f"The longest run was {longest} ties in a row, {'once' if times == 1 else count(times, 'time')}."
+    return run if longest > 1 else "No tie was followed by another."
+
+
+_RUNS = View(
+    "chains", "Runs", "How long do ties run, and on which bids?", _longest,
+    [
+        Counts(
+            "tie-chains", "How many ties in a row?", TURNS.where("chain_ends"), "run", Axis("Ties in a row", "chain"),
+            shape="columns", caption="Within one round.",
+        ),
+        Counts(
+            "ties-by-bid", "Which bids meet?", Rows("bids", "result = 'tied'"), "tie", Axis("Bid", "bid"),
+            shape="columns", caption="The bid that was shared.", amount="count(DISTINCT (game_id, round, turn))",
+        ),
+    ],
+    "No turn of these games was tied.",
+)  # fmt: skip
+
+
+def _equal_bids(rules: AuctionRules) -> View:
+    said = {}
+    if rules.tie_break:
+        broken = rates.share("Settled by a tie-break", "turn", "count_if(result = 'won' AND tie_break IS NOT NULL)")
+        said[broken] = "A tie-break gave the pot"
+    if rules.equal_bids == "cancel":
+        said[rates.share("With cancelled bids", "turn", "count_if(cancelled > 0)")] = "Bids cancelled each other"
+
+    def answer(seen: Seen) -> str:
+        tallies = ((text, seen.tallies[measure.key]) for measure, text in said.items())
+        return " ".join(f"{text} on {some_of(tally.x, tally.n, 'turn')}." for text, tally in tallies)
+
+    return View(
+        "equal-bids", "Tie-breaks" if rules.tie_break else "Cancelled bids", "What became of equal bids?", answer,
+        [Counts("tie-breaks", "How were they settled?", TURNS.where(f"{_SETTLED.sql} >= 0"), "turn", _SETTLED)],
+        "No equal bids have mattered in these games.", list(said), TURNS,
+    )  # fmt: skip
+
+
+def _about_sitters(seen: Seen) -> str:
+    wins, lead = seen.tallies[_SITTER_WINS.key], seen.tallies[_SITTER_LEAD.key]
+    if not wins.games:
+        return "In no finished game has one player sat out more than the others yet."
+    verdict = ("It goes with losing.", "Neither, as far as these games show.", "It goes with winning.")
+    return (
+        f"{rates.too_few(wins.games) or verdict[rates.side(lead.mean(), 0) + 1]} Whoever sat out most won "
+        f"{round(wins.x):,} of {count(wins.games, 'game')}, and ended {number(abs(lead.value))} "
+        f"{'behind' if lead.value < 0 else 'ahead'} on average."
+    )
+
+
+_SITTING_OUT = View(
+    "sitting-out", "Sitting out", "Is sitting out a tie good or bad?", _about_sitters,
+    [lambda source: each_game.wins(source, "sitting-out-wins", "Do those who sit out win?", _SAT_OUT)],
+    "This needs finished games with their bids.", [_SITTER_WINS, _SITTER_LEAD],
+    Rows(
+        lambda _: f"(FROM {_SEATS} QUALIFY rank() OVER (PARTITION BY game_id ORDER BY sat_out DESC) = 1 "
+        "AND count(*) OVER (PARTITION BY game_id, sat_out) = 1)"
+    ),
+    ["How they bid may explain both."],
+)  # fmt: skip
+
+
+def tabs(rules: AuctionRules) -> list[Tab]:
+    measures = entries(rules)
+    applies = (
+        (_how_often(rules), True),
+        (_cost(rules), not measures["ties"].certain),
+        (_RUNS, not measures["ties"].certain),
+        (_equal_bids(rules), rules.tie_break or rules.equal_bids == "cancel"),
+        (_SITTING_OUT, rules.some_sit_out),
+    )
+    return [view.tab for view, wanted in applies if wanted]

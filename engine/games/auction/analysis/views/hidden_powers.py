@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from engine.answers import dot_plots, each_game, plots
-from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Behind, Chart, Figure, Section, Tab
 from engine.answers.theme import GREY, power_colours
 from engine.core.words import count, percent, signed
@@ -25,9 +24,9 @@ from engine.games.auction.analysis.hidden.readings import (
     read_by,
     tally,
 )
-from engine.games.auction.analysis.views.pots import rules_of
+from engine.games.auction.analysis.views.axes import rules_of
 from engine.stats import rates
-from engine.stats.intervals import Tally
+from engine.stats.intervals import FEWEST_CLEAR, Tally
 from engine.stats.source import Source
 
 MOST_LISTED = 100
@@ -38,6 +37,7 @@ BLUFFED = rates.share("Bids that were bluffs", "bid")
 GAIN = rates.mean("Points a bluff won or lost", "bluff", signed=True)
 LEAD = rates.mean("Final lead of whoever bluffed most", "game", signed=True)
 
+_NONE = "This needs whole games, with every card and power written down."
 _THEIRS = Behind("SELECT unnest(?::INTEGER[]) AS game_id", ("_games",))
 _MODEL = (
     "The model: a player aims at a bid in proportion to what the pot is worth to them, or a little above, or partly "
@@ -56,7 +56,7 @@ def _tallied(names: list[str], rows: Sequence[tuple[tuple[object, ...], Tally]])
 def _by_turn(source: Source, reading: Beliefs) -> Chart:
     rules, rows = rules_of(source), []
     for code, power in enumerate(rules.powers):
-        holds = reading.plays.powers == code
+        holds = (reading.plays.powers == code) & reading.counted
         sure = (reading.sure * holds[:, None]).sum(axis=2)
         rows += [((turn + 1, power), tally(sure[:, turn], holds.sum(axis=1))) for turn in range(sure.shape[1])]
     measure = rates.mean(SURENESS, "game")
@@ -78,7 +78,7 @@ def _by_turn(source: Source, reading: Beliefs) -> Chart:
 
 
 def _when_readable(source: Source, reading: Beliefs) -> Chart:
-    turns, first = range(1, reading.sure.shape[1] + 1), reading.readable_from.min(axis=1)
+    turns, first = range(1, reading.sure.shape[1] + 1), np.where(reading.counted, reading.readable_from, np.inf).min(axis=1)
     rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
     table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
     caption = f"Readable means that an opponent could be {percent(SURE)} sure of it, and stay so to the end."
@@ -143,30 +143,20 @@ def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
     return tally(most["lead"].to_numpy(), np.ones(most.height))
 
 
-def _read(source: Source) -> Beliefs | str:
-    """What opponents could believe, or why there is nothing to say."""
-    if not hidden(rules_of(source)):
-        return "With two powers and two players, each knows the other's from the start."
-    return read(source) or "This needs whole games, with every card and power written down."
-
-
-def _used(reading: Beliefs) -> str:
-    return (
-        f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones."
-        if reading.said
-        else ""
-    )
+def _used(source: Source, reading: Beliefs) -> list[str]:
+    latest = f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones."
+    return [latest * bool(reading.said), "" if reading.counted.all() else rates.whose(source)]
 
 
 def readable(source: Source) -> Section:
     question, rules = "Can the opponent's power be read?", rules_of(source)
-    if isinstance(reading := _read(source), str):
-        return Section("readable", question, reading)
+    if not (reading := read(source)):
+        return Section("readable", question, _NONE)
     figures = [Figure.counted(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
     checked = None if each_game.few(source) else _checked(reading)
     charts = [_when_readable(source, reading), _by_turn(source, reading), checked]
     finding = auction_findings.readable_powers(source, reading)
-    return Section.judged("readable", question, finding, figures, charts, [_used(reading)], [_MODEL])
+    return Section.judged("readable", question, finding, figures, charts, _used(source, reading), [_MODEL])
 
 
 def _pays(lead: Tally) -> str:
@@ -178,26 +168,24 @@ def _pays(lead: Tally) -> str:
 
 def bluffing(source: Source) -> Section:
     question, rules = "Does bluffing pay?", rules_of(source)
-    if isinstance(reading := _read(source), str):
-        return Section("bluffing", question, reading)
-    games, seated = reading.plays, readings.seated(source, reading.plays)
+    if not (reading := read(source)):
+        return Section("bluffing", question, _NONE)
+    games, seated = reading.plays, readings.seated(source, reading.plays.ids)
     found = bluffs(rules, games, reading.sure).join(seated, on=["game_id", "seat"], maintain_order="left")
     if found.is_empty():
         return Section("bluffing", question, "No bid looked like a bluff.", details=[MEANING])
-    gain, lead = _gain(found), _boldest_lead(found, seated)
-    chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1)).sum(axis=(1, 2))
+    gain, lead = _gain(found), _boldest_lead(found, seated) if reading.counted.all() else Tally()
+    chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1) & reading.counted[:, None]).sum(axis=(1, 2))
     figures = [
         Figure.of(BLUFFED, tally(np.bincount(found["game"].to_numpy(), minlength=len(games.ids)), chosen_bids)),
         *(Figure.of(measure, one) for measure, one in ((GAIN, gain), (LEAD, lead)) if one.games),
     ]
     answer = (
-        f"{_pays(lead)} {count(found.height, 'bid')} looked like a bluff, for {signed(gain.x)} points on those pots."
+        f"{_pays(lead)} {count(found.height, 'bid looked like a bluff', 'bids looked like bluffs')}. "
+        f"In points, that made {signed(gain.x)} on those pots."
     )
     charts = _bluff_charts(source, games, found)
-    return Section.of("bluffing", question, answer, figures, charts, [_used(reading)], [MEANING, _MODEL])
+    return Section.of("bluffing", question, answer, figures, charts, _used(source, reading), [MEANING, _MODEL])
 
 
-TABS = (
-    Tab("readable", "Reading", readable, ("readable-by-turn", "sureness", "reading-checked")),
-    Tab("bluffing", "Bluffs", bluffing, ("bluff-points", "bluffs")),
-)
+TABS = (Tab("readable", "Reading", readable), Tab("bluffing", "Bluffs", bluffing))

@@ -1,1 +1,0 @@
-"""The answers on the bids, ties and cards pages."""

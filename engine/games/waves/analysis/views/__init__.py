@@ -1,1 +1,0 @@
-"""The answers that the ties and modifiers pages give for Waves."""
