@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -73,7 +74,14 @@ def _dots(source: Source, sql: str, describe: rates.Describe, colours: Mapping[s
     return rates.with_hover(dots, lambda row: f"{sentence(names[row['game_id']])}\n{describe(row)}")
 
 
-class Amount(NamedTuple):
+def _bar_width(span: int) -> int:
+    """The narrowest round width that covers `span` whole numbers in a few bars."""
+    power: int = 10 ** max(len(str(span // _MOST_BARS)) - 1, 0)
+    return next(width for step in (1, 2, 5, 10, 20) if (width := step * power) * _MOST_BARS >= span)
+
+
+@dataclass(frozen=True)
+class Amount:
     """Draws a figure that each game has, as SQL on `rows`. It is null where a game's record does not give it.
 
     With a `measure`, its aim is drawn too.
@@ -98,42 +106,32 @@ class Amount(NamedTuple):
         return cls(key, title, measure.label, sql, "", measure.share, measure, reference, rows)
 
     def __call__(self, source: Source) -> Chart | None:
-        return _distribution(source, self)
-
-
-def _bar_width(span: int) -> int:
-    """The narrowest round width that covers `span` whole numbers in a few bars."""
-    power: int = 10 ** max(len(str(span // _MOST_BARS)) - 1, 0)
-    return next(width for step in (1, 2, 5, 10, 20) if (width := step * power) * _MOST_BARS >= span)
-
-
-def _distribution(source: Source, amount: Amount) -> Chart | None:
-    share, aim = bool(amount.measure and amount.measure.share), _band(source.rules, amount.measure)
-    scale, sign, form = (100, "%", plots.PERCENT) if share else (1, "", ",~r")
-    value = f"({amount.sql})::DOUBLE"
-    whole = f"floor({value} * {scale} + 1e-9)"
-    found = source.query(f"SELECT {whole} AS step, count(*) FROM {amount.rows} WHERE isfinite(step) GROUP BY ALL")
-    games = {int(step): n for step, n in found.iter_rows()}
-    if not games:
-        return None
-    least = min(0, *games) if amount.from_zero else min(games)
-    width, total, rows = _bar_width(max(games) - least + 1), sum(games.values()), []
-    for start, end in pairwise(range(least - least % width, max(games) + width + 1, width)):
-        n = sum(times for step, times in games.items() if start <= step < end)
-        name = f"{start}{sign}" if width == 1 else f"{start}–{min(end - 1, 100 if share else math.inf)}{sign}"
-        hover = f"{amount.axis}: {name}\n{n:,} of {count(total, 'game')}"
-        rows.append({amount.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(end)})
-    table, dots, reference = pl.DataFrame(rows), None, amount.reference(source) if amount.reference else None
-    if few(source):
-        shown = (lambda at: f"{at:.0%}") if share else number
-        each = f"SELECT game_id, {value} AS value FROM {amount.rows} WHERE isfinite({value})"
-        dots = _dots(source, each, lambda row: f"{amount.axis}: {shown(row['value'])}")
-        figure = dot_plots.pile(dots, amount.axis, form, amount.from_zero, reference, aim)
-    else:
-        middles = ((table["_from"] + table["_to"] - 1) / 2 / scale).to_list()
-        figure = plots.histogram(table, middles, width / scale, amount.axis, form, reference, aim)
-    behind = Behind(f"SELECT game_id FROM {amount.rows} WHERE {whole} >= ? AND {whole} < ?", ("_from", "_to"))
-    return Chart(amount.key, amount.title, amount.caption, figure, table, behind, dots=dots)
+        share, aim = bool(self.measure and self.measure.share), _band(source.rules, self.measure)
+        scale, sign, form = (100, "%", plots.PERCENT) if share else (1, "", ",~r")
+        value = f"({self.sql})::DOUBLE"
+        whole = f"floor({value} * {scale} + 1e-9)"
+        found = source.query(f"SELECT {whole} AS step, count(*) FROM {self.rows} WHERE isfinite(step) GROUP BY ALL")
+        games = {int(step): n for step, n in found.iter_rows()}
+        if not games:
+            return None
+        least = min(0, *games) if self.from_zero else min(games)
+        width, total, rows = _bar_width(max(games) - least + 1), sum(games.values()), []
+        for start, end in pairwise(range(least - least % width, max(games) + width + 1, width)):
+            n = sum(times for step, times in games.items() if start <= step < end)
+            name = f"{start}{sign}" if width == 1 else f"{start}–{min(end - 1, 100 if share else math.inf)}{sign}"
+            hover = f"{self.axis}: {name}\n{n:,} of {count(total, 'game')}"
+            rows.append({self.axis: name, "Games": n, "_hover": hover, "_from": float(start), "_to": float(end)})
+        table, dots, reference = pl.DataFrame(rows), None, self.reference(source) if self.reference else None
+        if few(source):
+            shown = (lambda at: f"{at:.0%}") if share else number
+            each = f"SELECT game_id, {value} AS value FROM {self.rows} WHERE isfinite({value})"
+            dots = _dots(source, each, lambda row: f"{self.axis}: {shown(row['value'])}")
+            figure = dot_plots.pile(dots, self.axis, form, self.from_zero, reference, aim)
+        else:
+            middles = ((table["_from"] + table["_to"] - 1) / 2 / scale).to_list()
+            figure = plots.histogram(table, middles, width / scale, self.axis, form, reference, aim)
+        behind = Behind(f"SELECT game_id FROM {self.rows} WHERE {whole} >= ? AND {whole} < ?", ("_from", "_to"))
+        return Chart(self.key, self.title, self.caption, figure, table, behind, dots=dots)
 
 
 def _sums(measure: Measure) -> tuple[str, str]:

@@ -71,12 +71,12 @@ HOLDERS = View(
     "holders", "Match-ups", "Is it the power, or who held it?", _who_held,
     [
         Rates(
-            "power-by-player", "Who won with which power?", Rows(lambda _: HELD), WON,
+            "power-by-player", "Who won with which power?", Rows(lambda _: HELD, every_game=True), WON,
             lambda source: Axis.of("Player", "player", _most_held(source, "player", MOST_PLAYERS)), _power, "heat",
             f"A strong row is a player, and a strong column a power. Up to {MOST_PLAYERS} players are shown.",
         ),
         Rates(
-            "match-ups", "Does one power beat another?", Rows(lambda _: _MET),
+            "match-ups", "Does one power beat another?", Rows(lambda _: _MET, every_game=True),
             rates.share("Ended ahead", "game", "count_if(ahead)"),
             _power, lambda source: _power(source)._replace(name="Against", sql="other"), "heat",
             "Games in which the row's power ended ahead of the column's.",

@@ -32,6 +32,8 @@ class Rows(NamedTuple):
     table: str | Callable[[Source], str]
     test: str = "true"
     own: bool = False
+    every_game: bool = False
+    """Where a game has few rows, even a large record is counted whole."""
 
     def where(self, test: str) -> "Rows":
         return self._replace(test=f"{self.test} AND ({test})")
@@ -42,7 +44,7 @@ class Rows(NamedTuple):
             table = self.table(source)
         else:
             table = rates.own_rows(source, self.table) if self.own else rates.chosen_rows(self.table)
-        return f"{table} WHERE {rates.latest(source)[0]} AND {self.test}"
+        return f"{table} WHERE {self.every_game or rates.latest(source)[0]} AND {self.test}"
 
 
 class Axis(NamedTuple):
@@ -187,7 +189,9 @@ class Rates:
             cells = table.select("Count", "Of", label).rows()
             texts = [f"{x} of {n}" if n < 30 else f"{percent(rate)} of {compact(n)}" for x, n, rate in cells]
             across = list(split.places(table["_1"]).values())
-            return plots.heat(table.with_columns(_text=pl.Series(texts)), split.name, by.name, label, "_text", 1, across, True)
+            return plots.heat(
+                table.with_columns(_text=pl.Series(texts)), split.name, by.name, label, "_text", 1, across, True
+            )
         if few and self.measure.share and self.shape == "dots":
             return dot_plots.counted_records(table, by.name, dict(zip(("win", "loss"), self.sides, strict=True)))
         if few and self.measure.share:
@@ -197,7 +201,9 @@ class Rates:
         if self.shape == "columns":
             return plots.bars(table, by.name, label, form, line)
         room = self.span and (self.span[0] - 0.4, self.span[1] + 0.4)
-        return plots.lines(table, by.name, label, form, line, split and split.name, split and split.colours, room, not few)
+        return plots.lines(
+            table, by.name, label, form, line, split and split.name, split and split.colours, room, not few
+        )
 
     def __call__(self, source: Source) -> Chart | None:
         axes, rows, measure = _axes(source, self.by, self.split), self.rows.sql(source), self.measure
@@ -211,8 +217,12 @@ class Rates:
         hits = measure.share and self.shape != "heat"
         if found.is_empty() or (hits and self.shape != "dots" and not found["x"].sum()):
             return None
-        table = rates.estimated(found, measure, lambda row: ", ".join(one.said(row[one.name]) for one in axes), self.span)
-        caption = f"{self.caption} Each dot is a {measure.unit}.".strip() if hits and each_game.few(source) else self.caption
+        table = rates.estimated(
+            found, measure, lambda row: ", ".join(one.said(row[one.name]) for one in axes), self.span
+        )
+        caption = (
+            f"{self.caption} Each dot is a {measure.unit}.".strip() if hits and each_game.few(source) else self.caption
+        )
         behind = _behind(rows, axes, f"{measure.x if hits else measure.n} > 0")
         return Chart(self.key, self.title, caption, self._figure(source, table, *axes), table, behind)
 
@@ -265,7 +275,9 @@ class View:
             if not isinstance(one, Measure) or seen.tallies[one.key].games
         ]
         notes = [note(seen) if callable(note) else note for note in self.notes]
-        notes += [rates.whose(source) if self.rows and self.rows.own else "", *rates.latest(source)[1]]
+        counted = [one.rows for one in (self, *self.charts) if isinstance(one, View | Counts | Rates) and one.rows]
+        notes += [rates.whose(source)] * any(rows.own for rows in counted)
+        notes += rates.latest(source)[1] * (not all(rows.every_game for rows in counted))
         parts = figures, [first, *(draw(source) for draw in self.charts[1:])], notes, self.details
         answer = judged(source, self.answer) if isinstance(self.answer, Measure) else self.answer(seen)
         if isinstance(answer, Finding):

@@ -65,8 +65,10 @@ def test_what_a_rule_set_forbids_is_not_left_to_chance(store):
     split = rules_like("gops", tie="split")
     stored(store, [*bot_games(GOPS, 6), *bot_games(split, 6)])
     comparison, rows = compared(store, Filter(GOPS), Filter(split))
-    assert rows["Points carried by a tie"].verdict == "Lower, by the rules"
-    assert compared(store, Filter(split), Filter(GOPS))[1]["Points carried by a tie"].verdict == "Higher, by the rules"
+    assert rows["Points won in carried pots"].verdict == "Lower, by the rules"
+    assert (
+        compared(store, Filter(split), Filter(GOPS))[1]["Points won in carried pots"].verdict == "Higher, by the rules"
+    )
     assert verdicts.answer(comparison).startswith("By the rules, “Cards lost to ties” ")
     assert any("Bots played in 6 of 6 games" in note for note in verdicts.cautions(comparison))
 

@@ -49,7 +49,8 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
     assert TOPICS[name] <= {finding.topic for finding in everything}
     assert everything == [finding for group in review.grouped(everything) for finding in group.findings]
     pages = {
-        "overview": {"endings", "minutes", "length", "rulings"},
+        "overview": {"endings", "rulings"},
+        "players": {"players"},
         "games": {"closeness", "decided"},
         "bids": {"best-play"},
     }

@@ -61,6 +61,13 @@ def test_a_player_filter_counts_only_that_players_bids(store):
     assert table.select("Bid", "Result", "Bids").rows() == [(1, "Tied", 1), (3, "Won", 1)]
 
 
+def test_a_high_bid_that_ties_has_won_nothing_just_as_one_that_is_outbid(store):
+    stored(
+        store, [Auction(TINY).turn("1 earth", 3, 3).turn("2 water", 1, 2).turn("3 fire", 2, 1).record(), tiny_game("2")]
+    )
+    assert answers(store, TINY)["wasted"].answer.startswith("2 of the 3 high bids, 3 or more, won nothing.")
+
+
 def test_one_game_gives_counts_and_no_verdict_but_many_alike_do(store):
     stored(store, [tiny_game("1")])
     one = answers(store, TINY)
@@ -76,8 +83,8 @@ def test_ties_say_what_was_carried_and_what_was_lost(store):
     stored(store, [tiny_game("1"), all_tied])
     found = answers(store, TINY)
     assert "3 of 6 cards went to nobody" in found["tie-cost"].answer
-    assert figure(found["tie-cost"], "Points carried by a tie").detail.startswith("4 of 12 points")
-    assert figure(found["tie-cost"], "Points lost to ties").detail.startswith("6 of 12 points")
+    assert figure(found["tie-cost"], "Points won in carried pots").value == "1 of 12"
+    assert figure(found["tie-cost"], "Points lost to ties").value == "6 of 12"
     assert chart(found["chains"], "tie-chains").shown_table.rows() == [(1, 1), (3, 1)]
 
 
@@ -85,18 +92,21 @@ def test_scoring_without_powers_can_change_the_result(store):
     stored(store, [tiny_game("1")])
     section = answers(store, TINY)["powers-decided"]
     assert "Without them 1 of 1 game would have ended otherwise" in section.answer
-    assert figure(section, "Points that came from the power").value == "25%"
+    assert figure(section, "Points that came from the power").value == "2 of 8"
 
 
 def test_the_page_says_whether_the_deck_treats_powers_alike(store):
     mana = rules_like("mana")
     stored(store, [tiny_game("1"), *bot_games(mana, 1)])
     assert "do not treat all powers alike" in answers(store, TINY)["powers"].answer
-    assert "The deck treats all powers alike" in answers(store, mana)["powers"].answer
+    even = answers(store, mana)
+    assert "The deck treats all powers alike" in even["powers"].answer and even["powers"].folded
+    assert "seats" not in even and not game_of(mana).pages.tabs("powers", rules_like("gops"))
 
 
 def test_random_bidders_tie_as_often_as_is_known():
     assert random_tie_rate(rules_like("mana")) == 0.1
+    assert random_tie_rate(rules_like("mana", tie_break=["power:fire", "power:water"])) == 0
     assert random_tie_rate(rules_like("mana-3p")) == pytest.approx(0.14, abs=0.007)
 
 
@@ -110,7 +120,7 @@ def test_a_modifier_is_credited_with_what_it_changed_and_unknown_hands_are_owned
         "1 of 2 attempts to change the wave changed who led at once, and 1"
     )
     assert "what was dealt is unknown" in found["dealt"].notes[0]
-    assert "change-suit can do nothing on 12 of the 20" in found["modifiers"].notes[-1]
+    assert "change-suit does nothing on 12 of the 20" in " ".join(found["modifiers"].notes)
 
 
 def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
@@ -118,7 +128,7 @@ def test_a_modifier_that_nobody_played_is_named_and_keeps_its_row(store):
     game = Waves(rules, "highest clubs").play("4C", "2D").play("change-value", "change-suit").name("diamonds").stop()
     stored(store, [game.record()])
     section = answers(store, rules)["modifiers"]
-    assert "1 of 2 modifiers had no effect" in section.answer and "Nobody played redraw." in section.notes
+    assert "1 of 2 modifiers had no effect" in section.answer and "Never played: redraw." in section.notes
     assert chart(section, "modifier-ledger").shown_table.rows() == [
         ("redraw", 0, 0, 0, 0),
         ("change-value", 1, 0, 0, 1),
@@ -130,7 +140,7 @@ def test_each_wave_has_its_counts_and_its_turns(store):
     rules = rules_like("waves", rounds=1)
     stored(store, [Waves(rules, "highest clubs").play("4C", "2D").stop().record()])
     assert chart(answers(store, rules)["wave-counts"], "wave-ledger").shown_table.to_dicts() == [
-        {"Wave": "highest clubs", "Turned": 1, "Won": 1, "Tied": 0, "Void": 0, "Redrawn": 0, "Turns taken": 2}
+        {"Wave": "highest clubs", "Turned": 1, "Won": 1, "Tied": 0, "Won by nobody": 0, "Redrawn": 0, "Turns taken": 2}
     ]
 
 
@@ -146,7 +156,7 @@ def test_a_large_record_says_that_fine_breakdowns_are_of_the_latest_games(store,
     assert "from the latest 2 games" in section.notes[-1]
     ties = answers(store, TINY)["ties"]
     assert "2 of 7 turns" in ties.answer and chart(ties, "ties-by-turn").table["Of"].to_list() == [2, 2, 2]
-    assert ties.notes == ["Ties by pot and by turn are from the latest 2 games."]
+    assert ties.notes == ["Counts of single moves are from the latest 2 games."]
 
 
 def test_the_easiest_pot_to_guess_is_named_with_its_count(store):

@@ -38,7 +38,7 @@ def _remark(game: Mapping[str, Any]) -> str:
     remarks = {
         f"Left out: {game['left_out']}": game["left_out"] is not None,
         "Kept in part": game["slip"] is not None,
-        "Scores only": game["stated"] and game["slip"] is None and not game["turns"],
+        "Scores only": game["scores_only"],
     }
     return "; ".join(text for text, holds in remarks.items() if holds)
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from engine.answers import each_game, plots, powers
-from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.answers.each_game import Amount
 from engine.answers.finding import Finding, examples
-from engine.answers.sections import Behind, Chart, Figure, Miniature, Section, Tab, Target
+from engine.answers.sections import Chart, Figure, Miniature, Section, Tab, Target
 from engine.answers.theme import ACCENT, AMBER, GREY, VERMILION
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, listed
-from engine.review.game.closeness import amount
 from engine.games.register import game_of
 from engine.review.game import closeness
+from engine.review.game.closeness import amount
 from engine.review.overview import aimed_measures
 from engine.review.players import who_wins
 from engine.stats import rates
@@ -30,8 +30,10 @@ _ENDING = Axis.cases(
     ("Won together", "game_id IN (SELECT game_id FROM chosen_seats WHERE result = 'win')", ACCENT),
     ("Lost together", "true", VERMILION),
 )  # fmt: skip
-_RESULTS = Counts("results", "How did they end?", Rows(lambda _: "chosen"), "game", _ENDING)
-_RULINGS = "Where the designer's text is silent or unclear, Facedown chose a reading: a ruling. The Rules page marks each."
+_RESULTS = Counts("results", "How did they end?", Rows(lambda _: "chosen", every_game=True), "game", _ENDING)
+_RULINGS = (
+    "Where the designer's text is silent or unclear, Facedown chose a reading: a ruling. The Rules page marks each."
+)
 
 
 def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
@@ -106,7 +108,9 @@ def endings(source: Source) -> Section:
         "SELECT count(DISTINCT game_id) FILTER (result = 'win'), count(DISTINCT game_id) FROM chosen_seats "
         "WHERE result IS NOT NULL"
     ).rows()
-    answer = f"{won:,} of {count(results, 'game')} with a result had a winner." if results else "No game has a result yet."
+    answer = (
+        f"{won:,} of {count(results, 'game')} with a result had a winner." if results else "No game has a result yet."
+    )
     if known := [one for one in measures[1:] if found[one.key].x]:
         answer += f" A game took {listed(amount(found[one.key].value, one.key[:-1]) for one in known)} on average."
     lengths = [Amount.of(one.key, f"How many {one.key} did games take?", one) for one in known if not one.certain]
@@ -137,7 +141,8 @@ rulings = View(
             "rulings-that-decided", "In how many games did each decide something?",
             Rows(
                 lambda _: "chosen CROSS JOIN (SELECT DISTINCT ruling AS asked FROM rulings) "
-                "LEFT JOIN (SELECT game_id, ruling AS asked, times FROM rulings) USING (game_id, asked)"
+                "LEFT JOIN (SELECT game_id, ruling AS asked, times FROM rulings) USING (game_id, asked)",
+                every_game=True,
             ),
             rates.share("Games in which it came up", "game", "count(times)"), _ruling, None, "dots", span=(0, 1),
             sides=("Came up", "Did not"),

@@ -10,7 +10,7 @@ from engine.games.auction import AUCTION
 from engine.games.auction.analysis.hidden import model, plays, readings
 from engine.games.auction.analysis.hidden.bluffs import bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import in_game
-from engine.games.auction.analysis.power_inference import readable
+from engine.games.auction.analysis.views.hidden_powers import readable
 from engine.store.selection import Filter, Selection
 from tests import evening
 from tests.asking import ask
@@ -90,7 +90,7 @@ def test_a_bluff_fits_a_power_that_the_opponent_could_believe_and_is_priced_agai
 
 def test_a_power_is_readable_only_from_when_it_stays_so():
     sure = np.array([[[0.9, 0.9], [0.5, 0.9], [0.85, 0.9], [0.9, 0.7]]])
-    assert readings.Beliefs(None, None, sure, "").readable_from.tolist() == [[3, 5]]
+    assert readings.Beliefs(None, None, sure, "", None).readable_from.tolist() == [[3, 5]]
 
 
 def test_only_whole_games_with_every_power_known_are_read(store):

@@ -16,8 +16,9 @@ from engine.stats.source import Source
 _PLAYED = f"(SELECT * FROM {powers.HELD} JOIN auction_seats USING (game_id, seat) WHERE face_score IS NOT NULL)"
 _BONUS = rates.share("Points that came from the power", "point", "sum(greatest(score - face_score, 0))", "sum(score)")
 _RESULTS = Counts(
-    "results-without-powers", "Who would have won without them?", Rows("auction_games", "powers_decided IS NOT NULL"),
-    "game", Axis("Without powers", "powers_decided", {True: "Another result", False: "The same result"}, whole=True),
+    "results-without-powers", "Who would have won without them?",
+    Rows("auction_games", "powers_decided IS NOT NULL", every_game=True), "game",
+    Axis("Without powers", "powers_decided", {True: "Another result", False: "The same result"}, whole=True),
     caption="The same bids, scored without the powers. Players would have bid differently, too.",
 )  # fmt: skip
 
@@ -35,7 +36,7 @@ def _powers_decided(rules: AuctionRules) -> View:
     return View(
         "powers-decided", "Do they matter", "Did the powers decide anything?", entries(rules)["powers_decided"],
         [_RESULTS, _shares] if sums else [_RESULTS], "This needs whole games, with every card and power written down.",
-        [_BONUS] * sums, Rows(lambda _: _PLAYED),
+        [_BONUS] * sums, Rows(lambda _: _PLAYED, every_game=True),
     )  # fmt: skip
 
 

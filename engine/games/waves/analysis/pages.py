@@ -53,10 +53,10 @@ _SWING = Axis.cases(
 _STAGE = Axis.cases(
     "Fate", ("Played", "stage = 1", ACCENT), ("Kept, though usable", "stage = 2", SKY), ("Never usable", "true", _PLAIN)
 )
-_GIVEN_BY = Axis(
-    "Given by", "settled_by",
-    {"nearest": "The nearest card", "first": "The first player", "trailing": "Fewer markers", "fewer_cards": "Fewer cards"},
-)  # fmt: skip
+_GIVEN_BY = {
+    "nearest": "The nearest card", "first": "The first player", "trailing": "Fewer markers",
+    "fewer_cards": "Fewer cards",
+}  # fmt: skip
 _GIVEN = rates.share("Given by such a rule", "round", "count(settled_by)")
 _SWUNG = rates.share("Changed who led", "play", "count_if(stood <> stands)")
 _AHEAD = rates.share("Put its player ahead", "play", "count_if(stood <> 'ahead' AND stands = 'ahead')")
@@ -107,7 +107,7 @@ def _ties(rules: WavesRules) -> list[View]:
     settled = View(
         "settled", "Tie-breaks", "What gave a round that no card won?",
         lambda seen: f"Such a rule gave {_some(seen, _GIVEN.key, 'round')} that had a winner.",
-        [Counts("tie-breaks", "Which rule gave them?", won.where("settled_by IS NOT NULL"), "round", _GIVEN_BY)],
+        [Counts("tie-breaks", "Which rule gave them?", won, "round", Axis("Given by", "settled_by", _GIVEN_BY))],
         "Nothing yet: no round has needed a tie-break or the nearest card.", [_GIVEN], won,
     )  # fmt: skip
     return [tied, unwon, settled] if rules.tie_break or rules.nobody == "nearest" else [tied, unwon]
@@ -156,7 +156,8 @@ def _busiest_turn(seen: Seen) -> str:
 _OUTCOMES = Counts("modifier-outcomes", "What came of each modifier?", PLAYED, "play", _kind, _EFFECT)
 _CHANGERS = PLAYED.where("kind <> 'prevent'")
 _USE = View(
-    "dealt", "Use", "Are they played when they are dealt?", lambda seen: wave_findings.unplayed_modifiers(seen.source)[0],
+    "dealt", "Use", "Are they played when they are dealt?",
+    lambda seen: wave_findings.unplayed_modifiers(seen.source)[0],
     [
         Counts(
             "modifiers-dealt", "What became of the cards dealt?",
@@ -222,7 +223,7 @@ def _each_wave(source: Source) -> Chart | None:
                count_if(by_deal) AS "By the deal alone", count_if(result = 'tied') AS Tied,
                count_if(void) AS "Won by nobody", count_if(result = 'redrawn') AS Redrawn,
                round(avg(turns) FILTER ({SCORED}), 1) AS "Turns taken"
-        FROM {TURNED.sql(source)} GROUP BY ALL ORDER BY list_position(?, wave)
+        FROM {TURNED.sql(source)} GROUP BY 1 ORDER BY list_position(?, wave)
         """,
         [str(wave) for wave in rules_of(source).wave_deck],
     )
@@ -252,7 +253,7 @@ def _waves(rules: WavesRules) -> list[View]:
         ),
         View(
             "wave-counts", "Each wave", "What happened on each wave?",
-            lambda seen: f"{count(sum(seen.table['Turned']), 'wave card')} came up, of {count(len(seen.table), 'kind')}.",
+            lambda seen: f"{count(sum(seen.table['Turned']), 'wave card')} came up in all.",
             [_each_wave], _NO_WAVES,
         ),
         View(

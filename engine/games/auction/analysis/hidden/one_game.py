@@ -15,6 +15,9 @@ from engine.stats.source import Source
 
 SURENESS = "Sure of the true power"
 FITTED_TO = 100
+_SEATED = (
+    "SELECT seat::BIGINT AS seat, name AS player FROM seats JOIN players USING (player_id) WHERE game_id = ? ORDER BY 1"
+)
 
 
 def in_game(source: Source, game_id: int, turn: int) -> Section | None:
@@ -30,7 +33,7 @@ def in_game(source: Source, game_id: int, turn: int) -> Section | None:
     believed = model.beliefs(
         model.evidence(rules, game), game.powers, model.fit(model.evidence(rules, others), others.powers)
     )
-    sure, seated = model.sureness(believed, game.powers), readings.seated(source, game).sort("seat")
+    sure, seated = model.sureness(believed, game.powers), source.query(_SEATED, game_id)
     turn, blind = min(turn, int((game.cards >= 0).sum())), 1 / (len(rules.powers) - 1)
     names = {
         f"{name} ({rules.powers[power]})": name for name, power in zip(seated["player"], game.powers[0], strict=True)
