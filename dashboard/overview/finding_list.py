@@ -67,7 +67,10 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
         for column, (view, chart) in zip(st.columns(3), summary.miniatures, strict=False):
             with column.container(border=True, gap=None, height="stretch"):
                 st.page_link(
-                    navigation.file(view.page), label=plain(chart.title), icon="", query_params={**address, "tab": view.tab}
+                    navigation.file(view.page),
+                    label=plain(chart.title),
+                    icon="",
+                    query_params={**address, "tab": view.tab},
                 )
                 st.plotly_chart(chart.figure, key=f"small-{chart.key}", config=plots.CONFIG, alt=chart.title)
 

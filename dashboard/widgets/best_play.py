@@ -9,8 +9,7 @@ from dashboard.widgets import solving
 from dashboard.widgets.sections import show_section
 from dashboard.widgets.tabs import Panel
 from dashboard.widgets.text import plain
-from engine.answers.sections import Section
-from engine.core.judged_bids import NoExactAnswer, duration
+from engine.core.judged_bids import duration
 from engine.core.words import count
 from engine.review.game import bid_review
 

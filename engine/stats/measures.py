@@ -125,7 +125,9 @@ class Measure(NamedTuple):
         return f"{pair} FROM chosen JOIN {table} USING (game_id)"
 
     def tally(self, source: Source) -> Tally:
-        return Tally(*source.query(f"SELECT {Tally.sql()} FROM ({self.each_game(source)})").row(0)) if self.x else Tally()
+        return (
+            Tally(*source.query(f"SELECT {Tally.sql()} FROM ({self.each_game(source)})").row(0)) if self.x else Tally()
+        )
 
 
 class Gap(Measure):

@@ -62,7 +62,9 @@ def several(source: Source, rows: str, *ratios: tuple[str, str]) -> list[Tally]:
     return tally_pairs(source, f"SELECT {pairs} FROM {rows} GROUP BY game_id", len(ratios))
 
 
-def estimated(found: pl.DataFrame, measure: Measure, describe: Describe, span: tuple[float, float] | None = None) -> pl.DataFrame:
+def estimated(
+    found: pl.DataFrame, measure: Measure, describe: Describe, span: tuple[float, float] | None = None
+) -> pl.DataFrame:
     """Tallies as a table to chart: the measure under its label, its interval, its counts and hover text."""
     rows = found.to_dicts()
     each = [Tally.of(row) for row in rows]

@@ -23,6 +23,6 @@ class Source(Protocol):
 
     @property
     def visits(self) -> int:
-        """Invitations' games against a bot. With any, or with a `player`, `own_seats` has the seats whose moves count."""
+        """Invitations' games against a bot. With any, or a `player`, `own_seats` has the seats whose moves count."""
 
     def query(self, sql: str, *values: Any) -> pl.DataFrame: ...

@@ -2,7 +2,6 @@
 
 import math
 
-from engine.answers import each_game
 from engine.answers.each_game import Amount
 from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
 from engine.core.words import count, listed, number, percent, some_of

@@ -69,9 +69,7 @@ def entries(rules: AuctionRules) -> dict[str, Measure]:
         "auction_games",
         *_ties(rules),
         *_powers(rules),
-        shared.RUNAWAYS._replace(
-            keys=("rounds", "win" if by_rounds else "tie")
-        ),
+        shared.RUNAWAYS._replace(keys=("rounds", "win" if by_rounds else "tie")),
         shared.DRAWS._replace(keys=("tie", "win") if by_rounds else ("tie",)),
         shared.TURNS._replace(keys=length, certain=Certainty(rules.turns, "every pile is played out")),
         shared.MINUTES._replace(keys=length, line=(10, 15)),

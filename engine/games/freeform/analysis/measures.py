@@ -4,7 +4,9 @@ from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import measures as shared
 from engine.stats.measures import Measure
 
-TIES = shared.TIES._replace(n="bid_turns", meaning="the share of turns whose highest bid was shared", line=(0, 0.25), table="freeform_games")
+TIES = shared.TIES._replace(
+    n="bid_turns", meaning="the share of turns whose highest bid was shared", line=(0, 0.25), table="freeform_games"
+)
 
 
 def entries(rules: FreeformRules) -> dict[str, Measure]:

@@ -24,7 +24,9 @@ _TIED = rates.share(TIES.label, "turn", "count_if(tied)")
 def _banded(name: str, column: str, source: Source) -> Axis:
     """The numbers themselves where there are few, else some even steps."""
     rows = rates.chosen_rows("freeform_bids")
-    [(different, span)] = source.query(f"SELECT count(DISTINCT {column}), max({column}) - min({column}) FROM {rows}").rows()
+    [(different, span)] = source.query(
+        f"SELECT count(DISTINCT {column}), max({column}) - min({column}) FROM {rows}"
+    ).rows()
     sql, more = column, ""
     if different > _MOST_BANDS:
         steps = (digit * 10.0**power for power in range(-2, 13) for digit in (1, 2, 5))

@@ -8,10 +8,8 @@ from engine.core.words import percent
 from engine.games.waves.rules.keys import WavesRules
 from engine.stats import measures as shared
 from engine.stats import rates
-from engine.stats.source import Source
 from engine.stats.measures import Certainty, Measure, Words
-
-
+from engine.stats.source import Source
 
 TIES = shared.TIES._replace(
     label="Waves tied", n="waves", unit="wave", meaning="the share of wave cards turned that tied", line=(0, 0.1),
@@ -22,8 +20,12 @@ TIES = shared.TIES._replace(
     ),
 )  # fmt: skip
 VOID = shared.VOID_ROUNDS._replace(keys=("nobody", "waves", "hand_size"))
-DEAD = shared.DEAD_MODIFIERS._replace(keys=("modifiers", "modifier_cards"), own=("modifiers", "count(*) FILTER (effect = 'no_effect')", "count(kind)"))
-PLAYED = Measure("modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False, own=("modifiers", "count(kind)", "1"))
+DEAD = shared.DEAD_MODIFIERS._replace(
+    keys=("modifiers", "modifier_cards"), own=("modifiers", "count(*) FILTER (effect = 'no_effect')", "count(kind)")
+)
+PLAYED = Measure(
+    "modifiers", "Modifiers a game", "modifiers", "turns > 0", share=False, own=("modifiers", "count(kind)", "1")
+)
 EFFECTIVE = Measure(
     "effective", "Modifiers that took effect", "effective", "modifiers", "modifier", better=1,
     own=("modifiers", "count(*) FILTER (effect = 'effective')", "count(kind)"),

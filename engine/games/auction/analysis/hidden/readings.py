@@ -81,8 +81,9 @@ def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:
 def seated(source: Source, ids: Array) -> pl.DataFrame:
     """The seats whose moves count, in these games."""
     return source.query(
-        f"SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead FROM {own_rows(source, 'seats')} "
-        "JOIN players USING (player_id) WHERE game_id BETWEEN ? AND ? AND list_contains(?, game_id)",
+        "SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead "
+        f"FROM {own_rows(source, 'seats')} JOIN players USING (player_id) "
+        "WHERE game_id BETWEEN ? AND ? AND list_contains(?, game_id)",
         int(ids[0]),
         int(ids[-1]),
         ids.tolist(),

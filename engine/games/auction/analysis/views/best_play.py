@@ -3,7 +3,7 @@
 from engine.answers import theme
 from engine.answers.sections import Figure, Section
 from engine.answers.theme import AMBER, BLUE
-from engine.answers.views import Axis, Rates, Rows, Seen, View
+from engine.answers.views import Axis, Rates, Rows
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS
 from engine.core.words import count, number, percent
 from engine.games.auction.analysis import best_play
@@ -77,7 +77,11 @@ def closeness_to_best(source: Source) -> Section:
         Figure.of(GIVEN_UP, found.given_up),
         Figure.of(ONE_GOOD, found.one_good),
         Figure.of(TIED, found.tied),
-        Figure(BEST_TIES.label, percent(found.best_ties.value), f"in the same positions: {BEST_TIES.detail(found.best_ties)}"),
+        Figure(
+            BEST_TIES.label,
+            percent(found.best_ties.value),
+            f"in the same positions: {BEST_TIES.detail(found.best_ties)}",
+        ),
     ]
     kinds = source.query(f"SELECT DISTINCT bot IS NULL FROM ({seat_games(source)})").height
     used = (

@@ -43,8 +43,9 @@ def _most_guessable(seen: Seen) -> Figure:
 
 def by_pot(rules: AuctionRules) -> View:
     heat = Counts(
-        "bid-by-pot", "What is bid on each pot?", FREE, "bid", axes.pot(rules), Axis.of("Bid", "bid", sorted(rules.bids)),
-        "shares", "Each cell counts bids. One strong cell in a column is an obvious bid.",
+        "bid-by-pot", "What is bid on each pot?", FREE, "bid", axes.pot(rules),
+        Axis.of("Bid", "bid", sorted(rules.bids)), "shares",
+        "Each cell counts bids. One strong cell in a column is an obvious bid.",
     )  # fmt: skip
     return View(
         "obvious-bid", "By pot", "Is there one obvious bid?", lambda seen: obvious_bid(seen.source), [heat], _NO_BIDS,
@@ -63,7 +64,9 @@ def _spread(source: Source) -> Chart:
     ]
     table = pl.DataFrame(rows, ["Pot", "Middle bid", "Low", "High", "Bids", "_hover"], orient="row")
     caption = "The band holds the middle half of the bids. Wider is harder to guess."
-    return Chart("bid-spread", "How widely do bids spread?", caption, plots.lines(table, "Pot", "Middle bid", "~g"), table)
+    return Chart(
+        "bid-spread", "How widely do bids spread?", caption, plots.lines(table, "Pot", "Middle bid", "~g"), table
+    )
 
 
 def _regulars(source: Source) -> Axis:
@@ -95,7 +98,9 @@ def _wasted(rules: AuctionRules) -> View:
     """A high bid that loses a pot which goes to the lowest has done its job."""
     high = rules.full_hand[-max(len(rules.bids) // 3, 1)]
     keen, empty = f"bid >= {high} AND NOT lowest", "result = 'lost'" if rules.tie == "split" else "result <> 'won'"
-    lost = rates.share(f"Bids of {high} or more that won nothing", "bid", f"count_if({keen} AND {empty})", f"count_if({keen})")
+    lost = rates.share(
+        f"Bids of {high} or more that won nothing", "bid", f"count_if({keen} AND {empty})", f"count_if({keen})"
+    )
     won_by = rates.mean("Average winning margin", "pot", "sum(won_by)", "count(won_by)")
     figures = [lost, won_by]
     figures += [rates.share("Bids cancelled", "bid", "count_if(cancelled)")] * (rules.equal_bids == "cancel")
@@ -145,7 +150,8 @@ def _by_symbol(source: Source) -> Section:
     )(source)  # fmt: skip
     if chart is None:
         return Section("power-bids", question, "This needs games in which the bids and every power were written down.")
-    extra = f"(SELECT game_id, {_SHOWS.sql} AS kind, bid - avg(bid) OVER (PARTITION BY pot) AS x FROM {rows.sql(source)})"
+    above = "bid - avg(bid) OVER (PARTITION BY pot)"
+    extra = f"(SELECT game_id, {_SHOWS.sql} AS kind, {above} AS x FROM {rows.sql(source)})"
     contrast = "avg(x) FILTER (kind {}) - avg(x) FILTER (kind {})".format
     own, rival = rates.several(source, extra, (contrast("= 0", "> 0"), "1"), (contrast("= 1", "= 2"), "1"))
     figures = [Figure.of(measure, tally) for measure, tally in ((_OWN, own), (_RIVAL, rival)) if tally.games]

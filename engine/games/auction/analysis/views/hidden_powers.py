@@ -19,7 +19,6 @@ from engine.games.auction.analysis.hidden.readings import (
     SURE,
     Beliefs,
     calibration,
-    hidden,
     read,
     read_by,
     tally,
@@ -78,7 +77,10 @@ def _by_turn(source: Source, reading: Beliefs) -> Chart:
 
 
 def _when_readable(source: Source, reading: Beliefs) -> Chart:
-    turns, first = range(1, reading.sure.shape[1] + 1), np.where(reading.counted, reading.readable_from, np.inf).min(axis=1)
+    turns, first = (
+        range(1, reading.sure.shape[1] + 1),
+        np.where(reading.counted, reading.readable_from, np.inf).min(axis=1),
+    )
     rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
     table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
     caption = f"Readable means that an opponent could be {percent(SURE)} sure of it, and stay so to the end."
