@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -9,6 +11,7 @@ from engine.rulesets.catalogue import built_in
 from engine.rulesets.rulebook import lesson, rulebook, told_apart
 from engine.rulesets.rulebook_html import fragment
 from engine.table.teaching import END, NAMES, RARE, RECORDS, TIES
+from tests.browsing import ROOT
 from tests.games.random_rules import random_rules
 from tests.playing import rules_like
 
@@ -106,3 +109,17 @@ def test_a_keys_one_sentence_reaches_the_rulebook_the_reference_card_and_the_les
     says = [beat.say for beat in lesson(rules)]
     assert words in fragment(rulebook(rules)) and words in str(rulebook(rules).at_a_glance()) and words in str(says)
     assert max(len(say.split()) for say in says) <= 35
+
+
+def test_the_rulebook_and_the_lesson_load_no_compiled_package():
+    given = [(rules.design, {"name": "x", **rules.settings()}) for rules in map(built_in().get, ("mana", "waves"))]
+    program = f"""import sys
+sys.modules["markupsafe._speedups"] = None
+from engine.games.register import GAMES
+from engine.rulesets import rulebook, rulebook_html
+for design, keys in {given!r}:
+    rules = GAMES[design].rules.trusted(keys)
+    assert rulebook_html.fragment(rulebook.rulebook(rules)) and rulebook.lesson(rules)
+files = [str(getattr(module, "__file__", "")) for module in sys.modules.values()]
+print([file for file in files if "site-packages" in file and file.endswith((".so", ".pyd"))])"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True).strip() == "[]"
