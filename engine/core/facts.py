@@ -60,12 +60,11 @@ class Facts(NamedTuple):
 class Judged(NamedTuple):
     """Many whole games as a tuned referee gives them. `games` are their places among those that it was shown.
 
-    In `tables`, `game_id` is an index into `games`. `plays` has each game's values as the log spells them.
+    In `tables`, `game_id` is an index into `games`.
     """
 
     games: Sequence[int]
     results: Sequence[tuple[Outcome, Facts]]
-    plays: Sequence[Sequence[str]]
     tables: Mapping[str, "pl.DataFrame"]
 
 

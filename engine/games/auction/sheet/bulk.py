@@ -132,7 +132,7 @@ class _GameArrays:
         }
         seats = {"game_id": game, "seat": seat, "face_score": faces, "sat_out": (~self.bidding).sum(axis=1)}
         tables = {
-            "events": (events := self._events()),
+            "events": self._events(),
             "bids": self._bid_rows(pot, size, self._running(shows, carried) > 0, at_stake * takes),
             "turns": self._turn_rows(pot, size, chain),
             "auction_seats": pl.DataFrame({name: column.ravel() for name, column in seats.items()}),
@@ -140,8 +140,7 @@ class _GameArrays:
         }
         narrowed = (size > 1) & carried & (self.leading.sum(axis=2) < self.bidding.sum(axis=2))
         results = self._results(standings, top, decided, narrowed.sum(axis=1) * (rules.tie_bidders == "tied"))
-        plays = events.group_by("game_id", maintain_order=True).agg("value")["value"].to_list()
-        return Judged(accepted.tolist(), results, plays, tables)
+        return Judged(accepted.tolist(), results, tables)
 
     def _results(self, standings: Array, top: Array, decided: Array, narrowed: Array) -> list[tuple[Outcome, Facts]]:
         turns, winner = standings.shape[1], top.argmax(axis=1)[:, None, None]
