@@ -170,9 +170,3 @@ def lay_out(scene: Scene, players: Sequence[Player], ready: Collection[Seat] = (
     # At a large table the others come last, or they would push the viewer's hand off the screen.
     parts = (others, *table) if len(players) <= _FACING else (*table, others)
     return felt(scene, "".join(parts) + _story(scene))
-
-
-def display(groups: Iterable[tuple[str, Sequence[str]]]) -> str:
-    """Cards face up, in titled groups."""
-    drawn = (words("progress", title, "p") + tag("div", "tally", "".join(cards)) for title, cards in groups)
-    return tag("section", "felt", "".join(drawn), aria_label="The cards")

@@ -234,12 +234,3 @@ def cards(rules: AuctionRules, size: str) -> dict[str, str]:
     bids = {f"bid {bid}": table_html.card(f"{size} bid", f"Bid {bid}", _bid(bid)) for bid in rules.full_hand}
     prizes = {str(card).replace("-", "−", card.value < 0): _card(rules, card, size) for card in rules.deck}
     return prizes | powers | bids
-
-
-def deck(rules: AuctionRules) -> str:
-    groups = [(count(len(rules.deck), "card") + " to bid for", [_card(rules, card, "medium") for card in rules.deck])]
-    if rules.powers:
-        powers = [table_html.card("medium", p, _symbol(rules, p) + words("text", p)) for p in rules.powers]
-        groups.append((count(len(powers), "power"), powers))
-    groups.append(("Each player's bids", [table_html.card("small bid", f"Bid {b}", _bid(b)) for b in rules.full_hand]))
-    return table_html.display(groups)

@@ -9,8 +9,7 @@ from engine.core.keys import Trait, key
 from engine.core.rules import Rules
 from engine.games.auction.rules import checks
 from engine.games.auction.rules.bonuses import Bonus
-from engine.games.auction.rules.cards import MOST_BIDS, MOST_ROUNDS, MOST_VALUE, Card, every_card, read_card
-from engine.games.auction.rules.cards import MOST_CARDS as MOST_CARDS
+from engine.games.auction.rules.cards import MOST_BIDS, MOST_CARDS, MOST_ROUNDS, MOST_VALUE, Card, every_card, read_card
 from engine.games.auction.rules.settling import Refund, TieBreak, tie_breaks_for
 
 MOST_ROWS = 12

@@ -189,15 +189,3 @@ def cards(rules: WavesRules, size: str) -> dict[str, str]:
     """Every printed card, by the name of its `Face`."""
     waves = {str(wave): _wave(wave, size, rules.prize(wave)) for wave in rules.wave_deck}
     return {card: _card(rules, card, size) for card in rules.deck} | waves
-
-
-def deck(rules: WavesRules) -> str:
-    return table_html.display(
-        [
-            (count(len(rules.deck), "game card"), [_card(rules, card, "medium") for card in rules.deck]),
-            (
-                count(len(rules.wave_deck), "wave"),
-                [_wave(wave, "medium", rules.prize(wave)) for wave in rules.wave_deck],
-            ),
-        ]
-    )
