@@ -1,5 +1,6 @@
 """A database as a script or a notebook uses it. Results have the same keys as the command line's JSON."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -56,16 +57,25 @@ class Database:
         *,
         dry_run: bool = False,
         replace: bool = False,
+        keep_both: bool = False,
+        yes: bool = False,
+        columns: Mapping[str, str] | None = None,
         keep_slips: bool = False,
         dates: Literal["day-first", "month-first"] | None = None,
         encoding: str | None = None,
     ) -> dict[str, Any]:
-        """Referee a sheet's games and store the good ones. What is refused is counted, with its `problems`."""
+        """Referee a sheet's games and store the good ones. What is refused is counted, with its `problems`.
+
+        `yes` confirms a reading that is not sure, and `columns` gives some headings their meanings.
+        """
         if dates not in (None, "day-first", "month-first"):
             raise FacedownError(f'dates is {dates!r}. Make it "day-first" or "month-first".')
         with self._store.read() as con:
             rule_set = _find(con, rules) if rules else None
-        choices = Choices(rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace)
+        choices = Choices(
+            rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace, keep_both=keep_both,
+            yes=yes, corrections=columns or {}, move=replace and bool(rules),
+        )  # fmt: skip
         return importing.import_file(self._store, Path(path), choices, dry_run).as_json()
 
     def export(

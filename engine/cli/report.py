@@ -29,7 +29,7 @@ def report(
 ) -> None:
     """Write one HTML file with a page of summary, then the charts, notes and rules. It needs no network."""
     from engine.core.words import count
-    from engine.review.report.html_report import gather, render
+    from engine.review.report.html_report import UNNAMED, gather, render
     from engine.store.database import Store
     from engine.store.selection import Selection
 
@@ -51,3 +51,5 @@ def report(
         print_json({"file": str(output), "games": contents.census.games})
     else:
         say(f"Wrote the report on {count(contents.census.games, 'game')} of {contents.rules.name} to {output}.")
+        if not names:
+            say(UNNAMED)
