@@ -9,8 +9,8 @@ from engine.review.compare.comparison import compare
 from engine.review.sample_games import sample_store
 from engine.store import listing, rule_sets
 
-page_head("Compare").button("Swap A and B", icon=":material/swap_horiz:", on_click=compared_groups.swap)
-filters = address.filters("compare")
+page_head().button("Swap A and B", icon=":material/swap_horiz:", on_click=compared_groups.swap)
+filters = address.filters()
 with user_store().read() as con:
     has_games, book = bool(listing.rule_sets_in_use(con)), rule_sets.catalogue(con)
 samples = not has_games or "samples" in filters

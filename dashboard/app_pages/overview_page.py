@@ -22,7 +22,7 @@ def show_record(scope: Scope) -> None:
     show_section(overview_sections.record(scope.census, skipped, refused))
 
 
-scope = open_page("overview", "Overview")
+scope = open_page()
 with scope.source() as source:
     summary = summarise(source)
 show_first_screen(scope, summary)
@@ -35,9 +35,4 @@ tabs += [] if scope.samples else [Panel("record", "Record", show_record)]
 show_tabs(scope, "overview", tabs)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     offer_report(scope)
-    st.page_link(
-        navigation.file("compare"),
-        label="Compare versions",
-        icon=":material/compare_arrows:",
-        query_params=address_of(scope),
-    )
+    navigation.link("compare", "Compare versions", **address_of(scope))

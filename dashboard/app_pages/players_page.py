@@ -7,7 +7,7 @@ from dashboard.widgets.tabs import show_tabs
 from engine.review.players import experience, playing_style, who_wins
 
 changes.show_notice()
-scope = open_page("players", "Players")
+scope = open_page()
 show_tabs(scope, "players", [*who_wins.TABS, playing_style.tab(scope.rules), experience.TAB])
 if not scope.samples:
     show_names()

@@ -7,15 +7,17 @@ from typing import Any
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.shell.scope import WHO as WHO
+from dashboard.shell.scope import WHO
 from dashboard.widgets.text import plain
 from engine.core.errors import RulesError
 from engine.core.rules import Rules
 from engine.core.words import count, quoted
 from engine.review.compare.comparison import described
+from engine.review.compare.version_history import changed_from
+from engine.review.compare.visitors import on_both_sides
 from engine.rulesets.catalogue import Catalogue
-from engine.store import listing
-from engine.store.selection import Filter, Who
+from engine.store import listing, names
+from engine.store.selection import Filter, people_first
 
 SIDES = ("a", "b")
 _LISTS = ("version", "playtest", "player")
@@ -30,34 +32,37 @@ def _named(book: Catalogue, name: str | None, otherwise: Rules) -> Rules:
         return otherwise
 
 
-def _relatives(book: Catalogue, rules: Rules, played: Sequence[Rules]) -> tuple[Rules, Rules] | None:
-    """A rule set after its nearest forebear with games, or else before the latest one made from it."""
-    if older := next((one for one in book.lineage(rules)[1:] if one in played), None):
-        return older, rules
-    return next(((rules, one) for one in played if rules in book.lineage(one)[1:]), None)
+def _relative(book: Catalogue, rules: Rules, played: Sequence[Rules]) -> Rules | None:
+    """Of those with games: the version before it, its nearest forebear, or else the latest one made from it."""
+    kept = list(book.rule_sets)
+    earlier = [book.rule_sets[name] for name in reversed(kept[: kept.index(rules.name)])]
+    forebears = [*(one for one in earlier if one.bare_name == rules.bare_name), *book.lineage(rules)[1:]]
+    later = (one for one in played if rules in book.lineage(one)[1:] or one.bare_name == rules.bare_name)
+    return next((one for one in (*forebears, *later) if one in played), None)
 
 
 def suggested(
     con: Connection, book: Catalogue, rules: Rules, in_use: Sequence[str], version: str = ""
 ) -> dict[str, str]:
-    """The likeliest question about a rule set, with the older games as A.
+    """The likeliest question about a rule set. A is always the one that was made first, whichever was played last.
 
     That is a version and its parent, two of the sheets' versions, the nearest rule set, or the last two playtests.
     """
     alike = [one for name in in_use if (one := book.rule_sets[name]).design == rules.design and name != rules.name]
-    both = {"a_rules": book.address(rules), "b_rules": book.address(rules)}
-    pair, versions = _relatives(book, rules, alike), listing.versions(con, Filter(rules))
-    if len(versions) > 1 and (version in versions or not pair):
+    both = {"a_rules": book.pinned(rules), "b_rules": book.pinned(rules)}
+    other, versions = _relative(book, rules, alike), listing.versions(con, Filter(rules))
+    if len(versions) > 1 and (version in versions or not other):
         at = max(versions.index(version), 1) if version in versions else len(versions) - 1
         return both | {"a_version": versions[at - 1], "b_version": versions[at]}
-    if alike and not pair:
-        nearest = min(alike, key=lambda other: sum(rules.settings().get(k) != v for k, v in other.settings().items()))
-        older = rules.name in in_use and in_use.index(rules.name) > in_use.index(nearest.name)
-        pair = (rules, nearest) if older else (nearest, rules)
-    if pair:
-        return {"a_rules": book.address(pair[0]), "b_rules": book.address(pair[1])}
-    playtests = listing.playtests(con, Filter(rules, who="people")) or listing.playtests(con, Filter(rules))
-    return both | {"a_playtest": playtests[1], "b_playtest": playtests[0]} if len(playtests) > 1 else both
+    if alike and not other:
+        other = min(alike, key=lambda one: sum(rules.settings().get(k) != v for k, v in one.settings().items()))
+    playtests = listing.playtests(con, people_first(con, Filter(rules)))
+    if not other and len(playtests) > 1:
+        return both | {"a_playtest": playtests[1], "b_playtest": playtests[0]}
+    pair = sorted(
+        (rules, other or changed_from(book, rules) or rules), key=lambda one: [*book.rule_sets].index(one.name)
+    )
+    return {"a_rules": book.pinned(pair[0]), "b_rules": book.pinned(pair[1])}
 
 
 def _set(key: str, value: str | list[str] | None) -> None:
@@ -87,29 +92,33 @@ def swap() -> None:
         _set(f"b_{part}", before[f"a_{part}"])
 
 
-def _asked_for(con: Connection, side: str, rules: Rules, filters: Mapping[str, str]) -> Filter:
-    """Whose games count is for the side to say, then the other pages' filter. Else people's, if there are any."""
-    versions, playtests, players = (tuple(dict.fromkeys(st.query_params.get_all(f"{side}_{p}"))) for p in _LISTS)
-    chosen = Filter(rules, playtests, players=players, versions=versions)
-    said = st.query_params.get(f"{side}_who", filters.get("who"))
-    who: Who | None = next((key for key in WHO if key == said), None)
-    if who is None:
-        census = listing.census(con, chosen)
-        who = "people" if 0 < census.with_bots < census.games else "all"
-    return replace(chosen, who=who)
+def _asked_for(con: Connection, side: str, rules: Rules) -> Filter:
+    """A bookmark may be older than a rename or a merge."""
+    versions, playtests, players = (st.query_params.get_all(f"{side}_{part}") for part in _LISTS)
+    playtests = [names.playtest_now(con, title) for title in playtests]
+    players = [names.player_now(con, name) for name in players]
+    return Filter(rules, (*dict.fromkeys(playtests),), players=(*dict.fromkeys(players),), versions=(*versions,))
+
+
+def _whose(con: Connection, side: str, chosen: Filter, carried: str | None, paired: bool) -> Filter:
+    """The side says whose games count. The other pages' choice holds only where it leaves some."""
+    for who in (who for who in WHO if who == st.query_params.get(f"{side}_who", carried)):
+        if f"{side}_who" in st.query_params or listing.census(con, replace(chosen, who=who)).games:
+            return replace(chosen, who=who)
+    return chosen if paired else people_first(con, chosen)
 
 
 def _controls(
     con: Connection, book: Catalogue, in_use: Mapping[str, int], side: str, rules: Rules, chosen: Filter
 ) -> None:
     name, every = side.upper(), Filter(rules)
-    names = {book.address(book.rule_sets[stored]): stored for stored in (*in_use, rules.name)}
+    kept = {book.pinned(book.rule_sets[stored]): stored for stored in (*in_use, rules.name)}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         st.selectbox(
             f"{name}, {'before' if side == 'a' else 'after'}",
-            names,
-            format_func=lambda key: f"{key} ({count(in_use.get(names[key], 0), 'game')})",
-            **_bound(side, "rules", book.address(rules)),
+            kept,
+            format_func=lambda key: f"{key} ({count(in_use.get(kept[key], 0), 'game')})",
+            **_bound(side, "rules", book.pinned(rules)),
         )
         with st.popover(f"Narrow {name}", icon=":material/filter_list:", key=f"narrow-{side}"):
             for part, values, choices in (
@@ -132,12 +141,13 @@ def choose(con: Connection, book: Catalogue, filters: Mapping[str, str]) -> list
     rules = _named(book, filters.get("rules"), book.rule_sets[next(iter(in_use))])
     if not any(f"{side}_{part}" in st.query_params for side in SIDES for part in _PARTS):
         st.query_params.update(suggested(con, book, rules, list(in_use), filters.get("version", "")))
-    chosen = []
-    for side, column in zip(SIDES, st.columns(2), strict=True):
+    rule_sets = [_named(book, st.query_params.get(f"{side}_rules"), rules) for side in SIDES]
+    asked = [_asked_for(con, side, own) for side, own in zip(SIDES, rule_sets, strict=True)]
+    paired, chosen = bool(on_both_sides(con, *asked)), []
+    for side, own, narrowed, column in zip(SIDES, rule_sets, asked, st.columns(2), strict=True):
         with column, st.container(key=f"side-{side}", gap="xsmall"):
-            own = _named(book, st.query_params.get(f"{side}_rules"), rules)
             if f"{side}_rules" not in st.query_params:
-                _set(f"{side}_rules", book.address(own))
-            chosen.append(_asked_for(con, side, own, filters))
+                _set(f"{side}_rules", book.pinned(own))
+            chosen.append(_whose(con, side, narrowed, filters.get("who"), paired))
             _controls(con, book, in_use, side, own, chosen[-1])
     return chosen

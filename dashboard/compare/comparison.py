@@ -60,7 +60,7 @@ def _row(row: ComparedMeasure) -> str:
 
 
 def _show_rows(comparison: Comparison, rows: Sequence[ComparedMeasure]) -> None:
-    sides = (f"{name}: {count(side.games, 'game')}" for name, side in (("A", comparison.a), ("B", comparison.b)))
+    sides = (f"{name}: {side.size}" for name, side in (("A", comparison.a), ("B", comparison.b)))
     headers = "".join(f'<th scope="col">{name}</th>' for name in ("Measure", *sides, "From A to B"))
     st.html(
         f'<table class="fd-compared"><thead><tr>{headers}</tr></thead><tbody>{"".join(map(_row, rows))}</tbody></table>'
@@ -88,7 +88,7 @@ def show_comparison(comparison: Comparison) -> None:
     frame.style("compare.css")
     show_section(Section("change", "Did my change help?", verdicts.answer(comparison)))
     a, b, rows = comparison.a, comparison.b, comparison.rows
-    lead, unplayed = compare_charts.lead(rows), not b.games and a.rules.signature != b.rules.signature
+    lead, unplayed = compare_charts.lead(rows), not (b.games or b.narrowed) and a.rules.signature != b.rules.signature
     *left, right = st.columns([3, 2] if lead or unplayed else 1)
     for column in left:
         with column:
@@ -100,9 +100,7 @@ def show_comparison(comparison: Comparison) -> None:
     if not rows:
         return
     _show_measures(comparison)
-    charts = compare_charts.rates(rows)
-    for chart, column in zip(charts, st.columns(len(charts)) if charts else (), strict=True):
-        with column:
-            show_chart(chart)
+    if chart := compare_charts.side_by_side(rows):
+        show_chart(chart)
     with st.expander("All the figures, to download"):
         show_chart(compare_charts.table(rows))

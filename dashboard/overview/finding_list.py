@@ -18,7 +18,7 @@ from engine.games.register import game_of
 from engine.review.overview import ranked_findings as review
 from engine.review.overview.summary import Summary
 
-_MOST_LINES = 5
+_MOST_LINES, _ENOUGH_GAMES = 5, 30
 _SIGNS = {
     "clear": ("●", "Clear"),
     "hint": ("◐", "A hint: it could be luck"),
@@ -41,6 +41,18 @@ def _leads(finding: Finding, summary: Summary, address: Mapping[str, str]) -> Ma
     )
 
 
+def _next_steps(scope: Scope, main: Finding | None) -> list[tuple[str, str, dict[str, str]]]:
+    """The best first. Advice is offered for a headline only if it can search for it."""
+    game, steps = game_of(scope.rules), list[tuple[str, str, dict[str, str]]]()
+    if game.simulator and (main is None or main.searchable):
+        steps.append(("advice", "What should I change?", {"start": "1"}))
+    elif main and main.topic == "rulings":
+        steps.append(("rules", "Settle it in the rules", {}))
+    if game.tabletop and scope.census.games < _ENOUGH_GAMES and not scope.samples:
+        steps.insert(bool(main and main.strength == "clear"), ("rules", "Invite strangers to play it", {"invite": "1"}))
+    return steps or [("compare", "Did my change help?", {})]
+
+
 def show_first_screen(scope: Scope, summary: Summary) -> None:
     frame.style("findings.css")
     address, main = address_of(scope), next(iter(summary.standing_out), None)
@@ -52,16 +64,10 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
                 summary.headline, counts, leads
             )
         )
-        with st.container(key="next-step", width="content"):
-            advised = game_of(scope.rules).simulator is not None
-            page, label = ("advice", "What should I change?") if advised else ("compare", "Did my change help?")
-            st.page_link(
-                navigation.file(page),
-                label=label,
-                icon=":material/arrow_forward:",
-                icon_position="right",
-                query_params={**address, "start": "1"} if advised else address,
-            )
+        with st.container(key="next-step", width="content", gap="xsmall"):
+            for page, label, more in _next_steps(scope, main):
+                query, arrow = {**address, **more}, ":material/arrow_forward:"
+                st.page_link(navigation.file(page), label=label, icon=arrow, icon_position="right", query_params=query)
     show_figures(summary.figures)
     with st.container(key="miniatures"):
         for column, (view, chart) in zip(st.columns(3), summary.miniatures, strict=False):

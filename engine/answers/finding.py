@@ -43,6 +43,12 @@ class Finding:
     concern: "Concern | None" = None
 
     @property
+    def searchable(self) -> bool:
+        """Whether advice can look for a change of the rules that mends it."""
+        words = self.measure and self.measure.words
+        return bool(self.keys) and (not words or words.searchable)
+
+    @property
     def matter(self) -> str:
         """The same for topics that ask nearly the same."""
         words = self.measure and self.measure.words

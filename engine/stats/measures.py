@@ -34,6 +34,8 @@ class Words(NamedTuple):
     too_low: str = ""
     lacking: str = "no game's record shows it yet"
     aside: str = ""
+    searchable: bool = True
+    """Whether advice can try changes of the rules on it."""
     part_of: str = ""
     """A topic that asks nearly the same. Where one of the two stands out, the other is not also called fine."""
 

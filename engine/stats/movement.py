@@ -5,13 +5,13 @@ A number of games is found by putting the games that are to be expected through 
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable
-from statistics import NormalDist
+from collections.abc import Callable, Sequence
+from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
 from engine.stats.aims import Gauge, gap
 from engine.stats.differences import between, chance_beyond, difference, interval
-from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally
+from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally, student
 from engine.stats.measures import Gap, Measure
 
 LIKELY = 0.025
@@ -68,6 +68,35 @@ def did_it_move(before: Gauge, after: Gauge, tail: float = WATCHED, least: float
     if clear and measure.share and not isinstance(measure, Gap):
         clear = counts_differ(before.tallies[0], after.tallies[0], tail)
     return Move(change, "clear" if clear else "hint")
+
+
+class Person(NamedTuple):
+    """One person's figure, and how many games, turns or ratings it is out of."""
+
+    value: float
+    n: float
+
+
+def did_it_move_for(measure: Measure, pairs: Sequence[tuple[Person, Person]], tail: float = WATCHED) -> Move:
+    """Where each person played both: Student's test on their own changes, in which who they are drops out.
+
+    Counts and ratings are coarse, and a few people can agree by luck. So the range is at least what one other answer
+    could move it, and a clear change also has to pass the sign test.
+    """
+    from scipy.special import bdtrc  # Slow to import.
+
+    if (people := len(pairs)) < FEWEST_GAMES:
+        return Move(None, "none")
+    changes = [after.value - before.value for before, after in pairs]
+    mean, error = fmean(changes), stdev(changes) / math.sqrt(people)
+    grain = fmean(1 / person.n for pair in pairs for person in pair) * (measure.share or measure.unit == "rating")
+    reach, strict = (max(student(people - 1, one) * error, 2 * grain / people) for one in (LIKELY, tail))
+    change = Estimate(mean, mean - reach, mean + reach)
+    if not _apart(change):
+        return Move(change, "none")
+    agree, moved = sum(one * mean > 0 for one in changes), sum(one != 0 for one in changes)
+    signs = grain < 0.25 or bdtrc(agree - 1, moved, 0.5) <= tail
+    return Move(change, "clear" if people >= FEWEST_CLEAR and abs(mean) > strict and signs else "hint")
 
 
 def passes(measure: Measure, tally: Tally, mark: float, above: bool, tail: float) -> bool:

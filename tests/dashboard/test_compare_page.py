@@ -59,4 +59,17 @@ def test_bots_games_are_left_out_unless_they_are_asked_for(store):
     stored(store, [*played(3, "gops"), *bot_games(GOPS, 4, 2), *bot_games(rules, 2)])
     assert "A: 3 games B: 2 games" in text_of(open_page("compare"))
     assert "A: 7 games B: 2 games" in text_of(open_page("compare", who="all"))
-    assert "has no games yet" in text_of(open_page("compare", who="people"))
+    assert "A: 3 games B: 2 games" in text_of(open_page("compare", who="people", player="Nobody", since="2199-01-01"))
+    assert "No games pass the filters of B" in text_of(
+        open_page("compare", a_rules="gops", b_rules="split", b_who="people")
+    )
+
+
+def test_a_new_version_is_never_offered_as_the_old_one_whichever_was_played_last(store):
+    old = split(store)
+    new = saved(store, 'name = "split"\nextends = "gops"\ntie = "discard"')
+    stored(store, [replace(game, players=PEOPLE) for rules, n in ((new, 4), (old, 3)) for game in bot_games(rules, n)])
+    for opened in ("split@1", "split"):
+        app = open_page("compare", rules=opened)
+        assert "A: 3 games B: 4 games" in text_of(app)
+        assert [box.value for box in app.selectbox] == ["split@1", "split@2"]

@@ -31,6 +31,7 @@ def test_a_finding_leads_to_its_chart_its_games_and_advice(store):
     for wanted in ("./?rules=gops&amp;tab=endings", "./games?rules=gops&amp;game=8", "game &lt;i&gt;1"):
         assert wanted in finding
     assert links(app)["What should I change?"] == "rules=gops&start=1"
+    assert links(app)["Invite strangers to play it"] == "rules=gops&invite=1"
 
 
 def test_a_playtest_is_compared_with_the_one_before_under_another_rule_set(store):

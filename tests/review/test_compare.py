@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine.core.record import Player, Rating
@@ -9,7 +10,8 @@ from engine.core.rule_set_notes import Forecast, Notes
 from engine.review.compare import compare_charts, comparison, verdicts
 from engine.review.sample_games import bot_games
 from engine.stats.intervals import Tally
-from engine.stats.movement import counts_differ
+from engine.stats.measures import DRAWS
+from engine.stats.movement import WATCHED, Person, counts_differ, did_it_move_for
 from engine.store.selection import Filter
 from tests.evening import played
 from tests.playing import rules_like, stored
@@ -170,3 +172,45 @@ def test_before_a_playtest_it_is_said_what_six_games_can_show(watch, forecast, k
 def test_two_counts_of_games_get_fishers_exact_test():
     none, five = (Tally(8, x, 8, x, x, 8) for x in (0, 5))
     assert counts_differ(none, five, 0.0129) and not counts_differ(five, none, 0.0128)
+
+
+def visits(rules, minutes, fun=3):
+    """A game against a bot for each visitor and number of minutes."""
+    [game] = bot_games(rules, 1)
+    said = {"origin": "invitation", "ratings": [Rating(0, fun=fun)]}
+    return [
+        replace(game, players=(Player(f"Visitor {who}"), game.players[1]), minutes=took, **said)
+        for who, took in minutes
+    ]
+
+
+def test_visitors_who_played_both_are_each_set_against_themselves(store):
+    """They differ far more from each other than the versions do, and one who played only the first is left out."""
+    split, pace = version_of(GOPS, "minutes", tie="split"), {who: 5 + 4 * who for who in range(8)}
+    faster = [(who, took - 1 - who % 2) for who, took in pace.items()]
+    stored(
+        store, [*visits(GOPS, [*pace.items(), (9, 500)], 2), *visits(split, faster, 4), *played(3, "gops", minutes=90)]
+    )
+    comparison, rows = compared(store, Filter(GOPS), Filter(split))
+    minutes, fun = rows["Minutes a game"], rows["Fun, from 1 to 5"]
+    assert (minutes.verdict, minutes.a.value, minutes.change.value) == ("Clearly lower", 19, -1.5)
+    assert fun.verdict == "Perhaps higher" and fun.b.detail == "over 8 visitors"
+    assert "Only the 8 visitors who played both" in verdicts.cautions(comparison)[0]
+
+
+def test_one_keen_visitors_thirty_games_are_one_opinion(store):
+    split = version_of(GOPS, "minutes", tie="split")
+    keen = [(0, 4 + at % 2) for at in range(30)]
+    stored(store, [*visits(GOPS, [(0, 20), (1, 20), (2, 21)]), *visits(split, [*keen, (1, 21), (2, 20)])])
+    minutes = compared(store, Filter(GOPS), Filter(split))[1]["Minutes a game"]
+    assert minutes.strength == "none" and minutes.b.value == pytest.approx((4.5 + 21 + 20) / 3)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+def test_visitors_to_two_like_versions_seldom_show_a_clear_change(rate):
+    rng = np.random.default_rng(1)
+    evenings = rng.random((400, 10, 2)) < rate
+    moves = [
+        did_it_move_for(DRAWS, [(Person(a, 1), Person(b, 1)) for a, b in one.astype(int).tolist()]) for one in evenings
+    ]
+    assert np.mean([move.strength == "clear" for move in moves]) <= 2 * WATCHED

@@ -6,14 +6,13 @@ import polars as pl
 
 from engine.answers import plots
 from engine.answers.sections import Chart
-from engine.answers.theme import AMBER, BLUE, GREY, VERMILION
+from engine.answers.theme import BLUE, GREY, VERMILION
 from engine.core.words import sentence
 from engine.review.compare.comparison import ComparedMeasure
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate
 
 COLOURS = {"A": BLUE, "B": VERMILION}
-_SHADES = {"clear": VERMILION, "hint": AMBER, "none": GREY}
 _MOST_RATES = 6
 
 
@@ -49,30 +48,19 @@ def lead(rows: Sequence[ComparedMeasure]) -> Chart | None:
     return Chart("compare-lead", f"{measure.label}, before and after", "", figure, table)
 
 
-def _side_by_side(rows: Sequence[ComparedMeasure]) -> Chart:
+def side_by_side(rows: Sequence[ComparedMeasure]) -> Chart | None:
+    shares = [row for row in rows if row.main and row.measure.share and _ends(row.a) and _ends(row.b)][:_MOST_RATES]
+    if len(shares) < 2:
+        return None
     points = [
         (row.measure.label, side, *map(float, ends), gauge.games, f"{side}: {gauge.shown}\n{gauge.detail}")
-        for row in rows
+        for row in shares
         for side, gauge in (("A", row.a), ("B", row.b))
         if (ends := _ends(gauge))
     ]
     table = pl.DataFrame(points, ["Measure", "Side", "Share", "Low", "High", "Games", "_hover"], orient="row")
     figure = plots.dots(table, "Measure", "Share", group="Side", colours=COLOURS)
     return Chart("compare-rates", "How do the rates compare?", "", figure, table)
-
-
-def _changes(rows: Sequence[ComparedMeasure]) -> list[Chart]:
-    axis = "B less A, in points"
-    points = [
-        (row.measure.label, *(100 * end for end in row.change), f"{row.verdict}\n{row.detail}", _SHADES[row.strength])
-        for row in rows
-        if row.change
-    ]
-    if not points:
-        return []
-    table = pl.DataFrame(points, ["Measure", axis, "Low", "High", "_hover", "_colour"], orient="row")
-    figure = plots.dots(table, "Measure", axis, "+~g", (0, "No change"))
-    return [Chart("compare-changes", "How far did each move?", "", figure, table)]
 
 
 def table(rows: Sequence[ComparedMeasure]) -> Chart:
@@ -86,8 +74,3 @@ def table(rows: Sequence[ComparedMeasure]) -> Chart:
     ]
     found = pl.DataFrame(cells, schema, orient="row")
     return Chart("compare-table", "What are all the figures?", "Shares are from 0 to 1.", None, found, wide=True)
-
-
-def rates(rows: Sequence[ComparedMeasure]) -> list[Chart]:
-    shares = [row for row in rows if row.main and row.measure.share and _ends(row.a) and _ends(row.b)][:_MOST_RATES]
-    return [_side_by_side(shares), *_changes(shares)] if len(shares) > 1 else []

@@ -8,27 +8,45 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.answers.fairness import powers_in
 from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
-from engine.core.words import listed, signed
+from engine.core.words import count, listed, signed
+from engine.review.compare import visitors
 from engine.review.overview import aimed_measures
 from engine.review.players.opinions import ASPECTS
 from engine.stats import rates
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import REGISTER, Gap, Measure
-from engine.stats.movement import LIKELY, WATCHED, did_it_move
+from engine.stats.movement import LIKELY, WATCHED, Move, Person, did_it_move, did_it_move_for
 from engine.stats.source import Source
 from engine.store.selection import Filter, Selection
 
 Sureness = Literal["certain", "clear", "hint", "none"]
-_RATINGS = {name: rates.mean(f"{name.capitalize()}, from 1 to 5", "rating")._replace(better=1) for name in ASPECTS}
+_RATINGS = {
+    name: Measure(
+        name, f"{name.capitalize()}, from 1 to 5", "marks", "given", "rating", share=False, better=1,
+        table=f"(SELECT game_id, sum({name}) AS marks, count({name}) AS given FROM ratings GROUP BY ALL)",
+    )
+    for name in ASPECTS
+}  # fmt: skip
+"""Those at one table sway each other, so here too the game is the unit."""
 
 
 class Side(NamedTuple):
+    """Where only `visitors` are counted, `people` has each one's figure for each measure."""
+
     rules: Rules
     games: int
     with_bots: int
     players: frozenset[str]
     gauges: Mapping[str, Gauge]
+    narrowed: bool = False
+    """Whether the rule set has games that are not on this side."""
+    visitors: int = 0
+    people: Mapping[str, Mapping[int, Person]] = {}
+
+    @property
+    def size(self) -> str:
+        return count(self.visitors, "visitor") if self.visitors else count(self.games, "game")
 
 
 class ComparedMeasure(NamedTuple):
@@ -50,6 +68,8 @@ class ComparedMeasure(NamedTuple):
 
     @property
     def moved(self) -> float:
+        if self.change:
+            return self.change.value
         return 0 if self.a.value is None or self.b.value is None else self.b.value - self.a.value
 
     @property
@@ -67,7 +87,7 @@ class ComparedMeasure(NamedTuple):
     def main(self) -> bool:
         """Whether it is shown unasked."""
         aimed = self.b.aim is not None and not (self.a.certain and self.b.certain)
-        return self.watched or aimed or self.strength != "none" or self.measure == _RATINGS["fun"]
+        return self.watched or aimed or self.strength != "none" or self.measure.key == "fun"
 
     def shown(self, change: float) -> str:
         """A change in a share is in percentage points."""
@@ -108,6 +128,7 @@ class Comparison(NamedTuple):
     shared: int
     shared_with: str
     rows: Sequence[ComparedMeasure]
+    paired: bool = False
 
 
 def described(chosen: Filter) -> str:
@@ -121,13 +142,6 @@ def described(chosen: Filter) -> str:
         {"people": "games between people", "bots": "games with bots"}.get(chosen.who),
     )
     return listed(filter(None, parts))
-
-
-def rated(source: Source) -> dict[Measure, Tally]:
-    """What the players thought. Those at one table sway each other, so here too the game is the unit."""
-    sums = [(f"sum({name})", f"count({name})") for name in _RATINGS]
-    found = rates.several(source, "ratings SEMI JOIN chosen USING (game_id)", *sums)
-    return dict(zip(_RATINGS.values(), found, strict=True))
 
 
 def lead_with(power: str) -> Measure:
@@ -148,7 +162,7 @@ def _keys(a: Rules, b: Rules) -> set[str] | None:
     """Of two different games, the few measures that mean the same in both."""
     if a.design == b.design:
         return None
-    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *(rating.key for rating in _RATINGS.values())}
+    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *_RATINGS}
 
 
 def watched(a: Rules, b: Rules) -> str:
@@ -161,7 +175,7 @@ def _ids(chosen: Filter) -> tuple[str, list[object]]:
     return f"SELECT game_id FROM games WHERE left_out IS NULL AND {test}", values
 
 
-def side_of(source: Source, other: Rules) -> Side:
+def side_of(source: Source, other: Rules, guests: frozenset[int] = frozenset()) -> Side:
     """A gap between powers or seats is too coarse to compare, unless it is watched or the rules settle it."""
     rules, keys, theirs = source.rules, _keys(source.rules, other), aimed_measures.measures_of(other)
 
@@ -172,16 +186,27 @@ def side_of(source: Source, other: Rules) -> Side:
         )
 
     gauges = aimed_measures.from_games(source, every=True)
-    gauges |= {one.key: Gauge.of(one, tally) for one, tally in (_power_leads(source) | rated(source)).items()}
+    gauges |= {one.key: Gauge.of(one, tally) for one, tally in _power_leads(source).items()}
+    gauges |= {key: Gauge.of(one, one.tally(source)) for key, one in _RATINGS.items()}
     gauges = {key: gauge for key, gauge in gauges.items() if wanted(key, gauge) and (keys is None or key in keys)}
     [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
     seated = (
         "SELECT name FROM players WHERE player_id IN (SELECT player_id FROM seats SEMI JOIN chosen USING (game_id))"
     )
-    return Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges)
+    stored = "SELECT count(*) FROM games JOIN rule_sets USING (rule_set_id) WHERE name = ? AND deleted_at IS NULL"
+    narrowed = source.query(stored, rules.name).item() > games
+    side = Side(rules, games, with_bots, frozenset(source.query(seated)["name"]), gauges, narrowed)
+    if not (guests := guests or visitors.everybody(source)):
+        return side
+    counted = {key: one for key, one in gauges.items() if one.measure.table and one.measure.x}
+    people = {key: visitors.each(source, one.measure, guests) for key, one in counted.items()}
+    gauges = {key: visitors.gauge(one, people[key]) for key, one in counted.items()} | {
+        key: one for key, one in gauges.items() if one.certain
+    }
+    return side._replace(gauges=gauges, visitors=len(guests), people=people)
 
 
-def judged(a: Side, b: Side) -> list[ComparedMeasure]:
+def judged(a: Side, b: Side, paired: bool = False) -> list[ComparedMeasure]:
     """Each measure that both sides have: the watched one, then what is certain, clear or a hint."""
     watch = watched(a.rules, b.rules)
     pairs = {
@@ -193,10 +218,15 @@ def judged(a: Side, b: Side) -> list[ComparedMeasure]:
     tail = (LIKELY - WATCHED * (watch in pairs)) / max(tested, 1)
     # A forecast is of the change from the parent, and says nothing of any other.
     forecast = b.rules.notes.forecast if b.rules.notes.parent == a.rules.name else {}
-    rows = [
-        ComparedMeasure(*pair, *did_it_move(*pair, WATCHED if key == watch else tail), key == watch, forecast.get(key))
-        for key, pair in pairs.items()
-    ]
+
+    def move(key: str, before: Gauge, after: Gauge) -> Move:
+        risk = WATCHED if key == watch else tail
+        if not paired or before.certain or after.certain:
+            return did_it_move(before, after, risk)
+        both = [(person, b.people[key][who]) for who, person in a.people[key].items() if who in b.people[key]]
+        return did_it_move_for(after.measure, both, risk)
+
+    rows = [ComparedMeasure(*pair, *move(key, *pair), key == watch, forecast.get(key)) for key, pair in pairs.items()]
     order = ("certain", "clear", "hint", "none")
     return sorted(rows, key=lambda row: (not row.watched, order.index(row.strength), row.measure.key not in REGISTER))
 
@@ -211,7 +241,8 @@ def compare(con: Connection, a: Filter, b: Filter) -> Comparison:
         [*our_values, *their_values],
     ).fetchall()
     shared_with = "" if in_a == in_b else "A" if shared == in_a else "B" if shared == in_b else ""
-    side_a = side_of(Selection(con, a, b if shared and shared_with != "A" else None), b.rules)
-    side_b = side_of(Selection(con, b, a if shared and shared_with != "B" else None), a.rules)
-    rows = judged(side_a, side_b) if side_a.games and side_b.games else []
-    return Comparison(side_a, side_b, shared, shared_with, rows)
+    guests = visitors.on_both_sides(con, a, b)
+    side_a = side_of(Selection(con, a, b if shared and shared_with != "A" else None), b.rules, guests)
+    side_b = side_of(Selection(con, b, a if shared and shared_with != "B" else None), a.rules, guests)
+    rows = judged(side_a, side_b, bool(guests)) if side_a.games and side_b.games else []
+    return Comparison(side_a, side_b, shared, shared_with, rows, bool(guests))

@@ -6,6 +6,7 @@ from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, sentence
 from engine.review.compare.comparison import ComparedMeasure, Comparison, compare, watched
+from engine.review.compare.visitors import ByVisitor
 from engine.review.overview import aimed_measures
 from engine.stats.intervals import FEWEST_GAMES
 from engine.stats.measures import REGISTER, Measure
@@ -61,7 +62,11 @@ def _about_the_watched(row: ComparedMeasure) -> str:
     if row.same or (expected and not row.change.low <= expected <= row.change.high):
         return f"{'Not as forecast' if expected else 'No'}: {moved}."
     takes = ""
-    if forecast and measure.shown(forecast.before) != measure.shown(forecast.after):
+    if (
+        forecast
+        and not isinstance(measure, ByVisitor)
+        and measure.shown(forecast.before) != measure.shown(forecast.after)
+    ):
         needed = games_for_forecast(measure, forecast)
         takes = f" The forecast change takes about {needed:,} games of each version to show"
         takes += ", four times in five." if needed <= min(row.a.games, row.b.games) else "."
@@ -84,13 +89,16 @@ def _about_the_rest(comparison: Comparison) -> str:
         said.append(f"{what} clearly changed{f', {gains}' if gains else ''}: {moves}.")
     if said or not first:
         return " ".join(said)
-    sizes = f"{count(comparison.a.games, 'game')} in A and {comparison.b.games:,} in B"
+    sizes = f"{comparison.a.size} in A and {comparison.b.size} in B"
+    if comparison.paired:
+        sizes = f"{comparison.b.size} who played both"
     if not any(row.change for row in rows):
         return f"With {sizes} there are counts, but no verdict. That takes at least {FEWEST_GAMES} on each side."
     if hints:
         top = hints[0]
         needed = games_to_show(top.measure, top.a.value or 0, top.b.value or 0, top.a.tallies[0], LIKELY / len(rows))
         enough = f"about {roughly(max(needed, 1.5 * min(top.a.games, top.b.games))):,} games on each side"
+        enough = "more visitors" if comparison.paired else enough
         moves = listed(map(_moved, hints[:_MOST_NAMED]))
         return f"Nothing has clearly changed. {moves}, which could be luck: {enough} would tell."
     return f"No difference shows, with {sizes}. Any change is too small for these games to reveal."
@@ -98,13 +106,14 @@ def _about_the_rest(comparison: Comparison) -> str:
 
 def answer(comparison: Comparison) -> str:
     """The watched measure first, then what follows from the rules, then what the games show."""
-    a, b, shared, _, rows = comparison
+    a, b, shared, _, rows, _ = comparison
     if not (a.games and b.games):
         if shared:
             return "Both sides hold the very same games. Choose another rule set, version or playtest for one of them."
-        if a.games and a.rules.signature != b.rules.signature:
-            return f"It is too early to tell. B, {b.rules.name}, has no games yet: import or play some."
-        return f"{'B' if a.games else 'A'} has no games. Choose others for it, or import or play some first."
+        name, side = ("B", b) if a.games else ("A", a)
+        if side.narrowed:
+            return f"No games pass the filters of {name}. Widen them under “Narrow {name}”."
+        return f"It is too early to tell. {name}, {side.rules.name}, has no games yet: import or play some."
     first = _about_the_watched(rows[0]) if rows and rows[0].watched else ""
     if (measure := REGISTER.get(watched(a.rules, b.rules))) and measure.given_by in _BOTS:
         first = f"People's games cannot show {_name(measure)}: only the Lab's bots can."
@@ -113,20 +122,27 @@ def answer(comparison: Comparison) -> str:
 
 def cautions(comparison: Comparison) -> list[str]:
     """What else could explain a difference, and which games were left out."""
-    a, b, shared, shared_with, _ = comparison
+    a, b, shared, shared_with, _, paired = comparison
     notes = []
     if not (a.games and b.games):
         return []
     if shared:
         where = f"count in {shared_with} only" if shared_with else "are left out of both"
         notes.append(f"Games that fit both sides {where}: there {'is' if shared == 1 else 'are'} {shared:,}.")
-    if a.with_bots or b.with_bots:
+    if paired:
+        notes.append(
+            f"Only the {b.size} who played both are counted, each against themselves and each with the same weight. "
+            "To compare the games at your own table, narrow both sides to people only."
+        )
+    if paired and b.with_bots:
+        notes.append("They played a bot, so results and ties partly describe the bot.")
+    elif a.with_bots or b.with_bots:
         notes.append(
             f"Bots played in {a.with_bots:,} of {count(a.games, 'game')} in A and {b.with_bots:,} of {b.games:,} in "
             "B, so the figures partly describe the bots."
         )
     if a.rules.signature != b.rules.signature and any(row.strength in ("clear", "hint") for row in comparison.rows):
-        same_people = "Practice" if a.players == b.players else "The players differ too, and that or practice"
+        same_people = "Practice" if paired or a.players == b.players else "The players differ too, and that or practice"
         notes.append(f"{same_people} may explain a difference as well as the rules do.")
     if a.rules.design != b.rules.design:
         notes.append("These are two different games, so only the measures that both have are shown.")

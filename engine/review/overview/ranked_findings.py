@@ -16,15 +16,15 @@ from engine.stats.intervals import FEWEST_GAMES
 from engine.stats.measures import SEAT_GAP, TIES, Measure, Words, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
-from engine.store.selection import PLAYTEST_TITLE
 
 QUESTION = "What should I look at before next time?"
 _NAMED_RULINGS = 3
+_NAMES = {"rulings": "gaps in the rules", "void-rounds": "rounds without a winner"}
 _RULED = Measure(
     "rulings", "Games in which it came up", line=(0, 0.1),
     words=Words(
         "rulings", "overview", "rulings", 50, "“{it}” decided something in {}", "gaps in the rules seldom come up",
-        "a gap in the rules keeps coming up",
+        "a gap in the rules keeps coming up", searchable=False,
         aside="Where the rules are silent, Facedown chose a reading. Confirm or switch it on the Rules page.",
     ),
 )  # fmt: skip
@@ -114,29 +114,7 @@ def headline(finding: Finding) -> tuple[str, str]:
 
 
 def topic_name(finding: Finding) -> str:
-    return sentence(finding.topic.replace("-", " "))
-
-
-def example_labels(source: Source, found: Sequence[Finding]) -> dict[int, str]:
-    """What to call each example game: "game 1", or "game 1 of Friday" where another game has that label too."""
-    ids = [game for finding in found for game in finding.games]
-    rows = source.query(
-        f"""
-        WITH named AS (
-            SELECT game_id, label, nullif({PLAYTEST_TITLE}, '') AS title, playtests.name FROM chosen
-            LEFT JOIN playtests USING (playtest_id)
-            WHERE label IN (SELECT label FROM chosen WHERE list_contains($1::INTEGER[], game_id))
-        )
-        SELECT game_id, label, CASE
-            WHEN count(*) OVER (PARTITION BY label) = 1 THEN ''
-            WHEN name IS NOT NULL AND count(*) OVER (PARTITION BY label, name) = 1 THEN ' of ' || name
-            WHEN title IS NOT NULL AND count(*) OVER (PARTITION BY label, title) = 1 THEN ' of ' || title
-            ELSE ' (no. ' || game_id || ')' END
-        FROM named QUALIFY list_contains($1::INTEGER[], game_id)
-        """,
-        ids,
-    ).rows()
-    return {game: f"game {label}{which}" for game, label, which in rows}
+    return sentence(_NAMES.get(finding.topic) or finding.topic.replace("-", " "))
 
 
 def main_problem(found: Sequence[Finding]) -> str:
@@ -180,7 +158,7 @@ def about_bots(census: Census) -> str:
 
 
 def address(finding: Finding) -> str:
-    return f"/{finding.page.removeprefix('overview')}#{finding.anchor}"
+    return f"/{finding.page.removeprefix('overview')}{f'?tab={finding.anchor}' if finding.anchor else ''}"
 
 
 def as_json(found: Sequence[Finding], census: Census, bots_left_out: int = 0) -> list[dict[str, Any]]:

@@ -25,7 +25,7 @@ ONE_GOOD = Measure(
     "one_answer", "Choices with one good bid", unit="choice", line=(0, 0.5), keys=("bids", "tie"),
     words=Words(
         "one-answer", "bids", ANCHOR, 72, "{} had one", "most positions have more than one good bid",
-        "most positions have only one good bid", part_of="obvious-bids",
+        "most positions have only one good bid", searchable=False, part_of="obvious-bids",
         lacking='no game\'s bids have been reviewed. Review them on the Bids page, or with "facedown solve --games"',
     ),
 )  # fmt: skip
@@ -41,7 +41,7 @@ _EXTRA_TIES = Measure(
     words=Words(
         "habitual-ties", "bids", ANCHOR, 35, "{} ties in 100 turns, against best play",
         "the players' habits add few ties, if any", "ties come from the players' habits more than from the rules",
-        part_of="ties",
+        searchable=False, part_of="ties",
     ),
 )  # fmt: skip
 _GAIN = Measure(
