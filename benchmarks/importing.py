@@ -83,8 +83,11 @@ def write_logs(folder: Path, games: int, with_largest: bool) -> None:
     rows = rows.with_columns(pl.col("player").replace_strict({"Random bot": "Red", "Matcher bot": "Blue"}))
 
     def log(first: int, wanted: int) -> pl.DataFrame:
-        copies = [rows.with_columns(pl.col("game") + start) for start in range(first, first + wanted, len(played))]
-        return pl.concat(copies).filter(pl.col("game") < first + wanted)
+        """Each copy of the games has its bids shifted, since the same plays again would be the same games."""
+        copies = pl.concat(rows.with_columns(pl.col("game") + at) for at in range(first, first + wanted, len(played)))
+        copy = (pl.col("game") - 1) // len(played)
+        shift = pl.when(pl.col("player") == "Red").then(copy).otherwise(copy // 10)
+        return copies.filter(pl.col("game") < first + wanted).with_columns(bid=(pl.col("bid") + shift) % 10 + 1)
 
     for number in range(10):
         log(1 + number * games, games).write_csv(folder / f"{number}.csv")
