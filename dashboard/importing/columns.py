@@ -8,7 +8,7 @@ from markupsafe import Markup
 from dashboard.importing.desk import Upload
 from engine.sheets.columns.meanings import Column
 from engine.sheets.columns.vocabulary import MEANINGS, OF_A_PLAYER
-from engine.sheets.tables.finding import Table
+from engine.sheets.reading import Table
 
 _MOST_SHOWN = 60
 _COLUMN = Markup('<div class="{}"><dt>{}</dt><dd class="fd-cells">{}</dd><dd class="fd-meaning">{}</dd></div>')

@@ -1,18 +1,15 @@
 """From bytes to text."""
 
-from charset_normalizer import CharsetMatch, from_bytes
+WESTERN = "cp1252"
+_USUAL = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", WESTERN, "cp1250", "cp1251", "cp932")
 
-_USUAL = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
+
+def encoding_of(content: bytes) -> str | None:
+    """A guess, since no detector is sure of a short file. None for what is no text."""
+    import chardet
+
+    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_USUAL, compat_names=False)["encoding"]
 
 
 def decoded(content: bytes) -> str:
-    """As the first of the usual encodings that fits, since the library's own ranking gets short files wrong.
-
-    Bytes that fit none give no text.
-    """
-    fitting = from_bytes(content, cp_isolation=_USUAL, threshold=10, preemptive_behaviour=False)
-    return str(min(fitting, key=_unlikeliness, default=""))
-
-
-def _unlikeliness(match: CharsetMatch) -> tuple[bool, bool, int]:
-    return "\0" in str(match)[:9], "\n" not in str(match), _USUAL.index(match.encoding)
+    return content.decode(encoding_of(content) or WESTERN, "replace")

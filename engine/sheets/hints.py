@@ -12,6 +12,7 @@ from engine.games.register import GAMES, game_of
 from engine.rulesets.catalogue import Catalogue, mark
 from engine.sheets.columns.meanings import Column
 from engine.sheets.columns.vocabulary import MEANINGS, OF_A_PLAYER
+from engine.sheets.reading import Draft
 from engine.table.spelling import folded, words
 
 Meanings = Mapping[str, Sequence[Column]]
@@ -45,6 +46,13 @@ class Hints:
     def unrefereed(self) -> bool:
         """Whether any text may be a card or a power, and any number a bid."""
         return self.chosen is not None and not game_of(self.chosen).refereed
+
+    def takes_its_word(self, draft: Draft) -> bool:
+        """Whether a game's result is what the sheet states, and not the referee's."""
+        if name := draft.key.rules or draft.key.title:
+            unchecked = not game_of(self.named(name)).refereed if self.names_rules(name) else bool(draft.key.title)
+            return unchecked or self.unrefereed or not draft.has_plays
+        return self.unrefereed or not draft.has_plays
 
     @cached_property
     def refereed(self) -> list[Rules]:
@@ -87,7 +95,7 @@ class Hints:
     @cached_property
     def _spellers(self) -> tuple[list[Rules], list[Rules]]:
         powers = {str(held): rules for rules in self.refereed if (held := rules.settings().get("powers"))}
-        return list(powers.values()), [rules for rules in self.refereed if "waves" in type(rules).model_fields][:2]
+        return list(powers.values()), [rules for rules in self.refereed if "waves" in rules.declared()][:2]
 
 
 def _meant(text: str) -> Column:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from engine.core.errors import FacedownError, Place
 from engine.core.words import listed, quoted
-from engine.sheets.columns.meanings import Column, Guess, Layout, Why, placed
+from engine.sheets.columns.meanings import Column, Guess, Layout, Why, layout, owners, placed
 from engine.table.log import ASIDE, Remark, Row
 from engine.table.spelling import folded
 
@@ -38,36 +38,39 @@ class Taken(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """`place` is its header's. `layout` is None for the likeliest table of a sheet that has none with games."""
+    """`place` is its header's."""
 
     place: Place
     header: tuple[str, ...]
-    columns: tuple[Column, ...]
-    layout: Layout | None
+    guess: Guess
     sample: tuple[Sequence[str], ...]
+    rivals: tuple[Guess, ...] = ()
+    """Other readings that fit as well."""
+    captions: tuple[str, ...] = ()
+    """What is written above it."""
     remembered: bool = False
-    rivals: tuple[tuple[Column, ...], ...] = ()
-    doubt: str = ""
-    guesses: tuple[Guess, ...] = ()
-    """All the readings that its cells allow, until they have been tried."""
-    whys: tuple[Why, ...] = ()
 
-    @property
-    def settled(self) -> bool:
-        return not (self.rivals or self.doubt)
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        return self.guess.columns
 
-    def reading(self, columns: Sequence[Column]) -> str:
+    @cached_property
+    def layout(self) -> Layout | None:
+        """None for the likeliest table of a sheet that has none with games."""
+        return layout(self.columns)
+
+    def in_words(self, columns: Sequence[Column]) -> str:
         """Who plays, and for what, if the columns mean this."""
-        players = listed(dict.fromkeys(c.owner for c in columns if c.meaning in ("bid", "score") and c.owner))
+        named = [f"those under {quoted(self.header[at])}" for at in placed(columns, "player")]
         prizes = [f" for the cards under {quoted(self.header[at])}" for at in placed(columns, "card")]
-        return f"{players} play{''.join(prizes)}"
+        return f"{listed(owners(columns, 'bid') or named)} play{''.join(prizes)}"
 
     @cached_property
     def taken(self) -> tuple[Taken, ...]:
         """A column that is empty in the sample may fill up below it."""
         goes_on = len(self.sample) >= SAMPLE - 2
         filled = [bool(goes_on and text) or any(row[at] for row in self.sample) for at, text in enumerate(self.header)]
-        return tuple(map(Taken, headings(self.header), self.columns, self.whys, filled))
+        return tuple(map(Taken, headings(self.header), *self.guess, filled))
 
     @property
     def unknown(self) -> list[str]:
@@ -87,7 +90,7 @@ class Table:
 
     @property
     def by_heading(self) -> dict[str, Column]:
-        return {one.heading: one.column for one in self.taken}
+        return {one.heading: one.column for one in self.taken if one.filled or one.column != Column()}
 
     @cached_property
     def signature(self) -> str:
@@ -169,3 +172,15 @@ class Reading:
     taken: set[str] = field(default_factory=set)
     refusal: FacedownError | None = None
     """Why there are no drafts."""
+    lowest: set[str] = field(default_factory=set)
+    """The signatures of the tables under which it says that the lowest score wins."""
+    passed: dict[tuple[Place, str], list[int]] = field(default_factory=dict)
+    """The lines that are passed over, by their sheet and the reason."""
+
+    def doubt(self, kind: str, place: Place, text: str) -> None:
+        """Each kind is asked about once."""
+        if all(kind != doubt.kind for doubt in self.doubts):
+            self.doubts.append(Doubt(kind, place, text))
+
+    def pass_over(self, place: Place, why: str) -> None:
+        self.passed.setdefault((place._replace(line=0), why), []).append(place.line)

@@ -23,6 +23,8 @@ No sheet can give it by chance, since NUL is taken out of every cell.
 """
 DATED = "\0dated"
 """The status of a row on which a spreadsheet has turned such a cell into a date."""
+UNNAMED = "\0unnamed"
+"""The status of a result whose player is not named."""
 UNCOUNTED = "\0uncounted"
 """The status of a game that the sheet keeps out of its statistics."""
 

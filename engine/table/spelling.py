@@ -8,8 +8,9 @@ from functools import lru_cache
 
 FORGOTTEN = frozenset({"?", "??", "???", "unknown", "forgot", "forgotten", "missed", "missing", "dunno", "unsure"})
 NOTHING = frozenset({"", "-", "--", "---", "–", "—", "−", ".", "/", "n/a", "#n/a", "na", "none", "null", "nan"})
-WON = frozenset({"w", "win", "won", "winner", "yes", "y", "x", "true", "1", "1.0", "✓", "✔", "*"})
-LOST = frozenset({"l", "loss", "lost", "lose", "loser", "no", "n", "false", "0", "0.0"})
+WON = frozenset({"w", "win", "won", "winner", "yes", "y", "x", "true", "1", "1.0", "✓", "✔", "*", "victory"})
+LOST = frozenset({"l", "loss", "lost", "lose", "loser", "no", "n", "false", "0", "0.0", "defeat"})
+DRAWN = frozenset({"d", "draw", "drawn", "tie", "tied", "both", "void", "=", "0.5", "½"})
 CUT_SHORT = frozenset({"unfinished", "incomplete", "abandoned", "aborted", "cut short", "not finished", "dnf"})
 
 NUMBER_WORDS = {
@@ -28,9 +29,9 @@ SUIT_SIGNS = {
 }
 
 _WHOLE = re.compile(r"\+?([0-9]{1,6})(?:[.,]0{0,2})?")
-_AMOUNT = re.compile(
-    r"([-+]?) ?([0-9]{1,9}(?:\.[0-9]{1,20})?)?? ?(?:([0-9]{1,9})[/⁄]([1-9][0-9]{0,3}))? ?(?:pts?\.?|points?|vp)?"
-)
+_AMOUNT = re.compile(r"([-+]?) ?([0-9]{1,10}(?:\.[0-9]{1,20})?)?? ?(?:([0-9]{1,9})[/⁄]([1-9][0-9]{0,3}))?")
+_UNITS = re.compile(r"[$€£¥%] ?|(?<=\d) ?(?:pts?\.?|points?|vp|zł|kr)$")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATED = re.compile(
     rf"\d\d?\.?[- ]?{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d\d?(?:,? \d{{4}})?"
@@ -76,14 +77,18 @@ def _from_date(text: str) -> int | None:
 
 @lru_cache(maxsize=4096)
 def amount(text: str) -> int | Fraction | None:
-    """A score: 76, -5, "76,5", "1,250", "76 1/3", "76 pts", or a sum such as "30+46"."""
+    """A score: 76, -5, "76,5", "1,250", "1.105,5", "(40)", "$12", "76 1/3", "76 pts", or a sum such as "30+46"."""
     if (plain := whole(text)) is not None:
         return plain
     text = folded(re.sub(r"(?<=\d)(?=[¼½¾⅓⅔])", " ", text[:80])).replace("−", "-").replace("–", "-")
-    if re.fullmatch(r"=?-?[0-9]{1,9}(?: ?[-+] ?[0-9]{1,9})+", text) and "+" in text:
-        return sum(map(int, re.findall(r"-?[0-9]+", text.replace(" ", ""))))
-    if re.fullmatch(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+", text):
-        text = text.replace(",", "")
+    text = re.sub(r"^\((.+)\)$|^([^-]+)-$", r"-\1\2", _UNITS.sub("", text).strip())
+    if re.fullmatch(r"=?-?[0-9.]{1,12}(?: ?[-+] ?-?[0-9.]{1,12})+", text) and "+" in text:
+        terms = [amount(term) for term in re.findall(r"-?[0-9.]+", text.replace(" ", ""))]
+        return None if None in terms else sum(filter(None, terms))
+    if match := _GROUPED.fullmatch(text):
+        text = text.replace(match[1], "") if match[1] != "." or match[2] or text.count(".") > 1 else text
+    elif re.fullmatch(r"-?[0-9](?:\.[0-9]{1,9})?e\+?0?[0-9]", text):
+        text = f"{float(text):f}"
     match = _AMOUNT.fullmatch(text.replace(",", "."))
     if not match or not (match[2] or match[3]) or int(match[3] or 0) >= int(match[4] or 1):
         return None
@@ -93,11 +98,15 @@ def amount(text: str) -> int | Fraction | None:
 
 
 def marks_out_of(text: str) -> tuple[float, int | None] | None:
-    """A rating, and the top of its scale if that is written: 4, "8/10", "★★★★" or "4 - good"."""
+    """A rating, and the top of its scale if that is written: 4, "8/10", "80%", "★★★★" or "4 - good"."""
     if stars := len(re.findall("[★⭐*]", text)) * (not re.search(r"\w", text)):
         return stars, 5
-    match = re.match(r"(10|[0-9](?:[.,][0-9]+)?)(?![0-9])(?: ?(?:/|out of|of) ?(10|[3-9])\b)?", folded(text))
-    return (float(match[1].replace(",", ".")), int(match[2]) if match[2] else None) if match else None
+    match = re.match(
+        r"([0-9]{1,3}(?:[.,][0-9]+)?)(?![0-9])(?: ?(?:/|out of|of) ?(100|10|[3-9])\b| ?(%))?", folded(text)
+    )
+    if not match or (marks := float(match[1].replace(",", "."))) > 100:
+        return None
+    return marks, 100 if match[3] else int(match[2]) if match[2] else None
 
 
 def is_ticked(text: str) -> bool | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
@@ -13,10 +13,12 @@ from engine.core.rules import Rules
 from engine.core.words import listed, number, quoted
 from engine.games.register import game_of
 from engine.sheets.columns.shared_cells import several_names
-from engine.table.log import ASIDE, TOTAL, Remark, Row
-from engine.table.spelling import CUT_SHORT, LOST, WON, amount, folded, is_forgotten, is_nothing, rank, whole
+from engine.table.log import ASIDE, TOTAL, UNNAMED, Remark, Row
+from engine.table.spelling import CUT_SHORT, DRAWN, LOST, WON, amount, folded, is_forgotten, is_nothing, rank, whole
 
-_DRAWN = {"draw", "drawn", "tie", "tied", "both", "nobody", "no one", "void", "=", "d"}
+_NOBODY = {"nobody", "no one", "noone", "game", "the game", "board", "the board"}
+_EVERYBODY = {"all", "everyone", "everybody", "we", "us", "players", "the players", "table", "the table"}
+_TOGETHER = "won together"
 
 
 def _written(text: str) -> bool:
@@ -41,13 +43,13 @@ def winners(row: Row, names: Sequence[str]) -> tuple[Seat, ...] | None:
     ):
         if found := tuple(seat for seat, name in enumerate(names) if test(seat, name)):
             return found
-    initials = tuple(seat for seat, name in enumerate(names) if folded(name).startswith(text))
-    if len(initials) == 1 and text not in WON | LOST | (_DRAWN - {"d"}):
-        return initials
-    if text in _DRAWN:
-        return tuple(range(len(names)))
-    if text in WON and row.player in names:
+    if (text in WON or text == _TOGETHER) and row.player in names:
         return (names.index(row.player),)
+    initials = tuple(seat for seat, name in enumerate(names) if folded(name).startswith(text))
+    if len(initials) == 1 and text not in WON | LOST | _NOBODY | _EVERYBODY | (DRAWN - {"d"}):
+        return initials
+    if text in DRAWN | _EVERYBODY | _NOBODY:
+        return tuple(range(len(names)))
     several = [winners(row._replace(winner=name), names) for name in several_names(row.winner)]
     if several and all(several):
         return tuple(seat for seats in several for seat in seats or ())
@@ -65,21 +67,28 @@ def _are_of_plays(rows: Sequence[Row]) -> bool:
 
 def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) -> Outcome | None:
     """The result that rows give a whole game, or None if they give none."""
-    game, final = game_of(rules), _final_scores(rules, label, names, rows)
+    if unnamed := next((row for row in rows if row.status == UNNAMED), None):
+        raise Unreadable(f"Game {label} has a result with no name beside it. Write who it was.", unnamed.place)
+    game, teams = game_of(rules), {row.player: folded(row.team) for row in rows if _written(row.team)}
+    final = _final_scores(rules, label, names, rows, teams)
     if _is_cut_short(rows) and not (game.refereed and _are_of_plays(rows)):
         return Outcome(False, final)
+    won = () if final and by_round(rows) and game.refereed else _said_to_win(label, names, rows, teams)
+    if not game.refereed:
+        return _unchecked(rules, names, rows, teams, final, won)
     if final is None:
-        won = _said_to_win(label, names, rows)
         scored = {row.player for row in rows if row.player and _written(row.score)}
-        if scored and not won and game.refereed:
+        if scored and not won:
             missing = listed(name for name in names if name not in scored)
             raise Illegal.at(rows[0].place, f"Game {label} has no score for {missing}. Write it, or name the winner.")
         return Outcome(True, None, won) if won else None
     judged = game.judge(rules, final)
-    won = () if by_round(rows) and game.refereed else _said_to_win(label, names, rows)
+    if any(row.wins == "lowest" for row in rows):
+        reason = f"The sheet says that the lowest score wins game {label}, which is not so in {rules.name}."
+        raise Illegal.at(rows[0].place, reason)
     if not won or (judged.drawn and len(won) == len(names)):
         return judged
-    if game.refereed and not set(won) <= set(judged.winners):
+    if not set(won) <= set(judged.winners):
         said = "is called a draw" if len(won) == len(names) else f"is given to {listed(names[seat] for seat in won)}"
         scores = ", ".join(f"{name} {number(points, 2)}" for name, points in zip(names, final, strict=True))
         reason = f"Game {label} {said}, but its scores are {scores}. Correct the winner or the scores."
@@ -87,36 +96,94 @@ def stated(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) 
     return judged._replace(winners=won)
 
 
-def _final_scores(rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row]) -> tuple[Score, ...] | None:
+def _unchecked(
+    rules: Rules,
+    names: Sequence[str],
+    rows: Sequence[Row],
+    teams: Mapping[str, str],
+    final: tuple[Score, ...] | None,
+    won: tuple[Seat, ...],
+) -> Outcome | None:
+    """Several winners won together, unless the sheet calls it a draw or only their equal scores make them so."""
+    words = {folded(row.winner) for row in rows if _written(row.winner)}
+    sides = [teams.get(name, name) for name in names]
+    all_lost = {row.player for row in rows if folded(row.winner) in LOST} >= set(names)
+    against_the_game = final is None or len(set(sides)) == 1
+    if (all_lost and (against_the_game or not words <= {"n", "no", "false", "0", "0.0"})) or (
+        words & _NOBODY - set(map(folded, names)) and (against_the_game or len(set(final or ())) > 1)
+    ):
+        return Outcome(True, final, (), together=True)
+    drawn = bool(words & (DRAWN | _NOBODY) - set(map(folded, names))) and len(won) > 1
+    if final and (not won or (drawn and len(won) == len(names))):
+        sides = sides if len(set(sides)) > 1 else list(names)
+        merits = game_of(rules).merits(rules, _team_scores(sides, final))
+        merits = (
+            [-score for score in _team_scores(sides, final)] if any(row.wins == "lowest" for row in rows) else merits
+        )
+        best = tuple(seat for seat, merit in enumerate(merits) if merit == max(merits))
+        won = won if drawn and len(best) == 1 else best
+        return Outcome(True, final, won, len(won) > 1 and len({sides[seat] for seat in won}) == 1)
+    if not won:
+        return None
+    level = final is not None and len({final[seat] for seat in won}) == 1
+    teamed = len({sides[seat] for seat in won}) < len(won) or words & {_TOGETHER, *_EVERYBODY}
+    # The exports of earlier releases name each of those who drew.
+    together = len(won) > 1 and not drawn and bool(teamed or not (level or rows[0].origin))
+    return Outcome(True, final, won, together)
+
+
+def _team_scores(sides: Sequence[str], final: Sequence[Score]) -> list[Score]:
+    """Each player's team's: the score that all of it have, or else the sum of theirs."""
+    members = {side: [score for one, score in zip(sides, final, strict=True) if one == side] for side in sides}
+    shared = all(len(set(scores)) == 1 for scores in members.values())
+    return [members[side][0] if shared else sum(members[side]) for side in sides]
+
+
+def _final_scores(
+    rules: Rules, label: str, names: Sequence[str], rows: Sequence[Row], teams: Mapping[str, str]
+) -> tuple[Score, ...] | None:
+    """A team's score need only be written once."""
     scores = {row.player: score(row) for row in rows if row.player and _written(row.score)}
+    could_score = game_of(rules).sheet.could_score
+    if by_round(rows):
+        sums = {name: sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in scores}
+        scores = sums if could_score(rules, list(sums.values())) else scores
+    for name, team in teams.items():
+        if len(written := {scores[other] for other in scores if teams.get(other) == team}) == 1:
+            scores.setdefault(name, written.pop())
     if not scores.keys() >= set(names):
         return None
-    final, could_score = [scores[name] for name in names], game_of(rules).sheet.could_score
-    if by_round(rows):
-        sums = [sum(score(row) for row in rows if row.player == name and _written(row.score)) for name in names]
-        final = sums if could_score(rules, sums) else final
-    if not could_score(rules, final):
+    if not could_score(rules, final := [scores[name] for name in names]):
         reason = f"Game {label} has the scores {listed(map(number, final))}, which {rules.name} cannot give."
         raise Illegal.at(rows[0].place, f"{reason} Check the scores, and the rule set.")
     return tuple(final)
 
 
-def _said_to_win(label: str, names: Sequence[str], rows: Sequence[Row]) -> tuple[Seat, ...]:
-    """By name, by a mark or a first place on their own row, or as the only one who is not said to lose."""
-    wins, lost = set[tuple[int, Seat]](), set[str]()
+def _said_to_win(label: str, names: Sequence[str], rows: Sequence[Row], teams: Mapping[str, str]) -> tuple[Seat, ...]:
+    """By name, team or role, by a mark or a first place on their own row, or as those who are not said to lose."""
+    wins, lost, rounds = set[tuple[int, Seat]](), set[str](), by_round(rows)
+    sides = {(row.player, folded(side)) for row in rows for side in (row.team, row.power) if side}
     for row in rows:
-        if row.player in names and re.match(r"1(?!\d)", row.rank):
-            wins.add((row.turn, names.index(row.player)))
+        if row.player in names and re.match(r"[=T]?1(?!\d)", row.rank):
+            wins.add((row.turn * rounds, names.index(row.player)))
         if _written(row.winner):
-            if (seats := winners(row, names)) is None:
+            said = folded(row.winner)
+            forms = {said, said.removeprefix("team "), f"team {said}", said.removesuffix("s")} - WON - LOST
+            team = tuple(seat for seat, name in enumerate(names) if any((name, form) in sides for form in forms))
+            seats = team if team and said not in map(folded, names) else winners(row, names)
+            if seats is None:
                 reason = f"{quoted(row.winner)} is the winner of game {label}, but does not play in it."
                 raise Unreadable(f"{reason} Write {listed([*names, 'draw'], 'or')}.", row.place)
-            wins.update((row.turn * by_round(rows), seat) for seat in seats)
+            wins.update((row.turn * rounds, seat) for seat in seats)
             lost.update(() if seats else [row.player])
-    if not wins and len(left := [name for name in names if name not in lost]) == 1:
-        return (names.index(left[0]),)
-    rounds = Counter(seat for _, seat in wins)
-    return tuple(sorted(seat for seat, won in rounds.items() if won == max(rounds.values())))
+    left = [seat for seat, name in enumerate(names) if name not in lost]
+    if not wins and lost and len({teams.get(names[seat], seat) for seat in left}) == 1:
+        return tuple(left)
+    times = Counter(seat for _, seat in wins)
+    won = {seat for seat in times if times[seat] == max(times.values())}
+    if len(set(teams.values())) > 1:
+        won |= {seat for seat in left if teams.get(names[seat], "") in {teams.get(names[one]) for one in won}}
+    return tuple(sorted(won & set(left) or won))
 
 
 def by_round(rows: Sequence[Row]) -> bool:
@@ -127,7 +194,7 @@ def by_round(rows: Sequence[Row]) -> bool:
 def final_rows(rows: Sequence[Row]) -> list[Row]:
     """The rows that speak of the whole game: those apart from the turns, or else what is written only once."""
     rows = [row for row in rows if row.status != TOTAL]
-    marked = [row._replace(score="", winner="") for row in rows if row.rank or _is_cut_short([row])]
+    marked = [row._replace(score="", winner="") for row in rows if row.rank or row.team or _is_cut_short([row])]
     if all(row.round == ASIDE for row in rows):
         return rows
     if aside := [row for row in rows if row.round == ASIDE and (row.score or row.winner)]:

@@ -11,6 +11,8 @@ from engine.table.spelling import folded
 
 Order = Literal["day-first", "month-first"]
 
+MOST_HOURS = 4
+
 _MONTHS = (
     "january januar janvier enero ene januari", "february februar fevrier febrero februari",
     "march marz mars marzo marts maart mrt", "april avril abril", "may mai mayo maj mei", "june juni juin junio",
@@ -79,16 +81,14 @@ def settled_order(texts: Iterable[str]) -> Order | None:
     return None if day_first == month_first else "day-first" if day_first else "month-first"
 
 
-def minutes(text: str) -> float | None:
-    """12, "12 min", "11,5", "12:30", "0:12:30" or "1h 5m"."""
+def minutes(text: str, in_hours: bool | None = None) -> float | None:
+    """12, "12 min", "11,5", "12:30", "1:15" or "1h 5m". `in_hours` is the first unit of a column of clock times."""
     text = folded(text).replace(",", ".").removeprefix("about ").lstrip("~ ")
-    if match := re.fullmatch(r"(?:(\d\d?):)?(\d{1,3}):(\d\d)(?:\.\d+)?", text):
-        hours, whole, seconds = (int(part or 0) for part in match.groups())
-        # No game takes under a minute or several hours: "0:12" is twelve minutes, and so is the "12:00:00" that a
-        # spreadsheet makes of "12:00".
-        if hours > 3 and not seconds:
-            return hours + whole / 60
-        return 60 * hours + whole + seconds / 60 if whole or match[1] else float(seconds)
+    if match := re.fullmatch(r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:\.\d+)?", text):
+        first, second, third = (int(part or 0) for part in match.groups())
+        # No game takes a minute or half a day. A spreadsheet makes "12:30:00" of twelve and a half minutes.
+        in_hours = first <= MOST_HOURS if in_hours is None else in_hours
+        return 60 * first + second + third / 60 if in_hours or third else first + second / 60
     number = r"([0-9]{1,5}(?:\.[0-9]+)?)"
     match = re.fullmatch(
         rf"(?:{number} ?h[a-z]* ?)?(?:{number} ?(?:m[a-z]*\.?|')? ?)?(?:(?<=\D){number} ?s[a-z]*)?", text

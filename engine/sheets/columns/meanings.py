@@ -1,13 +1,8 @@
 """A column's meaning, and the layout that a table's columns make."""
 
-import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Literal, NamedTuple
-
-from engine.games.register import GAMES
-from engine.sheets.columns.vocabulary import OF_A_PLAYER
-from engine.table.spelling import whole
 
 Layout = Literal["long", "wide", "across", "scores"]
 LAYOUTS: dict[Layout, str] = {
@@ -32,6 +27,8 @@ class Column(NamedTuple):
 
 WINNER = Column("player", "Winner")
 """Beside a column of losers, the winner's name is also a seat."""
+ME = "Me"
+"""Whoever keeps a sheet that names only their opponents."""
 
 
 class Why(StrEnum):
@@ -44,39 +41,36 @@ class Why(StrEnum):
 
 
 class Guess(NamedTuple):
-    """One reading of a table's columns. A `doubt` says why the user has to confirm it."""
+    """One reading of a table's columns."""
 
     columns: tuple[Column, ...]
-    doubt: str = ""
+    whys: tuple[Why, ...]
 
 
 def placed(columns: Sequence[Column], *meanings: str) -> list[int]:
     return [at for at, column in enumerate(columns) if column.meaning in meanings]
 
 
+def owners(columns: Sequence[Column], *meanings: str) -> list[str]:
+    return list(dict.fromkeys(column.owner for column in columns if column.meaning in meanings and column.owner))
+
+
+def seats(columns: Sequence[Column]) -> list[str]:
+    """Those of a sheet of results with a row for each game."""
+    named = owners(columns, "player")
+    alone = bool(named) and all(owner.startswith("Opponent") for owner in named)
+    return list(dict.fromkeys([*[ME] * alone, *owners(columns, "player", "score", "winner", "rank", "seat")]))
+
+
 def layout(columns: Sequence[Column]) -> Layout | None:
     """How a table with these columns is laid out; None if it cannot hold games."""
     shared = {column.meaning for column in columns if not column.owner and column.turn is None}
-    owners = {meaning: {c.owner for c in columns if c.meaning == meaning and c.owner} for meaning in OF_A_PLAYER}
     if "player" in shared and any(column.turn is not None and column.meaning == "bid" for column in columns):
         return "across"
-    if len(owners["bid"]) > 1 or ("bids" in shared and shared & {"card", "wave"}):
+    if len(owners(columns, "bid")) > 1 or ("bids" in shared and shared & {"card", "wave"}):
         return "wide"
     if "player" in shared and shared & {"card", "bid"}:
         return "long"
-    ends = shared & {"score", "winner", "rank"} or WINNER in columns
-    if "results" in shared or len(owners["score"] | owners["winner"]) > 1 or (len(owners["player"]) > 1 and ends):
-        return "scores"
-    return "scores" if "player" in shared and (ends or {"power", "game"} <= shared) else None
-
-
-def mostly(values: Sequence[str], test: "re.Pattern[str] | None" = None) -> bool:
-    """Whether most cells are whole numbers, or else match `test`."""
-    fitting = sum(bool(test.search(text)) if test else whole(text) is not None for text in values)
-    return 0 < len(values) < 1.5 * fitting
-
-
-def are_plays(values: Sequence[str]) -> bool:
-    """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
-    plays = [text for text in values if any(game.sheet.is_play(text) for game in GAMES.values())]
-    return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
+    ends = placed(columns, "score", "part", "winner", "rank") or WINNER in columns or {"power", "game"} <= shared
+    seated = shared & {"player", "players"} or len(seats(columns)) > 1
+    return "scores" if "results" in shared or (seated and ends) else None

@@ -1,266 +1,326 @@
-"""What each column of a table means, from its header and the cells below it."""
+"""The one judge of columns. Each claims the meanings that it could have, and the weightiest claims that fit stand."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from engine.sheets import owners, plays, scoreboards, unnamed, whole_game
-from engine.sheets.columns import shared_cells
-from engine.sheets.columns.evidence import Evidence
-from engine.sheets.columns.meanings import WINNER, Column, Guess, are_plays, layout, mostly, placed
-from engine.sheets.columns.vocabulary import OF_A_PLAYER, TABLE_LABELS, known, plain
+from engine.sheets.columns import players, shared_cells
+from engine.sheets.columns.cues import OF_PLAYS, OF_RESULTS, Claim, Cue, claims, speaks_of_cards
+from engine.sheets.columns.evidence import Cells, Evidence
+from engine.sheets.columns.meanings import ME, Column, Guess, Layout, Why, layout, owners, placed, seats
+from engine.sheets.columns.players import LAST_RESORT, LIKELY, POSSIBLE, SURE
+from engine.sheets.columns.vocabulary import OF_A_PLAYER, TABLE_LABELS, by_words, known, plain, seat_in
 from engine.sheets.hints import Hints
-from engine.table.spelling import folded, whole
 
-_SEAT = re.compile(r"(?:player|p|pl|name|seat|team|spieler) ?(\d|[a-h]|one|two|three|four|five|six)|(\d)")
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
-_WHOLE_CARD = re.compile(r"\d.*[^\d.,]|[^\d.,].*\d|^(?:high|low)|(?:stop|pass|prevent|draw)$", re.IGNORECASE)
-_WHOLE_DATE = re.compile(r"\d[-/.]\d+[-/.]\d| 20\d\d")
-_SIGNED = re.compile(r"^[-−+]?\d+([.,]\d+)?$")
-_RIVALS = {"opponent": "Opponent", "opp": "Opponent", "against": "Opponent"}
-_RIVALS |= dict.fromkeys(("loser", "lost", "runner up"), "Loser")
-_NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
-_NOBODY |= {"id", "no", "number", "game", "round", "turn", "who"}
+_MANY = ("ignore", "symbols", "note", "part")
+"""Meanings that several columns may have."""
+
+Given = dict[int, Claim]
 
 
-def read_header(header: Sequence[str], sample: Sequence[Sequence[str]]) -> list[Column]:
-    """The likeliest meanings. `sample` is the first rows below the header, each as wide as it."""
-    return list(guesses(header, sample, Hints())[0].columns)
+class Shape(NamedTuple):
+    """A kind of table. In a `seated` one each player has columns of their own, of which `player` finds the chief."""
+
+    layout: Layout
+    cues: Mapping[str, Cue]
+    seated: bool = False
+    player: Callable[[Cells, Cells | None], Claim] | None = None
 
 
-def guesses(header: Sequence[str], sample: Sequence[Sequence[str]], hints: Hints) -> list[Guess]:
-    """Every reading that the headings and the cells allow, the likeliest first."""
+def _without(cues: Mapping[str, Cue], *meanings: str) -> dict[str, Cue]:
+    return {meaning: cue for meaning, cue in cues.items() if meaning not in meanings}
+
+
+_NO_NAMES = _without(OF_RESULTS, "player", "players", "results", "part")
+ACROSS = Shape("across", _without(OF_PLAYS, "turn", "card", "bid", "bids"))
+LOGS = (
+    Shape("wide", _without(OF_PLAYS, "bid", "bids"), True, players.bidder),
+    Shape("long", _without(OF_PLAYS, "bids")),
+    Shape("wide", _without(OF_PLAYS, "bid"), True),
+)
+RESULTS = (
+    Shape("scores", _NO_NAMES, True, players.sitter),
+    Shape("scores", OF_RESULTS),
+    Shape("scores", _NO_NAMES, True, players.scorer),
+    Shape("scores", _NO_NAMES, True, players.ticker),
+)
+
+
+def guesses(
+    header: Sequence[str], sample: Sequence[Sequence[str]], hints: Hints, said: Mapping[int, Column]
+) -> list[Guess]:
+    """Every reading of plays that the cells allow, the likeliest first; else the likeliest reading of results.
+
+    `said` are the columns that the user has set.
+    """
+    if {"game_id", "origin", "details"} <= set(header):
+        # In our own exports, any text may be somebody's name.
+        columns = tuple(said.get(at, by_words(heading)) for at, heading in enumerate(header))
+        return [Guess(columns, tuple(Why.HEADING if known(heading) else Why.NOTHING for heading in header))]
+    if len(said) == len(header):
+        return [Guess(tuple(said[at] for at in sorted(said)), (Why.USER,) * len(said))]
+    pinned = {at: Claim(9, at, column, Why.USER) for at, column in said.items()}
     seen = Evidence(header, sample, hints)
-    found = [_as_headed(header, guess) for guess in _read(seen)]
+    found = _readings(seen, pinned)
     # Whatever stands beyond an empty column may be a table of its own, such as a tally of wins.
-    for gap in [at for at in range(3, len(header)) if not header[at] and not seen.values[at]][:1]:
-        left, rest = _read(Evidence(header[:gap], sample, hints)), (Column(),) * (len(header) - gap)
-        kind = layout(left[0].columns)
-        if kind and (header[gap + 1 :][:1] == header[:1] or layout(found[0].columns) != kind or found[0].doubt):
-            return [_as_headed(header, guess._replace(columns=guess.columns + rest)) for guess in left]
-    return found
+    for gap in [c.at for c in seen.columns[3:] if not c.heading and not c.values][:1]:
+        left = _readings(Evidence(header[:gap], sample, hints), {at: pinned[at] for at in pinned if at < gap})
+        kind, rest = layout(_columns(left[0])), found[0].keys() - left[0].keys()
+        others = any(found[0][at].column.meaning in ("player", "score") for at in rest if seen.columns[at].listed)
+        if kind and (others or header[gap + 1 :][:1] == header[:1] or layout(_columns(found[0])) != kind):
+            found = [given | {at: pinned.get(at, Claim(0, at, Column(), Why.NOTHING)) for at in rest} for given in left]
+    return list(dict.fromkeys(Guess(_columns(given), tuple(given[at].why for at in sorted(given))) for given in found))
 
 
-def _as_headed(header: Sequence[str], guess: Guess) -> Guess:
-    """Over bids or scores, "P1" is that player's name."""
-    names = {c.owner: text for text, c in zip(header, guess.columns, strict=True) if c.meaning in ("bid", "score")}
-    names = {seat: text for seat, text in names.items() if seat == _seat(text)}
-    return guess._replace(columns=tuple(c._replace(owner=names.get(c.owner, c.owner)) for c in guess.columns))
+def _columns(given: Given) -> tuple[Column, ...]:
+    return tuple(given[at].column for at in sorted(given))
 
 
-def _read(seen: Evidence) -> list[Guess]:
-    header, values = seen.header, seen.values
-    columns = [by_words(text) for text in header]
-    for at, column in enumerate(columns):
-        # In "Secret Victor" the name is the word that we know, and the cells say what the other one means.
-        if column.owner and column.meaning not in ("power", "player", "choice", "note") and seen.are("power", at):
-            columns[at] = Column()
-    if across := _turns_across(header, columns, values):
-        columns = across
-    else:
-        _find_seats(header, columns, values)
-    _settle_by_values(header, columns, values)
-    whole_game.find(seen, columns)
-    _settle_rivals(header, columns, values)
-    unnamed.guess(seen, columns)
-    _drop_highest_bid(columns, values)
-    shared_cells.find(header, columns, values)
-    if shared_cells.BIDS in columns:
-        owners.shared(columns, ("note", "winner"))
-        return [Guess(tuple(counted)) for counted in plays.with_counters(seen, columns)]
-    if Column("player") in columns and (across or _holds_plays(seen, columns)):
-        owners.shared(
-            columns, [meaning for meaning in OF_A_PLAYER[1:] if meaning != "bid" or not placed(columns, "card")]
-        )
-        columns = [Column() if column.owner and column.meaning != "symbols" else column for column in columns]
-        return [Guess(tuple(counted)) for counted in ([columns] if across else plays.with_counters(seen, columns))]
-    if _heads_a_header(seen):
-        return [Guess(tuple(Column() if column.meaning in ("bid", "score") else column for column in columns))]
-    found = plays.guesses(seen, columns) if Column("player") not in columns else []
-    cards = [at for at in placed(columns, "card", "wave") if seen.are("card", at) or plain(header[at]) in TABLE_LABELS]
-    found = found or ([] if cards and not placed(columns, "score") else scoreboards.guesses(seen, columns))
-    return found or [
-        Guess(tuple(Column() if layout([*columns]) and column.meaning != "player" else column for column in columns))
+def _readings(seen: Evidence, pinned: Given) -> list[Given]:
+    if across := _turns_across(seen):
+        return [_filled(seen, ACROSS, across | pinned)]
+    found = [
+        counted
+        for shape in LOGS
+        for prized in (_with_a_prize(seen, pinned) if shape.player else [pinned])
+        for given in _fitting(seen, shape, prized)
+        if _holds_plays(seen, given)
+        for counted in _with_counters(seen, given)
     ]
+    if found:
+        return sorted(found, key=lambda given: not any(claim.why == Why.USER for claim in given.values()))
+    of_cards = any(c.cards or (c.word in TABLE_LABELS and c.is_hand()) for c in seen.prizes) and not seen.headed(
+        "score"
+    )
+    for shape in () if of_cards else RESULTS:
+        for given in _fitting(seen, shape, pinned):
+            if _holds_results(seen, given):
+                return [_as_places(seen, given)]
+    bare = _filled(seen, LOGS[1], pinned)
+    return [bare if pinned or not layout(_columns(bare)) else _filled(seen, Shape("long", {}), {})]
 
 
-def _holds_plays(seen: Evidence, columns: Sequence[Column]) -> bool:
-    """Whether a table with a column of names is a log. In a list of results, nobody comes twice in one game."""
-    if not placed(columns, "card", "bid"):
-        return False
-    if Column("turn") in columns or not placed(columns, "score", "winner") or len(placed(columns, "card", "bid")) > 1:
+def _fitting(seen: Evidence, shape: Shape, pinned: Given) -> Iterator[Given]:
+    """The table in one shape: with the players who are sure, and then with more and more of the others."""
+    prize = next((seen.columns[at] for at in pinned if pinned[at].column.meaning in ("card", "wave")), None)
+    chief = sorted((shape.player(c, prize) for c in seen.columns if shape.player and c.at not in pinned), reverse=True)
+    before: Given | None = None
+    for least in (SURE, LIKELY, POSSIBLE, LAST_RESORT):
+        given = dict(pinned)
+        for claim in chief:
+            teamed = claim.column.meaning == "player" and claim.why == Why.HEADING
+            if claim.weight >= least and (teamed or claim.column not in _columns(given)):
+                given[claim.at] = claim
+        if given != before:
+            before, filled = given, _filled(seen, shape, given)
+            if layout(_columns(filled)) == shape.layout and (
+                not shape.player or given.keys() - pinned.keys() or _is_set(pinned)
+            ):
+                yield filled
+                chief = [claim for claim in chief if claim.weight >= POSSIBLE or claim.at in given]
+
+
+def _is_set(pinned: Given) -> bool:
+    return any(claim.why == Why.USER and claim.column.owner for claim in pinned.values())
+
+
+def _filled(seen: Evidence, shape: Shape, first: Given) -> Given:
+    given, held = dict(first), set(_columns(first))
+    offered = [claim for c in seen.columns if c.at not in first for claim in claims(c, shape.cues, shape.seated)]
+    for claim in sorted(offered, key=lambda claim: -claim.weight):
+        c, (meaning, owner, *_) = seen.columns[claim.at], claim.column
+        if shape.seated and not owner and meaning in OF_A_PLAYER and c.twins and c.listed:
+            claim = claim._replace(column=Column(meaning, f"\0{c.at}"))
+        if c.at not in given and (meaning in _MANY or claim.column not in held):
+            given[c.at] = claim
+            held.add(claim.column)
+    if placed(_columns(given), "score") or len(placed(_columns(given), "part")) < 2:
+        given |= {
+            at: Claim(0, at, Column(), Why.NOTHING)
+            for at in given
+            if at not in first and given[at].column.meaning == "part"
+        }
+    return _seated(seen, given, first) if shape.seated else given
+
+
+def _seated(seen: Evidence, given: Given, first: Given) -> Given:
+    """Gives each player their columns: by a name or a number in the heading, or else in order."""
+    chief = [at for at in sorted(first) if first[at].column.owner and first[at].column.meaning != "symbols"]
+    for seat, at in enumerate(chief, 1):
+        if (column := given[at].column).owner.startswith("\0"):
+            beside = [
+                c.heading for c in seen.columns[at - 1 : at] if column.meaning == "bid" and not c.listed and c.plays
+            ]
+            given[at] = given[at]._replace(column=column._replace(owner=next(iter(beside), f"Player {seat}")))
+    names = owners([given[at].column for at in chief], *OF_A_PLAYER)
+    if shared_cells.BIDS in (columns := _columns(given)):
+        at = columns.index(shared_cells.BIDS)
+        said = [c.said for c in seen.columns if not c.listed and given[c.at].column == c.said]
+        names = shared_cells.bidders(seen.columns[at].heading, seen.columns[at].values, said)
+    elif ME in seats([given[at].column for at in chief]):
+        names = list(dict.fromkeys([ME, *names]))
+    if owners(columns, "player") and not placed(columns, "score", "bid", "bids"):
+        spare = [c.at for c in seen.spare if given[c.at].column == Column() and c.at not in first]
+        after = [at for at in spare if at - 1 in chief]
+        for at in next((found for found in (after, spare) if len(found) == len(names)), ()):
+            given[at] = Claim(1, at, Column("score", f"\0{at}"), Why.CELLS)
+    for meaning in OF_A_PLAYER:
+        _share_out(seen, given, names, [at for at in placed(_columns(given), meaning) if at not in first])
+    # Over bids or scores, "P1" is that player's name.
+    headed = {
+        seat_in(seen.columns[at].heading): seen.columns[at].heading
+        for at in chief
+        if given[at].column.meaning != "player" and given[at].why != Why.USER
+    }
+    return {
+        at: c._replace(column=c.column._replace(owner=headed.get(c.column.owner, c.column.owner)))
+        for at, c in given.items()
+    }
+
+
+def _share_out(seen: Evidence, given: Given, names: Sequence[str], alike: Sequence[int]) -> None:
+    def give(at: int, owner: str | None, sure: bool = True) -> None:
+        claim = given[at]
+        column = Column() if owner is None else claim.column._replace(owner=owner)
+        why = Why.NOTHING if owner is None else claim.why if sure else Why.WORD
+        given[at] = claim._replace(column=column, why=why)
+
+    loose = []
+    for at in sorted(alike, key=lambda at: -given[at].weight):
+        c, column = seen.columns[at], given[at].column
+        named = [name for name in names if plain(name) == plain(column.owner)]
+        named = named or [name for name in names if column.owner and c.speaks_of(name)]
+        if not named and (seat := re.fullmatch(r"(?:Player )?([1-8A-H])", column.owner)):
+            named = list(names[int(seat[1], 18) - (1 if seat[1].isdigit() else 10) :][:1])
+        if not named or len(named) == len(names) > len(alike):
+            loose.append(at)
+        elif column._replace(owner=(name := max(named, key=len))) in (given[o].column for o in given if o != at):
+            give(at, name if column.meaning == "note" else None)
+        else:
+            give(at, name)
+    if not loose:
+        return
+    meaning = given[loose[0]].column.meaning
+    lacking = [
+        name for name in names if Column(meaning, name) not in (given[o].column for o in given if o not in loose)
+    ]
+    owned = sorted(at for at in loose if given[at].column.owner)
+    in_order = next((ats for ats in (owned, sorted(loose)) if len(ats) == len(lacking)), [])
+    if meaning in ("winner", "note") and not all(seen.columns[at].twins for at in in_order):
+        in_order = []
+    for at, name in zip(in_order, lacking, strict=False):
+        give(at, name, bool(seen.columns[at].listed))
+    for at in (at for at in loose if at not in in_order):
+        shareable = meaning == "note" or (
+            Column(meaning) not in (given[o].column for o in given if o != at) and meaning != "player"
+        )
+        shareable = shareable and not (meaning in ("score", "power") and len(owned) > 1 and at in owned)
+        give(at, "" if shareable else None, not given[at].column.owner)
+
+
+def _with_a_prize(seen: Evidence, pinned: Given) -> Iterator[Given]:
+    """Prizes that are bare numbers look like one more hand, so only a heading or the referee can tell them."""
+    plain_ = _filled(seen, Shape("wide", _without(OF_PLAYS, "bid", "bids", "player")), pinned)
+    prizes = {at: claim for at, claim in plain_.items() if claim.column.meaning in ("card", "wave", "symbols")}
+    if placed(_columns(prizes), "card", "wave"):
+        yield dict(sorted(prizes.items(), key=lambda item: item[1].column.meaning != "card")) | pinned
+        return
+    hands = [
+        c for c in seen.columns if c.at not in pinned and not c.counts and players.bidder(c, None).weight >= POSSIBLE
+    ]
+    hands = [c for c in hands if c.is_hand()]
+    piles = [c for c in hands if len(hands) > 2 and not (c.said.owner or players.is_somebody(c))]
+    if seen.hints.unrefereed:
+        worded = [c for c in seen.columns if c.names and not (c.listed or c.said.owner or c.at in pinned)]
+        piles = worded[:1] if seen.headed("turn") and len(seen.spare) + len(seen.owned("bid")) > 1 else []
+    for c in [c for c in piles if speaks_of_cards(c)] or piles:
+        yield pinned | {c.at: Claim(1, c.at, Column("card"), Why.CELLS)}
+    if not piles:
+        yield pinned
+
+
+def _holds_plays(seen: Evidence, given: Given) -> bool:
+    """Whether rows are turns. In a list of results the game changes from row to row, or nobody comes twice in one."""
+    columns, cells = _columns(given), seen.columns
+    prizes, bids = (placed(columns, *meanings) for meanings in (("card", "wave"), ("bid", "bids")))
+    if any(given[at].why == Why.USER for at in bids) or any(cells[at].cards or cells[at].waves for at in prizes):
         return True
-    whose = placed(columns, "player", "game", "game_id", "date")
-    return len({tuple(row[at] for at in whose) for row in seen.sample}) < len(seen.sample)
+    turns = Column("turn") in columns
+    if layout(columns) == "long":
+        ends = [c for c in seen.headed("score", "winner", "rank") if len(c.values) > len(c.all) / 2]
+        return turns or not ends or len(prizes + bids) > 1 or Column("round") in columns
+    if seen.headed("score") and any(c.names and not c.twins for c in seen.headed("player")):
+        return False
+    hands = sum(cells[at].is_hand(len(seen.sample) > 8) for at in bids) > 1
+    if not turns and any(len(set(c.values[:3])) > min(len(c.all) - 1, 2) > 0 for c in seen.labels):
+        return (
+            bool(prizes)
+            and all(given[at].why == Why.HEADING for at in prizes)
+            and (hands or (not seen.headed("winner") and all(max(cells[at].numbers, default=0) < 31 for at in bids)))
+        )
+    headed = all(cells[at].said.meaning == "bid" for at in bids) and (
+        turns or Column("round") in columns or not seen.owned("score")
+    )
+    counted = turns or any(cells[at].steps[:4] == [1] * 4 for at in placed(columns, "round"))
+    return bool(prizes) or headed or (counted and hands) or (turns and not any(cells[at].numbers for at in bids))
 
 
-def _heads_a_header(seen: Evidence) -> bool:
-    """Whether the first row below is words alone, over rows of numbers: then this row is a title."""
-    digits = [sum(any(map(str.isdigit, cell)) for cell in row) for row in seen.sample[:3]]
-    words = sum(cell.isalpha() and len(cell) > 2 for row in seen.sample[:1] for cell in row)
-    return len(digits) > 1 and digits[0] == 0 and digits[1] > 2 and words > 2 and not any(map(known, seen.header))
+def _holds_results(seen: Evidence, given: Given) -> bool:
+    """A list of names, each with a number, may as well be a tally of everybody's points."""
+    columns = _columns(given)
+    if Column("player") not in columns:
+        return True
+    names = seen.columns[columns.index(Column("player"))].values
+    return bool(placed(columns, "game", "game_id", "date", "session", "title", "rank", "table")) or len(
+        set(names)
+    ) < len(names)
 
 
-def _counts(values: Sequence[str]) -> bool:
-    """Whether cells begin as games, rounds and turns do."""
-    return values[0] == "1" and all(text in ("1", "2", "3") for text in values[:3])
+def _as_places(seen: Evidence, given: Given) -> Given:
+    """Three or more players who always have 1, 2, 3 and so on between them are listed by their places."""
+    scores = [at for at in given if given[at].column.meaning == "score" and given[at].why == Why.NAME]
+    rows = [
+        sorted(n for at in scores if (n := seen.columns[at].amounts[line]) is not None)
+        for line in range(len(seen.sample))
+    ]
+    if len(rows) > 1 and max(map(len, rows)) > 2 and all(row == list(range(1, len(row) + 1)) for row in rows):
+        return given | {at: Claim(1, at, given[at].column._replace(meaning="rank"), Why.CELLS) for at in scores}
+    return given
 
 
-def _seat(text: str) -> str | None:
-    match = _SEAT.fullmatch(plain(text))
-    if not match:
-        return _RIVALS.get(plain(text))
-    seat = match[1] or match[2]
-    return f"Player {whole(seat) or seat.upper()}"
+def _with_counters(seen: Evidence, given: Given) -> Iterator[Given]:
+    """Of the unknown columns that count, the quickest counts turns and the slowest games."""
+    columns = _columns(given)
+    free = [c for c in seen.columns if given[c.at].column == Column() and c.heading and c.steps and len(c.all) > 4]
+    free = [c for c in free if given[c.at].why == Why.NOTHING or "game" in c.listed]
+    slow = sorted(free, key=lambda c: c.pace)
+    if slow and slow[-1].pace > (0.2 if Column("player") in columns else 0.7) and Column("turn") not in columns:
+        at = slow.pop().at
+        given = given | {at: Claim(1, at, Column("turn"), Why.CELLS)}
+    lacking = [meaning for meaning in ("game", "round") if Column(meaning) not in columns]
+    slow = [c for c in slow if c.pace < 0.35]
+    for meanings in [lacking] if len(slow) != 1 else [[meaning] for meaning in lacking] or [[]]:
+        yield given | {c.at: Claim(1, c.at, Column(m), Why.CELLS) for c, m in zip(slow, meanings, strict=False)}
 
 
-def by_words(text: str) -> Column:
-    if found := known(text):
-        return Column(found[0])
-    if _seat(text) and not text.isdigit():
-        return Column("player", _seat(text) or "")
-    gaps = list(re.finditer(r"[\s_:.()\[\]/–-]+|(?<=[a-z\d])(?=[A-Z])|(?<=[a-z])(?=\d)", text[:100]))
-    splits = [(text[: gap.start()], text[gap.end() :]) for gap in gaps]
-    for name, word in [*splits, *(split[::-1] for split in reversed(splits))]:
-        name = re.sub(r"(?:['’]s?|[\s:_–-]+)$|^(?:by|of|for) ", "", name.strip())
-        name = name[:-1] if name.count(")") > name.count("(") or name.count("]") > name.count("[") else name
-        meaning = (known(word) or ("",))[0]
-        meaning = "bid" if meaning == "card" and plain(word) in ("card", "cards") else meaning
-        if name and meaning in OF_A_PLAYER and plain(name) not in _NOBODY and (meaning != "player" or _seat(name)):
-            return Column(meaning, _seat(name) or " ".join(name.split()))
-    return Column()
-
-
-def _turns_across(header: Sequence[str], columns: Sequence[Column], values: Sequence[Sequence[str]]) -> list[Column]:
-    """The columns, if some are headed 1, 2, 3 and so on and another says whose row each is; else none."""
-    matches = {at: match for at, text in enumerate(header) if (match := _TURN.fullmatch(plain(text)))}
+def _turns_across(seen: Evidence) -> Given:
+    """The columns that are headed 1, 2, 3 and so on, and the one that says whose row each is; else none."""
+    matches = {c.at: match for c in seen.columns if (match := _TURN.fullmatch(c.word))}
     numbers = [int(match[2]) for match in matches.values()]
     if len(numbers) < 3 or numbers[0] > 1 or numbers[1:3] != [numbers[0] + 1, numbers[0] + 2]:
-        return []
-    labelled = [at for at in range(len(header)) if at not in matches and TABLE_LABELS & set(map(plain, values[at]))]
-    labelled = labelled or [at for at in range(len(header)) if at not in matches and _names_the_table(values[at])]
-    labelled = labelled or [at for at, column in enumerate(columns) if column == Column("player") and len(numbers) > 4]
-    if not labelled:
-        return []
-    across = [Column() if column.meaning in ("player", "turn") else column for column in columns]
-    across[labelled[0]] = Column("player")
+        return {}
+    rest = [c for c in seen.columns if c.at not in matches]
+    labelled = [c for c in rest if TABLE_LABELS & set(map(plain, c.values))]
+    labelled += [c for c in rest if any((known(text) or ("",))[0] in ("card", "wave") for text in c.values)]
+    labelled += (
+        seen.headed("player") if len(numbers) > 4 and not any(c.pace > 0.6 for c in seen.headed("score")) else []
+    )
+    given = {c.at: Claim(4, c.at, Column("player"), Why.HEADING) for c in labelled[:1]}
     passes = Counter[int]()
-    for at, match in matches.items():
+    for at, match in matches.items() if given else ():
         passes[int(match[2])] += 1
         again = passes[int(match[2])] if numbers.count(numbers[1]) > 1 else None
-        across[at] = Column("bid", "", int(match[2]), int(match[1]) if match[1] else again)
-    return across
-
-
-def _names_the_table(values: Sequence[str]) -> bool:
-    return any((known(text) or ("",))[0] in ("card", "wave") for text in values)
-
-
-def _find_seats(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """A power, bid or score that stands once for each player belongs to the player's column beside it."""
-    shared = Counter(column.meaning for column in columns if not column.owner)
-    owners = {column.owner for column in columns}
-    if "Loser" in owners and shared["winner"]:
-        at = columns.index(Column("winner"))
-        columns[at] = WINNER
-    rival = "Opponent" in owners and {"score", "bid"} & {c.meaning for c in columns if c.owner == "Opponent"}
-    twice = [at for at, column in enumerate(columns) if column == Column("player")]
-    if (len(twice) > 1 and len({plain(header[at]) for at in twice}) == 1) or (rival and not shared["card"]):
-        for number, at in enumerate(twice, 1):
-            columns[at] = Column("player", f"Player {number}")
-    headed = Counter(plain(text) for text in header)
-    owner, order = "", list(enumerate(columns))
-    repeated = [at for at, column in order if column.meaning in OF_A_PLAYER[1:] and headed[plain(header[at])] > 1]
-    if repeated and not any(column.owner for column in columns[: repeated[0]]):
-        order = order[::-1] if any(column.owner for column in columns[repeated[-1] :]) else order
-    for at, column in order:
-        if column.owner or (column == Column() and header[at] and not known(header[at])):
-            owner = column.owner or (header[at] if are_plays(values[at]) or mostly(values[at]) else owner)
-        elif column.meaning in OF_A_PLAYER[1:] and (headed[plain(header[at])] > 1 or (rival and owner == "Player 1")):
-            later = [other.owner for other in columns[at:] if other.owner]
-            # Scores may stand between the names, as in football.
-            taken = column._replace(owner=owner) in columns and later
-            columns[at] = column._replace(owner=later[0] if taken else owner)
-        elif plain(header[at]) == "card" and headed["card"] > 1 and owner:
-            columns[at] = Column("bid", owner)
-    spellings = {folded(column.owner): column.owner for column in reversed(columns)}
-    spellings |= {name[-1]: owner for name, owner in spellings.items() if re.fullmatch("player [a-h]", name)}
-    columns[:] = [column._replace(owner=spellings[folded(column.owner)]) for column in columns]
-
-
-def _settle_by_values(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """Some words mean different things in different sheets."""
-    present = {column.meaning for column in columns if not column.owner}
-    cards = next((values[at] for at, column in enumerate(columns) if column == Column("card")), [])
-    for at, column in enumerate(columns):
-        word, below, meaning = plain(header[at]), values[at], column.meaning
-        if meaning == "player" and column.owner:
-            if Column("bid", column.owner) not in columns and are_plays(below) and present & {"card", "wave"}:
-                meaning = "bid"
-            elif mostly(below, _SIGNED) and not {Column("score", column.owner), Column("bid", column.owner)} & set(
-                columns
-            ):
-                meaning = "score"
-        elif meaning == "winner" and column.owner and any(whole(text) not in (None, 0, 1) for text in below):
-            columns[at] = Column()
-            continue
-        elif column.owner or column.turn is not None:
-            continue
-        elif word == "seat" and columns.count(Column("player")) > 1 and mostly(below):
-            meaning = "seat"
-        elif word == "deck" and not present & {"card", "wave", "power"} and not mostly(below):
-            meaning = "power"
-        elif meaning == "bid" and not present & {"card", "wave"} and below and not mostly(below):
-            meaning = "bid" if mostly(below, _WHOLE_DATE) else "card"
-        elif meaning == "hand" and mostly(below):
-            meaning = "round" if "turn" in present else "turn"
-        elif word == "wave" and "round" not in present and below and set(below) <= {"1", "2", "3"}:
-            meaning = "round"
-        elif meaning == "symbols" and mostly(cards, _WHOLE_CARD):
-            meaning = "choice" if word == "suit" and 3 * len(below) < len(cards) else "ignore"
-        elif meaning == "game_id" and not present & {"game", "title"}:
-            meaning = "game"
-        elif meaning in ("details", "origin") and "game_id" not in present:
-            meaning = "note" if meaning == "details" else "ignore"
-        elif word == "time" and any(":" in text or "m" in text.lower()[-2:] for text in below):
-            meaning = "ignore"
-        elif (
-            (meaning == "bot" or len(word) == 1) and "player" not in present and are_plays(below) and not _counts(below)
-        ):
-            # A player may be called Bot, or go by an initial.
-            columns[at] = Column("bid" if present & {"card", "wave"} else "score", header[at])
-            continue
-        elif meaning == "ignore" and known(header[at]) and word in ("", "no", "nr", "number", "id"):
-            counts_games = len(set(below[:6])) == 1 or not present & {"card", "wave"}
-            meaning = "game" if counts_games and "game" not in present else "ignore"
-        columns[at] = column._replace(meaning=meaning)
-
-
-def _settle_rivals(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """Of several columns with one meaning, the best-named keeps it."""
-    taken: dict[Column, int] = {}
-    for at in sorted(range(len(columns)), key=lambda at: (not values[at], (known(header[at]) or ("", 0))[1])):
-        column = columns[at]
-        twins = column.meaning in ("score", "power") and header[taken.get(column, at)] == header[at]
-        if twins and column in taken:
-            continue
-        if column.meaning not in ("ignore", "symbols", "note") and taken.setdefault(column, at) != at:
-            columns[at] = Column()
-            if column == Column("wave"):
-                columns[at] = Column("next_wave")
-            if column != Column("card"):
-                continue
-            best, no_bids = values[taken[column]], not any(other.meaning == "bid" for other in columns)
-            if mostly(best, re.compile(r"^\D*$")) and mostly(values[at]) and not are_plays(best):
-                columns[taken[column]], columns[at] = Column("symbols"), column
-            elif no_bids and Column("player") in columns and are_plays(values[at]):
-                columns[at] = Column("bid")
-
-
-def _drop_highest_bid(columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """The column "Max bid" is a player's, unless it only repeats the highest of the others."""
-    bids = {at: [whole(text) or 0 for text in values[at][:5]] for at, c in enumerate(columns) if c.meaning == "bid"}
-    for at, own in bids.items():
-        others = [other for index, other in bids.items() if index != at]
-        if columns[at].owner.casefold() == "max" and len(others) > 1 and own == list(map(max, *others)):
-            columns[at] = Column()
+        given[at] = Claim(4, at, Column("bid", "", int(match[2]), int(match[1]) if match[1] else again), Why.HEADING)
+    return given

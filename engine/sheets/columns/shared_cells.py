@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from engine.sheets.columns.meanings import Column, are_plays
+from engine.games.register import GAMES
+from engine.sheets.columns.meanings import Column
 from engine.sheets.columns.vocabulary import known
 from engine.table.spelling import amount, is_forgotten, is_nothing, may_be_a_date
 
@@ -18,6 +19,12 @@ _NAMED_SCORE = re.compile(
     r"([^\W\d][^,;:(=]{0,40}?)[ :=(]+([-−]?[0-9]+(?:\.[0-9]+)?)\)?(?:\s*(?:[-–,;/|]|vs?\b\.?)?\s+|[,;/|]|$)"
 )
 BIDS = Column("bids")
+
+
+def are_plays(values: Sequence[str]) -> bool:
+    """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
+    plays = [text for text in values if any(game.sheet.is_play(text) for game in GAMES.values())]
+    return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
 
 
 def several_names(text: str) -> list[str]:
@@ -77,12 +84,11 @@ def names_in(header: str, seats: int) -> list[str] | None:
     return None if any(name.isdigit() for name in names) else names
 
 
-def find(header: Sequence[str], columns: list[Column], values: Sequence[Sequence[str]]) -> None:
-    """Only where the table has no other place for its players' bids."""
-    bids = [at for at, column in enumerate(columns) if column.meaning == "bid"]
-    if Column("player") in columns or len(bids) > 1 or not {Column("card"), Column("wave")} & set(columns):
-        return
-    for at in bids or [at for at, column in enumerate(columns) if column == Column()]:
-        if (seats := seats_in(values[at])) and (bids or names_in(header[at], seats)):
-            columns[at] = BIDS
-            return
+def bidders(header: str, values: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    """Whose bids share a cell: as its header names them, or else in the order of their other columns."""
+    seats = seats_in(values) or 2
+    owners = list(dict.fromkeys(column.owner for column in columns if column.owner and column.meaning != "symbols"))
+    spelt = {owner.casefold(): owner for owner in owners}
+    if names := names_in(header, seats):
+        return [spelt.get(name.casefold(), name) for name in names]
+    return owners if len(owners) == seats else [f"Player {seat + 1}" for seat in range(seats)]

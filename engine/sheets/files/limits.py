@@ -8,9 +8,10 @@ MOST_LETTERS = 32_767
 """In one cell: as many as Excel allows."""
 MOST_ROWS = 4_000_000
 """Lines in a file, and rows once it is laid out as the standard log."""
-MOST_CELLS = 20_000_000
+MOST_CELLS = 5_000_000
 """In the rectangle that a workbook's sheet takes up, which is held in memory whole."""
 
+ACCEPTED = "Use a spreadsheet (.xlsx, .xlsb, .xls or .ods), a CSV or text file, or a Parquet export."
 _SPLIT = "Split it into several files."
 
 
@@ -30,6 +31,11 @@ def too_wide(place: Place) -> Unreadable:
 
 def too_long(place: Place) -> Unreadable:
     return Unreadable(f"A cell has more than {MOST_LETTERS:,} characters, which is the limit. Shorten it.", place)
+
+
+def damaged(place: Place) -> Unreadable:
+    reason = "This file is damaged, locked with a password, or not a spreadsheet."
+    return Unreadable(f"{reason} Open it in your spreadsheet program, and save it again as .xlsx or CSV.", place)
 
 
 def too_spread_out(place: Place) -> Unreadable:

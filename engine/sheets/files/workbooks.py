@@ -1,17 +1,18 @@
-"""From Excel, OpenDocument and Parquet files to frames of text."""
+"""From Excel, OpenDocument and Parquet files to rows of text."""
 
 import datetime as dt
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import fastexcel
 import polars as pl
 
 from engine.core.errors import FacedownError, Place
-from engine.sheets.files import limits, unpacking
+from engine.sheets.files import limits, workbook_size
 
-_LENGTH = r"^(1899-12-31|1900-01-0[1-3]) \d\d:\d\d:\d\d"
+_LENGTH = r"^(1899-12-31|1900-01-0[1-3]|1904-01-0[1-4]) \d\d:\d\d:\d\d"
 
 
 @contextmanager
@@ -22,42 +23,55 @@ def _readable(place: Place) -> Iterator[None]:
         raise
     except BaseException:
         # The readers are written in Rust, and their panics are no `Exception`.
-        raise unpacking.damaged(place) from None
+        raise limits.damaged(place) from None
 
 
-def workbook(content: bytes, place: Place) -> dict[str, pl.DataFrame]:
-    """Each sheet that is not hidden, from its first line on."""
+def sheets(content: bytes, place: Place) -> dict[str, Callable[[], Iterator[tuple[int, list[str]]]]]:
+    """By its name, the rows of each sheet that is not hidden or empty."""
+    frames = {"": _parquet(content, place)} if content.startswith(b"PAR1") else _workbook(content, place)
+    return {name: partial(_lines, frame) for name, frame in frames.items() if frame.height}
+
+
+def _lines(frame: pl.DataFrame) -> Iterator[tuple[int, list[str]]]:
+    for number, row in enumerate(frame.iter_rows(), 1):
+        yield number, [cell or "" for cell in row]
+
+
+def _workbook(content: bytes, place: Place) -> dict[str, pl.DataFrame]:
     if content.startswith(b"PK"):
-        content = unpacking.checked(content, place)
+        content = workbook_size.checked(content, place)
+    frames, open_document = {}, b"opendocument" in content[:200]
     with _readable(place):
         book = fastexcel.read_excel(content)
-        sheets = [
-            book.load_sheet(at, header_row=None, skip_rows=0, dtypes="string") for at in range(len(book.sheet_names))
-        ]
-        frames = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
-    open_document = b"opendocument" in content[:200]
-    return {name: frame.with_columns(_as_typed(frame, open_document)) for name, frame in frames.items()}
+        for at in range(len(book.sheet_names)):
+            sheet = book.load_sheet(at, header_row=None, skip_rows=0, dtypes="string")
+            if sheet.width * sheet.height > limits.MOST_CELLS:
+                raise limits.too_spread_out(place)
+            if sheet.visible == "visible":
+                frames[sheet.name] = sheet.to_polars()
+    return {name: frame.with_columns(_as_typed(open_document)) for name, frame in frames.items()}
 
 
-def _as_typed(frame: pl.DataFrame, open_document: bool) -> pl.Expr:
+def _as_typed(open_document: bool) -> pl.Expr:
     """A small number in a cell formatted as a date is that number again, and a time in no year is a length."""
     cell = pl.col(pl.String)
-    days = (cell.str.head(10).str.to_date("%Y-%m-%d", strict=False) - dt.date(1899, 12, 30)).dt.total_days()
+    day, from_1904 = cell.str.head(10).str.to_date("%Y-%m-%d", strict=False), cell >= "1904"
+    days = (day - pl.when(from_1904).then(dt.date(1903, 12, 31)).otherwise(dt.date(1899, 12, 30))).dt.total_days()
     # Excel starts a day later than LibreOffice, and catches up with a 29th of February 1900.
-    number = days if open_document else days - (days <= 60)
+    number = days if open_document else days - (from_1904 | (days <= 60))
     hours = 24 * (days - 1) + cell.str.slice(11, 2).cast(pl.Int32, strict=False)
     of_lengths = (cell.str.contains(_LENGTH) & ~cell.str.ends_with("00:00:00")).any()
     return (
         pl.when(of_lengths & cell.str.contains(_LENGTH))
         .then(hours.cast(pl.String) + cell.str.slice(13))
-        .when(cell.str.contains(r"^(1899-12|190[0-2]-\d\d)-\d\d( 00:00:00)?$"))
+        .when(cell.str.contains(r"^(1899-12|190[0-6]-\d\d)-\d\d( 00:00:00)?$"))
         .then(number.cast(pl.String))
         .otherwise(cell.str.replace(r"^1899-12-3[01] ", "").str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "${1}"))
         .name.keep()
     )
 
 
-def parquet(content: bytes, place: Place) -> pl.DataFrame:
+def _parquet(content: bytes, place: Place) -> pl.DataFrame:
     """The table with its column names as the first row."""
     import pyarrow.parquet
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from engine.sheets.columns.scorer import by_words
-from engine.sheets.columns.vocabulary import TABLE_LABELS, known, plain
-from engine.sheets.tables.finding import Table
+from engine.sheets.columns.vocabulary import TABLE_LABELS, by_words, known, plain
+from engine.sheets.reading import Table
 from engine.table.log import Row
 from engine.table.spelling import is_nothing, whole
 

@@ -2,23 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
 from engine.sheets.layouts.picking import column_at
 from engine.sheets.reading import Key as Key
-from engine.sheets.tables.clutter import Aside
-from engine.sheets.tables.finding import Table
+from engine.sheets.reading import Table
+from engine.sheets.tables.clutter import Aside, Lines
 from engine.sheets.tables.margins import OPENING
-from engine.table.log import ASIDE, UNWRITTEN
+from engine.table.log import ASIDE, UNWRITTEN, Row
 from engine.table.spelling import folded, is_forgotten, is_nothing, whole
 
 UNREADABLE = -3
 """A round or turn that is no number."""
 
 
-Lines = Iterable[tuple[int, list[str] | Aside]]
+Entry = tuple[Key, Row]
 Keyed = Iterator[tuple[Key, int, int, list[str] | Aside]]
 
 
@@ -110,7 +110,7 @@ class Keys:
     def _with_facts(self, table: Table, line: int, cells: list[str]) -> Keyed:
         """Names are needed for the first row. The rest follows it, since that row may be what begins a new game."""
         waiting, self._waiting = self._waiting, []
-        early = [aside for aside in waiting if table.layout == "across" or aside.cells[0] == "player"]
+        early = [aside for aside in waiting if table.layout == "across" or aside.cells[0] in ("player", "hand")]
         yield from ((self.key, ASIDE, line, aside) for aside in early)
         yield self.key, self.round, line, cells
         yield from ((self.key, ASIDE, line, aside) for aside in waiting if aside not in early)

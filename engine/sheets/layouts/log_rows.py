@@ -6,47 +6,51 @@ from typing import Any
 
 from engine.core.errors import Place
 from engine.sheets.columns import shared_cells
-from engine.sheets.columns.meanings import WINNER
+from engine.sheets.columns.meanings import owners
+from engine.sheets.columns.shared_cells import BIDS
 from engine.sheets.columns.vocabulary import TABLE_LABELS
+from engine.sheets.hints import Hints
 from engine.sheets.layouts.across import down_the_columns
 from engine.sheets.layouts.filler import without_filler
-from engine.sheets.layouts.game_keys import Key, Keyed, Keys, Lines
-from engine.sheets.layouts.picking import column_at, owners_of, picker
-from engine.sheets.spreading import bids_share_a_cell, spread
+from engine.sheets.layouts.game_keys import Entry, Keyed, Keys
+from engine.sheets.layouts.picking import column_at, picker, shared_out
+from engine.sheets.layouts.result_rows import Results
+from engine.sheets.reading import Key, Reading, Table
 from engine.sheets.tables import clutter
-from engine.sheets.tables.clutter import Aside
-from engine.sheets.tables.finding import Table
-from engine.table.log import ASIDE, DATED, TOTAL, UNWRITTEN, Row
-from engine.table.spelling import amount, folded, is_nothing, may_be_a_date, whole
+from engine.sheets.tables.clutter import Aside, Lines
+from engine.table.log import ASIDE, DATED, TOTAL, UNPARTED, UNWRITTEN, Row
+from engine.table.spelling import folded, may_be_a_date, whole
 
 _MORE_THAN_A_BID = 30
 """On a row with no card and no turn, a larger number is a sum that somebody left unlabelled."""
 _NAMED_SCORE = re.compile(r"([^\W\d][^,;:\d]{0,40}?)[ :=]+([0-9]+)")
 
 
-Entry = tuple[Key, Row]
+def bidders(table: Table) -> list[str]:
+    if BIDS not in table.columns:
+        return owners(table.columns, "bid")
+    at = table.columns.index(BIDS)
+    return shared_cells.bidders(table.header[at], [cells[at] for cells in table.sample if cells[at]], table.columns)
 
 
 class Layouts:
     """Lays out one sheet's tables. A seat's name carries over from one to the next."""
 
-    def __init__(self, sheet: Place) -> None:
-        self.sheet, self._keys = sheet, Keys()
+    def __init__(self, sheet: Place, hints: Hints, reading: Reading) -> None:
+        self.sheet, self.hints, self.reading, self._keys = sheet, hints, reading, Keys()
         self._numbers = self._keys.numbers
         self._names: dict[str, str] = {}
-        self.filler: list[tuple[int, str]] = []
-        """The line and the kind of each row that only looks like a result."""
+        self._hands: dict[str, str] = {}
         for heading in clutter.headings([sheet.sheet]):
             self._keys.announce(heading)
 
     def entries(self, table: Table, headings: Sequence[Aside], lines: Lines) -> Iterator[Entry]:
         for heading in headings:
             self._keys.announce(heading)
-        if bids_share_a_cell(table):
-            table, lines = spread(table, lines)
-        elif table.layout == "scores" and not table.exported:
-            lines = without_filler(table, lines, self.filler)
-        reader = {"long": self._long, "wide": self._wide, "across": self._across, "scores": self._scores}
+        if table.layout == "scores":
+            keyed = self._keys.keyed(table, lines if table.exported else without_filler(table, lines, self.reading))
+            return Results(table, self.hints.unrefereed, self.reading).entries(keyed, self._numbers)
+        reader = {"long": self._long, "wide": self._wide, "across": self._across}
         return reader[str(table.layout)](table, self._keys.keyed(table, lines))
 
     def _long(self, table: Table, keyed: Keyed) -> Iterator[Entry]:
@@ -77,22 +81,27 @@ class Layouts:
             yield key, row
 
     def _wide(self, table: Table, keyed: Keyed) -> Iterator[Entry]:
-        owners = owners_of(table, "bid")
-        getters, turn_at = (
-            [(owner, picker(table, owner, owner == owners[0])) for owner in owners],
-            column_at(table, "turn"),
-        )
-        of_all = [
-            (meaning, at) for meaning in ("power", "score") if (at := column_at(table, meaning)) < len(table.columns)
-        ]
+        names, turn_at = bidders(table), column_at(table, "turn")
+        getters = [(owner, picker(table, owner, owner == names[0])) for owner in names]
+        of_all = {
+            "bid": column_at(table, "bids"),
+            **{meaning: column_at(table, meaning) for meaning in ("power", "score")},
+        }
+        of_all = {meaning: at for meaning, at in of_all.items() if at < len(table.columns)}
         for key, round_, line, cells in keyed:
             if isinstance(cells, Aside):
                 yield from ((key, row) for row in self._results(table, line, cells))
                 continue
             turn = self._numbers[cells[turn_at]]
             rows = [Row(self.sheet, line, round_, turn, *self._seated(owner, get(cells))) for owner, get in getters]
-            for meaning, at in of_all:
-                rows = _shared_out(rows, meaning, cells[at]) if cells[at] else rows
+            for meaning, at in of_all.items():
+                rows = shared_out(rows, meaning, cells[at])
+                if meaning == "bid" and cells[at] and (may_be_a_date(cells[at]) or not rows[0].bid):
+                    rows[0] = rows[0]._replace(bid=cells[at], status=DATED if may_be_a_date(cells[at]) else UNPARTED)
+            if self._hands:
+                rows = [
+                    row._replace(hand=self._hands.pop(name, row.hand)) for name, row in zip(names, rows, strict=True)
+                ]
             if not (rows[0].card or rows[0].wave) and turn == UNWRITTEN:
                 if any((whole(row.bid) or 0) > _MORE_THAN_A_BID for row in rows):
                     continue
@@ -120,44 +129,13 @@ class Layouts:
                 block, of = [*block, (row, cells)], (key, round_)
         yield from ((of[0], row) for row in down_the_columns(table, block))
 
-    def _scores(self, table: Table, keyed: Keyed) -> Iterator[Entry]:
-        owners = owners_of(table, "score", "player", "winner")
-        owners.sort(
-            key=lambda owner: min(column_at(table, meaning, owner) for meaning in ("player", "score", "winner"))
-        )
-        getters = [(owner, picker(table, owner, owner == owners[0])) for owner in owners] or [("", picker(table))]
-        named = owners_of(table, "player")
-        score_at, power_at, results_at = (column_at(table, meaning) for meaning in ("score", "power", "results"))
-        for key, round_, line, cells in keyed:
-            if isinstance(cells, Aside):
-                continue
-            # The scores of one round of a game have that round as their turn.
-            moment = (self.sheet, line, ASIDE, max(round_, UNWRITTEN) if key.game else UNWRITTEN)
-            typed = [(owner, Row(*moment, *get(cells))) for owner, get in getters]
-            present = [(owner, row) for owner, row in typed if row.player or not is_nothing(row.score)]
-            if len(present) < 2 and (len(typed) == 2 or not named):
-                present = typed
-            rows = [Row(*moment, *self._seated(owner, row[4:])) if owner else row for owner, row in present]
-            if pairs := shared_cells.named_scores(cells[results_at]):
-                rows = _one_each(typed[0][1], [name for name, _ in pairs])
-                rows = [row._replace(score=score) for row, (_, score) in zip(rows, pairs, strict=True)]
-            elif not owners and amount(rows[0].score) is None and (names := shared_cells.several_names(rows[0].player)):
-                rows = _one_each(rows[0], names)
-            if len(rows) > 1:
-                rows = _shared_out(_shared_out(rows, "power", cells[power_at]), "score", cells[score_at])
-                if cells[score_at] and not any(row.score for row in rows):
-                    dated = may_be_a_date(cells[score_at])
-                    rows[0] = rows[0]._replace(score=cells[score_at], status=DATED if dated else rows[0].status)
-            if WINNER in table.columns and rows and not rows[0].winner:
-                rows[0] = rows[0]._replace(winner=typed[owners.index(WINNER.owner)][1].player)
-            if cells[results_at] or any(row.player or row.score or row.winner or row.status for _, row in typed):
-                yield from ((key, row._replace(score=row.score or cells[results_at])) for row in rows)
-
     @staticmethod
     def _seat(table: Table, owner: str) -> str:
         """ "Player 2" is whoever has the second column of bids, and "red" is "Red"."""
-        bidders = owners_of(table, "bid")
-        known = {f"player {seat}": name for seat, name in enumerate(bidders, 1)} | {b.casefold(): b for b in bidders}
+        names = bidders(table)
+        known = {f"player {seat}": name for seat, name in enumerate(names, 1)} | {
+            name.casefold(): name for name in names
+        }
         return known.get(owner.casefold(), owner)
 
     def _results(self, table: Table, line: int, aside: Aside) -> Iterator[Row]:
@@ -165,8 +143,8 @@ class Layouts:
         row = Row(self.sheet, line, ASIDE, UNWRITTEN)
         if aside.kind == "fact":
             meaning, owner = aside.cells
-            if meaning == "player":
-                self._names[self._seat(table, owner)] = aside.text
+            if meaning in ("player", "hand"):
+                (self._names if meaning == "player" else self._hands)[self._seat(table, owner)] = aside.text
             else:
                 said: dict[str, Any] = {meaning: aside.text}
                 yield row._replace(player=self._names.get(owner := self._seat(table, owner), owner), **said)
@@ -175,10 +153,12 @@ class Layouts:
         elif aside.kind not in ("scores", "powers"):
             yield row._replace(winner=aside.text) if aside.kind == "winner" else row._replace(note=aside.text)
         else:
-            cells = [*aside.cells, ""]
-            for owner in owners_of(table, "bid") or [""]:
+            cells, names = [*aside.cells, ""], bidders(table) or [""]
+            together = shared_cells.parted(cells[column_at(table, "bids")], len(names)) or [""] * len(names)
+            for owner, share in zip(names, together, strict=True):
                 name = self._names.get(owner, owner) or cells[column_at(table, "player")]
                 under_bids, score = (cells[column_at(table, meaning, owner)] for meaning in ("bid", "score"))
+                under_bids = under_bids or share
                 if not (name and (score or under_bids)) or (not owner and clutter.stands_apart([name])):
                     continue
                 if aside.kind == "powers":
@@ -186,19 +166,3 @@ class Layouts:
                 else:
                     status = "" if score or aside.text else TOTAL
                     yield row._replace(player=name, score=score or under_bids, status=status)
-
-
-def _one_each(row: Row, names: Sequence[str]) -> list[Row]:
-    """What is said of the whole game stays on the first player's row."""
-    return [row._replace(player=names[0], score="", power=""), *(Row(*row[:4], player=name) for name in names[1:])]
-
-
-def _shared_out(rows: list[Row], meaning: str, cell: str) -> list[Row]:
-    """A cell may hold everybody's power or score, in order."""
-    parts = shared_cells.scores_in(cell) if meaning == "score" else shared_cells.parted(cell, len(rows)) or []
-    if len(parts) != len(rows) or not cell:
-        return rows
-    return [
-        row._replace(score=part) if meaning == "score" else row._replace(power=part)
-        for row, part in zip(rows, parts, strict=True)
-    ]

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from operator import itemgetter
 
+from engine.sheets.columns import shared_cells
 from engine.sheets.columns.meanings import Column, placed
 from engine.sheets.columns.vocabulary import OF_A_PLAYER, RATINGS
-from engine.sheets.tables.finding import Table
+from engine.sheets.reading import Table
 from engine.table.log import UNCOUNTED, Row
 from engine.table.spelling import is_nothing, is_ticked
 
@@ -13,6 +14,7 @@ _FIELDS = Row._fields[4:]
 _CARD, _WAVE, _STATUS, _NOTE = map(_FIELDS.index, ("card", "wave", "status", "note"))
 _FLAGS = {"uncounted": (True, UNCOUNTED), "unfinished": (True, "unfinished"), "finished": (False, "unfinished")}
 """Whether it is a tick or its absence that gives a game the status."""
+_STANDS_IN = {"player": "players", "minutes": "hours"}
 _UNTICKED = ("0", "n", "no", "false")
 
 
@@ -22,17 +24,16 @@ def column_at(table: Table, meaning: str, owner: str = "") -> int:
     return table.columns.index(wanted) if wanted in table.columns else len(table.columns)
 
 
-def owners_of(table: Table, *meanings: str) -> list[str]:
-    return list(dict.fromkeys(column.owner for column in table.columns if column.meaning in meanings and column.owner))
-
-
 def picker(table: Table, owner: str = "", first: bool = True) -> Callable[[Sequence[str]], tuple[str, ...]]:
     """Picks a `Row`'s text out of the cells. What is nobody's goes on the `first` player's row."""
 
     def source(meaning: str) -> int:
+        meaning = _STANDS_IN[meaning] if Column(_STANDS_IN.get(meaning, "")) in table.columns else meaning
         own = column_at(table, meaning, owner)
         shared = (
-            meaning not in OF_A_PLAYER or meaning == "choice" or (first and meaning in ("note", "winner", *RATINGS))
+            meaning not in (*OF_A_PLAYER, "players")
+            or meaning == "choice"
+            or (first and meaning in ("note", "winner", *RATINGS))
         )
         return column_at(table, meaning) if own == len(table.columns) and shared else own
 
@@ -60,3 +61,11 @@ def picker(table: Table, owner: str = "", first: bool = True) -> Callable[[Seque
         return tuple(fields)
 
     return joined
+
+
+def shared_out(rows: list[Row], meaning: str, cell: str) -> list[Row]:
+    """A cell may hold everybody's bid, power or score, in order."""
+    parts = shared_cells.scores_in(cell) if meaning == "score" else shared_cells.parted(cell, len(rows)) or []
+    if len(parts) != len(rows) or not cell:
+        return rows
+    return [row._replace(**{meaning: part}) for row, part in zip(rows, parts, strict=True)]  # type: ignore[arg-type]

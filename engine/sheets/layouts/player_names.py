@@ -3,32 +3,30 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from engine.core.errors import Place
 from engine.core.words import quoted
+from engine.sheets.reading import Reading
 from engine.table.log import Remark
 
 _MOST_COMPARED = 60
 
 
-def usual_spellings(typed: Counter[str]) -> dict[str, str]:
-    """Spaces and letter case do not tell players apart. The spelling used most stands for the others."""
-    usual: dict[str, str] = {}
+def spell_alike(reading: Reading) -> None:
+    """Spaces and letter case do not tell players apart. Names that only nearly match stay two: only the user knows."""
+    drafts = [draft for draft in reading.drafts if not draft.table.exported]
+    typed, usual = Counter([row.player for draft in drafts for row in draft.rows]), dict[str, str]()
     for name, _ in typed.most_common():
         usual.setdefault(" ".join(name.casefold().split()), " ".join(name.split()))
-    return {name: best for name in typed if (best := usual[" ".join(name.casefold().split())]) != name}
-
-
-def near_matches(typed: Counter[str], place: Callable[[str], Place]) -> Iterator[Remark]:
-    """They stay two players, since only the user knows."""
-    names = [name for name, _ in typed.most_common(_MOST_COMPARED) if name]
-    for common, rare in combinations(names, 2):
+    others = {name: best for name in typed if (best := usual[" ".join(name.casefold().split())]) != name}
+    for draft in drafts if others else ():
+        draft.rows = [row._replace(player=others[row.player]) if row.player in others else row for row in draft.rows]
+    for common, rare in combinations([*filter(None, usual.values())][:_MOST_COMPARED], 2):
         if _are_near(_letters(common), _letters(rare)):
+            place = next(row.place for draft in drafts for row in draft.rows if row.player == rare)
             text = f"{quoted(rare)} is nearly {quoted(common)}, and is taken as another player."
-            yield Remark(place(rare), f"{text} If they are one, spell them alike.", True)
+            reading.remarks.append(Remark(place, f"{text} If they are one, spell them alike.", True))
 
 
 def _letters(name: str) -> str:

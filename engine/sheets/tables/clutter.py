@@ -1,7 +1,7 @@
 """Rows that hold no play: titles, headings, totals and lines drawn across the page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from engine.sheets.columns.meanings import Column
@@ -27,6 +27,9 @@ class Aside(NamedTuple):
     kind: Literal["game", "round", "key", "fact", "powers", "lone", "scores", "result", "winner", "nothing"]
     text: str = ""
     cells: Sequence[str] = ()
+
+
+Lines = Iterable[tuple[int, list[str] | Aside]]
 
 
 def could_be_clutter(cell: str) -> bool:
@@ -74,7 +77,9 @@ def asides(cells: Sequence[str], columns: Sequence[Column]) -> list[Aside]:
         return [Aside("nothing")]
     said = [(meaning, cell) for meaning, cell in filled if meaning not in ("note", "ignore")] or filled
     meanings = {meaning for meaning, cell in said if meaning != "turn" or whole(cell) is not None}
-    if (len(filled) == 1 or not meanings & {"bid", "player", "card", "wave", "score"}) and (found := headings(cells)):
+    if (len(filled) == 1 or not meanings & {"bid", "player", "players", "card", "wave", "score"}) and (
+        found := headings(cells)
+    ):
         return found
     # A whole play is one even if its player is called Total.
     if {"turn", "card"} <= meanings and meanings & {"player", "bid"}:

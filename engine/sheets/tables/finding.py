@@ -7,19 +7,19 @@ from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
-from engine.sheets.columns.meanings import Column, Guess, Why, layout
+from engine.sheets.columns.meanings import Column, Guess, Why
 from engine.sheets.columns.scorer import guesses
 from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.sheets.export import csv_safety
 from engine.sheets.files import limits
 from engine.sheets.files.cells import Line, Sheet
 from engine.sheets.hints import Hints, Meanings
-from engine.sheets.reading import SAMPLE, Table, headings, signature
+from engine.sheets.reading import SAMPLE, Reading, Table, headings, signature
 from engine.sheets.tables import clutter, margins, side_by_side
 from engine.sheets.tables.clutter import Aside
 from engine.table.spelling import whole
 
-__all__ = ["Meanings", "Reader", "Table", "signature"]
+__all__ = ["Finder", "Meanings", "Table", "signature"]
 _MOST_TRIES = 500
 """Rows that look like a header but head no table, before a sheet is given up."""
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
@@ -48,11 +48,11 @@ class _Tidy(dict[str, str]):
         return text
 
 
-class Reader:
+class Finder:
     """Goes through a sheet once: `next_table`, then its `rows`, and so on."""
 
-    def __init__(self, sheet: Sheet, meanings: Meanings, hints: Hints) -> None:
-        self.sheet, self.meanings, self.hints = sheet, meanings, hints
+    def __init__(self, sheet: Sheet, hints: Hints, reading: Reading) -> None:
+        self.sheet, self.meanings, self.hints, self.reading = sheet, hints.meanings, hints, reading
         self._tidy = _Tidy(sheet.place)
         self._source, self._ahead = side_by_side.unfolded(self._tidied()), deque[Line]()
         self._found: tuple[Table, int] | None = None
@@ -79,17 +79,26 @@ class Reader:
         return list(self._ahead)[:wanted]
 
     def next_table(self) -> Table | None:
-        self.headings = []
+        self.headings, above = [], list[Line]()
         while self._found is None and self._tries < _MOST_TRIES and self._peek(1):
             self._found = self._table_here()
-            if self._found is None and (heading := margins.above(self._ahead.popleft()[1])):
-                self.headings += heading
+            if self._found is None:
+                above.append(self._ahead.popleft())
+                self.headings += margins.above(above[-1][1])
         if self._found is None:
             return None
         (table, height), self._found = self._found, None
+        for number, cells in above if table.layout == "scores" else ():
+            if sum(whole(cell) is not None for cell in cells) > 1 and not margins.above(cells):
+                self._leave_out(number, "above the header")
+        table = replace(table, captions=(*table.captions, *(cell for _, cells in above[-9:] for cell in cells)))
         for _ in range(height):
             self._ahead.popleft()
         return table
+
+    def _leave_out(self, line: int, where: str) -> None:
+        place = self.sheet.place._replace(line=line)
+        self.reading.doubt("rows", place, f"This line has numbers {where}, which are in no game.")
 
     def _table_here(self) -> tuple[Table, int] | None:
         """The table whose header begins on the next row, and how many rows that header takes."""
@@ -123,14 +132,16 @@ class Reader:
                 return both, 2
         self._tries += 1
         if table.remembered or (self.likeliest is None and below and sum(map(bool, top)) > 2):
-            self.likeliest = replace(table, layout=None)
+            self.likeliest = _unread(table) if table.layout else table
         return None
 
     def _is_a_row_of_facts(self, cells: Sequence[str], below: Sequence[str]) -> bool:
         """A header may look like labels with their values, but has the table's rows below it."""
         facts = margins.labelled(cells)
-        typed = any(fact.text[:1].isdigit() for fact in facts) or any(":" in cell for cell in cells)
-        heads = any(map(known, below)) and not any(map(str.isdigit, below))
+        typed = any(fact.text[:1].isdigit() and not fact.text.startswith("2nd") for fact in facts) or any(
+            ":" in cell for cell in cells
+        )
+        heads = any(map(known, below)) and not any(cell[:1].isdigit() for cell in below)
         return bool(facts) and (typed or (heads and facts[0].kind != "nothing") or bool(margins.above(below)))
 
     def _is_wordy(self, cells: Sequence[str]) -> bool:
@@ -141,28 +152,12 @@ class Reader:
         below = list(takewhile(lambda cells: _trimmed(cells) == header or not self._is_wordy(cells), below))
         sample = tuple((cells + [""] * len(header))[: len(header)] for cells in below)
         sample = tuple(cells for cells in sample if any(cells) and not clutter.is_rule(cells) and cells != list(header))
-        set_by_user = self.meanings.get(signature(header))
         examples = [cells for cells in sample if not (clutter.stands_apart(cells) or self._says_facts(cells))]
-        found = [Guess(tuple(set_by_user))] if set_by_user else guesses(header, examples, self.hints)
-        (columns, doubt), place = found[0], self.sheet.place._replace(line=number)
-        known_before = set_by_user is not None
-        said = self.hints.said(headings(header))
-        if said:
-            columns = tuple(said.get(at, column) for at, column in enumerate(columns))
-            found = [Guess(columns)]
-        whys = tuple(
-            Why.USER
-            if known_before or at in said
-            else Why.NAME
-            if column.owner and column.meaning in ("bid", "score") and "Player" not in column.owner
-            else Why.HEADING
-            if known(text) or column.owner or column.turn is not None
-            else Why.CELLS
-            for at, (text, column) in enumerate(zip(header, columns, strict=False))
-        )
-        return Table(
-            place, tuple(header), columns, layout(columns), sample, known_before, (), doubt, tuple(found), whys
-        )
+        remembered = self.meanings.get(signature(header), ())
+        said = dict(enumerate(remembered[: len(header)])) | self.hints.said(headings(header))
+        guess, *rivals = guesses(header, examples, self.hints, said)
+        table = Table(self.sheet.place._replace(line=number), tuple(header), guess, sample, tuple(rivals))
+        return _unread(table) if _heads_a_header(header, examples) else replace(table, remembered=bool(remembered))
 
     def _says_facts(self, cells: Sequence[str]) -> bool:
         """Under a column of names, "Player 1" is a name and no label."""
@@ -177,7 +172,7 @@ class Reader:
         # Some header words are values too: "mana" is also a rule set.
         words, values = self._tidy.words, set[str]()
         defused, labels = plain and bool(self.sheet.separator), self._tidy.labels
-        named = table.columns[0].meaning in ("player", "winner", "note", "first")
+        named = table.columns[0].meaning in ("player", "players", "winner", "note", "first")
         while line := (ahead.popleft() if ahead else next(source, None)):
             number, cells = line
             facts = cells[0] in labels and not (plain or named) and self._says_facts(cells) and margins.above(cells)
@@ -187,6 +182,8 @@ class Reader:
             if len(cells) != width:
                 if runs_over and len(cells) > width:
                     cells[width - 1] = f"{self.sheet.separator} ".join(filter(None, cells[width - 1 :]))
+                elif table.layout == "scores" and any(whole(cell) is not None for cell in cells[width:]):
+                    self._leave_out(number, "beyond the last heading")
                 line = number, cells[:]
                 cells = (cells + blank)[:width]
             if plain:
@@ -229,6 +226,18 @@ class Reader:
         if self._found is None:
             self._ahead.popleft()
         return self._found is not None
+
+
+def _unread(table: Table) -> Table:
+    width = len(table.header)
+    return replace(table, guess=Guess((Column(),) * width, (Why.NOTHING,) * width), rivals=())
+
+
+def _heads_a_header(header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row below is words alone, over rows of numbers: then this row is a title."""
+    digits = [sum(any(map(str.isdigit, cell)) for cell in row) for row in below[:2]]
+    words = sum(cell.isalpha() and len(cell) > 2 for row in below[:1] for cell in row)
+    return len(digits) > 1 and digits[0] == 0 and digits[1] > 2 and words > 2 and not any(map(known, header))
 
 
 def _has_values(cells: Sequence[str], across: bool = True) -> bool:

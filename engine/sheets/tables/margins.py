@@ -6,16 +6,15 @@ from functools import lru_cache
 
 from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import Column
-from engine.sheets.columns.scorer import by_words
-from engine.sheets.columns.vocabulary import RATINGS
+from engine.sheets.columns.vocabulary import RATINGS, by_words
 from engine.sheets.tables.clutter import Aside, headings
 
 TITLE = "Score sheet for "
 KEYS = ("game", "date", "rules", "session", "version")
-OPENING = (*KEYS, "player", "power", "first")
+OPENING = (*KEYS, "player", "power", "first", "hand")
 """What is written before a game's plays. The other facts may as well follow them."""
 _SHARED = (*KEYS, "first", "minutes", "winner", "note", "status", *RATINGS)
-_OWNED = ("player", "power", "score", *RATINGS)
+_OWNED = ("player", "power", "hand", "score", *RATINGS)
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?\w{0,2}\.? \w{3,9},? \d{4}|\b[^\W\d]{3,9} \d\d?\w{0,2},? \d{4}"
 )

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 
-from engine.sheets.columns.scorer import by_words
-from engine.sheets.columns.vocabulary import known
+from engine.sheets.columns.vocabulary import by_words, known
 from engine.sheets.files.cells import Line
 from engine.sheets.tables import clutter, margins
 

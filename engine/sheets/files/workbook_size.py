@@ -9,13 +9,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engine.core.errors import Place, Unreadable
 from engine.sheets.files import limits
-from engine.sheets.files.text_files import ACCEPTED
 
 _ADDRESS = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*(?<!/)>""")
 _ROW = re.compile(rb"""<(?:\w+:)?row\s[^<>]*?\br=["']([0-9]{1,12})["'][^<>]*(?<!/)>""")
+_LINE = re.compile(rb"""(<(?:\w+:)?(?:row|c)\s[^<>]*?\br=["'][A-Za-z]*)([0-9]{1,12})""")
+_GAP = 1000
+_ODS_GAP = re.compile(rb'(number-rows-repeated=")[0-9]{4,}(?="[^<>]*>(?:<table:table-cell(?![^<>]*value)[^<>]*/>)*</)')
 _SHARED = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*([0-9]{1,12})""")
 _ERROR = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*?\b)t=["']e["']""")
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*?)?(/?)>")
@@ -26,11 +29,6 @@ _ODS_SPACES = re.compile(rb"""text:c=["']([0-9]{1,12})""")
 _RECORD = re.compile(rb"([\x80-\xff]?[\x00-\x7f])([\x80-\xff]{0,3}[\x00-\x7f])")
 _NEW_ROW, _VALUES, _SHARED_TEXT, _TEXT = 0, range(2, 12), 7, 19
 """Kinds of record in a binary workbook."""
-
-
-def damaged(place: Place) -> Unreadable:
-    reason = "This file is damaged, locked with a password, or not a spreadsheet."
-    return Unreadable(f"{reason} Open it in your spreadsheet program, and save it again as .xlsx or CSV.", place)
 
 
 def checked(content: bytes, place: Place) -> bytes:
@@ -45,10 +43,10 @@ def checked(content: bytes, place: Place) -> bytes:
             if sum(member.file_size + 1000 for member in archive.infolist()) > limits.MOST_BYTES:
                 raise limits.too_large(place, unpacked=True)
             for member in {member.filename.lower(): member for member in archive.infolist()}.values():
-                parts[member.filename.lower()] = part = archive.open(member).read(member.file_size)
+                parts[member.filename.lower()] = part = _closed_up(archive.open(member).read(member.file_size))
                 copy.writestr(member.filename, _ODS_TIME.sub(_ODS_TEXT, _ERROR.sub(rb'\1t="str"', part)))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError, IndexError):
-        raise damaged(place) from None
+        raise limits.damaged(place) from None
     if b"spreadsheet" in parts.get("mimetype", b""):
         _check_ods(parts.get("content.xml", b""), place)
     elif any(name.endswith("workbook.xml") for name in parts):
@@ -59,8 +57,18 @@ def checked(content: bytes, place: Place) -> bytes:
         fix = "In Numbers, choose File, Export To, Excel, and import that."
         raise Unreadable(f"This is a Numbers file, or another of Apple's, which Facedown cannot read. {fix}", place)
     else:
-        raise Unreadable(f"This is an archive or a document, not a spreadsheet. {ACCEPTED}", place)
+        raise Unreadable(f"This is an archive or a document, not a spreadsheet. {limits.ACCEPTED}", place)
     return repacked.getvalue()
+
+
+def _closed_up(part: bytes) -> bytes:
+    """With no more than so many empty rows together, so that a stray cell far below the log costs nothing."""
+    lines, near = sorted({0, *map(int, _ROW.findall(part))}), {0: 0}
+    for above, line in pairwise(lines):
+        near[line] = near[above] + min(line - above, _GAP)
+    if near[lines[-1]] != lines[-1]:
+        return _LINE.sub(lambda match: b"%b%d" % (match[1], near.get(int(match[2]), 1)), part)
+    return _ODS_GAP.sub(rb"\g<1>%d" % _GAP, part)
 
 
 def _check_xlsx(parts: dict[str, bytes], place: Place) -> None:

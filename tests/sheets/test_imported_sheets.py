@@ -16,10 +16,12 @@ from engine.rulesets.catalogue import built_in
 from engine.sheets.export import blanks
 from engine.sheets.files.cells import read_sheets
 from tests.intake.keeping import as_csv, games, standard
+from tests.intake.reading import read
 
 SAVED = Path(__file__).parent / "saved"
 [GAME] = games("mana", 1, Random(1))
 POWERS, TURNS = GAME.state.powers, GAME.state.history
+MANA = ("--rules", "mana")
 SCORES = list(GAME.outcome().scores)
 
 
@@ -57,49 +59,49 @@ TWO = [({"Red": 76, "Blue": 64}, "Red"), ({"Red": 58, "Blue": 81}, "Blue")]
     ],
 )
 def test_two_results_in_other_words(sheet, take):
-    assert results(take(sheet)[0]) == TWO
+    assert results(take(sheet, *MANA, "--yes")[0]) == TWO
 
 
 @pytest.mark.parametrize(
     ("sheet", "said"),
     [
-        ("Item,Length,Breadth | 1,63,88 | 2,57,89 | 3,44,68", "--rules"),
+        ("Item,Length,Breadth | 1,63,88 | 2,57,89 | 3,44,68", "No table of games"),
         ("Game,Ann,Bo,Cy,Di,Ed,Flo,Gus | 1,-3,4,12,0,7,-9,2 | 2,5,-1,3,8,2,6,0", "freeform"),
         ("Game,Red,Blue,Winner | 1,76,64,Blue", "Blue"),
         ("Game,Card,Bids (Red/Blue) | 1,5 fire,07-Mar | 1,3 water,02-Jan", "date"),
     ],
 )
 def test_what_is_in_doubt_is_not_stored(sheet, said, take):
-    found, told = take(sheet)
+    found, told = take(sheet, *MANA)
     assert found == [] and said in told
 
 
-def test_three_hands_of_which_any_could_be_the_prizes_are_a_question(take):
+def test_three_hands_of_which_any_could_be_the_prizes_are_a_question():
     rows = [f"1,{turn.bids[0]},{turn.bids[1]},{turn.pot[-1]}" for turn in games("gops", 1, Random(1))[0].state.history]
-    found, told = take(" | ".join(["Game,Val,Bud,Treasure", *rows]))
-    assert found == [] and "more than one way" in told
+    [doubt] = read("\n".join(["Game,Val,Bud,Treasure", *rows]))[0].doubts
+    assert "more than one way" in doubt.text
 
 
 @pytest.mark.parametrize(
     "sheet", ["Date,Won,Lost | 2026-05-01,Bo,Ann", 'Timestamp,Who played?,Who won? | 5/14/2026 19:02:11,"Ann, Bo",Bo']
 )
 def test_a_winner_with_no_scores(sheet, take):
-    assert results(take(sheet)[0]) == [(None, "Bo")]
+    assert results(take(sheet, *MANA, "--yes")[0]) == [(None, "Bo")]
 
 
 def test_no_player_is_dropped_to_make_a_rule_set_fit(take):
-    found, told = take("Game,Ann,Bo,Cy,Di,Ed | 1,-3,4,32,0,27 | 2,25,-2,-30,41,-19", "--rules", "freeform")
+    found, told = take("Game,Ann,Bo,Cy,Di,Ed | 1,-3,4,32,0,27 | 2,25,-2,-30,41,-19", "--rules", "freeform", "--yes")
     assert results(found)[0] == ({"Ann": -3, "Bo": 4, "Cy": 32, "Di": 0, "Ed": 27}, "Cy"), told
 
 
 def test_a_stated_winner_settles_equal_scores_and_an_abandoned_game_has_none(take):
-    found, _ = take("Game,Red,Blue,Winner,Status | 1,70,70,Blue, | 2,31,12,,abandoned")
+    found, _ = take("Game,Red,Blue,Winner,Status | 1,70,70,Blue, | 2,31,12,,abandoned", *MANA)
     assert [(game["winner"], game["finished"]) for game in found] == [("Blue", True), (None, False)]
 
 
 def test_version_length_notes_and_ratings_are_kept_and_an_unused_column_is_named(take):
     found, told = take(
-        "Date,Draft,Red,Blue,Mins,Fun,Remarks,Snacks | 2026-05-01,0.10,76,64,14,4,Close one,crisps", "--rules", "mana"
+        "Date,Draft,Red,Blue,Mins,Fun,Remarks,Snacks | 2026-05-01,0.10,76,64,14,4,Close one,crisps", *MANA, "--yes"
     )
     assert results(found) == TWO[:1] and found[0]["version"] == "0.10" and "Snacks" in told
     kept = Database().query("SELECT minutes, (SELECT max(fun) FROM ratings), (SELECT max(text) FROM notes) FROM games")
@@ -107,7 +109,7 @@ def test_version_length_notes_and_ratings_are_kept_and_an_unused_column_is_named
 
 
 def test_names_that_nearly_match_get_a_remark(take):
-    _, told = take("Game,Player 1,Score,Player 2,Score | 1,Red,76,Blue,64 | 2,Red.,58,Blue,81")
+    _, told = take("Game,Player 1,Score,Player 2,Score | 1,Red,76,Blue,64 | 2,Red.,58,Blue,81", *MANA)
     assert "Red." in told
 
 
@@ -160,7 +162,7 @@ def test_an_error_that_the_reader_does_not_know_costs_only_its_cell(take):
     with zipfile.ZipFile(file) as old, zipfile.ZipFile(spilt := io.BytesIO(), "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b"#DIV/0!", b"#SPILL!"))
-    assert results(take(spilt.getvalue(), name="sheet.xlsx")[0]) == TWO
+    assert results(take(spilt.getvalue(), *MANA, "--yes", name="sheet.xlsx")[0]) == TWO
 
 
 def record(kind, body=b""):
@@ -190,7 +192,7 @@ def binary_workbook(rows):
 def test_a_binary_workbook_is_read_unless_a_stray_cell_makes_it_huge(take):
     rows = {0: ("Game", "Red", "Blue"), 1: (1, 76, 64), 2: (2, 58, 81)}
     assert "stray cell" in take(binary_workbook(rows | {1_000_000: [1] * 30}), name="sheet.xlsb")[1]
-    assert results(take(binary_workbook(rows), name="sheet.xlsb")[0]) == TWO
+    assert results(take(binary_workbook(rows), *MANA, name="sheet.xlsb")[0]) == TWO
 
 
 def test_a_numbers_file_is_named_with_the_way_out(take):

@@ -52,8 +52,6 @@ REFUSALS = {
     "is damaged": [lambda: as_xlsx([SHEET])[:-30], lambda: b"PAR1" + bytes(40) + b"PAR1"],
     "No table of games": [
         lambda: b"name,age,city\nRed,30,Oslo\nBlue,41,Rome\n",
-        lambda: b"Date,Open,High,Low\n2026-03-14,10,12,9\n",
-        lambda: b"Game,Price,Stock\nChess,20,3\nGo,30,4\n",
         lambda: b"game,rules,round,turn,player,bid\n1,mana,1,1,Red,5\n1,mana,1,1,Blue,2\n",
         lambda: b"Dear all,\nthanks for coming.\n",
     ],
@@ -71,7 +69,10 @@ REFUSALS = {
     ],
     "more than 32,767 characters": [lambda: b"Card,Red,Blue\n3EW,7," + b"2" * 40_000, lambda: b'"' * 3_000_000],
     "more than 4,000,000 rows": [lambda: b"a\n" * 4_000_001],
-    "spreads over": [lambda: with_cells((0, 0, 1), (1_000_000, 400, 1)), lambda: as_ods([SHEET], REPEATED)],
+    "spreads over more than 5,000,000 cells": [
+        lambda: with_cells(*((1000 * at, 400, 1) for at in range(20))),
+        lambda: as_ods([SHEET], REPEATED),
+    ],
 }
 
 

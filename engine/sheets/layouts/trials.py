@@ -6,46 +6,37 @@ from dataclasses import replace
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.sheets.columns.meanings import Guess, layout, placed
+from engine.sheets.columns.meanings import Guess, placed
 from engine.sheets.hints import Hints
-from engine.sheets.tables.finding import Table
+from engine.sheets.reading import Draft, Table
 from engine.table.log import Row
 
 _MOST_TRIED = 12
 
 
-def tried(table: Table, games_of: Callable[[Table], list[list[Row]]], hints: Hints) -> Table:
-    """The table under the reading that fits its first rows best, with any other that fits as well as a rival."""
-    if len(table.guesses) < 2:
-        return table
-    best = list(table.guesses)
-    if table.layout != "scores" and not hints.unrefereed:
-        fits = {guess: _fit(games_of(_under(table, guess)), hints) for guess in table.guesses[:_MOST_TRIED]}
+def tried(table: Table, games_of: Callable[[Table], Sequence[Draft]], hints: Hints) -> Table:
+    """The table under the reading that fits its first rows best. Its `rivals` are those that fit as well."""
+    best = [table.guess, *table.rivals][:_MOST_TRIED]
+    if best[1:] and not hints.unrefereed:
+        games = {guess: [draft.rows for draft in games_of(replace(table, guess=guess))] for guess in best}
+        fits = {guess: max(_fit(rules, games[guess]) for rules in hints.refereed) for guess in best}
         best = [guess for guess, fit in fits.items() if fit == max(fits.values())]
         if not fits[best[0]][0]:
             # A slip in the sheet is no reason for another reading, unless that gets much further.
             furthest = max(share for _, _, share in fits.values())
             best = [guess for guess, (_, _, share) in fits.items() if share > furthest - 0.25]
     parties = {_parties(guess): guess for guess in reversed(best)}
-    rivals = [guess.columns for key, guess in reversed(parties.items()) if key != _parties(best[0])]
-    return replace(_under(table, best[0]), rivals=tuple(rivals))
-
-
-def _under(table: Table, guess: Guess) -> Table:
-    return replace(table, columns=guess.columns, layout=layout(guess.columns), doubt=guess.doubt, guesses=())
+    rivals = tuple(guess for key, guess in reversed(parties.items()) if key != _parties(best[0]))
+    return replace(table, guess=best[0], rivals=rivals)
 
 
 def _parties(guess: Guess) -> tuple[tuple[int, ...], ...]:
     """Readings differ enough to ask about only in who plays, and for what."""
-    return tuple(tuple(placed(guess.columns, meaning)) for meaning in ("card", "bid", "score"))
+    return tuple(tuple(placed(guess.columns, meaning)) for meaning in ("card", "bid"))
 
 
-def _fit(games: Sequence[list[Row]], hints: Hints) -> tuple[bool, int, float]:
-    """Under the best rule set: whether all is legal, how few games are left unfinished, and the share that is legal."""
-    return max(_fit_under(rules, games) for rules in hints.refereed)
-
-
-def _fit_under(rules: Rules, games: Sequence[list[Row]]) -> tuple[bool, int, float]:
+def _fit(rules: Rules, games: Sequence[list[Row]]) -> tuple[bool, int, float]:
+    """Whether all is legal, how few games are left unfinished, and the share of the rows that is legal."""
     sheet, legal, unfinished, good = game_of(rules).sheet, bool(games), 0, 0
     for rows in [part for game in games for part in sheet.games_in(rules, game)]:
         try:

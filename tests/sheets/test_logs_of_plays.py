@@ -8,9 +8,8 @@ import pytest
 
 from engine.sheets.columns.meanings import Column
 from engine.sheets.files.cells import read_sheets
-from engine.sheets.layouts.drafts import gather
 from tests.intake.keeping import Keeper, as_csv, as_xlsx, games, standard
-from tests.intake.reading import essence, records, told, verdicts
+from tests.intake.reading import essence, read, records, told, verdicts
 
 
 @pytest.mark.parametrize("seeds", [range(start, start + 50) for start in range(0, 200, 50)], ids=str)
@@ -18,7 +17,9 @@ def test_random_games_in_random_mixes_of_forms_read_back_the_same(seeds):
     for seed in seeds:
         keeper = Keeper(Random(seed))
         played, content = keeper.evening()
-        assert [essence(game) for game in records(content)] == [essence(game) for game in played], (seed, keeper.habits)
+        guessed = any(sheet.guessed for sheet in read_sheets("f", content))
+        found = records(content, encoding=keeper.habits["encoding"] if guessed else None)
+        assert list(map(essence, found)) == list(map(essence, played)), (seed, keeper.habits)
 
 
 def plays(record):
@@ -159,7 +160,7 @@ def test_plays_that_share_a_cell_keep_the_status_beside_them(status):
 
 
 def test_the_order_of_bids_in_a_shared_cell_is_told():
-    contents = gather(read_sheets("f", b"Card,Bids,Blue power,Red power\n3EW,7/2,fire,earth\n"), {})
+    contents, _ = read("Card,Bids,Blue power,Red power\n3EW,7/2,fire,earth\n")
     assert contents.remarks[0].text == 'The column "Bids" is read as the bids of Blue and Red, in that order.'
 
 
@@ -172,13 +173,6 @@ def test_a_row_of_values_is_no_header_whatever_words_and_numbers_it_holds():
     played = games("mana", 2, Random(1))
     rows = [row | {"note": "card" if (row["round"], row["turn"]) == ("2", "3") else ""} for row in standard(played)]
     assert [essence(game) for game in records(as_csv(rows))] == [essence(game) for game in played]
-
-
-def test_text_that_is_not_unicode_is_western_unless_the_user_says_otherwise():
-    sheet = "Card,Красный,Синий\n3EW,7,2\n".encode("cp1251")
-    assert records(sheet)[0].players[1].name == "Ñèíèé"
-    assert records(sheet, encoding="cp1251")[0].players[1].name == "Синий"
-    assert records("Card\t赤\t青\n3EW\t7\t2\n".encode("utf-16-le"))[0].players[0].name == "赤"
 
 
 def test_labels_and_names_stay_as_typed_apart_from_spaces_and_case():
@@ -284,10 +278,11 @@ def test_an_old_excel_file_with_merged_cells_and_bids_formatted_as_dates():
 
 def test_columns_mean_what_the_user_says():
     sheet = "Kortti,Pelaaja,Tarjous\n3EW,Red,7\n,Blue,2\n5F,Red,1\n,Blue,10\n"
-    contents = gather(read_sheets("f", sheet.encode()), {})
-    assert (contents.drafts, contents.tables[0].layout) == ([], None)
-    meanings = {contents.tables[0].signature: [Column("card"), Column("player"), Column("bid")]}
+    [table] = read(sheet)[0].tables
+    assert table.unknown == ["Kortti", "Pelaaja", "Tarjous"]
+    meanings = {table.signature: [Column("card"), Column("player"), Column("bid")]}
     assert plays(records(sheet, meanings=meanings)[0]) == TWO_TURNS
+    assert read(sheet, meanings=meanings)[0].tables[0].unknown == []
 
 
 def test_notes_keep_their_commas_lines_and_places():
