@@ -8,6 +8,6 @@ from engine.review.players import experience, playing_style, who_wins
 
 changes.show_notice()
 scope = open_page()
-show_tabs(scope, "players", [*who_wins.TABS, playing_style.tab(scope.rules), experience.TAB])
+show_tabs(scope, "players", [*who_wins.TABS, playing_style.TAB, experience.TAB])
 if not scope.samples:
     show_names()

@@ -48,7 +48,6 @@ class WithPowers(Protocol):
 class Fairness(NamedTuple):
     """`edge` is the one that stands out most, `risk` the chance at which it is clear, and `each` any other's."""
 
-    strength: Strength
     edge: Edge
     risk: float
     each: float
@@ -57,10 +56,23 @@ class Fairness(NamedTuple):
     seats: float
     """At a table, on average."""
     by_wins: bool
+    even: float
+    """An even share of the wins."""
 
     @property
     def best(self) -> Edge:
         return max(self.edges, key=lambda edge: (edge.wins + 1) / (edge.games + self.seats))
+
+    @property
+    def odds(self) -> float:
+        """At 1 or less, its edge is clear."""
+        return self.edge.chance() / self.risk if self.edge.games >= FEWEST_GAMES else math.inf
+
+    @property
+    def strength(self) -> Strength:
+        return (
+            "clear" if self.odds <= 1 and self.edge.games >= FEWEST_CLEAR else "hint" if self.odds <= HINT else "none"
+        )
 
     def ruled_out(self, kinds: int) -> bool:
         """Whether each edge is surely under one more win in ten."""
@@ -87,7 +99,7 @@ def _suspects(rules: Rules) -> dict[int, bool]:
     return {code: gap > 0 for code, gap in enumerate(gaps) if gap and abs(gap) == max(map(abs, gaps))}
 
 
-def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping[int, bool]) -> Fairness | None:
+def judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping[int, bool]) -> Fairness | None:
     if not found:
         return None
 
@@ -95,20 +107,23 @@ def _judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping
         return each + (SUSPECTED_POWER / len(suspects) if suspects.get(edge.code) == (edge.points > 0) else 0)
 
     edge = min(found, key=lambda edge: (round(math.log(edge.chance() / risk(edge) + 1e-300), 6), -edge.mean_lead))
-    odds = edge.chance() / risk(edge) if edge.games >= FEWEST_GAMES else math.inf
-    strength: Strength = "clear" if odds <= 1 and edge.games >= FEWEST_CLEAR else "hint" if odds <= HINT else "none"
     games = int(table.games.sum())
-    return Fairness(strength, edge, risk(edge), each, games, found, table.games @ table.sizes / games, table.by_wins)
+    seats = table.games @ table.sizes / games
+    even = table.wins.sum() / games / seats if table.teams else 1 / seats
+    return Fairness(edge, risk(edge), each, games, found, seats, table.by_wins, even)
 
 
 def judge_powers(table: Lineups, rules: Rules) -> Fairness | None:
-    """None without a scored game whose powers are all known."""
-    table = table.only(((table.powers >= 0) == table.taken).all(axis=1))
-    found = edges(table, table.powers, [table.places] if (table.first >= 0).any() else [])
+    """None without a result whose powers are all known. Without a referee, a player may well have none."""
+    known = ((table.powers >= 0) == table.taken).all(axis=1) if powers_of(rules) else (table.powers >= 0).any(axis=1)
+    table = table.only(known)
+    found = [
+        one for one in edges(table, table.powers, [table.places] if (table.first >= 0).any() else []) if one.code >= 0
+    ]
     # With two powers, one being ahead and the other being behind are the same thing.
     kinds = max(len(powers_of(rules)), len(found))
     ways = 2 if kinds <= 2 else 2 * kinds
-    return _judge(table, found, ANY_POWER / ways, _suspects(rules))
+    return judge(table, found, ANY_POWER / ways, _suspects(rules))
 
 
 def judge_seats(table: Lineups) -> Fairness | None:
@@ -117,10 +132,10 @@ def judge_seats(table: Lineups) -> Fairness | None:
         table = table.only(table.first >= 0)
     ways = 2 if table.seats == 2 else 2 * table.seats
     risk = GOING_FIRST if ordered else ANY_SEAT
-    return _judge(table, edges(table, table.places, [table.powers + 1]), risk / ways, {})
+    return judge(table, edges(table, table.places, [table.powers + 1]), risk / ways, {})
 
 
-def _record(name: str, edge: Edge) -> str:
+def record(name: str, edge: Edge) -> str:
     _, low, high = wilson(edge.wins, edge.games)
     likely = f" (likely {percent(low)} to {percent(high)})" if edge.games >= FEWEST_GAMES else ""
     return f"{name} won {edge.wins:,} of {count(edge.games, 'game')}{likely}"
@@ -138,26 +153,26 @@ def _stands_out(verdict: Fairness, noun: str, name: str) -> tuple[str, str, str]
         detail = "That allows for who played. Scores would tell more than winners alone."
     if verdict.strength == "clear":
         scores = "" if verdict.by_wins else f", and {gain.format(number(size))} the lead"
-        return f"{sentence(name)} is {way}", _record("it", edge) + scores, detail
+        return f"{sentence(name)} is {way}", record("it", edge) + scores, detail
     growth = games_for(edge.points, edge.error, verdict.risk)
     more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
-    return f"{sentence(name)} may be {way}", f"{_record('it', edge)}; about {more} would tell", detail
+    return f"{sentence(name)} may be {way}", f"{record('it', edge)}; about {more} would tell", detail
 
 
 def _undecided(verdict: Fairness, noun: str, names: Sequence[str]) -> tuple[str, str, str]:
-    best, even = verdict.best, 1 / verdict.seats
-    record = _record(names[best.code], best)
+    best, even = verdict.best, verdict.even
+    won = record(names[best.code], best)
     needed = games_for(verdict.ten_points, 1, verdict.each) * len(names) / (verdict.seats - 1)
     edge_of_ten = f"a {noun} that wins {percent(even + 0.1)} of its games instead of {percent(even)}"
     takes = f"Finding {edge_of_ten} takes about {count(roughly(needed), 'game')}"
     if verdict.games >= FEWEST_GAMES and best.swapped < 0.25:
         why = f"The players {'seldom' if best.swapped else 'never'} took turns with it."
         confounded = f"These games cannot tell a favoured {noun} from a stronger player"
-        return confounded, record, f"{why} {takes}, with {noun}s dealt at random."
+        return confounded, won, f"{why} {takes}, with {noun}s dealt at random."
     if verdict.ruled_out(len(names)):
-        return f"No {noun} stands out", record, f"So many games rule out {edge_of_ten}."
+        return f"No {noun} stands out", won, f"So many games rule out {edge_of_ten}."
     more = count(roughly(max(needed - verdict.games * best.swapped, verdict.games / 2)), "more game")
-    return f"It is too early to tell whether a {noun} is favoured", f"{record}; about {more} would tell", f"{takes}."
+    return f"It is too early to tell whether a {noun} is favoured", f"{won}; about {more} would tell", f"{takes}."
 
 
 def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: str) -> Finding:
@@ -165,10 +180,10 @@ def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: s
     noun, strength, early = base.topic[:-1], verdict.strength if verdict else "none", False
     if even and strength != "clear":
         said, counts, strength = f"No {noun} is favoured", f"{even}, so it is fair by the rules", "none"
-        detail = f"{sentence(_record(names[verdict.best.code], verdict.best))}, by luck or by play." if verdict else ""
+        detail = f"{sentence(record(names[verdict.best.code], verdict.best))}, by luck or by play." if verdict else ""
     elif verdict is None:
-        lacking = "every power written down" if base.topic == "powers" else "a result"
-        said, counts = f"It is too early to tell whether a {noun} is favoured", f"no game has {lacking} yet"
+        lacking = "winners and losers" + ", and its powers written down" * (base.topic == "powers")
+        said, counts = f"It is too early to tell whether a {noun} is favoured", f"no game yet has {lacking}"
         detail, early = "", True
     elif strength == "none":
         said, counts, detail = _undecided(verdict, noun, names)
@@ -229,9 +244,20 @@ def _uneven_deck(rules: WithPowers) -> str:
     return f"The deck is worth {most:,} to {richest} and {least:,} to {poorest}." if most > least else ""
 
 
+def strongest(verdicts: Iterable[Fairness | None]) -> Fairness | None:
+    """If none stands out, the one from most games."""
+    return min(
+        filter(None, verdicts),
+        key=lambda one: (one.odds if one.strength != "none" else math.inf, -one.games),
+        default=None,
+    )
+
+
 def favoured_power(source: Source) -> Finding:
     rules, powers = source.rules, powers_in(source)
-    verdict = judge_powers(lineups(source, powers), rules)
+    # Without a referee the best score need not win, so both are asked. They have the risk that no suspect takes.
+    tables = [lineups(source, powers, by_wins=way) for way in ([None] if powers_of(rules) else [False, True])]
+    verdict = strongest(judge_powers(table, rules) for table in tables)
     even = "the deck treats all powers alike" if isinstance(rules, WithPowers) and rules.symmetric else ""
     base = Finding("powers", "none", "", "powers", "powers", weight=100, measure=POWER_GAP)
     finding = _told(base, verdict, powers, even)

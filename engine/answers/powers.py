@@ -1,8 +1,11 @@
 """Is a power favoured, or a seat, or is it who held it? This needs only results, so any design has it."""
 
+from collections.abc import Callable
+
 from engine.answers import each_game
 from engine.answers.each_game import WON, Groups
 from engine.answers.fairness import PLACES, favoured_power, favoured_seat, powers_of
+from engine.answers.finding import Finding
 from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
 from engine.answers.theme import ACCENT, power_colours
 from engine.answers.views import Axis, Rates, Rows, Seen, View
@@ -28,7 +31,7 @@ def _most_held(source: Source, column: str, most: int) -> list[str]:
     return sorted(source.query(sql)[column])
 
 
-def groups(source: Source, rows: str = HELD) -> Groups:
+def groups(source: Source, rows: str = rates.HOLDERS) -> Groups:
     """The rule set's powers, or else those that the sheets name most."""
     return Groups("Power", rows, power_colours(powers_of(source.rules) or _most_held(source, "power", MOST_POWERS)))
 
@@ -37,7 +40,7 @@ def _wins(source: Source) -> Chart | None:
     return each_game.wins(source, "power-wins", "How often does each power win?", groups(source))
 
 
-def powers(source: Source) -> Section:
+def powers(source: Source, judge: Callable[[Source], Finding] = favoured_power) -> Section:
     question, held = "Is a power favoured?", groups(source)
     if not (wins := _wins(source)):
         return Section("powers", question, _NONE)
@@ -49,7 +52,7 @@ def powers(source: Source) -> Section:
     capped = f"The {MOST_POWERS} powers held most are shown." if len(held.colours) == MOST_POWERS else ""
     looks = "Among several powers, one will often lead by luck. The answer allows for that, and for who held each."
     charts = [wins, each_game.leads(source, "power-leads", held)]
-    return Section.judged("powers", question, favoured_power(source), figures, charts, [capped], [looks])
+    return Section.judged("powers", question, judge(source), figures, charts, [capped], [looks])
 
 
 def _who_held(seen: Seen) -> str:
@@ -90,7 +93,7 @@ def _places(source: Source) -> Groups:
     """In a game where somebody goes first, seats are counted from that player."""
     most, names = source.rules.seats, [f"{nth.capitalize()} player" for nth in PLACES]
     place = f"(seat + {most} - coalesce(first, 0)) % {most} + 1"
-    rows = f"(SELECT game_id, {names}[{place}] AS name, result, lead FROM chosen_seats JOIN chosen USING (game_id))"
+    rows = f"(SELECT game_id, {names}[{place}] AS name, result, lead FROM {rates.CONTESTS} JOIN chosen USING (game_id))"
     return Groups("Seat", rows, dict.fromkeys(names, ACCENT))
 
 

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from engine.stats.differences import chance_beyond
 from engine.stats.intervals import Tally
 from engine.stats.measures import SEAT_GAP
+from engine.stats.rates import CONTESTS, latest
 from engine.stats.source import Source
 
 Grid = NDArray[Any]
@@ -29,7 +30,7 @@ class Lineups(NamedTuple):
     """Scored games, summed wherever the same players sat in the same order with the same powers.
 
     `players` and `powers` are codes, and -1 is an unknown power or an empty seat. `first` is -1 where nobody went
-    first. With `by_wins`, a seat's part of the win stands in for its score.
+    first. With `by_wins`, a seat's part of the win stands in for its score. With `teams`, each game has its own row.
     """
 
     games: NDArray[Any]
@@ -39,10 +40,13 @@ class Lineups(NamedTuple):
     leads: Grid
     squares: Grid
     wins: Grid
+    ids: NDArray[Any] = np.empty(0)
+    """The games' ids, where each has its own row."""
     by_wins: bool = False
+    teams: bool = False
 
     def only(self, rows: NDArray[Any]) -> "Lineups":
-        return self._replace(**{name: getattr(self, name)[rows] for name in self._fields[:-1]})
+        return self._replace(**{name: getattr(self, name)[rows] for name in self._fields[:7]}, ids=np.empty(0))
 
     @property
     def seats(self) -> int:
@@ -94,38 +98,41 @@ class Edge(NamedTuple):
         return max(fitted, self.least_chance)
 
 
-def lineups(source: Source, powers: Sequence[str], apart: bool = False) -> Lineups:
-    """A power's code is its place in `powers`. With `apart`, each game has its own row.
+def lineups(source: Source, powers: Sequence[str], apart: bool = False, by_wins: bool | None = None) -> Lineups:
+    """A power's code is its place in `powers`. With `apart`, each of the latest games has its own row.
 
-    Where over a quarter of the results have a winner but no scores, all go by wins.
+    Unless it is said, all go by wins where over a quarter of the results have a winner but no scores.
     """
-    [(last, unscored)] = source.query(
-        "SELECT max(seat), avg((lead IS NULL)::INTEGER) FROM chosen_seats WHERE result IS NOT NULL"
+    [(last, unscored, teams)] = source.query(
+        f"SELECT max(seat), avg((lead IS NULL)::INTEGER), bool_or(together) FROM {CONTESTS} JOIN chosen USING (game_id)"
     ).rows()
-    seats, by_wins = range((last or 1) + 1), (unscored or 0) > 0.25
-    results = "(SELECT * FROM chosen_seats WHERE lead IS NOT NULL)"
+    seats, by_wins = range((last or 1) + 1), (unscored or 0) > 0.25 if by_wins is None else by_wins
+    results, teams = "(SELECT * FROM chosen_seats WHERE lead IS NOT NULL)", bool(teams and by_wins)
+    apart, recent = (True, latest(source)[0]) if apart or teams else (False, "true")
     if by_wins:
-        results = """(
-            SELECT * REPLACE (((result <> 'loss')::INTEGER / count_if(result <> 'loss') OVER game * count(*) OVER game
-                - 1) / greatest(count(*) OVER game - 1, 1) AS lead)
-            FROM chosen_seats WHERE result IS NOT NULL WINDOW game AS (PARTITION BY game_id)
+        results = f"""(
+            SELECT * REPLACE ((part - avg(part) OVER game) / (1 - 1 / count(*) OVER game) AS lead) FROM (
+                SELECT one.*, (result <> 'loss')::INTEGER / CASE WHEN drawn THEN count_if(result = 'draw') OVER game
+                    ELSE 1 END AS part
+                FROM {CONTESTS} one JOIN chosen USING (game_id) WINDOW game AS (PARTITION BY game_id)
+            ) WINDOW game AS (PARTITION BY game_id)
         )"""
     columns = ", ".join(
         f"any_value({name}) FILTER (seat = {seat}) AS {name}{seat}"
-        for name in ("who", "held", "lead")
+        for name in ("who", "held", "lead", "won")
         for seat in seats
     )
     sums = ", ".join(
         f"who{s}, held{s}, sum(lead{s}) AS leads{s}, sum(lead{s} ** 2) AS squares{s}, "
-        f"count(*) FILTER (winner = {s}) AS wins{s}"
+        f"count(*) FILTER (won{s}) AS wins{s}"
         for s in seats
     )
     found = source.query(
         f"""
         WITH seated AS (
-            SELECT game_id, seat, lead, (hash(player_id, bot) >> 1)::BIGINT AS who,
+            SELECT game_id, seat, lead, result = 'win' AS won, (hash(player_id, bot) >> 1)::BIGINT AS who,
                    coalesce(list_position(?::VARCHAR[], power), 0) - 1 AS held
-            FROM {results} WHERE isfinite(lead)
+            FROM {results} WHERE isfinite(lead) AND {recent}
         ),
         tables AS (SELECT game_id, {columns} FROM seated GROUP BY game_id)
         SELECT {"game_id," if apart else ""} coalesce(first, -1) AS opener, count(*) AS games, {sums}
@@ -140,7 +147,9 @@ def lineups(source: Source, powers: Sequence[str], apart: bool = False) -> Lineu
     who = grid("who", -1)
     players = np.where(who < 0, -1, np.unique(who, return_inverse=True)[1].reshape(who.shape))
     games, first = found["games"].to_numpy(), found["opener"].to_numpy()
-    return Lineups(games, first, players, grid("held", -1), grid("leads"), grid("squares"), grid("wins"), by_wins)
+    sums_by_seat = grid("leads"), grid("squares"), grid("wins")
+    ids = found["game_id"].to_numpy() if apart else np.empty(0)
+    return Lineups(games, first, players, grid("held", -1), *sums_by_seat, ids, by_wins, teams)
 
 
 def _regulars(table: Lineups) -> Grid:
@@ -183,6 +192,22 @@ class _Allowance:
         return rest
 
 
+def _once_a_game(table: Lineups, edge: Edge, holds: Grid) -> Edge:
+    return edge._replace(games=int(holds.any(axis=1).sum()), wins=int((table.wins * holds).any(axis=1).sum()))
+
+
+def _by_game(table: Lineups, edge: Edge, holds: Grid, pulls: NDArray[Any]) -> Edge:
+    """Team-mates share one result, so a game is one trial however many play. `pulls` is each one's on the edge."""
+    ahead = (table.leads * holds).sum(axis=1)
+    told = np.abs(ahead) > 1e-9
+    if (games := int(told.sum())) < 2:
+        return edge._replace(freedom=0)
+    even = float(np.minimum(table.wins.sum(axis=1) / table.sizes, 0.5)[told].mean())
+    least = chance_beyond(SEAT_GAP, Tally.counted(int((ahead[told] > 0).sum()), games), even, edge.points > 0, 0.025)
+    error = max(edge.error, math.sqrt(pulls @ pulls * games / (games - 1)))
+    return edge._replace(error=error, freedom=min(edge.freedom, games - 1), least_chance=least)
+
+
 def edges(table: Lineups, held: Grid, others: Sequence[Grid] = ()) -> list[Edge]:
     """An edge for each code in `held`, allowing for the players and for `others`, which are codes from 0."""
     if not len(table.games):
@@ -213,10 +238,12 @@ def edges(table: Lineups, held: Grid, others: Sequence[Grid] = ()) -> list[Edge]
             # Scores are coarse: a few games with the very same margin must not pass for certainty.
             error = math.sqrt((scatter + 1) / freedom / told)
             edge = edge._replace(points=points, error=error, freedom=freedom)
-            if table.by_wins:
+            if table.teams:
+                edge = _by_game(table, edge, holds, (varied * (unexplained - points * varied)).sum(axis=1) / told)
+            elif table.by_wins:
                 parts = float(((table.leads * scale[:, None]) + (games / sizes)[:, None])[holds].sum())
                 tally = Tally(times, min(max(parts, 0), times), times)
                 even = float(seated @ (1 / sizes)) / times
                 edge = edge._replace(least_chance=chance_beyond(SEAT_GAP, tally, even, points > 0, 0.025))
-        found.append(edge)
+        found.append(_once_a_game(table, edge, holds) if table.teams else edge)
     return found

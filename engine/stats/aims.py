@@ -11,6 +11,7 @@ from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import POWER_GAP, SEAT_GAP, Certainty, Measure
 from engine.stats.measures import SKILL as SKILL
 from engine.stats.measures import Gap as Gap
+from engine.stats.rates import CONTESTS
 from engine.stats.source import Source
 
 
@@ -128,19 +129,18 @@ def gauged(rules: Rules, measure: Measure, *tallies: Tally) -> Gauge:
 
 
 def parts_of_wins(source: Source) -> dict[str, list[Tally]]:
-    """For each power, and each place counted from the first player. A draw is an equal part of a win.
+    """For each power, and each place from the first player. A draw is an equal part of a win, and a team's is whole.
 
     Where tables differ in size their win rates cannot be set side by side, so only the commonest size counts.
     """
     found = source.query(
         f"""
         WITH tables AS (
-            SELECT game_id, count(*) AS seats, count_if(result <> 'loss') AS winners FROM chosen_seats
-            WHERE result IS NOT NULL GROUP BY ALL
+            SELECT game_id, count(*) AS seats, count_if(result <> 'loss') AS winners FROM {CONTESTS} GROUP BY ALL
         ),
         parts AS (
             SELECT power, (seat + seats - coalesce(first, 0)) % seats AS place,
-                   (result <> 'loss')::INTEGER / winners AS part
+                   (result <> 'loss')::INTEGER / CASE WHEN together THEN 1 ELSE winners END AS part
             FROM chosen_seats JOIN tables USING (game_id) JOIN chosen USING (game_id)
             WHERE seats = (SELECT seats FROM tables GROUP BY ALL ORDER BY count(*) DESC, seats LIMIT 1)
         )

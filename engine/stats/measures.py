@@ -223,7 +223,7 @@ CARDS = Measure(
     "cards", "Cards in the box", share=False, given_by="rules",
     meaning="how many cards the game needs",
     words=Words(
-        "cards", "rules", "", 50, "", "the number of cards is right",
+        "card-count", "rules", "", 50, "", "the number of cards is right",
         "the game needs too many cards", "the game has too few cards",
     ),
 )  # fmt: skip

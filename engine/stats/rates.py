@@ -5,12 +5,26 @@ from typing import Any
 
 import polars as pl
 
-from engine.core.words import count
-from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.core.words import count, percent
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally, wilson
 from engine.stats.measures import Measure, tally_pairs
 from engine.stats.source import Source
 
 MOST_BROKEN_DOWN = 10_000
+SHARED = """
+    SELECT game_id FROM chosen_seats JOIN chosen USING (game_id) WHERE together OR margin IS NULL
+    GROUP BY ALL HAVING count(DISTINCT result) = 1 AND NOT bool_or(drawn)
+"""
+"""SQL for the games that a whole table won or lost together, or that one played alone."""
+CONTESTS = f"(FROM chosen_seats WHERE result IS NOT NULL AND game_id NOT IN ({SHARED}))"
+"""SQL for the seats of games with a result, in which players were against each other."""
+HOLDERS = """(
+    SELECT game_id, power AS name, result, lead FROM chosen_seats JOIN chosen USING (game_id)
+    WHERE result IS NOT NULL AND power IS NOT NULL AND NOT together
+    UNION ALL SELECT DISTINCT game_id, power, result, lead FROM chosen_seats JOIN chosen USING (game_id)
+    WHERE result IS NOT NULL AND power IS NOT NULL AND together
+)"""
+"""SQL for each power's results. Those who held the same one in a team count once."""
 _TALLY = tuple(Tally.__dataclass_fields__)
 Row = Mapping[str, Any]
 Describe = Callable[[Row], str]
@@ -107,3 +121,29 @@ def side(estimate: Estimate | None, mark: float) -> int:
 def too_few(games: int) -> str:
     """The sentence that stands in for a verdict, or nothing when there are games enough for one."""
     return f"From {count(games, 'game')} there is no verdict yet." if games < FEWEST_GAMES else ""
+
+
+def by_power(source: Source) -> dict[str, dict[str, float]]:
+    """As `facedown stats` has them."""
+    counts = "count(*), count(*) FILTER (result = 'win'), count(*) FILTER (result = 'draw')"
+    found = source.query(f"SELECT name, {counts} FROM {HOLDERS} GROUP BY 1 ORDER BY 1").rows()
+    return {
+        power: {"games": games, "wins": wins, "draws": draws, "low": round(low, 4), "high": round(high, 4)}
+        for power, games, wins, draws in found
+        for _, low, high in [wilson(wins, games)]
+    }
+
+
+def power_table(powers: Mapping[str, Row]) -> tuple[str, list[str], list[list[object]]]:
+    rows = [
+        [
+            name,
+            p["games"],
+            p["wins"],
+            p["draws"],
+            percent(p["wins"] / p["games"]),
+            f"{percent(p['low'])} to {percent(p['high'])}",
+        ]
+        for name, p in powers.items()
+    ]
+    return "Powers", ["Power", "Games", "Wins", "Draws", "Won", "95% interval"], rows

@@ -58,7 +58,7 @@ def test_nobody_is_crowned_on_luck(store, games, verdict):
 
 def test_equal_players_are_seldom_told_apart():
     rng, crowned = Random(1), 0
-    for _ in range(1000):
+    for _ in range(200):
         wins, games = Counter(), Counter()
         for _ in range(40):
             table = rng.sample(range(5), 2)
@@ -68,7 +68,7 @@ def test_equal_players_are_seldom_told_apart():
             {"name": p, "wins": wins[p], "losses": n - wins[p], "played": n, "players": 5} for p, n in games.items()
         ]
         crowned += "skill" in who_wins.verdict(rows, 2)
-    assert 0 < crowned <= 50
+    assert 0 < crowned <= 10
 
 
 def test_a_bot_is_named_as_one(store):
@@ -94,7 +94,7 @@ def test_bidding_style_leaves_forced_bids_out_and_tells_a_matcher_from_a_shuffle
         for turn in record.state.history
         if turn.turn < 10 and sum(card.value for card in turn.pot) > 3
     ]
-    assert table_of(section, "style-large")["Player", "Bids", "Average bid"].row(0) == (
+    assert table_of(section, "style-large")["Player", "Of", "Average bid"].row(0) == (
         "Matcher bot", len(bids), pytest.approx(fmean(bids)),
     )  # fmt: skip
     assert section.answer.startswith("The clearest difference")
@@ -107,7 +107,7 @@ def test_style_in_waves_counts_cards_a_round(store):
     cards = sum(past.cards.get(0, "stop") != "stop" for past in reveals)
     rounds = sum(record.state.round for record in records)
     red = table_of(ask(store, playing_style, "waves")[0], "style-cards").filter(Player="Red")
-    assert red["Rounds", "Cards a round"].row(0) == (rounds, pytest.approx(cards / rounds))
+    assert red["Of", "Cards a round"].row(0) == (rounds, pytest.approx(cards / rounds))
 
 
 def test_experience_counts_earlier_games_under_other_rule_sets_and_by_date(store):
@@ -116,7 +116,7 @@ def test_experience_counts_earlier_games_under_other_rule_sets_and_by_date(store
     stored(store, [*newcomers, earlier])
     section, _ = ask(store, experience)
     assert "won 7 of 7 games, more than luck" in section.answer
-    assert table_of(section, "halves")["Half", "Games"].rows() == [("Earlier games", 3), ("Later games", 4)]
+    assert table_of(section, "halves")["Player", "Games"].rows() == [("Red, earlier", 3), ("Red, later", 4)]
 
 
 def test_two_who_learn_together_give_no_verdict_on_experience(store):

@@ -3,15 +3,14 @@
 Two people who learn together still win half each, so the fair test is a table where one has played more.
 """
 
-from typing import Any
-
 import polars as pl
 
-from engine.answers import dot_plots, each_game, plots, theme
+from engine.answers import each_game, theme
 from engine.answers.sections import Chart, Figure, Section, Tab
 from engine.core.words import count, percent
-from engine.review.players.who_wins import THEIR_GAMES, chance_of_as_many, standings, usual_seats
-from engine.stats.intervals import FEWEST_GAMES, wilson
+from engine.review.players.who_wins import chance_of_as_many, standings, usual_seats
+from engine.stats import rates
+from engine.stats.intervals import FEWEST_GAMES, Tally
 from engine.stats.source import Source
 
 _MOST_CHARTED = 8
@@ -22,46 +21,33 @@ FIRST_GAMES = 200
 _SEASONED = f"""
     WITH kept AS (
         SELECT game_id, coalesce(date, stored_at::DATE) AS day FROM games JOIN rule_sets USING (rule_set_id)
-        WHERE deleted_at IS NULL AND design = ?
+        WHERE deleted_at IS NULL AND design = '{{}}'
     ),
     firsts AS (
         SELECT player_id, min(struct_pack(day, game_id), {FIRST_GAMES}) AS firsts
         FROM seats JOIN kept USING (game_id) GROUP BY player_id
     ),
     early AS (SELECT player_id, unnest(firsts).game_id AS game_id, generate_subscripts(firsts, 1) AS nth FROM firsts)
-    SELECT game_id, player_id, result, bot IS NOT NULL AS bot, coalesce(nth, {FIRST_GAMES + 1}) AS nth
+    SELECT game_id, player_id, player, result, bot IS NOT NULL AS bot, coalesce(nth, {FIRST_GAMES + 1}) AS nth
     FROM chosen_seats LEFT JOIN early USING (game_id, player_id)
     WHERE result IS NOT NULL AND game_id IN (SELECT game_id FROM early)
 """
 
 
-def _halves(source: Source, seats: pl.DataFrame) -> Chart | None:
-    rows: list[dict[str, Any]] = []
-    for player in standings(source)[:_MOST_CHARTED]:
-        own = seats.filter(pl.col("nth") <= FIRST_GAMES, player_id=player["player_id"]).sort("nth")
-        if own.height < 2:
-            continue
-        for half, games in (("Earlier games", own[: own.height // 2]), ("Later games", own[own.height // 2 :])):
-            wins = games.filter(result="win").height
-            rate, low, high = wilson(wins, games.height)
-            rows.append({
-                "Player": player["name"], "Half": half, "Games": games.height, "Won": wins, "Win rate": rate,
-                "Low": low, "High": high, "_id": player["player_id"],
-                "_hover": f"{player['name']} won {wins:,} of their {games.height:,} {half.lower()}\n"
-                f"Likely {percent(low)} to {percent(high)}",
-            })  # fmt: skip
-    if not rows:
-        return None
-    table, shades = pl.DataFrame(rows), {"Earlier games": theme.GREY, "Later games": theme.ACCENT}
-    figure = plots.dots(table, "Player", "Win rate", group="Half", colours=shades, span=(0, 1))
-    if each_game.few(source):
-        name = pl.format("{}, {}", "Player", pl.col("Half").str.to_lowercase().str.strip_suffix(" games")).alias(
-            "Player"
-        )
-        halves = table.with_columns(name, Count="Won", Of="Games", _colour=pl.col("Half").replace(shades))
-        figure = dot_plots.counted_records(halves, "Player", {"win": "Won", "loss": "Not won"})
+def _halves(source: Source, seasoned: str) -> Chart | None:
+    halves = {"earlier": theme.GREY, "later": theme.ACCENT}
+    names = {
+        f"{row['player']}, {half}": shade for row in standings(source)[:_MOST_CHARTED] for half, shade in halves.items()
+    }
+    rows = f"""(
+        SELECT game_id, result, 2 * rank() OVER (own ORDER BY nth) > count(*) OVER own AS late,
+               player || CASE WHEN late THEN ', later' ELSE ', earlier' END AS name
+        FROM ({seasoned}) WHERE nth <= {FIRST_GAMES} WINDOW own AS (PARTITION BY player) QUALIFY count(*) OVER own > 1
+    )"""
     caption = "Each player's games, split in half in the order of play. If all improve alike, nothing moves here."
-    return Chart("halves", "Do they win more than they did at first?", caption, figure, table, THEIR_GAMES, wide=True)
+    return each_game.wins(
+        source, "halves", "Do they win more than at first?", each_game.Groups("Player", rows, names), caption
+    )
 
 
 def _answer(wins: int, games: int, seats: float, bots_only: bool) -> str:
@@ -78,7 +64,8 @@ def _answer(wins: int, games: int, seats: float, bots_only: bool) -> str:
 
 
 def experience(source: Source) -> Section | None:
-    seats = source.query(_SEASONED, source.rules.design)
+    seasoned = _SEASONED.format(source.rules.design)
+    seats = source.query(seasoned)
     if seats.is_empty():
         return None
     most = pl.col("nth") == pl.col("nth").max().over("game_id")
@@ -86,19 +73,17 @@ def experience(source: Source) -> Section | None:
         most,
         most.sum().over("game_id") == 1,
         ~pl.col("bot").any().over("game_id"),
-        (pl.col("result") == "win").any().over("game_id"),
+        *((pl.col("result") == result).any().over("game_id") for result in ("win", "loss")),
     )
-    wins, games, figures = veterans.filter(result="win").height, veterans.height, []
-    if games:
-        rate, low, high = wilson(wins, games)
-        basis = f"{wins:,} of {count(games, 'game')}; likely {percent(low)} to {percent(high)}"
-        figures.append(Figure("Won by the most experienced player", percent(rate), basis))
+    wins, games = veterans.filter(result="win").height, veterans.height
+    won = rates.share("Won by the most experienced player", "game")
+    figures = [Figure.counted(won, Tally.counted(wins, games))] if games else []
     notes = ["Experience is a player's earlier games in this database, under any rule set of this game."]
     if (seats["nth"] >= FIRST_GAMES).any():
         notes.append(f"Only each player's first {FIRST_GAMES} games are looked at.")
     answer = _answer(wins, games, usual_seats(source), seats["bot"].all())
-    charts = [*filter(None, [_halves(source, seats)])]
-    return Section("experience", "Do players improve with experience?", answer, figures, charts, notes)
+    question = "Do players improve with experience?"
+    return Section.of("experience", question, answer, figures, [_halves(source, seasoned)], notes)
 
 
-TAB = Tab("experience", "Experience", experience, ("halves",))
+TAB = Tab("experience", "Experience", experience)

@@ -99,7 +99,7 @@ def opinions(source: Source) -> Section | None:
     return Section("ratings", "What did the players think?", answer, figures, [_chart(source, tallies)])
 
 
-TAB = Tab("ratings", "Ratings", opinions, ("ratings-by-result",))
+TAB = Tab("ratings", "Ratings", opinions)
 
 
 def marks(source: Source) -> list[Figure]:

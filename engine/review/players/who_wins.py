@@ -1,9 +1,7 @@
 """Who wins, and against whom."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import NormalDist
 from typing import Any
 
 import polars as pl
@@ -12,7 +10,9 @@ from engine.answers import each_game, plots, theme
 from engine.answers.sections import Behind, Chart, Miniature, Section, Tab
 from engine.core.words import count, percent
 from engine.games.register import game_of
-from engine.stats.intervals import FEWEST_GAMES, Z, wilson
+from engine.stats.intervals import FEWEST_GAMES, wilson
+from engine.stats.movement import games_to_pass
+from engine.stats.rates import CONTESTS, SHARED
 from engine.stats.source import Source
 
 _MOST_IN_SMALL = 6
@@ -20,29 +20,30 @@ _MOST_PAIRED = 8
 _MOST_LISTED = 500
 _EDGE = 0.1
 
-THEIR_GAMES = Behind("SELECT game_id FROM chosen_seats WHERE player_id = ?", ("_id",))
 SHOWN_NAME = "player || CASE WHEN bool_or(bot IS NOT NULL) AND player NOT ILIKE '% bot' THEN ' (bot)' ELSE '' END"
 """SQL for a player's name in a group of `chosen_seats`. A bot never passes for a person."""
 
-# Between two who both lost at a larger table, the score decides.
+# Between two who both lost at a larger table, the score decides. Team-mates did not meet.
 _PAIRS = """
     WITH placed AS (
-        SELECT game_id, player_id, CASE WHEN result = 'loss' THEN coalesce(lead, 0) ELSE 'inf'::DOUBLE END AS place
-        FROM chosen_seats WHERE result IS NOT NULL AND list_contains(?, player_id)
+        SELECT game_id, player_id, CASE WHEN together THEN result END AS team,
+               CASE WHEN result = 'loss' THEN coalesce(lead, 0) ELSE 'inf'::DOUBLE END AS place
+        FROM chosen_seats JOIN chosen USING (game_id) WHERE result IS NOT NULL AND list_contains(?, player_id)
     )
     SELECT a.player_id, b.player_id, count(*), count(*) FILTER (a.place > b.place), count(*) FILTER (a.place < b.place)
-    FROM placed a JOIN placed b ON a.game_id = b.game_id AND a.player_id <> b.player_id GROUP BY ALL
+    FROM placed a JOIN placed b ON a.game_id = b.game_id AND a.player_id <> b.player_id
+    WHERE a.team IS NULL OR a.team <> b.team GROUP BY ALL
 """
 
 
-def standings(source: Source) -> list[dict[str, Any]]:
+def standings(source: Source, seats: str = "chosen_seats") -> list[dict[str, Any]]:
     """Each player's results in games that have one, those with the most games first."""
     return source.query(
         f"""
         SELECT player_id, player, {SHOWN_NAME} AS name, count(*) AS played, count(*) FILTER (result = 'win') AS wins,
                count(*) FILTER (result = 'draw') AS draws, count(*) FILTER (result = 'loss') AS losses,
                avg(score) AS score, count(*) OVER () AS players
-        FROM chosen_seats WHERE result IS NOT NULL GROUP BY player_id, player
+        FROM {seats} WHERE result IS NOT NULL GROUP BY player_id, player
         ORDER BY played DESC, lower(player) LIMIT {_MOST_LISTED}
         """
     ).to_dicts()
@@ -52,7 +53,10 @@ def usual_seats(source: Source) -> float:
     """The size of table at which luck would give a player as many wins as in these games."""
     if game_of(source.rules).refereed:
         return source.rules.seats
-    return float(source.query("SELECT count(*) / count(DISTINCT game_id) FROM chosen_seats").item())
+    [(seats, wins)] = source.query(
+        f"SELECT count(*), count_if(result = 'win') FROM {CONTESTS} JOIN chosen USING (game_id) WHERE NOT drawn"
+    ).rows()
+    return float(seats / wins) if wins else 2.0
 
 
 def chance_of_as_many(wins: int, games: int, share: float) -> float:
@@ -60,13 +64,6 @@ def chance_of_as_many(wins: int, games: int, share: float) -> float:
     from scipy.special import bdtrc  # Slow to import.
 
     return float(bdtrc(wins - 1, games, share)) if wins else 1.0
-
-
-def games_to_tell(share: float) -> int:
-    """The games in which a win rate `_EDGE` above `share` shows itself four times in five."""
-    better = share + _EDGE
-    reach = Z * math.sqrt(share * (1 - share)) + NormalDist().inv_cdf(0.8) * math.sqrt(better * (1 - better))
-    return math.ceil((reach / _EDGE) ** 2)
 
 
 def verdict(players: Sequence[Mapping[str, Any]], seats: float) -> str:
@@ -83,7 +80,7 @@ def verdict(players: Sequence[Mapping[str, Any]], seats: float) -> str:
     return (
         f"It could be luck. {record}. Telling a player who wins "
         f"{percent(1 / seats + _EDGE)} from one who wins {percent(1 / seats)} takes about "
-        f"{games_to_tell(1 / seats)} games."
+        f"{games_to_pass(each_game.WON, 1 / seats, min(1 / seats + _EDGE, 1))} games."
     )
 
 
@@ -122,9 +119,15 @@ def results_by_player(source: Source) -> Section:
     if source.player:
         notes.append(f"Other players are counted only in their games with {source.player}.")
     leads = _with(each_game.leads(source, "player-leads", groups(players)), players, **{"Average score": "score"})
-    return Section.of(
-        "players", question, verdict(players, usual_seats(source)), (), [_wins(source, players), leads], notes
+    [(won, shared)] = source.query(
+        f"SELECT count_if(result = 'win'), count(*) FROM seats WHERE seat = 0 AND game_id IN ({SHARED})"
+    ).rows()
+    rivals = standings(source, CONTESTS) if shared else players
+    together = f"The whole table won {won or 0:,} of the {count(shared, 'game')} that it played together." * bool(
+        shared
     )
+    answer = f"{verdict(rivals, usual_seats(source)) if rivals else 'That cannot be told.'} {together}".strip()
+    return Section.of("players", question, answer, (), [_wins(source, players), leads], notes)
 
 
 def _rivalry(pair: Mapping[str, Any], pairs: int) -> str:
@@ -171,8 +174,5 @@ def head_to_head(source: Source) -> Section | None:
     return Section("head-to-head", "How do they fare head to head?", answer, (), [chart], notes)
 
 
-TABS = (
-    Tab("players", "Results", results_by_player, ("player-wins", "player-leads")),
-    Tab("head-to-head", "Head to head", head_to_head, ("pairings",)),
-)
+TABS = (Tab("players", "Results", results_by_player), Tab("head-to-head", "Head to head", head_to_head))
 MINIATURE = Miniature("players", "players", _wins)

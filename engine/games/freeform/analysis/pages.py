@@ -8,6 +8,7 @@ from engine.answers.each_game import Amount, Groups
 from engine.answers.sections import Chart, Miniature, Tab
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, number
+from engine.games.freeform.analysis import freeform_findings
 from engine.games.freeform.analysis.measures import TIES
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import rates
@@ -16,7 +17,7 @@ from engine.stats.source import Source
 from engine.stats.traits import Style, Trait
 
 BIDS, TURNS, CARDS = Rows("freeform_bids", own=True), Rows("freeform_turns"), Rows("freeform_cards", own=True)
-_MOST_BANDS, _MOST_CARDS = 14, 15
+_MOST_BANDS, _MOST_CARDS = 14, freeform_findings.MOST_CARDS
 _NO_BIDS = "These games record no bids. That takes the columns “turn” and “bid”."
 _TIED = rates.share(TIES.label, "turn", "count_if(tied)")
 
@@ -68,8 +69,10 @@ def _most_and_least(seen: Seen) -> str:
 
 def _players_of_cards(source: Source) -> Groups:
     most = f"SELECT card FROM {CARDS.sql(source)} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MOST_CARDS}"
-    played = f"(SELECT DISTINCT game_id, seat, card AS name FROM {CARDS.sql(source)})"
-    rows = f"({played} JOIN chosen_seats USING (game_id, seat))"
+    rows = f"""(
+        SELECT DISTINCT game_id, CASE WHEN NOT together THEN seat END, card AS name, result, lead
+        FROM (FROM {CARDS.sql(source)}) JOIN seats USING (game_id, seat) JOIN chosen USING (game_id)
+    )"""
     return Groups("Card", rows, dict.fromkeys(source.query(most)["card"], theme.ACCENT))
 
 
@@ -94,17 +97,21 @@ _USE = View(
     notes=["A card that was never played is not listed."],
 )  # fmt: skip
 _RESULTS = View(
-    "card-results", "Results", "Does a card go with winning?", lambda seen: "",
+    "card-results", "Results", "Does a card go with winning?", lambda seen: freeform_findings.cards(seen.source),
     [
         lambda source: each_game.wins(source, "card-wins", "Did those who played it win?", _players_of_cards(source)),
         lambda source: each_game.leads(source, "card-leads", _players_of_cards(source)),
     ],
-    _NO_CARDS, rows=CARDS, notes=["A card may be played because its player is ahead, so this is no proof."],
+    "This needs finished games in which the cards played were written down.",
 )  # fmt: skip
 _PAGES = {
     "bids": [_BIDS.tab],
     "ties": [_TIES.tab],
-    "powers": [*powers.TABS, powers.SEATS.tab],
+    "powers": [
+        Tab("powers", "Wins", partial(powers.powers, judge=freeform_findings.roles)),
+        powers.HOLDERS.tab,
+        powers.SEATS.tab,
+    ],
     "modifiers": [_USE.tab, _RESULTS.tab],
 }
 
