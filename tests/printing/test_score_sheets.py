@@ -33,7 +33,7 @@ def filled_rounds(steps):
     return rounds
 
 
-@pytest.mark.parametrize(("base", "bot", "blind"), [("mana", "matcher", False)])
+@pytest.mark.parametrize(("base", "bot", "blind"), [("mana", "matcher", False), ("waves", "greedy", True)])
 def test_it_imports_under_its_own_version_with_the_result_and_the_hands(facedown, store, tmp_path, base, bot, blind):
     with store.write() as con:
         first, _ = (rule_sets.keep(con, rules_like(base, name="house", **keys))[1] for keys in VERSIONS[base])
