@@ -5,7 +5,6 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import field, replace
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any, ClassVar, NamedTuple, Self
 
 from engine.core.errors import RulesError
@@ -41,16 +40,9 @@ class Rules(Keyed):
     design: ClassVar[str]
     root: ClassVar[str]
     """The built-in rule set that every other one of this design can be written from."""
-    model_fields: ClassVar[Any]
 
     name: str
     notes: Notes = field(default=Notes(), compare=False, repr=False)
-
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        cls.model_fields = {
-            key.attribute: SimpleNamespace(alias=key.name, annotation=key.kind) for key in cls.declared().values()
-        }
 
     @classmethod
     def drafted(cls, keys: Mapping[str, Any]) -> Self:
