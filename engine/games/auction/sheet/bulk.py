@@ -46,7 +46,7 @@ def _laid_out(rules: AuctionRules, rows: pl.DataFrame, faces: list[Card]) -> tup
     numbers = rows.select(
         "game",
         "seat",
-        pl.col("round", "turn", "bid").str.extract(r"^([0-9]{1,4})$").cast(pl.Int32),
+        pl.col("round", "turn", "bid").cast(pl.UInt16, strict=False),
         pl.col("card").replace_strict(cards, default=None, return_dtype=pl.Int32),
         pl.col("power").replace_strict(powers, default=None, return_dtype=pl.Int32),
         unstated=pl.col("power").is_null(),
@@ -194,21 +194,18 @@ class _GameArrays:
         )
 
     def _events(self) -> pl.DataFrame:
-        def rows(
-            kind: str, game: Array, step: Array, round_: Array, turn: Array, seat: Array, value: pl.Series
-        ) -> pl.DataFrame:
-            numbers = {"game_id": game, "step": step, "round": round_, "turn": turn, "seat": seat}
-            return pl.DataFrame({**numbers, "kind": kind, "value": value, "mark": None, "seconds": None})
-
-        dealt = int(bool(self.rules.powers))
-        game, at, seat = made = np.nonzero(self.bidding)
-        values = pl.Series(self.bids[made]).cast(pl.String)
-        parts = [rows("bid", game, dealt + 2 * at + 1, self.round[game, at], self.turn[game, at], seat, values)]
-        game, at = np.nonzero(self.cards >= 0)
-        values, table = pl.Series(map(str, self.faces))[self.cards.ravel()], np.full_like(game, TABLE)
-        parts.append(rows("card", game, dealt + 2 * at, self.round[game, at], self.turn[game, at], table, values))
-        if dealt:
-            game, seat = np.nonzero(self.powers >= 0)
-            zero = np.zeros_like(game)
-            parts.append(rows("power", game, zero, zero, zero, seat, pl.Series(self.rules.powers)[self.powers.ravel()]))
-        return pl.concat(parts).sort("game_id", "step", "seat")
+        """Each game is laid out as its powers, and then a card and the bids of each turn, so nothing needs sorting."""
+        rules, (games, turns, seats) = self.rules, self.bids.shape
+        dealt, words = int(bool(rules.powers)), [*rules.powers, *map(str, self.faces)]
+        bids = np.where(self.bidding, self.bids + len(words), -1)
+        played = np.dstack([self.cards + len(rules.powers), bids]).reshape(games, -1)
+        values = np.hstack([self.powers[:, : dealt * seats], played])
+        slots = [("power", 0, 0, 0, seat) for seat in range(dealt * seats)]
+        for at in range(turns):
+            moment = at // rules.pile_size + 1, at % rules.pile_size + 1
+            slots.append(("card", dealt + 2 * at, *moment, TABLE))
+            slots += [("bid", dealt + 2 * at + 1, *moment, seat) for seat in range(seats)]
+        kinds = {"kind": pl.String, "step": pl.Int16, "round": pl.Int16, "turn": pl.Int16, "seat": pl.Int8}
+        game, slot = made = np.nonzero(values >= 0)
+        value = pl.Series([*words, *map(str, range(max(rules.bids) + 1))])[values[made]]
+        return pl.DataFrame(slots, kinds, orient="row")[slot].with_columns(game_id=game, value=value)
