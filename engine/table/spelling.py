@@ -30,7 +30,7 @@ SUIT_SIGNS = {
 
 _WHOLE = re.compile(r"\+?([0-9]{1,6})(?:[.,]0{0,2})?")
 _AMOUNT = re.compile(r"([-+]?) ?([0-9]{1,10}(?:\.[0-9]{1,20})?)?? ?(?:([0-9]{1,9})[/⁄]([1-9][0-9]{0,3}))?")
-_UNITS = re.compile(r"[$€£¥%] ?|(?<=\d) ?(?:pts?\.?|points?|vp|zł|kr)$")
+_UNITS = re.compile(r"[$€£¥%] ?|(?<=\d) ?(?:pts?\.?|points?|vp|zł|kr|\*)$")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '])[0-9]{3}(?:\1[0-9]{3})*((?!\1)[.,][0-9]+)?")
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATED = re.compile(

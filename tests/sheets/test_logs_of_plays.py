@@ -292,3 +292,27 @@ def test_notes_keep_their_commas_lines_and_places():
         (1, 1, 0, "slow, then a groan"),
         (1, 1, 1, "two\nlines"),
     ]
+
+
+[MANA] = games("mana", 1, Random(1))
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Game,Hand no,Card,Red,Blue,Red power,Blue power", "1,{round},{card},{a},{b},{p},{q}"),
+        ("Game,Set,Hand no,Card,Red,Blue,Red power,Blue power", "1,{round},{turn},{card},{a},{b},{p},{q}"),
+        ("Game,Card,Red,Blue,Thinking time,Red power,Blue power", "1,{card},{a},{b},{time},{p},{q}"),
+        ("Game,Card,Red,Blue,Red wait,Blue wait,Red is,Blue is", "1,{card},{a},{b},{time},{turn},{p},{q}"),
+        ("Game,Players,Age,Card,Red,Blue,Red power,Blue power", "1,2,34,{card},{a},{b},{p},{q}"),
+        ("Game,Loot,Pot,Bot 2,Bot 1,Power A,Power B", "1,{card},{round},{a},{b},{p},{q}"),
+    ],
+)
+def test_other_columns_beside_the_plays_are_no_players(header, row):
+    p, q = MANA.state.powers
+    rows = [
+        row.format(round=t.round, turn=t.turn, card=t.pot[-1], a=t.bids[0], b=t.bids[1], time=t.turn * 7 % 11, p=p, q=q)
+        for t in MANA.state.history
+    ]
+    reading, referee = read("\n".join([header, *rows]))
+    assert [verdict.record.outcome() for verdict in referee.verdicts()] == [MANA.outcome()] and not reading.doubts

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.sheets.columns import dates, shared_cells
@@ -69,6 +70,22 @@ def _are_people(c: Cells) -> bool:
     return not (c.numbers and c.word.endswith("s")) and not c.most(shared_cells.named_scores)
 
 
+def _follow_scores(c: Cells) -> bool:
+    """A position is a finishing place if it goes by the scores, one way or the other."""
+    scores = next((one.amounts for one in c.table.headed("score")), [])
+    rows = [(place, score) for place, score in zip(c.amounts, scores, strict=False) if place and score is not None]
+    games = [rows[start:end] for start, end in pairwise([*_starts([place for place, _ in rows]), len(rows)])]
+    pairs = (pair for game in games for pair in pairwise(sorted(game)))
+    return len({was[1] < now[1] for was, now in pairs if was[1] != now[1]}) < 2
+
+
+def _starts(places: Sequence[float]) -> Iterator[int]:
+    start = 0
+    for at, place in enumerate(places):
+        if not at or place in places[start:at]:
+            yield (start := at)
+
+
 def _is_text(c: Cells) -> bool:
     return not (c.numbers or c.dates or c.ticks)
 
@@ -94,7 +111,7 @@ _OF_ANY_SHEET = {
     "score": Cue(suits=lambda c: c.listed and (c.pairs or c.numbers or c.most(may_be_a_date))),
     "winner": Cue(_are_winners, lambda c: c.names or c.ticks),
     "team": Cue(lambda c: c.table.headed("player") or c.table.owned("player")),
-    "seat": Cue(suits=lambda c: c.numbers and c.listed),
+    "seat": Cue(suits=lambda c: c.numbers and (c.listed or not _follow_scores(c))),
     "note": Cue(suits=_is_text),
     "bot": Cue(),
     **dict.fromkeys(("finished", "unfinished", "uncounted"), Cue(lambda c: c.ticks)),
@@ -195,7 +212,11 @@ def _are_places(c: Cells) -> bool:
 
 
 def _is_row_each(c: Cells) -> bool:
-    return not c.lists or any(len(set(label.values)) < len(label.all) for label in c.table.labels)
+    return (
+        not c.lists
+        or bool(c.table.headed("team"))
+        or any(len(set(label.values)) < len(label.all) for label in c.table.labels)
+    )
 
 
 def _count_games(c: Cells) -> bool:
@@ -205,7 +226,12 @@ def _count_games(c: Cells) -> bool:
 
 OF_RESULTS = _OF_ANY_SHEET | {
     "game": Cue(lambda c: c is not c.table.title, lambda c: c.listed and _is_label(c), _count_games),
-    "table": Cue(lambda c: c.numbers or c.most(_NUMBERED.search) or max(map(len, c.values)) < 2),
+    "table": Cue(
+        lambda c: c.most(_NUMBERED.search) or max(map(len, c.values)) < 2,
+        lambda c: c.listed and c.clocks and c.stays and c.table.headed("player") and not c.table.labels,
+    ),
+    "count": Cue(lambda c: c.numbers, lambda c: c.listed and c.numbers),
+    "winner": _OF_ANY_SHEET["winner"]._replace(shows=lambda c: c.ticks and c.holds("win") and not c.said.owner),
     "round": Cue(suits=lambda c: c.listed and c.steps),
     "turn": Cue(),
     "player": Cue(
@@ -221,10 +247,10 @@ OF_RESULTS = _OF_ANY_SHEET | {
         lambda c: _is_the_total(c) or (c.pairs and not c.clocks),
     ),
     "part": Cue(suits=lambda c: c.numbers and not c.listed),
-    "rank": Cue(_are_places, _are_places),
+    "rank": Cue(_are_places, lambda c: _are_places(c) and (c.listed or _follow_scores(c))),
     "wins": Cue(shows=lambda c: c.most(LOWEST.search) or c.most(re.compile("(?i)(low|high)est").fullmatch)),
     "quantity": Cue(lambda c: c.numbers),
-    "hours": Cue(lambda c: c.numbers or c.clocks),
+    "hours": Cue(lambda c: c.most(dates.minutes)),
 }
 
 
@@ -259,4 +285,4 @@ def claims(c: Cells, cues: Mapping[str, Cue], seated: bool) -> Iterator[Claim]:
     yield Claim(0, c.at, Column(), Why.HEADING if "ignore" in c.listed else Why.NOTHING)
 
 
-_ALSO_BY = {"players": ("player",), "bids": ("bid",), "part": ("score", "round")}
+_ALSO_BY = {"players": ("player",), "bids": ("bid",), "part": ("score", "round"), "seat": ("rank",)}

@@ -3,17 +3,29 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import fmean
 
 from engine.sheets.columns import dates, shared_cells
 from engine.sheets.columns.vocabulary import DITTOS, by_words, meanings_of, mentioned, plain
 from engine.sheets.hints import Hints
-from engine.table.spelling import DRAWN, LOST, WON, amount, folded, is_forgotten, is_nothing, rank, whole, words
+from engine.table.spelling import (
+    CUT_SHORT,
+    DRAWN,
+    LOST,
+    WON,
+    amount,
+    folded,
+    is_forgotten,
+    is_nothing,
+    rank,
+    whole,
+    words,
+)
 
 _ENOUGH = 5
 """Fewer cells say too little to go against a heading."""
-_LARGEST_BID = 30
+LARGEST_BID = 30
 _LABEL = re.compile(r".|.*\d.*|first|second|third|last", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)? ?(?:[ap]\.?m\.?|h|uhr)?", re.IGNORECASE)
 _SUMMARIES: tuple[Callable[[list[float]], float], ...] = (
@@ -74,7 +86,7 @@ class Cells:
     def numbers(self) -> list[float]:
         """None of them, unless most cells are numbers."""
         found = [number for number in self.amounts if number is not None]
-        return found if len(self.values) < 1.5 * len(found) else []
+        return found if sum(text.casefold() not in CUT_SHORT for text in self.values) < 1.5 * len(found) else []
 
     @cached_property
     def ticks(self) -> bool:
@@ -151,7 +163,7 @@ class Cells:
         """How many of the first ten cells are bids that were spent already. None unless the cells could be bids."""
         cells = list(filter(is_value, self.all[:10]))
         bids = [rank(text) or rank("".join(words(text)[:1])) or 0 for text in cells]
-        if len(bids) < _ENOUGH or not shared_cells.are_plays(cells) or sorted(bids)[-2] > _LARGEST_BID:
+        if len(bids) < _ENOUGH or not shared_cells.are_plays(cells) or sorted(bids)[-2] > LARGEST_BID:
             return None
         return len(bids) - len(set(bids))
 
@@ -169,6 +181,10 @@ class Cells:
         return len(rows) > 1 + (not self.listed) and any(
             all(abs(own - way(rest)) < 0.06 for own, rest in rows) for way in _SUMMARIES[:ways]
         )
+
+    def runs_up(self, other: "Cells") -> bool:
+        """Whether this is another column's running total."""
+        return self.speaks_of(other.heading) and self.numbers == list(accumulate(other.numbers)) != other.numbers
 
     @cached_property
     def is_id(self) -> bool:

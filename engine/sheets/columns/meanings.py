@@ -27,6 +27,8 @@ class Column(NamedTuple):
 
 WINNER = Column("player", "Winner")
 """Beside a column of losers, the winner's name is also a seat."""
+MANY = ("ignore", "symbols", "note", "part")
+"""Meanings that several columns may have."""
 ME = "Me"
 """Whoever keeps a sheet that names only their opponents."""
 

@@ -25,11 +25,11 @@ def name_in(c: Cells) -> str:
 
 
 def _oddness(c: Cells) -> int:
-    """0 for "Red" and "Mary Ann", 1 for "Lead changes" and "Snacks?", 2 for what a program wrote."""
+    """0 for "Red" and "Mary Ann", 1 for "Lead changes" and "Snacks?", 2 for "Game 3" and what a program wrote."""
     name = name_in(c)
     if seat_in(name):
         return 0
-    if len(re.split(r"[._](?=\w)", name)) > 2:
+    if len(re.split(r"[._](?=\w)", name)) > 2 or re.fullmatch(r"(?i)(game|match|round|week) ?#?\d+", name):
         return 2
     first, *later = name.split() or [""]
     prose = any(word.islower() and first.istitle() for word in later)
@@ -99,6 +99,8 @@ def scorer(c: Cells, prize: Cells | None) -> Claim:
 
 def _as_scorer(c: Cells) -> float:
     table = c.table
+    if c.said.owner in ("Winner", "Loser") or any(c.runs_up(other) for other in c.others):
+        return -1
     if c.said.owner:
         return 4 - 3 * _oddness(c) if c.said.meaning in ("score", "player") and (c.numbers or not c.values) else -1
     if not c.numbers or c.is_id:
@@ -157,6 +159,7 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
         return Claim(3, c.at, Column("player", f"\0{c.at}"), Why.HEADING)
     # Unknown columns of names hold the same names as each other or as the winner's, or go with a score each.
     words = [one for one in table.columns if one.names and one.listed[:1] in ((), ("first",), ("player",))]
+    words = [one for one in words if not one.said.owner or one.said.meaning == "player"]
     rivals = [
         one for one in words if one is not c and not any(a == b != "" for a, b in zip(c.all, one.all, strict=True))
     ]
@@ -165,7 +168,7 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
     paired = len(words) == len(scores) > 1 or (len(words) == 2 and any(one.pairs for one in c.others))
     scored = any(one.said.owner and c.speaks_of(one.said.owner) for one in scores)
     free = len(seats) < 2 and (bool(seats) or not player or any(map(player.holds, c.values))) and not c.names_headings
-    fits = c in words and bool(rivals) and free and (shares or paired or scored or c.mentions("player"))
+    fits = c in words and bool(rivals) and free and (shares or paired or scored or c.mentions("player", "team"))
     return Claim(SURE if fits else -1, c.at, Column("player", c.heading), Why.CELLS)
 
 

@@ -7,25 +7,23 @@ from typing import NamedTuple
 
 from engine.sheets.columns import players, shared_cells
 from engine.sheets.columns.cues import OF_PLAYS, OF_RESULTS, Claim, Cue, claims, speaks_of_cards
-from engine.sheets.columns.evidence import Cells, Evidence
-from engine.sheets.columns.meanings import ME, Column, Guess, Layout, Why, layout, owners, placed, seats
+from engine.sheets.columns.evidence import LARGEST_BID, Cells, Evidence
+from engine.sheets.columns.meanings import MANY, ME, Column, Guess, Layout, Why, layout, owners, placed, seats
 from engine.sheets.columns.players import LAST_RESORT, LIKELY, POSSIBLE, SURE
 from engine.sheets.columns.vocabulary import OF_A_PLAYER, TABLE_LABELS, by_words, known, plain, seat_in
 from engine.sheets.hints import Hints
 
 _TURN = re.compile(r"(?:(?:round|rd|r) ?(\d\d?) )?(?:(?:turn|trick|t|bid|card) ?)?(\d{1,3})(?: 0)?")
-_MANY = ("ignore", "symbols", "note", "part")
-"""Meanings that several columns may have."""
 
 Given = dict[int, Claim]
 
 
 class Shape(NamedTuple):
-    """A kind of table. In a `seated` one each player has columns of their own, of which `player` finds the chief."""
+    """A kind of table. Where each player has columns of their own, `player` finds those with a `chief` meaning."""
 
     layout: Layout
     cues: Mapping[str, Cue]
-    seated: bool = False
+    chief: str = ""
     player: Callable[[Cells, Cells | None], Claim] | None = None
 
 
@@ -36,15 +34,15 @@ def _without(cues: Mapping[str, Cue], *meanings: str) -> dict[str, Cue]:
 _NO_NAMES = _without(OF_RESULTS, "player", "players", "results", "part")
 ACROSS = Shape("across", _without(OF_PLAYS, "turn", "card", "bid", "bids"))
 LOGS = (
-    Shape("wide", _without(OF_PLAYS, "bid", "bids"), True, players.bidder),
+    Shape("wide", _without(OF_PLAYS, "bid", "bids"), "bid", players.bidder),
     Shape("long", _without(OF_PLAYS, "bids")),
-    Shape("wide", _without(OF_PLAYS, "bid"), True),
+    Shape("wide", _without(OF_PLAYS, "bid"), "bids"),
 )
 RESULTS = (
-    Shape("scores", _NO_NAMES, True, players.sitter),
+    Shape("scores", _NO_NAMES, "player", players.sitter),
     Shape("scores", OF_RESULTS),
-    Shape("scores", _NO_NAMES, True, players.scorer),
-    Shape("scores", _NO_NAMES, True, players.ticker),
+    Shape("scores", _NO_NAMES, "score rank", players.scorer),
+    Shape("scores", _NO_NAMES, "winner seat", players.ticker),
 )
 
 
@@ -90,11 +88,9 @@ def _readings(seen: Evidence, pinned: Given) -> list[Given]:
         for counted in _with_counters(seen, given)
     ]
     if found:
-        return sorted(found, key=lambda given: not any(claim.why == Why.USER for claim in given.values()))
-    of_cards = any(c.cards or (c.word in TABLE_LABELS and c.is_hand()) for c in seen.prizes) and not seen.headed(
-        "score"
-    )
-    for shape in () if of_cards else RESULTS:
+        return found
+    of_cards = any(c.cards or (c.word in TABLE_LABELS and c.is_hand()) for c in seen.prizes)
+    for shape in RESULTS if seen.headed("score") or not of_cards else ():
         for given in _fitting(seen, shape, pinned):
             if _holds_results(seen, given):
                 return [_as_places(seen, given)]
@@ -105,44 +101,40 @@ def _readings(seen: Evidence, pinned: Given) -> list[Given]:
 def _fitting(seen: Evidence, shape: Shape, pinned: Given) -> Iterator[Given]:
     """The table in one shape: with the players who are sure, and then with more and more of the others."""
     prize = next((seen.columns[at] for at in pinned if pinned[at].column.meaning in ("card", "wave")), None)
-    chief = sorted((shape.player(c, prize) for c in seen.columns if shape.player and c.at not in pinned), reverse=True)
-    before: Given | None = None
+    offered = [shape.player(c, prize) for c in seen.columns if shape.player]
+    for claim in offered:
+        # Whoever says "Red=score" means that Red is a player.
+        if claim.at in pinned and pinned[claim.at].column == Column(shape.chief.split()[0]):
+            c = seen.columns[claim.at]
+            pinned = pinned | {c.at: pinned[c.at]._replace(column=pinned[c.at].column._replace(owner=c.heading))}
+    before = None
     for least in (SURE, LIKELY, POSSIBLE, LAST_RESORT):
         given = dict(pinned)
-        for claim in chief:
-            teamed = claim.column.meaning == "player" and claim.why == Why.HEADING
-            if claim.weight >= least and (teamed or claim.column not in _columns(given)):
-                given[claim.at] = claim
-        if given != before:
+        for claim in sorted(offered, reverse=True):
+            if claim.weight >= least and (claim.column.meaning == "player" or claim.column not in _columns(given)):
+                given.setdefault(claim.at, claim)
+        seated = owners(_columns(given), *shape.chief.split() or OF_A_PLAYER)
+        if given != before and bool(seated) == bool(shape.player):
             before, filled = given, _filled(seen, shape, given)
-            if layout(_columns(filled)) == shape.layout and (
-                not shape.player or given.keys() - pinned.keys() or _is_set(pinned)
-            ):
+            if layout(_columns(filled)) == shape.layout:
                 yield filled
-                chief = [claim for claim in chief if claim.weight >= POSSIBLE or claim.at in given]
-
-
-def _is_set(pinned: Given) -> bool:
-    return any(claim.why == Why.USER and claim.column.owner for claim in pinned.values())
+                offered = [claim for claim in offered if claim.weight >= POSSIBLE or claim.at in given]
 
 
 def _filled(seen: Evidence, shape: Shape, first: Given) -> Given:
     given, held = dict(first), set(_columns(first))
-    offered = [claim for c in seen.columns if c.at not in first for claim in claims(c, shape.cues, shape.seated)]
+    offered = [claim for c in seen.columns if c.at not in first for claim in claims(c, shape.cues, bool(shape.chief))]
     for claim in sorted(offered, key=lambda claim: -claim.weight):
         c, (meaning, owner, *_) = seen.columns[claim.at], claim.column
-        if shape.seated and not owner and meaning in OF_A_PLAYER and c.twins and c.listed:
+        if shape.chief and not owner and meaning in OF_A_PLAYER and c.twins and c.listed:
             claim = claim._replace(column=Column(meaning, f"\0{c.at}"))
-        if c.at not in given and (meaning in _MANY or claim.column not in held):
+        if c.at not in given and (meaning in MANY or claim.column not in held):
             given[c.at] = claim
             held.add(claim.column)
-    if placed(_columns(given), "score") or len(placed(_columns(given), "part")) < 2:
-        given |= {
-            at: Claim(0, at, Column(), Why.NOTHING)
-            for at in given
-            if at not in first and given[at].column.meaning == "part"
-        }
-    return _seated(seen, given, first) if shape.seated else given
+    parts = [at for at in placed(_columns(given), "part") if at not in first]
+    if placed(_columns(given), "score") or len(parts) == 1:
+        given |= {at: Claim(0, at, Column(), Why.NOTHING) for at in parts}
+    return _seated(seen, given, first) if shape.chief else given
 
 
 def _seated(seen: Evidence, given: Given, first: Given) -> Given:
@@ -150,10 +142,7 @@ def _seated(seen: Evidence, given: Given, first: Given) -> Given:
     chief = [at for at in sorted(first) if first[at].column.owner and first[at].column.meaning != "symbols"]
     for seat, at in enumerate(chief, 1):
         if (column := given[at].column).owner.startswith("\0"):
-            beside = [
-                c.heading for c in seen.columns[at - 1 : at] if column.meaning == "bid" and not c.listed and c.plays
-            ]
-            given[at] = given[at]._replace(column=column._replace(owner=next(iter(beside), f"Player {seat}")))
+            given[at] = given[at]._replace(column=column._replace(owner=f"Player {seat}"))
     names = owners([given[at].column for at in chief], *OF_A_PLAYER)
     if shared_cells.BIDS in (columns := _columns(given)):
         at = columns.index(shared_cells.BIDS)
@@ -162,7 +151,8 @@ def _seated(seen: Evidence, given: Given, first: Given) -> Given:
     elif ME in seats([given[at].column for at in chief]):
         names = list(dict.fromkeys([ME, *names]))
     if owners(columns, "player") and not placed(columns, "score", "bid", "bids"):
-        spare = [c.at for c in seen.spare if given[c.at].column == Column() and c.at not in first]
+        numbers = [c for c in seen.columns if c in seen.spare or (c.numbers and c.said.owner == "Opponent")]
+        spare = [c.at for c in numbers if given[c.at].column == Column() and c.at not in first]
         after = [at for at in spare if at - 1 in chief]
         for at in next((found for found in (after, spare) if len(found) == len(names)), ()):
             given[at] = Claim(1, at, Column("score", f"\0{at}"), Why.CELLS)
@@ -192,7 +182,7 @@ def _share_out(seen: Evidence, given: Given, names: Sequence[str], alike: Sequen
         c, column = seen.columns[at], given[at].column
         named = [name for name in names if plain(name) == plain(column.owner)]
         named = named or [name for name in names if column.owner and c.speaks_of(name)]
-        if not named and (seat := re.fullmatch(r"(?:Player )?([1-8A-H])", column.owner)):
+        if not named and (seat := re.fullmatch(r"(?:Player )?([1-8A-Ha-h])", column.owner)):
             named = list(names[int(seat[1], 18) - (1 if seat[1].isdigit() else 10) :][:1])
         if not named or len(named) == len(names) > len(alike):
             loose.append(at)
@@ -227,10 +217,8 @@ def _with_a_prize(seen: Evidence, pinned: Given) -> Iterator[Given]:
     if placed(_columns(prizes), "card", "wave"):
         yield dict(sorted(prizes.items(), key=lambda item: item[1].column.meaning != "card")) | pinned
         return
-    hands = [
-        c for c in seen.columns if c.at not in pinned and not c.counts and players.bidder(c, None).weight >= POSSIBLE
-    ]
-    hands = [c for c in hands if c.is_hand()]
+    hands = [c for c in seen.columns if c.at not in pinned and c.is_hand() and not c.counts]
+    hands = [c for c in hands if players.bidder(c, None).weight >= POSSIBLE]
     piles = [c for c in hands if len(hands) > 2 and not (c.said.owner or players.is_somebody(c))]
     if seen.hints.unrefereed:
         worded = [c for c in seen.columns if c.names and not (c.listed or c.said.owner or c.at in pinned)]
@@ -255,14 +243,10 @@ def _holds_plays(seen: Evidence, given: Given) -> bool:
         return False
     hands = sum(cells[at].is_hand(len(seen.sample) > 8) for at in bids) > 1
     if not turns and any(len(set(c.values[:3])) > min(len(c.all) - 1, 2) > 0 for c in seen.labels):
-        return (
-            bool(prizes)
-            and all(given[at].why == Why.HEADING for at in prizes)
-            and (hands or (not seen.headed("winner") and all(max(cells[at].numbers, default=0) < 31 for at in bids)))
-        )
-    headed = all(cells[at].said.meaning == "bid" for at in bids) and (
-        turns or Column("round") in columns or not seen.owned("score")
-    )
+        small = not seen.headed("winner") and all(max(cells[at].numbers, default=0) <= LARGEST_BID for at in bids)
+        return any(given[at].why == Why.HEADING for at in prizes) and (hands or small)
+    numbered = turns or Column("round") in columns
+    headed = all(cells[at].said.meaning == "bid" for at in bids) and (numbered or not seen.owned("score"))
     counted = turns or any(cells[at].steps[:4] == [1] * 4 for at in placed(columns, "round"))
     return bool(prizes) or headed or (counted and hands) or (turns and not any(cells[at].numbers for at in bids))
 
@@ -273,18 +257,14 @@ def _holds_results(seen: Evidence, given: Given) -> bool:
     if Column("player") not in columns:
         return True
     names = seen.columns[columns.index(Column("player"))].values
-    return bool(placed(columns, "game", "game_id", "date", "session", "title", "rank", "table")) or len(
-        set(names)
-    ) < len(names)
+    of_games = placed(columns, "game", "game_id", "date", "session", "title", "rank", "table", "winner")
+    return bool(of_games) or len(set(names)) < len(names)
 
 
 def _as_places(seen: Evidence, given: Given) -> Given:
     """Three or more players who always have 1, 2, 3 and so on between them are listed by their places."""
     scores = [at for at in given if given[at].column.meaning == "score" and given[at].why == Why.NAME]
-    rows = [
-        sorted(n for at in scores if (n := seen.columns[at].amounts[line]) is not None)
-        for line in range(len(seen.sample))
-    ]
+    rows = [sorted(filter(None, row)) for row in zip(*(seen.columns[at].amounts for at in scores), strict=True)]
     if len(rows) > 1 and max(map(len, rows)) > 2 and all(row == list(range(1, len(row) + 1)) for row in rows):
         return given | {at: Claim(1, at, given[at].column._replace(meaning="rank"), Why.CELLS) for at in scores}
     return given
@@ -314,9 +294,8 @@ def _turns_across(seen: Evidence) -> Given:
     rest = [c for c in seen.columns if c.at not in matches]
     labelled = [c for c in rest if TABLE_LABELS & set(map(plain, c.values))]
     labelled += [c for c in rest if any((known(text) or ("",))[0] in ("card", "wave") for text in c.values)]
-    labelled += (
-        seen.headed("player") if len(numbers) > 4 and not any(c.pace > 0.6 for c in seen.headed("score")) else []
-    )
+    if len(numbers) > 4 and not any(c.pace > 0.6 for c in seen.headed("score")):
+        labelled += seen.headed("player")
     given = {c.at: Claim(4, c.at, Column("player"), Why.HEADING) for c in labelled[:1]}
     passes = Counter[int]()
     for at, match in matches.items() if given else ():

@@ -42,6 +42,7 @@ MEANINGS = {
     "seat": "Seat",
     "table": "Table's number",
     "quantity": "Times played",
+    "count": "Number of players",
     "fun": "Rating of fun",
     "clarity": "Rating of clarity",
     "fairness": "Rating of fairness",
@@ -110,13 +111,14 @@ _WORDS = {
     "fairness": "fairness, fair, balance, balanced",
     "score": "final score, score, scores, final, final points, total score, total points, points, pts, total, "
     "running total, running score, markers, vp, victory points, punkte, punkty, очки, 得点",
-    "rank": "rank, place, placing, finish, finishing place, platz",
+    "rank": "rank, place, placing, placement, finish, finishing place, platz",
     "wins": "scoring, lowest wins, highest wins",
     "table": "table",
     "quantity": "quantity",
+    "count": "player count, head count",
     "hours": "hours, hrs",
     "winner": "game winner, winner, winners, winning team, won by, who won, victor, champion, won, win, is winner, "
-    "result, outcome, w l, win loss, sieger, zwycięzca, победитель, 勝者",
+    "result, outcome, success, victory, w l, win loss, sieger, zwycięzca, победитель, 勝者",
     "minutes": "minutes, mins, min, duration, length, game length, time taken, play time, playtime, time, minuten",
     "note": "note, notes, comment, comments, remark, remarks, feedback, observation, observations, "
     "memo, notiz, kommentar",
@@ -126,7 +128,7 @@ _WORDS = {
     "details": "details",
     "ignore": "id, row, line, index, seconds, secs, tie, ties, tied, wins, losses, draws, turns, rounds, "
     "games, margin, diff, difference, sum, mean, average, avg, check, checked, location, venue, year, month, "
-    "week, age, player count, head count, began, start, end, start time, end time, thinking time, color, colour, "
+    "week, age, began, start, end, start time, end time, thinking time, color, colour, "
     "winning bid, high bid, highest bid, top bid, pot value, pot size, turn winner, round winner, trick winner, "
     "taken by, points won, carry, carried, v, count, unnamed",
 }
@@ -135,11 +137,11 @@ _ALSO = {
     "player": "players results", "team": "player", "card": "bid symbols", "symbols": "choice", "bid": "bids card date",
     "wave": "next_wave round", "hand": "turn round", "score": "results", "winner": "score results", "minutes": "date",
     "finished": "date status", "unfinished": "date status", "fun": "note", "details": "note", "origin": "ignore",
-    "table": "ignore",
+    "table": "ignore", "count": "ignore",
 }  # fmt: skip
 """What any word for one meaning may be for, if the cells say so."""
 _ALSO_WORDS = {
-    "players": "ignore", "place": "ignore", "time": "ignore", "seat": "seat", "deck": "power", "element": "symbols",
+    "players": "count ignore", "place": "ignore", "time": "table ignore", "seat": "seat", "deck": "power", "element": "symbols",
     "rank": "card", "wins": "winner", "color": "player", "colour": "player", "id": "game", "no": "game",
 }  # fmt: skip
 _KNOWN = {word: (meaning, rank) for meaning, words in _WORDS.items() for rank, word in enumerate(words.split(", "))}
@@ -236,6 +238,8 @@ def by_words(text: str) -> Column:
         name = re.sub(r"(?:['’]s?|[\s:_–-]+)$|^(?:by|of|for) ", "", name.strip())
         name = name[:-1] if name.count(")") > name.count("(") or name.count("]") > name.count("[") else name
         meaning, seat = "bid" if plain(word) in ("card", "cards") else (known(word) or ("",))[0], seat_in(name)
+        if plain(name) == "winning" and meaning in ("score", "power"):
+            return Column(meaning, "Winner")
         if (
             name
             and meaning in OF_A_PLAYER

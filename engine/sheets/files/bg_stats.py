@@ -88,6 +88,11 @@ def _numbered(name: str, seen: Counter[str]) -> str:
     return name if nth == 1 or not name else f"{name} {nth}"
 
 
+def _as_a_sum(score: str | None) -> str:
+    """In the app, "20-3" is 17, and not two players' scores."""
+    return re.sub(r"(?<=\d) ?- ?", "+-", score or "")
+
+
 def _seats(play: _LoggedPlay, game: _Named, people: Mapping[str, _Named]) -> Iterator[tuple[object, ...]]:
     """A non-player has a seat, as a bot, only if it won or was the one opponent."""
     seats, seen = [], Counter[str]()
@@ -105,7 +110,7 @@ def _seats(play: _LoggedPlay, game: _Named, people: Mapping[str, _Named]) -> Ite
         team = "Table" if game.cooperative and not (team or stands_by) else team and f"Team {team}"
         side = (seat.start_player and name, team, seat.role or seat.team_role, stands_by and "non-player")
         result = (
-            not game.no_points and seat.score,
+            not game.no_points and _as_a_sum(seat.score),
             not decided and seat.rank,
             "yes" if seat.winner else decided and "no",
         )

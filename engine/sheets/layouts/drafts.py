@@ -36,8 +36,9 @@ class Games:
             self.rows += 1
             if self.rows > limits.MOST_ROWS:
                 raise limits.too_many_rows(row.place)
-            resumed = False
+            resumed = later = False
             if key is not last_key:
+                later = bool(draft and last_key and last_key.date == draft.key.date != key.date)
                 day = (key.date and (any(found := dates.readings(key.date)) and found)) or key.date
                 label = key.game if table.exported else plain_label(key.game)
                 same = (scores, key.game_id or (label, key.session, day, key.rules.casefold(), key.title.casefold()))
@@ -48,7 +49,7 @@ class Games:
                 if draft and scores and not key.game and (resumed or key.version != draft.key.version):
                     draft = None
             if draft is None or (
-                self._is_another_result(draft, row)
+                self._is_another_result(draft, row, later)
                 if scores
                 else (resumed or (row.round == 1 and row.turn <= 1)) and _starts_again(draft, row, resumed)
             ):
@@ -60,8 +61,10 @@ class Games:
             draft.rows.append(row)
         self._current = draft
 
-    def _is_another_result(self, draft: Draft, row: Row) -> bool:
-        """Where each player has a row, a game ends when a name or a place comes again, or at an empty row."""
+    def _is_another_result(self, draft: Draft, row: Row, later: bool) -> bool:
+        """Where each player has a row, a game ends when a name, place or seat comes again, at an empty row, or at a
+        `later` timestamp than its rows share.
+        """
         rows, last = [one for one in draft.rows[-16:] if one.turn >= row.turn], draft.rows[-1]
         if row.line == last.line or (row.turn > last.turn > 0 and draft.key.game):
             return False
@@ -69,7 +72,9 @@ class Games:
             return bool(rows)
         tied = (last.rank, last.score) == (row.rank, row.score)
         placed = any(one.rank == row.rank != "" and (one.team != row.team or not row.team) for one in rows) and not tied
-        apart = not draft.key.game and len(rows) > 1 and (placed or (row.line > last.line + 1 and not row.rank))
+        seated = any(one.seat == row.seat != "" for one in rows)
+        gap = not (row.rank or row.seat) and (row.line > last.line + 1 or later)
+        apart = not draft.key.game and len(rows) > 1 and (placed or seated or gap)
         again = row.player and any(_same(row.player, one.player) for one in rows)
         if (apart or again) and not draft.key.game_id:
             text = "No column tells this game from the one above, so it is taken to begin here."

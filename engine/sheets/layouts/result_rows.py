@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from engine.core.errors import Place
 from engine.core.words import quoted
@@ -37,12 +38,22 @@ class Results:
         self.teams = not table.exported and (teams or self.says_teams)
         said = [cells[at] for at in placed(columns, "winner") for cells in table.sample if not is_nothing(cells[at])]
         self.ticked = all(is_ticked(text) is not None or folded(text) in DRAWN for text in said)
-        rounds = [whole(cells[at]) for at in placed(columns, "round") for cells in table.sample]
-        self.by_turn = Column("turn") in columns or 1 in rounds[rounds.index(2) if 2 in rounds else len(rounds) :]
+        rounds = [whole(cells[at]) or 0 for at in placed(columns, "round") for cells in table.sample]
+        names = [[cells[at] for ats in self.naming.values() for at in ats] for cells in table.sample]
+        rows = list(pairwise(zip(rounds, names, strict=False)))
+        # Rounds are a game's if they start again, with the same players throughout; else they are a tournament's.
+        same = (
+            all(now[1] == was[1] or not any(now[1]) for was, now in rows if now[0] > 1)
+            and Column("rank") not in columns
+        )
+        self.by_turn = Column("turn") in columns or (same and any(now[0] == 1 < was[0] for was, now in rows))
+        if 2 in rounds and same and not self.by_turn and not placed(columns, "game", "game_id", "table"):
+            reading.doubt("rounds", table.place, "Each round is read as a game of its own.")
 
     def entries(self, keyed: Keyed, numbers: Mapping[str, int]) -> Iterator[Entry]:
         """The scores of one round or turn of a game have a turn of their own."""
-        at = {meaning: column_at(self.table, meaning) for meaning in ("turn", "table", "quantity")}
+        at = {meaning: column_at(self.table, meaning) for meaning in ("turn", "table", "quantity", "count")}
+        counted = 0
         for key, round_, line, cells in keyed:
             place = self.table.place._replace(line=line)
             if isinstance(cells, Aside):
@@ -54,6 +65,9 @@ class Results:
                 label = key.game or (str(round_) if round_ > 0 else "")
                 key, turn = key._replace(game=f"{label}-{table}".lstrip("-")), turn if key.game else UNWRITTEN
             rows = self._rows(Row(place._replace(line=0), line, ASIDE, turn), cells, place)
+            if len(rows) == 1 and not key.game and not rows[0].seat and (size := whole(cells[at["count"]])):
+                counted = counted % size + 1
+                rows, counted = [rows[0]._replace(seat=str(counted))], counted % size
             if not rows and any(cells[at] for at in placed(self.table.columns, "note", "minutes", "status")):
                 self.reading.pass_over(place, "for having no players")
             for key_ in _repeated(key, whole(cells[at["quantity"]]) or 1, line):
@@ -105,7 +119,7 @@ class Results:
             row = row if row.player else row._replace(status=UNNAMED)
             rows.append(row._replace(winner="won") if seat == WINNER.owner and WINNER in self.table.columns else row)
             for label in (seat, *(self.table.header[at] for at in self.naming.get(seat, ()))):
-                said |= dict.fromkeys((folded(label), folded(label).rpartition(" ")[2]), row.player)
+                said |= dict.fromkeys((folded(label), *folded(label).split()), row.player)
         if rows and not self.ticked and folded(rows[0].winner) not in map(folded, said.values()):
             rows[0] = rows[0]._replace(winner=said.get(folded(rows[0].winner), rows[0].winner))
         together = len(self.seats) > 2 and ME not in self.seats and not any(row.score for row in rows)
@@ -127,7 +141,9 @@ class Results:
         left = "" if any(row.score for row in rows) else whole_game.score
         if together and self.ticked and whole_game.winner:
             return [row._replace(winner=whole_game.winner, team="Table", score=row.score or left) for row in rows]
-        if rows and whole_game.power and not rows[0].power:
+        if rows and whole_game.power and not rows[0].power and ME in self.seats:
+            rows[0] = rows[0]._replace(power=whole_game.power)
+        elif rows and whole_game.power and not rows[0].power:
             self.reading.doubt("whose power", rows[0].place, f"It is not clear who had {quoted(whole_game.power)}.")
         if rows and left:
             owner = next((at for at, row in enumerate(rows) if folded(row.player) == folded(whole_game.winner)), 0)

@@ -23,10 +23,12 @@ def settle(drafts: Sequence[Draft], reading: Reading) -> None:
     if not lowest and any(not _winners(draft) for draft in drafts) and _lowest_always_won(drafts):
         lowest = True
         reading.doubt("lowest", table.place, "The lowest score is taken to win, as it does wherever a winner is named.")
+    contested = any(0 < len(_winners(draft)) < len({row.player for row in draft.rows} - {""}) for draft in drafts)
     for draft in drafts:
         if lowest or any(row.wins.casefold().startswith("low") for row in draft.rows):
             draft.rows = [row._replace(wins="lowest") for row in draft.rows]
         _keep_lone_scores(draft, reading)
+        _doubt_marks(draft, contested, reading)
         if not draft.has_plays:
             draft.rows = _seated(draft.rows)
 
@@ -60,7 +62,8 @@ def _add_up(drafts: Sequence[Draft], reading: Reading) -> None:
 
 def _winners(draft: Draft) -> set[str]:
     marked = {row.player for row in draft.rows if is_ticked(row.winner) or re.match(r"1(?!\d)", row.rank)}
-    return marked | {row.player for row in draft.rows if folded(row.player) in {folded(r.winner) for r in draft.rows}}
+    named = {folded(row.winner) for row in draft.rows if row.winner}
+    return marked | {row.player for row in draft.rows if named and folded(row.player) in named}
 
 
 def _lowest_always_won(drafts: Sequence[Draft]) -> bool:
@@ -70,6 +73,19 @@ def _lowest_always_won(drafts: Sequence[Draft]) -> bool:
         if len(set(scores.values())) > 1:
             lowest += [scores[name] == min(scores.values()) for name in _winners(draft) & scores.keys()]
     return len(lowest) > 1 and all(lowest)
+
+
+def _doubt_marks(draft: Draft, contested: bool, reading: Reading) -> None:
+    """In a table whose other games are `contested`, a game with no winner may be one that was never filled in."""
+    rows = [row for row in draft.rows if row.player]
+    if not rows or any(row.team for row in rows):
+        return
+    if contested and all(is_ticked(row.winner) is False and not row.score for row in rows):
+        reading.doubt("nobody won", rows[0].place, "Nobody won this game, so it is read as lost by the whole table.")
+    won = _winners(draft)
+    best = {row.score for row in rows if row.player in won}
+    if len(best) > 1 and len({row.turn for row in rows}) == 1 and (rows[0].rank or not draft.key.game):
+        reading.doubt("together", rows[0].place, "This game has several winners, so they are read as a team.")
 
 
 def _keep_lone_scores(draft: Draft, reading: Reading) -> None:

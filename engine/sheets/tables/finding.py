@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
 from engine.core.errors import Place
+from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import Column, Guess, Why
 from engine.sheets.columns.scorer import guesses
 from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
@@ -22,6 +23,7 @@ from engine.table.spelling import whole
 __all__ = ["Finder", "Meanings", "Table", "signature"]
 _MOST_TRIES = 500
 """Rows that look like a header but head no table, before a sheet is given up."""
+_FAR = 20_000
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
 
 
@@ -88,6 +90,8 @@ class Finder:
         if self._found is None:
             return None
         (table, height), self._found = self._found, None
+        if table.layout == "scores" and len(table.sample) >= SAMPLE - 2:
+            table = self._with_latecomers(table, height)
         for number, cells in above if table.layout == "scores" else ():
             if sum(whole(cell) is not None for cell in cells) > 1 and not margins.above(cells):
                 self._leave_out(number, "above the header")
@@ -95,6 +99,15 @@ class Finder:
         for _ in range(height):
             self._ahead.popleft()
         return table
+
+    def _with_latecomers(self, table: Table, height: int) -> Table:
+        """A player who joined after the first rows is judged by the first rows that they are in."""
+        below = list(takewhile(lambda cells: not self._is_wordy(cells), (row for _, row in self._peek(_FAR)[height:])))
+        empty = [at for at in range(len(table.header)) if sum(bool(cells[at]) for cells in table.sample) < 2]
+        late = {n for at in empty for n in [n for n, row in enumerate(below) if any(row[at : at + 1])][:5]}
+        rows = [row for n, row in enumerate(below) if n < SAMPLE or n in late]
+        again = self._table(table.place.line, table.header, rows) if rows[SAMPLE:] else table
+        return again if again.layout == "scores" else table
 
     def _leave_out(self, line: int, where: str) -> None:
         place = self.sheet.place._replace(line=line)
@@ -123,7 +136,8 @@ class Finder:
                 return table, 2
         table = self._table(number, _trimmed(top), below)
         # Two numbers may be the players' names.
-        is_values = _has_values(top) and sum(whole(cell) is not None for cell in top) > 2
+        numbers = sum(whole(cell) is not None or any(dates.readings(cell)) for cell in top)
+        is_values = _has_values(top) and numbers > (1 if self.likeliest else 2)
         if table.layout and (table.remembered or not is_values):
             return table, 1
         if stacked and not self._table(number, _trimmed(below[0]), below[1:]).layout:
