@@ -141,7 +141,8 @@ _ALSO = {
 }  # fmt: skip
 """What any word for one meaning may be for, if the cells say so."""
 _ALSO_WORDS = {
-    "players": "count ignore", "place": "ignore", "time": "table ignore", "seat": "seat", "deck": "power", "element": "symbols",
+    "players": "count ignore", "place": "ignore", "time": "table ignore", "seat": "seat",
+    "deck": "power", "element": "symbols",
     "rank": "card", "wins": "winner", "color": "player", "colour": "player", "id": "game", "no": "game",
 }  # fmt: skip
 _KNOWN = {word: (meaning, rank) for meaning, words in _WORDS.items() for rank, word in enumerate(words.split(", "))}
