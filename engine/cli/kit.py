@@ -1,25 +1,13 @@
 """`facedown kit`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from engine.cli import options
 from engine.cli.output import print_json, say, warn
 from engine.core.errors import FacedownError, Place
-
-
-class Cards(StrEnum):
-    all = "all"
-    changed = "changed"
-    none = "none"
-
-
-class Size(StrEnum):
-    a4 = "a4"
-    letter = "letter"
 
 
 def register(app: typer.Typer) -> None:
@@ -29,8 +17,8 @@ def register(app: typer.Typer) -> None:
 def kit(
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A rule set's name, or a TOML file.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="Where to write it.")],
-    cards: Annotated[Cards, typer.Option(help="Every card, or those that differ from the parent's.")] = Cards.all,
-    paper: Annotated[Size, typer.Option(case_sensitive=False, help="The size of the pages.")] = Size.a4,
+    cards: Annotated[Literal["all", "changed", "none"], typer.Option(help="Changed: only new ones.")] = "all",
+    paper: Annotated[Literal["a4", "letter"], typer.Option(case_sensitive=False, help="The size of the pages.")] = "a4",
     sheets: Annotated[int, typer.Option(min=0, max=50, help="Score sheets, one for each game.")] = 6,
     backs: Annotated[bool, typer.Option("--backs", help="Add the cards' backs, to print on both sides.")] = False,
     blind: Annotated[bool, typer.Option("--blind", help="Leave out the designer's page and the version.")] = False,
@@ -47,7 +35,7 @@ def kit(
     with Store(db).read() as con:
         book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
-    printed = printing.kit(book, chosen, cards.value, paper.value, sheets, backs, blind)
+    printed = printing.kit(book, chosen, cards, paper, sheets, backs, blind)
     try:
         output.write_bytes(printed.content)
     except OSError as error:

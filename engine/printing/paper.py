@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import cycle
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from arabic_reshaper import ArabicReshaper
 from bidi.algorithm import get_display
@@ -16,7 +16,7 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph
+from reportlab.platypus import Flowable, Frame, KeepInFrame, Paragraph, Table
 
 from engine.core.paths import DATA
 from engine.core.words import listed
@@ -82,6 +82,14 @@ def shrunk(text: str, pen: Pen, width: float) -> Pen:
     return pen._replace(size=pen.size * min(1, width / (width_of(text, pen) or 1)))
 
 
+def grid(rows: list[list[Any]], widths: list[float], heights: list[float] | None, *style: tuple[Any, ...]) -> Flowable:
+    """A table of text and other parts. A row may be short."""
+    tight = [(f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("LEFT", "RIGHT", "TOP")]
+    cells = [[*row, *[""] * (len(widths) - len(row))] for row in rows]
+    sizes = ([size * mm for size in widths], heights and [size * mm for size in heights])
+    return Table(cells, *sizes, style=[*tight, ("VALIGN", (0, 0), (-1, -1), "TOP"), *style], hAlign="LEFT")
+
+
 class _Text(Paragraph):  # type: ignore[misc]
     """Lines are broken in reading order, and only then put in the order in which they are drawn."""
 
@@ -117,14 +125,9 @@ class Paper:
         self._missing |= dict.fromkeys(letter for letter in letters if letter not in _letters(_PLAIN))
         return "".join("□" if letter in self._missing else letter for letter in letters)
 
-    def write(self, x: float, y: float, text: str, pen: Pen) -> float:
-        """One line, with its top at `y`. Returns where the next begins."""
-        text = _as_drawn(self._printable(text), _direction(text))
-        self.canvas.setFont(_font(text, pen), pen.size)
-        self.canvas.setFillColor(pen.colour)
-        draw = self.canvas.drawCentredString if pen.align == "center" else self.canvas.drawString
-        draw(*self.at(x, y + 0.75 * pen.step), text)
-        return y + pen.step
+    def write(self, x: float, y: float, text: str, pen: Pen) -> None:
+        """One line, with its top at `y`."""
+        self.put(x, y, width_of(text, pen) + 1, [self.text(text, pen)])
 
     def text(self, text: str, pen: Pen, bullet: str = "", heading: bool = False) -> Flowable:
         """A paragraph. The text goes in after ReportLab's parser has run, so none of it is taken for markup."""
@@ -132,7 +135,7 @@ class Paper:
         style = ParagraphStyle(
             "", fontName=_font(text, pen), fontSize=pen.size, leading=pen.step * mm, textColor=pen.colour,
             alignment=1 if pen.align == "center" else 2 * (way == "R"), direction=way, keepWithNext=heading,
-            spaceBefore=pen.size * heading, spaceAfter=pen.size / 3, leftIndent=1.6 * pen.size * bool(bullet),
+            spaceBefore=pen.size * heading, spaceAfter=min(pen.size / 3, 3), leftIndent=1.6 * pen.size * bool(bullet),
             bulletFontName=_PLAIN, bulletFontSize=pen.size,
         )  # fmt: skip
         return _Text(None, style, bullet, [Paragraph("-", style).frags[0].clone(text=text)])
@@ -146,9 +149,6 @@ class Paper:
         y += height + centred * (room - height) / 2
         block.drawOn(self.canvas, *self.at(x, y))
         return y
-
-    def paragraph(self, x: float, y: float, width: float, text: str, pen: Pen) -> float:
-        return self.put(x, y, width, [self.text(text, pen)]) if text else y
 
     def flow(self, story: list[Flowable], top: float, columns: int) -> None:
         """Down the columns from `top`, and on over as many pages as it takes."""
@@ -169,8 +169,8 @@ class Paper:
             if not story:
                 return
 
-    def line(self, x: float, y: float, across: float, down: float = 0, colour: str = GREY) -> None:
-        self.canvas.setStrokeColor(colour)
+    def line(self, x: float, y: float, across: float, down: float = 0) -> None:
+        self.canvas.setStrokeColor(GREY)
         self.canvas.setLineWidth(0.4)
         self.canvas.line(*self.at(x, y), *self.at(x + across, y + down))
 

@@ -1,6 +1,6 @@
 """The rulebook in two columns, and a reference card for each player."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Spacer, Table
@@ -15,13 +15,13 @@ _WIDTH, _HEIGHT, _GAP, _MOST_ROWS = 11.0, 14.0, 1.2, 8
 _AID_WIDTH, _AID_HEIGHT = 88.0, 126.0
 
 
-class _Pictures(Flowable):  # type: ignore[misc]
+class Pictures(Flowable):  # type: ignore[misc]
     """Small cards in rows, with each group's caption under its first."""
 
-    def __init__(self, paper: Paper, book: Rulebook, groups: Sequence[tuple[str, Sequence[str]]]) -> None:
+    def __init__(self, paper: Paper, faces: Mapping[str, Face], groups: Sequence[tuple[str, Sequence[str]]]) -> None:
         super().__init__()
         self.paper, self.spaceAfter = paper, 1.5 * mm
-        self.groups = [(caption, [book.faces[name] for name in names]) for caption, names in groups]
+        self.groups = [(caption, [faces[name] for name in names]) for caption, names in groups]
         self.step = _HEIGHT + (_CAPTION.step + 0.5 if any(caption for caption, _ in groups) else _GAP)
 
     def wrap(self, width: float, _: float) -> tuple[float, float]:
@@ -41,23 +41,21 @@ class _Pictures(Flowable):  # type: ignore[misc]
         paper = self.paper
         for x, row, face, caption in (place for place in self.places if place[1] < _MOST_ROWS):
             # The canvas has been moved, so that the page's foot is this picture's.
-            y, middle = paper.height - self.height / mm + row * self.step, x + _WIDTH / 2
+            y = paper.height - self.height / mm + row * self.step
             paper.box(x, y, _WIDTH, _HEIGHT, "#FFFFFF", 0.6, 1.2)
             if face.ringed:
                 paper.box(x + 1, y + (_HEIGHT - _WIDTH) / 2 + 1, _WIDTH - 2, _WIDTH - 2, "", 0.8, _WIDTH / 2 - 1)
-            signs, names = ("".join(sign for sign, _ in face.marks), " ".join(name for _, name in face.marks))
-            parts = [paper.text(face.big, shrunk(face.big, Pen(12, True, align="center"), _WIDTH - 4))] * bool(face.big)
-            if small := signs or names or face.text * (not face.big):
-                parts.append(paper.text(small.replace("-", " "), Pen(9 if signs else 5.5, align="center")))
-            for part in parts:
-                part.style.spaceAfter = 0
-            paper.put(middle - _WIDTH / 2 + 0.3, y + 0.3, _WIDTH - 0.6, parts, _HEIGHT - 0.6, centred=True)
+            signs = "".join(sign for sign, _ in face.marks)
+            small = signs or " ".join(name for _, name in face.marks).replace("-", " ") or face.text * (not face.big)
+            big = shrunk(face.big, Pen(12, True, align="center"), _WIDTH - 4)
+            parts = [paper.text(face.big, big), paper.text(small, Pen(9 if signs else 5.5, align="center"))]
+            paper.put(x + 0.3, y + 0.3, _WIDTH - 0.6, parts, _HEIGHT - 0.6, centred=True)
             paper.write(x, y + _HEIGHT + 0.2, caption, _CAPTION)
 
 
 def _example(paper: Paper, book: Rulebook, example: Example) -> Flowable:
     """A table, so that a column can only end between two moments."""
-    cells = [[_Pictures(paper, book, groups), paper.text(text, Pen(8.5))] for text, groups in example.moments]
+    cells = [[Pictures(paper, book.faces, groups), paper.text(text, Pen(8.5))] for text, groups in example.moments]
     cells[0].insert(0, paper.text(example.title, Pen(9, True)))
     style = [("BACKGROUND", (0, 0), (-1, -1), PALE), ("BOTTOMPADDING", (0, 0), (-1, -1), 5)]
     return Table([[cell] for cell in cells], ["100%"], style=style, spaceBefore=4)
@@ -69,7 +67,7 @@ def _story(paper: Paper, book: Rulebook) -> Iterator[Flowable]:
         for step, clause in enumerate(chapter.clauses, 1):
             yield paper.text(clause.text, _BODY, f"{step}." if chapter.numbered else "•" * bool(chapter.clauses[1:]))
             if groups := book.pictured(clause):
-                yield _Pictures(paper, book, groups)
+                yield Pictures(paper, book.faces, groups)
         yield from (_example(paper, book, example) for example in chapter.examples)
 
 

@@ -8,29 +8,23 @@ from typing import NamedTuple
 
 import pypdfium2
 from duckdb import DuckDBPyConnection as Connection
+from reportlab.platypus import Flowable
 
 from engine.answers.theme import ACCENT
 from engine.core.rules import Rules
 from engine.core.words import listed
 from engine.games.form import Face
-from engine.printing import cards
-from engine.printing.paper import GREY, Paper, Pen, Printed, shrunk
+from engine.printing.paper import GREY, Paper, Pen, Printed, grid
+from engine.printing.rulebook_pages import Pictures
 from engine.review.compare.version_history import Revision, revision
 from engine.rulesets.catalogue import Catalogue
 from engine.rulesets.differences import reprint
 from engine.store import listing
 from engine.store.selection import Filter
 
-_WIDTH, _MARGIN, _CARD_SCALE, _MOST_CARDS = 190.0, 12.0, 0.42, 6
+_WIDTH, _MARGIN, _LABEL = 190.0, 12.0, 42.0
 _DRAWING = threading.Lock()
 """PDFium may be used by one thread at a time."""
-
-
-class PostRow(NamedTuple):
-    """A measure's `figures`: each with what it is, its value, and the count and interval behind it."""
-
-    label: str
-    figures: list[tuple[str, str, str]]
 
 
 class Post(NamedTuple):
@@ -38,7 +32,8 @@ class Post(NamedTuple):
     changes: list[str]
     cards: list[Face]
     why: str
-    rows: list[PostRow]
+    rows: dict[str, dict[str, tuple[str, str]]]
+    """From a measure, and then from when, to its value with the count and interval behind that."""
     verdict: str
     question: str
     thanks: str
@@ -65,19 +60,17 @@ def post(
     found = revision(con, book, rules)
     sides = [one for one in (found.parent, rules) if one]
     players = dict.fromkeys(name for one in sides for name in listing.players(con, Filter(one, who="people")))
-    rows = []
+    rows = {}
     for shift in found.shifts:
-        played = (("Before", shift.before), ("After", shift.after))
-        figures = [(when, gauge.shown, gauge.detail) for when, gauge in played if gauge]
-        rows.append(
-            PostRow(
-                shift.measure.label, figures + [("Forecast", shift.foretold, shift.foretold_how)] * bool(shift.forecast)
-            )
+        played = {"Before": shift.before, "After": shift.after}
+        figures = {when: (gauge.shown, gauge.detail) for when, gauge in played.items() if gauge}
+        rows[shift.measure.label] = figures | (
+            {"Forecast": (shift.foretold, shift.foretold_how)} if shift.forecast else {}
         )
     return Post(
         ": a change to ".join(book.pinned(one) for one in reversed(sides)),
         found.changes,
-        list(dict.fromkeys(reprint(found.parent, rules).added)) if found.parent else [],
+        reprint(found.parent, rules).added if found.parent else [],
         rules.notes.why * with_why,
         rows,
         found.verdict,
@@ -86,16 +79,19 @@ def post(
     )
 
 
-def _text(said: Post, plain: Callable[[str], str], bold: str, items: Callable[[Sequence[str]], str]) -> str:
+def _text(said: Post, plain: Callable[[str], str], bold: str, items: str, item: str) -> str:
+    def bullets(lines: Sequence[str]) -> str:
+        return items.format("\n".join(item + plain(line) for line in lines)) if lines else ""
+
     figures = [
-        f"{row.label}. " + "; ".join(f"{when}: {value} ({detail})" for when, value, detail in row.figures)
-        for row in said.rows
+        f"{label}. " + "; ".join(f"{when}: {value} ({detail})" for when, (value, detail) in row.items())
+        for label, row in said.rows.items()
     ]
     parts = [
         bold.format(plain(said.title)),
-        items([plain(line) for line in said.changes]) if said.changes else "",
+        bullets(said.changes),
         f"{bold.format('Why:')} {plain(said.why)}" if said.why else "",
-        f"{bold.format('Before and after')}\n\n{items([plain(line) for line in figures])}" if figures else "",
+        f"{bold.format('Before and after')}\n\n{bullets(figures)}" if figures else "",
         plain(said.verdict),
         f"{bold.format('The open question:')} {plain(said.question)}",
         plain(said.thanks),
@@ -107,7 +103,7 @@ def markdown(said: Post) -> str:
     def plain(text: str) -> str:
         return re.sub(r"[\\`*_\[\]<>#|~&]", r"\\\g<0>", " ".join(text.split()))
 
-    return _text(said, plain, "**{}**", lambda lines: "\n".join(f"- {line}" for line in lines))
+    return _text(said, plain, "**{}**", "{}", "- ")
 
 
 def bbcode(said: Post) -> str:
@@ -116,44 +112,39 @@ def bbcode(said: Post) -> str:
     def plain(text: str) -> str:
         return " ".join(text.split()).replace("[", "(").replace("]", ")")
 
-    return _text(
-        said, plain, "[b]{}[/b]", lambda lines: "\n".join(("[list]", *(f"[*]{line}" for line in lines), "[/list]"))
-    )
+    return _text(said, plain, "[b]{}[/b]", "[list]\n{}\n[/list]", "[*]")
 
 
 def _draw(paper: Paper, said: Post) -> float:
     """Returns the height that it took."""
-    x, width, body = _MARGIN, _WIDTH - 2 * _MARGIN, Pen(12)
+    text, width, small = paper.text, _WIDTH - 2 * _MARGIN, Pen(8, colour=GREY)
+    faces = {face.name: face for face in said.cards}
+    places = [when for when in ("Before", "After", "Forecast") if any(when in row for row in said.rows.values())]
 
-    def heading(y: float, text: str) -> float:
-        return paper.write(x, y + 5, text.upper(), Pen(9, True, ACCENT)) + 1
+    def figure(when: str, value: str, how: str) -> list[Flowable]:
+        return [text(when, small), text(value, Pen(15, when == "After")), text(how, small)]
 
+    cells = [
+        [text(label, Pen(10.5, True)), *(figure(when, *row[when]) if when in row else "" for when in places)]
+        for label, row in said.rows.items()
+    ]
+    ruled = ("LINEABOVE", (0, 0), (-1, -1), 0.4, "#CCCCCC")
+    sections = {
+        "The change": [
+            *(text(line, Pen(12), "•") for line in said.changes),
+            Pictures(paper, faces, [("", list(faces))] * bool(faces)),
+        ],
+        "Why": [text(said.why, Pen(12))] * bool(said.why),
+        "Before and after": [grid(cells, [_LABEL, *[(width - _LABEL) / 3] * 3], None, ruled)] if cells else [],
+        "So far": [text(said.verdict, Pen(11))] * bool(said.verdict),
+        "The open question": [text(said.question, Pen(13, True))],
+    }
+    story = [text(said.title, Pen(20, True))]
+    for heading, parts in sections.items():
+        story += [text(heading.upper(), Pen(9, True, ACCENT), heading=True), *parts] if parts else []
+    story.append(text(f"{said.thanks} Made with Facedown.", small, heading=True))
     paper.box(0, 0, _WIDTH, 3, ACCENT, 0)
-    y = paper.write(x, _MARGIN, said.title, shrunk(said.title, Pen(20, True), width))
-    y = heading(y, "The change") if said.changes else y
-    y = paper.put(x, y, width, [paper.text(line, body, "•") for line in said.changes]) + 1
-    if shown := said.cards[:_MOST_CARDS]:
-        for at, face in enumerate(shown):
-            cards.draw_card(paper, x + at * cards.WIDTH * _CARD_SCALE, y, face, _CARD_SCALE)
-        y += cards.HEIGHT * _CARD_SCALE
-    if said.why:
-        y = paper.paragraph(x, heading(y, "Why"), width, said.why, body)
-    y = heading(y, "Before and after") if said.rows else y
-    places = list(dict.fromkeys(when for row in said.rows for when, _, _ in row.figures))
-    places.sort(key=("Before", "After", "Forecast").index)
-    for row in said.rows:
-        paper.line(x, y, width, colour="#CCCCCC")
-        ends, cell = [paper.paragraph(x, y + 2, 38, row.label, Pen(10.5, True))], (width - 42) / len(places)
-        for when, value, detail in row.figures:
-            left = x + 42 + places.index(when) * cell
-            below = paper.write(left, y + 2, when, Pen(8, colour=GREY))
-            below = paper.write(left, below, value, shrunk(value, Pen(15, when == "After"), cell - 4))
-            ends.append(paper.paragraph(left, below, cell - 4, detail, Pen(7.5, colour=GREY)))
-        y = max(ends) + 2
-    if said.verdict:
-        y = paper.paragraph(x, y + 2, width, said.verdict, Pen(11))
-    y = paper.paragraph(x, heading(y, "The open question"), width, said.question, Pen(13, True))
-    return paper.paragraph(x, y + 6, width, f"{said.thanks} Made with Facedown.", Pen(8, colour=GREY)) + _MARGIN - 2
+    return paper.put(_MARGIN, _MARGIN, width, story) + _MARGIN
 
 
 def pdf(said: Post) -> Printed:

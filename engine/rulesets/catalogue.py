@@ -142,10 +142,8 @@ class Catalogue:
                 return known.noted(known.notes.told(rules.notes.unsaved)) if rules.notes.unsaved else known
         number, last = version(rules), versions[-1].notes if versions else Notes()
         notes = rules.notes._replace(formerly=last.formerly)
-        if any(version(known) == number for known in versions):
-            number = version(versions[-1]) + 1
-        name = versions[-1].bare_name if versions else rules.bare_name
-        taken = {version(known) for known in versions}
+        name, taken = (versions or [rules])[-1].bare_name, {version(known) for known in versions}
+        number = max(taken) if number in taken else number
         while number in taken or self.retired.get(f"{name}@{number}", mark(rules)) != mark(rules):
             number += 1
         return rules.changed({"name": name if number == 1 else f"{name}@{number}"}).noted(notes)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import lru_cache
+from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -23,15 +24,10 @@ def _rules(name: str, design: str, settings: str, notes: str | None) -> Rules:
     if notes is None:
         return built_in()[name] if is_built_in(rules) else rules
     said = Notes(title=built_in()[name].notes.title if is_built_in(rules) else "")._replace(**json.loads(notes))
-    return rules.noted(
-        said._replace(
-            aims={measure: (low, high) for measure, (low, high) in said.aims.items()},
-            forecast={measure: Forecast(*figures) for measure, figures in said.forecast.items()},
-            confirmed=tuple(said.confirmed),
-            formerly=tuple(said.formerly),
-            keep=tuple(said.keep),
-        )
-    )
+    lists: dict[str, Any] = {key: tuple(value) for key, value in said._asdict().items() if isinstance(value, list)}
+    aims = {measure: (low, high) for measure, (low, high) in said.aims.items()}
+    forecast = {measure: Forecast(*figures) for measure, figures in said.forecast.items()}
+    return rules.noted(said._replace(aims=aims, forecast=forecast, **lists))
 
 
 def by_id(con: Connection) -> dict[int, Rules]:

@@ -74,7 +74,7 @@ def test_a_sheet_names_its_version_for_good(printed, store):
 @pytest.mark.parametrize(("text", "leftmost"), [("שלום עולם.", "."), ("Play חותם now.", "P")])
 def test_a_full_stop_ends_a_sentence_in_its_own_direction(text, leftmost):
     paper = Paper((100, 100), "")
-    paper.paragraph(5, 5, 90, text, Pen())
+    paper.put(5, 5, 90, [paper.text(text, Pen())])
     page = pypdfium2.PdfDocument(paper.finish().content)[0].get_textpage()
     at = min((n for n in range(page.count_chars()) if page.get_text_range(n, 1).strip()), key=page.get_charbox)
     assert page.get_text_range(at, 1) == leftmost
