@@ -9,16 +9,17 @@ from dashboard.shell import frame
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
 from dashboard.widgets import changes
-from dashboard.widgets.sections import explain_intervals
-from engine.core.choosing import TABLE_BOT
+from engine.core.choosing import AS_PEOPLE, LEARNER, SELF_TAUGHT, TABLE_BOT
 from engine.core.rules import Rules
 from engine.games.register import game_of
-from engine.lab.running import SECONDS
+from engine.lab.running import SECONDS, with_learner
+from engine.lab.studies import MECHANICS
 from engine.rulesets.catalogue import Catalogue
 from engine.store import listing
 from engine.store.selection import Filter
 
 TOOLS = {
+    MECHANICS: tools.mechanics,
     "Studies": tools.studies,
     "What if": tools.change,
     "Simulate": tools.simulate,
@@ -30,7 +31,7 @@ TIMES = {SECONDS: "10 seconds", 60.0: "A minute", 600.0: "10 minutes"}
 LIMITS = (
     "Bots show what the rules make likely: how often ties come up, whether a seat or a simple habit has an edge, "
     "and which way a change pushes. They cannot show what is fun, what confuses a new player or how long a game "
-    "takes, and they do not learn. So a comparison is played by several kinds of bot. Where all agree, the cause "
+    "takes. A comparison is played by several kinds of bot. Where all agree, the cause "
     "probably lies in the rules. Where they disagree, it lies in how the game is played: ask people."
 )
 
@@ -38,7 +39,7 @@ LIMITS = (
 def settings(book: Catalogue, rules: Rules) -> Lab:
     with user_store().read() as con:
         played = any(listing.census(con, Filter(one, who="people")).games for one in book.lineage(rules))
-    lab = Lab(book, rules, [*[TABLE_BOT] * played, *game_of(rules).bots])
+    lab = Lab(book, rules, with_learner(rules, [*[TABLE_BOT] * played, *game_of(rules).bots]))
     runs = {name: job for name in TOOLS if (job := lab._replace(tool=name).job)}
     latest = max(runs, key=lambda name: runs[name].started, default=None)
     if latest and "tool" not in st.query_params and "tool" not in st.session_state:
@@ -63,5 +64,8 @@ for tab, name in zip(st.tabs(list(TOOLS), key="tool", on_change="rerun", bind="q
             TOOLS[name](lab._replace(tool=name))
 with st.expander("Who are the bots, and what can they show?", icon=":material/smart_toy:"):
     st.write(LIMITS)
-    st.markdown("\n".join(f"- **{name}**: {game_of(lab.rules).bot(name).description}" for name in lab.bots))
-explain_intervals()
+    said = {name: bot.description for name, bot in game_of(rules).bots.items()} | {
+        TABLE_BOT: AS_PEOPLE,
+        LEARNER: SELF_TAUGHT,
+    }
+    st.markdown("\n".join(f"- **{name}**: {said[name]}" for name in lab.bots))

@@ -68,11 +68,12 @@ class Lab(NamedTuple):
         def work(job: jobs.Job[Run]) -> Iterator[Run]:
             def watch(now: Progress) -> None:
                 slow = now.loading and time.time() - job.started > _SLOW_LOAD
-                job.report(now.share, LOADING if slow else f"The bots have played {count(now.games, 'game')}")
+                played = f"The bots have played {count(now.games, 'game')}"
+                job.report(now.share, now.doing.rstrip("….") or (LOADING if slow else played))
 
             with store.read() as con:
                 weights = needed_crowd(con, self.rules).weights if TABLE_BOT in bots else ()
-            bench = Bench(games or PLENTY, self.seed, None if games else self.seconds, watch=watch, weights=weights)
+            bench = Bench(games or PLENTY, self.seed, None if games else self.seconds, None, watch, weights, self.rules)
             answer = Answer()
             for more in question(bench):
                 answer = answer.then(more)

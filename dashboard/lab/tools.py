@@ -1,9 +1,12 @@
 """The lab's tools, one for each tab: a few controls, a button, and the answer."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
+from engine.lab.learning.depth import kept_report
+from engine.lab.learning.players import why_no_learner
 
 from dashboard.lab.runs import Lab, Run
 from dashboard.shell import navigation
@@ -11,8 +14,7 @@ from dashboard.shell.database import user_store
 from dashboard.widgets.sections import show_section
 from dashboard.widgets.text import plain
 from engine.answers.fairness import powers_of
-from engine.answers.finding import FEWEST_CLEAR
-from engine.core.choosing import TABLE_BOT
+from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.experiments.experiment import Experiment, lower
@@ -21,9 +23,11 @@ from engine.lab import glance, people, planning, simulating, what_if
 from engine.lab.questions import answers
 from engine.lab.running import why_slow
 from engine.lab.sampling import sample_size
+from engine.lab.studies import Asker
 from engine.lab.tournament import entrants, tournament
 from engine.rulesets.differences import wordings
 from engine.rulesets.rule_forms import Field
+from engine.stats.intervals import FEWEST_CLEAR, Tally
 from engine.stats.measures import DRAWS, Measure, tally_measures
 from engine.stats.simulation import Match
 from engine.store import listing
@@ -51,12 +55,39 @@ def _start(lab: Lab, title: str, design: Callable[[], Experiment], bots: Sequenc
     lab.start(title, lambda bench: answers(design(), bench), bots, games)
 
 
+def _asker(lab: Lab) -> Asker:
+    with user_store().read() as con:
+        seen = people.tallied(Selection(con, Filter(lab.rules, who="people")))
+    return Asker(
+        lab.rules, [bot for bot in lab.bots if bot in (TABLE_BOT, *simulator_of(lab.rules).usual_bots(lab.rules))], seen
+    )
+
+
+def mechanics(lab: Lab) -> None:
+    """A report that was kept is shown unasked, since that trains nothing."""
+    if obstacle := why_no_learner(lab.rules):
+        st.info(plain(obstacle))
+        return
+    job = lab.job
+    if not job or (job.ended.is_set() and (job.ending or job.asked["seed"] != lab.seed)):
+        kept = kept_report(lab.rules, lab.seed) and not (job and (job.stopped or job.problem))
+        if not kept:
+            st.markdown(
+                "A bot teaches itself your rules. Then each mechanic is taken from it in turn, to see what that "
+                "costs. It takes up to two minutes, shows each answer as it comes, and is kept."
+            )
+        if kept or _pressed("Find out"):
+            lab.start(f"The mechanics of {lab.rules.name}", _asker(lab).mechanics)
+    lab.show_run()
+
+
 def studies(lab: Lab) -> None:
     asked = studies_of(lab.rules).studies(lab.rules)
     with st.container(key="lab-studies"):
         pressed = [one for one in asked if st.button(one.question, icon=":material/play_circle:", width="stretch")]
     for study in pressed:
-        _start(lab, study.question, partial(study.design, lab.rules, ()), ())
+        asker = _asker(lab)
+        lab.start(study.question, partial(asker.study, study), asker.plain)
     lab.show_run()
 
 
@@ -91,7 +122,7 @@ def _review(run: Run) -> None:
     if topic := st.segmented_control(label, topics, default=topics[0], format_func=str.capitalize):
         games = min(totals.games, sample_size(match, totals["turns"].value))
         with st.spinner("Going through the first games move by move."):
-            sections = simulating.reviewed(match.like(run.bench.weights), games, run.bench.seed, topic)
+            sections = simulating.reviewed(replace(run.bench, watch=None).ready(match), games, run.bench.seed, topic)
         st.caption(f"From the first {count(games, 'game')} of this run. The players are bots.")
         for section in sections:
             show_section(section)
@@ -133,7 +164,7 @@ def change(lab: Lab) -> None:
     else:
         other = st.selectbox("Play instead", others, width=420, **lab.control("other", next(iter(others)), [*others]))
         title, design = f"What if you played {other}?", partial(what_if.against, rules, others[other])
-    bots = _kinds(lab, simulator_of(rules).usual_bots(rules))
+    bots = _kinds(lab, [LEARNER, *simulator_of(rules).usual_bots(rules)])
     if _pressed("See what moves"):
         _start(lab, title, partial(design, bots), bots)
     lab.show_run()
@@ -163,7 +194,7 @@ def overlay(lab: Lab) -> None:
     st.caption(plain(f"You have {count(own.games, 'game')} of {rules.name} between people.{left_out}"))
     control = lab.control("playtest", None, titles)
     playtest = st.selectbox("Playtest", titles, None, placeholder="All", width=300, **control) if titles[1:] else None
-    bots = _kinds(lab, simulator_of(rules).usual_bots(rules), without=[TABLE_BOT])
+    bots = _kinds(lab, [LEARNER, *simulator_of(rules).usual_bots(rules)], without=[TABLE_BOT])
     if _pressed("Lay the bots over my games"):
         with user_store().read() as con:
             tallies = people.tallied(Selection(con, Filter(rules, (playtest,) if playtest else (), who="people")))
@@ -174,7 +205,7 @@ def overlay(lab: Lab) -> None:
 
 def plan(lab: Lab) -> None:
     rules, game = lab.rules, game_of(lab.rules)
-    measures = {f"A change in: {m.label}": m for m in game.measures(rules) if m.key != "minutes"}
+    measures = {f"A change in: {m.label}": m for m in game.measures(rules) if m.given_by == "games"}
     wins = {_WINS: 1.0} | ({_POWER: rules.seats / len(powers)} if (powers := powers_of(rules)) else {})
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices = [*wins, *measures]
@@ -191,7 +222,7 @@ def plan(lab: Lab) -> None:
             size = st.number_input("By how much", 0.01, 1000.0, step=0.5, width=190, **lab.control("amount", 1.0))
         evening = st.number_input("Games in one playtest", 1, 1000, width=190, **lab.control("evening", 8))
     if measure is None:
-        draws = _in_peoples_games(rules, DRAWS).tally
+        draws = _in_peoples_games(rules, DRAWS)[0]
         drawn = draws.value if draws.games >= FEWEST_CLEAR else glance.gauges(rules)[DRAWS.key].value or 0
         show_section(planning.plan_for_wins(rules, size, evening, wins[sought], round(drawn, 2)))
         return
@@ -201,8 +232,8 @@ def plan(lab: Lab) -> None:
     lab.show_run()
 
 
-def _in_peoples_games(rules: Rules, measure: Measure) -> planning.Basis:
+def _in_peoples_games(rules: Rules, measure: Measure) -> tuple[Tally, int]:
     with user_store().read() as con:
         own = Filter(rules, who="people")
         tally = tally_measures(Selection(con, own), game_of(rules).summary_table, [measure])[measure.key]
-        return planning.Basis(tally, listing.census(con, own).games)
+        return tally, listing.census(con, own).games

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _INTERRUPTED = 130
 _SLOW_LOAD = 3
-"""Seconds. A kernel that takes longer to load is being compiled."""
+"""Seconds. After so long, it says what it is waiting for."""
 _Option = typer.Option
 _Asking = partial(typer.Option, rich_help_panel="Ask a question instead")
 _BOTS = "One bot for each seat, such as matcher,random. With a question, the kinds that take part."
@@ -71,7 +71,8 @@ def simulate(
     crowd = _table_crowd(rule_set, like, db) if TABLE_BOT in named else None
     bench = Bench(games or PLENTY, seed, None if games else SECONDS, threads, weights=crowd.weights if crowd else ())
     if questions:
-        answer, stopped = _ask(_question(rule_set, named, what_if or [], study), bench)
+        question = _question(rule_set, named, what_if or [], study, db)
+        answer, stopped = _ask(question, replace(bench, parent=rule_set))
         _print_answer(rule_set, answer, seed, tables, as_json)
     else:
         match = Match(rule_set, named or (game_of(rule_set).sample_bots * 2)[-rule_set.seats :])
@@ -87,15 +88,15 @@ def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
     from engine.lab.questions import Answer
     from engine.lab.running import LOADING, slow_bots
 
-    began, told, answer, stopped = time.monotonic(), False, Answer(), False
+    began, told, answer, stopped = time.monotonic(), set[str](), Answer(), False
     with progress("Simulating") as show:
 
         def watch(now: Progress) -> None:
-            nonlocal told
             show(now.share)
-            if now.loading and not told and time.monotonic() - began > _SLOW_LOAD:
-                told = True
-                warn(f"{LOADING}.")
+            doing = now.doing or f"{LOADING}." * now.loading
+            if doing and doing not in told and time.monotonic() - began > _SLOW_LOAD:
+                told.add(doing)
+                warn(doing)
 
         try:
             for more in question(replace(bench, watch=watch)):
@@ -142,28 +143,39 @@ def _list_studies(rules: Rules, as_json: bool) -> None:
         print_table(("Study", "Question"), [(study.key, study.question) for study in studies])
 
 
-def _question(rules: Rules, bots: Sequence[str], changes: Sequence[str], study: str | None) -> Question:
+def _question(
+    rules: Rules, bots: Sequence[str], changes: Sequence[str], study: str | None, db: Path | None
+) -> Question:
     """With neither a change nor a study, the tournament."""
     from engine.core.words import listed, quoted
+    from engine.games.experiments.study import Mastered
     from engine.games.register import simulator_of, studies_of
+    from engine.lab.people import tallied
     from engine.lab.questions import answers
+    from engine.lab.running import with_learner
+    from engine.lab.studies import Asker
     from engine.lab.tournament import entrants, tournament
     from engine.lab.what_if import what_if
+    from engine.store.database import Store
+    from engine.store.selection import Filter, Selection
 
     if not all("=" in change for change in changes):
         raise typer.BadParameter("Write a key and its values, such as rounds=1,2.", param_hint="--what-if")
+    usual = simulator_of(rules).usual_bots(rules)
     if changes:
-        asked = (change.split("=", 1) for change in changes)
-        trials = [
-            what_if(rules, key.strip(), values, bots or simulator_of(rules).usual_bots(rules)) for key, values in asked
-        ]
+        asked, kinds = (change.split("=", 1) for change in changes), bots or with_learner(rules, usual)
+        trials = [what_if(rules, key.strip(), values, kinds) for key, values in asked]
         return lambda bench: (answer for trial in trials for answer in answers(trial, bench))
     if study is None:
         return partial(answers, tournament(rules, bots or entrants(rules)))
     studies = {one.key: one for one in studies_of(rules).studies(rules)}
     if study not in studies:
         raise FacedownError(f"{rules.name} has no study called {quoted(study)}. Choose {listed(studies, 'or')}.")
-    return partial(answers, studies[study].design(rules, list(dict.fromkeys(bots))))
+    seen = {}
+    if Mastered() in studies[study].parts and database_path(db).exists():
+        with Store(db).read() as con:
+            seen = tallied(Selection(con, Filter(rules, who="people")))
+    return partial(Asker(rules, bots or usual, seen).study, studies[study])
 
 
 def _print_answer(rules: Rules, answer: Answer, seed: int, tables: bool, as_json: bool) -> None:

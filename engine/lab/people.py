@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from engine.answers.finding import FEWEST_CLEAR
 from engine.answers.sections import Chart, Figure, Section
 from engine.core.choosing import TABLE_BOT
 from engine.core.errors import FacedownError
@@ -12,25 +11,27 @@ from engine.core.words import count, listed
 from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import Axes, Experiment, Played, Point
 from engine.games.register import game_of, studies_of
-from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
+from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure, tally_measures
+from engine.stats.movement import LIKELY
 from engine.stats.simulation import Match
 from engine.stats.source import Source
 
 _PLENTY, _WATCHED = 100_000, 500
+RANGES = "Here a whisker is the range in which a kind of bot lands 95 times in 100, over as few games as you played."
 Tallies = Mapping[Measure, Tally]
 
 
 def tallied(source: Source) -> dict[Measure, Tally]:
     """What bots can be asked too, and these games have."""
     game = game_of(source.rules)
-    measures = [m for m in game.measures(source.rules) if m.key != "minutes"]
+    measures = [m for m in game.measures(source.rules) if m.given_by == "games"]
     measures += studies_of(source.rules).habits(source.rules)
     found = tally_measures(source, game.summary_table, measures)
     return {measure: found[measure.key] for measure in measures if found[measure.key].games}
 
 
-def range_of(measure: Measure, bots: Tally, people: Tally, tail: float = 0.025) -> Estimate:
+def range_of(measure: Measure, bots: Tally, people: Tally, tail: float = LIKELY) -> Estimate:
     """The bots' figure, and the range in which it falls over only as many games as the people played.
 
     Few games give a lopsided range, so it is binomial for a rate with one trial a game, and otherwise beta or gamma
@@ -88,6 +89,28 @@ class Overlay(NamedTuple):
         place = "between" if len(near) > 1 else "above even" if own > near[0][1] else "below even"
         return f"“{ex.lower(self.measure.label)}” is {shown(own)}, {place} {bots}"
 
+    def charts(self, games: Mapping[str, int]) -> list[Chart]:
+        measure, people = self.measure, self.people
+        shown, outside = measure.shown, self.outside(self.likely)
+        dots = [
+            Point(
+                bot,
+                "",
+                span,
+                games[bot],
+                f"{shown(span.value)}; in as few games, {shown(span.low)} to {shown(span.high)}",
+            )
+            for bot, span in self.likely.items()
+        ]
+        inside = [bot for bot in self.likely if bot not in outside]
+        verdict = (f"like {listed(inside) if outside else 'every bot'}", "perhaps unlike every bot", "unlike every bot")
+        title = f"{measure.label}: {verdict[self.strength] if people.games >= FEWEST_GAMES else 'too few games'}"
+        caption = f"Your games: {shown(people.value)} ({measure.detail(people)})."
+        axes = Axes("Bots", measure.label, share=measure.share)
+        return ex.chart(
+            f"people-{measure.key}".replace(":", "-"), title, caption, axes, dots, (people.value, "Your games")
+        )
+
 
 def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[Overlay]:
     """The strongest first. A measure that is the same for everybody in every game is left out."""
@@ -98,7 +121,7 @@ def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[O
         }
         likely, sure = (
             {bot: range_of(measure, tally, own, tail) for bot, tally in theirs.items()}
-            for tail in (0.025, ex.RISK / 2 / len(people))
+            for tail in (LIKELY, LIKELY / len(people))
         )
         if any(abs(end - own.value) > 1e-9 for span in likely.values() for end in span):
             found.append(Overlay(measure, own, likely, sure))
@@ -127,16 +150,9 @@ def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> E
             for bot, missed in sorted(misses.items(), key=lambda item: item[1])
             if games >= FEWEST_GAMES
         ]
-        charts = [
-            chart
-            for overlay in found
-            for chart in _chart(overlay, {bot: played[matches[bot][0]].games for bot in bots})
-        ]
-        note = (
-            "Here a whisker is the range in which a kind of bot lands 95 times in 100, when it plays only as many "
-            "games as you did. Where people are unlike every bot, trust the lab's other answers less."
-        )
-        return [Section("people", "Where do people play otherwise?", _answer(found, games), figures, charts, [note])]
+        sizes = {bot: played[matches[bot][0]].games for bot in bots}
+        charts = [chart for overlay in found for chart in overlay.charts(sizes)]
+        return [Section("people", "Where do people play otherwise?", _answer(found, games), figures, charts, [RANGES])]
 
     return Experiment([match for pair in matches.values() for match in pair], conclude)
 
@@ -154,20 +170,3 @@ def _answer(found: Sequence[Overlay], games: int) -> str:
             "could be luck."
         )
     return f"Nowhere that {games:,} games can show: on every measure, some kind of bot could have played them."
-
-
-def _chart(overlay: Overlay, games: Mapping[str, int]) -> list[Chart]:
-    measure, people = overlay.measure, overlay.people
-    shown, outside = measure.shown, overlay.outside(overlay.likely)
-    dots = [
-        Point(
-            bot, "", span, games[bot], f"{shown(span.value)}; in as few games, {shown(span.low)} to {shown(span.high)}"
-        )
-        for bot, span in overlay.likely.items()
-    ]
-    inside = [bot for bot in overlay.likely if bot not in outside]
-    verdict = (f"like {listed(inside) if outside else 'every bot'}", "perhaps unlike every bot", "unlike every bot")
-    title = f"{measure.label}: {verdict[overlay.strength] if people.games >= FEWEST_GAMES else 'too few games'}"
-    caption = f"Your games: {shown(people.value)} ({measure.detail(people)})."
-    axes = Axes("Bots", measure.label, share=measure.share)
-    return ex.chart(f"people-{measure.key}".replace(":", "-"), title, caption, axes, dots, (people.value, "Your games"))

@@ -15,12 +15,14 @@ from typing import NamedTuple, TypeVar
 
 import loky
 
-from engine.core.choosing import TABLE_BOT, Weights
+from engine.core.choosing import LEARNER, TABLE_BOT, Weights
 from engine.core.errors import FacedownError
+from engine.core.rules import Rules
 from engine.core.words import count
 from engine.games.compiling import compiler_missing
 from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
+from engine.lab.learning.players import Learning, seated, why_no_learner
 from engine.stats.simulation import Match, Totals
 
 MOST_GAMES = 10**10
@@ -38,12 +40,13 @@ Result = TypeVar("Result")
 
 
 class Progress(NamedTuple):
-    """`totals` are in the order of the matches that were asked for."""
+    """`totals` are in the order of the matches that were asked for. `doing` is said while the learner learns."""
 
     share: float
     games: int
     totals: Sequence[Totals]
     loading: bool
+    doing: str = ""
 
 
 class _Player(NamedTuple):
@@ -65,6 +68,11 @@ def slow_bots(matches: Sequence[Match]) -> list[str]:
     return list(dict.fromkeys(f"{bot}: {game_of(rules).bot(bot).description}" for rules, bot in slow))
 
 
+def with_learner(rules: Rules, bots: Sequence[str]) -> list[str]:
+    """It confirms every comparison, wherever it can play."""
+    return [*bots, *[LEARNER] * (not why_no_learner(rules))]
+
+
 def why_slow(match: Match) -> str:
     """Why a match falls back to the plain referee, if it does."""
     simulator = simulator_of(match.rules)
@@ -80,7 +88,7 @@ def why_slow(match: Match) -> str:
 
 def check_match(match: Match) -> None:
     rules, given = match.rules, len(match.bots)
-    for name in match.bots:
+    for name in set(match.bots) - {LEARNER}:
         game_of(rules).bot(name)
     if TABLE_BOT in match.bots and not match.weights:
         raise FacedownError("The table bot learns from people's moves, and has none to go by. Choose another bot.")
@@ -97,7 +105,7 @@ class Bench:
     """Plays `games` of each match, or with `seconds` as many of them as fit in that time.
 
     `watch` is told the progress a few times a second. To stop the run, it raises. `weights` are for the table bot in a
-    match that has none of its own.
+    match that has none of its own. The learner starts from what it knows of `parent` in the rule sets changed from it.
     """
 
     games: int
@@ -106,15 +114,22 @@ class Bench:
     threads: int | None = None
     watch: Callable[[Progress], object] | None = None
     weights: Weights = ()
+    parent: Rules | None = None
+
+    def learning(self, now: Learning) -> None:
+        if self.watch:
+            self.watch(Progress(now.share, 0, (), False, now.doing))
+
+    def ready(self, match: Match) -> Match:
+        """With the table bot's weights, and the learner trained."""
+        check_match(match := match.like(match.weights or self.weights))
+        return seated(match, self.seed, None if self.parent == match.rules else self.parent, self.learning)
 
     def play(self, matches: Sequence[Match]) -> list[Totals]:
         """The totals of each match. One that is asked for twice is played once."""
         if not 1 <= self.games <= MOST_GAMES:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
-        matches = [match.like(match.weights or self.weights) for match in matches]
-        for match in matches:
-            check_match(match)
-        run = _BenchRun(self, matches)
+        run = _BenchRun(self, [self.ready(match) for match in matches])
         try:
             run.finish()
         except BrokenExecutor:

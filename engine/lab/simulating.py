@@ -9,8 +9,7 @@ from engine.answers.sections import Figure, Question, Section
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, percent
 from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import Axes, Experiment, Played
-from engine.games.experiments.simulated_measures import rate, simulated_measures
+from engine.games.experiments.experiment import Axes, Experiment, Played, simulated_measures
 from engine.games.register import game_of, simulator_of
 from engine.lab.forecasting import Gauges, skill
 from engine.lab.running import Bench
@@ -21,7 +20,6 @@ from engine.review.overview.aimed_measures import from_totals
 from engine.stats.aims import Gauge
 from engine.stats.simulation import Match, Totals
 
-_WON = rate("wins", "Games won")
 _ASIDE, _ASIDE_SECONDS = 40_000, 2
 """The most games for a side question, and its time on the plain referee."""
 
@@ -37,10 +35,10 @@ def simulation(match: Match) -> Experiment:
         figures = [
             Figure.of(m, totals[m.key]) for m in simulated_measures(game_of(rules), rules) if totals[m.key].games
         ]
-        dots = ex.points(_WON, ((name, "", tally) for name, tally in wins.items()))
-        charts = ex.chart("simulated-wins", "How often does each seat win?", "", Axes("Seat", _WON.label), dots)
+        dots = ex.points(ex.WINS, ((name, "", tally) for name, tally in wins.items()))
+        charts = ex.chart("simulated-wins", "How often does each seat win?", "", Axes("Seat", ex.WINS.label), dots)
         powers = [(key.partition(":")[2], "", t) for key, t in totals.tallies.items() if key.startswith("power:")]
-        dots, axes = ex.points(_WON, sorted(powers, key=lambda power: power[0])), Axes("Power", _WON.label)
+        dots, axes = ex.points(ex.WINS, sorted(powers, key=lambda power: power[0])), Axes("Power", ex.WINS.label)
         caption = "Of the games in which it was held."
         charts += ex.chart("simulated-powers", "How often does each power win?", caption, axes, dots)
         return [Section("simulated", "How did the games go?", answer, figures, charts)]
@@ -65,7 +63,7 @@ def seats(match: Match, totals: Totals) -> list[tuple[object, ...]]:
     rows: list[tuple[object, ...]] = []
     for seat, bot in enumerate(match.bots):
         wins, score = totals[f"wins:{seat}"], totals[f"score:{seat}"]
-        share, low, high = map(_WON.shown, wins.share())
+        share, low, high = map(ex.WINS.shown, wins.share())
         rows.append((seat + 1, bot, number(wins.x), share, f"{low} to {high}", number(score.value, 2)))
     return rows
 

@@ -16,6 +16,7 @@ from engine.games.experiments import experiment as ex
 from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point
 from engine.games.register import game_of, simulator_of
 from engine.stats.intervals import Estimate, Tally
+from engine.stats.movement import LIKELY, passes
 from engine.stats.simulation import Match
 
 Shares = Mapping[tuple[str, str], Tally]
@@ -32,7 +33,10 @@ def tournament(rules: Rules, bots: Sequence[str]) -> Experiment:
     if len(bots := list(dict.fromkeys(bots))) < 2:
         raise FacedownError("A tournament takes at least two kinds of bot. Choose more.")
     seats = range(rules.seats)
-    matches = {pair: [Match.against(rules, *pair, seat) for seat in seats] for pair in permutations(bots, 2)}
+    tallied = [f"share:{seat}" for seat in seats]
+    matches = {
+        pair: [Match.against(rules, *pair, seat).only(*tallied) for seat in seats] for pair in permutations(bots, 2)
+    }
 
     def conclude(played: Played) -> list[Section]:
         shares = {
@@ -46,7 +50,10 @@ def tournament(rules: Rules, bots: Sequence[str]) -> Experiment:
 
 def _beaten(bots: Sequence[str], shares: Shares, even: float) -> dict[str, list[str]]:
     """Whom each bot beats. At a larger table both of a pair may gain by being the odd one out: then neither does."""
-    ahead = {pair for pair, tally in shares.items() if ex.side(WINS, tally, even, len(shares)) > 0}
+    tail = LIKELY / len(shares)
+    ahead = {
+        pair for pair, tally in shares.items() if tally.value > even + 0.01 and passes(WINS, tally, even, True, tail)
+    }
     return {bot: [other for other in bots if (bot, other) in ahead and (other, bot) not in ahead] for bot in bots}
 
 
@@ -101,7 +108,7 @@ def _standings(rules: Rules, bots: Sequence[str], shares: Shares) -> Section:
         "tournament-wins", "Who wins most?", caption, Axes("Bot", WINS.label), dots, (even, "An even share")
     )
     charts = [*wins, _matrix(ranked, shares, beats)]
-    notes = [f"Each bot took every seat in turn. {ex.DRAWS_SHARED}"]
+    notes = ["Each bot took every seat in turn. A draw is an equal part of a win."]
     if rules.seats > 2:
         notes.append(
             f"With {rules.seats} seats, a row's bot plays alone against the column's kind in all other seats, and an "

@@ -9,8 +9,8 @@ from engine.core.errors import FacedownError, RulesError
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
 from engine.games.experiments.experiment import Experiment, lower
-from engine.games.experiments.variant_comparison import AS_IT_IS, Trial, Variant
 from engine.games.register import game_of, simulator_of
+from engine.lab.variant_comparison import Trial, Variant
 from engine.rulesets import rule_forms
 from engine.rulesets.differences import differences
 from engine.rulesets.drafting import RulesDraft
@@ -87,7 +87,11 @@ def variants(base: Rules, key: str, text: str) -> list[Variant]:
     values = list(dict.fromkeys(_values(field, text)))
     if len(values) > MOST_VALUES:
         raise RulesError(f"That is {len(values):,} values for “{field.label}”. Try {MOST_VALUES} at most in one go.")
-    found = {base.signature: Variant(AS_IT_IS, base, field.value if field.kind == "number" else None, field.label)}
+    found = {
+        base.signature: Variant(
+            "the rules as they are", base, field.value if field.kind == "number" else None, field.label
+        )
+    }
     for value in values:
         variant = _variant(base, key, field, value)
         if any(variant.label == other.label for other in found.values()):  # Long lists are cut short.

@@ -5,7 +5,7 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.games.auction.lab.kernel import Kernel
-from engine.games.experiments.simulated_measures import simulated_measures
+from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of, studies_of
 from engine.lab import people, planning
 from engine.lab.running import Bench

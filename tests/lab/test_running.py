@@ -6,7 +6,7 @@ from dataclasses import astuple
 import pytest
 
 from engine.core.errors import FacedownError
-from engine.games.experiments.simulated_measures import simulated_measures
+from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of
 from engine.lab import running
 from engine.lab.running import Bench

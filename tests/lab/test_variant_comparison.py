@@ -4,9 +4,9 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.games.auction import AUCTION
-from engine.games.experiments.variant_comparison import Trial, Variant
 from engine.lab import what_if
 from engine.lab.running import Bench
+from engine.lab.variant_comparison import Trial, Variant
 from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import Tally
 from engine.stats.simulation import Match, Totals
