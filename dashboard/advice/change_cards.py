@@ -1,4 +1,4 @@
-"""The changes that advice offers, side by side, each one press from being played, saved or printed."""
+"""A change that advice offers: one sentence, one picture, its worst cost, and a press to play, save or print it."""
 
 import streamlit as st
 from markupsafe import Markup
@@ -9,59 +9,40 @@ from dashboard.shell.database import user_store
 from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
-from engine.advice.advising import Advice
 from engine.advice.changes import Change
-from engine.advice.problems import Problem
-from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.printing.kit import kit
 from engine.rulesets.catalogue import Catalogue
 from engine.store import rule_sets
 
 _LETTER_PAPER = ("-US", "-CA", "-MX")
-_SHIFT = Markup(
-    '<div style="{places}"><dt>{label}</dt><dd><span>{before} <i aria-label="becomes">→</i> <b>{after}</b></span>'
-    '<small>{likely}</small><i class="fd-track" aria-hidden="true"><i></i><i></i><i></i></i></dd></div>'
+_PICTURE = Markup('<figure class="fd-shift" style="{}"><figcaption><b>{}</b> {}</figcaption>{}</figure>')
+_BAR = Markup(
+    '<div><span>{}</span><i aria-hidden="true"><i style="width: {:.1%}"></i></i><b>{}<small>{}</small></b></div>'
 )
 
 
-def show_changes(book: Catalogue, advice: Advice) -> None:
-    if not advice.changes:
-        return
-    for at, (column, change) in enumerate(zip(st.columns(max(len(advice.changes), 2)), advice.changes, strict=False)):
-        with column, st.container(border=True, height="stretch", key=f"change-{at}"):
-            st.html(_told(advice, change, "Try this first" if at == 0 else "Or"), width="stretch")
-            with st.container(height="stretch", vertical_alignment="bottom", gap="xsmall"):
-                _offer(book, advice.brief.rules, change, at)
-
-
-def _shift(problem: Problem, forecast: Forecast, top: float) -> Markup:
-    """The green stretch is the aim, the ring where the measure is, and the dot where the change takes it."""
-    places = {"from": problem.aim.low, "to": problem.aim.high, **forecast._asdict()}
-    before, after, low, high = map(problem.measure.shown, forecast)
-    return _SHIFT.format(
-        places="; ".join(f"--{name}: {min(value / top, 1):.1%}" for name, value in places.items()),
-        label=problem.measure.label,
-        before=before,
-        after=after,
-        likely=f"likely {low} to {high}" if low != high else "",
+def _picture(parent: Rules, change: Change, key: str) -> Markup:
+    """A bar for the rules as they are, and one for the change. The aim is tinted behind them."""
+    measure, aim, forecast = change.trial.measure(key), change.trial.yardstick.aims[key], change.trial.forecast[key]
+    top = 1.1 * max(aim.low, *forecast) or 1
+    before, after, low, high = map(measure.shown, forecast)
+    bars = _BAR.format(f"{parent.name}, as it is", max(forecast.before / top, 0), before, "")
+    bars += _BAR.format(
+        "With the change", max(forecast.after / top, 0), after, f"likely {low} to {high}" * (low != high)
     )
+    places = f"--from: {aim.low / top:.1%}; --to: {min(aim.high / top, 1):.1%}"
+    return _PICTURE.format(places, measure.label, f"with {change.trial.crowd.said}; {aim.said(measure)}", bars)
 
 
-def _told(advice: Advice, change: Change, rank: str) -> Markup:
-    shifts = Markup()
-    for problem in advice.problems:
-        if forecast := change.measures.get(key := problem.measure.key):
-            top = max(problem.aim.low, *(max(other.measures.get(key, forecast)) for other in advice.changes))
-            shifts += _shift(problem, forecast, 1.08 * top or 1)
-    return Markup(
-        '<div class="fd-change"><small>{}</small><h2>{}</h2><dl class="fd-shifts">{}</dl><ul>{}</ul></div>'
-    ).format(
-        rank,
-        Markup().join(Markup("<span>{}.</span>").format(line) for line in change.lines),
-        shifts,
-        Markup().join(Markup("<li>{}</li>").format(line) for line in (change.cost, change.checked, f"{change.cards}.")),
-    )
+def show_change(book: Catalogue, parent: Rules, change: Change, at: int) -> None:
+    st.html(Markup().join(_picture(parent, change, key) for key in change.aimed))
+    st.markdown(plain(change.worst))
+    _offer(book, parent, change, at)
+    with st.expander("What else it moves", type="compact"):
+        st.markdown(
+            "\n".join(f"- {plain(line)}" for line in (*change.moves, change.checked, f"{change.cards}.") if line)
+        )
 
 
 def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:

@@ -1,39 +1,32 @@
-"""Advice from start to end: the problems, the search, and confirming its finalists on fresh games and other bots."""
+"""Advice from start to end: the problems, a search for each, and the learner's verdict on what is found."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from duckdb import DuckDBPyConnection as Connection
-
 from engine.advice import search
-from engine.advice.changes import Change, Trial, lower, worded
-from engine.advice.problems import Evidence, Problem, problems
-from engine.advice.scoring import Merit, Yardstick
-from engine.advice.search import Candidate, Search
-from engine.core.errors import FacedownError
+from engine.advice.brief import Brief, adjustments_of
+from engine.advice.changes import Change, Trial, worded
+from engine.advice.problems import Problem, problems
+from engine.advice.readings import Masters, Meter, habits, worths
+from engine.advice.scoring import Yardstick
+from engine.advice.search import Candidate, Score, Search
 from engine.core.rules import Rules
-from engine.core.words import count, did_you_mean, listed, quoted
-from engine.games.adjusting import Adjustments
-from engine.games.register import game_of, simulator_of
-from engine.lab import forecasting
-from engine.lab.forecasting import Careless, Crowd, Gauges
-from engine.lab.running import Bench
-from engine.lab.table_bot import TableCrowd, table_crowd, why_no_table
+from engine.core.words import count, listed
+from engine.games.experiments.experiment import lower
+from engine.games.register import simulator_of
+from engine.lab.forecasting import Crowd, Gauges, Slipping
+from engine.lab.learning.players import why_no_learner
+from engine.lab.running import Bench, Progress
 from engine.lab.table_fit import TableFit, table_fit
-from engine.review.overview import aimed_measures as aiming
-from engine.review.overview.ranked_findings import findings
-from engine.rulesets.catalogue import Catalogue
-from engine.stats.aims import SKILL, Aim, Gauge
-from engine.store import rule_sets
-from engine.store.selection import Filter, Selection
+from engine.review.overview.aimed_measures import aims_of, measures_of
+from engine.stats.measures import DEPTH, MINUTES, SKILL, TURNS, Measure
 
 MOST_CHANGES = 3
-NO_REFEREE = "Bots test the advice, and they cannot play {}: it has no referee. Its findings say what to look at."
+MOST_LEARNT = 5
+"""The finalists that the learner has time for."""
 _RANDOM = Crowd("random")
-_HELPS = 0.8
-"""A change is offered only if it leaves at most this part of what is missed."""
 _FRESH = 1_000_003
 """Added to the seed for the games that confirm, so that the search's luck cannot repeat."""
 
@@ -41,76 +34,53 @@ Report = Callable[[float, str], None]
 """Is told the share that is done and what is going on. To stop the work, it raises."""
 
 
-@dataclass(frozen=True)
-class Brief:
-    """All that advice needs from the database, and what the designer asks. With `only`, just those aims are pursued."""
-
-    rules: Rules
-    book: Catalogue
-    people: Evidence
-    table: TableCrowd | None = None
-    only: Mapping[str, Aim] | None = None
-    locked: Collection[str] = ()
-    seed: int = 1
-    no_table: str = ""
-    """Why there is no table bot."""
-    beyond: Sequence[str] = ()
-    """What the findings say stands out, where no aim measures it."""
-
-
 class Advice(NamedTuple):
-    """`crowd` made the forecasts. `tried` counts the rule sets that were simulated."""
+    """`forecast` is the `crowd`'s, of the rules as they are. `tried` counts the rule sets that were simulated."""
 
     brief: Brief
     crowd: Crowd
+    forecast: Gauges
     problems: Sequence[Problem]
+    fit: TableFit | None
     changes: Sequence[Change] = ()
     tried: int = 0
-    fit: TableFit | None = None
-    forecast: Mapping[str, Gauge] = {}
+    dropped: Sequence[str] = ()
+    """Why finalists were turned down."""
 
     @property
     def answer(self) -> str:
+        if self.changes:
+            return self.changes[0].text
         if not self.problems:
-            return f"Nothing needs changing: {self.brief.rules.name} meets its aims, as far as can be told."
-        missed = listed(lower(problem.measure.label) for problem in self.problems)
-        if not self.changes:
-            hint = " Unlock a rule, or widen the aim." if self.brief.locked else " Widen the aim, or try the lab."
-            return f"None of {count(self.tried, 'change')} helps with {missed} without harm elsewhere.{hint}"
-        if self.changes[0].meets:
-            return f"One change should meet the {'aims' if self.problems[1:] else 'aim'} for {missed}."
-        return f"No small change meets every aim. These help most with {missed}."
+            return f"Nothing needs changing in {self.brief.rules.name}. Ask next which of its mechanics matter."
+        missed = listed(f"“{lower(problem.measure.label)}”" for problem in self.problems[:MOST_CHANGES])
+        hint = "Unlock a rule, or widen the aim." if self.brief.locked else "Leave it as it is, or try the lab."
+        return f"None of {count(self.tried, 'change')} helps with {missed} without harming the game. {hint}"
 
     @property
     def basis(self) -> str:
-        tried = f" They tried {count(self.tried, 'change')}." if self.tried else ""
-        doubt = self.fit.doubt if self.fit else self.brief.no_table
-        return f"Forecasts come from {self.crowd.said}, not from people.{tried} {doubt}".strip()
-
-    @property
-    def aside(self) -> str:
-        said = " ".join(self.brief.beyond[:MOST_CHANGES])
-        return f"The findings also say: {said} No aim measures that, so it was not searched for." if said else ""
-
-    def parent(self) -> str | None:
-        rules, book = self.brief.rules, self.brief.book
-        return book.pinned(rules) if book.rule_sets.get(rules.name) == rules else None
+        tried = f"They tried {count(self.tried, 'change')}." * bool(self.tried)
+        doubts = self.fit.doubt if self.fit else self.brief.no_table, why_no_learner(self.brief.rules)
+        return " ".join(filter(None, ("Forecasts come from bots, not from people.", tried, *doubts)))
 
     def as_json(self) -> dict[str, Any]:
         return {
             "rules": self.brief.rules.name,
             "answer": self.answer,
-            "bots": self.crowd.bot,
+            "bots": (self.changes[0].trial.crowd if self.changes else self.crowd).bot,
             "basis": self.basis,
             "tried": self.tried,
-            "problems": [{"measure": one.measure.key, "text": one.text(self.crowd)} for one in self.problems],
+            "dropped": list(self.dropped),
+            "problems": [{"measure": one.measure.key, "text": one.text} for one in self.problems],
             "changes": [
                 {
                     "text": change.text,
                     "keys": change.keys,
-                    "toml": change.toml(self.parent()),
-                    "measures": {key: forecast._asdict() for key, forecast in change.measures.items()},
-                    "meets": change.meets,
+                    "toml": change.toml(self.brief.book, self.brief.rules),
+                    "measures": {key: forecast._asdict() for key, forecast in change.trial.forecast.items()},
+                    "bots": change.trial.crowd.bot,
+                    "mends": list(change.mended),
+                    "meets": all(one.measure.key in change.mended for one in self.problems),
                     "cost": change.cost,
                     "checked": change.checked,
                     "cards": str(change.cards),
@@ -120,41 +90,29 @@ class Advice(NamedTuple):
         }
 
 
-def adjustments_of(rules: Rules) -> Adjustments[Rules]:
-    part = game_of(rules).adjustments
-    if part is None:
-        raise FacedownError(NO_REFEREE.format(rules.name))
-    return part
+@dataclass
+class _Goal:
+    """Problems to mend together. The first of the `yardsticks` leads, and the `deciders` must agree with it."""
 
+    yardsticks: Mapping[Crowd, Yardstick]
+    deciders: Sequence[Crowd]
+    also: Mapping[str, Measure]
+    """Those of its measures that take games of their own."""
+    search: Search = field(init=False)
+    finalists: Iterator[Candidate] = field(init=False)
+    served: int = 0
 
-def held(rules: Rules, locked: Collection[str]) -> set[str]:
-    """The locked keys, and all others that spell the same things."""
-    alike = adjustments_of(rules).ONE_THING
-    return {*locked, *(alike if set(alike) & set(locked) else ())}
+    @property
+    def lead(self) -> Crowd:
+        return next(iter(self.yardsticks))
 
-
-def brief_for(
-    con: Connection, rules: Rules, only: Mapping[str, Aim] | None = None, locked: Collection[str] = (), seed: int = 1
-) -> Brief:
-    adjustments_of(rules)
-    for kind, names, known in (("measure", only or (), aiming.measures_of(rules)), ("key", locked, rules.whole())):
-        for name in (name for name in names if name not in known):
-            hint = did_you_mean(name, known) or f" Choose {listed(known, 'or')}."
-            raise FacedownError(f"{rules.name} has no {kind} called {quoted(name)}.{hint}")
-    own = {key: (aim.low, aim.high) for key, aim in (only or {}).items()}
-    judged_by = rules.noted(rules.notes._replace(aims={**rules.notes.aims, **own}))
-    source = Selection(con, Filter(judged_by, who="people"))
-    people = Evidence(aiming.from_games(source))
-    found = [one for one in (findings(source) if people.games else ()) if one.strength != "none"]
-    people = people._replace(
-        clear=frozenset(one.measure.key for one in found if one.strength == "clear" and one.measure)
-    )
-    unaimed = (one for one in found if one.topic not in ("powers", "seats"))
-    beyond = [] if only else [one.verdict for one in unaimed if not one.measure or one.measure.key not in aiming.KEYS]
-    table = table_crowd(con, rules)
-    no_table = "" if table else why_no_table(con, rules)
-    locked = held(rules, (*locked, *rules.notes.keep))
-    return Brief(rules, rule_sets.catalogue(con), people, table, only, tuple(locked), seed, no_table, beyond)
+    def score(self, read: Mapping[Crowd, Gauges]) -> Score:
+        merits = {crowd: self.yardsticks[crowd].merit(gauges) for crowd, gauges in read.items()}
+        first, yardstick = merits[self.lead], self.yardsticks[self.lead]
+        left = first.miss / (yardstick.merit(yardstick.before).miss or 1)
+        doubts = sum(merit.miss > 0 for crowd, merit in merits.items() if crowd in self.deciders)
+        cost = (first.cost + fmean(merit.cost for merit in merits.values())) / 2
+        return Score(left, cost, doubts, bool(yardstick.barred(read[self.lead])))
 
 
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
@@ -164,129 +122,147 @@ def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
 class _Consultation:
     def __init__(self, brief: Brief, report: Report) -> None:
         self.brief, self.rules, self.report = brief, brief.rules, report
-        self.part = adjustments_of(brief.rules)
-        self.plain = [Crowd(bot) for bot in self.part.judges(brief.rules)]
-        self.plain += [Careless("careless")] if game_of(self.rules).imitation else []
-        compiled = simulator_of(self.rules).has_kernel(self.plain[0].match(self.rules))
-        self.depth = search.COMPILED if compiled else search.ON_THE_REFEREE
-        self.aims = {**aiming.aims_of(brief.rules), **(brief.only or {})}
-        self.wanted = brief.only or self.aims
-        self.at = 0.0, "Forecasting the rules as they are"
+        self.part, self.at = adjustments_of(brief.rules), (0.0, "Forecasting the rules as they are")
+        self.plain = [*map(Crowd, self.part.judges(brief.rules)), Slipping("table")]
+        compiled = simulator_of(self.rules).has_kernel(_RANDOM.match(self.rules))
+        self.effort = search.COMPILED if compiled else search.ON_THE_REFEREE
+        self.learning = Bench(1, brief.seed, watch=self._watch)
+        self.fresh = replace(self.learning, games=self.effort.confirming, seed=brief.seed + _FRESH)
+        self.masters = None if why_no_learner(self.rules) else Masters.of(self.rules, self.learning)
+        self.meter = Meter(self.part, self.masters)
+        self.habits = habits(self.rules, self.part, self.masters)
+        self.guards = self.habits | {key: measures_of(self.rules)[key] for key in (SKILL.key, DEPTH.key)}
+        self.dropped: list[str] = []
 
     def _tell(self, share: float, task: str) -> None:
-        self.at = share, task
+        self.at = max(share, self.at[0]), task
         self.report(*self.at)
 
-    def _bench(self, games: int, fresh: bool = False) -> Bench:
-        return Bench(games, self.brief.seed + _FRESH * fresh, watch=lambda _: self.report(*self.at))
+    def _watch(self, now: Progress) -> None:
+        share, task = self.at
+        self.report(
+            share or 0.3 * now.share * bool(now.doing), now.doing.rstrip("….") if now.doing and not share else task
+        )
+
+    def advice(self) -> Advice:
+        brief, rules, bench = self.brief, self.rules, self.fresh
+        self._tell(0.3, self.at[1])
+        speaking = [crowd for crowd in (brief.table, self.masters) if crowd] or self.plain[:1]
+        before = {crowd: self._as_it_is(crowd, crowd in speaking) for crowd in (*speaking, *self.plain, _RANDOM)}
+        [guards] = self.meter.read(_RANDOM, [rules], bench, self.guards)
+        self.before = {
+            crowd: gauges | {key: guards[key] for key in self.guards if key in guards}
+            for crowd, gauges in before.items()
+        }
+        known = (gauge for gauges in (brief.people.gauges, *self.before.values()) for gauge in gauges.values())
+        self.aims = (
+            {gauge.measure.key: gauge.aim for gauge in known if gauge.aim} | aims_of(rules) | {**(brief.only or {})}
+        )
+        asked = {crowd: self.before[crowd] for crowd in (speaking if brief.table else (*speaking, *self.plain))}
+        self.found = problems(brief.only or self.aims, brief.people, asked, speaking, rules.seats)
+        fit = table_fit(brief.table, bench) if brief.table else None
+        own = [problem for problem in self.found if problem.aim.own]
+        together = [*[own] * bool(own), *([problem] for problem in self.found if not problem.aim.own)]
+        goals = [self._goal(some, [*asked], first=not at) for at, some in enumerate(together[:MOST_CHANGES])]
+        changes = self._changes(goals)
+        tried = len({signature for goal in goals for signature in goal.search.seen})
+        return Advice(brief, speaking[0], self.before[speaking[0]], self.found, fit, changes, tried, self.dropped)
+
+    def _as_it_is(self, crowd: Crowd, speaks: bool) -> Gauges:
+        """Unless the designer has named the aims, those who speak are also asked for what the register lacks."""
+        rules, further = self.rules, speaks and not self.brief.only
+        also = worths(rules, self.part) if further and crowd == self.masters else {}
+        [gauges] = self.meter.read(crowd, [rules], self.fresh, also)
+        wanted = [*self.part.FORESEEN, *(key for key in self.brief.people.raised if key not in {*gauges, MINUTES.key})]
+        if further and wanted:
+            [found] = self.meter.findings(crowd, [rules], self.fresh)
+            gauges |= {key: gauge for key, gauge in found.items() if key in wanted or key.partition(":")[0] in wanted}
+        return gauges | crowd.forecast([rules], self.fresh)[0] if crowd == self.brief.table else gauges
 
     def _scales(self, before: Gauges) -> dict[str, float]:
         """Minutes follow from turns at the people's pace. Where only people miss an aim, bots start from there."""
         people, scales = self.brief.people, dict[str, float]()
-        for key in self.aims:
-            seen, foretold = people.of(key), before.get("turns" if key == "minutes" else key)
+        for key, aim in self.aims.items():
+            seen, foretold = people.of(key), before.get(TURNS.key if key == MINUTES.key else key)
             if seen and seen.value and foretold and foretold.value:
-                unseen = key in people.clear and not self.aims[key].off(foretold.value)
-                scales |= {key: seen.value / foretold.value} if key == "minutes" or unseen else {}
+                unseen = key in people.raised and not aim.off(foretold.value)
+                scales |= {key: seen.value / foretold.value} if key == MINUTES.key or unseen else {}
         return scales
 
-    def advice(self) -> Advice:
-        brief, rules, bench = self.brief, self.rules, self._bench(self.depth.confirming, fresh=True)
-        self._tell(*self.at)
-        [skill] = forecasting.skill([rules], bench)
-        before = {
-            crowd: crowd.forecast([rules], bench)[0] | skill for crowd in filter(None, (brief.table, *self.plain))
-        }
-        missed = {crowd: problems(self.wanted, brief.people, gauges) for crowd, gauges in before.items()}
-        crowd, found = (brief.table, missed[brief.table]) if brief.table else _stand_in(missed)
-        fit = table_fit(brief.table, bench) if brief.table else None
-        advice = Advice(brief, crowd, found, fit=fit, forecast=before[crowd])
-        if not advice.problems:
-            return advice
-        first = [problem.measure.key for problem in advice.problems]
-        pursued = {key: self.aims[key] for key in (*first, *(brief.only or ()))}
-        guarded = {key: aim for key, aim in self.aims.items() if key not in pursued}
-        # Random play speaks for nobody, but a change that holds even then lies in the rules alone, and ranks higher.
-        before[_RANDOM] = _RANDOM.glance([rules], bench)[0] | skill
+    def _goal(self, missed: Sequence[Problem], asked: Sequence[Crowd], first: bool) -> _Goal:
+        """Random play speaks for nobody, but a change that holds even then lies in the rules alone, and ranks higher."""
+        own, lead, usual = missed[0].aim.own, missed[0].crowd, measures_of(self.rules, every=True)
+        pursued = {one.measure.key: one.aim for one in missed} | {**(self.brief.only or {})}
+        hoped = [one.measure.key for one in self.found if one.measure.key not in pursued]
         yardsticks = {
-            one: Yardstick(pursued, guarded, before[one], self._scales(before[one]))
-            for one in dict.fromkeys((crowd, *self.plain, _RANDOM))
-        }
-        looking = Search(
-            rules,
-            self.part,
-            {*brief.locked, *self.part.ESSENCE},
-            self.depth,
-            lambda rule_sets, games: self._merits(crowd, yardsticks[crowd], rule_sets, games),
-            lambda share: self._tell(0.05 + 0.75 * share, "Trying changes"),
+            crowd: Yardstick(
+                pursued, hoped, self.aims, self.part.DRAMA, self.before[crowd],
+                self._scales(self.before[crowd]) if crowd in (lead, self.brief.table) else {}, 1 / self.rules.seats,
+            )
+            for crowd in dict.fromkeys((lead, *asked, *self.plain, _RANDOM))
+        }  # fmt: skip
+        slow = {one.measure.key: one.measure for one in missed if one.measure.key not in {*usual, *self.habits}}
+        goal = _Goal(
+            yardsticks, asked if own else (), slow | {key: self.guards[key] for key in pursued if key in self.guards}
         )
-        chosen = _different(self._confirmed(looking.finalists(), yardsticks))
-        self._tell(0.97, "Forecasting the best changes")
-        shown = crowd.forecast([candidate.rules for candidate, _ in chosen], bench) if chosen else []
-        name = brief.book.next_name(rules)
-        changes = [
-            worded(rules, candidate, [trial._replace(gauges=trial.gauges | gauges), *self._named(others)], name, first)
-            for (candidate, (trial, *others)), gauges in zip(chosen, shown, strict=True)
-        ]
-        return advice._replace(changes=changes, tried=len(looking.seen) - 1)
+        locked, effort = {*self.brief.locked, *self.part.ESSENCE}, self.effort
+        if slow:
+            locked |= self.rules.whole().keys() - {key for measure in slow.values() for key in measure.keys}
+            effort = effort._replace(steps=1, second_look=min(effort.second_look, 5))
+        elif not first:
+            effort = effort._replace(steps=1)
+        goal.search = Search(self.rules, self.part, locked, effort, lambda *asked: self._judge(goal, *asked), own)
+        goal.finalists = goal.search.finalists()
+        return goal
 
-    def _named(self, trials: Sequence[Trial]) -> list[Trial]:
-        return [trial for trial in trials if trial.crowd in self.plain]
+    def _judge(self, goal: _Goal, rule_sets: Sequence[Rules], closely: bool) -> list[Score]:
+        self._tell(self.at[0] + (0.9 - self.at[0]) / 25, "Trying changes")
+        bench = replace(self.learning, games=self.effort.close if closely else self.effort.quick)
+        read = {
+            goal.lead: self.meter.read(goal.lead, rule_sets, bench, {**goal.also, **(self.habits if closely else {})})
+        }
+        for crowd in list(goal.yardsticks)[1:] if closely else ():
+            read[crowd] = self.meter.read(crowd, rule_sets, replace(bench, games=bench.games // 2))
+        return [goal.score(dict(zip(read, some, strict=True))) for some in zip(*read.values(), strict=True)]
 
-    def _merits(self, crowd: Crowd, yardstick: Yardstick, rule_sets: Sequence[Rules], games: int) -> list[Merit]:
-        found = crowd.glance(rule_sets, self._bench(games))
-        if SKILL.key in yardstick.pursued:
-            found = [*map(dict.__or__, found, forecasting.skill(rule_sets, self._bench(games)))]
-        return [yardstick.merit(gauges) for gauges in found]
+    def _changes(self, goals: Sequence[_Goal]) -> list[Change]:
+        """Each goal gets a change before any gets a second."""
+        changes, waiting, learnt = list[Change](), list(goals), set[str]()
+        while waiting and len(changes) < MOST_CHANGES and len(learnt) < MOST_LEARNT:
+            goal = min(waiting, key=lambda one: one.served)
+            if (candidate := next(goal.finalists, None)) is None:
+                waiting = [one for one in waiting if one is not goal]
+            elif candidate.rules.signature not in learnt and not any(
+                candidate.keys.keys() == one.keys.keys() for one in changes
+            ):
+                learnt.add(candidate.rules.signature)
+                if change := self._confirmed(goal, candidate):
+                    changes.append(change)
+                    goal.search.accepted = goal.search.accepted or candidate
+                    for one in goals:
+                        one.served += one is goal or {*one.yardsticks[one.lead].pursued} <= {*change.mended}
+        return changes
 
-    def _confirmed(
-        self, finalists: Sequence[Candidate], yardsticks: Mapping[Crowd, Yardstick]
-    ) -> list[tuple[Candidate, list[Trial]]]:
-        """Those that help on fresh games, the best over all kinds of player first."""
-        if not finalists:
-            return []
-        rule_sets, bench = [one.rules for one in finalists], self._bench(self.depth.confirming // 2, fresh=True)
-        skills = forecasting.skill(rule_sets, replace(bench, games=bench.games // 2))
-        trials: list[list[Trial]] = [[] for _ in finalists]
-        for done, (crowd, yardstick) in enumerate(yardsticks.items()):
-            self._tell(0.82 + 0.15 * done / len(yardsticks), f"Checking the best with {crowd.said}")
-            for some, gauges, skill in zip(trials, crowd.glance(rule_sets, bench), skills, strict=True):
-                some.append(Trial(crowd, yardstick, gauges | skill))
-
-        def cost(some: Sequence[Trial], size: float, changed: bool = True) -> float:
-            costs = [t.yardstick.merit(t.gauges if changed else t.yardstick.before).cost(size) for t in some]
-            return fmean([costs[0], *costs])
-
-        def helps(candidate: Candidate, some: Sequence[Trial]) -> bool:
-            _, yardstick, gauges = some[0]
-            nearer = yardstick.merit(gauges).miss < _HELPS * yardstick.merit(yardstick.before).miss
-            return nearer and cost(some, 0) < cost(some, 0, changed=False)
-
-        helping = [pair for pair in zip(finalists, trials, strict=True) if helps(*pair)]
-        return sorted(helping, key=lambda pair: cost(pair[1], pair[0].size))
-
-
-def _stand_in(missed: Mapping[Crowd, Sequence[Problem]]) -> tuple[Crowd, Sequence[Problem]]:
-    """With no model of the people, the designer's own aims must hold for the kind of bot that misses them most.
-
-    For Facedown's lines the middle kind speaks, so that one odd kind alone makes no problem.
-    """
-
-    def off(crowd: Crowd, own: bool) -> float:
-        return sum(abs(p.aim.off(p.value)) for p in missed[crowd] if p.aim.own == own)
-
-    hardest = max(missed, key=lambda crowd: off(crowd, own=True))
-    middle = sorted(missed, key=lambda crowd: off(crowd, own=False))[(len(missed) - 1) // 2]
-    crowd, usual = hardest if off(hardest, own=True) else middle, [one.measure for one in missed[middle]]
-    return crowd, [one for one in missed[crowd] if one.aim.own or one.measure in usual]
-
-
-def _different(ranked: Sequence[tuple[Candidate, list[Trial]]]) -> list[tuple[Candidate, list[Trial]]]:
-    """A change is passed over if a better one is a part of it. Where one meets the aims, all must."""
-    chosen: list[tuple[Candidate, list[Trial]]] = []
-    for candidate, trials in ranked:
-        meets = not trials[0].yardstick.unmet(trials[0].gauges)
-        rivals = [(other.gist, not its[0].yardstick.unmet(its[0].gauges)) for other, its in chosen]
-        if not any((gist <= candidate.gist and met >= meets) or met > meets for gist, met in rivals):
-            chosen.append((candidate, trials))
-    return chosen[:MOST_CHANGES]
+    def _confirmed(self, goal: _Goal, candidate: Candidate) -> Change | None:
+        """The learner learns the change. Then every kind of player tries it on fresh games."""
+        self._tell(self.at[0] + (1 - self.at[0]) / 5, "The learner is trying to break the best changes")
+        rules, trials = candidate.rules, []
+        masters = self.masters and Masters.of(rules, self.learning, self.rules)
+        meter = replace(self.meter, masters=masters)
+        for crowd, yardstick in goal.yardsticks.items():
+            players = masters if masters and crowd == masters else crowd
+            [gauges] = meter.read(
+                players, [rules], self.fresh, {**goal.also, **self.guards} if crowd == goal.lead else {}
+            )
+            gauges |= crowd.forecast([rules], self.fresh)[0] if crowd == self.brief.table else {}
+            trials += [Trial(crowd, yardstick, gauges)] if crowd in (goal.lead, *self.plain) or crowd != _RANDOM else []
+        change = worded(self.rules, candidate, trials, self.brief.book.next_name(self.rules, rules))
+        lead = trials[0]
+        left = goal.score({goal.lead: lead.gauges}).left
+        if barred := lead.yardstick.barred(lead.gauges):
+            self.dropped.append(f"{change.text} It takes {listed(map(lead.told, barred))}.")
+        elif left > (0 if len(candidate.keys) > 1 or candidate.awkward else search.HELPS):
+            self.dropped.append(f"{change.text} On fresh games it only takes {listed(map(lead.told, change.aimed))}.")
+        else:
+            return change
+        return None

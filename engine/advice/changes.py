@@ -5,18 +5,20 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
+from engine.advice.readings import HABIT, Masters
 from engine.advice.scoring import Yardstick
 from engine.advice.search import Candidate
-from engine.core.rule_set_notes import Forecast
+from engine.core.rule_set_notes import MOST_LETTERS, Forecast
 from engine.core.rules import Rules
 from engine.core.words import listed
+from engine.games.experiments.experiment import least_change, lower
 from engine.lab.forecasting import Crowd, Gauges
-from engine.review.overview.aimed_measures import measures_of
+from engine.rulesets.catalogue import Catalogue
 from engine.rulesets.differences import Reprint, differences, reprint
-from engine.stats.measures import Measure
+from engine.stats.measures import DEPTH, MINUTES, REGISTER, TURNS, Measure
+from engine.stats.movement import LIKELY, did_it_move
 
-_NOTICED = 0.05
-"""A share that moves by this much is mentioned, and a mean that moves by twice this part of itself."""
+_HOW_MANY = ("One change", "Two changes", "Three changes")
 
 
 class Trial(NamedTuple):
@@ -26,104 +28,126 @@ class Trial(NamedTuple):
     yardstick: Yardstick
     gauges: Gauges
 
+    def measure(self, key: str) -> Measure:
+        return MINUTES if key == MINUTES.key else self.yardstick.before[key].measure
+
+    @property
+    def forecast(self) -> dict[str, Forecast]:
+        found = {}
+        for key, (was, now) in self.yardstick.pairs(self.gauges).items():
+            gauge, scale = self.gauges[TURNS.key if key == MINUTES.key else key], self.yardstick.scales.get(key, 1)
+            ends = [now] if gauge.certain or not gauge.estimate else [now, *(end * scale for end in gauge.estimate)]
+            top = 1 if gauge.measure.share else float("inf")
+            found[key] = Forecast(*(min(one, top) for one in (was, now, min(ends), max(ends))))
+        return found
+
+    @property
+    def moved(self) -> list[str]:
+        """The measures that clearly move. Masters learn each rule set a little differently, so theirs must go further."""
+        found, pairs = [], self.yardstick.pairs(self.gauges)
+        for key, (was, now) in pairs.items():
+            at, measure = TURNS.key if key == MINUTES.key else key, self.measure(key)
+            before, after = self.yardstick.before[at], self.gauges[at]
+            least = least_change(measure, was, now) * (1 + isinstance(self.crowd, Masters))
+            clear = did_it_move(before, after, LIKELY / len(pairs)).strength in ("clear", "certain")
+            found += [key] if clear and abs(now - was) >= least and measure.shown(was) != measure.shown(now) else []
+        return found
+
+    def told(self, key: str) -> str:
+        measure, (before, after, *_) = self.measure(key), self.forecast[key]
+        way = "up" if after > before else "down"
+        return f"{lower(measure.label)} {way} from {measure.shown(before)} to {measure.shown(after)}"
+
 
 class Change(NamedTuple):
-    """`rules` carry why, what to watch and the forecast. `meets` says whether the forecast meets every missed aim."""
+    """`rules` carry why, what to watch and the forecast. It is meant to mend `aimed`, and does mend `mended`."""
 
     rules: Rules
     keys: Mapping[str, Any]
-    lines: Sequence[str]
-    meets: bool
-    cost: str
+    text: str
+    trial: Trial
+    aimed: Sequence[str]
+    mended: Sequence[str]
+    worst: str
+    moves: Sequence[str]
     checked: str
     cards: Reprint
 
     @property
-    def text(self) -> str:
-        return " ".join(f"{line}." for line in self.lines)
+    def cost(self) -> str:
+        return " ".join([self.worst, *self.moves])
 
-    @property
-    def measures(self) -> Mapping[str, Forecast]:
-        return self.rules.notes.forecast
-
-    def toml(self, parent: str | None) -> str:
-        """With no `parent` that the catalogue knows, a file that stands alone."""
-        if parent is None:
+    def toml(self, book: Catalogue, parent: Rules) -> str:
+        """With a `parent` that is not stored, a file that stands alone."""
+        if book.rule_sets.get(parent.name) != parent:
             return self.rules.to_toml()
-        notes = self.rules.notes._replace(aims={}).as_keys()
-        return tomli_w.dumps({"name": self.rules.bare_name, "extends": parent, **notes, **self.keys})
+        notes = {key: said for key, said in self.rules.notes.as_keys().items() if key in ("why", "watch")}
+        return tomli_w.dumps({"name": self.rules.bare_name, "extends": book.pinned(parent), **notes, **self.keys})
 
 
-def lower(text: str) -> str:
-    return text[:1].lower() + text[1:]
+def _costs(trials: Sequence[Trial]) -> tuple[str, list[str]]:
+    """The worst cost, and a sentence for each kind of player with all else that moves."""
+    moved = [(trial, key) for trial in trials for key in trial.moved]
+    worst, most = None, 0.0
+    for trial, key in moved:
+        if (harm := trial.yardstick.harms(trial.gauges).get(key, 0)) > most:
+            worst, most = (trial, key), harm
+    rest = []
+    for trial in trials:
+        said = {*trials[0].yardstick.pursued} if trial is trials[0] else set()
+        keys = [key for one, key in moved if one is trial and key not in said and (trial, key) != worst]
+        rest += [f"With {trial.crowd.said}, it also takes {listed(map(trial.told, keys))}."] if keys else []
+    if worst is None:
+        return "Nothing that was measured gets clearly worse.", rest
+    trial, key = worst
+    whose = "" if trial is trials[0] or key == DEPTH.key or key.startswith(HABIT) else ", once the game is mastered"
+    return f"Its worst cost: {trial.told(key)}{whose}.", rest
 
 
-def _forecast(trial: Trial) -> dict[str, Forecast]:
-    was, now = map(trial.yardstick.values, (trial.yardstick.before, trial.gauges))
-    found = {}
-    for key in (key for key in now if key in was):
-        gauge, scale = trial.gauges["turns" if key == "minutes" else key], trial.yardstick.scales.get(key, 1)
-        ends = [now[key]] * 2 if gauge.certain or not gauge.estimate else [end * scale for end in gauge.estimate[1:]]
-        top = 1 if gauge.measure.share else float("inf")
-        found[key] = Forecast(
-            *(min(one, top) for one in (was[key], now[key], min(*ends, now[key]), max(*ends, now[key])))
-        )
-    return found
-
-
-def _moves(measure: Measure, forecast: Forecast) -> str:
-    way = "up" if forecast.after > forecast.before else "down"
-    return f"{lower(measure.label)} {way} from {measure.shown(forecast.before)} to {measure.shown(forecast.after)}"
-
-
-def _cost(trial: Trial, forecast: Mapping[str, Forecast], measures: Mapping[str, Measure]) -> str:
-    harms, moved = trial.yardstick.harms(trial.gauges), []
-    for key, (before, after, *_) in forecast.items():
-        measure = measures[key]
-        noticed = abs(after - before) >= (_NOTICED if measure.share else 2 * _NOTICED * before)
-        worse = measure.better * (after - before) <= 0 and (measure.better or not measure.share or after > before)
-        if key in harms or (key not in trial.yardstick.pursued and noticed and worse):
-            moved.append(_moves(measure, forecast[key]))
-    return f"Side effects: {listed(moved)}." if moved else "No side effect showed."
-
-
-def _checked(trials: Sequence[Trial], measures: Mapping[str, Measure]) -> str:
+def _checked(trials: Sequence[Trial]) -> str:
+    """A kind of bot vouches for a change only where it was asked, and met the aims."""
     first, *others = trials
-    met = set(first.yardstick.pursued) - set(first.yardstick.unmet(first.gauges))
+    aims = {key: aim for key, aim in first.yardstick.pursued.items() if not aim.off(first.forecast[key].after)}
     agree, sentences = [], []
-    for crowd, yardstick, gauges in others:
-        now, aims = yardstick.values(gauges), yardstick.pursued
-        unmet = (key for key in yardstick.unmet(gauges) if key in met)
-        if short := [
-            key for key in unmet if measures[key].shown(now[key]) not in map(measures[key].shown, aims[key][:2])
-        ]:
-            figures = listed(f"{lower(measures[key].label)} at {measures[key].shown(now[key])}" for key in short)
-            sentences.append(f"With {crowd.said} it leaves {figures}.")
-        elif yardstick.merit(gauges).miss > yardstick.merit(yardstick.before).miss:
-            sentences.append(f"With {crowd.said} it does not help.")
-        else:
-            agree.append(crowd.bot)
-    return " ".join([*[f"It held with {listed(agree)} bots too."] * bool(agree), *sentences])
+    for trial in others:
+        now = {key: one.after for key, one in trial.forecast.items() if key in aims}
+        shown = {key: trial.measure(key).shown for key in now}
+        short = [
+            key for key in now if aims[key].off(now[key]) and shown[key](now[key]) not in map(shown[key], aims[key][:2])
+        ]
+        if short:
+            figures = listed(f"{lower(trial.measure(key).label)} at {shown[key](now[key])}" for key in short)
+            sentences.append(f"With {trial.crowd.said} it leaves {figures}.")
+        elif now:
+            agree.append(trial.crowd.said)
+    return " ".join([*[f"The aim is also met with {listed(agree)}."] * bool(agree), *sentences])
 
 
-def worded(base: Rules, candidate: Candidate, trials: Sequence[Trial], name: str, first: Sequence[str]) -> Change:
-    """The first trial is the one that is shown. `first` are the missed measures, the most important first."""
-    trial, measures = trials[0], measures_of(base)
-    forecast, aims = _forecast(trial), trial.yardstick.pursued
-    known = [key for key in first if key in forecast]
+def worded(base: Rules, candidate: Candidate, trials: Sequence[Trial], name: str) -> Change:
+    """The first trial is the one that is shown."""
+    trial, rules = trials[0], candidate.rules.replaced({"name": name})
+    forecast, yardstick = trial.forecast, trial.yardstick
+    aimed = [key for key in yardstick.pursued if key in forecast]
     mended = [
-        key for key in known if abs(aims[key].off(forecast[key].after)) < 0.7 * abs(aims[key].off(forecast[key].before))
+        key
+        for key in (*aimed, *yardstick.hoped)
+        if key in forecast and not yardstick.aims[key].off(forecast[key].after)
     ]
-    mended = mended or known
-    why = f"To bring {listed(_moves(measures[key], forecast[key]) for key in mended)}, by the forecast."
-    rules = candidate.rules.replaced({"name": name})
-    notes = base.handed_down()._replace(why=why, watch=mended[0], forecast=forecast)
+    worst, moves = _costs([one for one in trials if one is trial or isinstance(one.crowd, Masters)])
+    why = f"To bring {listed(map(trial.told, aimed))}, by the forecast. {worst}"
+    watch = next((key for key in (*aimed, *mended) if key in REGISTER), "")
+    kept = {key: one for key, one in forecast.items() if key in REGISTER}
+    lines = "; ".join(lower(difference.text) for difference in differences(base, rules))
+    awkward = f" That {candidate.awkward}, but nothing else meets your aim." if candidate.awkward else ""
     return Change(
-        rules=rules.noted(notes),
+        rules=rules.noted(base.handed_down()._replace(why=why[:MOST_LETTERS], watch=watch, forecast=kept)),
         keys=candidate.keys,
-        lines=[difference.text for difference in differences(base, rules)],
-        meets=not trial.yardstick.unmet(trial.gauges),
-        cost=_cost(trial, forecast, measures),
-        checked=_checked(trials, measures),
+        text=f"{_HOW_MANY[len(candidate.keys) - 1]}: {lines}.{awkward}",
+        trial=trial,
+        aimed=aimed,
+        mended=mended,
+        worst=worst,
+        moves=moves,
+        checked=_checked(trials),
         cards=reprint(base, rules),
     )

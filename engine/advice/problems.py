@@ -1,23 +1,24 @@
-"""The aims that a rule set misses, and whether people's games say so, or the forecast, or both."""
+"""What is worth changing a game for: the designer's own aim, or a plain miss of one of Facedown's lines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from engine.advice.readings import WORTH, Masters
 from engine.core.words import count
 from engine.lab.forecasting import Crowd, Gauges
-from engine.stats.aims import Aim, Gap, Gauge
-from engine.stats.measures import Measure
+from engine.lab.table_bot import TableCrowd
+from engine.stats.aims import Aim, Gauge
+from engine.stats.measures import Gap, Measure
+
+_PLAINLY = 0.25
+"""Facedown's lines are rules of thumb. To miss one by less than this part of it is no reason to change a game."""
 
 
 class Evidence(NamedTuple):
-    """What people's games gave, and the measures in which a finding calls them clearly off their aim."""
+    """What people's games gave, and the measures that the findings raise, in the overview's order."""
 
     gauges: Gauges
-    clear: frozenset[str] = frozenset()
-
-    @property
-    def games(self) -> int:
-        return max((gauge.games for gauge in self.gauges.values()), default=0)
+    raised: Sequence[str] = ()
 
     def of(self, key: str) -> Gauge | None:
         gauge = self.gauges.get(key)
@@ -25,61 +26,68 @@ class Evidence(NamedTuple):
 
 
 class Problem(NamedTuple):
-    """`seen` is what people's games gave. `by_people` and `by_forecast` say which of the two misses the aim."""
+    """`seen` is what people's games gave, and `forecast` what the `crowd` makes of it."""
 
     measure: Measure
     aim: Aim
     seen: Gauge | None
+    crowd: Crowd
     forecast: Gauge | None
     by_people: bool
-    by_forecast: bool
 
     @property
-    def value(self) -> float:
-        gauge = self.seen if self.by_people else self.forecast
-        return (gauge and gauge.value) or 0.0
-
-    def text(self, crowd: Crowd) -> str:
-        headline = f"{self.measure.label}: {self.measure.shown(self.value)}, and {self.aim.said(self.measure)}."
-        return " ".join([headline, *self.evidence(crowd)])
-
-    def evidence(self, crowd: Crowd) -> list[str]:
-        if self.forecast and self.forecast.certain:
-            return [f"That follows from the rules: {self.forecast.certain.why}."]
-        seen, sentences = self.seen, []
+    def text(self) -> str:
+        gauge, seen, forecast = self.seen if self.by_people else self.forecast, self.seen, self.forecast
+        said = [f"{self.measure.label}: {gauge and gauge.shown}, and {self.aim.said(self.measure)}."]
+        if forecast and forecast.certain:
+            return f"{said[0]} That follows from the rules: {forecast.certain.why}."
         if seen:
-            verdict = "" if self.by_people else ", too few to settle it"
+            verdict = ", too few to settle it" if seen._replace(aim=self.aim).standing == "open" else ""
             games = "games" if isinstance(self.measure, Gap) else count(seen.games, "game")
-            sentences.append(f"Your {games}: {seen.shown} ({seen.detail}){verdict}.")
-        if self.forecast:
-            _, low, high = self.forecast.estimate or (0, 0, 0)
-            ends = dict.fromkeys(map(self.measure.shown, (low, high)))
-            likely = f" (likely {' to '.join(ends)})" if len(ends) > 1 else ""
-            sentences.append(f"Forecast with {crowd.said}: {self.forecast.shown}{likely}.")
-        return sentences
+            said.append(f"Your {games}: {seen.shown} ({seen.detail}){verdict}.")
+        if forecast:
+            likely = f" (likely {self.measure.ends(forecast.estimate)})" if forecast.estimate else ""
+            said.append(f"Forecast with {self.crowd.said}: {forecast.shown}{likely}.")
+        return " ".join(said)
 
 
-def problems(aims: Mapping[str, Aim], people: Evidence, forecast: Gauges) -> list[Problem]:
-    """The designer's own aims first, and then the widest misses. People's games can overrule the forecast."""
+def misses(aim: Aim, gauge: Gauge | None, seats: int) -> bool:
+    """The designer's aim by more than shows when rounded, and a line plainly. A bot's wins count from an even share."""
+    if gauge is None or gauge.value is None or not (off := aim.off(gauge.value)):
+        return False
+    if aim.own:
+        return abs(off) > (0.004 if gauge.measure.share else 0.04)
+    line = abs(gauge.value - off - (1 / seats if gauge.measure.given_by == "bots" else 0))
+    return abs(off) >= line * (0.5 if gauge.measure.key.startswith(WORTH) else _PLAINLY)
+
+
+def problems(
+    aims: Mapping[str, Aim], people: Evidence, forecasts: Mapping[Crowd, Gauges], speaking: Sequence[Crowd], seats: int
+) -> list[Problem]:
+    """The most pressing first. The designer's aims must hold for every kind of player in `forecasts`.
+
+    For Facedown's lines only those `speaking` count. People's games can overrule any forecast but that of mastery.
+    """
     found = []
     for key, aim in aims.items():
-        seen, foretold = people.of(key), forecast.get(key)
-        known = seen or foretold
-        if known is None:
-            continue
-        by_people = bool(seen and seen.value is not None and aim.off(seen.value) and key in people.clear)
-        by_forecast = bool(foretold and foretold.value is not None and _misses(aim, foretold))
-        ruled_out = seen and seen.estimate and not aim.off(seen.estimate.low) and not aim.off(seen.estimate.high)
-        if by_people or (by_forecast and not ruled_out):
-            found.append(Problem(known.measure, aim, seen, foretold, by_people, by_forecast))
-    return sorted(found, key=lambda p: (not p.aim.own, not p.by_people, -abs(p.aim.off(p.value)) / _unit(p)))
+        seen = people.of(key)
+        by_people = key in people.raised and misses(aim, seen, seats)
+        overruled = seen and seen._replace(aim=aim).standing == "met"
+        missing = [
+            crowd
+            for crowd in (forecasts if aim.own else speaking)
+            if misses(aim, forecasts[crowd].get(key), seats) and (isinstance(crowd, Masters) or not overruled)
+        ]
+        if aim.own and not isinstance(speaking[0], TableCrowd):
+            missing.sort(key=lambda crowd: -abs(aim.off(forecasts[crowd][key].value or 0)))
+        crowd = missing[0] if missing and not (by_people and isinstance(missing[0], Masters)) else speaking[0]
+        if (by_people or missing) and (known := forecasts[crowd].get(key) or seen):
+            found.append(Problem(known.measure, aim, seen, crowd, forecasts[crowd].get(key), by_people))
 
+    def rank(problem: Problem) -> tuple[float, ...]:
+        measure = problem.measure
+        weight = measure.words.weight if measure.words else 0 if measure.key.startswith(WORTH) else 90
+        raised = people.raised.index(measure.key) if problem.by_people else len(people.raised)
+        return not problem.aim.own, raised, problem.crowd != speaking[0], -weight
 
-def _misses(aim: Aim, gauge: Gauge) -> bool:
-    """By more than shows when it is rounded."""
-    off = abs(aim.off(gauge.value or 0))
-    return off > (0.004 if gauge.measure.share else 0.04)
-
-
-def _unit(problem: Problem) -> float:
-    return 1 if problem.measure.share else max(problem.aim.high, 1)
+    return sorted(found, key=rank)

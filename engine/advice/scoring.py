@@ -1,84 +1,110 @@
-"""How good a change is: how near it comes to the aims, what else it harms, and how small it is."""
+"""How good a change is: how near it comes to the aims, and what it costs the game."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.advice.readings import HABIT
 from engine.lab.forecasting import Gauges
-from engine.stats.aims import Aim, Gap
+from engine.stats.aims import Aim
+from engine.stats.measures import DEPTH, MINUTES, TURNS, Gap
 
-Values = Mapping[str, float]
-
-_MISS, _HARM = 14, 3
-"""In plain new rules: meeting an aim is worth several, and a side effect of ten points three."""
+_MISS, _HARM, _HOPE = 14, 3, 2
+"""In plain new rules: meeting an aim is worth several, a side effect of ten points three, and mending more two."""
 _NOT_MET = 0.3
 """The part of a miss that only meeting the aim removes."""
 _ROOM = 0.3
-"""The part of an aim's range that a change should leave to spare, since other players will differ."""
+"""The part of an aim that a change should leave to spare, since other players will differ."""
 _FAIR = 0.2
 """The part of its aim that a gap between powers or seats may grow to before that counts as harm."""
+MOST_DEPTH_LOST, MOST_HABIT_GAINED = 0.03, 0.05
+
+
+def _spare(aim: Aim) -> float:
+    return _ROOM * min(aim.high - aim.low, aim.low or aim.high)
 
 
 def _roomy(aim: Aim) -> Aim:
-    spare = _ROOM * (aim.high - aim.low)
-    return Aim(aim.low + spare * (aim.low > 0), aim.high - spare * (aim.high != 1))
+    return Aim(aim.low + _spare(aim) * (aim.low > 0), aim.high - _spare(aim) * (aim.high != 1))
 
 
 class Merit(NamedTuple):
     """`miss` is 0 where all aims are met, and about 1 for each that is as far off as before."""
 
     miss: float
-    harm: float
-    crowding: float
-
-    def cost(self, size: float) -> float:
-        return _MISS * self.miss + _HARM * self.harm + self.crowding + size
+    cost: float
 
 
 @dataclass(frozen=True)
 class Yardstick:
     """Judges one kind of player's figures against what they gave `before`.
 
-    `pursued` aims are to be met, and `guarded` ones not to get worse. `scales` turn the bots' figures into people's.
+    `pursued` aims are to be met, `hoped` ones would be welcome, and no other of the `aims` is to get worse. `drama` are
+    the measures that a designer would miss. `scales` turn the bots' figures into people's.
     """
 
     pursued: Mapping[str, Aim]
-    guarded: Mapping[str, Aim]
+    hoped: Collection[str]
+    aims: Mapping[str, Aim]
+    drama: Collection[str]
     before: Gauges
-    scales: Values
+    scales: Mapping[str, float]
+    even: float
 
     def values(self, gauges: Gauges) -> dict[str, float]:
         found = {key: gauge.value for key, gauge in gauges.items() if gauge.value is not None}
-        found |= {"minutes": found["turns"]} if "minutes" in self.scales else {}
+        found |= {MINUTES.key: found[TURNS.key]} if MINUTES.key in self.scales else {}
         return {key: value * self.scales.get(key, 1) for key, value in found.items()}
 
-    def unmet(self, gauges: Gauges) -> list[str]:
-        now = self.values(gauges)
-        return [key for key, aim in self.pursued.items() if key in now and aim.off(now[key])]
+    def pairs(self, gauges: Gauges) -> dict[str, tuple[float, float]]:
+        was = self.values(self.before)
+        return {key: (was[key], now) for key, now in self.values(gauges).items() if key in was}
 
     def harms(self, gauges: Gauges) -> dict[str, float]:
-        """The measures that end further from their aim or at its very edge, by more than a simulation's noise."""
-        was, now, found = self.values(self.before), self.values(gauges), {}
-        for key, aim in self.guarded.items():
-            if key in was and key in now:
-                measure = gauges.get(key, gauges["turns"]).measure
-                unit = 0.1 if measure.share else 0.2 * max(was[key], 1)
-                noise = 0.3 if isinstance(measure, Gap) else 0.15
+        """How much worse each measure gets. Ten points of a share are 1."""
+        found = {}
+        for key, (was, now) in self.pairs(gauges).items():
+            measure, aim = gauges.get(key, gauges[TURNS.key]).measure, self.aims.get(key)
+            unit = 0.1 if measure.share or measure.signed else 0.2 * max(was, 1)
+            if key in self.pursued or (key in (TURNS.key, MINUTES.key) and {TURNS.key, MINUTES.key} & {*self.pursued}):
+                continue
+            if key in self.drama:
+                found[key] = 1.5 * (was - now) / (was + unit / 2)
+            elif key == TURNS.key:
+                found[key] = 1.5 * abs(math.log(now / was))
+            elif key.startswith(HABIT):
+                found[key] = (now - max(was, self.even)) / unit
+            elif aim:
                 near = aim._replace(high=_FAIR * aim.high) if isinstance(measure, Gap) else _roomy(aim)
-                found[key] = (abs(near.off(now[key])) - abs(near.off(was[key]))) / unit - noise
-        if not {"turns", "minutes"} & self.pursued.keys():
-            found["turns"] = max(found.get("turns", 0), 2 * abs(math.log(now["turns"] / was["turns"])) - 0.4)
+                found[key] = max(abs(near.off(now)) - abs(near.off(was)), (was - now) * measure.better / 4) / unit
+            else:
+                found[key] = (was - now) * measure.better / unit / 2
         return {key: harm for key, harm in found.items() if harm > 0}
 
+    def barred(self, gauges: Gauges) -> list[str]:
+        """The measures for which a change is dropped, whatever it mends."""
+
+        def bars(key: str, was: float, now: float) -> bool:
+            if key == DEPTH.key and was - now > MOST_DEPTH_LOST:
+                return True
+            if key.startswith(HABIT):
+                return now - max(was, self.even) > MOST_HABIT_GAINED
+            aim = self.aims.get(key)
+            return bool(aim and aim.own and key not in self.pursued and aim.off(now) and not aim.off(was))
+
+        return [key for key, pair in self.pairs(gauges).items() if bars(key, *pair)]
+
     def merit(self, gauges: Gauges) -> Merit:
-        was, now = self.values(self.before), self.values(gauges)
-        miss = crowding = 0.0
-        for key, aim in self.pursued.items():
-            if key in was and key in now:
-                spare = _ROOM * (aim.high - aim.low)
-                if off := abs(aim.off(now[key])):
-                    far = max(abs(aim.off(was[key])), spare, 0.02)
-                    miss += (1 + aim.own) / 2 * (_NOT_MET + (1 - _NOT_MET) * off / far)
-                crowding += min(abs(_roomy(aim).off(now[key])) / spare, 1) if spare else 0
-        return Merit(miss, sum(self.harms(gauges).values()), crowding)
+        miss = cost = 0.0
+        for key, (was, now) in self.pairs(gauges).items():
+            if key in self.pursued or key in self.hoped:
+                aim = self.aims[key]
+                off, spare = abs(aim.off(now)), _spare(aim)
+                missed = off and _NOT_MET + (1 - _NOT_MET) * off / max(abs(aim.off(was)), spare, 0.02)
+                if key in self.pursued:
+                    miss += missed
+                    cost += _MISS * missed + (min(abs(_roomy(aim).off(now)) / spare, 1) if spare else 0)
+                else:
+                    cost += _HOPE * min(missed, 1)
+        return Merit(miss, cost + _HARM * sum(max(harm - 0.2, 0) for harm in self.harms(gauges).values()))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.cli.output import print_json, progress, say, warn
 from engine.core.errors import RulesError
 from engine.core.rule_set_notes import checked_aim
 
@@ -50,6 +50,7 @@ def advise(
     wanted = dict(map(_aim, aim or ()))
 
     from engine.advice import advising
+    from engine.advice.brief import brief_for
     from engine.games.compiling import compiler_missing
     from engine.stats.aims import Aim
     from engine.store.database import Store
@@ -58,11 +59,19 @@ def advise(
     with Store(db).read() as con:
         chosen = options.chosen_games(con, rules, one_rule_set=True).rules
         assert chosen
-        brief = advising.brief_for(con, chosen, only or None, keep or (), seed)
+        brief = brief_for(con, chosen, only or None, keep or (), seed)
     if compiler_missing():
         warn("This computer has no compiler for the simulator, so the search is shallower and takes longer.")
     with progress("Trying changes") as report:
-        advice = advising.advise(brief, lambda share, task: report(share))
+
+        def tell(share: float, task: str) -> None:
+            report(share)
+            if "compil" in task.lower() and task not in told:
+                told.add(task)
+                warn(f"{task}.")
+
+        told: set[str] = set()
+        advice = advising.advise(brief, tell)
     if as_json:
         print_json(advice.as_json())
     else:
@@ -70,18 +79,15 @@ def advise(
 
 
 def _print(advice: "Advice") -> None:
-    from engine.review.overview.aimed_measures import measures_of
-
-    say(advice.answer)
-    for problem in advice.problems:
-        say(f"- {problem.text(advice.crowd)}")
-    measures = measures_of(advice.brief.rules)
-    for number, change in enumerate(advice.changes, 1):
-        rows = []
-        for problem in advice.problems:
-            if forecast := change.measures.get(problem.measure.key):
-                before, after, low, high = map(measures[problem.measure.key].shown, forecast)
-                rows.append((problem.measure.label, before, after, f"{low} to {high}"))
-        print_table(("Forecast", "Before", "After", "Likely"), rows, f"{number}. {change.text}")
-        say(f"{change.cost} {change.checked} {change.cards}.\n\n{change.toml(advice.parent())}")
-    say(f"{advice.basis} {advice.aside}".strip())
+    brief = advice.brief
+    for at, change in enumerate(advice.changes):
+        say(f"\nOr: {change.text}" if at else change.text)
+        for line in filter(None, (change.rules.notes.why, *change.moves, change.checked, f"{change.cards}.")):
+            say(f"  {line}")
+        say(f"\n{change.toml(brief.book, brief.rules)}")
+    say("What was found:" if advice.changes else advice.answer)
+    for line in (*(problem.text for problem in advice.problems), *brief.asides):
+        say(f"- {line}")
+    for why in advice.dropped:
+        say(f"- Turned down. {why}")
+    say(advice.basis)

@@ -17,15 +17,34 @@ class Adjustment(NamedTuple):
 
 
 class Adjustments(Protocol[R]):
-    """A game's part. `ESSENCE` are the keys that make it the game it is, and are never changed.
-
-    `ONE_THING` are keys that spell the same thing in different ways, so that a lock on one holds them all.
-    """
+    """A game's part in advice."""
 
     @property
-    def ESSENCE(self) -> Collection[str]: ...
+    def ESSENCE(self) -> Collection[str]:
+        """The keys that make it the game it is, and are never changed."""
+
     @property
-    def ONE_THING(self) -> Collection[str]: ...
+    def ONE_THING(self) -> Collection[Collection[str]]:
+        """Keys that spell the same thing in different ways, so that a lock on one holds them all."""
+
+    @property
+    def DRAMA(self) -> Collection[str]:
+        """The measures whose fall a designer would regret, though nobody aims at them."""
+
+    @property
+    def HABITS(self) -> Mapping[str, str]:
+        """The one-note bots, each with the plain bot that answers it best."""
+
+    @property
+    def FORESEEN(self) -> Collection[str]:
+        """The measures of findings that lie in the rules, so that bots' games can raise them."""
+
+    def mechanics(self, rules: R) -> Mapping[str, tuple[str, tuple[str, ...]]]:
+        """Those that were put in to matter, each with its words and the keys that bear on it."""
+
+    def awkward(self, before: R, after: R) -> str:
+        """Why a change is hard to explain at the table, if it is."""
+
     def judges(self, rules: R) -> tuple[str, ...]: ...
     def adjustments(self, rules: R) -> Iterator[Adjustment]: ...
     def still_the_game(self, before: R, after: R) -> bool: ...

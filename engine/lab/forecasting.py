@@ -29,18 +29,25 @@ class Crowd:
     def match(self, rules: Rules) -> Match:
         return Match.among(rules, self.bot)
 
-    def glance(self, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
+    def glance(self, rule_sets: Sequence[Rules], bench: Bench, every: bool = False) -> list[Gauges]:
         """For a search: the values, with only the simulation's own intervals."""
         played = bench.play([self.match(rules) for rules in rule_sets])
-        return [aimed_measures.from_totals(rules, totals) for rules, totals in zip(rule_sets, played, strict=True)]
+        return [
+            aimed_measures.from_totals(rules, totals, every=every)
+            for rules, totals in zip(rule_sets, played, strict=True)
+        ]
 
     def forecast(self, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """For showing: the intervals carry all that is unsure. Plain bots are known exactly."""
         return self.glance(rule_sets, bench)
 
 
-class Careless(Crowd):
+class Slipping(Crowd):
     """The table bot as it is before it has seen a game, but far less sure of each move. It makes people's slips."""
+
+    @property
+    def said(self) -> str:
+        return "bots that make people's slips"
 
     def match(self, rules: Rules) -> Match:
         part = game_of(rules).imitation
@@ -51,7 +58,11 @@ class Careless(Crowd):
 def skill(rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
     """The one measure that belongs to the rules, whoever plays them."""
     matches = [aimed_measures.skill_matches(rules) for rules in rule_sets]
-    played = iter(replace(bench, games=max(bench.games // 2, 1)).play([match for some in matches for match in some]))
+    played = iter(
+        replace(bench, games=max(bench.games // 2, 1)).play(
+            [match.only("wins:0") for some in matches for match in some]
+        )
+    )
     found = []
     for rules, some in zip(rule_sets, matches, strict=True):
         against_random = [next(played) for _ in some]

@@ -120,6 +120,10 @@ class Bench:
         if self.watch:
             self.watch(Progress(now.share, 0, (), False, now.doing))
 
+    def pulse(self) -> None:
+        """Lets long work between matches be stopped."""
+        self.learning(Learning(0, ""))
+
     def ready(self, match: Match) -> Match:
         """With the table bot's weights, and the learner trained."""
         check_match(match := match.like(match.weights or self.weights))

@@ -1,8 +1,7 @@
 """The first games of a simulation, in a database of their own, so that the pages' questions can be asked of them."""
 
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from engine.core.record import Player, Record
@@ -35,16 +34,13 @@ def _first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Ste
         yield from kernel_games(match, kernel, stream, wanted) if kernel else referee_games(match, stream, wanted)
 
 
-@contextmanager
-def sample_source(match: Match, games: int, seed: int) -> Iterator[Selection]:
-    """The database is deleted afterwards."""
-    players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
-    played = enumerate(_first_games(match, games, seed), 1)
-    records = [Record(str(label), players, steps, state, origin="sample") for label, (steps, state) in played]
+def sample_sources(matches: Sequence[Match], games: int, seed: int) -> Iterator[Selection]:
+    """One for each match, good until the next is taken. Their rule sets must differ. The database is then deleted."""
     with tempfile.TemporaryDirectory(prefix="facedown-lab-", ignore_cleanup_errors=True) as folder:
-        store = Store(Path(folder) / "sample.duckdb")
-        with store.write() as con:
-            _, rules = rule_sets.keep(con, match.rules)
-            add_games(con, records)
-        with store.read() as con:
-            yield Selection(con, Filter(rules))
+        with Store(Path(folder) / "sample.duckdb").write() as con:
+            for match in matches:
+                match = match._replace(rules=rule_sets.keep(con, match.rules)[1])
+                players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
+                played = enumerate(_first_games(match, games, seed), 1)
+                add_games(con, [Record(str(label), players, *game, origin="sample") for label, game in played])
+                yield Selection(con, Filter(match.rules))

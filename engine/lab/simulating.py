@@ -13,7 +13,7 @@ from engine.games.experiments.experiment import Axes, Experiment, Played, simula
 from engine.games.register import game_of, simulator_of
 from engine.lab.forecasting import Gauges, skill
 from engine.lab.running import Bench
-from engine.lab.sampling import sample_source
+from engine.lab.sampling import sample_sources
 from engine.lab.table_bot import TableCrowd
 from engine.review.game.closeness import closeness, decided
 from engine.review.overview.aimed_measures import from_totals
@@ -99,5 +99,5 @@ def topics(rules: Rules) -> dict[str, Sequence[Question]]:
 @lru_cache(maxsize=8)
 def reviewed(match: Match, games: int, seed: int, topic: str) -> list[Section]:
     """A review page's answers for a run's first games."""
-    with sample_source(match, games, seed) as source:
-        return [section for question in topics(match.rules)[topic] if (section := question(source))]
+    sources, questions = sample_sources([match], games, seed), topics(match.rules)[topic]
+    return [section for source in sources for question in questions if (section := question(source))]

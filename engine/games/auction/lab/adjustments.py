@@ -8,7 +8,23 @@ from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
 
 ESSENCE = ("players", "powers", "powers_public")
-ONE_THING = ("cards", "values", "symbols", "symbols_per_card")
+ONE_THING = (("cards", "values", "symbols", "symbols_per_card"), ("multiplier", "multipliers"))
+DRAMA = ("points_carried", "powers_decided", "comebacks", "lead_changes")
+HABITS = {"random": "blocker", "matcher": "reader", "raiser": "reader"}
+FORESEEN = ()
+
+
+def mechanics(rules: AuctionRules) -> dict[str, tuple[str, tuple[str, ...]]]:
+    keys = ("multiplier", "symbols_per_card", "tie_break", "score", "refund")
+    found = {"own-power": ("knowing your own power", keys)} if len(rules.powers) > 1 else {}
+    hidden = len(rules.powers) > 2 and not rules.powers_public
+    return found | ({"rival-power": ("guessing a rival's power", keys)} if hidden else {})
+
+
+def awkward(before: AuctionRules, after: AuctionRules) -> str:
+    if before.symmetric and not after.symmetric:
+        return "treats one power otherwise than the rest"
+    return "gives fractions of points" if after.tie == "split" != before.tie else ""
 
 
 def judges(rules: AuctionRules) -> tuple[str, ...]:
@@ -32,6 +48,7 @@ def adjustments(rules: AuctionRules) -> Iterator[Adjustment]:
     yield from switches(rules)
     yield from nearby("rounds", rules.rounds, (-2, -1, 1, 2))
     yield from nearby("pile_size", rules.pile_size, (-4, -2, -1, 1, 2))
+    yield from (Adjustment("preview", cards) for cards in (0, 1, 2) if cards != rules.preview)
     yield from _bids(rules.full_hand)
     own = {"own": 1.1} if rules.powers else {}
     yield from tie_breaks(rules.tie_break, {"trailing": 1, **own, **{f"power:{p}": 1.5 for p in rules.powers}})

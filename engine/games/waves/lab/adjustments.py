@@ -10,7 +10,18 @@ from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.keys import WavesRules
 
 ESSENCE = ()
-ONE_THING = ("modifier_cards", "modifier")
+ONE_THING = (("modifier_cards", "modifier"),)
+DRAMA = ("modifiers", "comebacks", "lead_changes")
+HABITS = {"staller": "tactician", "greedy": "tactician"}
+FORESEEN = ("duds",)
+
+
+def mechanics(rules: WavesRules) -> dict[str, tuple[str, tuple[str, ...]]]:
+    return {kind: (f"the {kind} card", ("modifiers", "modifier_cards", "modifier")) for kind in rules.in_deck}
+
+
+def awkward(before: WavesRules, after: WavesRules) -> str:
+    return ""
 
 
 def judges(rules: WavesRules) -> tuple[str, ...]:

@@ -1,0 +1,144 @@
+"""All that advice measures: the register's entries, one-note habits, what mechanics are worth, and findings."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.answers.finding import Finding
+from engine.core.choosing import LEARNER, Learnt
+from engine.core.rules import Rules
+from engine.core.words import number
+from engine.games.adjusting import Adjustments
+from engine.games.register import game_of
+from engine.lab import forecasting
+from engine.lab.forecasting import Crowd, Gauges
+from engine.lab.learning.depth import depth_match, depth_of
+from engine.lab.learning.players import learnt
+from engine.lab.running import Bench
+from engine.lab.sampling import sample_sources
+from engine.stats.aims import Aim, Gauge, gauged
+from engine.stats.intervals import Tally
+from engine.stats.measures import DEPTH, SKILL, Measure
+from engine.stats.simulation import Match
+
+HABIT, WORTH = "habit:", "worth:"
+_STORED, _MOST_STORED = 8, 250
+"""A finding needs its games stored, which is slow. So it gets one game in so many, up to a limit."""
+_WORTH_GAMES = 5
+"""A worth is a point or two, so it gets so many times the games."""
+
+
+class Points(Measure):
+    def shown(self, value: float) -> str:
+        return f"{(points := number(100 * value))} point{'s' * (points != '1')}"
+
+
+@dataclass(frozen=True)
+class Masters(Crowd):
+    """The learner as it has learnt one rule set. It can play any other, though less well than if it had learnt that."""
+
+    player: Learnt = field(compare=False, repr=False)
+    slipping: Match = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, rules: Rules, bench: Bench, parent: Rules | None = None) -> "Masters":
+        asked = rules, bench.seed, parent, bench.learning
+        return cls(LEARNER, learnt(*asked), depth_match(*asked))
+
+    @property
+    def said(self) -> str:
+        return "bots that have mastered the rules"
+
+    def match(self, rules: Rules) -> Match:
+        return Match.among(rules, LEARNER).played_by(self.player)
+
+
+def habits(rules: Rules, part: Adjustments[Rules], masters: Masters | None) -> dict[str, Measure]:
+    """Like bots tie with each other, which flatters the odd one out. So at a larger table, masters are its rivals."""
+    rivals = part.HABITS if rules.seats == 2 else dict.fromkeys(part.HABITS if masters else (), LEARNER)
+    entry = Measure("", "", better=-1, line=(0, 1 / rules.seats + 0.1), given_by="bots")
+    return {
+        f"{HABIT}{bot}": entry._replace(key=f"{HABIT}{bot}", label=f"Wins of the {bot} bot against the {rival}")
+        for bot, rival in rivals.items()
+    }
+
+
+def worths(rules: Rules, part: Adjustments[Rules]) -> dict[str, Measure]:
+    """What a master loses without a mechanic, with no time to adapt: the most that it can be worth."""
+    entry = Points("", "", share=False, signed=True, better=1, line=(0.02, math.inf), given_by="learner")
+    return {
+        f"{WORTH}{name}": entry._replace(key=f"{WORTH}{name}", label=f"The worth of {said}", keys=keys)
+        for name, (said, keys) in part.mechanics(rules).items()
+    }
+
+
+def gauge_of(finding: Finding) -> Gauge:
+    """One of several alike has its subject in its key, as in `duds:number`."""
+    assert finding.concern and finding.measure
+    subject = f":{finding.concern.subject}" if finding.concern.among > 1 else ""
+    measure = finding.measure._replace(key=finding.measure.key + subject, keys=finding.keys)
+    return Gauge.of(measure, finding.tally, aim=finding.concern.aim)
+
+
+def _short_of(even: float, won: Tally) -> Tally:
+    """Each game's even share less what was won in it."""
+    short = even * won.n - won.x
+    return replace(won, x=short, xx=even * (short - won.x) + won.xx, xn=short)
+
+
+@dataclass(frozen=True)
+class Meter:
+    part: Adjustments[Rules]
+    masters: Masters | None
+
+    def read(
+        self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench, also: Mapping[str, Measure] = {}
+    ) -> list[Gauges]:
+        """What a crowd's games give, and `also` the measures that take games of their own."""
+        found = crowd.glance(rule_sets, bench, every=True)
+        if SKILL.key in also:
+            found = [*map(dict.__or__, found, forecasting.skill(rule_sets, bench))]
+        for key, measure in also.items():
+            if key == DEPTH.key or key.startswith((HABIT, WORTH)):
+                found = [one | more for one, more in zip(found, self._duels(measure, rule_sets, bench), strict=True)]
+        if rest := {key: one for key, one in also.items() if key not in found[0] and one.given_by == "games"}:
+            for gauges, seen in zip(found, self.findings(crowd, rule_sets, bench), strict=True):
+                for key, measure in rest.items():
+                    gauges[key] = seen.get(key) or Gauge.of(measure.ruled_out("there are none"), Tally())
+        return found
+
+    def findings(self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
+        """The very findings that people's games get."""
+        games, found = min(max(bench.games // _STORED, 5), _MOST_STORED), []
+        for source in sample_sources([crowd.match(rules) for rules in rule_sets], games, bench.seed):
+            asked = game_of(source.rules).findings.findings(source)
+            found.append({one.measure.key: one for one in map(gauge_of, filter(lambda one: one.concern, asked))})
+            bench.pulse()
+        return found
+
+    def _duels(self, measure: Measure, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
+        """Seat 0 plays otherwise than the rest."""
+        key, name, masters = measure.key, measure.key.partition(":")[2], self.masters
+        if key.startswith(HABIT) and rule_sets[0].seats == 2:
+            matches = [Match.against(rules, name, self.part.HABITS[name]) for rules in rule_sets]
+        elif masters is None:
+            return [{} for _ in rule_sets]
+        elif key.startswith(HABIT):
+            matches = [Match.against(rules, name, LEARNER).played_by(masters.player) for rules in rule_sets]
+        elif key == DEPTH.key:
+            played = bench.play([masters.slipping._replace(rules=rules) for rules in rule_sets])
+            return [
+                {key: gauged(rules, measure, depth_of(rules, one))}
+                for rules, one in zip(rule_sets, played, strict=True)
+            ]
+        else:
+            lacking, bench = masters.player._replace(without=name), replace(bench, games=_WORTH_GAMES * bench.games)
+            has = [name in self.part.mechanics(rules) for rules in rule_sets]
+            matches = [
+                masters.match(rules).played_by(lacking if it else masters.player, masters.player)
+                for rules, it in zip(rule_sets, has, strict=True)
+            ]
+        tallies = [totals["share:0"] for totals in bench.play([match.only("share:0") for match in matches])]
+        if key.startswith(WORTH):
+            tallies = [_short_of(1 / rule_sets[0].seats, won) for won in tallies]
+        return [{key: Gauge.of(measure, tally, aim=Aim(*measure.line or (0, 1)))} for tally in tallies]
