@@ -10,7 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.advice.advising import Advice, advise, brief_for
+from engine.advice.advising import Advice, advise
+from engine.advice.brief import brief_for
 from engine.core.rules import Rules
 from engine.games.auction.rules.keys import AuctionRules
 from engine.lab.forecasting import Crowd
@@ -21,7 +22,7 @@ from engine.stats.aims import Aim
 from engine.stats.simulation import Match
 from engine.store.database import Store
 
-MOST_SECONDS = 30
+MOST_SECONDS = 60
 
 
 class Case(NamedTuple):

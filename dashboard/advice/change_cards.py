@@ -3,6 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
+from dashboard.invitations.inviting import offer_invitation
 from dashboard.rules.handing_out import offer_sharing
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
@@ -74,6 +75,7 @@ def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:
         if st.button("Play it", f"play-{at}"):
             now, kept = saved()
             navigation.go("play", rules=now.address(kept))
+        offer_invitation(book, rules, f"invite-{at}", parent)
         if rules.name not in book.rule_sets:
             st.button("Save it", f"save-{at}", on_click=save)
             return

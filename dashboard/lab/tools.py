@@ -68,16 +68,21 @@ def mechanics(lab: Lab) -> None:
     if obstacle := why_no_learner(lab.rules):
         st.info(plain(obstacle))
         return
-    job = lab.job
-    if not job or (job.ended.is_set() and (job.ending or job.asked["seed"] != lab.seed)):
+    asker, job = _asker(lab), lab.job
+    games = max((tally.games for tally in asker.seen.values()), default=0)
+    title = f"The mechanics of {lab.rules.name}" + f", beside your {count(games, 'game')}" * bool(games)
+    if not job or (job.ended.is_set() and (job.ending or (job.title, job.asked["seed"]) != (title, lab.seed))):
         kept = kept_report(lab.rules, lab.seed) and not (job and (job.stopped or job.problem))
-        if not kept:
+        offer = st.empty()
+        with offer.container():
             st.markdown(
                 "A bot teaches itself your rules. Then each mechanic is taken from it in turn, to see what that "
                 "costs. It takes up to two minutes, shows each answer as it comes, and is kept."
             )
-        if kept or _pressed("Find out"):
-            lab.start(f"The mechanics of {lab.rules.name}", _asker(lab).mechanics)
+            pressed = _pressed("Find out")
+        if kept or pressed:
+            offer.empty()
+            lab.start(title, asker.mechanics)
     lab.show_run()
 
 

@@ -36,11 +36,13 @@ def _first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Ste
 
 def sample_sources(matches: Sequence[Match], games: int, seed: int) -> Iterator[Selection]:
     """One for each match, good until the next is taken. Their rule sets must differ. The database is then deleted."""
-    with tempfile.TemporaryDirectory(prefix="facedown-lab-", ignore_cleanup_errors=True) as folder:
-        with Store(Path(folder) / "sample.duckdb").write() as con:
-            for match in matches:
-                match = match._replace(rules=rule_sets.keep(con, match.rules)[1])
-                players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
-                played = enumerate(_first_games(match, games, seed), 1)
-                add_games(con, [Record(str(label), players, *game, origin="sample") for label, game in played])
-                yield Selection(con, Filter(match.rules))
+    with (
+        tempfile.TemporaryDirectory(prefix="facedown-lab-", ignore_cleanup_errors=True) as folder,
+        Store(Path(folder) / "sample.duckdb").write() as con,
+    ):
+        for match in matches:
+            match = match._replace(rules=rule_sets.keep(con, match.rules)[1])
+            players = tuple(Player(f"{bot} in seat {seat}", bot) for seat, bot in enumerate(match.bots, 1))
+            played = enumerate(_first_games(match, games, seed), 1)
+            add_games(con, [Record(str(label), players, *game, origin="sample") for label, game in played])
+            yield Selection(con, Filter(match.rules))

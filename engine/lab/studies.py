@@ -135,7 +135,7 @@ class Asker(NamedTuple):
     def _mastered(self, key: str, question: str) -> Experiment:
         if not self.seen:
             raise FacedownError(f"That takes games of {self.rules.name} between people. Import or play some.")
-        match = Match.among(self.rules, LEARNER)
+        match = Match.among(self.rules, LEARNER)._replace(most=20_000)
 
         def conclude(played: Played) -> list[Section]:
             found = people.overlays(self.seen, {LEARNER: played[match].tallies})

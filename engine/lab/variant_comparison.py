@@ -206,7 +206,7 @@ class Trial:
             dots = ex.points(measure, ((bot, variant.label, tally) for variant, bot, tally in seen))
             axes = Axes("Bots", measure.label, "Rules", measure.share)
             return ex.chart(key, title, f"{sentence(own[0].verdict)}.", axes, dots)
-        dots = ex.points(measure, (((one.at or 0) if self._along else one.label, *rest) for one, *rest in seen))
+        dots = ex.points(measure, (((one.at or 0) if self._along else one.label, bot, it) for one, bot, it in seen))
         disputed = [effect.variant.label for effect in own if effect.kind == "disputed"]
         caption = f"The bots disagree where {listed(disputed)}." if disputed else "No bot contradicts another."
         axes, title = (
