@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from engine.lab import running
+from engine.lab.learning import players
 from engine.rulesets.catalogue import built_in
 from engine.store import listing, rule_sets
 from engine.store.selection import Filter
@@ -93,7 +94,8 @@ def test_on_the_plain_referee_it_runs_against_the_clock_and_says_so(facedown, mo
 def test_only_the_kernel_loads_numba():
     code = (
         "import sys; from engine.stats.simulation import Match; from engine.lab.running import Bench;"
-        "from engine.rulesets.catalogue import built_in; import engine.games.auction.lab.simulation;"
+        "from engine.lab.learning import players
+from engine.rulesets.catalogue import built_in; import engine.games.auction.lab.simulation;"
         "import engine.games.waves.lab.simulation; Match.among(built_in()['waves'], 'greedy');"
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )
@@ -111,21 +113,18 @@ def test_what_if_prints_its_verdict_first_and_each_bots_figures_when_asked(faced
 
 
 def test_each_of_several_what_ifs_is_answered(facedown):
-    ran = facedown("simulate", "--what-if", "tie=split", "--what-if", "multiplier=3", "--games", 100, "--json")
+    ran = facedown("simulate", "--what-if", "tie=split", "--what-if", "multiplier=3", "--bots", "random", "--games", 100, "--json")
     assert [answer["question"][:18] for answer in ran.json["answers"]] == ["What if a tied pot", "What if your own s"]
 
 
-def test_the_tournament_and_the_studies_can_be_asked_for(facedown):
+def test_the_tournament_and_the_studies_can_be_asked_for(facedown, monkeypatch):
+    monkeypatch.setattr(players, "EFFORT", 0.02)
     assert (
         "The raiser bot dominates"
         in facedown("simulate", "--tournament", "--bots", "raiser,random", "--games", 500).out
     )
-    assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == [
-        "shuffled",
-        "third",
-        "hunting",
-    ]
-    assert "Is sitting out a tie good or bad?" in facedown("simulate", "--study", "third", "--games", 200).out
+    assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == ["reading", "shuffled", "third", "hunting", "mastery"]
+    assert facedown("simulate", "--study", "shuffled", "--games", 2000).out.startswith("Does a shuffled hand work?\nNo.")
 
 
 def test_the_expert_says_when_another_bot_stands_in_for_it(facedown):

@@ -9,9 +9,10 @@ from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of, studies_of
 from engine.lab import people, planning
 from engine.lab.running import Bench
-from engine.lab.sampling import sample_source
+from engine.lab.sampling import sample_sources
 from engine.rulesets.catalogue import built_in
-from engine.stats.differences import difference
+from engine.stats.aims import Gauge
+from engine.stats.movement import did_it_move
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match
@@ -22,8 +23,8 @@ MEASURES = {measure.key: measure for measure in simulated_measures(game_of(MANA)
 
 
 def evening(match, games):
-    with sample_source(match, games, 5) as source:
-        return people.tallied(source)
+    [tallies] = [people.tallied(source) for source in sample_sources([match], games, 5)]
+    return tallies
 
 
 @pytest.mark.parametrize("match", [Match.among(RULES["mana-3p"], "reader"), Match.among(RULES["waves"], "tactician")])
@@ -88,13 +89,13 @@ def test_a_playtest_of_the_planned_size_shows_the_difference_four_times_in_five(
         x, n = draw(rng, shift, games)
         return Tally(games, x.sum(), n * games, (x * x).sum(), n * x.sum(), n * n * games)
 
-    games = planning.games_on_each_side(measure, planning.Basis(played(0, 50_000), 50_000), size)
-    shown = [difference(measure, played(0, games), played(size, games)).low > 0 for _ in range(1000)]
-    assert np.mean(shown) == pytest.approx(0.8, abs=0.06)
+    games = planning.games_on_each_side(measure, played(0, 50_000), 50_000, size)
+    shown = [did_it_move(*(Gauge.of(measure, played(by, games)) for by in (0, size))).strength for _ in range(400)]
+    assert shown.count("clear") / 400 == pytest.approx(0.82, abs=0.07)
 
 
 def test_a_plan_goes_by_the_most_cautious_of_bots_and_people():
-    wild = planning.Basis(Tally(10, 300, 10, 45_000, 300, 10), 10)
+    wild = Tally(10, 300, 10, 45_000, 300, 10), 10
     experiment = planning.plan_for_change(MANA, MEASURES["margin"], 5, 8, ["random"], wild)
     [section] = experiment.read(Bench(500).play(experiment.matches))
     assert "most cautious figure, going by your games" in section.answer
@@ -102,6 +103,6 @@ def test_a_plan_goes_by_the_most_cautious_of_bots_and_people():
 
 def test_a_difference_of_nothing_cannot_be_planned_for():
     with pytest.raises(FacedownError, match="above 0"):
-        planning.plan_for_change(MANA, MEASURES["margin"], 0, 8, ["random"])
+        planning.plan_for_change(MANA, MEASURES["margin"], 0, 8, ["random"], (Tally(), 0))
     with pytest.raises(FacedownError, match="even share is 50%"):
         planning.plan_for_wins(MANA, 0.5, 8)

@@ -10,7 +10,7 @@ from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of
 from engine.lab import running
 from engine.lab.running import Bench
-from engine.lab.sampling import sample_source
+from engine.lab.sampling import sample_sources
 from engine.rulesets.catalogue import built_in
 from engine.stats.measures import tally_measures
 from engine.stats.simulation import Match
@@ -60,8 +60,7 @@ def test_measures_mean_the_same_for_simulated_and_stored_games(name, keys, bots)
     match, game = Match(rules, bots), game_of(rules)
     measures = simulated_measures(game, rules)
     simulated = Bench(60, 3).play([match])[0]
-    with sample_source(match, 60, 3) as source:
-        stored = tally_measures(source, game.summary_table, measures)
+    [stored] = [tally_measures(source, game.summary_table, measures) for source in sample_sources([match], 60, 3)]
     for measure in measures:
         assert stored[measure.key].games
         assert astuple(simulated[measure.key]) == pytest.approx(astuple(stored[measure.key])), measure.key

@@ -83,7 +83,7 @@ def test_a_sweep_tells_the_way_that_a_measure_follows_the_number():
     assert "“winning margin”" in section.answer.partition("Up as the number rises:")[2].partition(".")[0]
     margins = next(chart.table for chart in section.charts if chart.key == "what-if-margin")
     assert margins[margins.columns[0]].to_list() == [1, 2, 5] and margins["Winning margin"].is_sorted()
-    assert any("Only one kind of bot" in note for note in section.details)
+    assert any("Only one kind of bot" in note for note in section.notes)
 
 
 def test_a_seats_share_of_wins_is_not_compared_across_table_sizes():
