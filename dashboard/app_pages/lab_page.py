@@ -14,9 +14,8 @@ from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.lab.running import SECONDS, with_learner
 from engine.lab.studies import MECHANICS
+from engine.lab.table_bot import has_table
 from engine.rulesets.catalogue import Catalogue
-from engine.store import listing
-from engine.store.selection import Filter
 
 TOOLS = {
     MECHANICS: tools.mechanics,
@@ -38,7 +37,7 @@ LIMITS = (
 
 def settings(book: Catalogue, rules: Rules) -> Lab:
     with user_store().read() as con:
-        played = any(listing.census(con, Filter(one, who="people")).games for one in book.lineage(rules))
+        played = has_table(con, rules)
     lab = Lab(book, rules, with_learner(rules, [*[TABLE_BOT] * played, *game_of(rules).bots]))
     runs = {name: job for name in TOOLS if (job := lab._replace(tool=name).job)}
     latest = max(runs, key=lambda name: runs[name].started, default=None)

@@ -131,7 +131,9 @@ class _Consultation:
         self.masters = None if why_no_learner(self.rules) else Masters.of(self.rules, self.learning)
         self.meter = Meter(self.part, self.masters)
         self.habits = habits(self.rules, self.part, self.masters)
-        self.guards = self.habits | {key: measures_of(self.rules)[key] for key in (SKILL.key, DEPTH.key)}
+        self.guards = self.habits | {
+            key: measures_of(self.rules)[key] for key in (SKILL.key, *[DEPTH.key] * bool(self.masters))
+        }
         self.dropped: list[str] = []
 
     def _tell(self, share: float, task: str) -> None:
@@ -150,10 +152,7 @@ class _Consultation:
         speaking = [crowd for crowd in (brief.table, self.masters) if crowd] or self.plain[:1]
         before = {crowd: self._as_it_is(crowd, crowd in speaking) for crowd in (*speaking, *self.plain, _RANDOM)}
         [guards] = self.meter.read(_RANDOM, [rules], bench, self.guards)
-        self.before = {
-            crowd: gauges | {key: guards[key] for key in self.guards if key in guards}
-            for crowd, gauges in before.items()
-        }
+        self.before = {crowd: gauges | {key: guards[key] for key in self.guards} for crowd, gauges in before.items()}
         known = (gauge for gauges in (brief.people.gauges, *self.before.values()) for gauge in gauges.values())
         self.aims = (
             {gauge.measure.key: gauge.aim for gauge in known if gauge.aim} | aims_of(rules) | {**(brief.only or {})}

@@ -8,7 +8,7 @@ from engine.core.words import count
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.table_bot import TableCrowd
 from engine.stats.aims import Aim, Gauge
-from engine.stats.measures import Gap, Measure
+from engine.stats.measures import MINUTES, Gap, Measure
 
 _PLAINLY = 0.25
 """Facedown's lines are rules of thumb. To miss one by less than this part of it is no reason to change a game."""
@@ -81,8 +81,10 @@ def problems(
         if aim.own and not isinstance(speaking[0], TableCrowd):
             missing.sort(key=lambda crowd: -abs(aim.off(forecasts[crowd][key].value or 0)))
         crowd = missing[0] if missing and not (by_people and isinstance(missing[0], Masters)) else speaking[0]
-        if (by_people or missing) and (known := forecasts[crowd].get(key) or seen):
-            found.append(Problem(known.measure, aim, seen, crowd, forecasts[crowd].get(key), by_people))
+        forecast = forecasts[crowd].get(key)
+        known = seen if key == MINUTES.key else forecast
+        if (by_people or missing) and known and known.value is not None:
+            found.append(Problem(known.measure, aim, seen, crowd, forecast, by_people))
 
     def rank(problem: Problem) -> tuple[float, ...]:
         measure = problem.measure

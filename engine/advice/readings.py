@@ -12,11 +12,11 @@ from engine.games.adjusting import Adjustments
 from engine.games.register import game_of
 from engine.lab import forecasting
 from engine.lab.forecasting import Crowd, Gauges
-from engine.lab.learning.depth import depth_match, depth_of
+from engine.lab.learning.depth import depth_match
 from engine.lab.learning.players import learnt
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
-from engine.stats.aims import Aim, Gauge, gauged
+from engine.stats.aims import Gauge, gauged
 from engine.stats.intervals import Tally
 from engine.stats.measures import DEPTH, SKILL, Measure
 from engine.stats.simulation import Match
@@ -80,10 +80,10 @@ def gauge_of(finding: Finding) -> Gauge:
     return Gauge.of(measure, finding.tally, aim=finding.concern.aim)
 
 
-def _short_of(even: float, won: Tally) -> Tally:
-    """Each game's even share less what was won in it."""
-    short = even * won.n - won.x
-    return replace(won, x=short, xx=even * (short - won.x) + won.xx, xn=short)
+def _counted_from(start: float, way: int, won: Tally) -> Tally:
+    """With `start + way * x` for each game's share `x`."""
+    x = start * won.n + way * won.x
+    return replace(won, x=x, xx=start * (x + way * won.x) + won.xx, xn=x)
 
 
 @dataclass(frozen=True)
@@ -117,28 +117,24 @@ class Meter:
         return found
 
     def _duels(self, measure: Measure, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
-        """Seat 0 plays otherwise than the rest."""
-        key, name, masters = measure.key, measure.key.partition(":")[2], self.masters
-        if key.startswith(HABIT) and rule_sets[0].seats == 2:
-            matches = [Match.against(rules, name, self.part.HABITS[name]) for rules in rule_sets]
-        elif masters is None:
-            return [{} for _ in rule_sets]
-        elif key.startswith(HABIT):
-            matches = [Match.against(rules, name, LEARNER).played_by(masters.player) for rules in rule_sets]
-        elif key == DEPTH.key:
-            played = bench.play([masters.slipping._replace(rules=rules) for rules in rule_sets])
-            return [
-                {key: gauged(rules, measure, depth_of(rules, one))}
-                for rules, one in zip(rule_sets, played, strict=True)
-            ]
-        else:
-            lacking, bench = masters.player._replace(without=name), replace(bench, games=_WORTH_GAMES * bench.games)
-            has = [name in self.part.mechanics(rules) for rules in rule_sets]
-            matches = [
-                masters.match(rules).played_by(lacking if it else masters.player, masters.player)
-                for rules, it in zip(rule_sets, has, strict=True)
-            ]
-        tallies = [totals["share:0"] for totals in bench.play([match.only("share:0") for match in matches])]
+        key, even = measure.key, 1 / rule_sets[0].seats
         if key.startswith(WORTH):
-            tallies = [_short_of(1 / rule_sets[0].seats, won) for won in tallies]
-        return [{key: Gauge.of(measure, tally, aim=Aim(*measure.line or (0, 1)))} for tally in tallies]
+            bench, scale = replace(bench, games=_WORTH_GAMES * bench.games), (even, -1)
+        else:
+            scale = (0.5 - even if key == DEPTH.key else 0, 1)
+        played = bench.play([self._duel(key, rules).only("share:0") for rules in rule_sets])
+        tallies = (_counted_from(*scale, totals["share:0"]) for totals in played)
+        return [{key: gauged(rules, measure, tally)} for rules, tally in zip(rule_sets, tallies, strict=True)]
+
+    def _duel(self, key: str, rules: Rules) -> Match:
+        """The first seat plays otherwise than the rest."""
+        name, masters = key.partition(":")[2], self.masters
+        if key.startswith(HABIT) and rules.seats == 2:
+            return Match.against(rules, name, self.part.HABITS[name])
+        assert masters
+        if key.startswith(HABIT):
+            return Match.against(rules, name, LEARNER).played_by(masters.player)
+        if key == DEPTH.key:
+            return masters.slipping._replace(rules=rules)
+        lacking = masters.player._replace(without=name if name in self.part.mechanics(rules) else "")
+        return masters.match(rules).played_by(lacking, masters.player)

@@ -22,7 +22,10 @@ def chunk_size(match: Match) -> int:
 
 def referee_games(match: Match, stream: str, games: int) -> Iterator[tuple[list[Step], State]]:
     game, rng = game_of(match.rules), Random(stream)
-    start, bots = game.start(match.rules), [game.bot(name, match.weights) for name in match.bots]
+    start, bots = (
+        game.start(match.rules),
+        [game.bot(name, match.weights_of(seat)) for seat, name in enumerate(match.bots)],
+    )
     for _ in range(games):
         yield play_out(start, bots, rng)
 

@@ -78,12 +78,12 @@ def why_slow(match: Match) -> str:
     simulator = simulator_of(match.rules)
     if simulator.has_kernel(match):
         return ""
-    cause = "The fast simulator cannot play these rules"
+    slowly = "so the bots play on the plain referee, hundreds of times more slowly."
     if compiler_missing():
-        cause = "The compiler, Numba, is not installed"
-    elif slow := set(simulator.slow_bots()) & set(match.bots):
-        cause = f"The fast simulator has no {min(slow)} bot"
-    return f"{cause}, so the bots play on the plain referee, hundreds of times more slowly."
+        return f"The compiler, Numba, is not installed, {slowly}"
+    if slow := set(simulator.slow_bots()) & set(match.bots):
+        return f"The fast simulator has no {min(slow)} bot, {slowly}"
+    return f"The fast simulator cannot play these rules, {slowly} {simulator.obstacle(match.rules)}"
 
 
 def check_match(match: Match) -> None:

@@ -42,9 +42,13 @@ def _doubt(effect: Estimate) -> str:
     return ""
 
 
+def _told(one: Worth) -> str:
+    return f"{one.sentence} Without it, a player {one.text}."
+
+
 def _worths(key: str, found: Sequence[Worth]) -> list[Chart]:
     rows = [
-        (one.label, *(100 * end for end in one.worth), f"{one.sentence}\n{one.text}")
+        (one.label, *(100 * end for end in one.worth), _told(one))
         for one in sorted(found, key=lambda one: -one.worth.value)
     ]
     if not rows:
@@ -63,9 +67,15 @@ def depth_section(depth: Depth, rules: Rules) -> Section:
     title, axes = "How do the plain bots fare against the master?", Axes("Bot", "Games won")
     charts = ex.chart("ladder", title, "", axes, ladder, (1 / rules.seats, "An even share"))
     notes = [depth.trust, f"Still to come: {listed(map(ex.lower, depth.waiting))}." if depth.waiting else ""]
-    details = [*(f"{one.label}: {ex.lower(one.text)}" for one in depth.mechanics), _SHARED]
+    details = [*map(_told, depth.mechanics), _SHARED]
     return Section.of(
-        "depth", MECHANICS, depth.headline, (), [*_worths("depth", depth.mechanics), *charts], notes, details
+        "depth",
+        MECHANICS,
+        depth.headline or "The learner has learnt the game. Its mechanics come next.",
+        (),
+        [*_worths("depth", depth.mechanics), *charts],
+        notes,
+        details,
     )
 
 
@@ -109,7 +119,7 @@ class Asker(NamedTuple):
             found.sort(key=lambda one: (-size(one.worth), one.worth.value))
             least, whole = found[0].worth, len(found) == len(part.mechanics)
             answer = " ".join([part.ways[size(least)] if whole else "So far:", *(one.sentence for one in found)])
-            charts, details = _worths(key, found), [*(one.text for one in found), _SIZES, _SHARED]
+            charts, details = _worths(key, found), [*map(_told, found), _SIZES, _SHARED]
             yield Answer([Section(key, part.question, answer + _doubt(least), (), charts, (), details)])
 
     def _edge(self, key: str, part: Edge) -> Experiment:

@@ -12,9 +12,9 @@ from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
 from engine.rulesets.catalogue import built_in
 from engine.stats.aims import Gauge
-from engine.stats.movement import did_it_move
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
+from engine.stats.movement import did_it_move
 from engine.stats.simulation import Match
 
 RULES = built_in()
@@ -54,7 +54,7 @@ def test_people_who_bid_by_the_pot_are_told_from_random_bots_but_not_from_their_
 
 @pytest.mark.parametrize("bot", ["random", "matcher"])
 def test_the_bots_own_evenings_fall_in_their_range_about_95_times_in_100(bot):
-    kernel = Kernel(MANA, (bot, bot))
+    kernel = Kernel(Match.among(MANA, bot))
     whole, evenings = kernel.play("all", 50_000), [kernel.play(str(at), 8) for at in range(150)]
     inside = {}
     for key in ("ties", "cards_lost", "margin", "lead_changes", "draws", "powers_decided"):
