@@ -12,6 +12,7 @@ from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.advice.changes import Change
 from engine.core.rules import Rules
+from engine.core.words import sentence
 from engine.printing.kit import kit
 from engine.rulesets.catalogue import Catalogue
 from engine.store import rule_sets
@@ -41,9 +42,9 @@ def show_change(book: Catalogue, parent: Rules, change: Change, at: int) -> None
     st.markdown(plain(change.worst))
     _offer(book, parent, change, at)
     with st.expander("What else it moves", type="compact"):
-        st.markdown(
-            "\n".join(f"- {plain(line)}" for line in (*change.moves, change.checked, f"{change.cards}.") if line)
-        )
+        for crowd, moves in change.moves.items():
+            st.markdown("\n- ".join(map(plain, (f"With {crowd}:", *map(sentence, moves)))))
+        st.markdown(plain(f"{change.checked} {change.cards}."))
 
 
 def _offer(book: Catalogue, parent: Rules, change: Change, at: int) -> None:

@@ -175,6 +175,7 @@ class _Consultation:
         wanted = [*self.part.FORESEEN, *(key for key in self.brief.people.raised if key not in {*gauges, MINUTES.key})]
         if further and wanted:
             [found] = self.meter.findings(crowd, [rules], self.fresh)
+            self.meter.known.update(found)
             gauges |= {key: gauge for key, gauge in found.items() if key in wanted or key.partition(":")[0] in wanted}
         return gauges | crowd.forecast([rules], self.fresh)[0] if crowd == self.brief.table else gauges
 

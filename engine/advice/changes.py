@@ -46,6 +46,8 @@ class Trial(NamedTuple):
         """The measures that clearly move. Masters learn each rule set a little differently, so theirs must go further."""
         found, pairs = [], self.yardstick.pairs(self.gauges)
         for key, (was, now) in pairs.items():
+            if key.startswith(HABIT) and max(was, now) < self.yardstick.even:
+                continue
             at, measure = TURNS.key if key == MINUTES.key else key, self.measure(key)
             before, after = self.yardstick.before[at], self.gauges[at]
             least = least_change(measure, was, now) * (1 + isinstance(self.crowd, Masters))
@@ -69,13 +71,14 @@ class Change(NamedTuple):
     aimed: Sequence[str]
     mended: Sequence[str]
     worst: str
-    moves: Sequence[str]
+    moves: Mapping[str, Sequence[str]]
     checked: str
     cards: Reprint
 
     @property
     def cost(self) -> str:
-        return " ".join([self.worst, *self.moves])
+        rest = (f"With {crowd}, it also takes {listed(moves)}." for crowd, moves in self.moves.items())
+        return " ".join([self.worst, *rest])
 
     def toml(self, book: Catalogue, parent: Rules) -> str:
         """With a `parent` that is not stored, a file that stands alone."""
@@ -85,18 +88,18 @@ class Change(NamedTuple):
         return tomli_w.dumps({"name": self.rules.bare_name, "extends": book.pinned(parent), **notes, **self.keys})
 
 
-def _costs(trials: Sequence[Trial]) -> tuple[str, list[str]]:
-    """The worst cost, and a sentence for each kind of player with all else that moves."""
+def _costs(trials: Sequence[Trial]) -> tuple[str, dict[str, list[str]]]:
+    """The worst cost, and for each kind of player all else that moves."""
     moved = [(trial, key) for trial in trials for key in trial.moved]
     worst, most = None, 0.0
     for trial, key in moved:
         if (harm := trial.yardstick.harms(trial.gauges).get(key, 0)) > most:
             worst, most = (trial, key), harm
-    rest = []
+    rest = {}
     for trial in trials:
         said = {*trials[0].yardstick.pursued} if trial is trials[0] else set()
         keys = [key for one, key in moved if one is trial and key not in said and (trial, key) != worst]
-        rest += [f"With {trial.crowd.said}, it also takes {listed(map(trial.told, keys))}."] if keys else []
+        rest |= {trial.crowd.said: [*map(trial.told, keys)]} if keys else {}
     if worst is None:
         return "Nothing that was measured gets clearly worse.", rest
     trial, key = worst

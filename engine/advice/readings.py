@@ -90,6 +90,8 @@ def _counted_from(start: float, way: int, won: Tally) -> Tally:
 class Meter:
     part: Adjustments[Rules]
     masters: Masters | None
+    known: set[str] = field(default_factory=set)
+    """The findings' measures that the rules have as they are."""
 
     def read(
         self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench, also: Mapping[str, Measure] = {}
@@ -103,9 +105,14 @@ class Meter:
                 found = [one | more for one, more in zip(found, self._duels(measure, rule_sets, bench), strict=True)]
         if rest := {key: one for key, one in also.items() if key not in found[0] and one.given_by == "games"}:
             for gauges, seen in zip(found, self.findings(crowd, rule_sets, bench), strict=True):
-                for key, measure in rest.items():
-                    gauges[key] = seen.get(key) or Gauge.of(measure.ruled_out("there are none"), Tally())
+                gauges |= {key: seen.get(key) or self._gone(measure, seen) for key, measure in rest.items()}
         return found
+
+    def _gone(self, measure: Measure, seen: Gauges) -> Gauge:
+        """To take a kind of card out mends its finding, unless what comes in its place is as bad."""
+        topic = measure.key.partition(":")[0]
+        new = (one for key, one in seen.items() if key.partition(":")[0] == topic and key not in self.known)
+        return next((one for one in new if one.off), Gauge.of(measure.ruled_out("there are none"), Tally()))
 
     def findings(self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """The very findings that people's games get."""

@@ -98,7 +98,8 @@ class Search:
         [now] = self.judge([self.base], True)
         helping = (one for one in pool if len(one.keys) == 1 and not one.awkward and one.cost < now.cost)
         yield from self._offered([one for one in pool if not one.score.left and one.rank[1:3] != (0, False)])
-        if not self.accepted:
+        if not self.accepted or self.accepted.awkward:
+            self.accepted = None
             yield from self._offered([one for one in helping if 0 < one.score.left <= HELPS])
 
     def _offered(self, candidates: Sequence[Candidate]) -> Iterator[Candidate]:

@@ -85,8 +85,10 @@ def _print(advice: "Advice") -> None:
     brief = advice.brief
     for at, change in enumerate(advice.changes):
         say(f"\nOr: {change.text}" if at else change.text)
-        for line in filter(None, (change.rules.notes.why, *change.moves, change.checked, f"{change.cards}.")):
-            say(f"  {line}")
+        say(change.rules.notes.why)
+        for crowd, moves in change.moves.items():
+            say("\n  ".join((f"With {crowd}, it also takes:", *moves)))
+        say(f"{change.checked} {change.cards}.".strip())
         say(f"\n{change.toml(brief.book, brief.rules)}")
     say("What was found:" if advice.changes else advice.answer)
     for line in (*(problem.text for problem in advice.problems), *brief.asides):

@@ -83,8 +83,8 @@ class Asker(NamedTuple):
     """`plain` are the kinds of bot that play beside the learner. `seen` is what people's games gave."""
 
     rules: Rules
-    plain: Sequence[str] = ()
-    seen: people.Tallies = {}
+    plain: Sequence[str]
+    seen: people.Tallies
 
     def mechanics(self, bench: Bench) -> Iterator[Answer]:
         for depth in depth_report(self.rules, bench.seed, bench.learning):

@@ -4,12 +4,18 @@ import tomllib
 
 import pytest
 
-from engine.advice import search
-from engine.advice.advising import advise, brief_for
+from engine.advice import advising, search
+from engine.advice.advising import advise
+from engine.advice.brief import brief_for
+from engine.advice.problems import misses
 from engine.lab.forecasting import Crowd
+from engine.lab.learning import players
 from engine.lab.running import Bench
 from engine.rulesets.catalogue import Catalogue, built_in
-from engine.stats.aims import Aim
+from engine.stats.aims import Aim, Gauge
+from engine.stats.intervals import Tally
+from engine.stats.measures import DRAWS, SKILL
+from engine.store import rule_sets
 from tests.evening import played
 from tests.playing import rules_like, stored
 
@@ -18,7 +24,8 @@ MANA, WAVES = built_in()["mana"], built_in()["waves"]
 
 @pytest.fixture(autouse=True)
 def shallow(monkeypatch):
-    monkeypatch.setattr(search, "COMPILED", search.Depth(2, 2, 256, 16, 1000, 8, 4000))
+    monkeypatch.setattr(search, "COMPILED", search.Effort(2, 2, 128, 10, 1000, 3000))
+    monkeypatch.setattr(players, "EFFORT", 0.03)
 
 
 def advised(store, rules, locked=(), **most):
@@ -31,13 +38,19 @@ def measured(rules, bot, key):
     return Crowd(bot).glance([rules], Bench(20_000, 99))[0][key].value
 
 
+@pytest.mark.slow
 def test_a_locked_key_is_kept_and_the_change_holds_for_a_bot_that_took_no_part(store):
     advice = advised(store, MANA, ["tie"], cards_lost=0.04)
     assert advice.changes and all(1 <= len(one.keys) <= 3 and "tie" not in one.keys for one in advice.changes)
     assert measured(advice.changes[0].rules, "raiser", "cards_lost") < 0.04 < measured(MANA, "raiser", "cards_lost")
     assert "none of mana are stored" in advice.basis
+    for change in advice.changes:
+        assert change.text.startswith(("One change", "Two changes", "Three changes")[len(change.keys) - 1])
+        assert ("nothing else meets your aim" in change.text) == ("power:" in str(change.keys) or "bids" in change.keys)
+        assert "points carried by a tie" in change.cost and change.worst in change.rules.notes.why
 
 
+@pytest.mark.slow
 def test_carrying_the_last_pot_is_not_offered_for_ties_and_no_change_is_a_part_of_another(store):
     advice = advised(store, built_in()["mana-3p"], ties=0.15)
     assert all("last_pot" not in change.keys for change in advice.changes)
@@ -46,6 +59,7 @@ def test_carrying_the_last_pot_is_not_offered_for_ties_and_no_change_is_a_part_o
     assert not any(one < other for one in changed for other in changed)
 
 
+@pytest.mark.slow
 def test_a_stacked_deck_is_evened_out_with_its_powers_kept_and_a_fair_one_is_left_alone(store):
     cards = [f"{one.value} fire" if len(one.symbols) == 1 and one.value in (3, 5) else str(one) for one in MANA.deck]
     stacked = rules_like("mana", cards=cards)
@@ -56,11 +70,62 @@ def test_a_stacked_deck_is_evened_out_with_its_powers_kept_and_a_fair_one_is_lef
     assert (fair.problems, fair.changes) == ([], ()) and fair.answer.startswith("Nothing needs changing")
 
 
+@pytest.mark.parametrize(
+    ("rules", "locked", "also"),
+    [
+        (MANA, "cards", {"values", "symbols", "symbols_per_card"}),
+        (MANA, "values", {"cards", "symbols", "symbols_per_card"}),
+        (MANA, "multiplier", {"multipliers"}),
+        (WAVES, "waves", {"markers"}),
+        (WAVES, "modifier_cards", {"modifier"}),
+    ],
+)
+def test_a_stored_lock_holds_the_thing_however_it_is_spelled(store, rules, locked, also):
+    with store.write() as con:
+        assert brief_for(con, rule_sets.tell(con, rules, {"keep": [locked]})).locked == {locked, *also}
+
+
+def test_a_near_miss_is_a_problem_only_if_the_aim_is_the_designers():
+    def missed(measure, aim, percent):
+        return misses(aim, Gauge.of(measure, Tally.counted(100 * percent, 10_000)), seats=2)
+
+    assert missed(DRAWS, Aim(0, 0.1, own=True), 12) and missed(DRAWS, Aim(0, 0.1), 13)
+    assert not missed(DRAWS, Aim(0, 0.1), 12)
+    assert missed(SKILL, Aim(0.6, 1), 52) and not missed(SKILL, Aim(0.6, 1), 59)
+
+
+def test_a_change_that_feeds_a_habit_is_not_offered_though_it_meets_the_aim(store):
+    nearest = WAVES.changed({"nobody": "nearest"})
+    assert measured(nearest, "staller", "void_rounds") < 0.03
+    advice = advised(store, WAVES, set(WAVES.whole()) - {"nobody"}, void_rounds=0.03)
+    assert [change.keys for change in advice.changes] == [{"nobody": "replay"}]
+
+
+def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(store):
+    advice = advised(store, WAVES, set(WAVES.whole()) - {"max_plays"}, turns=3.5)
+    assert not advice.changes and "choices matter down" in advice.dropped[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rules", "problem"),
+    [
+        (WAVES, "duds:number"),
+        (rules_like("waves", nobody="nearest"), "habit:staller"),
+        (rules_like("mana", multiplier=1), "worth:own-power"),
+    ],
+)
+def test_duds_a_ruling_habit_and_an_idle_mechanic_are_problems(store, monkeypatch, rules, problem):
+    monkeypatch.setattr(advising, "MOST_LEARNT", 0)
+    assert problem in [one.measure.key for one in advised(store, rules).problems]
+
+
 def test_with_every_key_locked_it_says_that_nothing_helps(store):
     advice = advised(store, WAVES, list(WAVES.whole()), void_rounds=0.001)
     assert advice.problems and not advice.changes and "Unlock a rule" in advice.answer
 
 
+@pytest.mark.slow
 def test_the_command_tells_peoples_games_from_the_forecast_and_gives_a_file_that_reads_back(store, facedown):
     stored(store, played(8, "waves"))
     words = "advise", "--rules", "waves", "--aim", "ties=0..0.03", "--keep", "waves", "--json"

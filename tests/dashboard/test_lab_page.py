@@ -7,6 +7,7 @@ from dashboard.lab import runs
 from dashboard.widgets import jobs
 from engine.core.record import Player
 from engine.lab import table_bot
+from engine.lab.learning import players
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
 from engine.store import listing, rule_sets
@@ -24,17 +25,26 @@ MANA = built_in()["mana"]
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
     monkeypatch.setattr(runs, "PLENTY", 100)
+    monkeypatch.setattr(players, "EFFORT", 0.01)
     monkeypatch.setattr(runs, "_AT_ONCE", 120)
 
 
-def test_a_study_is_computed_only_when_pressed_and_says_how_many_games_it_took():
-    app = open_page("lab")
+def test_the_first_tab_says_which_mechanics_matter_and_keeps_the_answer(monkeypatch):
+    app = open_page("lab", rules="gops")
+    assert "is worth" not in text_of(app)
+    assert "Being hard to read is worth" in text_of(press(app, "Find out"))
+    monkeypatch.setattr(runs, "_runs", jobs.Jobs())
+    assert "Being hard to read is worth" in text_of(open_page("lab", rules="gops"))
+
+
+def test_a_study_is_computed_only_when_pressed_and_offers_what_it_tried():
+    app = open_page("lab", tool="Studies")
     assert "between bots" not in text_of(app)
-    text = text_of(press(app, "What does a third player change"))
-    assert "1,200 games in 12 line-ups" in text and "Is sitting out a tie good or bad?" in text
+    text = text_of(press(app, "Does sitting out a tie pay"))
+    assert "1,200 games in 12 line-ups" in text and "The master who sits out the first tie wins" in text
     assert control(app, "button", "Play mana-3p")
     fill(app, "selectbox", "Rule set", "waves")
-    assert "between bots" not in text_of(ran(app)) and control(app, "button", "Is stalling too strong?")
+    assert "between bots" not in text_of(ran(app)) and control(app, "button", "Is stalling the way to win?")
 
 
 def test_a_simulation_has_the_review_pages_charts_and_stores_no_game(store):
