@@ -94,8 +94,7 @@ def test_on_the_plain_referee_it_runs_against_the_clock_and_says_so(facedown, mo
 def test_only_the_kernel_loads_numba():
     code = (
         "import sys; from engine.stats.simulation import Match; from engine.lab.running import Bench;"
-        "from engine.lab.learning import players
-from engine.rulesets.catalogue import built_in; import engine.games.auction.lab.simulation;"
+        "from engine.rulesets.catalogue import built_in; import engine.games.auction.lab.simulation;"
         "import engine.games.waves.lab.simulation; Match.among(built_in()['waves'], 'greedy');"
         "sys.exit(bool({'numba', 'polars'} & set(sys.modules)))"
     )
@@ -113,7 +112,9 @@ def test_what_if_prints_its_verdict_first_and_each_bots_figures_when_asked(faced
 
 
 def test_each_of_several_what_ifs_is_answered(facedown):
-    ran = facedown("simulate", "--what-if", "tie=split", "--what-if", "multiplier=3", "--bots", "random", "--games", 100, "--json")
+    ran = facedown(
+        "simulate", "--what-if", "tie=split", "--what-if", "multiplier=3", "--bots", "random", "--games", 100, "--json"
+    )
     assert [answer["question"][:18] for answer in ran.json["answers"]] == ["What if a tied pot", "What if your own s"]
 
 
@@ -123,8 +124,16 @@ def test_the_tournament_and_the_studies_can_be_asked_for(facedown, monkeypatch):
         "The raiser bot dominates"
         in facedown("simulate", "--tournament", "--bots", "raiser,random", "--games", 500).out
     )
-    assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == ["reading", "shuffled", "third", "hunting", "mastery"]
-    assert facedown("simulate", "--study", "shuffled", "--games", 2000).out.startswith("Does a shuffled hand work?\nNo.")
+    assert [one["study"] for one in facedown("simulate", "--rules", "gops", "--study", "list", "--json").json] == [
+        "reading",
+        "shuffled",
+        "third",
+        "hunting",
+        "mastery",
+    ]
+    assert facedown("simulate", "--study", "shuffled", "--games", 2000).out.startswith(
+        "Does a shuffled hand work?\nNo."
+    )
 
 
 def test_the_expert_says_when_another_bot_stands_in_for_it(facedown):
