@@ -64,8 +64,10 @@ def brief_for(
     source = Selection(con, Filter(judged_by, who="people"))
     gauges, raised, asides = aimed_measures.from_games(source, every=True), [], []
     played = any(gauge.games for gauge in gauges.values())
-    for at, finding in enumerate(one for one in (findings(source) if played else ()) if one.strength != "none"):
-        if not (finding.keys and finding.measure) or (at and finding.strength != "clear"):
+    for at, finding in enumerate(
+        one for one in (findings(source) if played else ()) if one.searchable and one.strength != "none"
+    ):
+        if not finding.measure or (at and finding.strength != "clear"):
             continue
         gauge = gauges.get(finding.measure.key) or gauge_of(finding)
         gauges[gauge.measure.key] = gauge

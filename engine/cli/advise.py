@@ -23,13 +23,16 @@ def register(app: typer.Typer) -> None:
 
 def _aim(text: str) -> tuple[str, tuple[float, float]]:
     from engine.rulesets.note_checks import check_aim
+    from engine.stats.measures import REGISTER
 
     if not (found := _AIM.fullmatch(text)):
         raise typer.BadParameter("Write a measure and its range, such as draws=0..0.05.", param_hint="--aim")
     measure, low, low_sign, high, high_sign = found.groups()
     scale = 100 if low_sign or high_sign else 1
     try:
-        check_aim(measure, ends := checked_aim(measure, (float(low) / scale, float(high) / scale)))
+        ends = checked_aim(measure, (float(low) / scale, float(high) / scale))
+        if measure in REGISTER:
+            check_aim(measure, ends)
     except RulesError as error:
         raise typer.BadParameter(error.message, param_hint="--aim") from None
     return measure, ends

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from engine.answers.sections import Figure, Question, Section
+from engine.answers.sections import VIEWS, Figure, Question, Section
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, percent
 from engine.games.experiments import experiment as ex
@@ -91,8 +91,7 @@ def summary(match: Match, totals: Totals, seed: int, measured: Gauges) -> dict[s
 def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     """The questions of each review page that applies to a rule set."""
     pages = game_of(rules).pages
-    views = ("bids", "ties", "powers", "modifiers")
-    found = {page: [tab.question for tab in pages.tabs(page, rules)] for page in views if pages.applies(page, rules)}
+    found = {page: [tab.question for tab in pages.tabs(page, rules)] for page in VIEWS if pages.applies(page, rules)}
     return {**found, "closeness": [closeness, decided]}
 
 

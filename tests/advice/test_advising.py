@@ -8,6 +8,8 @@ from engine.advice import advising, search
 from engine.advice.advising import advise
 from engine.advice.brief import brief_for
 from engine.advice.problems import misses
+from engine.games.adjusting import Adjustment
+from engine.games.waves.lab import adjustments
 from engine.lab.forecasting import Crowd
 from engine.lab.learning import players
 from engine.lab.running import Bench
@@ -101,8 +103,10 @@ def test_a_change_that_feeds_a_habit_is_not_offered_though_it_meets_the_aim(stor
     assert [change.keys for change in advice.changes] == [{"nobody": "replay"}]
 
 
-def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(store):
-    advice = advised(store, WAVES, set(WAVES.whole()) - {"max_plays"}, turns=3.5)
+def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(store, monkeypatch):
+    monkeypatch.setattr(adjustments, "adjustments", lambda rules: [Adjustment("hand_size", 1)])
+    monkeypatch.setattr(adjustments, "still_the_game", lambda *_: True)
+    advice = advised(store, WAVES, turns=4)
     assert not advice.changes and "choices matter down" in advice.dropped[0]
 
 

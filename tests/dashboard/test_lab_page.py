@@ -31,7 +31,7 @@ def few_games(monkeypatch):
 
 def test_the_first_tab_says_which_mechanics_matter_and_keeps_the_answer(monkeypatch):
     app = open_page("lab", rules="gops")
-    assert "is worth" not in text_of(app)
+    assert "of win rate" not in text_of(app)
     assert "Being hard to read is worth" in text_of(press(app, "Find out"))
     monkeypatch.setattr(runs, "_runs", jobs.Jobs())
     assert "Being hard to read is worth" in text_of(open_page("lab", rules="gops"))
