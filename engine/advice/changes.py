@@ -95,7 +95,7 @@ def _costs(trials: Sequence[Trial]) -> tuple[str, dict[str, list[str]]]:
     for trial, key in moved:
         if (harm := trial.yardstick.harms(trial.gauges).get(key, 0)) > most:
             worst, most = (trial, key), harm
-    rest = {}
+    rest: dict[str, list[str]] = {}
     for trial in trials:
         said = {*trials[0].yardstick.pursued} if trial is trials[0] else set()
         keys = [key for one, key in moved if one is trial and key not in said and (trial, key) != worst]
