@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from engine.lab.learning.depth import kept_report
-from engine.lab.learning.players import why_no_learner
 
 from dashboard.lab.runs import Lab, Run
 from dashboard.shell import navigation
@@ -20,6 +18,8 @@ from engine.core.words import count, listed
 from engine.games.experiments.experiment import Experiment, lower
 from engine.games.register import game_of, simulator_of, studies_of
 from engine.lab import glance, people, planning, simulating, what_if
+from engine.lab.learning.depth import kept_report
+from engine.lab.learning.players import why_no_learner
 from engine.lab.questions import answers
 from engine.lab.running import why_slow
 from engine.lab.sampling import sample_size

@@ -190,7 +190,7 @@ class _Consultation:
         return scales
 
     def _goal(self, missed: Sequence[Problem], asked: Sequence[Crowd], first: bool) -> _Goal:
-        """Random play speaks for nobody, but a change that holds even then lies in the rules alone, and ranks higher."""
+        """Random play speaks for nobody, but a change that holds even then ranks higher."""
         own, lead, usual = missed[0].aim.own, missed[0].crowd, measures_of(self.rules, every=True)
         pursued = {one.measure.key: one.aim for one in missed} | {**(self.brief.only or {})}
         hoped = [one.measure.key for one in self.found if one.measure.key not in pursued]

@@ -43,7 +43,7 @@ class Trial(NamedTuple):
 
     @property
     def moved(self) -> list[str]:
-        """The measures that clearly move. Masters learn each rule set a little differently, so theirs must go further."""
+        """The measures that clearly move. Masters learn each rule set differently, so theirs must go further."""
         found, pairs = [], self.yardstick.pairs(self.gauges)
         for key, (was, now) in pairs.items():
             if key.startswith(HABIT) and max(was, now) < self.yardstick.even:
