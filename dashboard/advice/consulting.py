@@ -16,7 +16,7 @@ from engine.advice.brief import brief_for
 from engine.core.rules import Rules
 from engine.core.words import count
 from engine.games.compiling import compiler_missing
-from engine.games.experiments.experiment import lower
+from engine.lab.experiment import lower
 from engine.lab.studies import MECHANICS
 from engine.review.overview.aimed_measures import aims_of
 from engine.review.overview.overview_sections import against_aim

@@ -15,9 +15,9 @@ from engine.answers.fairness import powers_of
 from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.experiments.experiment import Experiment, lower
 from engine.games.register import game_of, simulator_of, studies_of
 from engine.lab import glance, people, planning, simulating, what_if
+from engine.lab.experiment import Experiment, lower
 from engine.lab.learning.depth import kept_report
 from engine.lab.learning.players import why_no_learner
 from engine.lab.questions import answers

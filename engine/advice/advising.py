@@ -14,8 +14,8 @@ from engine.advice.scoring import Yardstick
 from engine.advice.search import Candidate, Score, Search
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.experiments.experiment import lower
 from engine.games.register import simulator_of
+from engine.lab.experiment import lower
 from engine.lab.forecasting import Crowd, Gauges, Slipping
 from engine.lab.learning.players import why_no_learner
 from engine.lab.running import Bench, Progress

@@ -11,7 +11,7 @@ from engine.advice.search import Candidate
 from engine.core.rule_set_notes import MOST_LETTERS, Forecast
 from engine.core.rules import Rules
 from engine.core.words import listed
-from engine.games.experiments.experiment import least_change, lower
+from engine.lab.experiment import least_change, lower
 from engine.lab.forecasting import Crowd, Gauges
 from engine.rulesets.catalogue import Catalogue
 from engine.rulesets.differences import Reprint, differences, reprint

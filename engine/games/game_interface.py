@@ -17,7 +17,7 @@ from engine.core.facts import Judged
 from engine.core.judged_bids import Effort, Progress, RoundReview
 from engine.core.record import Record
 from engine.core.referee import Need, Score, Seat, Step
-from engine.games.experiments.experiment import Study
+from engine.games.experiments.study import Study
 from engine.games.form import Form as Form
 from engine.games.learning.network import Sight
 from engine.stats.measures import Measure

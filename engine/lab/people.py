@@ -8,9 +8,9 @@ from engine.core.choosing import TABLE_BOT
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed
-from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import Axes, Experiment, Played, Point
 from engine.games.register import game_of, studies_of
+from engine.lab import experiment as ex
+from engine.lab.experiment import Axes, Experiment, Played, Point
 from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure, tally_measures
 from engine.stats.movement import LIKELY

@@ -10,7 +10,7 @@ from engine.answers.sections import Chart, Figure, Section
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, number, percent
-from engine.games.experiments.experiment import WINS, Experiment, Played, lower
+from engine.lab.experiment import WINS, Experiment, Played, lower
 from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Tally
 from engine.stats.measures import Measure
 from engine.stats.movement import games_to_pass, games_to_show, roughly

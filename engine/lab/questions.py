@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.answers.sections import Section
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.games.experiments.experiment import Experiment
+from engine.lab.experiment import Experiment
 from engine.lab.running import Bench, Progress
 from engine.stats.simulation import Match, Totals
 

@@ -8,9 +8,9 @@ from typing import Any
 from engine.answers.sections import VIEWS, Figure, Question, Section
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, percent
-from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import Axes, Experiment, Played, simulated_measures
 from engine.games.register import game_of, simulator_of
+from engine.lab import experiment as ex
+from engine.lab.experiment import Axes, Experiment, Played, simulated_measures
 from engine.lab.forecasting import Gauges, skill
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources

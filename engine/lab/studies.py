@@ -11,11 +11,11 @@ from engine.core.choosing import LEARNER
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed, number, percent
-from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import Axes, Experiment, Played, Precise
 from engine.games.experiments.study import WAYS, Compared, Edge, Mastered, Priced, Study
 from engine.games.register import game_of
+from engine.lab import experiment as ex
 from engine.lab import people
+from engine.lab.experiment import Axes, Experiment, Played, Precise
 from engine.lab.learning.depth import Depth, Worth, depth_report, worth
 from engine.lab.learning.players import why_no_learner
 from engine.lab.questions import Answer, answers

@@ -13,8 +13,8 @@ from engine.core.choosing import TABLE_BOT, Move
 from engine.core.referee import Bot
 from engine.core.rules import Rules
 from engine.core.words import count, listed, percent
-from engine.games.experiments import experiment as ex
 from engine.games.register import game_of, simulator_of
+from engine.lab import experiment as ex
 from engine.lab.people import Overlay, overlays
 from engine.lab.running import Bench
 from engine.lab.table_bot import TableCrowd

@@ -12,9 +12,9 @@ from engine.answers.sections import Chart, Section
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import count, listed, percent
-from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import WINS, Axes, Experiment, Played, Point
 from engine.games.register import game_of, simulator_of
+from engine.lab import experiment as ex
+from engine.lab.experiment import WINS, Axes, Experiment, Played, Point
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.movement import LIKELY, passes
 from engine.stats.simulation import Match

@@ -12,9 +12,9 @@ from engine.answers.sections import Chart, Figure, Section
 from engine.core.choosing import LEARNER
 from engine.core.rules import Rules
 from engine.core.words import count, listed, sentence, signed
-from engine.games.experiments import experiment as ex
-from engine.games.experiments.experiment import Axes, Experiment, Played, Precise, simulated_measures
 from engine.games.game import AnyGame
+from engine.lab import experiment as ex
+from engine.lab.experiment import Axes, Experiment, Played, Precise, simulated_measures
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure

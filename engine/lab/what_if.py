@@ -8,8 +8,8 @@ from typing import Any
 from engine.core.errors import FacedownError, RulesError
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
-from engine.games.experiments.experiment import Experiment, lower
 from engine.games.register import game_of, simulator_of
+from engine.lab.experiment import Experiment, lower
 from engine.lab.variant_comparison import Trial, Variant
 from engine.rulesets import rule_forms
 from engine.rulesets.differences import differences

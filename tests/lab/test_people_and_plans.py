@@ -5,9 +5,9 @@ import pytest
 
 from engine.core.errors import FacedownError
 from engine.games.auction.lab.kernel import Kernel
-from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of, studies_of
 from engine.lab import people, planning
+from engine.lab.experiment import simulated_measures
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
 from engine.rulesets.catalogue import built_in

@@ -6,9 +6,9 @@ from dataclasses import astuple
 import pytest
 
 from engine.core.errors import FacedownError
-from engine.games.experiments.experiment import simulated_measures
 from engine.games.register import game_of
 from engine.lab import running
+from engine.lab.experiment import simulated_measures
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
 from engine.rulesets.catalogue import built_in

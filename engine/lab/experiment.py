@@ -15,7 +15,6 @@ from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import number, signed
 from engine.games.experiments import study
-from engine.games.experiments.study import Study as Study
 from engine.games.game import AnyGame
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure
