@@ -135,9 +135,7 @@ def _side(scene: Scene, players: Sequence[Player], seat: Seat, ready: bool = Fal
 
 
 def news(scene: Scene) -> str:
-    lines = [words("earlier", line, "p") for line in scene.news[:-1]] + [
-        words("", line, "p") for line in scene.news[-1:]
-    ]
+    lines = (words("earlier" * (at < len(scene.news)), line, "p") for at, line in enumerate(scene.news, 1))
     return tag("div", "news", "".join(lines), role="status")
 
 

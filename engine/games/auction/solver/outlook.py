@@ -6,7 +6,6 @@ the value itself.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +15,11 @@ _EDGE = 1.2
 """A stronger hand wins more than its bids' strengths alone would say, since its holder can pick the fights."""
 
 
-class Outlook(NamedTuple):
-    """For each power that the opponent may have, the margin that each pair of choices is likely to lead to."""
+def outlook(hands: tuple[Hand, Hand], pots: Floats, unseen: Floats, turns: int, carries: Sequence[bool]) -> Floats:
+    """The likely margin of each pair of choices, by power: against sensible play, and against chance.
 
-    against_sense: Floats
-    against_chance: Floats
-
-
-def outlook(hands: tuple[Hand, Hand], pots: Floats, unseen: Floats, turns: int, carries: Sequence[bool]) -> Outlook:
-    """`pots` and each card of `unseen` have their `gains` under each power. `turns` follow this one."""
+    `pots` and each card of `unseen` have their `gains` under each power. `turns` follow this one.
+    """
     first, second = (np.array([kept(hand, bid, turns) for bid in choices(hand)]) for hand in hands)
     duels = np.sign(first[:, None, :, None] - second[None, :, None, :])
     mine, theirs = duels.mean(3), duels.mean(2)
@@ -38,4 +33,4 @@ def outlook(hands: tuple[Hand, Hand], pots: Floats, unseen: Floats, turns: int, 
     tied = np.where(np.array(carries)[:, None, None], (higher + lower) / 2 + (higher - lower) / 2 * lean, tied)
     signs = outcomes(hands)
     now = np.where(signs > 0, higher, np.where(signs < 0, lower, tied))
-    return Outlook(now + _EDGE * (own_view + other_view) / 2, now + own_view)
+    return np.array([now + _EDGE * (own_view + other_view) / 2, now + own_view])

@@ -62,7 +62,7 @@ class Position(NamedTuple):
     def gains(self, pot: Worth) -> tuple[float, float, float]:
         """What equal bids, a higher first bid and a lower one add to the margin, so that a sign picks one."""
         (mine, theirs, *_), (equal, higher) = pot, self._taken_by(pot)
-        by_taker = tie_share(self.tie) * (mine - theirs), mine, -theirs
+        by_taker = (mine - theirs) / 2 if self.tie == "split" else 0.0, mine, -theirs
         return by_taker[equal], by_taker[higher], by_taker[-higher]
 
     def carries(self, pot: Worth) -> bool:
@@ -95,11 +95,6 @@ def joined(pot: Worth, card: Worth) -> Worth:
     if len(pot) == 2:
         return (pot[0] + card[0], pot[1] + card[1], *card[2:])
     return pot[0] + card[0], pot[1] + card[1], pot[2] + card[2], pot[3] | card[3]
-
-
-def tie_share(tie: str) -> float:
-    """How much of a tied pot's worth each player scores at once."""
-    return 0.5 if tie == "split" else 0.0
 
 
 def choices(hand: Hand) -> Hand:

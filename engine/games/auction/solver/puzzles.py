@@ -8,7 +8,7 @@ from engine.core.errors import FacedownError, Unreadable
 from engine.core.judged_bids import Effort, Progress
 from engine.core.words import count, listed
 from engine.games.auction.rules import referee
-from engine.games.auction.rules.cards import Card, read_card, read_power
+from engine.games.auction.rules.cards import Card
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.solver import budget, simplex, sweep
 from engine.games.auction.solver.position import Position, choices, worth
@@ -49,8 +49,8 @@ def puzzle(rules: AuctionRules, hands: Sequence[str], cards: str | None, pot: st
         reason = f"{rules.name} {why}, so its pile is not known" if not (hands or pot) else ""
         example = ",".join(map(str, rules.deck[:2]))
         raise FacedownError(f'{reason or "A position needs its cards"}. Name the cards left: --cards "{example}".')
-    left = sorted(rules.deck if cards is None else _cards(rules, cards, "--cards"))
-    carried = _cards(rules, pot or "", "--pot")
+    left = sorted(rules.deck if cards is None else _read(rules, "card", cards, "--cards"))
+    carried = _read(rules, "card", pot, "--pot")
     held = [_hand(rules, text) for text in hands] or [list(rules.full_hand)] * 2
     if not left:
         raise FacedownError("--cards is empty. Name at least one card that is still to be turned.")
@@ -75,22 +75,15 @@ def puzzle(rules: AuctionRules, hands: Sequence[str], cards: str | None, pot: st
     return Puzzle(rules, pair, tuple(dict.fromkeys(left)), Position.of(rules, pair, held, left, carried))
 
 
-def _items(text: str) -> list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()]
-
-
-def _cards(rules: AuctionRules, text: str, option: str) -> list[Card]:
+def _read(rules: AuctionRules, kind: str, text: str | None, option: str) -> list[Any]:
     try:
-        return [read_card(item, rules.all_symbols) for item in _items(text)]
+        return [referee.read(rules, kind, item.strip()) for item in (text or "").split(",") if item.strip()]
     except Unreadable as error:
         raise Unreadable(f"{option}: {error.message}") from None
 
 
 def _hand(rules: AuctionRules, text: str) -> list[int]:
-    try:
-        hand = [int(str(referee.read(rules, "bid", item))) for item in _items(text)]
-    except Unreadable as error:
-        raise Unreadable(f"--hand: {error.message}") from None
+    hand = _read(rules, "bid", text, "--hand")
     if extra := Counter(hand) - Counter(rules.bids):
         bid = next(iter(extra))
         fault = f"{bid} too often" if bid in rules.bids else f"{bid}, which is not a bid card"
@@ -99,10 +92,7 @@ def _hand(rules: AuctionRules, text: str) -> list[int]:
 
 
 def _powers(rules: AuctionRules, text: str | None) -> tuple[str | None, ...]:
-    try:
-        named = tuple(read_power(item, rules.powers) for item in _items(text or ""))
-    except Unreadable as error:
-        raise Unreadable(f"--powers: {error.message}") from None
+    named = tuple(_read(rules, "power", text, "--powers"))
     if not rules.powers:
         return None, None
     if len(named) != 2 or named[0] == named[1]:

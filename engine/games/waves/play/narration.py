@@ -47,11 +47,8 @@ def _resolved(past: Resolved, names: Sequence[str]) -> str:
     if past.blocked_by:
         return f"{card} is blocked by {past.blocked_by}."
     done = listed(_did(one, past.seat) for one in past.applied if not one.idle)
-    return (
-        f"{card} {done}."
-        if done
-        else f"{card} does nothing: {listed(dict.fromkeys(one.idle for one in past.applied))}."
-    )
+    idle = listed(dict.fromkeys(one.idle for one in past.applied))
+    return f"{card} {done}." if done else f"{card} does nothing: {idle}."
 
 
 def _did(one: Applied, seat: Seat) -> str:

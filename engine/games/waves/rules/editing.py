@@ -8,6 +8,7 @@ from engine.games.form import Face, Item, Items, Keys, Slot, Wording
 from engine.games.waves.rules.cards import FACES, WAVE_NAMES
 from engine.games.waves.rules.effects import EFFECTS
 from engine.games.waves.rules.keys import MOST_EFFECTS, WavesRules
+from engine.games.waves.rules.scoring import TIE_BREAKS
 
 _SUITS = {"hearts": "♥", "diamonds": "♦", "clubs": "♣", "spades": "♠"}
 _DOES = {
@@ -117,11 +118,6 @@ _MODIFIER_DECK = Items(
     copy=_own,
     said=_own_said,
 )
-_FAVOURED = {
-    "first": "the round's first player",
-    "trailing": "the player who is behind",
-    "fewer_cards": "the player who played fewer cards",
-}
 
 KEYS = {
     "rounds": Wording("Set-up", "Rounds", "The game has {}", "round"),
@@ -207,7 +203,7 @@ KEYS = {
         "Ties go to {}",
         unset="Ties are replayed",
         hint="Tried in order.",
-        options=lambda _: _FAVOURED,
+        options=lambda _: {name: way.text for name, way in TIE_BREAKS.items()},
     ),
     "win": Wording(
         "Scoring",

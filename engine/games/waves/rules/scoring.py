@@ -98,10 +98,8 @@ def entries(board: Board, rules: WavesRules, counts: str = "") -> tuple[Entry, E
     """Both seats' entries, with the strengths that they have against each other."""
     a, b = entry(board.tables[0], board.wave, rules, counts), entry(board.tables[1], board.wave, rules, counts)
     if rules.wrap:
-        a, b = (
-            own._replace(strength=max(own.strength, against(own, other, board.wave, rules)))
-            for own, other in ((a, b), (b, a))
-        )
+        first, second = against(a, b, board.wave, rules), against(b, a, board.wave, rules)
+        return a._replace(strength=max(a.strength, first)), b._replace(strength=max(b.strength, second))
     return a, b
 
 
