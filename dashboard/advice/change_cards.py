@@ -11,6 +11,7 @@ from dashboard.shell.frame import no_tracebacks
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.advice.changes import Change
+from engine.advice.problems import forecast_by
 from engine.core.rules import Rules
 from engine.core.words import sentence
 from engine.printing.kit import kit
@@ -18,7 +19,7 @@ from engine.rulesets.catalogue import Catalogue
 from engine.store import rule_sets
 
 _LETTER_PAPER = ("-US", "-CA", "-MX")
-_PICTURE = Markup('<figure class="fd-shift" style="{}"><figcaption><b>{}</b> {}</figcaption>{}</figure>')
+_PICTURE = Markup('<figure class="fd-shift" style="{}"><figcaption><b>{}.</b> {}</figcaption>{}</figure>')
 _BAR = Markup(
     '<div><span>{}</span><i aria-hidden="true"><i style="width: {:.1%}"></i></i><b>{}<small>{}</small></b></div>'
 )
@@ -34,7 +35,9 @@ def _picture(parent: Rules, change: Change, key: str) -> Markup:
         "With the change", max(forecast.after / top, 0), after, f"likely {low} to {high}" * (low != high)
     )
     places = f"--from: {aim.low / top:.1%}; --to: {min(aim.high / top, 1):.1%}"
-    return _PICTURE.format(places, measure.label, f"with {change.trial.crowd.said}; {aim.said(measure)}", bars)
+    return _PICTURE.format(
+        places, measure.label, f"{forecast_by(change.trial.crowd, measure)}. Tinted: {aim.said(measure)}.", bars
+    )
 
 
 def show_change(book: Catalogue, parent: Rules, change: Change, at: int) -> None:

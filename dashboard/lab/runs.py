@@ -1,7 +1,7 @@
 """A question put to the bots, beside the page. A run owns its inputs, has a name, and says how it ended."""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -15,14 +15,12 @@ from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count
 from engine.lab.questions import Answer, Question
-from engine.lab.running import LOADING, PLENTY, Bench, Progress, slow_bots
+from engine.lab.running import PLENTY, Bench, Progress, slow_bots
 from engine.lab.table_bot import needed_crowd
 from engine.rulesets.catalogue import Catalogue, mark
 
 _AT_ONCE = 0.5
 """Seconds. An answer that comes so soon is shown with no progress before it."""
-_SLOW_LOAD = 2
-"""Seconds. A kernel that takes longer to load is being compiled."""
 
 
 class Run(NamedTuple):
@@ -65,23 +63,19 @@ class Lab(NamedTuple):
         store, state = user_store(), st.session_state.to_dict()
         inputs = {key: value for key, value in state.items() if str(key).startswith(self.place)}
 
-        def work(job: jobs.Job[Run]) -> Iterator[Run]:
+        def work(job: jobs.Job[Run]) -> Run:
             def watch(now: Progress) -> None:
-                slow = now.loading and time.time() - job.started > _SLOW_LOAD
-                played = f"The bots have played {count(now.games, 'game')}"
-                job.report(now.share, now.doing.rstrip("….") or (LOADING if slow else played))
+                job.report(now.share, now.doing or f"The bots have played {count(now.games, 'game')}")
 
             with store.read() as con:
                 weights = needed_crowd(con, self.rules).weights if TABLE_BOT in bots else ()
             bench = Bench(games or PLENTY, self.seed, None if games else self.seconds, None, watch, weights, self.rules)
-            answer = Answer()
-            for more in question(bench):
-                answer = answer.then(more)
-                job.gist = answer.sections[0].answer
-                yield Run(bench, answer)
+            for answer in accumulate(question(bench), Answer.then):
+                job.result, job.gist = Run(bench, answer), answer.sections[0].answer
+            return Run(bench, answer)
 
         asked = {**inputs, "title": title, "seed": self.seed, "seconds": self.seconds}
-        _runs.start(jobs.step_by_step(work), "Dealing the cards", asked, self.place, title).ended.wait(_AT_ONCE)
+        _runs.start(work, "Dealing the cards", asked, self.place, title).ended.wait(_AT_ONCE)
 
     def show_run(self) -> Run | None:
         """The tool's latest run on these rules, under its own name. It is given back once it has ended."""

@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -75,17 +75,6 @@ class Job(Generic[Result]):
         finally:
             then()
             self.ended.set()
-
-
-def step_by_step(work: Callable[[Job[Result]], Iterable[Result]]) -> Callable[[Job[Result]], Result]:
-    """Work that gives its result so far again and again. The last one stays, even if it is stopped."""
-
-    def whole(job: Job[Result]) -> Result:
-        for result in work(job):
-            job.result = result
-        return result
-
-    return whole
 
 
 class _Journal:

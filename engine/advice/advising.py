@@ -9,7 +9,7 @@ from engine.advice import search
 from engine.advice.brief import Brief, adjustments_of
 from engine.advice.changes import Change, Trial, worded
 from engine.advice.problems import Problem, problems
-from engine.advice.readings import Masters, Meter, habits, worths
+from engine.advice.readings import HABIT, Masters, Meter, habits, worths
 from engine.advice.scoring import Yardstick
 from engine.advice.search import Candidate, Score, Search
 from engine.core.rules import Rules
@@ -20,8 +20,10 @@ from engine.lab.forecasting import Crowd, Gauges, Slipping
 from engine.lab.learning.players import why_no_learner
 from engine.lab.running import Bench, Progress
 from engine.lab.table_fit import TableFit, table_fit
+from engine.lab.tournament import entrants
 from engine.review.overview.aimed_measures import aims_of, measures_of
 from engine.stats.measures import DEPTH, MINUTES, SKILL, TURNS, Measure
+from engine.stats.simulation import Match
 
 MOST_CHANGES = 3
 MOST_LEARNT = 5
@@ -54,8 +56,10 @@ class Advice(NamedTuple):
         if not self.problems:
             return f"Nothing needs changing in {self.brief.rules.name}. Ask next which of its mechanics matter."
         missed = listed(f"“{lower(problem.measure.label)}”" for problem in self.problems[:MOST_CHANGES])
-        hint = "Unlock a rule, or widen the aim." if self.brief.locked else "Leave it as it is, or try the lab."
-        return f"None of {count(self.tried, 'change')} helps with {missed} without harming the game. {hint}"
+        none = f"of {count(self.tried, 'change')} helps with {missed} without harming the game."
+        if self.problems[0].aim.own:
+            return f"None {none} {'Unlock a rule, or widen' if self.brief.locked else 'Widen'} the aim."
+        return f"Leave {self.brief.rules.name} as it is: none {none}"
 
     @property
     def basis(self) -> str:
@@ -90,7 +94,7 @@ class Advice(NamedTuple):
         }
 
 
-@dataclass
+@dataclass(eq=False)
 class _Goal:
     """Problems to mend together. The first of the `yardsticks` leads, and the `deciders` must agree with it."""
 
@@ -141,10 +145,8 @@ class _Consultation:
         self.report(*self.at)
 
     def _watch(self, now: Progress) -> None:
-        share, task = self.at
-        self.report(
-            share or 0.3 * now.share * bool(now.doing), now.doing.rstrip("….") if now.doing and not share else task
-        )
+        """At first the learner learns the rules as they are, and says so itself."""
+        self.report(*(self.at if self.at[0] else (0.3 * now.share, now.doing or self.at[1])))
 
     def advice(self) -> Advice:
         brief, rules, bench = self.brief, self.rules, self.fresh
@@ -159,6 +161,7 @@ class _Consultation:
         )
         asked = {crowd: self.before[crowd] for crowd in (speaking if brief.table else (*speaking, *self.plain))}
         self.found = problems(brief.only or self.aims, brief.people, asked, speaking, rules.seats)
+        self.found = [problem for problem in self.found if not self._answered(problem.measure.key)]
         fit = table_fit(brief.table, bench) if brief.table else None
         own = [problem for problem in self.found if problem.aim.own]
         together = [*[own] * bool(own), *([problem] for problem in self.found if not problem.aim.own)]
@@ -166,6 +169,16 @@ class _Consultation:
         changes = self._changes(goals)
         tried = len({signature for goal in goals for signature in goal.search.seen})
         return Advice(brief, speaking[0], self.before[speaking[0]], self.found, fit, changes, tried, self.dropped)
+
+    def _answered(self, key: str) -> bool:
+        """Whether this is a habit that some other plain bot holds in check."""
+        if key not in self.habits:
+            return False
+        bot = key.removeprefix(HABIT)
+        played = self.fresh.play(
+            [Match.against(self.rules, bot, other) for other in entrants(self.rules) if other != bot]
+        )
+        return min(totals["share:0"].value for totals in played) <= self.aims[key].high
 
     def _as_it_is(self, crowd: Crowd, speaks: bool) -> Gauges:
         """Unless the designer has named the aims, those who speak are also asked for what the register lacks."""
@@ -226,22 +239,25 @@ class _Consultation:
         return [goal.score(dict(zip(read, some, strict=True))) for some in zip(*read.values(), strict=True)]
 
     def _changes(self, goals: Sequence[_Goal]) -> list[Change]:
-        """Each goal gets a change before any gets a second."""
+        """Each goal gets a change before any gets a second. The best for the first goal leads."""
         changes, waiting, learnt = list[Change](), list(goals), set[str]()
+        ranks: dict[str, tuple[object, ...]] = {}
         while waiting and len(changes) < MOST_CHANGES and len(learnt) < MOST_LEARNT:
             goal = min(waiting, key=lambda one: one.served)
             if (candidate := next(goal.finalists, None)) is None:
-                waiting = [one for one in waiting if one is not goal]
+                waiting.remove(goal)
             elif candidate.rules.signature not in learnt and not any(
                 candidate.keys.keys() == one.keys.keys() for one in changes
             ):
                 learnt.add(candidate.rules.signature)
                 if change := self._confirmed(goal, candidate):
                     changes.append(change)
+                    cost = goal.score({goal.lead: change.trial.gauges}).cost
+                    ranks[change.text] = goals.index(goal), candidate.rank, candidate.cost + cost
                     goal.search.accepted = goal.search.accepted or candidate
                     for one in goals:
                         one.served += one is goal or {*one.yardsticks[one.lead].pursued} <= {*change.mended}
-        return changes
+        return sorted(changes, key=lambda change: ranks[change.text])
 
     def _confirmed(self, goal: _Goal, candidate: Candidate) -> Change | None:
         """The learner learns the change. Then every kind of player tries it on fresh games."""

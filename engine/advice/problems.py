@@ -37,18 +37,21 @@ class Problem(NamedTuple):
 
     @property
     def text(self) -> str:
-        gauge, seen, forecast = self.seen if self.by_people else self.forecast, self.seen, self.forecast
-        said = [f"{self.measure.label}: {gauge and gauge.shown}, and {self.aim.said(self.measure)}."]
+        said, seen, forecast = [f"{self.measure.label}: {self.aim.said(self.measure)}."], self.seen, self.forecast
         if forecast and forecast.certain:
-            return f"{said[0]} That follows from the rules: {forecast.certain.why}."
+            return f"{said[0]} The rules make it {forecast.shown}: {forecast.certain.why}."
         if seen:
             verdict = ", too few to settle it" if seen._replace(aim=self.aim).standing == "open" else ""
             games = "games" if isinstance(self.measure, Gap) else count(seen.games, "game")
             said.append(f"Your {games}: {seen.shown} ({seen.detail}){verdict}.")
         if forecast:
             likely = f" (likely {self.measure.ends(forecast.estimate)})" if forecast.estimate else ""
-            said.append(f"Forecast with {self.crowd.said}: {forecast.shown}{likely}.")
+            said.append(f"{forecast_by(self.crowd, self.measure)}: {forecast.shown}{likely}.")
         return " ".join(said)
+
+
+def forecast_by(crowd: Crowd, measure: Measure) -> str:
+    return "Forecast" if measure.given_by in ("bots", "rules") else f"Forecast with {crowd.said}"
 
 
 def misses(aim: Aim, gauge: Gauge | None, seats: int) -> bool:

@@ -13,7 +13,7 @@ from engine.games.register import game_of
 from engine.lab import forecasting
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.learning.depth import depth_match
-from engine.lab.learning.players import learnt
+from engine.lab.learning.players import Learning, learnt
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
 from engine.stats.aims import Gauge, gauged
@@ -30,7 +30,7 @@ _WORTH_GAMES = 5
 
 class Points(Measure):
     def shown(self, value: float) -> str:
-        return f"{(points := number(100 * value))} point{'s' * (points != '1')}"
+        return f"{(points := number(max(100 * value, 0)))} point{'s' * (points != '1')}"
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def habits(rules: Rules, part: Adjustments[Rules], masters: Masters | None) -> d
 
 def worths(rules: Rules, part: Adjustments[Rules]) -> dict[str, Measure]:
     """What a master loses without a mechanic, with no time to adapt: the most that it can be worth."""
-    entry = Points("", "", share=False, signed=True, better=1, line=(0.02, math.inf), given_by="learner")
+    entry = Points("", "", share=False, better=1, line=(0.02, math.inf), given_by="learner")
     return {
         f"{WORTH}{name}": entry._replace(key=f"{WORTH}{name}", label=f"The worth of {said}", keys=keys)
         for name, (said, keys) in part.mechanics(rules).items()
@@ -120,7 +120,7 @@ class Meter:
         for source in sample_sources([crowd.match(rules) for rules in rule_sets], games, bench.seed):
             asked = game_of(source.rules).findings.findings(source)
             found.append({one.measure.key: one for one in map(gauge_of, filter(lambda one: one.concern, asked))})
-            bench.pulse()
+            bench.learning(Learning(0, ""))
         return found
 
     def _duels(self, measure: Measure, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:

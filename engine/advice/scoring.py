@@ -66,7 +66,7 @@ class Yardstick:
         found = {}
         for key, (was, now) in self.pairs(gauges).items():
             measure, aim = gauges.get(key, gauges[TURNS.key]).measure, self.aims.get(key)
-            unit = 0.1 if measure.share or measure.signed else 0.2 * max(was, 1)
+            unit = 0.1 if measure.share else 0.2 * max(was, 1)
             if key in self.pursued or (key in (TURNS.key, MINUTES.key) and {TURNS.key, MINUTES.key} & {*self.pursued}):
                 continue
             if key in self.drama:

@@ -1,6 +1,9 @@
 """`facedown advise`."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,6 +22,20 @@ _AIM = re.compile(rf"\s*(\w+)\s*={_END}\.\.{_END}")
 
 def register(app: typer.Typer) -> None:
     app.command()(advise)
+
+
+@contextmanager
+def reporting(task: str) -> Iterator[Callable[[float, str], None]]:
+    """A bar that is also told what is going on. The wait for the compiler is said once, with or without a terminal."""
+    tell = cache(warn)
+    with progress(task) as show:
+
+        def report(share: float, doing: str) -> None:
+            show(share)
+            if doing.startswith("Compiling"):
+                tell(f"{doing}.")
+
+        yield report
 
 
 def _aim(text: str) -> tuple[str, tuple[float, float]]:
@@ -57,7 +74,6 @@ def advise(
 
     from engine.advice import advising
     from engine.advice.brief import brief_for
-    from engine.games.compiling import compiler_missing
     from engine.stats.aims import Aim
     from engine.store.database import Store
 
@@ -66,18 +82,8 @@ def advise(
         chosen = options.chosen_games(con, rules, one_rule_set=True).rules
         assert chosen
         brief = brief_for(con, chosen, only or None, keep or (), seed)
-    if compiler_missing():
-        warn("This computer has no compiler for the simulator, so the search is shallower and takes longer.")
-    with progress("Trying changes") as report:
-
-        def tell(share: float, task: str) -> None:
-            report(share)
-            if "compil" in task.lower() and task not in told:
-                told.add(task)
-                warn(f"{task}.")
-
-        told: set[str] = set()
-        advice = advising.advise(brief, tell)
+    with reporting("Trying changes") as report:
+        advice = advising.advise(brief, report)
     if as_json:
         print_json(advice.as_json())
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.cli.advise import reporting
+from engine.cli.output import print_json, print_table, say, warn
 from engine.core.errors import FacedownError
 from engine.core.paths import database_path
 
@@ -20,14 +20,11 @@ if TYPE_CHECKING:
 
     from engine.core.rules import Rules
     from engine.lab.questions import Answer, Question
-    from engine.lab.running import Bench, Progress
+    from engine.lab.running import Bench
     from engine.lab.table_bot import TableCrowd
     from engine.stats.simulation import Match
 
 _INTERRUPTED = 130
-_SLOW_LOAD = 3
-"""Seconds. After so long, it says what it is waiting for."""
-_Option = typer.Option
 _Asking = partial(typer.Option, rich_help_panel="Ask a question instead")
 _BOTS = "One bot for each seat, such as matcher,random. With a question, the kinds that take part."
 _GAMES = "For each line-up. Default: 10,000; for a question or on the plain referee, as many as fit in ten seconds."
@@ -41,11 +38,13 @@ def register(app: typer.Typer) -> None:
 
 def simulate(
     rules: options.RulesName = "mana",
-    bots: Annotated[str | None, _Option(metavar="A,B", help=_BOTS)] = None,
-    games: Annotated[int | None, _Option(min=1, max=10**10, metavar="N", help=_GAMES)] = None,
-    seed: Annotated[int, _Option(metavar="S", help="The same seed gives the same games.")] = 1,
-    threads: Annotated[int | None, _Option(min=1, max=256, metavar="N", help="Default: one for each core.")] = None,
-    like: Annotated[str | None, _Option(metavar="R", help=_LIKE)] = None,
+    bots: Annotated[str | None, typer.Option(metavar="A,B", help=_BOTS)] = None,
+    games: Annotated[int | None, typer.Option(min=1, max=10**10, metavar="N", help=_GAMES)] = None,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same games.")] = 1,
+    threads: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core.")
+    ] = None,
+    like: Annotated[str | None, typer.Option(metavar="R", help=_LIKE)] = None,
     what_if: Annotated[list[str] | None, _Asking(metavar="KEY=VALUES", help=_WHAT_IF)] = None,
     tournament: Annotated[bool, _Asking("--tournament", help="Play every bot against every other.")] = False,
     study: Annotated[str | None, _Asking(metavar="NAME", help='Run a study. "--study list" names them.')] = None,
@@ -86,20 +85,12 @@ def simulate(
 def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
     """The answer, and whether Ctrl+C cut it short."""
     from engine.lab.questions import Answer
-    from engine.lab.running import LOADING, slow_bots
+    from engine.lab.running import slow_bots
 
-    began, told, answer, stopped = time.monotonic(), set[str](), Answer(), False
-    with progress("Simulating") as show:
-
-        def watch(now: Progress) -> None:
-            show(now.share)
-            doing = now.doing or f"{LOADING}." * now.loading
-            if doing and doing not in told and time.monotonic() - began > _SLOW_LOAD:
-                told.add(doing)
-                warn(doing)
-
+    answer, stopped = Answer(), False
+    with reporting("Simulating") as report:
         try:
-            for more in question(replace(bench, watch=watch)):
+            for more in question(replace(bench, watch=lambda now: report(now.share, now.doing))):
                 answer = answer.then(more)
         except KeyboardInterrupt:
             if not (stopped := bool(answer.sections)):

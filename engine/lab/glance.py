@@ -8,6 +8,7 @@ from engine.games.register import simulator_of
 from engine.lab.running import Bench, Progress
 from engine.review.overview.aimed_measures import from_totals
 from engine.stats.aims import Gauge
+from engine.stats.movement import did_it_move
 from engine.stats.simulation import Match, Totals
 
 _COMPILED, _PLAIN = 6000, 100
@@ -35,9 +36,4 @@ def forecast(before: Mapping[str, Gauge], after: Mapping[str, Gauge]) -> dict[st
 
 def moves(before: Gauge, after: Gauge) -> bool:
     """Whether the two are further apart than the luck of the simulation explains, and by enough to show."""
-    if before.value is None or after.value is None or before.shown == after.shown:
-        return False
-    luck = sum(
-        (one.estimate.high - one.estimate.low) / 2 for one in (before, after) if one.estimate and not one.certain
-    )
-    return abs(after.value - before.value) > luck
+    return before.shown != after.shown and did_it_move(before, after).strength in ("clear", "certain")

@@ -76,30 +76,16 @@ class Overlay(NamedTuple):
         return 1 + (len(self.outside(self.sure)) == len(self.sure) and self.people.games >= FEWEST_CLEAR)
 
     @property
-    def neighbours(self) -> list[tuple[str, float]]:
-        """The bots with the nearest figures below and above the people's, or the nearest if all are on one side."""
-        figures = sorted(((bot, span.value) for bot, span in self.likely.items()), key=lambda figure: figure[1])
-        below = [figure for figure in figures if figure[1] < self.people.value]
-        return [*below[-1:], *figures[len(below) :][:1]]
-
-    @property
     def told(self) -> str:
-        shown, own, near = self.measure.shown, self.people.value, self.neighbours
-        bots = listed(f"the {bot} bot's {shown(value)}" for bot, value in near)
-        place = "between" if len(near) > 1 else "above even" if own > near[0][1] else "below even"
-        return f"“{ex.lower(self.measure.label)}” is {shown(own)}, {place} {bots}"
+        shown, own = self.measure.shown, self.people.value
+        bot, near = min(self.likely.items(), key=lambda figure: abs(figure[1].value - own))
+        return f"“{ex.lower(self.measure.label)}” is {shown(own)}, and the nearest bot, {bot}, has {shown(near.value)}"
 
     def charts(self, games: Mapping[str, int]) -> list[Chart]:
         measure, people = self.measure, self.people
         shown, outside = measure.shown, self.outside(self.likely)
         dots = [
-            Point(
-                bot,
-                "",
-                span,
-                games[bot],
-                f"{shown(span.value)}; in as few games, {shown(span.low)} to {shown(span.high)}",
-            )
+            Point(bot, "", span, games[bot], f"{shown(span.value)}; in as few games, {measure.ends(span)}")
             for bot, span in self.likely.items()
         ]
         inside = [bot for bot in self.likely if bot not in outside]
@@ -107,9 +93,8 @@ class Overlay(NamedTuple):
         title = f"{measure.label}: {verdict[self.strength] if people.games >= FEWEST_GAMES else 'too few games'}"
         caption = f"Your games: {shown(people.value)} ({measure.detail(people)})."
         axes = Axes("Bots", measure.label, share=measure.share)
-        return ex.chart(
-            f"people-{measure.key}".replace(":", "-"), title, caption, axes, dots, (people.value, "Your games")
-        )
+        key = f"people-{measure.key}".replace(":", "-")
+        return ex.chart(key, title, caption, axes, dots, (people.value, "Your games"))
 
 
 def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[Overlay]:
@@ -125,9 +110,7 @@ def overlays(people: Tallies, bots: Mapping[str, Mapping[str, Tally]]) -> list[O
         )
         if any(abs(end - own.value) > 1e-9 for span in likely.values() for end in span):
             found.append(Overlay(measure, own, likely, sure))
-    return sorted(
-        found, key=lambda overlay: (-overlay.strength, len(overlay.neighbours), -len(overlay.outside(overlay.likely)))
-    )
+    return sorted(found, key=lambda overlay: (-overlay.strength, -len(overlay.outside(overlay.likely))))
 
 
 def people_against_bots(rules: Rules, people: Tallies, bots: Sequence[str]) -> Experiment:
@@ -162,11 +145,7 @@ def _answer(found: Sequence[Overlay], games: int) -> str:
         return f"From {count(games, 'game')} there is no verdict yet. The charts show your figures beside the bots'."
     clear, hints = ([overlay.told for overlay in found if overlay.strength == level] for level in (2, 1))
     if clear:
-        more = f" There {'is' if len(clear) == 4 else 'are'} {len(clear) - 3} more below." if len(clear) > 3 else ""
-        return f"People clearly play unlike every bot. In your {games:,} games, {'; '.join(clear[:3])}.{more}"
+        return f"People clearly play unlike every bot. In your {games:,} games, {'; '.join(clear[:3])}."
     if hints:
-        return (
-            f"Nowhere clearly. In your {games:,} games, {'; '.join(hints[:3])}. Among {len(found)} measures, that "
-            "could be luck."
-        )
+        return f"Nowhere clearly. In your {games:,} games, {'; '.join(hints[:3])}. That could be luck."
     return f"Nowhere that {games:,} games can show: on every measure, some kind of bot could have played them."

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from itertools import count as counting
-from itertools import islice
+from itertools import cycle, islice
 from typing import NamedTuple, TypeVar
 
 import loky
@@ -18,7 +18,6 @@ import loky
 from engine.core.choosing import LEARNER, TABLE_BOT, Weights
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
-from engine.core.words import count
 from engine.games.compiling import compiler_missing
 from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
@@ -33,14 +32,14 @@ SECONDS = 9.0
 LOADING = "Compiling the fast simulator, which is needed once on a computer"
 _IDLE = 10
 """Seconds after which a worker with nothing to do ends, even if its parent was killed."""
-_PULSE = 0.2
-"""Seconds between reports of progress."""
+_PULSE, _SLOW_LOAD = 0.2, 2
+"""Seconds between reports of progress, and after which a kernel that is not yet loaded is being compiled."""
 
 Result = TypeVar("Result")
 
 
 class Progress(NamedTuple):
-    """`totals` are in the order of the matches that were asked for. `doing` is said while the learner learns."""
+    """`totals` are in the order of the matches that were asked for. `doing` says what they are waiting for."""
 
     share: float
     games: int
@@ -87,17 +86,14 @@ def why_slow(match: Match) -> str:
 
 
 def check_match(match: Match) -> None:
-    rules, given = match.rules, len(match.bots)
+    rules = match.rules
     for name in set(match.bots) - {LEARNER}:
         game_of(rules).bot(name)
     if TABLE_BOT in match.bots and not match.weights:
         raise FacedownError("The table bot learns from people's moves, and has none to go by. Choose another bot.")
-    if given != rules.seats:
-        example = ",".join((match.bots or ("random",))[seat % max(given, 1)] for seat in range(rules.seats))
-        raise FacedownError(
-            f"{rules.name} seats {rules.seats} players, but {count(given, 'bot')} {'is' if given == 1 else 'are'} "
-            f"named. Name one for each seat, such as {example}."
-        )
+    if len(match.bots) != rules.seats:
+        example = ",".join(islice(cycle(match.bots), rules.seats))
+        raise FacedownError(f"{rules.name} seats {rules.seats} players. Name one bot for each seat, such as {example}.")
 
 
 @dataclass(frozen=True)
@@ -118,11 +114,7 @@ class Bench:
 
     def learning(self, now: Learning) -> None:
         if self.watch:
-            self.watch(Progress(now.share, 0, (), False, now.doing))
-
-    def pulse(self) -> None:
-        """Lets long work between matches be stopped."""
-        self.learning(Learning(0, ""))
+            self.watch(Progress(now.share, 0, (), False, now.doing.rstrip("….")))
 
     def ready(self, match: Match) -> Match:
         """With the table bot's weights, and the learner trained."""
@@ -159,7 +151,7 @@ class _BenchRun:
         self.totals = [Totals() for _ in matches]
         self.wanted = [min(bench.games, match.most or bench.games) for match in matches]
         self.began: float | None = None
-        self.reported = time.monotonic()
+        self.asked = self.reported = time.monotonic()
 
     def finish(self) -> None:
         players = self._result(self.pool.submit(lambda: [self._player(match) for match in self.matches]))
@@ -211,6 +203,8 @@ class _BenchRun:
                     games = [totals.games for totals in self.totals]
                     played = sum(done / wanted for done, wanted in zip(games, self.wanted, strict=True)) / len(games)
                     share = min(max(played, self._share_of_time()), 1)
-                    self.bench.watch(Progress(share, sum(games), self.so_far(), self.began is None))
+                    loading = self.began is None
+                    doing = LOADING if loading and self.reported - self.asked > _SLOW_LOAD else ""
+                    self.bench.watch(Progress(share, sum(games), self.so_far(), loading, doing))
             if future.done() or wait([future], _PULSE).done:
                 return future.result()

@@ -99,15 +99,11 @@ class Effect:
 
 @dataclass(frozen=True)
 class Trial:
-    """The first variant is the one that the others are set beside.
-
-    With `skill`, each bot also plays against random players, to show whether thinking pays more or less.
-    """
+    """The first variant is the one that the others are set beside. Each bot plays its own kind, and random players."""
 
     game: AnyGame
     variants: Sequence[Variant]
     bots: Sequence[str]
-    skill: bool = True
 
     @property
     def measures(self) -> list[Measure]:
@@ -115,7 +111,7 @@ class Trial:
         found = {m.key: m for variant in self.variants for m in simulated_measures(self.game, variant.rules)}
         if len({variant.rules.seats for variant in self.variants}) > 1:
             return [measure for measure in found.values() if measure.key != "first_seat"]
-        return [*found.values(), *[SKILL] * self.skill]
+        return [*found.values(), SKILL]
 
     def _matches(self, variant: Variant, measure: Measure) -> dict[str, Match]:
         if measure is not SKILL:

@@ -1,5 +1,7 @@
 """What a comparison says, from made-up totals and from real ones."""
 
+from collections import defaultdict
+
 import pytest
 
 from engine.core.errors import FacedownError
@@ -24,9 +26,10 @@ def drawn(share, games):
 def said(after, games=100_000):
     """With 20% of games drawn before the change, and `after` for each bot."""
     other = MANA.changed({"tie": "split"})
-    trial = Trial(AUCTION, [Variant("old", MANA), Variant("new", other)], BOTS, skill=False)
+    trial = Trial(AUCTION, [Variant("old", MANA), Variant("new", other)], BOTS)
     played = {Match.among(MANA, bot): drawn(0.2, games) for bot in BOTS}
     played |= {Match.among(other, bot): drawn(share, games) for bot, share in zip(BOTS, after, strict=True)}
+    played = defaultdict(Totals, played)
     [effect], [section] = trial.effects(played), trial.experiment("key", "What if?").conclude(played)
     return effect.verdict, section.answer
 
@@ -56,7 +59,7 @@ def test_a_sweep_that_rises_and_falls_back_is_not_said_to_rise():
     variants = [Variant(f"times {n}", MANA.changed({"multiplier": n}), n, "Factor") for n in (3, 4, 5)]
     shares = zip(variants, (0.1, 0.4, 0.2), strict=True)
     played = {Match.among(one.rules, bot): drawn(share, 10**5) for one, share in shares for bot in BOTS}
-    [section] = Trial(AUCTION, variants, BOTS, skill=False).experiment("key", "What if?").conclude(played)
+    [section] = Trial(AUCTION, variants, BOTS).experiment("key", "What if?").conclude(defaultdict(Totals, played))
     assert "Up or down with the setting: “games drawn”." in section.answer
 
 

@@ -58,7 +58,7 @@ def adjustments(rules: AuctionRules) -> Iterator[Adjustment]:
     else:
         yield from _cards(rules)
     if rules.powers:
-        yield from nearby("multiplier", rules.multiplier, (-1, 1))
+        yield from (Adjustment("multiplier", rules.multiplier + step) for step in (-1, 1))
         for power in rules.powers:
             for step in (-1, 1):
                 yield Adjustment("multipliers", {**rules.multipliers, power: rules.factor(power) + step}, 1.5)

@@ -55,10 +55,11 @@ def _modifiers(rules: WavesRules) -> Iterator[Adjustment]:
     counts, own = rules.modifier_cards, rules.whole()["modifier"]
     for kind in MODIFIERS:
         for n in {0, counts[kind] // 2, counts[kind] + 3} - {counts[kind]}:
-            yield Adjustment("modifier_cards", {**counts, kind: n}, 0.8 + abs(n - counts[kind]) / 6)
+            yield Adjustment("modifier_cards", {**counts, kind: n}, 0.8 + abs(n - counts[kind]) / 6 + (not n))
     for less, more in permutations(MODIFIERS, 2):
         for n in {counts[less], (counts[less] + 1) // 2} - {0}:
-            yield Adjustment("modifier_cards", {**counts, less: counts[less] - n, more: counts[more] + n}, 0.8 + n / 5)
+            swapped = {**counts, less: counts[less] - n, more: counts[more] + n}
+            yield Adjustment("modifier_cards", swapped, 0.8 + n / 5 + (not swapped[less]))
     for at, row in enumerate(own):
         for n in {0, row["copies"] // 2, row["copies"] + 2} - {row["copies"]}:
             yield Adjustment("modifier", [*own[:at], {**row, "copies": n}, *own[at + 1 :]], 1.2)
