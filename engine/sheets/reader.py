@@ -13,7 +13,7 @@ from engine.sheets.columns.shared_cells import BIDS
 from engine.sheets.columns.vocabulary import by_words
 from engine.sheets.files.cells import Sheet
 from engine.sheets.hints import Hints
-from engine.sheets.layouts import player_names, scoring, trials
+from engine.sheets.layouts import filler, player_names, scoring, trials
 from engine.sheets.layouts.drafts import Games
 from engine.sheets.layouts.log_rows import Layouts, bidders
 from engine.sheets.reading import Draft, Reading, Table
@@ -33,8 +33,10 @@ def read(sheets: Sequence[Sheet], hints: Hints) -> Reading:
             table = trials.tried(table, partial(_first_games, hints), hints)
             if len(tables) < _MOST_TABLES:
                 tables.setdefault(table.signature, table)
-            lines = formats.written_out(table, finder.rows(table), sheet.separator, reading)
-            games.add(table, layouts.entries(table, finder.headings, lines))
+            lines = formats.with_plain_scores(table, finder.rows(table), sheet.separator, reading)
+            if table.layout == "scores" and not table.exported:
+                lines = filler.without_filler(table, lines, reading)
+            games.add(table, layouts.entries(table, finder.headings, formats.with_plain_scales(table, lines)))
         if games.rows == before and len(sheets) > 1:
             reading.left_out.append(Remark(sheet.place, "This sheet holds no games, so it is passed over."))
         if games.rows == before and finder.likeliest:

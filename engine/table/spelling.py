@@ -41,6 +41,7 @@ _MONTHS = {"jan": 1, "feb": 2, "mar": 3, "apr": 4}
 _MIDNIGHT = r"(?:[ t]0?0:00(?::00)?)?"
 
 
+@lru_cache(maxsize=4096)
 def folded(text: str) -> str:
     """In lower case and ordinary letters, with single spaces and no quotes around it."""
     text = unicodedata.normalize("NFKC", text).replace("\ufe0f", "").replace("\ufe0e", "").replace("’", "'")
@@ -109,6 +110,7 @@ def marks_out_of(text: str) -> tuple[float, int | None] | None:
     return marks, 100 if match[3] else int(match[2]) if match[2] else None
 
 
+@lru_cache(maxsize=4096)
 def is_ticked(text: str) -> bool | None:
     """None for what is neither a yes nor a no."""
     return True if folded(text) in WON else False if folded(text) in LOST else None

@@ -155,3 +155,8 @@ def test_a_sheet_is_read_as_before_in_any_order_and_only_a_new_column_is_judged(
     later = table("Warmth,Blue,Green,Game,Red\n21,48,50,1,61", first.by_heading)
     assert [column.owner for column in later.columns] == ["", "Blue", "Green", "", "Red"]
     assert (later.unvouched, later.unknown, later.shape) == (["Green"], [], first.shape)
+
+
+def test_a_row_of_sums_sets_no_scale_and_the_day_of_an_export_is_no_games_date():
+    found = taken("Exported: 2026-05-02 | Game,Red,Blue,Fun | 1,61,48,4 | 2,30,52,5 | Total,91,100,9")[1]
+    assert [(verdict.record.ratings[0].fun, verdict.record.date) for verdict in found] == [(4, None), (5, None)]

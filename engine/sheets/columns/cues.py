@@ -271,9 +271,11 @@ def claims(c: Cells, cues: Mapping[str, Cue], seated: bool) -> Iterator[Claim]:
         yield Claim(5, c.at, c.said, Why.HEADING)
     for meaning, cue in cues.items() if c.values else ():
         listed = meaning in c.listed[1:]
-        worded = c.mentions(meaning, *_ALSO_BY.get(meaning, ())) and not c.listed
+        if c.listed and not listed and meaning != "game":
+            continue
+        worded = not c.listed and c.mentions(meaning, *_ALSO_BY.get(meaning, ()))
         suits = (listed or worded) and cue.suits(c)
-        shows = (listed or not c.listed or meaning == "game") and (c.heading or "card" not in cues) and cue.shows(c)
+        shows = (c.heading or "card" not in cues) and cue.shows(c)
         if suits or shows:
             why = Why.HEADING if listed else Why.WORD if worded else Why.CELLS
             weight = (3 if listed else 2) + bool(shows) / 2 if suits else 2.5 if c.said.owner else 1.5

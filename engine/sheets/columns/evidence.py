@@ -86,7 +86,7 @@ class Cells:
     def numbers(self) -> list[float]:
         """None of them, unless most cells are numbers."""
         found = [number for number in self.amounts if number is not None]
-        return found if sum(text.casefold() not in CUT_SHORT for text in self.values) < 1.5 * len(found) else []
+        return found if sum(text.casefold() not in CUT_SHORT for text in self.values) <= 2 * len(found) else []
 
     @cached_property
     def ticks(self) -> bool:

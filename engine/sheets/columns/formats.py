@@ -1,7 +1,8 @@
 """Numbers, lengths and ratings that only their whole column explains, written out so that each cell stands alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from statistics import median
 
 from engine.core.words import quoted
@@ -18,24 +19,31 @@ _CLOCK = re.compile(r"(\d{1,3}):\d\d(?::00)?")
 _SCALE = re.compile(r"(?:\b[01] ?(?:[-–]|to) ?|/ ?|out of )(100|10|[3-9])\b")
 
 
-def written_out(table: Table, lines: Lines, separator: str, reading: Reading) -> Lines:
-    groups = {kind: placed(table.columns, kind) for kind in ("minutes", "hours", *RATINGS)}
-    groups["score"] = placed(table.columns, "score", "part")
-    if table.exported or not any(groups.values()):
+def with_plain_scores(table: Table, lines: Lines, separator: str, reading: Reading) -> Lines:
+    return _rewritten(table, lines, ("score", "part"), lambda texts, _: _numbers(texts, separator, table, reading))
+
+
+def with_plain_scales(table: Table, lines: Lines) -> Lines:
+    """Lengths in minutes, and ratings with the top of their scale."""
+    for kind in RATINGS:
+        lines = _rewritten(table, lines, (kind,), _ratings)
+    hours = bool(placed(table.columns, "hours"))
+    return _rewritten(table, lines, ("minutes", "hours"), lambda texts, _: _lengths(texts, hours))
+
+
+def _rewritten(
+    table: Table, lines: Lines, meanings: Sequence[str], rewrite: Callable[[set[str], str], dict[str, str]]
+) -> Lines:
+    """`rewrite` gets the columns' cells and their headings, and gives the cells that change."""
+    if table.exported or not (columns := placed(table.columns, *meanings)):
         return lines
     lines = list(lines)
     rows = [cells for _, cells in lines if not isinstance(cells, Aside)]
-    for kind, columns in groups.items():
-        texts = {cells[at] for at in columns for cells in rows} - {""}
-        if kind == "score":
-            clear = _numbers(texts, separator, table, reading)
-        elif kind in RATINGS:
-            clear = _ratings(texts, " ".join(table.header[at] for at in columns))
-        else:
-            clear = _lengths(texts, kind == "hours")
-        for cells in rows if clear else ():
-            for at in columns:
-                cells[at] = clear.get(cells[at], cells[at])
+    plain = rewrite(
+        {cells[at] for at in columns for cells in rows} - {""}, " ".join(table.header[at] for at in columns)
+    )
+    for cells, at in product(rows if plain else (), columns):
+        cells[at] = plain.get(cells[at], cells[at])
     return lines
 
 
@@ -82,4 +90,4 @@ def _ratings(texts: set[str], heading: str) -> dict[str, str]:
         return {text: f"{100 * mark:g}%" for text, mark in marks.items()}
     high = sum(mark > 10 for mark in marks.values()) > len(marks) / 2
     top = int(stated[1]) if stated else 100 if high or "%" in heading else 10 if most > 5 else 5
-    return {text: f"{mark:g}/{top}" for text, mark in marks.items() if top != 5 and mark}
+    return {text: f"{mark:g}/{top}" for text, mark in marks.items() if mark}

@@ -60,8 +60,9 @@ def owners(columns: Sequence[Column], *meanings: str) -> list[str]:
 def seats(columns: Sequence[Column]) -> list[str]:
     """Those of a sheet of results with a row for each game."""
     named = owners(columns, "player")
+    named = sorted(named) if all(owner.startswith("Player ") for owner in named) else named
     alone = bool(named) and all(owner.startswith("Opponent") for owner in named)
-    return list(dict.fromkeys([*[ME] * alone, *owners(columns, "player", "score", "winner", "rank", "seat")]))
+    return list(dict.fromkeys([*[ME] * alone, *named, *owners(columns, "score", "winner", "rank", "seat")]))
 
 
 def layout(columns: Sequence[Column]) -> Layout | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from engine.games.register import GAMES
 from engine.sheets.columns.meanings import Column
@@ -21,9 +22,14 @@ _NAMED_SCORE = re.compile(
 BIDS = Column("bids")
 
 
+@lru_cache(maxsize=4096)
+def _is_play(text: str) -> bool:
+    return any(game.sheet.is_play(text) for game in GAMES.values())
+
+
 def are_plays(values: Sequence[str]) -> bool:
     """Bids and cards differ from turn to turn, which a table's number or a tick does not."""
-    plays = [text for text in values if any(game.sheet.is_play(text) for game in GAMES.values())]
+    plays = list(filter(_is_play, values))
     return 0 < len(values) < 1.5 * len(plays) and 2 * len(set(plays[:10])) >= len(plays[:10])
 
 
@@ -61,6 +67,7 @@ def seats_in(values: Sequence[str]) -> int:
     return next((seats for seats, cells in found.most_common(1) if 2 * cells > len(values)), 0)
 
 
+@lru_cache(maxsize=4096)
 def _plays_in(text: str) -> int:
     if may_be_a_date(text):
         return 2

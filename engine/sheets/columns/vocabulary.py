@@ -173,6 +173,7 @@ TABLE_LABELS = frozenset(
 )
 
 
+@lru_cache(maxsize=4096)
 def plain(header: str) -> str:
     """A header's words, folded and with single spaces between them."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d)(?=[A-Z][a-z])", " ", header[:100])
@@ -203,6 +204,7 @@ def meanings_of(header: str) -> tuple[str, ...]:
     return first, *_ALSO.get(first, "").split(), *_ALSO_WORDS.get(word, "").split()
 
 
+@lru_cache(maxsize=4096)
 def seat_in(text: str) -> str | None:
     """The seat that "P2", "Team B", "Third" or "Opponent" stands for."""
     words = plain(text)

@@ -1,7 +1,6 @@
 """The rows at the foot of a list of results that are no games: zeros from formulas, sums and means."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from engine.sheets.columns.meanings import placed
 from engine.sheets.columns.vocabulary import LOWEST
@@ -20,14 +19,14 @@ def without_filler(table: Table, lines: Lines, reading: Reading) -> Lines:
     scores, names = placed(table.columns, "score"), placed(table.columns, "player", "players")
     labels, said = placed(table.columns, "game", "game_id", "date", "title"), names + placed(table.columns, "winner")
     held: list[tuple[int, list[str], str]] = []
-    sums, counts = [Fraction(0)] * len(scores), [0] * len(scores)
+    sums, counts = [0.0] * len(scores), [0] * len(scores)
     labelled = numbered = True
     for line, cells in lines:
         if isinstance(cells, Aside):
             _account_for(table, line, cells, reading)
             yield line, cells
             continue
-        own, kind = [amount(cells[at]) for at in scores], ""
+        own, kind = [_number(cells[at]) for at in scores], ""
         label = next((cells[at] for at in labels if cells[at]), "")
         apart = (labelled and not label) or (numbered and bool(label) and not any(map(str.isdigit, label)))
         apart = (apart and bool(labels)) or (bool(names) and all(_says_nothing(cells[at]) for at in names))
@@ -54,6 +53,10 @@ def without_filler(table: Table, lines: Lines, reading: Reading) -> Lines:
         reading.pass_over(table.place._replace(line=line), kind)
 
 
+def _number(text: str) -> float | None:
+    return None if (number := amount(text)) is None else float(number)
+
+
 def _account_for(table: Table, line: int, aside: Aside, reading: Reading) -> None:
     place = table.place._replace(line=line)
     if aside.kind == "scores":
@@ -70,14 +73,14 @@ def _says_nothing(text: str) -> bool:
 
 
 def _summary(
-    own: Sequence[Fraction | int | None], sums: Sequence[Fraction], counts: Sequence[int], apart: bool, follows: bool
+    own: Sequence[float | None], sums: Sequence[float], counts: Sequence[int], apart: bool, follows: bool
 ) -> str:
     written = [(value, total, n) for value, total, n in zip(own, sums, counts, strict=True) if value is not None]
-    if all(value == total for value, total, _ in written) and (
+    if all(abs(value - total) < 1e-6 for value, total, _ in written) and (
         apart or (min(counts) > 1 and sum(map(abs, sums)) > _MORE_THAN_A_GAME)
     ):
         return _SUM
     parts = any(value != int(value) for value, _, _ in written)
-    near = Fraction(1, 2) if apart or follows else Fraction(1, 20)
+    near = 0.5 if apart or follows else 0.051
     is_mean = all(abs(value - total / n) <= near for value, total, n in written)
     return _SUM if is_mean and min(counts) > 1 and (apart or follows or parts) else ""

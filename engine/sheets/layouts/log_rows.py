@@ -11,7 +11,6 @@ from engine.sheets.columns.shared_cells import BIDS
 from engine.sheets.columns.vocabulary import TABLE_LABELS
 from engine.sheets.hints import Hints
 from engine.sheets.layouts.across import down_the_columns
-from engine.sheets.layouts.filler import without_filler
 from engine.sheets.layouts.game_keys import Entry, Keyed, Keys
 from engine.sheets.layouts.picking import column_at, picker, shared_out
 from engine.sheets.layouts.result_rows import Results
@@ -48,8 +47,8 @@ class Layouts:
         for heading in headings:
             self._keys.announce(heading)
         if table.layout == "scores":
-            keyed = self._keys.keyed(table, lines if table.exported else without_filler(table, lines, self.reading))
-            return Results(table, self.hints.unrefereed, self.reading).entries(keyed, self._numbers)
+            results = Results(table, self.hints.unrefereed, self.reading)
+            return results.entries(self._keys.keyed(table, lines), self._numbers)
         reader = {"long": self._long, "wide": self._wide, "across": self._across}
         return reader[str(table.layout)](table, self._keys.keyed(table, lines))
 

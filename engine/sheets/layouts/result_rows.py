@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from engine.core.errors import Place
 from engine.core.words import quoted
 from engine.sheets.columns import shared_cells
 from engine.sheets.columns.meanings import ME, WINNER, Column, placed, seats
 from engine.sheets.columns.vocabulary import LOWEST, plain
 from engine.sheets.layouts.game_keys import Entry, Keyed
 from engine.sheets.layouts.picking import column_at, picker, shared_out
-from engine.sheets.reading import Key, Reading, Table
+from engine.sheets.reading import Reading, Table
 from engine.sheets.tables.clutter import Aside
 from engine.table.log import ASIDE, DATED, UNNAMED, UNWRITTEN, Row
 from engine.table.spelling import DRAWN, amount, folded, is_nothing, is_ticked, may_be_a_date, whole
 
 _VERSUS = re.compile(r"\s+(?:vs?\.?|versus)\s+", re.IGNORECASE)
+_JOINED = re.compile(r" (?:&|and) |\w ?[+/] ?\w")
 _MOST_REPEATS = 100
 
 
@@ -33,6 +33,8 @@ class Results:
             if Column("player", seat) in columns
             and any(cells[at] for at in placed(columns, "player") for cells in table.sample)
         }
+        self.parts, self.words = placed(columns, "part"), placed(columns, "wins", "note", "ignore", "version")
+        self.results, self.listed = column_at(table, "results"), Column("players") in columns
         headings = [plain(table.header[at]) for at in placed(columns, "player", "players")]
         self.says_teams = any(re.search(r"team|side|s$", heading) for heading in headings)
         self.teams = not table.exported and (teams or self.says_teams)
@@ -53,9 +55,8 @@ class Results:
     def entries(self, keyed: Keyed, numbers: Mapping[str, int]) -> Iterator[Entry]:
         """The scores of one round or turn of a game have a turn of their own."""
         at = {meaning: column_at(self.table, meaning) for meaning in ("turn", "table", "quantity", "count")}
-        counted = 0
+        counted, sheet = 0, self.table.place._replace(line=0)
         for key, round_, line, cells in keyed:
-            place = self.table.place._replace(line=line)
             if isinstance(cells, Aside):
                 continue
             turn = max(round_, UNWRITTEN) if key.game or self.by_turn else UNWRITTEN
@@ -64,32 +65,36 @@ class Results:
             if table := cells[at["table"]]:
                 label = key.game or (str(round_) if round_ > 0 else "")
                 key, turn = key._replace(game=f"{label}-{table}".lstrip("-")), turn if key.game else UNWRITTEN
-            rows = self._rows(Row(place._replace(line=0), line, ASIDE, turn), cells, place)
-            if len(rows) == 1 and not key.game and not rows[0].seat and (size := whole(cells[at["count"]])):
-                counted = counted % size + 1
-                rows, counted = [rows[0]._replace(seat=str(counted))], counted % size
-            if not rows and any(cells[at] for at in placed(self.table.columns, "note", "minutes", "status")):
-                self.reading.pass_over(place, "for having no players")
-            for key_ in _repeated(key, whole(cells[at["quantity"]]) or 1, line):
-                yield from ((key_, row) for row in rows)
+            row = Row._make((sheet, line, ASIDE, turn, *self.pick["", True](cells)))
+            rows = self._rows(row, cells)
+            if cells[at["count"]] and len(rows) == 1 and not (key.game or row.seat):
+                rows = [rows[0]._replace(seat=str(counted + 1))]
+                counted = (counted + 1) % (whole(cells[at["count"]]) or 99)
+            if not rows and (row.note or row.minutes or row.status):
+                self.reading.pass_over(row.place, "for having no players")
+            for row in rows:
+                yield key, row
+            # BoardGameGeek logs several plays as one, with their quantity.
+            for nth in range(2, min(whole(cells[at["quantity"]]) or 1, _MOST_REPEATS) + 1):
+                yield from ((key._replace(game=f"{key.game or line} ({nth})"), row) for row in rows)
 
-    def _rows(self, moment: Row, cells: Sequence[str], place: Place) -> list[Row]:
-        whole_game = Row(*moment[:4], *self.pick["", True](cells))
-        parts = [cells[at] for at in placed(self.table.columns, "part") if not is_nothing(cells[at])]
-        if parts and not self.seats:
-            whole_game = whole_game._replace(score="+".join(parts))
-        rows = self._seated(whole_game, cells, place) if self.seats else self._listed(whole_game, cells)
-        if rows and any(map(LOWEST.search, cells)):
+    def _rows(self, whole_game: Row, cells: Sequence[str]) -> list[Row]:
+        if self.parts:
+            whole_game = whole_game._replace(
+                score="+".join(cells[at] for at in self.parts if not is_nothing(cells[at]))
+            )
+        rows = self._seated(whole_game, cells) if self.seats else self._listed(whole_game, cells)
+        if rows and self.words and any(LOWEST.search(cells[at]) for at in self.words):
             rows[0] = rows[0]._replace(wins="lowest")
-        return [member for row in rows for member in self._members(row, place)]
+        return [member for row in rows for member in self._members(row)] if self.teams else rows
 
     def _listed(self, row: Row, cells: Sequence[str]) -> list[Row]:
         """One player's row, or a game's with all its players in one cell."""
-        results = cells[column_at(self.table, "results")]
-        if pairs := shared_cells.named_scores(results):
-            return [one._replace(score=score) for one, (_, score) in zip(_each(row, dict(pairs)), pairs, strict=False)]
-        row = row._replace(score=row.score or results)
-        if Column("players") in self.table.columns or (amount(row.score) is None and shared_cells.scores_in(row.score)):
+        if results := cells[self.results]:
+            pairs = shared_cells.named_scores(results) or [(row.player, row.score or results)]
+            rows = _each(row, [name for name, _ in pairs])
+            return [one._replace(score=score) for one, (_, score) in zip(rows, pairs, strict=True)]
+        if self.listed or (amount(row.score) is None and shared_cells.scores_in(row.score)):
             sides = _VERSUS.split(row.player)
             names = sides if sides[1:] else shared_cells.several_names(row.player) or sides
             return self._shared(_each(row, names), row, together=not sides[1:]) if row.player else []
@@ -97,7 +102,7 @@ class Results:
             return [row._replace(status=UNNAMED)]
         return [row] if row.player or row.score or row.winner or row.status else []
 
-    def _seated(self, whole_game: Row, cells: Sequence[str], place: Place) -> list[Row]:
+    def _seated(self, whole_game: Row, cells: Sequence[str]) -> list[Row]:
         """A seat is taken if it has a name or a result. A name holds through the rounds of one game."""
         named = {seat: " & ".join(filter(_is_name, (cells[at] for at in ats))) for seat, ats in self.naming.items()}
         if whole_game.turn > 1 and not any(named.values()):
@@ -106,26 +111,32 @@ class Results:
         taken = [seat for seat in self.seats if named.get(seat) or self._has_result(seat, cells, whole_game.winner)]
         if not named and len(taken) < 2 and (taken or whole_game.winner or whole_game.status):
             if len(self.seats) > 2 and not taken:
-                self.reading.doubt("who played", place, "This row does not say who played, so all are taken to have.")
+                self.reading.doubt(
+                    "who played", whole_game.place, "This row does not say who played, so all are taken to have."
+                )
             taken = self.seats if len(self.seats) == 2 or not taken else taken
         if ME in self.seats and named and taken:
             taken = list(dict.fromkeys([ME, *taken]))
             self.reading.doubt(
                 "me", self.table.place, f'The sheet names only opponents, so its keeper is called "{ME}".'
             )
-        rows, said = [], dict[str, str]()
+        rows = []
         for seat in taken:
-            row = Row(*whole_game[:4], *self.pick[seat, seat == taken[0]](cells))._replace(player=named.get(seat, seat))
+            row = Row._make((*whole_game[:4], named.get(seat, seat), *self.pick[seat, seat == taken[0]](cells)[1:]))
             row = row if row.player else row._replace(status=UNNAMED)
             rows.append(row._replace(winner="won") if seat == WINNER.owner and WINNER in self.table.columns else row)
-            for label in (seat, *(self.table.header[at] for at in self.naming.get(seat, ()))):
-                said |= dict.fromkeys((folded(label), *folded(label).split()), row.player)
-        if rows and not self.ticked and folded(rows[0].winner) not in map(folded, said.values()):
-            rows[0] = rows[0]._replace(winner=said.get(folded(rows[0].winner), rows[0].winner))
+        if rows and not self.ticked and all(folded(whole_game.winner) != folded(row.player) for row in rows):
+            # The winner may be named by their seat, as "White" or "Team B".
+            for seat, row in zip(taken, rows[:], strict=True):
+                labels = [folded(self.table.header[at]) for at in self.naming.get(seat, ())]
+                if any(folded(whole_game.winner) in (label, *label.split()) for label in (folded(seat), *labels)):
+                    rows[0] = rows[0]._replace(winner=row.player)
         together = len(self.seats) > 2 and ME not in self.seats and not any(row.score for row in rows)
         if rows and whole_game.winner and self.ticked and ME not in self.seats:
             who = "the whole table's" if together else f"{rows[0].player}'s"
-            self.reading.doubt("whose result", place, f"{quoted(whole_game.winner)} is read as {who} result.")
+            self.reading.doubt(
+                "whose result", whole_game.place, f"{quoted(whole_game.winner)} is read as {who} result."
+            )
         return self._shared(rows, whole_game, together)
 
     def _has_result(self, seat: str, cells: Sequence[str], winner: str) -> bool:
@@ -137,6 +148,8 @@ class Results:
 
     def _shared(self, rows: list[Row], whole_game: Row, together: bool) -> list[Row]:
         """What one cell says of all the players. With `together`, a win or a loss is everybody's."""
+        if not (whole_game.power or whole_game.score or together):
+            return rows
         rows = shared_out(shared_out(rows, "power", whole_game.power), "score", whole_game.score)
         left = "" if any(row.score for row in rows) else whole_game.score
         if together and self.ticked and whole_game.winner:
@@ -150,25 +163,22 @@ class Results:
             rows[owner] = rows[owner]._replace(score=left, status=DATED if may_be_a_date(left) else rows[owner].status)
         return rows
 
-    def _members(self, row: Row, place: Place) -> list[Row]:
-        names = shared_cells.several_names(row.player) if self.teams else []
-        if names and not self.says_teams:
-            self.reading.doubt("teams", place, f"{quoted(row.player)} is read as a team.")
+    def _members(self, row: Row) -> list[Row]:
+        names = shared_cells.several_names(row.player) if self.says_teams or _JOINED.search(row.player) else []
+        if not names:
+            return [row]
+        if not self.says_teams:
+            self.reading.doubt("teams", row.place, f"{quoted(row.player)} is read as a team.")
         mark = row.winner if is_ticked(row.winner) is not None else ""
         team = {"team": row.team or row.player, "score": row.score, "rank": row.rank, "power": row.power}
-        return [one._replace(winner=one.winner or mark, **team) for one in _each(row, names)] if names else [row]  # type: ignore[arg-type]
+        return [one._replace(winner=one.winner or mark, **team) for one in _each(row, names)]  # type: ignore[arg-type]
 
 
 def _is_name(text: str) -> bool:
     return not is_nothing(text) and text != "0" and text.casefold() not in ("draw", "tie")
 
 
-def _each(row: Row, names: Sequence[str] | Mapping[str, str]) -> list[Row]:
+def _each(row: Row, names: Sequence[str]) -> list[Row]:
     """What is said of the whole game stays on the first player's row."""
     first, *others = names
     return [row._replace(player=first, score="", power=""), *(Row(*row[:4], player=name) for name in others)]
-
-
-def _repeated(key: Key, times: int, line: int) -> list[Key]:
-    """BoardGameGeek logs several plays as one, with their quantity."""
-    return [key, *(key._replace(game=f"{key.game or line} ({n})") for n in range(2, min(times, _MOST_REPEATS) + 1))]

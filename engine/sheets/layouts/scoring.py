@@ -19,17 +19,22 @@ def settle(drafts: Sequence[Draft], reading: Reading) -> None:
     """For the games of one table whose results no referee works out."""
     table = drafts[0].table
     _add_up(drafts, reading)
+    marked = bool(placed(table.columns, "winner", "rank")) or any(draft.has_plays for draft in drafts[:1])
     lowest = table.signature in reading.lowest or any(map(LOWEST.search, (*table.header, *table.captions)))
-    if not lowest and any(not _winners(draft) for draft in drafts) and _lowest_always_won(drafts):
+    if marked and not lowest and any(not _winners(draft) for draft in drafts) and _lowest_always_won(drafts):
         lowest = True
         reading.doubt("lowest", table.place, "The lowest score is taken to win, as it does wherever a winner is named.")
-    contested = any(0 < len(_winners(draft)) < len({row.player for row in draft.rows} - {""}) for draft in drafts)
+    contested = marked and any(
+        0 < len(_winners(draft)) < len({row.player for row in draft.rows} - {""}) for draft in drafts
+    )
+    seated = placed(table.columns, "seat", "first", "count")
     for draft in drafts:
-        if lowest or any(row.wins.casefold().startswith("low") for row in draft.rows):
+        if lowest or any(row.wins[:3].lower() == "low" for row in draft.rows if row.wins):
             draft.rows = [row._replace(wins="lowest") for row in draft.rows]
         _keep_lone_scores(draft, reading)
-        _doubt_marks(draft, contested, reading)
-        if not draft.has_plays:
+        if marked:
+            _doubt_marks(draft, contested, reading)
+        if seated and not draft.has_plays:
             draft.rows = _seated(draft.rows)
 
 
@@ -43,7 +48,8 @@ def _scored(draft: Draft) -> dict[str, list[Row]]:
 
 def _add_up(drafts: Sequence[Draft], reading: Reading) -> None:
     """Points for each turn or round become one score for each player. One that never changes is final already."""
-    runs = [[amount(row.score) or 0 for row in rows] for draft in drafts for rows in _scored(draft).values()]
+    turns = [draft for draft in drafts if draft.rows[0][2:4] != draft.rows[-1][2:4]]
+    runs = [[amount(row.score) or 0 for row in rows] for draft in turns for rows in _scored(draft).values()]
     steps = [now - was for run in runs for was, now in pairwise(run)]
     if not any(steps):
         return
@@ -90,6 +96,8 @@ def _doubt_marks(draft: Draft, contested: bool, reading: Reading) -> None:
 
 def _keep_lone_scores(draft: Draft, reading: Reading) -> None:
     """A game has everybody's score or nobody's, so those that are written are kept in a note."""
+    if all(row.score[:1].isdigit() for row in draft.rows):
+        return
     scored = _scored(draft)
     teams = {rows[0].team for rows in scored.values()} - {""}
     lacking = {

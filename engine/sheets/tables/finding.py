@@ -1,53 +1,27 @@
 """Finding the tables in a sheet, and clearing their rows of clutter."""
 
-import unicodedata
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile, zip_longest
 
-from engine.core.errors import Place
 from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import Column, Guess, Why
 from engine.sheets.columns.scorer import guesses
 from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.sheets.export import csv_safety
-from engine.sheets.files import limits
 from engine.sheets.files.cells import Line, Sheet
 from engine.sheets.hints import Hints, Meanings
 from engine.sheets.reading import SAMPLE, Reading, Table, headings, signature
 from engine.sheets.tables import clutter, margins, side_by_side
 from engine.sheets.tables.clutter import Aside
+from engine.sheets.tables.tidying import Tidy
 from engine.table.spelling import whole
 
 __all__ = ["Finder", "Meanings", "Table", "signature"]
 _MOST_TRIES = 500
 """Rows that look like a header but head no table, before a sheet is given up."""
 _FAR = 20_000
-_INVISIBLE = "\ufeff\u200b\u200e\u200f"
-
-
-class _Tidy(dict[str, str]):
-    """Strips each cell, keeps one copy of each text, and notes the header `words` and `suspects` of clutter."""
-
-    def __init__(self, place: Place) -> None:
-        self.place, self.line = place, 0
-        self.words: set[str] = set()
-        self.suspects: set[str] = set()
-        self.labels: set[str] = set()
-
-    def __missing__(self, raw: str) -> str:
-        if len(raw) > limits.MOST_LETTERS:
-            raise limits.too_long(self.place._replace(line=self.line))
-        text = self[raw] = unicodedata.normalize("NFC", raw.replace("\0", "").strip().strip(_INVISIBLE).strip())
-        if text and len(text) < 60 and not text.isdigit():
-            if known(text):
-                self.words.add(text)
-            if clutter.could_be_clutter(text):
-                self.suspects.add(text)
-            if text[0].isalpha() and margins.label(text):
-                self.labels.add(text)
-        return text
 
 
 class Finder:
@@ -55,25 +29,13 @@ class Finder:
 
     def __init__(self, sheet: Sheet, hints: Hints, reading: Reading) -> None:
         self.sheet, self.meanings, self.hints, self.reading = sheet, hints.meanings, hints, reading
-        self._tidy = _Tidy(sheet.place)
-        self._source, self._ahead = side_by_side.unfolded(self._tidied()), deque[Line]()
+        self._tidy = Tidy(sheet.place)
+        self._source, self._ahead = side_by_side.unfolded(self._tidy.lines(sheet)), deque[Line]()
         self._found: tuple[Table, int] | None = None
         self._tries = 0
         self.headings: list[Aside] = []
         """Those above the table that was found last."""
         self.likeliest: Table | None = None
-
-    def _tidied(self) -> Iterator[Line]:
-        tidy = self._tidy
-        for number, raw in self.sheet.lines():
-            tidy.line = number
-            cells = list(map(tidy.__getitem__, raw))
-            if len(cells) > limits.MOST_COLUMNS:
-                if any(cells[limits.MOST_COLUMNS :]):
-                    raise limits.too_wide(self.sheet.place._replace(line=number))
-                del cells[limits.MOST_COLUMNS :]
-            if any(cells):
-                yield number, cells
 
     def _peek(self, wanted: int) -> list[Line]:
         while len(self._ahead) < wanted and (line := next(self._source, None)):
@@ -102,8 +64,9 @@ class Finder:
 
     def _with_latecomers(self, table: Table, height: int) -> Table:
         """A player who joined after the first rows is judged by the first rows that they are in."""
-        below = list(takewhile(lambda cells: not self._is_wordy(cells), (row for _, row in self._peek(_FAR)[height:])))
         empty = [at for at in range(len(table.header)) if sum(bool(cells[at]) for cells in table.sample) < 2]
+        ahead = (row for _, row in (self._peek(_FAR)[height:] if empty else ()))
+        below = list(takewhile(lambda cells: not self._is_wordy(cells), ahead))
         late = {n for at in empty for n in [n for n, row in enumerate(below) if any(row[at : at + 1])][:5]}
         rows = [row for n, row in enumerate(below) if n < SAMPLE or n in late]
         again = self._table(table.place.line, table.header, rows) if rows[SAMPLE:] else table

@@ -15,6 +15,7 @@ OPENING = (*KEYS, "player", "power", "first", "hand")
 """What is written before a game's plays. The other facts may as well follow them."""
 _SHARED = (*KEYS, "first", "minutes", "winner", "note", "status", *RATINGS)
 _OWNED = ("player", "power", "hand", "score", *RATINGS)
+_OF_THE_FILE = re.compile(r"(?i)export|print|generat|updat|creat|saved|edit|as of|since")
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?\w{0,2}\.? \w{3,9},? \d{4}|\b[^\W\d]{3,9} \d\d?\w{0,2},? \d{4}"
 )
@@ -60,6 +61,11 @@ def above(cells: Sequence[str]) -> list[Aside]:
     if facts and (len(facts) > 1 or facts[0].kind != "game"):
         return facts
     text = " ".join(cells).strip()[:200]
-    if sum(map(bool, cells)) < 3 and (day := _DATE.search(text)) and any(dates.readings(day[0])):
+    if (
+        sum(map(bool, cells)) < 3
+        and not _OF_THE_FILE.search(text)
+        and (day := _DATE.search(text))
+        and any(dates.readings(day[0]))
+    ):
         return [*headings([text[: text.index(day[0])]]), Aside("key", day[0], ["date"])]
     return headings(cells) or facts
