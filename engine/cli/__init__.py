@@ -6,23 +6,7 @@ from collections.abc import Sequence
 
 import typer
 
-from engine.cli import (
-    advise,
-    backup,
-    depth,
-    export,
-    findings,
-    games,
-    importing,
-    invite,
-    kit,
-    output,
-    report,
-    serve,
-    simulate,
-    solve,
-    stats,
-)
+from engine.cli import advise, backup, depth, export, importing, invite, kit, output, reviewing, serve, simulate, solve
 from engine.core import progress
 from engine.core.errors import FacedownError
 
@@ -35,8 +19,7 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    recording, reviewing = (serve, importing, export, backup), (games, stats, findings, report)
-    for commands in (*recording, *reviewing, advise, kit, invite, depth, simulate, solve):
+    for commands in (serve, importing, reviewing, advise, kit, invite, export, depth, simulate, solve, backup):
         commands.register(app)
     return app
 

@@ -15,23 +15,10 @@ def register(app: typer.Typer) -> None:
     app.command()(sheet)
 
 
-def _ending(output: Path, *endings: str) -> str:
-    if output.suffix.lower() not in endings:
-        raise typer.BadParameter(
-            f"End the file's name in {', '.join(endings[:-1])} or {endings[-1]}.", param_hint="--output"
-        )
-    return output.suffix.lower()
-
-
+@options.filtered
 def export(
+    which: options.Games,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .csv, .xlsx or .parquet.")],
-    rules: options.RulesName = None,
-    session: options.Session = None,
-    version: options.Version = None,
-    player: options.PlayerName = None,
-    since: options.Since = None,
-    until: options.Until = None,
-    who: options.PlayedBy = None,
     db: options.Db = None,
     as_json: options.Json = False,
 ) -> None:
@@ -40,10 +27,10 @@ def export(
     from engine.sheets.files.limits import MOST_BYTES
     from engine.store.database import Store
 
-    _ending(output, ".csv", ".xlsx", ".parquet")
+    options.ending(output, ".csv", ".xlsx", ".parquet")
     store = Store(db)
     with store.read() as con:
-        chosen = options.chosen_games(con, rules, session, player, since, until, who, version=version)
+        chosen = which.chosen(con)
     kept: list[str] = []
     with progress("Exporting") as advance:
         games = export_file(store, chosen, output, advance, kept.append)
@@ -72,7 +59,7 @@ def sheet(
     from engine.store import rule_sets
     from engine.store.database import Store
 
-    ending = _ending(output, ".xlsx", ".html", ".csv")
+    ending = options.ending(output, ".xlsx", ".html", ".csv")
     with Store(db).read() as con:
         book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, progress, say
-from engine.core.errors import FacedownError, Place
+from engine.cli.output import print_json, progress, say, write
 
 
 def register(app: typer.Typer) -> None:
@@ -30,19 +29,14 @@ def invite(
     from engine.store import rule_sets
     from engine.store.database import Store
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise typer.BadParameter("End the file's name in .html, so that a browser opens it.", param_hint="--output")
+    options.ending(output, ".html", ".htm")
     store = Store(db)
     with store.read() as con:
         book = rule_sets.catalogue(con)
     offered = [book.find(name) for name in rules]
     with progress("The opponent is learning the game") as show:
         made = making.invite(store, offered, ask or (), send_to, lambda now: show(now.share))
-    try:
-        output.write_bytes(made.page)
-    except OSError as error:
-        reason = f"The page cannot be written here ({error.strerror}). Choose another place with -o."
-        raise FacedownError(reason, Place(str(output))) from None
+    write(output, made.page)
     names = [one.name for one in made.invitation.rule_sets]
     if as_json:
         print_json({"file": str(output), "invitation": made.invitation.id, "rules": names, "post": made.post})

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say, warn
-from engine.core.errors import FacedownError, Place
+from engine.cli.output import print_json, say, warn, write
 
 
 def register(app: typer.Typer) -> None:
@@ -30,17 +29,12 @@ def kit(
     from engine.store import rule_sets
     from engine.store.database import Store
 
-    if output.suffix.lower() != ".pdf":
-        raise typer.BadParameter("End the file's name in .pdf.", param_hint="--output")
+    options.ending(output, ".pdf")
     with Store(db).read() as con:
         book = rule_sets.catalogue(con)
     chosen = options.find_rules(book, rules)
     printed = printing.kit(book, chosen, cards, paper, sheets, backs, blind)
-    try:
-        output.write_bytes(printed.content)
-    except OSError as error:
-        reason = f"The kit cannot be written here ({error.strerror}). Choose another place with -o."
-        raise FacedownError(reason, Place(str(output))) from None
+    write(output, printed.content)
     if printed.warning:
         warn(printed.warning)
     if as_json:

@@ -1,18 +1,26 @@
 """Options that several commands share."""
 
 import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from engine.cli.output import warn
+from engine.core.errors import FacedownError
+from engine.core.words import did_you_mean, listed, quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
     from engine.core.rules import Rules
     from engine.rulesets.catalogue import Catalogue
-    from engine.store.selection import Filter
+    from engine.store.selection import Filter, Selection
 
 
 class Who(StrEnum):
@@ -37,15 +45,6 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON value instead
 RulesName = Annotated[
     str | None, typer.Option("--rules", metavar="RULES", help="A rule set's name, such as mana, or a TOML file.")
 ]
-Session = Annotated[str | None, _filter("--session", "Only this playtest.", "NAME")]
-Version = Annotated[str | None, _filter("--version", "Only games that the sheet gives this version.", "V")]
-PlayerName = Annotated[str | None, _filter("--player", "Only games with this player.", "NAME")]
-Since = Annotated[dt.datetime | None, _day("--since", "Only games on or after this day.")]
-Until = Annotated[dt.datetime | None, _day("--until", "Only games on or before this day.")]
-PlayedBy = Annotated[
-    Who | None,
-    _filter("--who", "Games between people, games with a bot, or all. Statistics take people's if there are any."),
-]
 
 
 def find_rules(book: "Catalogue", given: str) -> "Rules":
@@ -53,53 +52,75 @@ def find_rules(book: "Catalogue", given: str) -> "Rules":
     return book.placed(book.find(given))
 
 
-def chosen_games(
-    con: "Connection",
-    rules: str | None,
-    session: str | None = None,
-    player: str | None = None,
-    since: dt.datetime | None = None,
-    until: dt.datetime | None = None,
-    who: Who | None = None,
-    one_rule_set: bool = False,
-    version: str | None = None,
-) -> "Filter":
-    """The filter that the options ask for.
+def ending(output: Path, *endings: str) -> str:
+    if output.suffix.lower() not in endings:
+        raise typer.BadParameter(f"End the file's name in {listed(endings, 'or')}.", param_hint="--output")
+    return output.suffix.lower()
 
-    `one_rule_set` is for statistics: `--rules` may be left out only if one is in use, and people's games come first.
-    """
-    from engine.core.errors import FacedownError
-    from engine.core.words import did_you_mean, listed, quoted
-    from engine.store import listing, rule_sets
-    from engine.store.selection import Filter, people_first
 
-    book = rule_sets.catalogue(con)
-    rule_set = find_rules(book, rules) if rules else None
-    if rule_set is None and one_rule_set:
-        in_use = list(listing.rule_sets_in_use(con))
-        if len(in_use) != 1:
-            choices = f"There are games of {listed(in_use)}." if in_use else "There are no games yet."
-            raise typer.BadParameter(f"Name one rule set. {choices}", param_hint="--rules")
-        rule_set = book.rule_sets[in_use[0]]
-    if session and not listing.census(con, Filter(playtests=(session,))).games:
-        hint = did_you_mean(session, listing.playtests(con, Filter())) or ' "facedown games" lists them.'
-        raise FacedownError(f"There is no playtest called {quoted(session)}.{hint}")
-    if version and version not in (drafts := listing.versions(con, Filter())):
-        hint = f"There are {listed(drafts[-20:])}." if drafts else 'No sheet had a "version" column.'
-        raise FacedownError(f"No game has the version {quoted(version)}. {hint}")
-    if player:
-        known = {name.casefold(): name for name in listing.players(con, Filter())}
-        if player.casefold() not in known:
+@dataclass(frozen=True)
+class Games:
+    """The options that say which games a command is about."""
+
+    rules: RulesName = None
+    session: Annotated[str | None, _filter("--session", "Only this playtest.", "NAME")] = None
+    version: Annotated[str | None, _filter("--version", "Only games that the sheet gives this version.", "V")] = None
+    player: Annotated[str | None, _filter("--player", "Only games with this player.", "NAME")] = None
+    since: Annotated[dt.datetime | None, _day("--since", "Only games on or after this day.")] = None
+    until: Annotated[dt.datetime | None, _day("--until", "Only games on or before this day.")] = None
+    who: Annotated[Who | None, _filter("--who", "Whose games. Statistics take people's if there are any.")] = None
+
+    def chosen(self, con: "Connection") -> "Filter":
+        from engine.store import listing, rule_sets
+        from engine.store.selection import Filter
+
+        session, version, player = self.session, self.version, self.player
+        if session and not listing.census(con, Filter(playtests=(session,))).games:
+            hint = did_you_mean(session, listing.playtests(con, Filter())) or ' "facedown games" lists them.'
+            raise FacedownError(f"There is no playtest called {quoted(session)}.{hint}")
+        if version and version not in (drafts := listing.versions(con, Filter())):
+            hint = f"There are {listed(drafts[-20:])}." if drafts else 'No sheet had a "version" column.'
+            raise FacedownError(f"No game has the version {quoted(version)}. {hint}")
+        known = {name.casefold(): name for name in listing.players(con, Filter())} if player else {}
+        if player and player.casefold() not in known:
             hint = did_you_mean(player, known.values()) or ' "facedown games" lists them.'
             raise FacedownError(f"There is no player called {quoted(player)}.{hint}")
-        player = known[player.casefold()]
-    chosen = Filter(
-        rules=rule_set,
-        playtests=(session,) if session else (),
-        since=since.date() if since else None,
-        until=until.date() if until else None,
-        players=(player,) if player else (),
-        who=(who or Who.all).value,
-        versions=(version,) if version else (),
-    )
-    return people_first(con, chosen) if one_rule_set and who is None else chosen
+        return Filter(
+            rules=find_rules(rule_sets.catalogue(con), self.rules) if self.rules else None,
+            playtests=(session,) if session else (),
+            since=self.since.date() if self.since else None,
+            until=self.until.date() if self.until else None,
+            players=(known[player.casefold()],) if player else (),
+            who=(self.who or Who.all).value,
+            versions=(version,) if version else (),
+        )
+
+    def counted(self, con: "Connection") -> "Selection":
+        """For statistics: `--rules` may be left out only if one is in use, and people's games come first."""
+        from engine.store import listing, rule_sets
+        from engine.store.selection import Selection, people_first
+
+        chosen = self.chosen(con)
+        if chosen.rules is None:
+            if len(in_use := list(listing.rule_sets_in_use(con))) != 1:
+                choices = f"There are games of {listed(in_use)}." if in_use else "There are no games yet."
+                raise typer.BadParameter(f"Name one rule set. {choices}", param_hint="--rules")
+            chosen = replace(chosen, rules=rule_sets.catalogue(con).rule_sets[in_use[0]])
+        chosen = chosen if self.who else people_first(con, chosen)
+        if chosen.bots_left_out:
+            warn(f"{chosen.about_bots} To count every game, add --who all.")
+        return Selection(con, chosen)
+
+
+def filtered(command: Callable[..., None]) -> Callable[..., None]:
+    """Spreads a command's first parameter, a `Games`, into an option for each field."""
+    filters, (_, *own) = signature(Games).parameters, signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(Games(**{name: given.pop(name) for name in filters}), **given)
+
+    spread = [option.replace(kind=Parameter.KEYWORD_ONLY) for option in (*filters.values(), *own)]
+    run.__dict__["__signature__"] = Signature(spread)
+    run.__annotations__ = {option.name: option.annotation for option in spread}
+    return run

@@ -5,10 +5,9 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-if TYPE_CHECKING:
-    from engine.store.selection import Filter
+from engine.core.errors import FacedownError, Place
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
@@ -26,9 +25,13 @@ def warn(problem: object) -> None:
     print(_inert(problem).replace("\n", " "), file=sys.stderr)
 
 
-def say_bots_left_out(chosen: "Filter") -> None:
-    if chosen.bots_left_out:
-        warn(f"{chosen.about_bots} To count every game, add --who all.")
+def write(file: Path, content: bytes) -> None:
+    """For what can be made again at any time, and so may replace a file."""
+    try:
+        file.write_bytes(content)
+    except OSError as error:
+        reason = f"The file cannot be written here ({error.strerror}). Choose another place with -o."
+        raise FacedownError(reason, Place(str(file))) from None
 
 
 def print_json(value: object) -> None:
