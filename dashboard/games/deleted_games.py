@@ -6,7 +6,7 @@ import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.games.game_list import PAGE_SIZE, turn_pages
-from dashboard.shell import frame
+from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.game_links import link_to_game
@@ -33,6 +33,8 @@ def offer_back(game_id: int, label: str, standin: Standin | None) -> None:
     action = f"Swap game {label} back in" if standin else f"Bring back game {label}"
     hint = "The version in the record is deleted in its turn, and can be brought back too." if standin else None
     if st.button(plain(action), key=f"restore-{game_id}", icon=":material/restore_from_trash:", help=hint):
+        if standin and "game" in st.query_params:
+            address.change({"game": standin.game_id})  # The two trade contents, and keep their ids.
         changes.make(lambda con: _bring_back(con, [game_id], swap=standin is not None))
 
 

@@ -1,6 +1,7 @@
 """One game at its own address: what happened, the table turn by turn, and what can be done to its record."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import streamlit as st
@@ -70,7 +71,7 @@ def show_replay() -> None:
         return
     course, record = opened.course, opened.course.record
     st.title(plain(" ".join(f"Game {record.label}".split())), anchor=False)
-    source = opened.row["file"] and f"from {opened.row['file']}"
+    source = opened.row["file"] and f"from {PurePath(opened.row['file']).name}"
     version = record.version and f"version {record.version}"
     kept = {**filters, "rules": opened.rules_address}
     address.keep(kept)
@@ -125,7 +126,8 @@ def _figures(course: Course) -> list[Figure]:
     for seat, player in enumerate(record.players):
         shared = "drew" if outcome.drawn else "won together" if len(outcome.winners) > 1 else "won"
         result = shared if seat in outcome.winners else "lost" if outcome.together else ""
-        details = (result if outcome.finished else "so far", course.powers[seat], player.bot and f"{player.bot} bot")
+        bot = f"{player.bot} bot" if player.bot and player.bot not in player.name.lower() else ""
+        details = (result if outcome.finished else "so far", course.powers[seat], bot)
         score = "–" if outcome.scores is None else number(outcome.scores[seat])
         figures.append(Figure(player.name, score, ", ".join(filter(None, details))))
     if course.closeness.lead_changes is not None:

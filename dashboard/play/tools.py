@@ -16,8 +16,13 @@ from engine.play.sitting import Sitting
 from engine.store.database import Store
 
 
-@st.fragment
 def show_rules(rules: Rules) -> None:
+    with st.container(width="content"):
+        _rulebook(rules)
+
+
+@st.fragment
+def _rulebook(rules: Rules) -> None:
     book = st.popover("Rules", icon=":material/menu_book:", key="rulebook", on_change="rerun")
     if book.open:
         with book, st.container(width=720):

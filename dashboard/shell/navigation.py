@@ -19,13 +19,14 @@ class Page(NamedTuple):
     title: str
     icon: str
     applies: Callable[[Rules], bool] = lambda rules: True
+    needs: str = ""
 
 
 def _view(page: str) -> Callable[[Rules], bool]:
     return lambda rules: game_of(rules).pages.applies(page, rules)
 
 
-def _simulated(rules: Rules) -> bool:
+def _refereed(rules: Rules) -> bool:
     return game_of(rules).refereed
 
 
@@ -41,9 +42,9 @@ PAGES = {
     "powers": Page("Review", "Powers", "local_fire_department", _view("powers")),
     "modifiers": Page("Review", "Modifiers", "waves", _view("modifiers")),
     "players": Page("Review", "Players", "group"),
-    "advice": Page("Experiment", "Advice", "lightbulb", _simulated),
+    "advice": Page("Experiment", "Advice", "lightbulb", _refereed, "referee for bots to play by"),
     "compare": Page("Experiment", "Compare", "compare_arrows"),
-    "lab": Page("Experiment", "Lab", "science", _simulated),
+    "lab": Page("Experiment", "Lab", "science", _refereed, "referee for bots to play by"),
     "rules": Page("Experiment", "Rules", "menu_book"),
 }
 """By address. Each is drawn by the file of its name in `app_pages`."""
@@ -87,7 +88,7 @@ def run() -> None:
     menu: dict[str, list[st.Page]] = {}
     for page, usual in PAGES.items():
         shown = offered(page, rules) if rules else usual
-        group, title, icon, _ = shown or usual
+        group, title, icon, *_ = shown or usual
         entry = st.Page(
             file(page), title=title, icon=f":material/{icon}:", url_path=page, default=page == "overview",
             visibility="visible" if shown else "hidden",

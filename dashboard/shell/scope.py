@@ -221,7 +221,7 @@ def offer_others(rules: Rules, book: Catalogue, in_use: Sequence[Rules]) -> None
     if page.applies(rules):
         return
     others = [*filter(page.applies, in_use)] or [*filter(page.applies, built_in().values())]
-    _offer(f"{page.title} is not for {rules.name}. It is for:", book, others)
+    _offer(f"The rule set {rules.name} has no {page.needs or page.title.lower()}. These do:", book, others)
     if not navigation.offered(address.page(), rules):
         st.stop()
 

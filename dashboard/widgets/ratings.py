@@ -38,7 +38,7 @@ def _ask(store: Store, game_id: int, name: str, rating: Rating) -> None:
 
     with st.container(border=True):
         st.markdown(f"**{plain(name)}**")
-        scales = st.container(horizontal=True, gap="medium")
+        scales = st.container(horizontal=True, gap="small")
         for part, label in _ASKED.items():
             state.setdefault(f"{key}-{part}", mark if (mark := getattr(rating, part)) in remarks.SCALE else None)
             scales.segmented_control(label, remarks.SCALE, key=f"{key}-{part}", on_change=save, args=(part,))

@@ -87,9 +87,7 @@ def thought_ahead(game: LiveGame) -> LiveGame:
     if need is None or need.chance:
         return game
     chosen = {
-        seat: game_of(game.rules)
-        .bot(bot, dict(game.weights).get(bot, ()))
-        .choose(game.state.view(seat), _rng(game, seat))
+        seat: game_of(game.rules).bot(bot, game.weights.get(bot, ())).choose(game.state.view(seat), _rng(game, seat))
         for seat in need.seats
         if (bot := game.players[seat].bot) and seat not in game.committed
     }

@@ -66,7 +66,7 @@ def test_a_filter_that_is_set_goes_into_the_address(evenings):
 
 def test_a_page_that_does_not_apply_offers_the_rule_sets_that_it_does(evenings):
     app = open_page("modifiers", rules="mana")
-    assert "Modifiers is not for mana" in text_of(app)
+    assert "mana has no modifiers" in text_of(app)
     assert "no games of waves yet" in text_of(press(app, "waves"))
 
 

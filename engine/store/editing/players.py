@@ -140,7 +140,7 @@ def undo_merge(con: Connection, gone: int) -> None:
     [(kept, game_ids, former)] = con.execute(
         "SELECT kept, game_ids, former_names FROM player_merges WHERE gone = ? ORDER BY rowid DESC LIMIT 1", [gone]
     ).fetchall()
-    # A game that was corrected since has a new id.
+    # A game that was corrected under format 2 or earlier got a new id.
     while later := con.execute(
         "SELECT replaced_by FROM games WHERE list_contains($1, game_id) AND NOT list_contains($1, replaced_by)",
         [game_ids],
