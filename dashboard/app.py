@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from dashboard.shell import database, frame, navigation, serving, sharing
+from dashboard.shell import frame, navigation, serving, sharing
+from engine.core import progress
 
 # Streamlit imports this file once, for its server, and runs it as a script for each page that it draws.
 if __name__ != "__main__":
@@ -11,7 +12,7 @@ else:
     frame.dress()
     with frame.no_tracebacks():
         if sharing.current is None or sharing.current.admits(st.context.cookies):
-            database.upgrade_with_progress()
+            progress.bar.set(frame.progress_bar)
             navigation.run()
         else:
             from dashboard.play.page import show_guest

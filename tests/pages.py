@@ -3,10 +3,14 @@
 import re
 from html import unescape
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
 from tests.browsing import ROOT
+
+# No installed package has components, and looking for them takes longer than drawing a page.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 
 def open_page(page, **address):

@@ -29,15 +29,8 @@ if "id" in st.query_params and asked is None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     if shown:
-        st.session_state["playtest-shown"] = shown.playtest_id
-        st.selectbox(
-            "Playtest",
-            known,
-            format_func=lambda key: f"{known[key].title} ({count(known[key].games, 'game')})",
-            key="playtest-shown",
-            on_change=lambda: address.change({"id": st.session_state["playtest-shown"]}),
-            width=340,
-        )
+        titles = {key: f"{one.title} ({count(one.games, 'game')})" for key, one in known.items()}
+        st.selectbox("Playtest", titles, 0, titles.__getitem__, width=340, **address.bound("id", shown.playtest_id))
         playtest_forms.offer_renaming(shown)
         playtest_forms.offer_merge(shown, [other for other in known.values() if other is not shown])
         if not shown.games:

@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from dashboard.games.bid_review import show_bid_review
 from dashboard.games.deleted_games import offer_back, why_held
 from dashboard.games.game_actions import show_actions
-from dashboard.games.replay_insight import show_insight
 from dashboard.games.replay_notes import show_notes
 from dashboard.games.replay_turns import show_turn_table, show_turns
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
 from dashboard.widgets.ratings import ask_ratings
-from dashboard.widgets.sections import show_figures
+from dashboard.widgets.sections import show_figures, show_section
 from dashboard.widgets.text import plain
 from engine.answers.sections import Figure
 from engine.core.words import count, number, quoted
+from engine.review.game.bid_review import solvable
 from engine.review.game.replay import Course
 from engine.review.game.result_words import unchecked
 from engine.review.sample_games import sample_store
@@ -26,6 +27,7 @@ from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.editing import restoring
 from engine.store.loading import load_games
+from engine.store.selection import Filter, Selection
 
 
 class _Opened(NamedTuple):
@@ -87,12 +89,37 @@ def show_replay() -> None:
     turn = 0
     if course.turns and course.game.refereed:
         turn = show_turns(opened.game_id, course)
-        show_insight(opened.store, opened.game_id, course, turn)
+        _show_insight(opened, turn)
     if course.turns:
         show_turn_table(opened.game_id, course)
     show_notes(opened.game_id, course, turn, editable)
     if editable:
         _show_keeping(opened)
+
+
+def _show_insight(opened: _Opened, turn: int) -> None:
+    """Closer looks at the turn that is shown. Each takes some work, so each waits to be switched on."""
+    course, asked = opened.course, st.query_params.get("review") == "1"
+    rules, inference = course.record.rules, course.game.power_inference
+    with st.container(horizontal=True, gap="medium"):
+        if asked or solvable(rules):
+            st.session_state["review"] = asked
+            st.toggle(
+                "Compare with best play",
+                key="review",
+                on_change=address.change,
+                args=({"review": None if asked else 1},),
+            )
+        read = inference and any(course.powers) and st.toggle("Show what gave the powers away", key="read-powers")
+    if asked:
+        show_bid_review(opened.store, opened.game_id, course.record, turn)
+    if read and inference:
+        with opened.store.read() as con:
+            section = inference.in_game(Selection(con, Filter(rules)), opened.game_id, turn)
+        if section:
+            show_section(section)
+        else:
+            st.caption("There is nothing to read here: the powers were public, or one was not written down.")
 
 
 def _show_standing(opened: _Opened) -> None:

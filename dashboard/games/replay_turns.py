@@ -2,15 +2,17 @@
 
 import streamlit as st
 
-from dashboard.shell import address
+from dashboard.shell import address, frame
 from dashboard.widgets.sections import show_chart
-from dashboard.widgets.table import show_table
 from dashboard.widgets.text import plain
 from engine.answers import plots
 from engine.answers.sections import Chart
+from engine.core.paths import TABLE_ASSETS
 from engine.core.words import sentence
+from engine.games.register import tabletop_of
 from engine.review.game.lead_chart import lead_chart
 from engine.review.game.replay import Course
+from engine.table import table_html
 
 _ONLOOKER = -1
 
@@ -24,7 +26,7 @@ def show_turns(game_id: int, course: Course) -> int:
     asked = address.whole_number("turn")
     turn = 1 if asked is None else min(asked, course.turns)
     st.header("Replay", anchor="replay")
-    _steps(game_id, course, turn)
+    _steps(course, turn)
     table, chart = st.columns([6, 5])
     with table:
         _show_table(game_id, course, turn)
@@ -41,7 +43,7 @@ def show_turn_table(game_id: int, course: Course) -> None:
         show_chart(Chart(f"game-{game_id}-turns", "What was played on each turn?", marks, None, course.table()))
 
 
-def _steps(game_id: int, course: Course, turn: int) -> None:
+def _steps(course: Course, turn: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button("Back", shortcut="Left", on_click=go_to, args=(turn - 1,), disabled=turn == 0)
         last = turn == course.turns
@@ -53,16 +55,9 @@ def _steps(game_id: int, course: Course, turn: int) -> None:
         ):
             if target:
                 st.button(label, icon=f":material/{icon}:", on_click=go_to, args=(target,))
-    slider = f"turn-of-{game_id}"
-    st.session_state[slider] = turn
-    st.select_slider(
-        "Turn",
-        range(course.turns + 1),
-        format_func=lambda at: sentence(course.when(at)) if at else "Start",
-        key=slider,
-        on_change=lambda: go_to(st.session_state[slider]),
-        label_visibility="collapsed",
-    )
+    turns = {at: sentence(course.when(at)) if at else "Start" for at in range(course.turns + 1)}
+    bound = address.bound("turn", turn)
+    st.select_slider("Turn", turns, format_func=turns.__getitem__, label_visibility="collapsed", **bound)
 
 
 def _show_table(game_id: int, course: Course, turn: int) -> None:
@@ -75,8 +70,9 @@ def _show_table(game_id: int, course: Course, turn: int) -> None:
     board = st.container()
     eyes = {_ONLOOKER: "An onlooker", **dict(enumerate(course.names))}
     seat = st.selectbox("As seen by", eyes, format_func=eyes.__getitem__, key=f"eyes-{game_id}", width=220)
-    with board:
-        show_table(course.state_after(turn).view(None if seat == _ONLOOKER else seat), course.record.players)
+    view = course.state_after(turn).view(None if seat == _ONLOOKER else seat)
+    frame.style("table.css", TABLE_ASSETS)
+    board.html(table_html.lay_out(tabletop_of(course.record.rules).scene(view, course.names), course.record.players))
 
 
 def _show_remarks(course: Course, turn: int) -> None:

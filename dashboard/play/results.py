@@ -28,8 +28,7 @@ _ENDINGS: dict[results.Ending, str] = {
 
 def ask_result(store: Store, rules: Rules) -> None:
     with store.read() as con:
-        game_id, powers = results.latest(con, rules), results.powers_seen(con, rules)
-        last = load_games(con, [game_id])[game_id] if game_id else None
+        last, powers = results.latest(con, rules), results.powers_seen(con, rules)
         recent = [player.name for player in last.players] if last else live.latest_names(con)
         playtest = last.session if last and last.date == live.evening(con) else None
     st.caption("Play with real cards, then enter the result. Facedown has no referee for it, so nothing is checked.")

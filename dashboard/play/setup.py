@@ -1,7 +1,5 @@
 """Starting a game, and the games that wait to be finished."""
 
-from typing import NamedTuple
-
 import streamlit as st
 
 from dashboard.play import results
@@ -29,16 +27,11 @@ _CALLED = {_PERSON: _PERSON, LEARNER: "Hard (learner)"}
 _LISTED = 2
 
 
-class _Way(NamedTuple):
-    way: Way
-    caption: str
-
-
-_WAYS = {
-    "Against bots": _Way("screen", "One press a turn."),
-    "One screen, passed round": _Way("screen", "A cover hides each hand."),
-    "A device each": _Way("devices", "A link for every seat."),
-    "Scorekeeper": _Way("scorekeeper", "Real cards: tap in what is played."),
+_WAYS: dict[str, tuple[Way, str]] = {
+    "Against bots": ("screen", "One press a turn."),
+    "One screen, passed round": ("screen", "A cover hides each hand."),
+    "A device each": ("devices", "A link for every seat."),
+    "Scorekeeper": ("scorekeeper", "Real cards: tap in what is played."),
 }
 _HOW: dict[Way, str] = {"screen": "on one screen", "devices": "a device each", "scorekeeper": "real cards"}
 
@@ -60,11 +53,11 @@ def show_setup(store: Store) -> None:
     if not game_of(rules).refereed:
         results.ask_result(store, rules)
         return
-    captions = [way.caption for way in _WAYS.values()]
+    captions = [caption for _, caption in _WAYS.values()]
     title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
     with store.read() as con:
         imitated = has_table(con, rules)
-    way, players = _WAYS[title].way, _choose_players(rules, title, seating.suggested_names(recent), imitated)
+    way, players = _WAYS[title][0], _choose_players(rules, title, seating.suggested_names(recent), imitated)
 
     def start() -> int:
         if any(player.bot == LEARNER for player in players):
@@ -94,16 +87,9 @@ def _choose_rules(book: Catalogue) -> Rules:
     except RulesError:
         st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one below."))
         rules = next(iter(names.values()))
-    st.session_state["play-rules"] = book.address(rules)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "Rule set",
-            names,
-            format_func=lambda name: _titled(name, names[name]),
-            key="play-rules",
-            on_change=lambda: address.change({"rules": st.session_state["play-rules"]}),
-            width=230,
-        )
+        bound = address.bound("rules", book.address(rules))
+        st.selectbox("Rule set", names, format_func=lambda name: _titled(name, names[name]), width=230, **bound)
         show_rules(rules)
     return rules
 
@@ -116,7 +102,7 @@ def _choose_players(rules: Rules, title: str, names: list[str], imitated: bool) 
         kinds = [_PERSON, LEARNER, *game.bots, *[TABLE_BOT] * imitated]
         usual = game.sample_bots[-seat % len(game.sample_bots)] if seat and title == "Against bots" else _PERSON
         kind = _PERSON
-        if _WAYS[title].way != "scorekeeper":
+        if _WAYS[title][0] != "scorekeeper":
             kind = column.selectbox(
                 f"Seat {seat + 1}",
                 kinds,

@@ -1,6 +1,7 @@
 """The filters live in the page's address, and follow the user from page to page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -20,7 +21,7 @@ def rules_name() -> str | None:
     return (in_address() or st.session_state.get("filters", {})).get("rules")
 
 
-def filters(_: str = "") -> dict[str, str]:
+def filters() -> dict[str, str]:
     """The filters in the address. The menu drops them, so on a page just reached through it they are put back."""
     found = in_address()
     if not found and st.session_state.get("filters-page") != page():
@@ -45,6 +46,13 @@ def change(changes: Mapping[str, object]) -> None:
         else:
             st.query_params[key] = str(value)
     st.session_state["filters"] = in_address()
+
+
+def bound(key: str, value: object, also_clear: Sequence[str] = ()) -> dict[str, Any]:
+    """The arguments that tie a control to its part of the address."""
+    widget = f"filter-{key}"
+    st.session_state[widget] = value
+    return {"key": widget, "on_change": lambda: change({key: st.session_state[widget], **dict.fromkeys(also_clear)})}
 
 
 def forget_filters() -> None:

@@ -1,9 +1,10 @@
 """What surrounds every page: its look, and a last guard against tracebacks."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -12,8 +13,6 @@ from engine.core.errors import FacedownError
 from engine.review import report
 
 ASSETS = Path(__file__).parent.parent / "assets"
-TILES = Path(report.__file__).parent / "templates" / "tiles.css"
-"""Figures look the same here as in the report."""
 
 
 def style(name: str, folder: Path = ASSETS) -> None:
@@ -25,7 +24,15 @@ def dress() -> None:
     st.set_page_config(page_title="Facedown", page_icon=icon, layout="wide")
     st.logo(logo, icon_image=icon, size="large")
     style("page.css")
-    style(TILES.name, TILES.parent)
+    style("tiles.css", Path(report.__file__).parent / "templates")  # Figures look as they do in the report.
+
+
+@contextmanager
+def progress_bar(task: str) -> Iterator[Callable[[float], Any]]:
+    """For long work that nobody asked for, such as the upgrade of a database."""
+    place = st.empty()
+    yield lambda share: place.progress(share, task)
+    place.empty()
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
@@ -49,14 +48,14 @@ class Scope:
             yield Selection(con, self.filter)
 
 
-def page_head(_: str = "") -> DeltaGenerator:
+def page_head() -> DeltaGenerator:
     """The open page's title, in a row that has room for its controls."""
     head = st.container(horizontal=True, vertical_alignment="bottom", key="page-head")
     head.title(st.session_state["page-title"], anchor=False)
     return head
 
 
-def open_page(*_: object, charts: bool = True) -> Scope:
+def open_page(charts: bool = True) -> Scope:
     """Draw the open page's title and filters. With no games to show, say what to do next and stop.
 
     A page with `charts` leaves out bots' games wherever people's games exist, unless the address asks for them.
@@ -129,18 +128,6 @@ def _chosen_rules(book: Catalogue, filters: Mapping[str, str], known: Sequence[R
     return fitting
 
 
-def _bound(key: str, value: object, also_clear: Sequence[str] = ()) -> dict[str, Any]:
-    """The arguments that tie a control to its part of the address."""
-    widget = f"filter-{key}"
-    st.session_state[widget] = value
-
-    def changed() -> None:
-        new = st.session_state[widget]
-        address.change({key: new, **dict.fromkeys(also_clear)})
-
-    return {"key": widget, "on_change": changed}
-
-
 def _day(filters: Mapping[str, str], key: str) -> dt.date | None:
     try:
         day = dt.date.fromisoformat(filters[key]) if key in filters else None
@@ -186,7 +173,7 @@ def _controls(
             choices,
             format_func=lambda key: f"{key} ({count(in_use.get(choices[key], 0), 'game')})",
             width=218,
-            **_bound("rules", book.address(rules), ("playtest", "player", "game")),
+            **address.bound("rules", book.address(rules), ("playtest", "player", "game")),
         )
         with st.popover(
             f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"
@@ -198,10 +185,12 @@ def _controls(
             ):
                 options = dict.fromkeys([*known, *values])
                 if options:
-                    st.selectbox(label, options, index=None, placeholder="All", **_bound(key, next(iter(values), None)))
+                    st.selectbox(
+                        label, options, None, placeholder="All", **address.bound(key, min(values, default=None))
+                    )
             for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
-                st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **_bound(key, day))
-            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **_bound("who", who))
+                st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **address.bound(key, day))
+            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **address.bound("who", who))
         if active:
             st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
 

@@ -18,14 +18,12 @@ class Panel(NamedTuple):
     key: str
     label: str
     draw: Callable[[Scope], None]
-    anchors: tuple[str, ...] = ()
 
 
 def show_tabs(scope: Scope, page: str, tabs: Sequence[Tab | Panel]) -> None:
     if not tabs:
         return
-    homes = {anchor: tab for tab in tabs for anchor in tab.anchors} | {tab.key: tab for tab in tabs}
-    opened, place = homes.get(st.query_params.get("tab", ""), tabs[0]), st.container()
+    opened, place = next((tab for tab in tabs if tab.key == st.query_params.get("tab")), tabs[0]), st.container()
     if len(tabs) > 1:
         labels, key = {plain(tab.label): tab.key for tab in tabs}, f"tabs-{page}"
         st.session_state[key] = plain(opened.label)

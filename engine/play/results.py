@@ -16,8 +16,11 @@ from engine.play import seating
 from engine.store import live
 from engine.store.database import Store
 from engine.store.editing.remarks import tidy_name
+from engine.store.loading import load_games
 from engine.store.saving import add_played
+from engine.store.tables import column
 
+_OF_RULES = "JOIN rule_sets USING (rule_set_id) WHERE name = ? AND deleted_at IS NULL"
 FEWEST_PLAYERS = 2
 Ending = Literal["won", "drew", "lost"]
 """What the ticked players did, or that the whole table lost to the game."""
@@ -87,17 +90,12 @@ def _exact(score: float) -> Score:
     return int(score) if score == int(score) else Fraction(str(score))
 
 
-def latest(con: Connection, rules: Rules) -> int | None:
+def latest(con: Connection, rules: Rules) -> Record | None:
     """The last game of a rule set, whose table the next is likely to share."""
-    sql = "SELECT max(game_id) FROM games JOIN rule_sets USING (rule_set_id) WHERE name = ? AND deleted_at IS NULL"
-    game_id: int | None = con.execute(sql, [rules.name]).fetchall()[0][0]
-    return game_id
+    last = column(con, f"SELECT game_id FROM games {_OF_RULES} ORDER BY game_id DESC LIMIT 1", rules.name)
+    return next(iter(load_games(con, last).values()), None)
 
 
 def powers_seen(con: Connection, rules: Rules) -> list[str]:
-    found = con.execute(
-        "SELECT DISTINCT power FROM seats JOIN games USING (game_id) JOIN rule_sets USING (rule_set_id) "
-        "WHERE name = ? AND deleted_at IS NULL AND power IS NOT NULL ORDER BY power",
-        [rules.name],
-    )
-    return [power for (power,) in found.fetchall()]
+    seats = f"seats JOIN games USING (game_id) {_OF_RULES}"
+    return column(con, f"SELECT DISTINCT power FROM {seats} AND power IS NOT NULL ORDER BY power", rules.name)

@@ -103,11 +103,6 @@ class Store:
                 pause = min(2 * pause, 0.2)
             yield con
 
-    def prepare(self) -> None:
-        """Upgrade the file now, if it needs that, and not at its first use."""
-        with self._explained():
-            self._prepare()
-
     def _prepare(self) -> None:
         """Make the file, or look it over without writing: one that is not ours must stay as it is."""
         if not self.path.exists():

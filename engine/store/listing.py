@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.store.selection import PLAYTEST_TITLE, Filter, frame
+from engine.store.tables import column
 
 _SCORES_ONLY = "stated AND slip IS NULL AND turns = 0"
 
@@ -65,26 +66,17 @@ def games(
 
 def as_json(listed: pl.DataFrame) -> list[dict[str, Any]]:
     """The rows of `games` as the command line and Python callers get them."""
+    same = ("game", "rules", "version", "finished", "winner", "winners", "players", "session", "with_bots", "origin")
     return [
-        {
-            "game": row["game"],
-            "rules": row["rules"],
-            "version": row["version"],
-            "finished": row["finished"],
-            "scores": None
-            if None in row["scores"]
-            else {name: int(s) if s.is_integer() else s for name, s in zip(row["players"], row["scores"], strict=True)},
-            "winner": row["winner"],
-            "winners": row["winners"],
-            "id": row["game_id"],
-            "players": row["players"],
-            "session": row["session"],
-            "date": row["date"] and row["date"].isoformat(),
-            "with_bots": row["with_bots"],
-            "origin": row["origin"],
-        }
+        {key: row[key] for key in same}
+        | {"scores": _scores(row), "id": row["game_id"], "date": row["date"] and row["date"].isoformat()}
         for row in listed.iter_rows(named=True)
     ]
+
+
+def _scores(row: dict[str, Any]) -> dict[str, float] | None:
+    pairs = zip(row["players"], row["scores"], strict=True)
+    return None if None in row["scores"] else {name: int(s) if s.is_integer() else s for name, s in pairs}
 
 
 def rule_sets_in_use(con: Connection) -> dict[str, int]:
@@ -100,29 +92,21 @@ def rule_sets_in_use(con: Connection) -> dict[str, int]:
 def playtests(con: Connection, chosen: Filter) -> list[str]:
     """The titles of the playtests that have such games, the latest first."""
     test, values = chosen.sql()
-    found = con.execute(
-        f"SELECT {PLAYTEST_TITLE} FROM playtests WHERE playtest_id IN (SELECT playtest_id FROM games WHERE {test}) "
-        "ORDER BY date DESC NULLS LAST, playtest_id DESC",
-        values,
-    )
-    return [title for (title,) in found.fetchall()]
+    played = f"FROM playtests WHERE playtest_id IN (SELECT playtest_id FROM games WHERE {test})"
+    return column(con, f"SELECT {PLAYTEST_TITLE} {played} ORDER BY date DESC NULLS LAST, playtest_id DESC", *values)
 
 
 def versions(con: Connection, chosen: Filter) -> list[str]:
     """The designer's words for the drafts, in the order in which they were first played."""
     test, values = chosen.sql()
-    found = con.execute(
-        f"SELECT version FROM games WHERE version IS NOT NULL AND {test} GROUP BY 1 ORDER BY min(date), min(game_id)",
-        values,
-    )
-    return [version for (version,) in found.fetchall()]
+    stated = f"FROM games WHERE version IS NOT NULL AND {test}"
+    return column(con, f"SELECT version {stated} GROUP BY 1 ORDER BY min(date), min(game_id)", *values)
 
 
 def players(con: Connection, chosen: Filter) -> list[str]:
     test, values = chosen.sql()
     seated = f"SELECT player_id FROM seats WHERE game_id IN (SELECT game_id FROM games WHERE {test})"
-    found = con.execute(f"SELECT name FROM players WHERE player_id IN ({seated}) ORDER BY lower(name)", values)
-    return [name for (name,) in found.fetchall()]
+    return column(con, f"SELECT name FROM players WHERE player_id IN ({seated}) ORDER BY lower(name)", *values)
 
 
 def not_imported(con: Connection, chosen: Filter) -> tuple[int, int]:

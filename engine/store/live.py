@@ -13,7 +13,7 @@ from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.loading import read_steps
 from engine.store.names import player_now, playtest_now
-from engine.store.tables import now
+from engine.store.tables import column, now
 
 _EVENING_GAP = dt.timedelta(hours=3)
 """After so long without a move, an evening's play is over."""
@@ -116,13 +116,11 @@ def load(con: Connection, live_id: int) -> LiveGame | None:
 
 
 def seat_of(con: Connection, token: str) -> tuple[int, Seat] | None:
-    found = con.execute("SELECT live_id, seat FROM live_seats WHERE token = ?", [token]).fetchall()
-    return found[0] if found else None
+    return min(con.execute("SELECT live_id, seat FROM live_seats WHERE token = ?", [token]).fetchall(), default=None)
 
 
 def rematch_of(con: Connection, live_id: int) -> int | None:
-    found = con.execute("SELECT live_id FROM live_games WHERE rematch_of = ?", [live_id]).fetchall()
-    return found[0][0] if found else None
+    return min(column(con, "SELECT live_id FROM live_games WHERE rematch_of = ?", live_id), default=None)
 
 
 def unfinished(con: Connection) -> list[Unfinished]:
@@ -169,8 +167,6 @@ def latest_playtest(con: Connection, date: dt.date) -> str | None:
 
 def latest_names(con: Connection) -> list[str]:
     """The people who played most lately, by the names that they have now, in their latest table's order."""
-    found = con.execute(
-        "SELECT name FROM live_seats WHERE bot IS NULL GROUP BY name "
-        "ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 8"
-    )
-    return list(dict.fromkeys(player_now(con, name) for (name,) in found.fetchall()))
+    people = "SELECT name FROM live_seats WHERE bot IS NULL GROUP BY name"
+    found = column(con, f"{people} ORDER BY max(live_id) DESC, arg_max(seat, live_id) LIMIT 8")
+    return list(dict.fromkeys(player_now(con, name) for name in found))

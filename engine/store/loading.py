@@ -13,10 +13,10 @@ from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.store import rule_sets
 
-_GAMES = """
-    SELECT game_id, rule_set_id, label, playtests.name, games.date, minutes, origin, stated, slip, left_out, uid,
-           version, finished, together
-    FROM games LEFT JOIN playtests USING (playtest_id)
+_AS_STORED = ("label", "session", "date", "minutes", "origin", "slip", "left_out", "uid", "version")
+_GAMES = f"""
+    SELECT game_id, rule_set_id, stated, finished, together, {", ".join(_AS_STORED)}
+    FROM games LEFT JOIN (SELECT playtest_id, name AS session FROM playtests) USING (playtest_id)
 """
 _SEATS = "SELECT game_id, name, bot, stated_score, result FROM seats JOIN players USING (player_id)"
 _EVENTS = "SELECT game_id, step, kind, round, turn, seat, value, mark, seconds FROM events"
@@ -42,28 +42,19 @@ def load_games(con: Connection, game_ids: Sequence[int]) -> dict[int, Record]:
     seats, events = by_game(_SEATS, "seat"), by_game(_EVENTS, "step, seat")
     notes, ratings = by_game("SELECT * FROM notes", "round, turn, rowid"), by_game("SELECT * FROM ratings", "seat")
     records = {}
-    for game_id, [row] in by_game(_GAMES, "label").items():
-        rule_set_id, label, session, date, minutes, origin, stated, slip, left_out, uid, version, *ending = row
+    for game_id, [[rule_set_id, stated, finished, together, *rest]] in by_game(_GAMES, "label").items():
         rules = known[rule_set_id]
         steps, marks, seconds = read_steps(rules, events[game_id])
         records[game_id] = Record(
-            label=label,
             players=tuple(Player(name, bot) for name, bot, *_ in seats[game_id]),
             steps=steps,
             state=game_of(rules).replay(rules, steps),
-            session=session,
-            date=date,
-            minutes=minutes,
-            origin=origin,
             notes=[Note(*note) for note in notes[game_id]],
             ratings=[Rating(*rating) for rating in ratings[game_id]],
-            left_out=left_out,
-            stated=_stated(seats[game_id], *ending) if stated else None,
-            slip=slip,
+            stated=_stated(seats[game_id], finished, together) if stated else None,
             marks=marks,
             seconds=seconds,
-            uid=uid,
-            version=version,
+            **dict(zip(_AS_STORED, rest, strict=True)),
         )
     return records
 

@@ -18,7 +18,7 @@ from engine.store import rule_sets
 from engine.store.fact_rows import Rows, add_facts
 from engine.store.fingerprints import fingerprint
 from engine.store.names import Names
-from engine.store.tables import insert, insert_frame, next_id, now
+from engine.store.tables import column, insert, insert_frame, next_id, now
 
 
 def add_games(
@@ -97,7 +97,7 @@ def _add_events(rows: Rows, game_id: int, record: Record) -> None:
 def add_played(con: Connection, record: Record) -> int:
     """Store a game that no sheet has labelled, under a number that no other game of its playtest has."""
     playtest = Names(con).known_playtest(record.session, record.date)
-    taken = {label for (label,) in con.execute("SELECT label FROM games WHERE playtest_id = ?", [playtest]).fetchall()}
+    taken = set(column(con, "SELECT label FROM games WHERE playtest_id = ?", playtest))
     label = next(label for label in map(str, count(next_id(con, "games", "game_id"))) if label not in taken)
     return add_games(con, [replace(record, label=label)])[0]
 

@@ -34,8 +34,12 @@ def now() -> dt.datetime:
     return dt.datetime.now(dt.UTC).replace(tzinfo=None)
 
 
-def next_id(con: Connection, table: str, column: str) -> int:
-    return int(con.execute(f"SELECT coalesce(max({column}), 0) + 1 FROM {table}").fetchall()[0][0])
+def column(con: Connection, sql: str, *values: object) -> list[Any]:
+    return [row[0] for row in con.execute(sql, values).fetchall()]
+
+
+def next_id(con: Connection, table: str, key: str) -> int:
+    return int(*column(con, f"SELECT coalesce(max({key}), 0) + 1 FROM {table}"))
 
 
 def insert(con: Connection, table: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -60,7 +64,7 @@ def insert_frame(con: Connection, table: str, frame: pl.DataFrame) -> None:
 
 def table_names(con: Connection, attached: str | None = None) -> set[str]:
     sql = "SELECT table_name FROM duckdb_tables() WHERE database_name = coalesce(?, current_database())"
-    return {name for (name,) in con.execute(sql, [attached]).fetchall()}
+    return set(column(con, sql, attached))
 
 
 def quoted_name(name: str) -> str:
@@ -69,5 +73,6 @@ def quoted_name(name: str) -> str:
 
 def read_whole(con: Connection) -> None:
     """Read every value, so that DuckDB checks every block that is in use."""
-    for table in table_names(con):
+    filled = "SELECT table_name FROM duckdb_tables() WHERE database_name = current_database() AND estimated_size > 0"
+    for table in column(con, filled):
         con.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM {quoted_name(table)}").fetchall()

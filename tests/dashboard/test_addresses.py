@@ -4,13 +4,12 @@ from random import Random
 
 import pytest
 
-from dashboard.shell import address
+from dashboard.shell import address, navigation
 from tests.browsing import ROOT
 from tests.evening import played
 from tests.pages import open_page, text_of
 from tests.playing import stored
 
-PAGES = sorted(path.stem.removesuffix("_page") for path in (ROOT / "dashboard" / "app_pages").glob("*_page.py"))
 SIDES = [f"{side}_{part}" for side in "ab" for part in ("rules", "playtest", "player", "who")]
 OWN_KEYS = {
     "games": ["game", "turn", "review"],
@@ -39,7 +38,8 @@ def games():
     return played(2) + played(1, "waves")
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", navigation.PAGES)
+@pytest.mark.slow
 def test_any_address_gives_a_page_or_a_clear_word(store, games, page):
     stored(store, games)
     for asked in addresses(page, 4 if page in OWN_KEYS else 1):

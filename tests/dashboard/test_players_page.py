@@ -16,6 +16,6 @@ def test_players_are_merged_unless_they_sat_at_one_table(store):
 
 def test_a_filter_follows_a_renamed_player(store):
     stored(store, played(1, "gops"))
-    app = fill(open_page("players", player="Red"), "selectbox", "Player to rename", 1)
+    app = ran(fill(open_page("players", player="Red"), "selectbox", "Player to rename", 1))
     press(fill(app, "text_input", "New name", "Ruby"), "Rename")
     assert "only in their games with Ruby" in text_of(app)

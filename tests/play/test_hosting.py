@@ -126,6 +126,7 @@ def test_bots_alone_play_at_once_and_count_as_bots(store):
 
 
 @pytest.mark.parametrize("rules", [MANA, THREE, WAVES], ids=lambda rules: rules.name)
+@pytest.mark.slow
 def test_played_games_count_as_the_same_games_imported(store, tmp_path, rules):
     for seed, (way, people) in enumerate([("screen", 1), ("screen", None), ("devices", None), ("scorekeeper", None)]):
         finish(store, start(store, rules, way, people, str(seed)), seed)
@@ -236,6 +237,7 @@ for live_id in range(1, 100):
 """
 
 
+@pytest.mark.slow
 def test_a_turn_that_is_killed_leaves_whole_moves_and_all_that_were_confirmed(store):
     rules = rules_like("gops", values=[1, 2, 3], bids=[1, 2, 3], tie="discard")
     path = [dealt(rules)]

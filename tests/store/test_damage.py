@@ -43,6 +43,7 @@ def sound(store):
     return contents(store)
 
 
+@pytest.mark.slow
 def test_a_file_that_is_cut_short_takes_no_games_until_it_is_rescued_whole(store, sound, facedown):
     cut(store)
     damaged = store.path.read_bytes()
@@ -57,6 +58,7 @@ def test_a_file_that_is_cut_short_takes_no_games_until_it_is_rescued_whole(store
     assert "not damaged" in facedown("rescue").err
 
 
+@pytest.mark.slow
 def test_the_page_rescues_a_file_with_wrong_bytes_and_says_what_is_in_doubt(store, sound):
     flipped(store)
     said = text_of(press(open_page("data"), "Save all that can be read"))
@@ -64,6 +66,7 @@ def test_the_page_rescues_a_file_with_wrong_bytes_and_says_what_is_in_doubt(stor
     assert contents(store) == sound
 
 
+@pytest.mark.slow
 def test_a_game_that_the_referee_no_longer_accepts_is_counted_as_lost(store, sound, facedown):
     with store.write() as con:
         con.execute("UPDATE events SET value = '77' WHERE game_id = 1 AND kind = 'bid' AND step = 4")

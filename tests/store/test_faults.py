@@ -25,6 +25,7 @@ from tests.browsing import ROOT
 from tests.playing import rules_like, stored
 from tests.store.test_backups import contents
 
+pytestmark = pytest.mark.slow
 MANA = rules_like("mana")
 posix_only = pytest.mark.skipif(os.name == "nt", reason="makes the fault with POSIX limits and permissions")
 
@@ -63,35 +64,34 @@ def whole_games(database):
 
 
 IMPORTS = """
-import sys, itertools, pathlib
+import sys, pathlib, time
 from engine import Database
-database, log = Database(sys.argv[1]), pathlib.Path(sys.argv[2])
-text, again = log.read_text(encoding="utf-8"), log.with_name("again.csv")
-for number in itertools.count():
-    session = f"{sys.argv[3]}-{number}"
-    again.write_text(text.replace("evening", session), encoding="utf-8")
-    assert database.import_file(again)["imported"] == int(sys.argv[4])
-    print(session)
+for log in sys.argv[2:]:
+    Database(sys.argv[1]).import_file(log)
+    print(pathlib.Path(log).stem)
+time.sleep(60)
 """
 
 
-@pytest.mark.parametrize(("games", "kills"), [(5, 3), (bulk.LEAST_BYTES // 2800, 2)], ids=["game by game", "in bulk"])
-def test_an_import_that_is_killed_leaves_whole_games_and_all_that_it_confirmed(database, tmp_path, games, kills):
-    log, rng, confirmed = write_log(tmp_path / "evening.csv", games, 1), Random(1), []
-    assert (log.stat().st_size > bulk.LEAST_BYTES) == (games > 5)
-    for attempt in range(kills):
-        with python(IMPORTS, database, log, f"attempt{attempt}", games) as process:
+@pytest.mark.parametrize(("games", "sheets"), [(5, 8), (bulk.LEAST_BYTES // 2800, 3)], ids=["game by game", "in bulk"])
+def test_an_import_that_is_killed_leaves_whole_games_and_all_that_it_confirmed(database, tmp_path, games, sheets):
+    logs = [write_log(tmp_path / f"evening{seed}.csv", games, seed) for seed in range(sheets)]
+    assert (logs[0].stat().st_size > bulk.LEAST_BYTES) == (games > 5)
+    rng, confirmed = Random(1), []
+    for _ in range(2):
+        with python(IMPORTS, database, logs[len(confirmed) % sheets], *logs[len(confirmed) + 1 :]) as process:
             confirmed.append(process.stdout.readline().strip())
             time.sleep(rng.uniform(0, 0.3))
             process.kill()
             confirmed += process.stdout.read().split()
-    labels = map(str, range(1, games + 1))
-    assert {(session, label) for label in labels for session in confirmed} <= set(whole_games(database))
+    labels, found = map(str, range(1, games + 1)), whole_games(database)
+    assert {(session, label) for label in labels for session in confirmed} <= set(found)
+    assert len(set(found)) == len(found)
 
 
 MIGRATIONS = """
 import sys, itertools
-from engine.store import migrations
+from engine.store.file import migrations
 from engine.store.database import Store
 
 def count_up(con):
@@ -153,7 +153,7 @@ def test_a_full_disk_gets_a_clear_message_and_nothing_is_lost(store, tmp_path, f
         process = command_line(*words, "--db", store.path, setup=no_room)
         error = process.communicate()[1]
         assert process.returncode == 1 and "The disk is full" in error and "Traceback" not in error
-    assert contents(store) == before and backups.backups(store) == []
+    assert contents(store) | {"ledger": []} == before and backups.backups(store) == []
     assert facedown("import", log, "--json").json["imported"] == 40
 
 

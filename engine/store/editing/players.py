@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.errors import FacedownError
 from engine.core.words import count, quoted
 from engine.store.editing.remarks import tidy_name
-from engine.store.tables import next_id
+from engine.store.tables import column, next_id
 
 _TOGETHER = "SELECT game_id FROM seats WHERE player_id IN (?, ?) GROUP BY game_id HAVING count(*) > 1"
 
@@ -87,9 +87,7 @@ def _free_name(con: Connection, player_id: int, holder: int, merged_into: int | 
 
 
 def _is_bot(con: Connection, player_id: int) -> bool:
-    return bool(
-        con.execute("SELECT 1 FROM seats WHERE player_id = ? AND bot IS NOT NULL LIMIT 1", [player_id]).fetchall()
-    )
+    return bool(column(con, "SELECT 1 FROM seats WHERE player_id = ? AND bot IS NOT NULL LIMIT 1", player_id))
 
 
 def check_merge(con: Connection, gone: int, kept: int) -> None:
@@ -99,13 +97,11 @@ def check_merge(con: Connection, gone: int, kept: int) -> None:
     if _is_bot(con, gone) != _is_bot(con, kept):
         bot, person = names if _is_bot(con, gone) else names[::-1]
         raise FacedownError(f"{bot} is a bot and {person} is a person, so they cannot be one player.")
-    shared = con.execute(
-        f"SELECT label FROM games WHERE deleted_at IS NULL AND game_id IN ({_TOGETHER}) ORDER BY game_id", [gone, kept]
-    ).fetchall()
-    if shared:
+    games = f"SELECT label FROM games WHERE deleted_at IS NULL AND game_id IN ({_TOGETHER}) ORDER BY game_id"
+    if shared := column(con, games, gone, kept):
         raise FacedownError(
             f"{names[0]} and {names[1]} sat at one table in {count(len(shared), 'game')}, first in game "
-            f"{quoted(shared[0][0])}, so they cannot be one person. If that game has a wrong name, correct it first."
+            f"{quoted(shared[0])}, so they cannot be one person. If that game has a wrong name, correct it first."
         )
 
 
@@ -141,11 +137,9 @@ def undo_merge(con: Connection, gone: int) -> None:
         "SELECT kept, game_ids, former_names FROM player_merges WHERE gone = ? ORDER BY rowid DESC LIMIT 1", [gone]
     ).fetchall()
     # A game that was corrected under format 2 or earlier got a new id.
-    while later := con.execute(
-        "SELECT replaced_by FROM games WHERE list_contains($1, game_id) AND NOT list_contains($1, replaced_by)",
-        [game_ids],
-    ).fetchall():
-        game_ids += [game_id for (game_id,) in later]
+    later_ids = "SELECT replaced_by FROM games WHERE list_contains($1, game_id) AND NOT list_contains($1, replaced_by)"
+    while later := column(con, later_ids, game_ids):
+        game_ids += later
     con.execute(
         "UPDATE seats SET player_id = ? WHERE player_id = ? AND list_contains(?, game_id) "
         f"AND game_id NOT IN ({_TOGETHER})",

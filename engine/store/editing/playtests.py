@@ -16,7 +16,7 @@ from engine.core.words import quoted
 from engine.store.editing.remarks import tidy_name, tidy_text
 from engine.store.names import Names
 from engine.store.selection import PLAYTEST_TITLE, Filter
-from engine.store.tables import next_id, now
+from engine.store.tables import column, next_id, now
 
 _THESE = "game_id IN (SELECT unnest(?))"
 
@@ -67,18 +67,12 @@ def every_playtest(con: Connection) -> list[Playtest]:
 
 
 def games_in_none(con: Connection) -> int:
-    return int(
-        con.execute("SELECT count(*) FROM games WHERE playtest_id IS NULL AND deleted_at IS NULL").fetchall()[0][0]
-    )
+    return int(*column(con, "SELECT count(*) FROM games WHERE playtest_id IS NULL AND deleted_at IS NULL"))
 
 
 def rule_sets_played(con: Connection, playtest_id: int) -> list[str]:
-    rows = con.execute(
-        "SELECT name FROM games JOIN rule_sets USING (rule_set_id) WHERE playtest_id = ? AND deleted_at IS NULL "
-        "GROUP BY name ORDER BY min(game_id)",
-        [playtest_id],
-    )
-    return [name for (name,) in rows.fetchall()]
+    games = "games JOIN rule_sets USING (rule_set_id) WHERE playtest_id = ? AND deleted_at IS NULL"
+    return column(con, f"SELECT name FROM {games} GROUP BY name ORDER BY min(game_id)", playtest_id)
 
 
 def _plan(con: Connection, playtest_id: int) -> Plan:
@@ -100,7 +94,7 @@ def _claim(con: Connection, playtest_id: int, plan: Plan) -> None:
     """Make way for a name and date, unless they are those of another playtest that is in use."""
     same = "name IS NOT DISTINCT FROM ? AND date IS NOT DISTINCT FROM ? AND playtest_id <> ? AND deleted_at IS NULL"
     in_use = {playtest.playtest_id: playtest.title for playtest in every_playtest(con)}
-    for (other,) in con.execute(f"SELECT playtest_id FROM playtests WHERE {same}", [*plan[:2], playtest_id]).fetchall():
+    for other in column(con, f"SELECT playtest_id FROM playtests WHERE {same}", *plan[:2], playtest_id):
         if other in in_use:
             raise FacedownError(
                 f"There is already a playtest called {quoted(in_use[other], 120)}. Merge the two, or choose "
@@ -129,7 +123,7 @@ def _date_games(con: Connection, playtest_id: int, plan: Plan, corrected: dt.dat
         [plan.date, playtest_id, corrected],
     )
     names = Names(con)
-    for (date,) in con.execute("SELECT DISTINCT date FROM games WHERE playtest_id = ?", [playtest_id]).fetchall():
+    for date in column(con, "SELECT DISTINCT date FROM games WHERE playtest_id = ?", playtest_id):
         if names.known_playtest(plan.name, date) is None:
             _insert(con, Plan(plan.name, date), playtest_id)
 
