@@ -82,9 +82,10 @@ def test_every_odd_kind_of_game_has_a_page_that_says_what_it_is(store):
 
 
 def test_a_deleted_game_says_so_and_leads_to_its_copy(store):
-    stored(store, played(1, "gops") * 2)
+    stored(store, played(1, "gops"))
     with store.write() as con:
         delete_games(con, [1])
+    stored(store, played(1, "gops"))
     app = open_page("games", game="1")
     assert "it has been imported again since" in text_of(app)
     assert links(app)["Open the version in the record"] == "game=2"

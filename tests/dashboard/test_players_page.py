@@ -6,7 +6,7 @@ from tests.playing import stored
 
 def test_players_are_merged_unless_they_sat_at_one_table(store):
     stored(store, [*played(1, "waves"), *played(1, "waves", ("Rd", "Blue"), seed=2)])
-    app = fill(open_page("players", tab="pairings"), "selectbox", "Name to give up", 3)
+    app = fill(open_page("players", tab="head-to-head"), "selectbox", "Name to give up", 3)
     assert "Rd and Blue sat at one table" in text_of(ran(fill(app, "selectbox", "Name to keep", 2)))
     press(ran(fill(app, "selectbox", "Name to keep", 1)), "Merge the players")
     assert "Rd" not in text_of(app)
