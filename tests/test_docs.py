@@ -32,7 +32,7 @@ def with_examples():
             yield pytest.param(page, id=page.name, marks=[pytest.mark.slow] if slow else [])
 
 
-@pytest.mark.parametrize("page", with_examples())
+@pytest.mark.parametrize("page", [*with_examples()])
 def test_the_examples_run(page, facedown, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data" / "samples", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
