@@ -103,15 +103,21 @@ def import_bytes(
         }
         return Imported(**counts, imports=[*filter(None, [got.import_id])], words=str(got))
     with uncollected():
-        try:
-            found = Examined(store, file, content, choices or Choices(rules), progress)
-        except StoreError:
-            raise
-        except FacedownError as error:
-            return Imported(refused=1, problems=[error])
-        if questions := list(_questions(found, Place(file))):
-            return Imported(refused=len(found.verdicts) or 1, problems=questions)
-        return _told(found, Place(file), found.ledger.fates) if dry_run else _stored(store, found, file)
+        return _imported(store, file, content, choices or Choices(rules), dry_run, progress)
+
+
+def _imported(
+    store: Store, file: str, content: bytes, choices: Choices, dry_run: bool, progress: Callable[[float], object]
+) -> Imported:
+    try:
+        found = Examined(store, file, content, choices, progress)
+    except StoreError:
+        raise
+    except FacedownError as error:
+        return Imported(refused=1, problems=[error])
+    if questions := list(_questions(found, Place(file))):
+        return Imported(refused=len(found.verdicts) or 1, problems=questions)
+    return _told(found, Place(file), found.ledger.fates) if dry_run else _stored(store, found, file)
 
 
 def _questions(found: Examined, file: Place) -> Iterator[FacedownError]:
