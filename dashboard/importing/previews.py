@@ -106,9 +106,7 @@ def _row(fate: Fate) -> Markup:
         fate.verdict,
         fate.status == "same" and (fate.home or not fate.row or fate.row.standing != "live"),
     )
-    label = (
-        fate.record.label if fate.record else fate.row.label if fate.row and fate.status == "same" else verdict.label
-    )
+    label = fate.record.label if fate.record else fate.row.label if fate.row else verdict.label
     result = told(verdict) + f" ({fate.why_skipped})" * bool(skipped)
     return _GAME.format(fate.status, label, result, _STATUS[fate.status], _where(verdict.place))
 

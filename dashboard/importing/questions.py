@@ -100,7 +100,7 @@ def _about_corrections(upload: Upload, games: Sequence[Fate]) -> None:
     first, places, choices = games[0].verdict, {fate.verdict.place for fate in games}, upload.choices
     key, which = (
         f"both-{upload.key}-{abs(hash(first.place))}",
-        count(len(games), "game") if games[1:] else f"game {first.label}",
+        count(len(games), "game") if games[1:] else "this game",
     )
 
     def answered() -> None:
@@ -116,5 +116,8 @@ def _about_corrections(upload: Upload, games: Sequence[Fate]) -> None:
         question = f"{sentence(which)} may correct {'stored games, such as' if games[1:] else 'a stored game'}:"
         st.markdown(f"**{plain(question)}**  \n" + plain(f"In this file: {told(first)}{stored}"))
         at = 0 if among(first.place, choices.replace) else 1 if among(first.place, choices.keep_both) else None
-        label, options = plain(f"What to do with {which}"), ("Replace", "Keep both")
+        label, options = (
+            plain(f"What to do with {which if games[1:] else f'game {first.label}'}"),
+            ("Replace", "Keep both"),
+        )
         st.radio(label, options, at, horizontal=True, key=key, label_visibility="collapsed", on_change=answered)

@@ -53,7 +53,10 @@ class Examined:
     def _weigh(self, store: Store) -> set[str]:
         """Returns the names of the stored players, folded."""
         with store.read() as con:
-            self.ledger, self.seen = Ledger(con, self.checked.verdicts, self.choices), stamp(con)
+            self.ledger, self.seen = (
+                Ledger(con, self.checked.verdicts, self.choices, self.source.recalled.known),
+                stamp(con),
+            )
             return {name.casefold() for (name,) in con.execute("SELECT name FROM players").fetchall()}
 
     @cached_property

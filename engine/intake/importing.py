@@ -146,7 +146,9 @@ def _stored(store: Store, found: Examined, file: str) -> Imported:
     for batch in found.checked.batches:
         with store.write() as con:
             if stamp(con) != seen:  # Another import came between, perhaps of this very file.
-                ledger = found.ledger = Ledger(con, found.verdicts[len(fates) :], choices, ids)
+                ledger = found.ledger = Ledger(
+                    con, found.verdicts[len(fates) :], choices, found.source.recalled.known, ids
+                )
                 waiting = iter(ledger.fates)
             own, import_id = list(islice(waiting, len(batch.verdicts))), import_id or imports.begin(con, file)
             ids |= _store(con, import_id, len(fates), own, batch.judged)

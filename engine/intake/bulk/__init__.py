@@ -14,7 +14,6 @@ from engine.core.errors import FacedownError
 from engine.core.facts import Judged
 from engine.core.record import Player, Record
 from engine.core.rules import Rules
-from engine.core.text import decoded
 from engine.games.register import game_of
 from engine.intake.bulk import tidy
 from engine.intake.checking.refereeing import Quick, Verdict
@@ -38,9 +37,7 @@ def judge(source: Opened, content: bytes) -> Checked | None:
     if len(tables) != 1 or not whole or whole[0].also or not (rules := whole[0].rules) or not game_of(rules).bulk:
         return None
     if not content.isascii():
-        content = (
-            content.decode(encoding) if (encoding := sheet.encoding or choices.encoding) else decoded(content)
-        ).encode()
+        content = content.decode(sheet.encoding, "replace").encode()
     if (found := tidy.tidied(sheet, tables[0], verdicts[0].draft.key, content)) is None:
         return None
     days = found.log["date"].unique().to_list()

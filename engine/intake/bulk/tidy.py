@@ -16,9 +16,8 @@ from engine.sheets.columns.meanings import Column
 from engine.sheets.columns.vocabulary import DITTOS
 from engine.sheets.files import limits
 from engine.sheets.files.cells import Line, Sheet
-from engine.sheets.layouts.game_keys import Key
+from engine.sheets.reading import Key, Table
 from engine.sheets.tables import clutter
-from engine.sheets.tables.finding import Table
 from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.spelling import FORGOTTEN, NOTHING
 

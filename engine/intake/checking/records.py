@@ -12,8 +12,7 @@ from engine.intake.checking.details import Details
 from engine.sheets.columns import dates
 from engine.sheets.columns.meanings import Column, placed
 from engine.sheets.columns.vocabulary import RATINGS
-from engine.sheets.layouts.drafts import Draft
-from engine.sheets.tables.finding import Table
+from engine.sheets.reading import Draft, Table
 from engine.store.editing.remarks import LONGEST_NAME
 from engine.table.log import UNCOUNTED, Remark, Replay, Row
 from engine.table.spelling import NOTHING, is_forgotten, is_nothing, marks_out_of
@@ -72,7 +71,7 @@ def _ratings(table: Table, replay: Replay, notes: list[Note]) -> list[Rating]:
         text, columns = getattr(row, aspect), placed(table.columns, aspect)
         own = row_each or not columns or any(table.columns[at].owner for at in columns)
         marks, top = marks_out_of(text) or (0, None)
-        top = top or _top_of_scale(table, columns)
+        top = top or 5
         if 0 < marks <= top:
             seat = replay.seats.get(row.player, TABLE) if own else TABLE
             given.setdefault(seat, {})[aspect] = max(int(5 * marks / top + 0.5), 1)
@@ -84,14 +83,6 @@ def _ratings(table: Table, replay: Replay, notes: list[Note]) -> list[Rating]:
             told = f"{quoted(text)} is not a rating from 1 to {top}, so it is kept as a note."
             replay.remarks.append(Remark(row.place, told, True, kind="ratings that are kept as notes"))
     return [Rating(seat, said.get("fun"), said.get("clarity"), said.get("fairness")) for seat, said in given.items()]
-
-
-def _top_of_scale(table: Table, columns: Sequence[int]) -> int:
-    for at in columns:
-        if match := re.search(r"(?:\b[01] ?(?:[-–]|to) ?|/ ?|out of )(10|[3-9])\b", table.header[at]):
-            return int(match[1])
-    marks = [found[0] for at in columns for cells in table.sample if (found := marks_out_of(cells[at]))]
-    return 10 if max(marks, default=0) > 5 else 5
 
 
 def _minutes(replay: Replay, rows: Sequence[Row]) -> float | None:

@@ -26,7 +26,7 @@ from engine.sheets.reader import read
 from engine.sheets.reading import Draft, Reading
 from engine.store.ledger.entries import Parts
 from engine.table.log import ASIDE, DATED, UNPARTED, UNWRITTEN, Remark, Replay, Row
-from engine.table.spelling import is_forgotten, is_nothing, whole
+from engine.table.spelling import is_forgotten, is_nothing
 
 FIRST_THAT_FITS = "the first built-in rule set that fits"
 NAMED, CHOSEN = "named in the sheet", "your choice"
@@ -197,7 +197,6 @@ class Referee:
     def _judge(self, verdict: Verdict, home: Rules | None) -> None:
         draft = verdict.draft
         _check_rows(verdict)
-        draft.rows = _seated(draft.rows)
         verdict.extras = details.read(draft.rows) if draft.table.exported else details.NONE
         candidates, verdict.why = ([home], "") if home else self._candidates(draft, verdict.extras)
         if game_of(candidates[0]).refereed:
@@ -310,13 +309,6 @@ def _check_cards(draft: Draft) -> None:
         reason = "No table of games was found: this header has bids, but no column for the card that they are for."
         fix = 'Head one "card", say which it is on the Import page, or keep the bids alone with --rules freeform.'
         raise _of_a_column(f"{reason} {fix}", table.place)
-
-
-def _seated(rows: list[Row]) -> list[Row]:
-    """A list of results may say who sat where."""
-    if all(row.round == ASIDE and whole(row.seat) for row in rows):
-        return sorted(rows, key=lambda row: whole(row.seat) or 0)
-    return rows
 
 
 def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None, FacedownError | None]:

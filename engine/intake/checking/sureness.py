@@ -13,15 +13,15 @@ _FEWEST_PLAYERS = 2
 
 
 def doubts(reading: Reading, verdicts: Sequence[Verdict], regulars: Collection[str], continues: bool) -> list[Doubt]:
-    """`regulars` are the stored players, folded. In a sheet that `continues` another, only a new player is news."""
+    """`regulars` are the stored players, folded. A sheet that `continues` another may gain unused columns."""
     found = list(reading.doubts)
     for table in reading.tables:
         games = [(v.draft, v.record) for v in verdicts if v.record and v.draft.table.signature == table.signature]
         refereed = all(game_of(record.rules).refereed for _, record in games)
         if refereed and all(draft.has_plays for draft, _ in games):
             continue
-        if table.unknown and not continues:
-            text = f"Facedown had to guess what is under {listed(map(quoted, table.unknown))}."
+        if unknown := [heading for heading in table.unknown if not (continues and heading in table.unused)]:
+            text = f"Facedown had to guess what is under {listed(map(quoted, unknown))}."
             found.append(Doubt("headings", table.place, text))
         players = {column.owner for column in table.columns if column.owner}
         needed = len(players) <= (min(record.rules.seats for _, record in games) if refereed else _FEWEST_PLAYERS)

@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 
 from engine.sheets.columns.meanings import Column
 from engine.sheets.columns.vocabulary import known
-from engine.sheets.tables.finding import Meanings, Table
+from engine.sheets.hints import Meanings
+from engine.sheets.reading import Table
 
 
 def adapted(table: Table, meanings: Meanings, regulars: Collection[str]) -> list[Column] | None:

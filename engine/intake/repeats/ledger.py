@@ -1,13 +1,14 @@
 """What becomes of each of a file's games: new, the same, or changed. The preview and the import both go by it."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
 from duckdb import DuckDBPyConnection as Connection
 
+from engine.core.errors import Place
 from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.intake.checking.refereeing import Verdict, alike
@@ -54,14 +55,22 @@ class Fate:
 class Ledger:
     """`continued` are the uploads that this file follows, and `left` their games that it does not settle.
 
-    `done` are the ids of games that an earlier part of the same file has answered for.
+    `known` has the uids of games that the file gives none. An earlier part of it has answered for those `done`.
     """
 
-    def __init__(self, con: Connection, verdicts: Sequence[Verdict], choices: Choices, done: Collection[int] = ()):
-        self.choices, self._rule_sets = choices, rule_sets.by_id(con)
+    def __init__(
+        self,
+        con: Connection,
+        verdicts: Sequence[Verdict],
+        choices: Choices,
+        known: Mapping[Place, str] = {},
+        done: Collection[int] = (),
+    ) -> None:
+        self.choices, self._known, self._rule_sets = choices, known, rule_sets.by_id(con)
         self.fates = fates = [Fate(verdict) for verdict in verdicts]
         views = [[(record, _entry(one, record)) for record in (one.record, *one.also) if record] for one in verdicts]
         uids = {v.record.uid: at for at, v in reversed(list(enumerate(verdicts))) if v.record and v.record.uid}
+        uids |= {known[one.place]: at for at, one in enumerate(verdicts) if one.place in known and one.record}
         rows = listings.near(con, [said for own in views for _, said in own], uids)
         rows = [row for row in rows if row.game_id not in done]
         cores, met, games = {row.entry.core for row in rows}, set[object](), {}
@@ -136,7 +145,9 @@ class Ledger:
         if was.copied and not fate.entry.copied and fate.row.fingerprint[:32] not in as_it_came:
             # Its playtest and date may be the pages' doing, so a difference is no mend.
             was = was._replace(session=fate.entry.session, date=fate.entry.date)
-        whole = fate.row.sheet in self.continued and not (was.copied or fate.entry.copied)
+        whole = (fate.row.sheet in self.continued or fate.verdict.place in self._known) and not (
+            was.copied or fate.entry.copied
+        )
         moved = not (fate.home or alike(fate.record.rules, stored.rules))
         record = merged(stored, was, fate.entry, fate.record, whole, moved)
         same = fate.status == "asked" or record == stored

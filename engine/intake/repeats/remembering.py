@@ -1,7 +1,7 @@
 """What was settled for a sheet before, so that the next upload is read the same way and asks nothing."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
-from engine.core.errors import FacedownError
+from engine.core.errors import FacedownError, Place
 from engine.core.rules import Rules
 from engine.core.words import listed
 from engine.games.register import GAMES, game_of
@@ -24,6 +24,7 @@ from engine.sheets.columns.meanings import Column
 from engine.sheets.files.cells import Sheet
 from engine.sheets.reading import Reading, Table
 from engine.store import remembered, rule_sets
+from engine.store.ledger.listings import Listed
 
 _LINES, _TRIES = 1500, 8
 """How much of a sheet is looked at to know it again, and in how many of the ways that earlier ones were read."""
@@ -38,6 +39,8 @@ class Recalled(NamedTuple):
     confirmed: frozenset[str] = frozenset()
     """The kinds of doubt to which the user has said yes, for this layout."""
     continues: bool = False
+    known: Mapping[Place, str] = {}
+    """The uids of its stored games, where the user has corrected a column and they no longer look like themselves."""
 
 
 def as_json(choices: Choices, **more: object) -> str:
@@ -138,14 +141,15 @@ class Recall:
             if way.earlier and (added := {heading: Column() for key, heading in header.items() if key not in known}):
                 yield replace(way, earlier={**way.earlier, **added})
 
-    def _continued(self, choices: Choices, reading: Reading) -> tuple[Choices, int, list[Rules]] | None:
-        """The way in which it continues an upload, which one that is, and the rule sets of the games they share."""
-        for way in self._ways(choices, reading):
+    def _continued(self, ways: Iterable[Choices]) -> tuple[Choices, dict[Place, Listed]] | None:
+        """The way in which it continues an upload, and the games that they share, the latest first."""
+        for way in ways:
             ledger = Ledger(self.con, self._read(way)[1], Choices(replace=True))
-            rows = [fate.row for fate in ledger.fates if fate.row and fate.row.standing != "undone"]
-            if rows := [row for row in rows if row.sheet in ledger.continued or row.entry.weight >= TELLING]:
-                rows.sort(key=lambda row: (row.sheet, row.position), reverse=True)
-                return way, rows[0].sheet, list(dict.fromkeys(self._known[row.rule_set_id] for row in rows))
+            rows = [
+                (fate.verdict.place, fate.row) for fate in ledger.fates if fate.row and fate.row.standing != "undone"
+            ]
+            if rows := [(at, row) for at, row in rows if row.sheet in ledger.continued or row.entry.weight >= TELLING]:
+                return way, dict(sorted(rows, key=lambda found: found[1][:2], reverse=True))
         return None
 
     def recalled(self) -> Recalled:
@@ -162,7 +166,13 @@ class Recall:
         if more := {t.signature: columns for t in fresh if (columns := headings.adapted(t, meanings, regulars))}:
             choices = replace(choices, meanings={**choices.meanings, **more})
             reading, verdicts = self._read(choices)
-        way, sheet, homes = self._continued(choices, reading) or (choices, 0, [])
+        found, known = self._continued(self._ways(choices, reading)), {}
+        if not found and (given.meanings or given.corrections):
+            found = self._continued(self._ways(replace(choices, meanings=meanings, corrections={}), reading))
+            known = {place: row.uid for place, row in found[1].items()} if found else {}
+        way, rows = found or (choices, {})
+        sheet = max((row.sheet for row in rows.values()), default=0)
+        homes = list(dict.fromkeys(self._known[row.rule_set_id] for row in rows.values()))
         if given.recall == "nothing":
             return Recalled(choices, homes=homes)
         shapes = {table.shape for table in reading.tables}
@@ -183,7 +193,7 @@ class Recall:
         taken |= {"overrule": before.overrule} if "rules" in taken and taken["rules"] == before.rules else {}
         earlier = {} if given.meanings else way.earlier
         topics = {*taken, *choices.meanings.keys() - given.meanings.keys()}
-        return Recalled(replace(choices, earlier=earlier, **taken), topics, homes, confirmed, bool(sheet))
+        return Recalled(replace(choices, earlier=earlier, **taken), topics, homes, confirmed, bool(sheet), known)
 
     def _rule_set(
         self, choices: Choices, games: Sequence[Verdict], before: Choices, homes: list[Rules]

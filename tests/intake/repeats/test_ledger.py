@@ -4,6 +4,7 @@ import datetime as dt
 import json
 import lzma
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -236,3 +237,13 @@ def test_two_imports_of_one_file_at_once_store_it_once(store, monkeypatch):
     monkeypatch.setattr(opening, "BATCH", 1)
     first, second = (importing.Examined(store, "log.csv", as_csv(ROWS), Choices()) for _ in range(2))
     assert [importing._stored(store, found, "log.csv").imported for found in (first, second)] == [3, 0]
+
+
+def test_a_workbook_that_libreoffice_saved_is_followed_from_one_format_to_another(take):
+    """It has dates, times, percentages and formulas. In the second week, Red is Rose and there is one more game."""
+    files = [Path(__file__).parent / "saved" / name for name in ("week-one.xlsx", "week-two.ods", "week-two.csv")]
+    assert [take(file.read_bytes(), yes=True) for file in files] == [(3, 0, 0, 0), (1, 3, 0, 0), (0, 0, 4, 0)]
+    found = Database().query(
+        "SELECT day(date), minutes, fun FROM games JOIN ratings USING (game_id) WHERE deleted_at IS NULL"
+    )
+    assert sorted(found.rows()) == [(7, 45, 2), (14, 60, 3), (21, 75, 4), (28, 90, 5)]

@@ -80,6 +80,13 @@ def test_a_doubtful_reading_is_shown_and_stored_only_after_a_yes_which_is_rememb
     assert stored("scores") == [{"Red": 21, "Blue": 18}, {"Red": 30, "Blue": 28}, {"Red": 11, "Blue": 12}]
 
 
+def test_a_column_that_is_corrected_after_its_import_corrects_the_games(take):
+    sheet = "Game,Red,Blue,Zork", "1,76,64,34", "2,58,81,35"
+    take(*sheet, rules=built_in()["freeform"], yes=True)
+    assert take(*sheet, corrections={"Zork": "ignore"}) == (0, 0) and take(*sheet) == (0, 2)
+    assert stored("scores") == [{"Red": 76, "Blue": 64}, {"Red": 58, "Blue": 81}]
+
+
 def test_headings_are_players_if_they_are_stored_or_win_or_are_needed_or_were_confirmed(store):
     def taken(sheet, **choices):
         return import_bytes(store, "a.csv", sheet.encode(), choices=Choices(built_in()["freeform"], **choices)).imported
