@@ -14,8 +14,9 @@ from dashboard.shell.database import user_store
 from engine.core.errors import FacedownError, Place, StoreError
 from engine.core.rules import Rules
 from engine.intake.choices import Choices, TablesWord
+from engine.intake.examining import uncollected
 from engine.intake.importing import Imported, import_bytes
-from engine.intake.preview import Preview, preview
+from engine.intake.preview import Preview
 from engine.intake.repeats import mends, remembering
 from engine.invitations import threads
 from engine.rulesets.catalogue import Catalogue
@@ -138,12 +139,12 @@ class Desk:
 
     def look(self, brought: list[Rules], changes_made: object) -> None:
         """Bring the previews up to date."""
-        with self._turn:
+        with self._turn, uncollected():
             for upload in self.sheets:
                 upload.choose(rule_sets=brought)
                 if upload.previewed != (asked := (upload.choices, changes_made)):
                     try:
-                        upload.found, upload.fault = preview(self.store, upload.name, upload.content, asked[0]), None
+                        upload.found, upload.fault = Preview(self.store, upload.name, upload.content, asked[0]), None
                     except StoreError:
                         raise
                     except FacedownError as error:

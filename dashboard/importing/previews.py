@@ -12,7 +12,7 @@ from dashboard.importing.repairs import show_fixes, show_trouble
 from dashboard.importing.settings import show_settings
 from dashboard.widgets.text import plain
 from engine.core.errors import Place
-from engine.core.words import count, listed, quoted, sentence
+from engine.core.words import count, listed, sentence
 from engine.intake.checking.sureness import told
 from engine.intake.choices import among
 from engine.intake.preview import MOST_LISTED, Preview
@@ -59,7 +59,7 @@ def show_preview(book: Catalogue, upload: Upload) -> None:
 def _show_the_rest(upload: Upload, found: Preview) -> None:
     with st.container():
         if found.remembered:
-            st.caption(f":material/history: {plain(f'Remembered from before: {listed(found.remembered)}.')}")
+            st.caption(f":material/history: {plain(found.remembered)}")
         show_fixes(upload, found)
     with st.container():
         for at, trouble in enumerate(sorted(found.troubles, key=lambda trouble: not trouble.refused)):
@@ -95,8 +95,7 @@ def _show_games(upload: Upload, found: Preview) -> None:
         st.caption(plain(f"Read as {layouts}." + f" Rule set: {rule_sets}." * bool(rule_sets)))
     if not found.date_question:
         st.html(_GAMES.format(Markup().join(map(_row, fates))))
-    said = [f"These are the first {len(fates):,}." * (len(fates) < len(found.verdicts)), found.gone]
-    said += [f"Columns left out: {listed(map(quoted, found.unused))}."] * bool(found.unused)
+    said = [f"These are the first {len(fates):,}." * (len(fates) < len(found.verdicts)), found.gone, found.unused]
     if any(said):
         st.markdown(plain(" ".join(said).strip()))
 

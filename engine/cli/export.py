@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, progress, say, warn
+from engine.cli.output import print_json, say, warn
 from engine.core.words import count
 
 
@@ -31,15 +31,11 @@ def export(
     store = Store(db)
     with store.read() as con:
         chosen = which.chosen(con)
-    kept: list[str] = []
-    with progress("Exporting") as advance:
-        games = export_file(store, chosen, output, advance, kept.append)
+    games = export_file(store, chosen, output, warn if as_json else say)
     if (games > 3000 and output.suffix.lower() == ".xlsx") or games > 15_000:
         warn(
             f'{output}: An import takes {MOST_BYTES >> 20} MB unpacked. To move this many games, use "facedown backup".'
         )
-    for text in kept:
-        (warn if as_json else say)(text)
     if as_json:
         print_json({"file": str(output), "games": games})
     else:

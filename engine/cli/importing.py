@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.cli.output import print_json, print_table, say, warn
 from engine.core.words import count, listed
 
 if TYPE_CHECKING:
@@ -26,12 +26,7 @@ def register(app: typer.Typer) -> None:
 
 
 def import_files(
-    files: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="FILE...", help="Sheets, texts with the codes of an invitation, and any TOML rule sets."
-        ),
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Sheets, TOML rule sets, texts with codes.")],
     rules: Annotated[
         str | None, typer.Option("--rules", metavar="RULES", help="For games that name none: a name or a TOML file.")
     ] = None,
@@ -69,9 +64,10 @@ def import_files(
     from engine.store.database import Store
 
     sheets = [file for file in _expanded(files) if file.suffix.lower() != ".toml"]
+    brought = [file for file in _expanded(files) if file not in sheets]
     if not sheets:
         raise typer.BadParameter("Name a sheet of games as well as its rule set.", param_hint="FILE")
-    if overrule and not (rules or len(sheets) < len(_expanded(files))):
+    if overrule and not (rules or brought):
         raise typer.BadParameter("Name the rule set with --rules as well.", param_hint="--overrule")
     if replace and keep_both:
         raise typer.BadParameter("Choose either this or --replace.", param_hint="--keep-both")
@@ -82,7 +78,7 @@ def import_files(
         book = rule_sets.catalogue(con)
     choices = Choices(
         rules=book.find(rules) if rules else None,
-        rule_sets=[book.find(file) for file in _expanded(files) if file.suffix.lower() == ".toml"],
+        rule_sets=list(map(book.find, brought)),
         encoding=encoding,
         dates=dates.value if dates else None,
         keep_slips=keep_slips,
@@ -90,7 +86,7 @@ def import_files(
         corrections=dict(column.rpartition("=")[::2] for column in columns or ()),
         replace=replace,
         keep_both=keep_both,
-        move=overrule or (replace and bool(rules or len(sheets) < len(_expanded(files)))),
+        move=overrule or (replace and bool(rules or brought)),
         overrule=overrule,
         titles=frozenset(titles or ()),
         keep=keep_skipped,
@@ -98,8 +94,7 @@ def import_files(
     )
     results = []
     for file in sheets:
-        with progress(f"Importing {file.name}") as advance:
-            results.append(import_file(store, file, choices, dry_run, advance))
+        results.append(import_file(store, file, choices, dry_run))
         for told in (*results[-1].problems, *results[-1].remarks, *results[-1].skips * list_skipped):
             warn(told)
         if not as_json:

@@ -1,19 +1,19 @@
 """Stored games as the standard log, with the columns that let it be imported as the same games."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
-from duckdb import DuckDBPyConnection as Connection
 
+from engine.core import progress
 from engine.core.errors import FacedownError, Place
 from engine.core.record import Moment, Note, Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.intake.checking.details import Details
-from engine.intake.opening import BATCH
+from engine.intake.examining import BATCH
 from engine.rulesets.catalogue import built_in, is_built_in
 from engine.sheets.export import writing
 from engine.store import rule_sets
@@ -122,52 +122,36 @@ def as_frame(rows: Rows) -> pl.DataFrame:
     return pl.DataFrame(columns, COLUMNS if whole else {**COLUMNS, "bid": pl.Float64()}, strict=False)
 
 
-def _playtests(con: Connection, test: str, values: list[Any]) -> dict[int, tuple[str | None, ...]]:
-    """What is written about each playtest, under the id of its first game."""
-    found = con.execute(
-        "SELECT game_id, goal, notes, next_steps FROM playtests JOIN "
-        f"(SELECT playtest_id, min(game_id) AS game_id FROM games WHERE {test} GROUP BY ALL) USING (playtest_id)",
-        values,
-    )
-    return {game_id: tuple(about) for game_id, *about in found.fetchall()}
-
-
-def _frames(store: Store, chosen: Filter, progress: Callable[[float], object]) -> Iterator[pl.DataFrame]:
+def log(store: Store, chosen: Filter) -> pl.DataFrame:
+    """The games that pass a filter, in import order, with those that are left out of the statistics."""
     test, values = chosen.sql()
     with store.read() as con:
-        ids = [
-            found for (found,) in con.execute(f"SELECT game_id FROM games WHERE {test} ORDER BY 1", values).fetchall()
-        ]
-        about, book, met = _playtests(con, test, values), rule_sets.catalogue(con), set[str]()
-    for start in range(0, len(ids), BATCH):
-        with store.read() as con:
-            games = load_games(con, ids[start : start + BATCH])
-        rows: Rows = []
-        for at, game in games.items():
-            rows += game_rows(
-                game, about.get(at, (None,) * 3), () if game.rules.name in met else book.lineage(game.rules)
-            )
-            met.add(game.rules.name)
-        yield as_frame(rows)
-        progress(min((start + BATCH) / len(ids), 1))
+        # What is written about a playtest goes with its first game.
+        found = con.execute(
+            "SELECT game_id, goal, notes, next_steps FROM (SELECT game_id, if(game_id = min(game_id) "
+            f"OVER (PARTITION BY playtest_id), playtest_id, NULL) AS playtest_id FROM games WHERE {test}) "
+            "LEFT JOIN playtests USING (playtest_id) ORDER BY game_id",
+            values,
+        )
+        about, book = {game_id: texts for game_id, *texts in found.fetchall()}, rule_sets.catalogue(con)
+    ids, frames, met = list(about), [pl.DataFrame(schema=COLUMNS)], set[str]()
+    with progress.bar.get()("Exporting") as report:
+        for start in range(0, len(ids), BATCH):
+            with store.read() as con:
+                games, rows = load_games(con, ids[start : start + BATCH]), Rows()
+            for at, game in games.items():
+                rows += game_rows(game, about[at], () if game.rules.name in met else book.lineage(game.rules))
+                met.add(game.rules.name)
+            frames.append(as_frame(rows))
+            report(min((start + BATCH) / len(ids), 1))
+    return pl.concat(frames, how="vertical_relaxed")
 
 
-def log(store: Store, chosen: Filter, progress: Callable[[float], object] = lambda share: None) -> pl.DataFrame:
-    """The games that pass a filter, in import order, with those that are left out of the statistics."""
-    return pl.concat([pl.DataFrame(schema=COLUMNS), *_frames(store, chosen, progress)], how="vertical_relaxed")
-
-
-def export_file(
-    store: Store,
-    chosen: Filter,
-    path: Path,
-    progress: Callable[[float], object] = lambda share: None,
-    tell: Callable[[str], object] = _LOG.warning,
-) -> int:
+def export_file(store: Store, chosen: Filter, path: Path, tell: Callable[[str], object] = _LOG.warning) -> int:
     """Returns how many games it wrote."""
     ending = path.suffix.lower().lstrip(".")
     if ending not in writing.FORMATS:
         raise FacedownError("End the file's name in .csv, .xlsx or .parquet, to say what to write.", Place(str(path)))
-    frame = log(store, chosen, progress)
+    frame = log(store, chosen)
     writing.save(path, writing.csv(frame) if ending == "csv" else writing.FORMATS[ending].write(frame), tell)
     return frame["game_id"].n_unique()

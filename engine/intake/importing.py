@@ -1,7 +1,7 @@
 """Importing a file: what the ledger finds new or changed is stored, unless its reading is in doubt."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -13,13 +13,12 @@ from engine.core.errors import Ambiguous, FacedownError, Place, StoreError, Unre
 from engine.core.facts import Judged
 from engine.core.rule_set_notes import Notes
 from engine.core.rules import Rules
-from engine.core.words import count, listed, quoted
+from engine.core.words import count, listed
 from engine.intake import bulk
 from engine.intake.checking import sureness
 from engine.intake.checking.refereeing import FIRST_THAT_FITS, unrefereed
 from engine.intake.choices import Choices
-from engine.intake.examining import Examined, stamp
-from engine.intake.opening import uncollected
+from engine.intake.examining import Examined, uncollected
 from engine.intake.repeats import remembering
 from engine.intake.repeats.ledger import Fate, Ledger
 from engine.invitations import receiving, threads
@@ -68,13 +67,7 @@ class Imported:
         return Imported(**{key: value + getattr(other, key) for key, value in vars(self).items()})
 
 
-def import_file(
-    store: Store,
-    path: Path,
-    choices: Choices,
-    dry_run: bool = False,
-    progress: Callable[[float], object] = lambda share: None,
-) -> Imported:
+def import_file(store: Store, path: Path, choices: Choices, dry_run: bool = False) -> Imported:
     try:
         with path.open("rb") as file:
             content = file.read(limits.MOST_BYTES + 1)
@@ -82,9 +75,10 @@ def import_file(
         fix = "Name the files in it." if path.is_dir() else "Check the path, and close the file in other programs."
         reason = f"This file cannot be read ({error.strerror}). {fix}"
         return Imported(refused=1, problems=[Unreadable(reason, Place(str(path)))])
-    return import_bytes(store, str(path), content, None, choices, dry_run, progress)
+    return import_bytes(store, str(path), content, None, choices, dry_run)
 
 
+@uncollected()
 def import_bytes(
     store: Store,
     file: str,
@@ -92,25 +86,15 @@ def import_bytes(
     rules: Rules | None = None,
     choices: Choices | None = None,
     dry_run: bool = False,
-    progress: Callable[[float], object] = lambda share: None,
 ) -> Imported:
     """`rules` is short for choices of nothing else. Only trouble with the database raises."""
     file = file.encode(errors="replace").decode()
     if threads.holds_codes(content):
         got = receiving.receive(store, file, content, dry_run)
-        counts = {
-            key: getattr(got, key) for key in ("imported", "skipped", "refused", "unfinished", "problems", "rule_sets")
-        }
-        return Imported(**counts, imports=[*filter(None, [got.import_id])], words=str(got))
-    with uncollected():
-        return _imported(store, file, content, choices or Choices(rules), dry_run, progress)
-
-
-def _imported(
-    store: Store, file: str, content: bytes, choices: Choices, dry_run: bool, progress: Callable[[float], object]
-) -> Imported:
+        counts = {key: value for key, value in vars(got).items() if key in vars(Imported())}
+        return Imported(**counts, refused=got.refused, imports=[*filter(None, [got.import_id])], words=str(got))
     try:
-        found = Examined(store, file, content, choices, progress)
+        found = Examined(store, file, content, choices or Choices(rules))
     except StoreError:
         raise
     except FacedownError as error:
@@ -132,38 +116,33 @@ def _questions(found: Examined, file: Place) -> Iterator[FacedownError]:
         yield from (Ambiguous(doubt.text, doubt.place) for doubt in found.doubts[:20])
         yield from (Ambiguous(f"Read as: {sentence}.", file) for sentence in found.sentences)
         yield from [problem for verdict in found.verdicts for problem in verdict.problems][:3]
-        unused = f"Columns left out: {listed(map(quoted, found.unused))}. " * bool(found.unused)
-        fix = (
-            'If this is right, add --yes. If not, correct a column with --column "HEADING=MEANING" or "HEADING=ignore".'
-        )
-        yield Ambiguous(f"{unused}Nothing is stored yet. {fix}", file)
+        fix = 'If this is right, add --yes. If not, add --column "HEADING=MEANING" or "HEADING=ignore".'
+        yield Ambiguous(f"{found.unused}Nothing is stored yet. {fix}", file)
 
 
 def _stored(store: Store, found: Examined, file: str) -> Imported:
     """Each batch is one transaction, with the import's counts so far."""
-    ledger, seen, choices = found.ledger, found.seen, replace(found.choices, dates=found.checked.order)
+    ledger, seen, choices = found.ledger, found.ledger.stamp, replace(found.choices, dates=found.order)
     waiting, fates, ids, import_id = iter(ledger.fates), list[Fate](), set[int](), 0
-    for batch in found.checked.batches:
+    for batch in found.batches:
         with store.write() as con:
-            if stamp(con) != seen:  # Another import came between, perhaps of this very file.
-                ledger = found.ledger = Ledger(
-                    con, found.verdicts[len(fates) :], choices, found.source.recalled.known, ids
-                )
+            if listings.stamp(con) != seen:  # Another import came between, perhaps of this very file.
+                ledger = found.ledger = Ledger(con, found.verdicts[len(fates) :], choices, found.source.known, ids)
                 waiting = iter(ledger.fates)
             own, import_id = list(islice(waiting, len(batch.verdicts))), import_id or imports.begin(con, file)
             ids |= _store(con, import_id, len(fates), own, batch.judged)
             result = _told(found, Place(file), fates := fates + own)
             problems = list(map(str, result.problems))
             imports.tally(con, import_id, result.imported, result.skipped, result.refused, problems)
-            if batch is found.checked.batches[-1] and ids:
+            if batch is found.batches[-1] and ids:
                 listings.add(con, ((import_id, -1, row.game_id, row.gone, row.entry, None) for row in ledger.left))
                 listings.follow(con, ledger.continued, import_id)
-                yes = {*found.source.recalled.confirmed, *(doubt.kind for doubt in found.doubts if choices.yes)}
+                yes = {*found.source.confirmed, *(doubt.kind for doubt in found.doubts if choices.yes)}
                 remembering.keep(con, import_id, found.reading.tables, choices, yes)
                 for rules in found.used & {choices.rules, *choices.rule_sets}:
                     if rules and rules.notes.unsaved:  # Its file may say more than it did, though no game is new.
                         rule_sets.keep(con, rules)
-            seen = stamp(con)
+            seen = listings.stamp(con)
     return replace(result, imports=[import_id])
 
 
@@ -202,9 +181,7 @@ def _keep_lineage(con: Connection, line: Iterable[Rules]) -> None:
         kept = rule_sets.keep(con, rules.noted(said))[1]
         usual = built_in()[kept.name].notes if is_built_in(kept) else Notes()
         names[rules.name], own = kept.name, kept.notes
-        notes = Notes._make(
-            ours if ours != blank else theirs for ours, theirs, blank in zip(own, said, usual, strict=True)
-        )
+        notes = Notes._make(ours if ours != blank else new for ours, new, blank in zip(own, said, usual, strict=True))
         if (notes := notes._replace(aims={**said.aims, **own.aims})) != own:
             rule_sets.note(con, kept, notes)
 
@@ -213,23 +190,20 @@ def _told(found: Examined, file: Place, fates: Sequence[Fate]) -> Imported:
     counts, stored = Counter(fate.status for fate in fates), [f for f in fates if f.status in ("new", "changed")]
     refused = counts["refused"] + counts["asked"]
     result = Imported(counts["new"], counts["changed"], counts["same"], refused, len(found.ledger.gone))
-    result.unfinished = sum(
-        not (v := fate.verdict).quick and not (v.record and v.record.outcome().finished) for fate in stored
-    )
+    slow = (fate.verdict.record for fate in stored if not fate.verdict.quick)
+    result.unfinished = sum(not record.outcome().finished for record in slow if record)
     result.rule_sets.update(rules.name for fate in stored if (rules := fate.home or fate.verdict.rules))
     problems = (one for fate in fates if fate.status in ("refused", "asked") for one in _problems(fate))
     result.problems = _once(problems)
     skips = (Remark(f.verdict.place, f"Game {f.verdict.label} {f.why_skipped}.") for f in fates if f.status == "same")
     result.skips = list(islice(skips, MOST_TOLD))
     fitted = Counter(v.rules.name for fate in stored if (v := fate.verdict).rules and v.why == FIRST_THAT_FITS)
-    said = [
-        f"No rule set is named for {count(n, 'game')}, so {name} is taken: {FIRST_THAT_FITS}."
-        for name, n in fitted.items()
-    ]
+    taken = "No rule set is named for {}, so {} is taken: {}."
+    said = [taken.format(count(games, "game"), name, FIRST_THAT_FITS) for name, games in fitted.items()]
     for name, games in Counter(fate.home.name for fate in fates if fate.home).items():
         said.append(f"Left under {name}, as stored: {count(games, 'game')}. To move games, add --rules and --replace.")
     if found.remembered:
-        said.append(f"Remembered from before: {listed(found.remembered)}. To do without, use --afresh.")
+        said.append(f"{found.remembered} To do without, use --afresh.")
     said += [f"{found.summary}."] * bool(result.replaced or result.gone) + [found.gone] * bool(result.gone)
     if found.needs_no_referee:
         said.append(

@@ -1,12 +1,12 @@
 """What an import would do, in as much detail as a page can show."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from engine.core.errors import DateQuestion, Place
 from engine.intake.checking.refereeing import Verdict
 from engine.intake.choices import Choices
 from engine.intake.examining import Examined
-from engine.intake.opening import uncollected
 from engine.intake.repeats import mends
 from engine.sheets.reading import Table
 from engine.store.database import Store
@@ -34,7 +34,7 @@ class Preview(Examined):
 
     def __init__(self, store: Store, file: str, content: bytes, given: Choices) -> None:
         super().__init__(store, file, content, given)
-        self.counts, self.remarks = self.ledger.counts(), list(self.reading.remarks)
+        self.counts, self.remarks = Counter(fate.status for fate in self.ledger.fates), list(self.reading.remarks)
         self.problems = [self.reading.refusal] if self.reading.refusal and not self.reading.titles else []
         """Those of the whole file."""
         self.troubles, self.more_troubles, self.date_question = list[Trouble](), 0, ""
@@ -85,8 +85,3 @@ class Preview(Examined):
                     self.cells[spot] = list(anchor.cells)
                     self.mend_keys["fix", spot] = self.mend_keys["slip", spot] = anchor._replace(alone=alone).key
         self.mend_keys |= self.source.mended.keys
-
-
-def preview(store: Store, file: str, content: bytes, choices: Choices) -> Preview:
-    with uncollected():
-        return Preview(store, file, content, choices)

@@ -11,7 +11,6 @@ from engine.intake import bulk
 from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
 from engine.intake.opening import Opened
-from engine.intake.repeats.remembering import Recalled
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import Catalogue, built_in
 from engine.sheets.files.cells import read_sheets
@@ -42,7 +41,7 @@ def log(rules, games):
 
 
 def judged(content, rules=None):
-    return bulk.judge(Opened(read_sheets("log.csv", content), Catalogue(), Recalled(Choices(rules))), content)
+    return bulk.judge(Opened(read_sheets("log.csv", content), Catalogue(), Choices(rules)), content)
 
 
 def tables(store):

@@ -16,9 +16,8 @@ from engine.core.record import Player, Record
 from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.intake.bulk import tidy
-from engine.intake.checking.refereeing import Quick, Verdict
-from engine.intake.opening import Batch, Checked, Opened
-from engine.intake.repeats.remembering import first_rows
+from engine.intake.checking.refereeing import Batch, Checked, Quick, Verdict
+from engine.intake.opening import Opened
 from engine.sheets.columns import dates
 from engine.store.ledger.entries import Entry, entry
 
@@ -31,8 +30,8 @@ def judge(source: Opened, content: bytes) -> Checked | None:
     choices, sheet = source.choices, source.sheets[0]
     if len(content) < LEAST_BYTES or not sheet.separator or choices.fixes or choices.keep:
         return None
-    reading, referee = source.read([first_rows(sheet)])
-    tables, verdicts = reading.tables, list(referee.verdicts())
+    reading, verdicts = source.first_games(choices)
+    tables = reading.tables
     whole = [v for v in verdicts if v.record and v.record.state.outcome().finished and not v.remarks]
     if len(tables) != 1 or not whole or whole[0].also or not (rules := whole[0].rules) or not game_of(rules).bulk:
         return None

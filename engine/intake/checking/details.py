@@ -40,7 +40,7 @@ class Details(BaseModel):
     lineage: list[tuple[str, str, dict[str, Any], dict[str, Any]]] = []
     """With a rule set's first game: the design, name, keys and notes of its forebears, oldest first, and of itself."""
     pieces: list[tuple[int, str]] = []
-    """Numbered pieces of the JSON of what is too long for any cell, such as a large rule set."""
+    """Numbered pieces of the JSON of details that are too long for one cell."""
 
     def rule_set(self, name: str) -> Rules | None:
         return None if self.rules is None else _rules(self.design, name or "unnamed", self.rules)
@@ -51,23 +51,14 @@ class Details(BaseModel):
             yield _rules(design, name, keys).noted(notes.told(notes.as_keys())._replace(unsaved={}))
 
     def cells(self) -> Iterator[str]:
-        cell: dict[str, Any] = {}
-        size = 0
+        """The lineage has a cell of its own. What is too long for a cell is cut into pieces."""
         said = self.model_dump(mode="json", exclude_defaults=True)
-        if long := {key: said.pop(key) for key in list(said) if _longest(said[key]) > _CELL}:
-            # Quoting a piece may double its length.
-            text, step = _json(long), _CELL // 2
-            said["pieces"] = list(enumerate(text[at : at + step] for at in range(0, len(text), step)))
-        for key, value in said.items():
-            for item in value if isinstance(value, list) else [value]:
-                length = len(_json(item)) + 1
-                if cell and (size + length > _CELL or (key == "lineage" and key not in cell)):
-                    yield _json(cell)
-                    cell, size = {}, 0
-                cell[key] = [*cell.get(key, ()), item] if isinstance(value, list) else item
-                size += length
-        if cell:
-            yield _json(cell)
+        whole, step = _json(said), _CELL // 2  # Quoting a piece may double its length.
+        if len(whole) > _CELL:
+            yield from (_json({"pieces": [[at, whole[at : at + step]]]}) for at in range(0, len(whole), step))
+        else:
+            lineage = {"lineage": said.pop("lineage")} if "lineage" in said else {}
+            yield from (_json(cell) for cell in (said, lineage) if cell)
 
 
 NONE = Details()
@@ -84,10 +75,6 @@ def _rules(design: str | None, name: str, keys: dict[str, Any]) -> Rules:
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def _longest(value: object) -> int:
-    return max(map(len, map(_json, value if isinstance(value, list) else [value])))
 
 
 def read(rows: Sequence[Row]) -> Details:

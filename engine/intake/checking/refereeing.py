@@ -9,6 +9,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from engine.core.errors import DateQuestion, FacedownError, Illegal, Place, Unreadable
+from engine.core.facts import Judged
 from engine.core.record import Record
 from engine.core.referee import Outcome
 from engine.core.rules import Rules
@@ -63,6 +64,19 @@ class Verdict:
     also: Sequence[Record] = ()
     """The game under the other rule sets that its sheet's games are stored under."""
     quick: Quick | None = None
+
+
+class Batch(NamedTuple):
+    """Games that are stored together. `judged` has the steps and facts of those that are `quick`, in their order."""
+
+    verdicts: list[Verdict]
+    judged: Judged | None = None
+
+
+class Checked(NamedTuple):
+    reading: Reading
+    order: dates.Order | None
+    batches: list[Batch]
 
 
 def understood(
@@ -187,11 +201,8 @@ class Referee:
         if chosen and unchecked and unnamed == [title]:
             return [chosen], CHOSEN
         if title not in self._named:
-            keys = {
-                "name": " ".join(title.replace("@", " ")[:60].split()),
-                "wins": "lowest" if lowest_wins else "highest",
-            }
-            self._named[title] = unrefereed().changed(keys)
+            name, wins = " ".join(title.replace("@", " ")[:60].split()), "lowest" if lowest_wins else "highest"
+            self._named[title] = unrefereed().changed({"name": name, "wins": wins})
         return [self._named[title]], "named after its title"
 
     def _judge(self, verdict: Verdict, home: Rules | None) -> None:
@@ -321,9 +332,8 @@ def _trial(rules: Rules, label: str, rows: Sequence[Row]) -> tuple[Replay | None
             replay.result = results.stated(rules, label, replay.names, results.final_rows(replay.rows))
         elif all(row.round == ASIDE for row in rows):
             if any(not is_nothing(row.power) for row in rows) and not replay.steps:
-                raise Unreadable(
-                    f"Game {label} has powers, but {rules.name} has none. Check the rule set.", rows[0].place
-                )
+                reason = f"Game {label} has powers, but {rules.name} has none. Check the rule set."
+                raise Unreadable(reason, rows[0].place)
             replay.result = results.stated(rules, label, replay.names, rows)
     except FacedownError as fault:
         return replay, fault

@@ -1,6 +1,5 @@
 """What becomes of each of a file's games: new, the same, or changed. The preview and the import both go by it."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -13,7 +12,7 @@ from engine.core.record import Record
 from engine.core.rules import Rules
 from engine.intake.checking.refereeing import Verdict, alike
 from engine.intake.choices import Choices, among
-from engine.intake.repeats.matching import Match, Matching
+from engine.intake.repeats.matching import TELLING, Match, Matching
 from engine.store import rule_sets
 from engine.store.fingerprints import fingerprint
 from engine.store.ledger import listings
@@ -67,6 +66,7 @@ class Ledger:
         done: Collection[int] = (),
     ) -> None:
         self.choices, self._known, self._rule_sets = choices, known, rule_sets.by_id(con)
+        self.stamp = listings.stamp(con)
         self.fates = fates = [Fate(verdict) for verdict in verdicts]
         views = [[(record, _entry(one, record)) for record in (one.record, *one.also) if record] for one in verdicts]
         uids = {v.record.uid: at for at, v in reversed(list(enumerate(verdicts))) if v.record and v.record.uid}
@@ -84,7 +84,8 @@ class Ledger:
                 games[at] = said
             met.add(mark)
         matching = Matching(games, uids, _as_they_came(rows, [view for own in views for view in own]))
-        found = {at: match for at, match in matching.found.items() if self._stands(fates[at], match)}
+        followed = {own[0].sheet for own in matching.sheets}
+        found = {at: match for at, match in matching.found.items() if self._stands(fates[at], match, followed)}
         settled = {match.row.game_id for at, match in found.items() if fates[at].status != "asked"}
         sheets = [own for own in matching.sheets if sum(1 if r.game_id in settled else r.gone - 1 for r in own) >= 0]
         self.continued = {own[0].sheet for own in sheets}
@@ -109,14 +110,17 @@ class Ledger:
                 labels.add(record.label)
             fates[at].status, fates[at].entry, fates[at].record = "new", said, record
 
-    def _stands(self, fate: Fate, match: Match) -> bool:
+    def _stands(self, fate: Fate, match: Match, followed: Collection[int]) -> bool:
         """Whether the game is, or may be, the one that it was matched with, after all that the user has said."""
-        place, choices = fate.verdict.place, self.choices
-        if among(place, choices.keep):
+        place, choices, row, record = fate.verdict.place, self.choices, match.row, fate.verdict.record
+        slight = not (row.entry.played or (match.sure and row.entry.weight >= TELLING) or row.sheet in followed)
+        # The same people may well play another game on the same evening.
+        other_game = record and record.rules.first_name != self._rule_sets[row.rule_set_id].first_name
+        if among(place, choices.keep) or (slight and other_game and record and record.uid != row.uid):
             return False
         if match.sure:
             return True
-        if match.row.standing == "undone" or not fate.verdict.record:
+        if row.standing == "undone" or not record:
             return False
         fate.doubted = True
         if not among(place, choices.replace) and among(place, choices.keep_both):
@@ -154,13 +158,16 @@ class Ledger:
         fate.stored, fate.record = stored, None if same else record
         fate.status = "changed" if fate.record and fate.status == "same" else fate.status
 
-    def counts(self) -> Counter[Status]:
-        return Counter(fate.status for fate in self.fates)
-
 
 def _entry(verdict: Verdict, record: Record) -> Entry:
     key, parts = verdict.draft.key, verdict.quick.parts if verdict.quick else None
-    return entry(record, record.label if key.game else "", key.rules.casefold(), verdict.draft.table.exported, parts)
+    return entry(
+        record,
+        record.label if key.game else "",
+        (key.rules or key.title).casefold(),
+        verdict.draft.table.exported,
+        parts,
+    )
 
 
 def _as_they_came(rows: Sequence[Listed], views: Sequence[tuple[Record, Entry]]) -> list[Listed]:

@@ -22,7 +22,7 @@ _MOST_PAIRS, _MOST_TRIED = 40_000, 20
 
 Mend = tuple[str, str]
 _KEYS: Sequence[Callable[[Entry], object]] = (
-    lambda one: (one.who, one.label, one.date, one.session, one.version, *one.setup),
+    lambda one: (one.who, one.label, one.date, one.session, one.version, one.rules, *one.setup),
     lambda one: (one.who, one.label, one.date, one.session),
     lambda one: (one.who, one.date, one.session),
     lambda one: (one.names[0], one.label, one.date),
@@ -41,8 +41,9 @@ class Match(NamedTuple):
 
 
 def mends(old: Entry, new: Entry) -> set[Mend]:
-    """The words that differ. A label or version that only one of them has is no difference."""
-    found = {(was, now) for was, now in ((old.label, new.label), (old.version, new.version)) if was and now}
+    """The words that differ. A label, version or rule set that only one of them has is no difference."""
+    named = [] if old.copied or new.copied else [(old.rules, new.rules)]
+    found = {(was, now) for was, now in ((old.label, new.label), (old.version, new.version), *named) if was and now}
     found |= {(old.date or "no date", new.date or "no date"), (old.session or "none", new.session or "none")}
     found |= set(aligned(old.names, new.names).items()) if old.who != new.who else set()
     return {(was, now) for was, now in found if was.casefold() != now.casefold()}

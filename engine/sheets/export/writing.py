@@ -1,6 +1,5 @@
 """A log as a CSV, Excel or Parquet file, in which users' text is never a formula."""
 
-import codecs
 import datetime as dt
 import io
 import uuid
@@ -13,7 +12,7 @@ import polars as pl
 import xlsxwriter
 
 from engine.core.errors import FacedownError, Place
-from engine.sheets.export.csv_safety import defused
+from engine.sheets.export.csv_safety import defused, safe_csv
 
 _SHEET_ROWS = 1_000_000
 """Excel's own limit is a little higher, which leaves room to end each sheet with a whole game."""
@@ -22,11 +21,6 @@ _WIDTHS = {"card": 16, "player": 14, "session": 16, "date": 11, "note": 30, "han
 
 def csv(log: pl.DataFrame) -> bytes:
     return defused(log).write_csv().encode()
-
-
-def marked_csv(log: pl.DataFrame) -> bytes:
-    """With a byte-order mark, without which Excel misreads UTF-8."""
-    return codecs.BOM_UTF8 + csv(log)
 
 
 def parquet(log: pl.DataFrame) -> bytes:
@@ -81,7 +75,7 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "csv": Format("CSV", "text/csv", marked_csv),
+    "csv": Format("CSV", "text/csv", safe_csv),
     "xlsx": Format("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", excel),
     "parquet": Format("Parquet", "application/vnd.apache.parquet", parquet),
 }

@@ -32,7 +32,7 @@ class Listed(NamedTuple):
 
 def near(con: Connection, entries: Sequence[Entry], uids: Iterable[str]) -> list[Listed]:
     """The lists that share plays or scores with these, and the games that share a heading or an id. Latest first."""
-    if not size(con):
+    if not con.execute("FROM ledger LIMIT 1").fetchall():
         return []
     keys = [*uids, *(digest(text) for one in entries for text in (one.core, one.heading))]
     con.register("wanted", pl.DataFrame({"key": keys}, {"key": pl.String}))
@@ -58,8 +58,9 @@ def near(con: Connection, entries: Sequence[Entry], uids: Iterable[str]) -> list
     return [Listed._make((*row[:4], Entry(*json.loads(row[4])), *row[5:])) for row in rows]
 
 
-def size(con: Connection) -> int:
-    return int(con.execute("SELECT count(*) FROM ledger").fetchall()[0][0])
+def stamp(con: Connection) -> object:
+    """Changes whenever an import is made or undone."""
+    return con.execute("SELECT (SELECT count(*) FROM ledger), count(deleted_at) FROM imports").fetchall()
 
 
 def add(con: Connection, games: Iterable[tuple[int, int, int, bool, Entry, int | None]]) -> None:

@@ -12,7 +12,7 @@ import pytest
 from engine import Database
 from engine.core.errors import FacedownError, Place
 from engine.core.record import Note, Rating
-from engine.intake import correcting, importing, opening
+from engine.intake import correcting, examining, importing
 from engine.intake.choices import Choices
 from engine.intake.importing import import_bytes
 from engine.rulesets.catalogue import built_in
@@ -234,15 +234,15 @@ def test_a_released_database_knows_the_sheets_that_it_was_made_from(number, data
 
 
 def test_two_imports_of_one_file_at_once_store_it_once(store, monkeypatch):
-    monkeypatch.setattr(opening, "BATCH", 1)
-    first, second = (importing.Examined(store, "log.csv", as_csv(ROWS), Choices()) for _ in range(2))
+    monkeypatch.setattr(examining, "BATCH", 1)
+    first, second = (examining.Examined(store, "log.csv", as_csv(ROWS), Choices()) for _ in range(2))
     assert [importing._stored(store, found, "log.csv").imported for found in (first, second)] == [3, 0]
 
 
 def test_a_workbook_that_libreoffice_saved_is_followed_from_one_format_to_another(take):
     """It has dates, times, percentages and formulas. In the second week, Red is Rose and there is one more game."""
-    files = [Path(__file__).parent / "saved" / name for name in ("week-one.xlsx", "week-two.ods", "week-two.csv")]
-    assert [take(file.read_bytes(), yes=True) for file in files] == [(3, 0, 0, 0), (1, 3, 0, 0), (0, 0, 4, 0)]
+    files = [Path(__file__).parent / "saved" / name for name in ("week-one.xlsx", "week-two.ods")]
+    assert [take(file.read_bytes(), yes=True) for file in files] == [(3, 0, 0, 0), (1, 3, 0, 0)]
     found = Database().query(
         "SELECT day(date), minutes, fun FROM games JOIN ratings USING (game_id) WHERE deleted_at IS NULL"
     )

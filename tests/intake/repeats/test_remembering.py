@@ -8,7 +8,7 @@ import pytest
 from engine import Database
 from engine.intake.choices import Choices, TablesWord
 from engine.intake.importing import import_bytes
-from engine.intake.preview import preview
+from engine.intake.preview import Preview
 from engine.intake.repeats import mends
 from engine.rulesets.catalogue import built_in
 from engine.sheets.columns.meanings import Column
@@ -70,12 +70,12 @@ def test_the_layout_of_a_log_keeps_its_rule_set_for_other_games(take):
 
 
 def test_a_doubtful_reading_is_shown_and_stored_only_after_a_yes_which_is_remembered(facedown, store, tmp_path):
-    (file := tmp_path / "sheet.csv").write_text("Date,Red,Blue,Age\n2026-05-02,21,18,34\n2026-05-02,30,28,35\n")
+    (file := tmp_path / "sheet.csv").write_text("Date,Red,Blue,Zork\n2026-05-02,21,18,34\n2026-05-02,30,28,35\n")
     ran = facedown("import", file, "--rules", "freeform", "--json")
     assert (ran.status, ran.json["refused"], stored("game")) == (1, 2, [])
     assert "2 May: " in ran.err and "Red 21" in ran.err and "--yes" in ran.err
-    assert facedown("import", file, "--rules", "freeform", "--column", "Age=ignore", "--yes").status == 0
-    file.write_text("Date,Red,Blue,Age\n2026-05-09,11,12,36\n")
+    assert facedown("import", file, "--rules", "freeform", "--column", "Zork=ignore", "--yes").status == 0
+    file.write_text("Date,Red,Blue,Zork\n2026-05-09,11,12,36\n")
     assert facedown("import", file, "--rules", "freeform").status == 0
     assert stored("scores") == [{"Red": 21, "Blue": 18}, {"Red": 30, "Blue": 28}, {"Red": 11, "Blue": 12}]
 
@@ -85,6 +85,19 @@ def test_a_column_that_is_corrected_after_its_import_corrects_the_games(take):
     take(*sheet, rules=built_in()["freeform"], yes=True)
     assert take(*sheet, corrections={"Zork": "ignore"}) == (0, 0) and take(*sheet) == (0, 2)
     assert stored("scores") == [{"Red": 76, "Blue": 64}, {"Red": 58, "Blue": 81}]
+
+
+def test_a_player_who_is_added_to_old_games_joins_them(take):
+    take("Game,Red score,Blue score", "1,76,64", "2,58,81", rules=built_in()["freeform"])
+    assert take("Game,Red score,Blue score,Green score", "1,76,64,34", "2,58,81,35") == (0, 0)
+    assert [scores["Green"] for scores in stored("scores")] == [34, 35]
+
+
+def test_another_games_results_of_the_same_evening_are_neither_repeats_nor_of_the_same_rule_set(take, store):
+    take("Game,Date,Red score,Blue score", "1,2026-03-14,76,64", rules=MANA)
+    other = b"Game,Date,Red score,Blue score\n1,2026-03-14,50,40"
+    assert "--rules" in str(import_bytes(store, "sheet.csv", other).problems[0])
+    assert take(other, rules=built_in()["freeform"]) == (1, 0)
 
 
 def test_headings_are_players_if_they_are_stored_or_win_or_are_needed_or_were_confirmed(store):
@@ -147,7 +160,7 @@ def test_columns_are_remembered_when_the_players_change(take):
 
 
 def mend(store, content, kind, line, said):
-    key = preview(store, "sheet.csv", content, Choices()).mend_keys[kind, ("", line)]
+    key = Preview(store, "sheet.csv", content, Choices()).mend_keys[kind, ("", line)]
     with store.write() as con:
         mends.keep(con, kind, key, said)
 
@@ -157,7 +170,7 @@ def test_a_mend_finds_its_row_in_a_sheet_that_grew_and_no_other(take, store):
     mend(store, as_csv(slipped[60:120]), "fix", 12, [[str(cell) for cell in LOG[70].values()]])
     assert take(as_csv(slipped)) == (4, 0)
     elsewhere = [*LOG[:10], slipped[70], *LOG[11:60]]
-    assert not preview(store, "sheet.csv", as_csv(elsewhere), Choices()).choices.fixes
+    assert not Preview(store, "sheet.csv", as_csv(elsewhere), Choices()).choices.fixes
 
 
 def test_a_game_kept_up_to_its_slip_is_not_refused_next_time(take, store):
