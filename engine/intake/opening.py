@@ -109,7 +109,9 @@ def _recall(con: Connection, source: Opened, open_letters: bool) -> None:
     ]
     header = [one for table in reading.tables for one in table.taken]
     ways = _ways(choices, header, [(before, stored.get(one.rule_set_id or 0)) for one, before in memories])
-    way, rows = _continued(con, source, [*ways, choices, *_without(ways, [one for one in header if not one.known])])
+    bare = [one for one in header if not one.known and one.column.owner in ("", one.heading)]
+    strange = [one for one in bare if one.heading.casefold() not in source.regulars]
+    way, rows = _continued(con, source, [*ways, choices, *_without(ways, strange)])
     if not rows:
         uncorrected = [
             replace(way, meanings=meanings, corrections={}) for way in ways if given.meanings or given.corrections
