@@ -89,7 +89,7 @@ def test_a_column_that_is_corrected_after_its_import_corrects_the_games(take):
 
 def test_a_player_who_is_added_to_old_games_joins_them(take):
     take("Game,Red score,Blue score", "1,76,64", "2,58,81", rules=built_in()["freeform"])
-    assert take("Game,Red score,Blue score,Green score", "1,76,64,34", "2,58,81,35") == (0, 0)
+    assert take("Game,Red score,Blue score,Green score", "1,76,64,34", "2,58,81,35", yes=True) == (0, 0)
     assert [scores["Green"] for scores in stored("scores")] == [34, 35]
 
 
