@@ -12,7 +12,7 @@ from dashboard.widgets.tabs import Panel, show_tabs
 from engine.answers.sections import Tab
 from engine.games.register import game_of
 from engine.review.overview import overview_sections
-from engine.review.overview.summary import summarise
+from engine.review.overview.overview_sections import summarise
 from engine.store import listing
 
 

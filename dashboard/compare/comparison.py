@@ -100,7 +100,5 @@ def show_comparison(comparison: Comparison) -> None:
     if not rows:
         return
     _show_measures(comparison)
-    if chart := compare_charts.side_by_side(rows):
-        show_chart(chart)
     with st.expander("All the figures, to download"):
         show_chart(compare_charts.table(rows))

@@ -16,7 +16,7 @@ from engine.answers.finding import Finding
 from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.review.overview import ranked_findings as review
-from engine.review.overview.summary import Summary
+from engine.review.overview.overview_sections import Summary
 
 _MOST_LINES, _ENOUGH_GAMES = 5, 30
 _SIGNS = {
@@ -118,7 +118,7 @@ def _said(summary: Summary, address: Mapping[str, str], samples: bool) -> Markup
         for mark in summary.marks
     )
     if marks:
-        basis = _link(summary.marks[0].detail.partition(" in ")[0], "games", {**address, "tab": "ratings"})
+        basis = _link(summary.marks[0].detail.partition(";")[0], "games", {**address, "tab": "ratings"})
         marks = Markup('<p class="fd-marks">{}<small>{}</small></p>').format(marks, basis)
     quotes = Markup("").join(
         Markup("<blockquote>“{}” <small>{}{}</small></blockquote>").format(

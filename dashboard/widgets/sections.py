@@ -11,8 +11,7 @@ from dashboard.shell.scope import Scope
 from dashboard.widgets.game_links import show_games
 from dashboard.widgets.text import plain
 from engine.answers import plots
-from engine.answers.sections import INTERVALS, Chart, Figure, Section
-from engine.review.overview.tiles import tile
+from engine.answers.sections import INTERVALS, Chart, Figure, Section, tile
 from engine.sheets.export.csv_safety import safe_csv
 
 _SENTENCE_END = re.compile(r"(?<=.{12}\.) (?=[A-Z0-9“])")

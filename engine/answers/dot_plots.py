@@ -133,16 +133,16 @@ def records(dots: pl.DataFrame, names: Sequence[str], words: Mapping[str, str] =
     symbols = [_SYMBOLS[result] for result in rows["result"]]
     y = [names.index(name) for name in rows["name"]]
     traces = [_points(rows, rows["_nth"].to_list(), y, max(min(17, 170 / longest), 6), symbol=symbols)]
-    totals = rows.group_by("name").agg((pl.col("result") == "win").sum(), pl.len()).rows()
-    written = {"text": [f"{won} of {games}" for _, won, games in totals], "textposition": "middle right"}
-    after = {"x": [games - 0.3 for *_, games in totals], "y": [names.index(name) for name, *_ in totals]}
-    traces.append(go.Scatter(mode="text", showlegend=False, hoverinfo="skip", cliponaxis=False, **written, **after))
+    totals = rows.group_by("name").agg(won=pl.format("{} of {}", (pl.col("result") == "win").sum(), pl.len()))
+    # In the axis, which makes room for them however narrow the chart is.
+    counts = [f"{plots.label(name, 16)}  <b>{dict(totals.rows()).get(name, '')}</b>" for name in names]
     for result, word in words.items():
         if result in rows["result"]:
             key = {"size": 10, "symbol": _SYMBOLS[result], "color": GREY, "line": {"width": 1.6, "color": GREY}}
             traces.append(go.Scatter(x=[None], y=[None], mode="markers", marker=key, name=word, showlegend=True))
-    x = {**_UNSEEN, "range": [-0.7, longest * 1.25]}
-    return plots.figure(traces, x, _rows(names) | {"showgrid": False}, 70 + len(names) * (50 if len(names) < 7 else 32))
+    x = {**_UNSEEN, "range": [-0.7, longest]}
+    along = _rows(names) | {"showgrid": False, "ticktext": counts}
+    return plots.figure(traces, x, along, 70 + len(names) * (50 if len(names) < 7 else 32))
 
 
 def counted_records(table: pl.DataFrame, name: str, words: Mapping[str, str] = _RESULTS) -> go.Figure:

@@ -1,7 +1,6 @@
 """Charts of something that each game has. A few games are drawn as themselves, and many as an estimate."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -39,31 +38,20 @@ def _band(rules: Rules, measure: Measure | None) -> plots.Band | None:
 
 def game_names(source: Source, game_ids: Iterable[int]) -> dict[int, str]:
     """Such as "game 3", or "game 3 of Friday" where other games have that label too, as each evening's may."""
-    wanted = list(game_ids)
-    alike = source.query(
+    found = source.query(
         """
-        SELECT game_id, label, playtests.name, coalesce(playtests.date, games.date)::VARCHAR
+        SELECT game_id, 'game ' || label || CASE
+            WHEN count(*) OVER (PARTITION BY label) = 1 THEN ''
+            WHEN count(name) OVER (PARTITION BY label, name) = 1 THEN ' of ' || name
+            WHEN count(games.date) OVER (PARTITION BY label, games.date) = 1 THEN ' of ' || games.date
+            ELSE ' (id ' || game_id || ')' END
         FROM games LEFT JOIN playtests USING (playtest_id)
-        SEMI JOIN (SELECT label, rule_set_id FROM games WHERE list_contains(?::INTEGER[], game_id))
-            USING (label, rule_set_id)
-        WHERE games.deleted_at IS NULL
+        SEMI JOIN (FROM games WHERE list_contains($1::INTEGER[], game_id)) USING (label, rule_set_id)
+        WHERE games.deleted_at IS NULL QUALIFY list_contains($1::INTEGER[], game_id) ORDER BY game_id
         """,
-        wanted,
-    ).rows()
-    longer = {
-        game_id: [
-            f"game {label}",
-            *(f"game {label} of {of}" for of in (name, day) if of),
-            f"game {label} (id {game_id})",
-        ]
-        for game_id, label, name, day in alike
-    }
-    taken = Counter(name for names in longer.values() for name in set(names))
-    return {
-        game_id: " ".join(next(name for name in longer[game_id] if taken[name] == 1).split())
-        for game_id in wanted
-        if game_id in longer
-    }
+        list(game_ids),
+    )
+    return {game_id: " ".join(name.split()) for game_id, name in found.rows()}
 
 
 def _dots(source: Source, sql: str, describe: rates.Describe, colours: Mapping[str, str] | None = None) -> pl.DataFrame:
@@ -191,6 +179,7 @@ def means(
     groups: Groups,
     measure: Measure,
     reference: plots.Reference | None = None,
+    span: tuple[float, float] | None = None,
 ) -> Chart | None:
     """`measure.x` and `measure.n` are SQL on the groups' rows."""
     table = groups.table(source, measure, *_sums(measure))
@@ -204,6 +193,8 @@ def means(
         figure = dot_plots.strips(dots, middles, measure.label, form, reference)
     else:
         figure = plots.dots(top, groups.heading, measure.label, form, reference)
+    if span:
+        figure.update_xaxes(range=span)
     return Chart(key, title, caption, figure, table, groups.behind(f"({measure.x})"), dots=dots)
 
 

@@ -3,10 +3,8 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
-from engine.stats.intervals import FEWEST_CLEAR as FEWEST_CLEAR
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
-from engine.stats.movement import roughly as roughly
 from engine.stats.source import Source
 
 if TYPE_CHECKING:

@@ -52,7 +52,7 @@ def powers(source: Source, judge: Callable[[Source], Finding] = favoured_power) 
     capped = f"The {MOST_POWERS} powers held most are shown." if len(held.colours) == MOST_POWERS else ""
     looks = "Among several powers, one will often lead by luck. The answer allows for that, and for who held each."
     charts = [wins, each_game.leads(source, "power-leads", held)]
-    return Section.judged("powers", question, judge(source), figures, charts, [capped], [looks])
+    return Section.of("powers", question, "", figures, charts, [capped], [looks]).judged(judge(source))
 
 
 def _who_held(seen: Seen) -> str:

@@ -3,12 +3,14 @@
 All text here is plain text and may hold a user's words. Whoever shows it escapes it.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import plotly.graph_objects as go
 import polars as pl
+from markupsafe import Markup
 
 from engine.answers.finding import Finding
 from engine.core.words import percent
@@ -24,6 +26,12 @@ INTERVALS = (
 VIEWS = ("bids", "ties", "powers", "modifiers")
 """The pages whose questions each game declares."""
 _SMALL_COUNT = 30
+_SIGNS = {
+    "met": ("✓", "Its likely range is within it"),
+    "open": ("?", "Too few games to tell"),
+    "off": ("!", "Its likely range is outside it"),
+    "missed": ("✕", "Clearly outside it"),
+}
 
 
 class Target(NamedTuple):
@@ -60,6 +68,25 @@ class Figure(NamedTuple):
         span = tally.share()
         detail = f"{percent(span.value)} of {measure.unit}s; likely {percent(span.low)} to {percent(span.high)}"
         return cls(measure.label, f"{tally.x:.0f} of {tally.n:.0f}", detail, span, colour)
+
+
+def tile(figure: Figure) -> Markup:
+    details = Markup(" ").join(Markup("<span>{}</span>").format(part) for part in re.split(r"(?<=;) ", figure.detail))
+    kinds, places = ["fd-own"] if figure.colour else [], {"shade": figure.colour} if figure.colour else {}
+    if aim := figure.aim:
+        sign, meaning = _SIGNS[aim.standing]
+        details += Markup(' <em><i role="img" aria-label="{0}" title="{0}">{1}</i> {2}</em>').format(
+            meaning, sign, aim.words
+        )
+        kinds.append(f"fd-aimed fd-{aim.standing}")
+        places |= {"from": f"{aim.low:.1%}", "to": f"{aim.high:.1%}"}
+    if figure.span:
+        details += Markup('<i class="fd-range" aria-hidden="true"></i>')
+        places |= {name: f"{share:.1%}" for name, share in zip(("at", "low", "high"), figure.span, strict=True)}
+    style = "; ".join(f"--{name}: {value}" for name, value in places.items())
+    return Markup('<div class="{}" style="{}"><dt>{}</dt><dd><b>{}</b> {}</dd></div>').format(
+        " ".join(kinds), style, figure.label, figure.value, details
+    )
 
 
 class Behind(NamedTuple):
@@ -131,22 +158,13 @@ class Section:
         drawn = [chart for chart in charts if chart]
         return cls(key, question, answer, figures, drawn, [*filter(None, notes)], [*filter(None, details)])
 
-    @classmethod
-    def judged(
-        cls,
-        key: str,
-        question: str,
-        finding: Finding,
-        figures: Sequence[Figure] = (),
-        charts: Sequence[Chart | None] = (),
-        notes: Sequence[str] = (),
-        details: Sequence[str] = (),
-    ) -> "Section":
+    def judged(self, finding: Finding) -> "Section":
         """Answered by a finding, whose own figure comes first, so that the two cannot disagree."""
-        if finding.measure and finding.tally.games:
-            figures = [Figure.counted(finding.measure, finding.tally), *figures]
-        section = cls.of(key, question, finding.text, figures, charts, notes, [finding.detail, *details])
-        return replace(section, folded=finding.certain)
+        own = [Figure.counted(finding.measure, finding.tally)] if finding.measure and finding.tally.games else []
+        details = [*filter(None, (finding.detail, *self.details))]
+        return replace(
+            self, answer=finding.text, figures=[*own, *self.figures], details=details, folded=finding.certain
+        )
 
 
 Question = Callable[[Source], Section | None]

@@ -221,7 +221,9 @@ class Rates:
             found, measure, lambda row: ", ".join(one.said(row[one.name]) for one in axes), self.span
         )
         caption = (
-            f"{self.caption} Each dot is a {measure.unit}.".strip() if hits and each_game.few(source) else self.caption
+            f"{self.caption} {measure.label}: a dot for each.".strip()
+            if hits and each_game.few(source)
+            else self.caption
         )
         behind = _behind(rows, axes, f"{measure.x if hits else measure.n} > 0")
         return Chart(self.key, self.title, caption, self._figure(source, table, *axes), table, behind)
@@ -281,5 +283,5 @@ class View:
         parts = figures, [first, *(draw(source) for draw in self.charts[1:])], notes, self.details
         answer = judged(source, self.answer) if isinstance(self.answer, Measure) else self.answer(seen)
         if isinstance(answer, Finding):
-            return Section.judged(self.key, self.question, answer, *parts)
+            return Section.of(self.key, self.question, "", *parts).judged(answer)
         return Section.of(self.key, self.question, answer, *parts)

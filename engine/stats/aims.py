@@ -6,10 +6,8 @@ from typing import Literal, NamedTuple
 
 from engine.core.rules import Rules
 from engine.core.words import number
-from engine.stats.differences import interval
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import POWER_GAP, SEAT_GAP, Certainty, Measure
-from engine.stats.measures import SKILL as SKILL
 from engine.stats.measures import Gap as Gap
 from engine.stats.rates import CONTESTS
 from engine.stats.source import Source
@@ -112,7 +110,7 @@ def gap(shares: Sequence[Tally], tail: float = 0.025) -> Estimate | None:
     seen = [tally for tally in shares if tally.games]
     if len(seen) < 2:
         return None
-    values, lows, highs = zip(*(interval(SEAT_GAP, tally, tail / (len(seen) - 1)) for tally in seen), strict=True)
+    values, lows, highs = zip(*(tally.share(tail / (len(seen) - 1)) for tally in seen), strict=True)
     widest = max(high - low for a, high in enumerate(highs) for b, low in enumerate(lows) if a != b)
     return Estimate(max(values) - min(values), max(max(lows) - min(highs), 0.0), widest)
 

@@ -1,19 +1,9 @@
 """How far one set of games differs from another, with an interval whose unit is the game."""
 
 import math
-from statistics import NormalDist
 
-from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally, student, wilson
+from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally, student
 from engine.stats.measures import Measure
-
-
-def interval(measure: Measure, tally: Tally, tail: float = 0.025) -> Estimate:
-    """A measure's interval that misses on each side with chance `tail`. It needs two games."""
-    if not measure.share:
-        reach = student(tally.games - 1, tail) * math.sqrt(tally.variance)
-        return Estimate(tally.value, tally.value - reach, tally.value + reach)
-    n = tally.trials(tail)
-    return wilson(tally.value * n, n, -NormalDist().inv_cdf(tail))._replace(value=tally.value)
 
 
 def chance_beyond(measure: Measure, tally: Tally, mark: float, above: bool, tail: float) -> float:
@@ -42,7 +32,7 @@ def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0
         return None
     change = tally_b.value - tally_a.value
     if measure.share:
-        return between(interval(measure, tally_a, tail), interval(measure, tally_b, tail))
+        return between(tally_a.share(tail), tally_b.share(tail))
     variance = tally_a.variance + tally_b.variance
     if not variance:
         return Estimate(change, change, change)

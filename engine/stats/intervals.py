@@ -97,18 +97,14 @@ class Tally:
         as_sure = self.n / max((seen + weight * clump) / (max(unclumped, 0) + weight), 1)
         return max(as_sure * (NormalDist().inv_cdf(tail) / student(self.games - 1, tail)) ** 2, self.games)
 
-    @property
-    def effective_n(self) -> float:
-        return self.trials(0.025)
-
-    def share(self) -> Estimate:
+    def share(self, tail: float = 0.025) -> Estimate:
         """Wilson's interval on the effective number of trials; with one trial a game, Wilson's own."""
-        n = self.effective_n
-        return wilson(self.value * n, n)._replace(value=self.value)
+        n = self.trials(tail)
+        return wilson(self.value * n, n, -NormalDist().inv_cdf(tail))._replace(value=self.value)
 
-    def mean(self) -> Estimate | None:
+    def mean(self, tail: float = 0.025) -> Estimate | None:
         """Student's interval, or None from a single game."""
         if self.games < 2:
             return None
-        reach = student(self.games - 1) * math.sqrt(self.variance)
+        reach = student(self.games - 1, tail) * math.sqrt(self.variance)
         return Estimate(self.value, self.value - reach, self.value + reach)

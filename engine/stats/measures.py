@@ -84,6 +84,10 @@ class Measure(NamedTuple):
         if self.share:
             return tally.share()
         (least, most), mean = span or (-inf if self.signed else 0.0, inf), tally.mean()
+        if mean and self.unit == "rating":
+            # Ratings that all agree do not make a mean certain: one other vote could move it this far.
+            (least, most), reach = (1, 5), max(mean.high - mean.value, 2 / tally.games)
+            mean = Estimate(mean.value, mean.value - reach, mean.value + reach)
         return mean and mean._replace(low=max(mean.low, least), high=min(mean.high, most))
 
     def shown(self, value: float) -> str:
@@ -253,7 +257,6 @@ COURSE = (
     Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together"),
 )
 """How a game went. Every design has these, and nobody aims at them."""
-COMMON = (DRAWS, TURNS, MINUTES, *COURSE)
 
 
 def skill_and_depth(seats: int) -> list[Measure]:
@@ -263,7 +266,9 @@ def skill_and_depth(seats: int) -> list[Measure]:
 
 def fitted(table: str, *entries: Measure) -> dict[str, Measure]:
     """A rule set's measures by key: the game's own entries, and those that every game has."""
-    shared = [one for one in (*COMMON, SEAT_GAP) if one.key not in {entry.key for entry in entries}]
+    shared = [
+        one for one in (DRAWS, TURNS, MINUTES, *COURSE, SEAT_GAP) if one.key not in {entry.key for entry in entries}
+    ]
     return {one.key: one._replace(table=table) for one in (*entries, *shared)}
 
 

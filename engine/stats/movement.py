@@ -10,9 +10,10 @@ from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
 from engine.stats.aims import Gauge, gap
-from engine.stats.differences import between, chance_beyond, difference, interval
+from engine.stats.differences import between, chance_beyond, difference
 from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally, student
 from engine.stats.measures import Gap, Measure
+from engine.stats.rates import side
 
 LIKELY = 0.025
 """The chance that a likely range misses on one side. As a `tail`, it asks no more than the range shows."""
@@ -103,8 +104,7 @@ def passes(measure: Measure, tally: Tally, mark: float, above: bool, tail: float
     """Whether its likely range is beyond a mark. A stricter `tail` also asks for the exact chance, and more games."""
     if tally.games < (FEWEST_GAMES if tail >= LIKELY else FEWEST_CLEAR):
         return False
-    _, low, high = interval(measure, tally)
-    beyond = low > mark if above else high < mark
+    beyond = side(measure.estimate(tally), mark) == (1 if above else -1)
     return beyond and (tail >= LIKELY or chance_beyond(measure, tally, mark, above, tail) <= tail)
 
 
@@ -112,7 +112,7 @@ def expected(measure: Measure, value: float, games: int, like: Tally | None = No
     """So many games that average `value`. They vary as `like` did, or else as the measure's entry guesses."""
     seen = like if like and like.games >= FEWEST_GAMES else None
     if measure.share:
-        each = seen.effective_n / seen.games if seen and 0 < seen.x < seen.n else measure.trials
+        each = seen.trials(LIKELY) / seen.games if seen and 0 < seen.x < seen.n else measure.trials
         variance = value * (1 - value) / each
     else:
         each, variance = 1, seen.variance * seen.games if seen else (value / 4) ** 2

@@ -235,7 +235,7 @@ def test_the_designers_figures_are_those_of_the_games_reviews(store):
     best_ties = sum(first[bid] * second.get(bid, 0) for first, second in mixes for bid in first)
     assert found.best_ties.x == pytest.approx(best_ties)
     section = asked(store, closeness_to_best)
-    assert "no verdict yet" in section.answer and "hindsight" in " ".join([*section.notes, *section.details])
+    assert "too early to tell" in section.answer and "hindsight" in " ".join([*section.notes, *section.details])
     by_player = dict(section.charts[0].table.select("Player", best_play.GIVEN_UP.label).iter_rows())
     assert by_player == pytest.approx({name: fmean(c.cost for c in made[seat::2]) for seat, name in enumerate(NAMES)})
     for chart in section.charts:

@@ -191,7 +191,7 @@ def waves_moves(game, own):
         "Modifiers that took effect": of(one.effect == "effective" for one in played),
         "Modifiers a game": (len(played), 1), "modifiers-dealt": sum(map(dealt.count, kinds)),
         "modifier-swings": sum(one.kind != "prevent" for one in played),
-        "modifier-outcomes": len(played), **{f"modifiers-by-{by}": len(played) for by in ("turn", "family", "wave")},
+        "modifier-outcomes": len(played), **{f"modifiers-by-{by}": len(played) for by in ("turn", "wave")},
         **{f"Cards of {kind} that got played": (shown.count(kind), dealt.count(kind)) for kind in kinds},
     }  # fmt: skip
 

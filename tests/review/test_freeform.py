@@ -84,7 +84,7 @@ def test_a_team_wins_once_and_its_members_did_not_meet(store):
     games = [result(FREEFORM, None, "ABCD", ["Spy", "Spy", "Guard", "Guard"], (0, 1), True)] * 3
     assert found(store, games, counts.stats)["powers"]["Spy"]["games"] == 3
     met = table_of(ask(store, who_wins.head_to_head, "freeform")[0], "pairings").filter(Player="A")
-    assert met["Against", "Games"].rows() == [("A", 0), ("B", 0), ("C", 3), ("D", 3)]
+    assert met["Against", "Games"].rows() == [("C", 3), ("D", 3)]
     assert "from one who wins 50%" in ask(store, who_wins.results_by_player, "freeform")[0].answer
 
 

@@ -79,9 +79,9 @@ def test_a_bot_is_named_as_one(store):
 def test_head_to_head_places_two_losers_by_their_scores(store):
     stored(store, results({"Red": 9, "Blue": 5, "Green": 1}, {"Red": 9, "Blue": 9, "Green": 1}, rules="mana-3p"))
     section, behind = ask(store, who_wins.head_to_head, "mana-3p")
-    found = {row[:2]: row[2:] for row in table_of(section, "pairings")["Player", "Against", "Ahead", "Level"].rows()}
-    assert (found["Red", "Blue"], found["Blue", "Green"], found["Green", "Red"]) == ((1, 1), (2, 0), (0, 0))
-    assert behind["pairings"][:2] == [[], [1, 2]]
+    found = {row[:2]: row[2:] for row in table_of(section, "pairings")["Player", "Against", "Count", "Of"].rows()}
+    assert (found["Red", "Blue"], found["Blue", "Green"], found["Green", "Red"]) == ((1, 2), (2, 2), (0, 2))
+    assert behind["pairings"][0] == [1, 2] and "Blue leads 2 to 0, which may be luck" in section.answer
 
 
 def test_bidding_style_leaves_forced_bids_out_and_tells_a_matcher_from_a_shuffler(store):
@@ -94,7 +94,7 @@ def test_bidding_style_leaves_forced_bids_out_and_tells_a_matcher_from_a_shuffle
         for turn in record.state.history
         if turn.turn < 10 and sum(card.value for card in turn.pot) > 3
     ]
-    assert table_of(section, "style-large")["Player", "Of", "Average bid"].row(0) == (
+    assert table_of(section, "style-0")["Player", "Of", "Average bid"].row(0) == (
         "Matcher bot", len(bids), pytest.approx(fmean(bids)),
     )  # fmt: skip
     assert section.answer.startswith("The clearest difference")
@@ -106,7 +106,7 @@ def test_style_in_waves_counts_cards_a_round(store):
     reveals = [past for record in records for past in record.state.history if isinstance(past, Revealed)]
     cards = sum(past.cards.get(0, "stop") != "stop" for past in reveals)
     rounds = sum(record.state.round for record in records)
-    red = table_of(ask(store, playing_style, "waves")[0], "style-cards").filter(Player="Red")
+    red = table_of(ask(store, playing_style, "waves")[0], "style-0").filter(Player="Red")
     assert red["Of", "Cards a round"].row(0) == (rounds, pytest.approx(cards / rounds))
 
 

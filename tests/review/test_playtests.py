@@ -17,9 +17,9 @@ def test_ratings_are_set_beside_who_won(store):
     assert (
         section.answer == "Out of 5, players gave 3.5 for fun and 4 for clarity. For fun, winners gave 5 and losers 2."
     )
-    table = table_of(section, "ratings-by-result")
+    table = table_of(section, "ratings-fun")
     assert (table["Low"] < table["High"]).drop_nulls().all(), "Four equal ratings are no certainty."
-    assert behind["ratings-by-result"][0] == [1, 2, 3, 4]
+    assert behind["ratings-fun"][0] == [1, 2, 3, 4]
 
 
 def test_a_comment_alone_makes_no_figures(store):

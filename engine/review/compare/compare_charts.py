@@ -9,11 +9,11 @@ from engine.answers.sections import Chart
 from engine.answers.theme import BLUE, GREY, VERMILION
 from engine.core.words import sentence
 from engine.review.compare.comparison import ComparedMeasure
+from engine.review.compare.visitors import ByVisitor
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate
 
 COLOURS = {"A": BLUE, "B": VERMILION}
-_MOST_RATES = 6
 
 
 def _ends(gauge: Gauge) -> Estimate | None:
@@ -44,23 +44,11 @@ def lead(rows: Sequence[ComparedMeasure]) -> Chart | None:
     if aim and (ends_of_aim := aim.ends(measure)):
         nearest = min(ends_of_aim, key=lambda end: abs(end[0] - (row.a.value or 0)))
         line = nearest[0], sentence(aim.said(measure))
+    caption = "Visitors differ, so these ranges are wider than that of each one's own change." * isinstance(
+        measure, ByVisitor
+    )
     figure = plots.dots(table, "Games", measure.label, plots.PERCENT if measure.share else "~g", line)
-    return Chart("compare-lead", f"{measure.label}, before and after", "", figure, table)
-
-
-def side_by_side(rows: Sequence[ComparedMeasure]) -> Chart | None:
-    shares = [row for row in rows if row.main and row.measure.share and _ends(row.a) and _ends(row.b)][:_MOST_RATES]
-    if len(shares) < 2:
-        return None
-    points = [
-        (row.measure.label, side, *map(float, ends), gauge.games, f"{side}: {gauge.shown}\n{gauge.detail}")
-        for row in shares
-        for side, gauge in (("A", row.a), ("B", row.b))
-        if (ends := _ends(gauge))
-    ]
-    table = pl.DataFrame(points, ["Measure", "Side", "Share", "Low", "High", "Games", "_hover"], orient="row")
-    figure = plots.dots(table, "Measure", "Share", group="Side", colours=COLOURS)
-    return Chart("compare-rates", "How do the rates compare?", "", figure, table)
+    return Chart("compare-lead", f"{measure.label}, before and after", caption, figure, table)
 
 
 def table(rows: Sequence[ComparedMeasure]) -> Chart:

@@ -11,7 +11,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed, signed
 from engine.review.compare import visitors
 from engine.review.overview import aimed_measures
-from engine.review.players.opinions import ASPECTS
+from engine.review.players.opinions import RATINGS
 from engine.stats import rates
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate, Tally
@@ -21,14 +21,6 @@ from engine.stats.source import Source
 from engine.store.selection import Filter, Selection
 
 Sureness = Literal["certain", "clear", "hint", "none"]
-_RATINGS = {
-    name: Measure(
-        name, f"{name.capitalize()}, from 1 to 5", "marks", "given", "rating", share=False, better=1,
-        table=f"(SELECT game_id, sum({name}) AS marks, count({name}) AS given FROM ratings GROUP BY ALL)",
-    )
-    for name in ASPECTS
-}  # fmt: skip
-"""Those at one table sway each other, so here too the game is the unit."""
 
 
 class Side(NamedTuple):
@@ -162,7 +154,7 @@ def _keys(a: Rules, b: Rules) -> set[str] | None:
     """Of two different games, the few measures that mean the same in both."""
     if a.design == b.design:
         return None
-    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *_RATINGS}
+    return {"draws", "turns", "minutes", "lead_changes", "comebacks", *RATINGS}
 
 
 def watched(a: Rules, b: Rules) -> str:
@@ -187,7 +179,7 @@ def side_of(source: Source, other: Rules, guests: frozenset[int] = frozenset()) 
 
     gauges = aimed_measures.from_games(source, every=True)
     gauges |= {one.key: Gauge.of(one, tally) for one, tally in _power_leads(source).items()}
-    gauges |= {key: Gauge.of(one, one.tally(source)) for key, one in _RATINGS.items()}
+    gauges |= {key: Gauge.of(one, one.tally(source)) for key, one in RATINGS.items()}
     gauges = {key: gauge for key, gauge in gauges.items() if wanted(key, gauge) and (keys is None or key in keys)}
     [(games, with_bots)] = source.query("SELECT count(*), count(*) FILTER (with_bots) FROM chosen").rows()
     seated = (

@@ -11,8 +11,6 @@ from engine.stats.measures import POWER_GAP, REGISTER, SEAT_GAP, SKILL, Measure,
 from engine.stats.simulation import Match, Totals
 from engine.stats.source import Source
 
-KEYS = tuple(REGISTER)
-
 
 def measures_of(rules: Rules, every: bool = False) -> dict[str, Measure]:
     """Those that a designer can aim at, fitted to the rule set. With `every`, the others follow."""

@@ -1,7 +1,9 @@
 """The overview: figures against their aims, the views in small, endings, rulings, and whether the record is whole."""
 
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from engine.answers import each_game, plots, powers
 from engine.answers.each_game import Amount
@@ -13,8 +15,8 @@ from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.review.game import closeness
 from engine.review.game.closeness import amount
-from engine.review.overview import aimed_measures
-from engine.review.players import who_wins
+from engine.review.overview import aimed_measures, ranked_findings
+from engine.review.players import opinions, who_wins
 from engine.stats import rates
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Estimate
@@ -22,7 +24,7 @@ from engine.stats.measures import DRAWS, MINUTES, TURNS, Gap, tally_measures
 from engine.stats.source import Source
 from engine.store.listing import Census
 
-MOST_FIGURES, MOST_MINIATURES = 4, 3
+MOST_FIGURES, MOST_MINIATURES, MOST_COMMENTS, LONGEST_COMMENT = 4, 3, 2, 110
 _GAMES_FOR_A_GAP = 50
 _ENDING = Axis.cases(
     "Ending", ("Unfinished", "NOT finished", GREY), ("No result", "NOT scored", GREY), ("Drawn", "drawn", AMBER),
@@ -65,18 +67,9 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
 
     def order(gauge: Gauge) -> tuple[bool, ...]:
         finding = judged.get(gauge.measure.key)
-        quiet = not finding or finding.strength == "none"
-        own = bool(gauge.aim and gauge.aim.own)
-        unwatched = gauge.measure.key != source.rules.notes.watch
-        return (
-            unwatched,
-            quiet,
-            not own,
-            bool(gauge.certain),
-            isinstance(gauge.measure, Gap),
-            not gauge.aim,
-            gauge.measure.key != MINUTES.key,
-        )
+        quiet, own = not finding or finding.strength == "none", bool(gauge.aim and gauge.aim.own)
+        usual = bool(gauge.certain), isinstance(gauge.measure, Gap), not gauge.aim, gauge.measure.key != MINUTES.key
+        return gauge.measure.key != source.rules.notes.watch, quiet, not own, *usual
 
     def telling(gauge: Gauge) -> bool:
         """Among a few games, luck alone opens a wide gap between the best power or seat and the worst."""
@@ -99,6 +92,45 @@ def miniatures(source: Source) -> list[tuple[Miniature, Chart]]:
                 yield one, chart
 
     return list(islice(drawn(), MOST_MINIATURES))
+
+
+class Summary(NamedTuple):
+    """`names` are those of the games that the findings and the comments point to."""
+
+    findings: Sequence[Finding]
+    figures: Sequence[Figure]
+    miniatures: Sequence[tuple[Miniature, Chart]]
+    marks: Sequence[Figure]
+    comments: Sequence[tuple[int, str | None, str]]
+    names: Mapping[int, str]
+
+    @property
+    def headline(self) -> str:
+        return ranked_findings.main_problem(self.findings)
+
+    @property
+    def standing_out(self) -> list[Finding]:
+        """The main problem comes first."""
+        return [finding for finding in self.findings if finding.strength != "none"]
+
+    @property
+    def early(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.strength == "none" and finding.too_early]
+
+    @property
+    def fine(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.strength == "none" and not finding.too_early]
+
+
+def summarise(source: Source) -> Summary:
+    found = ranked_findings.findings(source)
+    comments = [
+        (game_id, player, textwrap.shorten(text, LONGEST_COMMENT, placeholder="…"))
+        for game_id, player, text in opinions.comments(source, MOST_COMMENTS)
+    ]
+    games = {game for finding in found for game in finding.games} | {game for game, *_ in comments}
+    figures, miniatures = against_aims(source, found), miniatures(source)
+    return Summary(found, figures, miniatures, opinions.marks(source), comments, each_game.game_names(source, games))
 
 
 def endings(source: Source) -> Section:

@@ -54,8 +54,8 @@ def playing_style(source: Source) -> Section | None:
     )
     charts = {
         trait: chart
-        for trait in style.traits
-        if (chart := each_game.means(source, f"style-{trait.measure.key}", trait.title, "", named, trait.measure))
+        for at, trait in enumerate(style.traits)
+        if (chart := each_game.means(source, f"style-{at}", trait.title, "", named, trait.measure))
     }
     notes = [
         style.note,

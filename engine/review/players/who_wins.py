@@ -6,11 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from engine.answers import each_game, plots, theme
-from engine.answers.sections import Behind, Chart, Miniature, Section, Tab
+from engine.answers import each_game, theme
+from engine.answers.sections import Chart, Miniature, Section, Tab
+from engine.answers.views import Axis, Rates, Rows
 from engine.core.words import count, percent
 from engine.games.register import game_of
-from engine.stats.intervals import FEWEST_GAMES, wilson
+from engine.stats import rates
+from engine.stats.intervals import FEWEST_GAMES
 from engine.stats.movement import games_to_pass
 from engine.stats.rates import CONTESTS, SHARED
 from engine.stats.source import Source
@@ -24,16 +26,15 @@ SHOWN_NAME = "player || CASE WHEN bool_or(bot IS NOT NULL) AND player NOT ILIKE 
 """SQL for a player's name in a group of `chosen_seats`. A bot never passes for a person."""
 
 # Between two who both lost at a larger table, the score decides. Team-mates did not meet.
-_PAIRS = """
+_MET = """(
     WITH placed AS (
         SELECT game_id, player_id, CASE WHEN together THEN result END AS team,
                CASE WHEN result = 'loss' THEN coalesce(lead, 0) ELSE 'inf'::DOUBLE END AS place
-        FROM chosen_seats JOIN chosen USING (game_id) WHERE result IS NOT NULL AND list_contains(?, player_id)
+        FROM chosen_seats JOIN chosen USING (game_id) WHERE result IS NOT NULL AND player_id IN ({})
     )
-    SELECT a.player_id, b.player_id, count(*), count(*) FILTER (a.place > b.place), count(*) FILTER (a.place < b.place)
-    FROM placed a JOIN placed b ON a.game_id = b.game_id AND a.player_id <> b.player_id
-    WHERE a.team IS NULL OR a.team <> b.team GROUP BY ALL
-"""
+    SELECT game_id, a.player_id AS one, b.player_id AS other, a.place > b.place AS ahead
+    FROM placed a JOIN placed b USING (game_id) WHERE one <> other AND (a.team IS NULL OR a.team <> b.team)
+)"""
 
 
 def standings(source: Source, seats: str = "chosen_seats") -> list[dict[str, Any]]:
@@ -130,48 +131,27 @@ def results_by_player(source: Source) -> Section:
     return Section.of("players", question, answer, (), [_wins(source, players), leads], notes)
 
 
-def _rivalry(pair: Mapping[str, Any], pairs: int) -> str:
-    ahead, behind = pair["Ahead"], pair["Behind"]
-    text = f"{pair['Player']} and {pair['Against']} met most often, in {count(pair['Games'], 'game')}"
+def _rivalry(table: pl.DataFrame) -> str:
+    one, other, games, ahead = max(table["Player", "Against", "Of", "Count"].rows(), key=lambda row: row[2:])
+    behind = table.filter(Player=other, Against=one)["Count"].item()
+    text = f"{one} and {other} met most often, in {count(games, 'game')}"
     if ahead == behind:
         return f"{text}, and are level at {ahead:,} each."
-    text += f": {pair['Player']} leads {ahead:,} to {behind:,}"
-    if pair["Games"] < FEWEST_GAMES:
-        return f"{text}."
-    beyond_luck = chance_of_as_many(ahead, ahead + behind, 0.5) * 2 * pairs < 0.05
-    return f"{text}, {'more than luck would give' if beyond_luck else 'which may be luck'}."
+    beyond_luck = chance_of_as_many(ahead, ahead + behind, 0.5) * table.height < 0.05
+    luck = "more than luck would give" if beyond_luck else "which may be luck"
+    return f"{text}: {one} leads {ahead:,} to {behind:,}, {luck}."
 
 
 def head_to_head(source: Source) -> Section | None:
-    players = standings(source)
-    names = {row["player_id"]: row["name"] for row in players[:_MOST_PAIRED]}
-    met = {(a, b): rest for a, b, *rest in source.query(_PAIRS, list(names)).iter_rows()} if names else {}
-    if not met:
-        return None
-    rows = []
-    for a, b in ((a, b) for a in names for b in names):
-        games, ahead, behind = met.get((a, b), (0, 0, 0))
-        share, low, high = wilson(ahead, games) if games else (None, None, None)
-        hover = f"{names[a]} finished ahead of {names[b]} in {ahead:,} of {count(games, 'game')}"
-        rows.append({
-            "Player": names[a], "Against": names[b], "Games": games, "Ahead": ahead, "Level": games - ahead - behind,
-            "Behind": behind, "Share ahead": share, "Low": low, "High": high, "_a": a, "_b": b,
-            "_text": f"{ahead}–{behind}" if games else None,
-            "_hover": f"{hover}\nLikely {percent(low or 0)} to {percent(high or 1)}" if games else "No games",
-        })  # fmt: skip
-    table = pl.DataFrame(rows, infer_schema_length=None)
-    together = Behind(
-        "SELECT game_id FROM chosen_seats WHERE player_id IN (?, ?) AND result IS NOT NULL "
-        "GROUP BY game_id HAVING count(*) = 2",
-        ("_a", "_b"),
-    )
-    figure = plots.heat(table, "Against", "Player", "Share ahead", "_text", 1, down=True)
-    caption = "Read along a row: games that the player finished ahead, then behind."
-    chart = Chart("pairings", "Who finishes ahead of whom?", caption, figure, table, together, wide=True)
-    closest = max(rows, key=lambda row: (row["Games"], row["Ahead"]))
-    notes = [f"This shows the {_MOST_PAIRED} players who have the most games."] if len(players) > _MOST_PAIRED else []
-    answer = _rivalry(closest, len(met) // 2)
-    return Section("head-to-head", "How do they fare head to head?", answer, (), [chart], notes)
+    names = {row["player_id"]: row["name"] for row in standings(source)[:_MOST_PAIRED]}
+    chart = Rates(
+        "pairings", "Who finishes ahead of whom?",
+        Rows(lambda _: _MET.format(", ".join(map(str, names)) or "NULL"), every_game=True),
+        rates.share("Finished ahead", "game", "count_if(ahead)"), Axis("Player", "one", names),
+        Axis("Against", "other", names), "heat",
+        f"Games in which the row's player ended ahead of the column's. Up to {_MOST_PAIRED} players are shown.",
+    )(source)  # fmt: skip
+    return chart and Section("head-to-head", "How do they fare head to head?", _rivalry(chart.table), (), [chart])
 
 
 TABS = (Tab("players", "Results", results_by_player), Tab("head-to-head", "Head to head", head_to_head))

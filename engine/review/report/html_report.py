@@ -15,7 +15,7 @@ from plotly.offline import get_plotlyjs
 
 from engine.answers import plots
 from engine.answers.each_game import game_names
-from engine.answers.sections import INTERVALS, VIEWS, Section, Tab
+from engine.answers.sections import INTERVALS, VIEWS, Section, Tab, tile
 from engine.core.rule_set_notes import Notes
 from engine.core.rules import Clause, Rules
 from engine.core.words import count, listed, number, sentence
@@ -23,8 +23,7 @@ from engine.games.register import game_of
 from engine.review.compare.comparison import described
 from engine.review.game import closeness, result_words
 from engine.review.overview import overview_sections, ranked_findings
-from engine.review.overview.summary import Summary, summarise
-from engine.review.overview.tiles import tile
+from engine.review.overview.overview_sections import Summary, summarise
 from engine.review.players import who_wins
 from engine.rulesets.catalogue import is_built_in
 from engine.store import listing

@@ -12,9 +12,8 @@ from engine.answers.thresholds import concern, tallies_by
 from engine.core.words import percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.hidden import readings
-from engine.games.auction.analysis.measures import deck_keys
+from engine.games.auction.analysis.measures import deck_keys, pot_axis, rules_of
 from engine.games.auction.analysis.measures import entries as entries
-from engine.games.auction.analysis.views import axes
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure, Words
@@ -48,8 +47,8 @@ def _flattery(made: pl.DataFrame) -> float:
 
 def obvious_bid(source: Source) -> Finding:
     """It counts the strongest cell in each column of the Bids page's heat map."""
-    rules, (recent, only_recent) = axes.rules_of(source), rates.latest(source)
-    free = f"SELECT game_id, {axes.pot(rules).sql} AS pot, bid FROM {rates.own_rows(source, 'bids')} "
+    rules, (recent, only_recent) = rules_of(source), rates.latest(source)
+    free = f"SELECT game_id, {pot_axis(rules).sql} AS pot, bid FROM {rates.own_rows(source, 'bids')} "
     free += f"WHERE NOT forced AND {recent}"
     made = source.query(
         f"""
@@ -70,7 +69,7 @@ def obvious_bid(source: Source) -> Finding:
 
 
 def readable_powers(source: Source, beliefs: readings.Beliefs) -> Finding:
-    rules = axes.rules_of(source)
+    rules = rules_of(source)
     turn, keys = readings.early(rules), ("powers_public", "symbols_per_card" if rules.cards is None else "cards")
     asked = concern(source, READ_EARLY._replace(keys=keys))._replace(subject=f"turn {turn}{beliefs.said}")
     finding = asked.finding(source, readings.read_by(beliefs, turn))
@@ -79,7 +78,7 @@ def readable_powers(source: Source, beliefs: readings.Beliefs) -> Finding:
 
 
 def findings(source: Source) -> list[Finding]:
-    rules = axes.rules_of(source)
+    rules = rules_of(source)
     found = [obvious_bid(source)] if len(set(rules.bids)) > 1 else []
     if rules.powers:
         found.append(replace(favoured_power(source), keys=entries(rules)["power_gap"].keys))

@@ -11,7 +11,7 @@ from engine.answers.thresholds import concern, out_of
 from engine.core.judged_bids import LAST_BIDS
 from engine.core.words import count, percent
 from engine.games.auction import AUCTION
-from engine.games.auction.analysis.views import axes
+from engine.games.auction.analysis.measures import rules_of
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure, Words
@@ -106,7 +106,7 @@ def _each_game(rows: str, x: str, n: str) -> str:
 
 
 def findings(source: Source) -> list[Finding]:
-    if AUCTION.solver.obstacle(axes.rules_of(source)) or len(set(axes.rules_of(source).bids)) < 2:
+    if AUCTION.solver.obstacle(rules_of(source)) or len(set(rules_of(source).bids)) < 2:
         return []
     found, bids = totals(source), chosen_bids(source)
     one_answer = concern(source, ONE_GOOD, _each_game(bids, *_ONE_GOOD))

@@ -3,12 +3,15 @@
 from collections import Counter
 from itertools import accumulate
 from math import factorial
+from typing import cast
 
 import numpy as np
 
+from engine.answers.views import Axis
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import measures as shared
 from engine.stats.measures import Certainty, Measure, Words
+from engine.stats.source import Source
 
 POWERS_DECIDED = Measure(
     "powers_decided", "Results changed by powers", "powers_decided", line=(0.1, 1), keys=("multiplier",),
@@ -17,6 +20,18 @@ POWERS_DECIDED = Measure(
         "powers do change who wins", too_low="powers make too little difference",
     ),
 )  # fmt: skip
+
+
+def rules_of(source: Source) -> AuctionRules:
+    return cast(AuctionRules, source.rules)
+
+
+def pot_axis(rules: AuctionRules) -> Axis:
+    """Carried pots beyond the best or the worst card are few and varied, so they share a place, such as 6+."""
+    values = [card.value for card in rules.deck]
+    lowest, highest = min(0, *values) - 1, max(0, *values) + 1
+    ends = {lowest: f"≤{lowest}", highest: f"{highest}+"}
+    return Axis("Pot", f"least(greatest(pot, {lowest}), {highest})", lambda n: ends.get(n, str(n)).replace("-", "−"))
 
 
 def _tied_at_random(rules: AuctionRules) -> float:
@@ -79,7 +94,3 @@ def entries(rules: AuctionRules) -> dict[str, Measure]:
         ),
         *shared.skill_and_depth(rules.seats),
     )
-
-
-def measures(rules: AuctionRules) -> list[Measure]:
-    return [one for one in entries(rules).values() if one.x and one.key not in {one.key for one in shared.COMMON}]

@@ -15,9 +15,8 @@ from engine.answers.each_game import WON
 from engine.answers.fairness import HINT, Fairness
 from engine.answers.finding import Finding, Strength, examples
 from engine.core.words import count, number, sentence
-from engine.games.freeform.analysis.measures import entries as entries
 from engine.games.freeform.rules.keys import FreeformRules
-from engine.stats import rates
+from engine.stats import measures, rates
 from engine.stats.advantage_fit import Lineups, edges, lineups
 from engine.stats.aims import Gauge
 from engine.stats.intervals import Tally
@@ -31,6 +30,13 @@ _SCORE = rates.mean("Score", "game", signed=True)
 _ROLES = "(SELECT game_id, seat, power AS name FROM chosen_seats WHERE power IS NOT NULL)"
 _CARDS = f"(SELECT game_id, seat, card AS name FROM {rates.chosen_rows('freeform_cards')})"
 _NO_PROOF = "A card may be played because its player is ahead, so this is no proof that it helps."
+TIES = measures.TIES._replace(
+    n="bid_turns", meaning="the share of turns whose highest bid was shared", line=(0, 0.25), table="freeform_games"
+)
+
+
+def entries(rules: FreeformRules) -> dict[str, measures.Measure]:
+    return measures.fitted(TIES.table, TIES, measures.POWER_GAP)
 
 
 def _commonest(source: Source, rows: str) -> list[str]:

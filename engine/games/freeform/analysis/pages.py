@@ -9,7 +9,7 @@ from engine.answers.sections import Chart, Miniature, Tab
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, number
 from engine.games.freeform.analysis import freeform_findings
-from engine.games.freeform.analysis.measures import TIES
+from engine.games.freeform.analysis.freeform_findings import TIES
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import rates
 from engine.stats.measures import Measure

@@ -104,11 +104,3 @@ def entries(rules: WavesRules) -> dict[str, Measure]:
         ),
         *shared.skill_and_depth(rules.seats),
     )
-
-
-def measures(rules: WavesRules) -> list[Measure]:
-    return [one for one in entries(rules).values() if one.x and one.key not in {one.key for one in shared.COMMON}]
-
-
-def lines(rules: WavesRules) -> dict[str, tuple[float, float]]:
-    return {key: one.line for key, one in entries(rules).items() if one.line}

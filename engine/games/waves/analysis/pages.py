@@ -200,7 +200,6 @@ _TIMING = View(
     "timing", "Timing", "When are they played, and on which waves?", _busiest_turn,
     [
         Counts("modifiers-by-turn", "On which turn of a round?", PLAYED, "play", _TURN, _kind, "heat"),
-        Counts("modifiers-by-family", "On which kind of wave?", PLAYED, "play", _FAMILY, _kind, "heat"),
         Counts("modifiers-by-wave", "On which wave?", PLAYED, "play", _kind, _wave, "heat"),
     ],
     _NONE_PLAYED, rows=PLAYED,

@@ -1,7 +1,7 @@
 """How a player uses their hand."""
 
 from engine.games.waves.rules.keys import WavesRules
-from engine.stats.measures import Measure
+from engine.stats.rates import mean, share
 from engine.stats.traits import Style, Trait
 
 _ROWS = """
@@ -21,28 +21,24 @@ _ROWS = """
     SELECT * FROM played LEFT JOIN modified USING (game_id, seat)
 """
 
-_CARDS = Trait(
-    "How many cards do they play in a round?",
-    Measure("cards", "Cards a round", "cards", "rounds", "round", share=False),
-    "plays more cards",
-)
-_LAST = Trait(
-    "How often do they have the last word?",
-    Measure("outlasted", "Rounds in which they played more cards", "outlasted", "rounds", "round"),
-    "has the last word more often",
-)
-_MODIFIERS = Trait(
-    "How many modifiers do they play?",
-    Measure("modifiers", "Modifiers a round", "coalesce(modifiers, 0)", "rounds", "round", share=False),
-    "plays more modifiers",
-)
-_EFFECTIVE = Trait(
-    "Do their modifiers work?",
-    Measure("effective", "Modifiers that took effect", "effective", "modifiers", "modifier"),
-    "makes modifiers work more often",
-)
+_TRAITS = (
+    Trait(
+        "How many cards do they play in a round?", mean("Cards a round", "round", "cards", "rounds"), "plays more cards"
+    ),
+    Trait(
+        "How often do they have the last word?",
+        share("Rounds in which they played more cards", "round", "outlasted", "rounds"), "has the last word more often",
+    ),
+    Trait(
+        "How many modifiers do they play?", mean("Modifiers a round", "round", "coalesce(modifiers, 0)", "rounds"),
+        "plays more modifiers",
+    ),
+    Trait(
+        "Do their modifiers work?", share("Modifiers that took effect", "modifier", "effective", "modifiers"),
+        "makes modifiers work more often",
+    ),
+)  # fmt: skip
 
 
 def style(rules: WavesRules) -> Style:
-    modifiers = [_MODIFIERS, _EFFECTIVE] if any(rules.modifier_cards.values()) else []
-    return Style("How does each player use their hand?", _ROWS, [_CARDS, _LAST, *modifiers])
+    return Style("How does each player use their hand?", _ROWS, [*_TRAITS[: 4 if rules.in_deck else 2]])

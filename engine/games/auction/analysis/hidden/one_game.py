@@ -9,7 +9,7 @@ from engine.answers.theme import colours
 from engine.core.words import listed, number, percent
 from engine.games.auction.analysis.hidden import model, plays, readings
 from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
-from engine.games.auction.analysis.views.axes import rules_of
+from engine.games.auction.analysis.measures import rules_of
 from engine.stats import rates
 from engine.stats.source import Source
 

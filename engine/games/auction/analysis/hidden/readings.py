@@ -7,7 +7,7 @@ import polars as pl
 
 from engine.games.auction.analysis.hidden import model, plays
 from engine.games.auction.analysis.hidden.plays import Array, Plays
-from engine.games.auction.analysis.views.axes import rules_of
+from engine.games.auction.analysis.measures import rules_of
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats.intervals import Tally
 from engine.stats.rates import own_rows

@@ -3,12 +3,13 @@
 from engine.answers import theme
 from engine.answers.sections import Figure, Section
 from engine.answers.theme import AMBER, BLUE
+from engine.answers.thresholds import concern
 from engine.answers.views import Axis, Rates, Rows
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS
 from engine.core.words import count, number, percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.best_play import BEST_TIES, GIVEN_UP, ONE_GOOD, TIED, chosen_bids, seat_games
-from engine.games.auction.analysis.views import axes
+from engine.games.auction.analysis.measures import pot_axis, rules_of
 from engine.stats import rates
 from engine.stats.source import Source
 
@@ -27,15 +28,7 @@ def _verdict(source: Source, found: best_play.ReviewTotals) -> str:
         f"{whose} bid gave up {number(found.given_up.value, 2)} points on average, "
         f"where a random one would give up {number(found.blind.value, 2)}."
     )
-    share = f"{percent(found.one_good.value)} of choices had only one good bid"
-    if few := rates.too_few(found.one_good.games):
-        return f"{seen} So far, {share}. {few}"
-    match rates.side(found.one_good.share(), 0.5):
-        case 1:
-            return f"{seen} Late in a round the game mostly has one right answer: {share}."
-        case -1:
-            return f"{seen} The game does not come down to one right answer: just {share}."
-    return f"{seen} {share}; more games will show whether that is truly over half."
+    return f"{seen} {concern(source, ONE_GOOD).finding(source, found.one_good).text}"
 
 
 def _charts(source: Source, blind: float) -> list[Rates]:
@@ -57,7 +50,7 @@ def _charts(source: Source, blind: float) -> list[Rates]:
         Rates(
             "bids-beside-best", "Which pots get too much, or too little?", _BOTH,
             rates.mean("Average bid", "bid", "sum(CASE WHEN best THEN best_bid ELSE bid END)"),
-            axes.pot(axes.rules_of(source)),
+            pot_axis(rules_of(source)),
             Axis.cases("Whose", ("Bids made", "NOT best", BLUE), ("Best play", "best", AMBER)),
             caption="The bids made, beside what best play would have bid with the same hands on the same pots.",
         ),

@@ -8,7 +8,7 @@ from engine.answers.theme import ACCENT, AMBER, GREY, VIOLET, faded
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, number
 from engine.games.auction.analysis.auction_findings import obvious_bid
-from engine.games.auction.analysis.views import axes
+from engine.games.auction.analysis.measures import pot_axis, rules_of
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
 from engine.stats.intervals import Tally, wilson
@@ -43,7 +43,7 @@ def _most_guessable(seen: Seen) -> Figure:
 
 def by_pot(rules: AuctionRules) -> View:
     heat = Counts(
-        "bid-by-pot", "What is bid on each pot?", FREE, "bid", axes.pot(rules),
+        "bid-by-pot", "What is bid on each pot?", FREE, "bid", pot_axis(rules),
         Axis.of("Bid", "bid", sorted(rules.bids)), "shares",
         "Each cell counts bids. One strong cell in a column is an obvious bid.",
     )  # fmt: skip
@@ -54,7 +54,7 @@ def by_pot(rules: AuctionRules) -> View:
 
 
 def _spread(source: Source) -> Chart:
-    pot = axes.pot(axes.rules_of(source))
+    pot = pot_axis(rules_of(source))
     quarters = ", ".join(f"quantile_disc(bid, {part})" for part in (0.5, 0.25, 0.75))
     found = source.query(f"SELECT {pot.sql}, {quarters}, count(*) FROM {FREE.sql(source)} GROUP BY 1 ORDER BY 1").rows()
     names = pot.places(row[0] for row in found)
@@ -87,7 +87,7 @@ def _widest_gap(seen: Seen) -> str:
 def _by_player(rules: AuctionRules) -> View:
     lines = Rates(
         "bid-by-player", "What does each player bid?",
-        Rows(lambda _: f"bids JOIN {_SEATS} USING (game_id, seat)", "NOT forced"), MEAN_BID, axes.pot(rules), _regulars,
+        Rows(lambda _: f"bids JOIN {_SEATS} USING (game_id, seat)", "NOT forced"), MEAN_BID, pot_axis(rules), _regulars,
         caption=f"Lines that lie apart are different plans. Up to {MOST_PLAYERS} players are shown.",
         span=(min(rules.bids), max(rules.bids)),
     )  # fmt: skip
@@ -142,10 +142,10 @@ def _about_symbols(source: Source, own: Tally, rival: Tally) -> str:
 
 def _by_symbol(source: Source) -> Section:
     """A bid is measured against the average on a pot of the same value, so that the size of the pots drops out."""
-    question, rules = "Do powers change how people bid?", axes.rules_of(source)
+    question, rules = "Do powers change how people bid?", rules_of(source)
     rows = FREE.where("cards = 1 AND rival_symbol IS NOT NULL")
     chart = Rates(
-        "bid-by-symbol", "Is the same pot worth more with a symbol on it?", rows, MEAN_BID, axes.pot(rules), _SHOWS,
+        "bid-by-symbol", "Is the same pot worth more with a symbol on it?", rows, MEAN_BID, pot_axis(rules), _SHOWS,
         caption="Lines that lie apart mean that the symbols steer the bids.", span=(min(rules.bids), max(rules.bids)),
     )(source)  # fmt: skip
     if chart is None:

@@ -6,8 +6,8 @@ from dataclasses import astuple
 import numpy as np
 import polars as pl
 
-from engine.answers import dot_plots, each_game, plots
-from engine.answers.sections import Behind, Chart, Figure, Section, Tab
+from engine.answers import each_game, plots
+from engine.answers.sections import Chart, Figure, Section, Tab
 from engine.answers.theme import GREY, power_colours
 from engine.core.words import count, percent, signed
 from engine.games.auction.analysis import auction_findings
@@ -16,14 +16,13 @@ from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import SURENESS
 from engine.games.auction.analysis.hidden.plays import Plays
 from engine.games.auction.analysis.hidden.readings import (
-    SURE,
     Beliefs,
     calibration,
     read,
     read_by,
     tally,
 )
-from engine.games.auction.analysis.views.axes import rules_of
+from engine.games.auction.analysis.measures import rules_of
 from engine.stats import rates
 from engine.stats.intervals import FEWEST_CLEAR, Tally
 from engine.stats.source import Source
@@ -37,7 +36,6 @@ GAIN = rates.mean("Points a bluff won or lost", "bluff", signed=True)
 LEAD = rates.mean("Final lead of whoever bluffed most", "game", signed=True)
 
 _NONE = "This needs whole games, with every card and power written down."
-_THEIRS = Behind("SELECT unnest(?::INTEGER[]) AS game_id", ("_games",))
 _MODEL = (
     "The model: a player aims at a bid in proportion to what the pot is worth to them, or a little above, or partly "
     "at what it is worth to others. They keep to that aim closely, loosely or not at all, and one bid in ten ignores "
@@ -76,18 +74,6 @@ def _by_turn(source: Source, reading: Beliefs) -> Chart:
     return Chart("sureness", "How sure could an opponent be?", caption, figure, table)
 
 
-def _when_readable(source: Source, reading: Beliefs) -> Chart:
-    turns, first = (
-        range(1, reading.sure.shape[1] + 1),
-        np.where(reading.counted, reading.readable_from, np.inf).min(axis=1),
-    )
-    rows = [((turn, reading.plays.ids[first <= turn].tolist()), read_by(reading, turn)) for turn in turns]
-    table = rates.estimated(_tallied(["Turn", "_games"], rows), READ, lambda row: f"By turn {row['Turn']}")
-    caption = f"Readable means that an opponent could be {percent(SURE)} sure of it, and stay so to the end."
-    figure = plots.lines(table, "Turn", READ.label, span=(0, 1), banded=not each_game.few(source))
-    return Chart("readable-by-turn", "When do powers become readable?", caption, figure, table, _THEIRS)
-
-
 def _checked(reading: Beliefs) -> Chart:
     bands = calibration(reading.believed, reading.plays.powers)
     found = _tallied(["_name", "How sure it was"], [((f"{percent(said)} sure", said), right) for said, right in bands])
@@ -101,41 +87,13 @@ def _checked(reading: Beliefs) -> Chart:
     return Chart("reading-checked", "Is the model as often right as it is sure?", caption, figure, table)
 
 
-def _gain(found: pl.DataFrame) -> Tally:
-    by_game = found.group_by("game_id").agg(pl.sum("points"), pl.len())
-    return tally(by_game["points"].to_numpy(), by_game["len"].to_numpy())
-
-
-def _bluff_charts(source: Source, games: Plays, found: pl.DataFrame) -> list[Chart]:
-    high = pl.col("bid") > pl.col("honest")
-    kinds = {"Bid high, to look keen": found.filter(high), "Bid low, to look idle": found.filter(~high)}
-    rows = [
-        ((name, some["game_id"].unique().to_list(), (some["bid"] - some["honest"]).mean()), _gain(some))
-        for name, some in kinds.items()
-    ]
-    spent = "Bid above the honest one"
-    table = rates.estimated(
-        _tallied(["Bluff", "_games", spent], rows),
-        GAIN,
-        lambda row: f"{row['Bluff']}: {signed(row[spent])} on the honest bid",
-    )
-    honest, dots = (0, "As the honest bid"), None
-    figure = plots.dots(table, "Bluff", GAIN.label, "+~g", honest)
+def _listed(source: Source, games: Plays, found: pl.DataFrame) -> Chart:
     boldest = found.sort(pl.col("points").abs(), "doubt", "game_id", descending=True).head(MOST_LISTED)
     names = each_game.game_names(source, set(boldest["game_id"]))
-    if each_game.few(source) and found.height <= MOST_LISTED:
-        dots = pl.concat(some.with_columns(name=pl.lit(name), value="points") for name, some in kinds.items())
-        dots = rates.with_hover(dots, lambda row: f"{row['player']} in {names[row['game_id']]}\n{signed(row['value'])}")
-        figure = dot_plots.strips(dots, dict(table.select("Bluff", GAIN.label).rows()), GAIN.label, "+~g", honest)
-    caption = "On that pot. A high bluff also spends a better bid card, and a low one saves it for later."
-    labels = [names[game].removeprefix("game ") for game in boldest["game_id"]]
-    named = listing(rules_of(source), games, boldest).select(pl.Series("Game", labels), pl.all())
-    which = f"The {MOST_LISTED} of {found.height:,}" if found.height > MOST_LISTED else "All of them, with those"
-    order = f"{which} that won or lost most{'' if found.height > MOST_LISTED else ' first'}."
-    return [
-        Chart("bluff-points", "What did bluffs win or cost?", caption, figure, table, _THEIRS, dots=dots),
-        Chart("bluffs", "Which bids were bluffs?", order, None, named, wide=True),
-    ]
+    labels = pl.Series("Game", [names[game].removeprefix("game ") for game in boldest["game_id"]])
+    caption = f"Up to {MOST_LISTED}, with those that won or lost most first."
+    table = listing(rules_of(source), games, boldest).select(labels, pl.all())
+    return Chart("bluffs", "Which bids were bluffs?", caption, None, table, wide=True)
 
 
 def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
@@ -156,9 +114,9 @@ def readable(source: Source) -> Section:
         return Section("readable", question, _NONE)
     figures = [Figure.counted(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
     checked = None if each_game.few(source) else _checked(reading)
-    charts = [_when_readable(source, reading), _by_turn(source, reading), checked]
+    charts = [_by_turn(source, reading), checked]
     finding = auction_findings.readable_powers(source, reading)
-    return Section.judged("readable", question, finding, figures, charts, _used(source, reading), [_MODEL])
+    return Section.of("readable", question, "", figures, charts, _used(source, reading), [_MODEL]).judged(finding)
 
 
 def _pays(lead: Tally) -> str:
@@ -176,7 +134,9 @@ def bluffing(source: Source) -> Section:
     found = bluffs(rules, games, reading.sure).join(seated, on=["game_id", "seat"], maintain_order="left")
     if found.is_empty():
         return Section("bluffing", question, "No bid looked like a bluff.", details=[MEANING])
-    gain, lead = _gain(found), _boldest_lead(found, seated) if reading.counted.all() else Tally()
+    by_game = found.group_by("game_id").agg(pl.sum("points"), pl.len())
+    gain = tally(by_game["points"].to_numpy(), by_game["len"].to_numpy())
+    lead = _boldest_lead(found, seated) if reading.counted.all() else Tally()
     chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1) & reading.counted[:, None]).sum(axis=(1, 2))
     figures = [
         Figure.of(BLUFFED, tally(np.bincount(found["game"].to_numpy(), minlength=len(games.ids)), chosen_bids)),
@@ -186,7 +146,7 @@ def bluffing(source: Source) -> Section:
         f"{_pays(lead)} {count(found.height, 'bid looked like a bluff', 'bids looked like bluffs')}. "
         f"In points, that made {signed(gain.x)} on those pots."
     )
-    charts = _bluff_charts(source, games, found)
+    charts = [_listed(source, games, found)]
     return Section.of("bluffing", question, answer, figures, charts, _used(source, reading), [MEANING, _MODEL])
 
 

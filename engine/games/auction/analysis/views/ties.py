@@ -11,8 +11,7 @@ from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION, VIOLET
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, number, percent, some_of
 from engine.games.auction import AUCTION
-from engine.games.auction.analysis.measures import entries
-from engine.games.auction.analysis.views import axes
+from engine.games.auction.analysis.measures import entries, pot_axis
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
 from engine.games.experiments.random_baseline import random_games
@@ -60,7 +59,7 @@ def _how_often(rules: AuctionRules) -> View:
 
     charts = (
         Amount.of("ties-by-game", "How much of each game was tied?", ties, chance),
-        Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, axes.pot(rules), None, "columns", "", chance),
+        Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, pot_axis(rules), None, "columns", "", chance),
         Rates("ties-by-turn", "When in a round do ties come?", TURNS, tied, Axis("Turn", "turn"), reference=chance),
     )
     at_random = [lambda _: Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]
