@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.answers.fairness import Fairness, judge_powers, judge_seats, powers_in, powers_of
+from engine.answers.fairness import Fairness, judge_powers, judge_seats, powers_in, powers_of, strongest
 from engine.answers.finding import Finding
 from engine.answers.thresholds import Concern
 from engine.core.record import Player, Record
@@ -29,6 +29,7 @@ from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.auction_findings import obvious_bid, readable_powers
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.rules.keys import AuctionRules
+from engine.games.freeform.analysis.freeform_findings import judge_cards, times_played
 from engine.games.register import game_of
 from engine.review.compare.comparison import judged, lead_with, side_of
 from engine.review.game import bid_review
@@ -260,21 +261,61 @@ def unfair(times: int, rng: Random) -> Iterator[str]:
     yield f"evenings that find it | {' | '.join(caught)}"
 
 
+def _with_cards(rules: Rules, rng: Random, teams: bool) -> Record:
+    """Unequal players, with even roles and cards. Either they score, or two wolves win half of their games."""
+    players = rng.sample(range(8), 6 if teams else rng.randint(3, 5))
+    seats, seated = range(len(players)), tuple(Player(f"Player {player}") for player in players)
+    roles = rng.sample("WWVVVV" if teams else "ABCDE", len(players))
+    steps = [Step("power", 0, 0, dict(enumerate(roles)))]
+    steps += [Step("play", 1, turn, {seat: rng.choice("pqrstuvw") for seat in seats}) for turn in (1, 2)]
+    outcome = game_of(rules).judge(rules, [player + round(rng.expovariate(0.2)) for player in players])
+    if teams:
+        stronger = sum(player if role == "W" else -player / 2 for player, role in zip(players, roles, strict=True))
+        side = "W" if rng.gauss(stronger, 6) > 0 else "V"
+        outcome = Outcome(True, None, tuple(seat for seat in seats if roles[seat] == side), together=True)
+    return Record("1", seated, steps, game_of(rules).replay(rules, steps), stated=outcome)
+
+
+def roles_and_cards(times: int, rng: Random) -> Iterator[str]:
+    """False "clear" only, by scores or by wins."""
+    rules, draw = built_in()["freeform"], np.random.default_rng(rng.getrandbits(32))
+    for teams in (False, True):
+        with pool([_with_cards(rules, rng, teams) for _ in range(POOL)]) as source:
+            tables = [lineups(source, powers_in(source), True, by_wins) for by_wins in (False, True)[teams:]]
+            played = times_played(source, tables[0], list("pqrstuvw"))
+        for topic in ("roles", "cards"):
+            found = [
+                [
+                    strongest(
+                        judge_cards(one, played[:, games]) if topic == "cards" else judge_powers(one, rules)
+                        for one in (table.only(games) for table in tables)
+                    )
+                    for games in draw.integers(POOL, size=(times, size))
+                ]
+                for size in SIZES
+            ]
+            rates = (_share(np.array([bool(one and one.strength == "clear") for one in some])) for some in found)
+            yield f"{topic}{', in teams' * teams} | {' | '.join(rates)}"
+
+
 def main() -> None:
-    tables = ["mana", "waves", "freeform", "tilted"]
+    tables = ["mana", "waves", "freeform", "tilted", "roles"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", help=f"built-in rule sets, or tilted; without any: {', '.join(tables)}")
+    parser.add_argument(
+        "tables", nargs="*", help=f"built-in rule sets, tilted or roles; without any: {', '.join(tables)}"
+    )
     parser.add_argument("--evenings", type=int, default=2000, help="of each size at each table")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
-    if unknown := set(options.tables) - {*built_in(), "tilted"}:
+    if unknown := set(options.tables) - {*built_in(), "tilted", "roles"}:
         parser.error(f"there is no table called {min(unknown)}")
     if options.evenings < 2 * FEWER:
         parser.error(f"ask for at least {2 * FEWER} evenings")
     print(f'False "clear" at {SIZES} games, then false "nothing wrong". A * marks an exact figure.')
     for name in options.tables or tables:
         rng, times = Random(f"{name} {options.seed}"), options.evenings
-        for row in unfair(times // FEWER, rng) if name == "tilted" else fair(built_in()[name], times, rng):
+        special = {"tilted": unfair, "roles": roles_and_cards}.get(name)
+        for row in special(times // FEWER, rng) if special else fair(built_in()[name], times, rng):
             print(f"| {name} | {row} |", flush=True)
 
 

@@ -37,8 +37,6 @@ def _show_rules(a: Rules, b: Rules) -> None:
                     _show_list(rest)
             if b.notes.why:
                 st.caption(plain(f"Why: {b.notes.why}"))
-        else:
-            st.write("No rule that Facedown knows of.")
 
 
 def _cell(side: str, gauge: Gauge) -> str:
@@ -88,13 +86,17 @@ def show_comparison(comparison: Comparison) -> None:
     frame.style("compare.css")
     show_section(Section("change", "Did my change help?", verdicts.answer(comparison)))
     a, b, rows = comparison.a, comparison.b, comparison.rows
-    lead, unplayed = compare_charts.lead(rows), not (b.games or b.narrowed) and a.rules.signature != b.rules.signature
-    *left, right = st.columns([3, 2] if lead or unplayed else 1)
-    for column in left:
-        with column:
-            show_chart(lead) if lead else _show_outlook(comparison)
-    with right:
-        _show_rules(a.rules, b.rules)
+    lead, unplayed = compare_charts.lead(rows), not (b.games or b.narrowed)
+    changed = a.rules.signature != b.rules.signature
+    left, right = st.columns([3, 2]) if changed and (lead or unplayed) else (st.container(),) * 2
+    with left:
+        if lead:
+            show_chart(lead)
+        elif changed and unplayed:
+            _show_outlook(comparison)
+    if changed:
+        with right:
+            _show_rules(a.rules, b.rules)
     if cautions := verdicts.cautions(comparison):
         st.caption(plain(" ".join(cautions)))
     if not rows:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+
 from engine.answers.finding import Finding, Strength, examples
 from engine.core.rules import Rules
 from engine.core.words import count, number, percent, sentence
@@ -116,7 +118,7 @@ def judge(table: Lineups, found: Sequence[Edge], each: float, suspects: Mapping[
 def judge_powers(table: Lineups, rules: Rules) -> Fairness | None:
     """None without a result whose powers are all known. Without a referee, a player may well have none."""
     known = ((table.powers >= 0) == table.taken).all(axis=1) if powers_of(rules) else (table.powers >= 0).any(axis=1)
-    table = table.only(known)
+    table = table.only(np.asarray(known))
     found = [
         one for one in edges(table, table.powers, [table.places] if (table.first >= 0).any() else []) if one.code >= 0
     ]

@@ -288,7 +288,7 @@ def small(chart: go.Figure) -> go.Figure:
     legend = {"font": {"size": 11}, "itemwidth": 30, "tracegroupgap": 0}
     chart.update_layout(height=215, margin={"l": 0, "r": 4, "t": 6, "b": 0}, legend=legend)
     chart.update_traces(mode="markers", selector={"meta": "cells"})
-    return chart.update_xaxes(title={"font": {"size": 12}, "standoff": 6}).update_yaxes(
+    return chart.update_xaxes(title={"font": {"size": 12}, "standoff": 12}).update_yaxes(
         title={"font": {"size": 12}, "standoff": 6}
     )
 

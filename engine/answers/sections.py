@@ -179,7 +179,6 @@ class Tab(NamedTuple):
     key: str
     label: str
     question: Question
-    anchors: tuple[str, ...] = ()
 
 
 class Miniature(NamedTuple):

@@ -89,8 +89,8 @@ class Concern(NamedTuple):
             said += f" ({f'{measure.shown(tally.value)}, ' if measure.share else ''}likely {measure.ends(estimate)})"
         if measure.signed:
             return said
-        allowed = f", or {measure.shown(self.line(tally)[0])} for so few games" if self.flattery >= 0.01 else ""
-        return f"{said}; {self.aim.said(measure)}{allowed}"
+        allowed = f". So few games flatter the figure, so up to {measure.shown(self.line(tally)[0])} is no sign"
+        return f"{said}; {self.aim.said(measure)}" + allowed * (self.flattery > 0 and self.aim.off(tally.value) > 0)
 
     def finding(self, source: Source, tally: Tally, *asides: str) -> Finding:
         """`asides` are whole sentences for its detail."""

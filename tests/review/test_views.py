@@ -163,7 +163,7 @@ def test_the_easiest_pot_to_guess_is_named_with_its_count(store):
     stored(store, [tiny_game("1"), tiny_game("2")])
     assert figure(answers(store, TINY)["obvious-bid"], "Easiest to guess")[1:3] == (
         "1 on a pot of 1",
-        "bid 4 of 4 times",
+        "4 of the 4 bids on it",
     )
 
 

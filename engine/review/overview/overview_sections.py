@@ -55,7 +55,7 @@ def against_aim(gauge: Gauge, finding: Finding | None = None) -> Figure:
         aim=Target(
             max(aim.low / top, 0),
             min(aim.high / top, 1),
-            f"{'Your aim' if aim.own else 'Usual aim'}: {aim.span(measure)}",
+            ("Your aim: " if aim.own else "Facedown's line: ") + aim.span(measure),
             "missed" if sure else gauge.standing,
         ),
     )
@@ -129,8 +129,8 @@ def summarise(source: Source) -> Summary:
         for game_id, player, text in opinions.comments(source, MOST_COMMENTS)
     ]
     games = {game for finding in found for game in finding.games} | {game for game, *_ in comments}
-    figures, miniatures = against_aims(source, found), miniatures(source)
-    return Summary(found, figures, miniatures, opinions.marks(source), comments, each_game.game_names(source, games))
+    figures, small = against_aims(source, found), miniatures(source)
+    return Summary(found, figures, small, opinions.marks(source), comments, each_game.game_names(source, games))
 
 
 def endings(source: Source) -> Section:

@@ -151,7 +151,8 @@ def head_to_head(source: Source) -> Section | None:
         Axis("Against", "other", names), "heat",
         f"Games in which the row's player ended ahead of the column's. Up to {_MOST_PAIRED} players are shown.",
     )(source)  # fmt: skip
-    return chart and Section("head-to-head", "How do they fare head to head?", _rivalry(chart.table), (), [chart])
+    question = "How do they fare head to head?"
+    return Section("head-to-head", question, _rivalry(chart.table), (), [chart]) if chart else None
 
 
 TABS = (Tab("players", "Results", results_by_player), Tab("head-to-head", "Head to head", head_to_head))

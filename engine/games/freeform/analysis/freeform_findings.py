@@ -78,7 +78,9 @@ def _between_tables(source: Source, base: Finding, rows: str) -> Iterator[Findin
                 good = likely.change.value * (1 if measure.share else better) > 0
                 did = f"won {with_it.shown}" if measure.share else f"scored {number(with_it.value or 0)}"
                 counts = f"tables with it {did} ({with_it.detail}), and others {without.shown} ({without.detail})"
-                yield _told(base, sure.strength, _goes_with(name, good, measure.share), counts)
+                yield _told(
+                    base, "clear" if sure.strength == "clear" else "hint", _goes_with(name, good, measure.share), counts
+                )
 
 
 def _strongest(*found: Finding) -> Finding:

@@ -210,7 +210,7 @@ def _modifiers(rules: WavesRules) -> list[View]:
     measures = entries(rules)
     effect = View(
         "modifiers", "Effect", "Do modifiers work?", measures["dead_modifiers"], [_OUTCOMES, _ledger], _NONE_PLAYED,
-        [measures["effective"]], PLAYED, [_unused, *(wave_findings.by_design(rules, kind) for kind in rules.in_deck)],
+        notes=[_unused, wave_findings.by_design(rules, *rules.in_deck)],
     )  # fmt: skip
     return [effect, _USE, _SWINGS, _STRENGTH, _TIMING]
 

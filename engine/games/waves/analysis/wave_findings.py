@@ -2,7 +2,7 @@
 
 from engine.answers.finding import Finding
 from engine.answers.thresholds import each_of
-from engine.core.words import count
+from engine.core.words import count, listed
 from engine.games.waves.analysis.measures import IS_DUD, SCORED, dealt_more, rules_of
 from engine.games.waves.analysis.measures import entries as entries
 from engine.games.waves.rules.keys import WavesRules
@@ -51,9 +51,10 @@ def hands_known(source: Source) -> tuple[int, int]:
     return source.query(f"SELECT count(*) FILTER (hands_known), count(*) FILTER (NOT hands_known) FROM {games}").row(0)
 
 
-def by_design(rules: WavesRules, kind: str) -> str:
-    idle = sum(not can_change(kind, wave, rules) for wave in rules.wave_deck)
-    return f"By the rules, {kind} does nothing on {idle} of the {len(rules.wave_deck)} waves." if idle else ""
+def by_design(rules: WavesRules, *kinds: str) -> str:
+    idle = {kind: sum(not can_change(kind, wave, rules) for wave in rules.wave_deck) for kind in kinds}
+    parts = [f"{kind} does nothing on {n} of the {len(rules.wave_deck)} waves" for kind, n in idle.items() if n]
+    return f"By the rules, {listed(parts)}." if parts else ""
 
 
 def _kinds(source: Source, *notes: str) -> dict[str, str]:

@@ -38,7 +38,7 @@ def _most_guessable(seen: Seen) -> Figure:
     """Pots are ranked by the low end of their favourite's range, so that a rare pot does not lead by luck."""
     cells = seen.table.select("Pot", "Bid", "Bids", made=pl.sum("Bids").over("Pot")).rows()
     pot, bid, times, made = max(cells, key=lambda cell: wilson(*cell[2:]).low)
-    return Figure("Easiest to guess", f"{bid} on a pot of {pot}", f"bid {times:,} of {count(made, 'time')}")
+    return Figure("Easiest to guess", f"{bid} on a pot of {pot}", f"{times:,} of the {count(made, 'bid')} on it")
 
 
 def by_pot(rules: AuctionRules) -> View:
