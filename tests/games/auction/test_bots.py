@@ -7,7 +7,6 @@ import pytest
 
 from engine.core.referee import TABLE, Step
 from engine.games.auction import AUCTION
-from engine.games.auction.lab import simulation
 from engine.games.auction.play import bots
 from engine.games.auction.rules.cards import read_card
 from engine.lab.running import Bench
@@ -70,9 +69,16 @@ def test_a_high_bid_for_one_symbol_points_to_that_power():
     assert bots.suspected(view(MANA, "4 fire", (1, 4), "1 earth"), 1) == ["water"]
 
 
+def power_read(steps, state):
+    """The chance that a reader in the first seat would name the second seat's power, at first and after nine turns."""
+    hidden = state.view(0)._replace(powers=(state.powers[0], None))
+    suspects = {seen: bots.suspected(hidden._replace(history=state.history[:seen]), 1) for seen in (0, 9)}
+    return {f"read:{seen}": ((state.powers[1] in some) / len(some), 1.0) for seen, some in suspects.items()}
+
+
 def test_the_reader_finds_a_betrayed_power_but_is_misled_by_a_bluff_and_learns_nothing_from_a_shuffle():
     rivals = ("matcher", "bluffer", "random")
-    found = Bench(150, threads=1).play([Match(MANA, ("matcher", rival), simulation.power_read) for rival in rivals])
+    found = Bench(150, threads=1).play([Match(MANA, ("matcher", rival), power_read) for rival in rivals])
     matcher, bluffer, shuffled = (totals["read:9"].value for totals in found)
     assert found[0]["read:0"].value == 0.5
     assert matcher > 0.95
