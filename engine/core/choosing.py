@@ -53,6 +53,7 @@ class Lesson(NamedTuple):
     `rate` is the first step's size, and `entropy` the bonus for mixing, first and last. `trust` is how far the next
     position's value stands in for the result, and `critic` the weight of learning such values. The slow copy has the
     last `memory` of the lesson, and `pull`s the player toward it. With a `margin`, a larger win counts for more.
+    `sparring` is the part of the lesson that is spent against other players than itself.
     """
 
     choices: float
@@ -64,6 +65,7 @@ class Lesson(NamedTuple):
     memory: float
     pull: float
     margin: float = 0
+    sparring: float = 0
 
 
 class Move(NamedTuple):

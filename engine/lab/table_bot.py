@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from statistics import fmean
 
@@ -35,8 +35,6 @@ _PAIRS = 10
 _MISFIT = 0.06
 """People choose in ways that no weights can copy, and more games do not mend that. This much is allowed for it: on
 the arcsine scale for a share, which is 4 points at 15%, and else as a part of the value."""
-_REMEMBERED = 4
-_fitted: dict[tuple[object, ...], "TableCrowd | None"] = {}
 
 _PEOPLES = """
     FROM games JOIN rule_sets USING (rule_set_id)
@@ -161,6 +159,17 @@ def _names(con: Connection, rules: Rules, alone: bool) -> list[str]:
     return [one.name for one in ([rules] if alone else book.lineage(rules))]
 
 
+@dataclass(frozen=True)
+class _Stored:
+    games: tuple[tuple[int, str, object], ...]
+    con: Connection = field(compare=False)
+
+
+@lru_cache(maxsize=4)
+def _fitted_to(stored: _Stored) -> TableCrowd | None:
+    return fitted(list(load_games(stored.con, [game[0] for game in stored.games]).values()))
+
+
 def table_crowd(con: Connection, rules: Rules, alone: bool = False) -> TableCrowd | None:
     """Fitted to people's games of a rule set and, unless `alone`, of those that it extends. The last few are kept."""
     games = con.execute(
@@ -168,12 +177,7 @@ def table_crowd(con: Connection, rules: Rules, alone: bool = False) -> TableCrow
         f"ORDER BY list_position($names, name), games.date DESC NULLS LAST, game_id DESC LIMIT {MOST_GAMES}",
         {"names": _names(con, rules, alone)},
     ).fetchall()
-    key = tuple(sorted(games))
-    crowd = _fitted[key] if key in _fitted else fitted(list(load_games(con, [game[0] for game in games]).values()))
-    _fitted[key] = crowd
-    for old in list(_fitted)[:-_REMEMBERED]:
-        _fitted.pop(old, None)
-    return crowd
+    return _fitted_to(_Stored(tuple(sorted(games)), con))
 
 
 def has_table(con: Connection, rules: Rules) -> bool:

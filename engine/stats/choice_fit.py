@@ -10,7 +10,6 @@ from scipy import linalg, sparse
 from engine.core.choosing import Features, Prior, Weights
 
 Floats = NDArray[np.float64]
-_MOST_STEPS, _CLOSE_ENOUGH = 60, 1e-3
 
 
 class Choice(NamedTuple):
@@ -71,8 +70,7 @@ class Evidence:
 
     def __init__(self, priors: Mapping[str, Prior], seen: Sequence[Seen]) -> None:
         places = {name: at for at, name in enumerate(priors)}
-        self.usual, spread = np.array(list(priors.values()), dtype=float).T
-        self.precision = spread**-2
+        self.usual, self.spread = np.array(list(priors.values()), dtype=float).T
         guesses = [guess for stint in seen for guess in stint.guesses]
         choices = [choice for guess in guesses for choice in guess]
         moves = [move for choice in choices for move in choice.moves]
@@ -92,45 +90,41 @@ class Evidence:
         stints = self.stints.log_sums(guesses)
         return moves, guesses - stints[self.stints.of], stints
 
-    def _height(self, weights: Floats, counted: Floats) -> float:
-        return float(counted @ self._logs(weights)[2] - self.precision @ (weights - self.usual) ** 2 / 2)
+    def _misfit(self, steps: Floats, counted: Floats) -> tuple[float, Floats]:
+        """Less the log posterior, and its gradient, at so many of the priors' spreads from the usual weights."""
+        moves, guesses, stints = self._logs(self.usual + self.spread * steps)
+        belief = (np.exp(guesses) * counted[self.stints.of])[self.guesses.of]
+        surprise = -np.exp(moves) * belief[self.choices.of]
+        surprise[self.made] += belief
+        return float(steps @ steps / 2 - counted @ stints), steps - self.spread * (surprise @ self.rows)
 
-    def _slopes(self, weights: Floats, counted: Floats) -> tuple[Floats, Floats, Floats]:
-        """The gradient, the information if the guesses were known, and how much of that they leave unknown."""
+    def _information(self, weights: Floats, counted: Floats) -> Floats:
+        """What there would be if the guesses were known, less what they leave unknown."""
         moves, guesses, _ = self._logs(weights)
         chance, belief = np.exp(moves), np.exp(guesses) * counted[self.stints.of]
         weight = belief[self.guesses.of]
         expected = self.choices.sums @ _scaled(self.rows, chance)
         by_guess = self.guesses.sums @ (self.rows[self.made] - expected)
         by_stint = self.stints.sums @ _scaled(by_guess, belief)
-        known = self.rows.T @ _scaled(self.rows, chance * weight[self.choices.of]) - expected.T @ _scaled(
-            expected, weight
-        )
+        known = self.rows.T @ _scaled(self.rows, chance * weight[self.choices.of])
         unknown = by_guess.T @ _scaled(by_guess, belief) - by_stint.T @ by_stint
-        gradient = by_stint.sum(axis=0) - self.precision * (weights - self.usual)
-        return gradient, known.toarray(), unknown.toarray()
+        found: Floats = (known - expected.T @ _scaled(expected, weight) - unknown).toarray()
+        return found
 
     def fit(self, without: Sequence[int] = (), start: Floats | None = None) -> Posterior:
-        """By Newton's method, from all games but those in `without`."""
+        """From all games but those in `without`."""
+        from scipy.optimize import minimize  # Slow to import.
+
         counted: Floats = np.where(np.isin(self.games, without), 0.0, 1.0)
-        weights: Floats = self.usual if start is None else start
-        height = self._height(weights, counted)
-        for _ in range(_MOST_STEPS):
-            gradient, known, unknown = self._slopes(weights, counted)
-            root = self._root(known - unknown)
-            step = root @ (root.T @ gradient)
-            if gradient @ step < _CLOSE_ENOUGH:
-                break
-            while (reached := self._height(weights + step, counted)) < height - 1e-9:
-                step /= 2
-            weights, height = weights + step, reached
-        return Posterior(weights, root)
+        steps = ((self.usual if start is None else start) - self.usual) / self.spread
+        found = minimize(self._misfit, steps, (counted,), "L-BFGS-B", jac=True, options={"ftol": 1e-8, "maxcor": 40})
+        weights = self.usual + self.spread * found.x
+        return Posterior(weights, self._root(self._information(weights, counted)))
 
     def _root(self, information: Floats) -> Floats:
         """Of the covariance. No direction is taken to be less sure than it was before the games."""
-        spread = self.precision**-0.5
-        sizes, directions = linalg.eigh(information * np.outer(spread, spread))
-        found: Floats = (spread[:, None] * directions / np.sqrt(1 + sizes.clip(0))) @ directions.T
+        sizes, directions = linalg.eigh(information * np.outer(self.spread, self.spread))
+        found: Floats = (self.spread[:, None] * directions / np.sqrt(1 + sizes.clip(0))) @ directions.T
         return found
 
     def likeliest(self, weights: Floats) -> Floats:

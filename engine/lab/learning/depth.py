@@ -12,7 +12,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, percent, sentence
 from engine.games.register import game_of, simulator_of
 from engine.lab.learning import keeping, players
-from engine.lab.learning.training import Learning, Watch
+from engine.lab.learning.training import Learning, Watch, within
 from engine.lab.running import Bench
 from engine.review.overview.aimed_measures import from_totals
 from engine.stats.intervals import Estimate, student
@@ -152,17 +152,13 @@ def worth(rules: Rules, name: str, seed: int = 1, watch: Watch = None) -> Worth:
     def measured() -> Estimate:
         shares = []
         for at, own in enumerate(_seeds(seed)):
-            told = _within(watch, at, TRAININGS)
+            told = within(watch, at / TRAININGS, 1 / TRAININGS)
             match = players.restricted(rules, name, own, told, part).only("share:0")
             shares.append(_share(_played([match], round(_GAMES * part), own, told)[0]))
         value, low, high = _pooled(shares)
         return Estimate(even - value, even - high, even - low)
 
     return _worded(one, Estimate(*keeping.kept(_place(rules, seed, "worth", name), measured)))
-
-
-def _within(watch: Watch, step: float, steps: float, size: float = 1) -> Watch:
-    return watch and (lambda now: watch(now._replace(share=(step + size * now.share) / steps)))
 
 
 def _place(rules: Rules, seed: int, *what: str) -> Path:
@@ -188,9 +184,9 @@ def depth_report(rules: Rules, seed: int = 1, watch: Watch = None) -> Iterator[D
     """The report, each time with one more answer. Every answer is kept, so a run that was stopped goes on."""
     players.check(rules)
     mechanics, standings, exploiters = reported(rules), [], []
-    steps = 3 * TRAININGS + 1.5 * min(len(mechanics), _IN_FULL)
+    step = 1 / (4 * TRAININGS + 2 * min(len(mechanics), _IN_FULL))
     for at, own in enumerate(_seeds(seed)):
-        told = _within(watch, 2 * at, steps, 2)
+        told = within(watch, 3 * at * step, 3 * step)
         standings.append(keeping.kept(_place(rules, own, "standing"), partial(_standing, rules, own, told)))
     ladder, measures = (
         {key: _pooled([Estimate(*one[key]) for one in some if key in one]) for key in some[0]}
@@ -198,14 +194,14 @@ def depth_report(rules: Rules, seed: int = 1, watch: Watch = None) -> Iterator[D
     )
     yield (report := Depth(rules, ladder, measures))
     for at, own in enumerate(_seeds(seed)):
-        told = _within(watch, 2 * TRAININGS + at, steps)
+        told = within(watch, (3 * TRAININGS + at) * step, step)
         exploiters.append(
             Estimate(*keeping.kept(_place(rules, own, "exploited"), partial(_exploited, rules, own, told)))
         )
     yield (report := report._replace(exploiter=_pooled(exploiters)))
-    size = (steps - 3 * TRAININGS) / len(mechanics)
+    size = (1 - 4 * TRAININGS * step) / len(mechanics)
     for at, one in enumerate(mechanics):
-        found = worth(rules, one.name, seed, _within(watch, 3 * TRAININGS + at * size, steps, size))
+        found = worth(rules, one.name, seed, within(watch, 4 * TRAININGS * step + at * size, size))
         yield (report := report._replace(mechanics=(*report.mechanics, found)))
 
 

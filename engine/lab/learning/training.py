@@ -1,11 +1,12 @@
-"""Self-play by policy gradient with an entropy bonus, held near a slowly moving copy, which is also the result.
+"""Policy gradient with an entropy bonus, held near a slowly moving copy, which is also the result.
 
 Two minds practise side by side and meet after each round, on any number of cores, so a seed gives one player.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,9 +17,10 @@ from engine.games.register import simulator_of
 from engine.stats.simulation import Match
 
 COMPILING = "Compiling the fast simulator, which is needed once on a computer"
-_ROUND, _PULSE = 2**16, 0.2
+FIRST, OTHERS = range(2)
+_ROUND, _PULSE = 2**14, 0.2
 """How many choices each mind learns from between meetings, and the seconds between reports of progress."""
-_LAST_RATE, _PLACES = 0.1, 4
+_LAST_RATE, _PLACES = 0.2, 4
 
 
 class Learning(NamedTuple):
@@ -26,10 +28,20 @@ class Learning(NamedTuple):
     doing: str
 
 
+class Course(NamedTuple):
+    """What one mind does. It teaches the `FIRST` seat's player or that of the `OTHERS`, in these matches by turns."""
+
+    pupil: int
+    lesson: Lesson
+    matches: Sequence[Match]
+
+
 Watch = Callable[[Learning], object] | None
-Pupils = tuple[int, int]
-FIRST, OTHERS, BOTH = (0, 0), (1, 1), (0, 1)
-"""Whom each of the two minds teaches: the first seat's player, or that of the other seats."""
+
+
+def within(watch: Watch, start: float, size: float) -> Watch:
+    """For one part of a longer task."""
+    return watch and (lambda now: watch(now._replace(share=start + size * now.share)))
 
 
 def untaught(seed: int) -> Weights:
@@ -43,58 +55,54 @@ def _plain(weights: Any) -> Weights:
     return tuple(weights.astype(float).round(_PLACES).ravel().tolist())
 
 
-def _prepared(match: Match, lesson: Lesson, pupils: Pupils, stream: str) -> list[tuple[Any, Callable[[], None]]]:
-    """Each mind's record, and what gives it a round of practice."""
+def _prepared(course: Course, stream: str) -> tuple[Any, Callable[[float], None]]:
+    """A mind's record, and what gives it a round of practice when so much of the lesson is done."""
     from engine.games.learning.kernel import learn
 
-    kernel = simulator_of(match.rules).kernel(match.only())
-    assert kernel
+    pupil, lesson, matches = course
+    kernels = {match: found for match in {*matches} if (found := simulator_of(match.rules).kernel(match.only()))}
+    m = (mind := kernels[matches[0]].mind())[0]
+    m["pupil"], m["batch"], m["trust"] = pupil, lesson.batch, lesson.trust
+    m["critic"], m["margin"] = lesson.critic, lesson.margin
+    plays = {match: kernel.practice(f"{stream} {matches.index(match)}", mind) for match, kernel in kernels.items()}
+    turns = cycle([plays[match] for match in matches])
+    learn(mind)
 
-    def side(at: int, pupil: int) -> tuple[Any, Callable[[], None]]:
-        m = (mind := kernel.mind())[0]
-        m["pupil"], m["batch"], m["trust"], m["margin"] = pupil, lesson.batch, lesson.trust, lesson.margin
-        m["critic"] = lesson.critic
-        play = kernel.practice(f"{stream} {at}", mind)
-        learn(mind)
+    def practise(share: float) -> None:
+        m["rate"], done = lesson.rate * _LAST_RATE**share, 0
+        m["entropy"] = lesson.entropy[0] ** (1 - share) * lesson.entropy[1] ** share
+        while done < _ROUND:
+            next(turns)()
+            done += max(m["rows"], lesson.batch // 2)
+            learn(mind)
 
-        def practise() -> None:
-            done = 0
-            while done < _ROUND:
-                play()
-                done += max(m["rows"], lesson.batch // 2)
-                learn(mind)
-
-        return m, practise
-
-    return [side(at, pupil) for at, pupil in enumerate(pupils)]
+    return m, practise
 
 
-def train(match: Match, lesson: Lesson, pupils: Pupils, stream: str, watch: Watch, doing: str) -> list[Weights]:
-    """The players who learnt, after the lesson."""
-    rounds, told = max(round(lesson.choices / _ROUND / 2), 1), -_PULSE
-    pool = ThreadPoolExecutor(len(pupils), "learner")
+def train(courses: tuple[Course, Course], stream: str, watch: Watch, doing: str) -> dict[int, Weights]:
+    """Each pupil's player after the lesson."""
+    rounds, told = max(round(courses[0].lesson.choices / _ROUND / 2), 1), 0.0
+    lessons, pool = {pupil: lesson for pupil, lesson, _ in courses}, ThreadPoolExecutor(len(courses), "learner")
     try:
-        ready = pool.submit(_prepared, match, lesson, pupils, stream)
-        while not wait([ready], 5 * _PULSE if told < 0 else _PULSE).done:
-            told = 0
+        ready = pool.submit(lambda: [_prepared(course, f"{stream} {at}") for at, course in enumerate(courses)])
+        wait([ready], 10 * _PULSE)
+        while not wait([ready], _PULSE).done:
             if watch:
                 watch(Learning(0, COMPILING))
         minds, practices = zip(*ready.result(), strict=True)
-        slow = {pupil: minds[0]["weights"][pupil].copy() for pupil in pupils}
+        slow = {pupil: minds[0]["weights"][pupil].copy() for pupil in lessons}
         for at in range(rounds):
-            share = at / rounds
             if watch and time.monotonic() - told >= _PULSE:
                 told = time.monotonic()
-                watch(Learning(share, doing))
-            for m in minds:
-                m["rate"] = lesson.rate * _LAST_RATE**share
-                m["entropy"] = lesson.entropy[0] ** (1 - share) * lesson.entropy[1] ** share
-            list(pool.map(lambda practise: practise(), practices))
+                watch(Learning(at / rounds, doing))
+            beside = pool.submit(practices[1], at / rounds)
+            practices[0](at / rounds)
+            beside.result()
             for pupil, copy in slow.items():
                 met = np.mean([m["weights"][pupil] for m in minds if m["pupil"] == pupil], axis=0)
-                copy += (met - copy) * min(1 / (lesson.memory * rounds), 1)
+                copy += (met - copy) * min(1 / (lessons[pupil].memory * rounds), 1)
                 for m in minds:
-                    m["weights"][pupil] = met + lesson.pull * (copy - met)
+                    m["weights"][pupil] = met + lessons[pupil].pull * (copy - met)
     finally:
         pool.shutdown(wait=False)
-    return [_plain(copy) for copy in slow.values()]
+    return {pupil: _plain(copy) for pupil, copy in slow.items()}

@@ -12,6 +12,7 @@ from engine.core.record import Record
 from engine.core.referee import Seat
 from engine.games.auction.play import bots
 from engine.games.auction.play.appeal import appeal, keenness
+from engine.games.auction.play.learning import bids
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionView
 from engine.games.auction.rules.settling import goes_low
@@ -23,6 +24,8 @@ HEIGHTS = ("scale", "place")
 SIGNS = ("any", "own", "carried", "outbid", "harmful")
 """What may be true of a pot: it shows one's symbol, was carried, is dear to contest, or costs points to bid high on."""
 PLANS = ("match", "raise", "top", "face match")
+BESIDE_RIVALS = ("beats", "beats by worth", "ties", "wasted", "sure")
+"""From the learner: the rivals' bids that a bid beats or ties, and whether a lower does as well, or it beats all."""
 NEAR = 2
 """How many places from a plan's bid still tell that it was followed."""
 
@@ -32,6 +35,7 @@ _SPREADS = {
     **{f"{height} from {size}": 6.0 for height in HEIGHTS for size in SIZES},
     **{f"{height} squared": 3.0 for height in HEIGHTS},
     "scale": 3.0,
+    **dict.fromkeys(BESIDE_RIVALS, 1.0),
     **{
         f"{end}, {sign}": spread
         for end, spread in (("place", 2.0), ("lowest", 1.0), ("highest", 1.0))
@@ -74,9 +78,9 @@ def features(view: AuctionView) -> list[Features]:
     )
     holds = (True, any(power in card.symbols for card in view.pot), len(view.pot) > 1, top == 0, worth < 0)
     signs, found = [sign for sign, true in zip(SIGNS, holds, strict=True) if true], []
-    for at, bid in enumerate(hand):
-        scale, place = bid / max(rules.full_hand[-1], 1), at / max(len(hand) - 1, 1)
+    for at, (scale, place, beats, ties, gains) in enumerate(bids(view)):
         seen = {"scale": scale, "scale squared": scale**2, "place squared": place**2}
+        seen |= zip(BESIDE_RIVALS, (beats, beats * sizes[0], ties, gains == 0, beats == 1), strict=True)
         for name, size in zip(SIZES, sizes, strict=True):
             seen |= {f"scale from {name}": (scale - size) ** 2, f"place from {name}": (place - size) ** 2}
         for sign in signs:

@@ -19,7 +19,7 @@ from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 if TYPE_CHECKING:
     from engine.games.waves.lab.kernel import WavesKernel
 
-LESSON = Lesson(14e6, 2048, rate=0.005, entropy=(0.15, 0.05), trust=0.3, critic=1, memory=0.1, pull=0.05)
+LESSON = Lesson(14e6, 2048, rate=0.005, entropy=(0.15, 0.05), trust=0.3, critic=1, memory=0.1, pull=0.02)
 
 
 def mechanics(rules: WavesRules) -> list[Mechanic]:

@@ -188,7 +188,7 @@ def count_rivals(t: Tables, seat: int, size: int, forgetful: bool) -> None:
                 t.rival_sum[g] += counted
                 t.rival_low[g], t.rival_high[g] = min(t.rival_low[g], bid), max(t.rival_high[g], counted)
             for at in range(size):
-                for g in range(LANES):
+                for g in range(t.active):
                     t.below[at, g] += t.match[g] < t.hand[seat, at, g]
                     t.equal[at, g] += t.match[g] == t.hand[seat, at, g]
 

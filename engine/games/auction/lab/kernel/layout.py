@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from engine.games.auction.lab.kernel_scope import KERNEL_BOTS
-from engine.games.auction.play.imitation import HEIGHTS, NEAR, PLANS, SIGNS, SIZES
+from engine.games.auction.play.imitation import BESIDE_RIVALS, HEIGHTS, NEAR, PLANS, SIGNS, SIZES
 from engine.games.auction.rules.cards import MOST_CARDS
 from engine.games.auction.rules.keys import MOST_ROWS
 
@@ -92,7 +92,8 @@ _FIELDS: dict[str, Any] = {
     **dict.fromkeys(("suspicion", "taken", "taken_before"), _lanes("f4", SEATS, POWERS)),
     "worth": _lanes("i4", MOST_CARDS),
     **dict.fromkeys(("pot_worth", "rest_worth", "best_worth", "worth_less"), _lanes("i4")),
-    "chance_sum": _lanes("f4"),
+    **dict.fromkeys(("chance_sum", "fortune"), _lanes("f4")),
+    "unexpected": _lanes("f4", SEATS, BIDS),
     "worths": ("i4", (MOST_CARDS,)),
     **dict.fromkeys(("unit", "middle_face"), "f8"),
     **dict.fromkeys(("learning", "active", "preview", "symmetric", "deciding"), "i8"),
@@ -116,6 +117,7 @@ _FIELDS: dict[str, Any] = {
     "from_size": ("f8", (len(HEIGHTS), len(SIZES))),
     "of_height": ("f8", (3,)),  # scale, scale squared, place squared
     "of_sign": ("f8", (len(SIGNS), 3)),  # place, lowest, highest
+    "of_rivals": ("f8", (len(BESIDE_RIVALS),)),
     "near_plan": ("f8", (len(PLANS), 2 * NEAR + 2)),  # the last is 0, for a bid that is further off
 }
 TABLES = np.dtype(list(_FIELDS.items()), align=True)

@@ -38,7 +38,7 @@ def look_at_pile(t: Tables, turn: int) -> None:
                 if not turn:
                     t.suspicion[seat, power, g] = np.float64(t.power[seat, g] == power) if t.public else 1 / t.powers
     for at in range(turn + 1, t.cards):
-        for g in range(LANES):
+        for g in range(t.active):
             worth, pot = t.worth[at, g], t.pot_worth[g]
             t.rest_worth[g] += worth
             t.best_worth[g] = max(t.best_worth[g], worth)
@@ -51,13 +51,13 @@ def remember_turn(t: Tables, turn: int) -> None:
     one, whole, quarter, step = float32(1), float32(1 / t.whole), float32(t.unit / 4), float32(1 / max(t.top, 1))
     each = float32(1 / t.powers)
     for seat in range(t.players):
-        for g in range(LANES):
+        for g in range(t.active):
             t.chance_sum[g] = 0
         for power in range(t.powers):
-            for g in range(LANES):
+            for g in range(t.active):
                 share = float32(int32(t.share[g] * (t.leaders[g] >> seat & 1)))
                 t.taken[seat, power, g] += float32(t.appeal[power, g]) * share * whole
-            for g in range(0 if t.public else LANES):
+            for g in range(0 if t.public else t.active):
                 worth = (float32(t.keenness[power, g]) + float32(t.pot_worth[g]) * each) * quarter
                 bid, before = t.bid[turn, seat, g], t.suspicion[seat, power, g]
                 miss = float32(bid) * step - min(max(worth, float32(0)), one)
@@ -65,7 +65,7 @@ def remember_turn(t: Tables, turn: int) -> None:
                 t.suspicion[seat, power, g] = chance = before if bid < 0 else after
                 t.chance_sum[g] += chance
         for power in range(0 if t.public else t.powers):
-            for g in range(LANES):
+            for g in range(t.active):
                 t.suspicion[seat, power, g] /= t.chance_sum[g]
 
 
@@ -149,6 +149,9 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
     count_rivals(t, seat, size, lacks == COUNTING)
     for g in range(LANES):
         t.chosen[seat, g] = 0
+    for at in range(size):
+        for g in range(LANES):
+            t.unexpected[seat, at, g] = 0
     for g in range(t.active):
         held = np.int64(t.held[seat, g])
         if held < 2 or not t.bidders[g] >> seat & 1:
@@ -169,6 +172,27 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
         clear_position(m)
         see_position(m.position[m.rows], pile, stakes, own, rivals, edge / (2 * held * theirs), power)
         t.chosen[seat, g] = int16(choose(m, seat, seat * LANES + g, held, (luck[g] >> 8) * 2.0**-24))
+        for at in range(held):
+            t.unexpected[seat, at, g] = m.odds[at]
+
+
+@inner
+def note_fortune(t: Tables, m: Mind, size: int) -> None:
+    """Between two learners: what each gained because just these two bids met, which neither could choose."""
+    for g in range(LANES):
+        t.fortune[g] = 0
+    for first in range(size):
+        for second in range(size):
+            for g in range(t.active):
+                own, other = t.hand[0, first, g], t.hand[1, second, g]
+                sign = float32(own > other) - float32(own < other)
+                t.fortune[g] += sign * t.unexpected[0, first, g] * t.unexpected[1, second, g]
+    for g in range(t.active):
+        swing = (t.keenness[t.power[0, g], g] + t.keenness[t.power[1, g], g]) * t.unit / (2 * m.margin * sqrt(t.turns))
+        for seat in range(2):
+            row = m.latest[seat * LANES + g] - 1
+            if row >= 0:
+                m.fortune[row] += (1 - 2 * seat) * swing * t.fortune[g]
 
 
 @inner

@@ -9,7 +9,7 @@ from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids, weigh_pot
 from engine.games.auction.lab.kernel.imitating import imitate
 from engine.games.auction.lab.kernel.layout import LANES, Tables
-from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, outcome, remember_turn
+from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, note_fortune, outcome, remember_turn
 from engine.games.auction.lab.kernel.scoring import score_turn, start_counting
 from engine.games.auction.lab.kernel.settling import settle
 from engine.games.auction.lab.kernel.tallying import add_up, judge
@@ -155,6 +155,8 @@ def _play_turn(t: Tables, m: Mind, turn: int) -> None:
             imitate(t, seat, size, turn, luck)
         else:
             choose(t, seat, size, turn, luck)
+    if m.margin and t.players == 2 and t.bots[0] == k.LEARNER and not t.by_rounds:
+        note_fortune(t, m, size)
     for seat in range(t.players):
         _spend(t, seat, size, turn)
     if t.reading:

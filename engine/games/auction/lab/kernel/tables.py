@@ -101,6 +101,7 @@ def _imitating(rules: AuctionRules, weights: dict[str, float]) -> dict[str, Any]
         "from_size": [[weights[f"{height} from {size}"] for size in im.SIZES] for height in im.HEIGHTS],
         "of_height": [weights[name] for name in ("scale", "scale squared", "place squared")],
         "of_sign": [[weights[f"{end}, {sign}"] for end in ("place", "lowest", "highest")] for sign in im.SIGNS],
+        "of_rivals": [weights[name] for name in im.BESIDE_RIVALS],
         "near_plan": [[*(weights[f"{plan} {off:+}"] for off in offs), 0] for plan in im.PLANS],
     }
 
