@@ -68,7 +68,7 @@ def speed(size: float, runs: int) -> None:
     theirs = partial(per_second, max(round(20_000 * size), 1000), open_spiel)
     print(f"{'':32}{'cores':>6}{'games/s':>13}{'OpenSpiel':>11}{'ratio':>9}{'aim':>7}")
     for name, bots, games, aim in CASES:
-        match = Match(RULES[name], bots)
+        match = Match(RULES[name], bots).only("share:0")
         ours(match, 1, 1)
         for threads in dict.fromkeys((1, cores())):
             marks, rates = [theirs()], []

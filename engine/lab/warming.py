@@ -19,13 +19,14 @@ def compile_in_background() -> None:
 
 
 def compile_kernels() -> None:
+    from engine.games.learning.kernel import learn
     from engine.games.register import game_of
     from engine.rulesets.catalogue import built_in
     from engine.stats.simulation import Match
 
     for rules in {rules.design: rules for rules in built_in().values()}.values():
         if (simulator := game_of(rules).simulator) and (kernel := simulator.kernel(Match.among(rules, "random"))):
-            kernel.play("", 1)
+            learn(kernel.mind())
 
 
 if __name__ == "__main__":

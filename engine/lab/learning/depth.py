@@ -100,7 +100,7 @@ def _seeds(seed: int) -> list[int]:
     return [seed + at * 1_000_003 for at in range(TRAININGS)]
 
 
-def _pooled(estimates: Sequence[Estimate]) -> Estimate:
+def pooled(estimates: Sequence[Estimate]) -> Estimate:
     """Student's interval over trainings, which holds the games' luck too. Three can agree by chance, so it is never
     narrower than the games alone make it. It stays within what a share can be, if they all do."""
     values = [one.value for one in estimates]
@@ -134,7 +134,7 @@ def depth_of(rules: Rules, totals: Totals) -> Estimate:
     return Estimate(*(end - 1 / rules.seats + 0.5 for end in _share(totals)))
 
 
-def _worded(one: Mechanic, worth: Estimate) -> Worth:
+def worded(one: Mechanic, worth: Estimate) -> Worth:
     """No more than the interval supports: where it reaches 0, only its upper end is told."""
     label, points, most = sentence(one.label), round(100 * worth.value), max(int(100 * worth.high) + 1, 1)
     if worth.high < _LITTLE:
@@ -155,10 +155,10 @@ def worth(rules: Rules, name: str, seed: int = 1, watch: Watch = None) -> Worth:
             told = within(watch, at / TRAININGS, 1 / TRAININGS)
             match = players.restricted(rules, name, own, told, part).only("share:0")
             shares.append(_share(_played([match], round(_GAMES * part), own, told)[0]))
-        value, low, high = _pooled(shares)
+        value, low, high = pooled(shares)
         return Estimate(even - value, even - high, even - low)
 
-    return _worded(one, Estimate(*keeping.kept(_place(rules, seed, "worth", name), measured)))
+    return worded(one, Estimate(*keeping.kept(_place(rules, seed, "worth", name), measured)))
 
 
 def _place(rules: Rules, seed: int, *what: str) -> Path:
@@ -189,7 +189,7 @@ def depth_report(rules: Rules, seed: int = 1, watch: Watch = None) -> Iterator[D
         told = within(watch, 3 * at * step, 3 * step)
         standings.append(keeping.kept(_place(rules, own, "standing"), partial(_standing, rules, own, told)))
     ladder, measures = (
-        {key: _pooled([Estimate(*one[key]) for one in some if key in one]) for key in some[0]}
+        {key: pooled([Estimate(*one[key]) for one in some if key in one]) for key in some[0]}
         for some in zip(*standings, strict=True)
     )
     yield (report := Depth(rules, ladder, measures))
@@ -198,7 +198,7 @@ def depth_report(rules: Rules, seed: int = 1, watch: Watch = None) -> Iterator[D
         exploiters.append(
             Estimate(*keeping.kept(_place(rules, own, "exploited"), partial(_exploited, rules, own, told)))
         )
-    yield (report := report._replace(exploiter=_pooled(exploiters)))
+    yield (report := report._replace(exploiter=pooled(exploiters)))
     size = (1 - 4 * TRAININGS * step) / len(mechanics)
     for at, one in enumerate(mechanics):
         found = worth(rules, one.name, seed, within(watch, 4 * TRAININGS * step + at * size, size))

@@ -20,9 +20,10 @@ _NEAR = 3
 """A rule set that differs from a built-in one in at most so many keys starts from that one's player."""
 _AFTER_A_CHANGE, _TO_EXPLOIT = 0.16, 0.12
 """Later lessons, as parts of the first."""
-_PARTNERS, _BOUTS = 16, 3
+_PARTNERS, _BOUTS = 16, 2
 """How many creatures of habit it spars with, and how many batches of games against its copy come before each."""
-_SEEK, _SE = 6, 2
+_HASTE = 6
+"""How much faster that copy learns, so that it keeps up."""
 
 
 def why_no_learner(rules: Rules) -> str:
@@ -97,7 +98,7 @@ def _sparring(rules: Rules, start: Weights, part: float, seed: int, watch: Watch
     match, lesson = _unequal(rules, Learnt(start), Learnt(start)), _resumed(rules, part)
     habits = [Match.against(rules, TABLE_BOT, LEARNER).like(weights) for weights in _creatures_of_habit(rules, seed)]
     own = Course(OTHERS, lesson, [one for habit in habits for one in (*[match] * _BOUTS, habit)])
-    seeker = Course(FIRST, lesson._replace(rate=_SEEK * lesson.rate, entropy=(lesson.entropy[1] / _SE,) * 2, pull=0), [match])
+    seeker = Course(FIRST, lesson._replace(rate=_HASTE * lesson.rate, pull=0), [match])
     return train((own, seeker), f"{seed}", watch, f"Learning {rules.name}")[OTHERS]
 
 
@@ -113,7 +114,9 @@ def learnt(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watc
         alone, sparring = 1 - lesson.sparring, lesson.sparring
         if not source:
             weights = _self_play(rules, untaught(seed), _lesson(rules, alone), seed, within(watch, 0, alone))
-            return _sparring(rules, weights, sparring / 2, seed, within(watch, alone, sparring)) if sparring else weights
+            return (
+                _sparring(rules, weights, sparring / 2, seed, within(watch, alone, sparring)) if sparring else weights
+            )
         start = learnt(source, seed, None, watch).weights
         if sparring:
             return _sparring(rules, start, _AFTER_A_CHANGE / 2, seed, watch)
@@ -132,7 +135,9 @@ def seated(match: Match, seed: int = 1, parent: Rules | None = None, watch: Watc
 def exploiting(rules: Rules, seed: int = 1, watch: Watch = None, start: Weights = ()) -> Match:
     """In the first seat is a player that was trained only to beat the learner: a fresh one, or from `start`."""
     target, doing = learnt(rules, seed, None, watch), "Training a player to beat the learner"
-    course = Course(FIRST, _sharpened(rules, _TO_EXPLOIT), [_unequal(rules, Learnt(start or untaught(seed + 1)), target)])
+    course = Course(
+        FIRST, _sharpened(rules, _TO_EXPLOIT), [_unequal(rules, Learnt(start or untaught(seed + 1)), target)]
+    )
     return _unequal(rules, Learnt(train((course, course), f"{seed}", watch, doing)[FIRST]), target)
 
 

@@ -19,7 +19,7 @@ from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 if TYPE_CHECKING:
     from engine.games.auction.lab.kernel import Kernel
 
-LESSON = Lesson(48e6, 2048, 0.004, (0.2, 0.09), trust=0.3, critic=3, memory=0.15, pull=0.02, margin=2, sparring=0.75)
+LESSON = Lesson(54e6, 2048, 0.004, (0.2, 0.06), trust=0.3, critic=3, memory=0.15, pull=0.02, margin=1.3, sparring=0.75)
 _OF_POWERS = (
     Mechanic("own-power", "knowing your own power", "does not know its own power", "the powers hardly steer the bids"),
     Mechanic(

@@ -1,17 +1,14 @@
 """What the lab counts in a simulated game of Waves, and when the kernel can play it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
 
 from engine.core.choosing import Lesson, Mechanic
-from engine.core.record import Record
 from engine.core.referee import Step
 from engine.core.words import listed
 from engine.games.compiling import compiler_missing
 from engine.games.waves.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS, covers
-from engine.games.waves.rules.explain import RULINGS
-from engine.games.waves.rules.facts import DealtRow, ModifierRow, WaveRow, facts, summary
+from engine.games.waves.rules.facts import summary
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
 from engine.stats.simulation import Match, Pairs, Totals, common_pairs
@@ -87,31 +84,3 @@ def stats(totals: Totals) -> dict[str, Any]:
         "ties": {"waves": round(ties.n), "tied": round(ties.x)},
         "rounds": {"played": round(rounds.n), "void": round(rounds.x)},
     }
-
-
-def cards_at_work(steps: list[Step], state: WavesState) -> Pairs:
-    """What became of each wave, modifier and ruling, from the facts that a stored game would have."""
-    known = facts(Record("", (), steps, state))
-    hits: Counter[str] = Counter()
-    tries: Counter[str] = Counter()
-
-    def note(key: str, x: int, n: int = 1) -> None:
-        hits[key] += x
-        tries[key] += n
-
-    for wave in cast(list[WaveRow], known.rows["waves"]):
-        note(f"gave_marker:{wave.family}", wave.result == "won")
-        if wave.result == "won":
-            note("by_deal", bool(wave.by_deal))
-            note(f"by_deal:{wave.family}", bool(wave.by_deal))
-    for ruling in RULINGS:
-        note(f"ruling:{ruling}", known.rulings.get(ruling, 0) > 0)
-    dealt = {hand[:3]: hand for hand in cast(list[DealtRow], known.rows["modifiers_dealt"])}
-    for (round_, seat, kind), hand in dealt.items():
-        note(f"useful:{kind}", 0, hand.dealt)
-        rival = dealt[round_, 1 - seat, kind]
-        if hand.dealt and not rival.dealt:
-            note(f"holder_won:{kind}", bool(hand.won_round), bool(hand.won_round or rival.won_round))
-    for modifier in cast(list[ModifierRow], known.rows["modifiers"]):
-        note(f"useful:{modifier.kind}", modifier.effect == "effective", 0)
-    return {key: (hits[key], n) for key, n in tries.items()}
