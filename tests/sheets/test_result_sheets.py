@@ -1,13 +1,17 @@
 """Sheets of results as people keep them. Each is read right, and whatever is not certain has to be confirmed."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from engine.core.errors import Unreadable
+from engine.intake import exporting
 from engine.rulesets.catalogue import built_in
 from engine.sheets.columns.meanings import Column
+from engine.sheets.export import writing
 from engine.sheets.files.cells import read_sheets
 from engine.sheets.hints import Hints
 from engine.sheets.reader import read as read_file
@@ -160,3 +164,22 @@ def test_a_sheet_is_read_as_before_in_any_order_and_only_a_new_column_is_judged(
 def test_a_row_of_sums_sets_no_scale_and_the_day_of_an_export_is_no_games_date():
     found = taken("Exported: 2026-05-02 | Game,Red,Blue,Fun | 1,61,48,4 | 2,30,52,5 | Total,91,100,9")[1]
     assert [(verdict.record.ratings[0].fun, verdict.record.date) for verdict in found] == [(4, None), (5, None)]
+
+
+@pytest.mark.parametrize("sheet", [sheet for sheet, found in KINDS.items() if "refused" not in found][::3])
+def test_a_result_comes_back_from_its_export(sheet):
+    for verdict in taken(sheet)[1]:
+        export = writing.csv(exporting.as_frame(exporting.game_rows(verdict.record)))
+        assert games(export) == told(verdict.record)
+
+
+def test_mangled_results_give_games_or_a_refusal_with_a_place():
+    cells = sorted({cell for sheet in KINDS for cell in re.split(r" \| |[,;]", sheet)} | {"?", "1e99", "((", "0:00"})
+    for seed in range(200):
+        rng = Random(seed)
+        parts = re.split(r"( \| |[,;])", rng.choice(list(KINDS)))
+        for _ in range(rng.choice((1, 2, 6))):
+            parts[2 * rng.randrange(len(parts) // 2 + 1)] = rng.choice(("", rng.choice(cells), rng.choice(parts[::2])))
+        reading, found = taken("".join(parts))
+        assert bool(found) != bool(reading.refusal), seed
+        assert all(bool(v.record) != any(problem.place.line for problem in v.problems) for v in found), seed
