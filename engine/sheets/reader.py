@@ -99,7 +99,7 @@ def _explain(reading: Reading) -> None:
     for table in (table for table in reading.tables if table.layout):
         if unused := [quoted(heading) for heading in table.unused]:
             text = f"{'These columns are' if unused[1:] else 'This column is'} not used: {_some(unused)}."
-            reading.remarks.append(Remark(table.place, text))
+            reading.remarks.append(Remark(table.place, text, kind="unused columns"))
         if lost := [quoted(heading) for heading in table.unused if by_words(heading).meaning == "power"]:
             reading.doubt("whose power", table.place, f"It is not clear whose power is under {listed(lost)}.")
         if table.rivals:

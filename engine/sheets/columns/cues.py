@@ -14,6 +14,8 @@ from engine.table.spelling import marks_out_of, may_be_a_date, rank, suit
 _VERSION = re.compile(r"(?:v|ver|rev|version|draft)\.? ?\d[\w.-]*", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d+(?:[.,]\d+)*[a-z]?")
 _PLAIN_PRIZES = ("card", "cards", "prize", "mana")
+_ALSO_BY = {"players": ("player",), "bids": ("bid",), "part": ("score", "round"), "seat": ("rank",)}
+"""Meanings for which another's word in a heading will do."""
 
 Test = Callable[[Cells], object]
 
@@ -58,6 +60,10 @@ def _are_powers(c: Cells) -> bool:
 def _are_days(c: Cells) -> bool:
     """Bids that a spreadsheet has turned into dates leap from month to month."""
     return c.dates and not (len(set(c.values[:6])) > 4 and re.search(r"[/&-]| vs?\b", c.heading))
+
+
+def _are_scores(c: Cells) -> bool:
+    return bool(c.numbers) or c.pairs or c.most(may_be_a_date)
 
 
 def _are_winners(c: Cells) -> bool:
@@ -108,7 +114,7 @@ _OF_ANY_SHEET = {
     "power": Cue(suits=lambda c: c.names, shows=_are_powers),
     "first": Cue(lambda c: not (c.clocks or c.dates)),
     "status": Cue(suits=lambda c: c.names),
-    "score": Cue(suits=lambda c: c.listed and (c.pairs or c.numbers or c.most(may_be_a_date))),
+    "score": Cue(suits=lambda c: c.listed and _are_scores(c)),
     "winner": Cue(_are_winners, lambda c: c.names or c.ticks),
     "team": Cue(lambda c: c.table.headed("player") or c.table.owned("player")),
     "seat": Cue(suits=lambda c: c.numbers and (c.listed or not _follow_scores(c))),
@@ -149,7 +155,9 @@ def _are_bids(c: Cells) -> bool:
 
 
 def _stays(c: Cells) -> bool:
-    return not c.listed and c.stays and _are_bids(c)
+    """As a prize does in a log with a row for each player."""
+    log = any(other.names and other.pace > 0.6 for other in c.others)
+    return log and not (c.listed or c.said.owner) and c.stays and _are_bids(c)
 
 
 def _take_turns(c: Cells) -> bool:
@@ -195,16 +203,14 @@ OF_PLAYS = _OF_ANY_SHEET | {
 
 
 def _is_the_total(c: Cells) -> bool:
-    """The sum of the columns beside it, or the one column of numbers in a list that has no other result."""
+    """The sum of the columns beside it, or so headed, or the only numbers in a list that has no other result."""
     run = [one for one in c.table.columns if one.numbers]
     at = run.index(c) if c in run else 0
     sides = [*(run[start:at] for start in range(at - 1)), *(run[at + 1 : end] for end in range(at + 3, len(run) + 1))]
     alone = c.table.spare == [c] and not c.table.headed("winner", "rank", "score")
-    return bool(c.numbers and c.table.headed("player", "team")) and (alone or any(c.follows_from(s, 1) for s in sides))
-
-
-def _are_scores(c: Cells) -> bool:
-    return bool(c.numbers) or c.pairs or c.most(may_be_a_date)
+    headed = [one for one in run if one.word.startswith("total") and c.table.spare]
+    total = c in headed if headed else alone or any(c.follows_from(side, 1) for side in sides)
+    return bool(c.numbers and c.table.headed("player", "team") and total)
 
 
 def _are_places(c: Cells) -> bool:
@@ -212,11 +218,8 @@ def _are_places(c: Cells) -> bool:
 
 
 def _is_row_each(c: Cells) -> bool:
-    return (
-        not c.lists
-        or bool(c.table.headed("team"))
-        or any(len(set(label.values)) < len(label.all) for label in c.table.labels)
-    )
+    again = any(len(set(label.values)) < len(label.all) for label in c.table.labels)
+    return again or not c.lists or bool(c.table.headed("team"))
 
 
 def _count_games(c: Cells) -> bool:
@@ -260,14 +263,8 @@ def claims(c: Cells, cues: Mapping[str, Cue], seated: bool) -> Iterator[Claim]:
     if word and word[0] in cues and (not c.values or cues[word[0]].allows(c)):
         bonus = 1.5 * bool(c.values and cues[word[0]].shows(c)) - word[1] / 100
         yield Claim(4 + bonus if c.values else 1, c.at, Column(word[0]), Why.HEADING)
-    own = c.said.meaning
-    if (
-        seated
-        and c.said.owner
-        and own in cues
-        and (own == "power" or not c.powers)
-        and (not c.values or cues[own].allows(c))
-    ):
+    own = cues.get(c.said.meaning) if seated and c.said.owner else None
+    if own and (c.said.meaning == "power" or not c.powers) and (not c.values or own.allows(c)):
         yield Claim(5, c.at, c.said, Why.HEADING)
     for meaning, cue in cues.items() if c.values else ():
         listed = meaning in c.listed[1:]
@@ -285,6 +282,3 @@ def claims(c: Cells, cues: Mapping[str, Cue], seated: bool) -> Iterator[Claim]:
     if ticked and c.table.hints.reads_as("power", c.heading):
         yield Claim(3, c.at, Column("symbols", c.heading), Why.HEADING)
     yield Claim(0, c.at, Column(), Why.HEADING if "ignore" in c.listed else Why.NOTHING)
-
-
-_ALSO_BY = {"players": ("player",), "bids": ("bid",), "part": ("score", "round"), "seat": ("rank",)}

@@ -6,13 +6,14 @@ from statistics import fmean
 from engine.sheets.columns.cues import Claim
 from engine.sheets.columns.evidence import Cells
 from engine.sheets.columns.meanings import WINNER, Column, Why
-from engine.sheets.columns.vocabulary import mentioned, seat_in
+from engine.sheets.columns.vocabulary import is_clipped, mentioned, seat_in
 
 SURE, LIKELY, POSSIBLE, LAST_RESORT = 2.0, 1.5, 1.0, 0.5
 _OF_A_GAME = ("date", "minutes", "version", "session")
 _NEVER_NAMES = ("game", "game_id", "round", "turn", "wave")
 _MAY_BE_NAMES = ("winner", "power", "first", "bot", "player", "card", "bid", "choice")
-"""Victor, Val and Bud are words of ours too."""
+_NAMES = ("victor", "bud", "bot")
+"""These are words of ours too, as Val is."""
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)")
 
 
@@ -112,7 +113,7 @@ def _as_scorer(c: Cells) -> float:
     initial = len(c.word) == 1 and not c.steps
     if c.listed and not initial:
         named = c.listed[0] in _MAY_BE_NAMES and not c.word.endswith("s") and max(c.numbers) > 2
-        return POSSIBLE if named and not _is_off_scale(c) else -1
+        return -1 if not named or _is_off_scale(c) else SURE if c.word in _NAMES or is_clipped(c.heading) else POSSIBLE
     if c not in table.spare and not initial:
         return -1
     return 3 - LIKELY * (_oddness(c) + _is_off_scale(c)) or LAST_RESORT
@@ -142,27 +143,17 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
     if c.said.owner and c.said.meaning == "player":
         scored = any(one.said.owner == c.said.owner for one in table.owned("score"))
         placed = c.said.owner.startswith(("Loser", "Place")) and not losers
-        fits = (
-            (c.names or c.said.owner != "Opponent")
-            and (scored or not c.numbers)
-            and not placed
-            and not (player and _mirrors(c, player))
-        )
+        named = c.names if c.said.owner == "Opponent" else scored or not c.numbers
+        fits = named and not placed and not (player and _mirrors(c, player))
         return Claim(4 if fits else -1, c.at, c.said, Why.HEADING)
-    if (
-        losers
-        and c.names
-        and (c.said.meaning == "winner" or (c.said.meaning == "first" and not table.headed("winner")))
-    ):
+    if losers and c.names and c.said.meaning in (("winner",) if table.headed("winner") else ("winner", "first")):
         return Claim(4, c.at, WINNER, Why.HEADING if c.said.meaning == "winner" else Why.WORD)
     if c.said.meaning == "player" and (c.twins or (c is player and len(numbered) < 2)):
         return Claim(3, c.at, Column("player", f"\0{c.at}"), Why.HEADING)
     # Unknown columns of names hold the same names as each other or as the winner's, or go with a score each.
     words = [one for one in table.columns if one.names and one.listed[:1] in ((), ("first",), ("player",))]
     words = [one for one in words if not one.said.owner or one.said.meaning == "player"]
-    rivals = [
-        one for one in words if one is not c and not any(a == b != "" for a, b in zip(c.all, one.all, strict=True))
-    ]
+    rivals = [one for one in words if not any(a == b != "" for a, b in zip(c.all, one.all, strict=True))]
     scores = [*table.headed("score"), *table.owned("score")]
     shares = any(one.holds(name) for one in (*rivals, *table.headed("winner")) for name in set(c.values))
     paired = len(words) == len(scores) > 1 or (len(words) == 2 and any(one.pairs for one in c.others))

@@ -17,9 +17,6 @@ _OPENING = 200
 """How many of a game's rows are searched for its first turn."""
 
 
-__all__ = ["Draft", "Games"]
-
-
 class Games:
     """Rows with one key are one game, in whatever order they stand, until that game's first turn comes again."""
 

@@ -7,8 +7,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from engine.sheets.layouts.picking import column_at
-from engine.sheets.reading import Key as Key
-from engine.sheets.reading import Table
+from engine.sheets.reading import Key, Table
 from engine.sheets.tables.clutter import Aside, Lines
 from engine.sheets.tables.margins import OPENING
 from engine.table.log import ASIDE, UNWRITTEN, Row

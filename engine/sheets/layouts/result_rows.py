@@ -50,7 +50,7 @@ class Results:
         )
         self.by_turn = Column("turn") in columns or (same and any(now[0] == 1 < was[0] for was, now in rows))
         if 2 in rounds and same and not self.by_turn and not placed(columns, "game", "game_id", "table"):
-            reading.doubt("rounds", table.place, "Each round is read as a game of its own.")
+            reading.doubt("rounds", table.place, "Each round is read as a game. If all are one game, call them turns.")
 
     def entries(self, keyed: Keyed, numbers: Mapping[str, int]) -> Iterator[Entry]:
         """The scores of one round or turn of a game have a turn of their own."""
@@ -144,7 +144,12 @@ class Results:
         row = Row(self.table.place, 0, 0, 0, *self.pick[seat, False](cells))
         if seat in self.naming:
             return bool(amount(row.score))
-        return not all(map(is_nothing, (row.score, row.winner, row.rank, row.seat))) or folded(seat) == folded(winner)
+        absent = len(self.seats) > 2 and folded(row.score) in ("x", "dnp", "absent", "away", "out")
+        return (
+            not absent
+            and not all(map(is_nothing, (row.score, row.winner, row.rank, row.seat)))
+            or folded(seat) == folded(winner)
+        )
 
     def _shared(self, rows: list[Row], whole_game: Row, together: bool) -> list[Row]:
         """What one cell says of all the players. With `together`, a win or a loss is everybody's."""

@@ -27,10 +27,15 @@ def settle(drafts: Sequence[Draft], reading: Reading) -> None:
     contested = marked and any(
         0 < len(_winners(draft)) < len({row.player for row in draft.rows} - {""}) for draft in drafts
     )
+    lost = [draft for draft in drafts if marked and not contested and is_ticked(draft.rows[0].winner) is False]
+    # Where all win or all lose, game after game, the table plays as one.
+    as_one = lost and (len(lost) < len(drafts) or all(len({row.score for row in one.rows}) == 1 for one in lost))
     seated = placed(table.columns, "seat", "first", "count")
     for draft in drafts:
         if lowest or any(row.wins[:3].lower() == "low" for row in draft.rows if row.wins):
             draft.rows = [row._replace(wins="lowest") for row in draft.rows]
+        if as_one and all(is_ticked(row.winner) is not None for row in draft.rows):
+            draft.rows = [row._replace(team=row.team or "Table") for row in draft.rows]
         _keep_lone_scores(draft, reading)
         if marked:
             _doubt_marks(draft, contested, reading)

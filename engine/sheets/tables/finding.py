@@ -11,14 +11,13 @@ from engine.sheets.columns.scorer import guesses
 from engine.sheets.columns.vocabulary import DITTOS, TABLE_LABELS, known
 from engine.sheets.export import csv_safety
 from engine.sheets.files.cells import Line, Sheet
-from engine.sheets.hints import Hints, Meanings
+from engine.sheets.hints import Hints
 from engine.sheets.reading import SAMPLE, Reading, Table, headings, signature
 from engine.sheets.tables import clutter, margins, side_by_side
 from engine.sheets.tables.clutter import Aside
 from engine.sheets.tables.tidying import Tidy
 from engine.table.spelling import whole
 
-__all__ = ["Finder", "Meanings", "Table", "signature"]
 _MOST_TRIES = 500
 """Rows that look like a header but head no table, before a sheet is given up."""
 _FAR = 20_000
