@@ -107,7 +107,7 @@ ODD = ["", "?", "-", '"', "0", "-1", "99999999999", "1e9", "²", "٣", "Total", 
        "ǅ", "İ" * 120]  # fmt: skip
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 75) for start in (0, 75)], ids=str)
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 150), marks=pytest.mark.slow)], ids=str)
 def test_sheets_with_cells_and_rows_mangled(seeds):
     for seed in seeds:
         rng = Random(seed)

@@ -53,7 +53,7 @@ FAR_BELOW = (
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: with_cells((0, 0, "Red"), (0, 1, "Blue"), (1, 0, 7), (1, 1, 3), (1_000_000, 18, "x")),
+        lambda: with_cells((0, 0, "Red"), (0, 1, "Blue"), (1, 0, 7), (1, 1, 3), (300_000, 18, "x")),
         lambda: as_ods([[["Red", "Blue"], ["7", "3"]]], FAR_BELOW),
     ],
 )

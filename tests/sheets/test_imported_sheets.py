@@ -16,7 +16,7 @@ from engine.rulesets.catalogue import built_in
 from engine.sheets.export import blanks
 from engine.sheets.files.cells import read_sheets
 from tests.intake.keeping import as_csv, games, standard
-from tests.intake.reading import read
+from tests.intake.reading import read, records
 
 SAVED = Path(__file__).parent / "saved"
 [GAME] = games("mana", 1, Random(1))
@@ -58,8 +58,10 @@ TWO = [({"Red": 76, "Blue": 64}, "Red"), ({"Red": 58, "Blue": 81}, "Blue")]
         " | 2 May 2026,Mana,Red,58,Blue,81",
     ],
 )
-def test_two_results_in_other_words(sheet, take):
-    assert results(take(sheet, *MANA, "--yes")[0]) == TWO
+def test_two_results_in_other_words(sheet):
+    found = records(sheet.replace(" | ", "\n"), rules=built_in()["mana"])
+    scores = [dict(zip((player.name for player in game.players), game.outcome().scores, strict=True)) for game in found]
+    assert list(zip(scores, (game.players[game.outcome().winner].name for game in found), strict=True)) == TWO
 
 
 @pytest.mark.parametrize(
@@ -280,6 +282,7 @@ def test_our_workbook_imports_with_the_players_names_over_their_columns(take):
     assert [game["scores"] for game in found] == [{"Ann": SCORES[0], "Bo": SCORES[1]}], told
 
 
+@pytest.mark.slow
 def test_a_freeform_log_is_counted_unchecked_and_comes_back_from_its_export(take, facedown, tmp_path):
     (tmp_path / "golf.toml").write_text('extends = "freeform"\nwins = "lowest"', encoding="utf-8")
     log = "game,turn,player,card,bid,power,score | 1,1,Red,4 acres,2,Miller,9 | 1,1,Blue,4 acres,2,Smith,7"

@@ -12,7 +12,7 @@ from tests.intake.keeping import Keeper, as_csv, as_xlsx, games, standard
 from tests.intake.reading import essence, read, records, told, verdicts
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 50) for start in range(0, 200, 50)], ids=str)
+@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 200), marks=pytest.mark.slow)], ids=str)
 def test_random_games_in_random_mixes_of_forms_read_back_the_same(seeds):
     for seed in seeds:
         keeper = Keeper(Random(seed))
@@ -85,6 +85,7 @@ def test_a_kind_of_sheet(sheet):
         ("R,G", ["R", "G"]),
         ("Max bid,Bot bid", ["Max", "Bot"]),
         ("Me,Bot", ["Me", "Bot"]),
+        ("Bid (Min),Bid (Victor)", ["Min", "Victor"]),
         ("P1,P2", ["P1", "P2"]),
     ],
 )

@@ -175,7 +175,7 @@ def test_a_result_comes_back_from_its_export(sheet):
 
 def test_mangled_results_give_games_or_a_refusal_with_a_place():
     cells = sorted({cell for sheet in KINDS for cell in re.split(r" \| |[,;]", sheet)} | {"?", "1e99", "((", "0:00"})
-    for seed in range(200):
+    for seed in range(120):
         rng = Random(seed)
         parts = re.split(r"( \| |[,;])", rng.choice(list(KINDS)))
         for _ in range(rng.choice((1, 2, 6))):

@@ -75,7 +75,7 @@ def _as_bidder(c: Cells, prize: Cells | None) -> float:
         return 3 if meaning == "player" and not headed else POSSIBLE if meaning == "score" and c.is_hand() else -1
     if c.listed and meaning != "bot" and len(c.word) > 1:
         copies = prize and 2 * sum(map(str.__eq__, c.all, prize.all)) > len(c.all)
-        if copies or any(one.names and not one.twins for one in table.headed("player")):
+        if (copies and not is_somebody(c)) or any(one.names and not one.twins for one in table.headed("player")):
             return -1
         if c.counts or c.follows_from(hands) or (meaning in _OF_A_GAME and not (c.numbers and (prize or hands[1:]))):
             return -1

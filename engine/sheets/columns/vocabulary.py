@@ -160,7 +160,9 @@ _RIVALS |= dict.fromkeys(("loser", "losers", "lost", "losing", "losing team", "r
 _RIVALS |= {"my": "Me", "your": "You", "our": "Me"}
 _NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
 _NOBODY |= {"id", "no", "number", "game", "round", "turn", "who"}
-_UNIT = re.compile(r"[(\[](?:min\w*|pts|points|optional|[^()]*\w ?(?:[-–/,.]|to|or) ?\w[^()]*)[)\]]$", re.IGNORECASE)
+_UNIT = re.compile(
+    r"(?i)(?<!bid )[(\[]min\w*[)\]]$|[(\[](?:pts|points|optional|[^()]*\w ?(?:[-–/,.]| to | or ) ?\w.*)$"
+)
 
 LOWEST = re.compile(
     r"\b(?:low(?:est|er)?|fewest|fewer|least)\b[\w ]{0,20}\b(?:wins?|better|best)\b|\bpenalty points|^strokes$",

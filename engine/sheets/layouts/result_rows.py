@@ -145,11 +145,9 @@ class Results:
         if seat in self.naming:
             return bool(amount(row.score))
         absent = len(self.seats) > 2 and folded(row.score) in ("x", "dnp", "absent", "away", "out")
-        return (
-            not absent
-            and not all(map(is_nothing, (row.score, row.winner, row.rank, row.seat)))
-            or folded(seat) == folded(winner)
-        )
+        return (not absent and not all(map(is_nothing, (row.score, row.winner, row.rank, row.seat)))) or folded(
+            seat
+        ) == folded(winner)
 
     def _shared(self, rows: list[Row], whole_game: Row, together: bool) -> list[Row]:
         """What one cell says of all the players. With `together`, a win or a loss is everybody's."""
