@@ -13,7 +13,7 @@ from engine.store.ledger.replacing import merged, replace_games
 from engine.store.loading import load_games
 from engine.store.saving import delete_games
 from engine.store.selection import frame
-from engine.store.tables import next_id, now
+from engine.store.tables import column, next_id, now
 
 MOST_PROBLEMS = 100
 """Kept with an import. The file itself has the rest."""
@@ -59,10 +59,10 @@ def undo(con: Connection, import_id: int | None = None) -> tuple[str, int, int]:
     if undone:
         raise FacedownError(f"Import {import_id} of {file} is already undone.")
     own = "SELECT game_id FROM games WHERE import_id = $1 AND deleted_at IS NULL"
-    gone = [game_id for (game_id,) in con.execute(own, [import_id]).fetchall()]
+    gone = column(con, own, import_id)
     # Earlier releases stored a correction as a new game.
     earlier = f"SELECT game_id FROM games WHERE replaced_by IN ({own}) AND game_id < replaced_by AND import_id <> $1"
-    replaced = [game_id for (game_id,) in con.execute(earlier, [import_id]).fetchall()]
+    replaced = column(con, earlier, import_id)
     _undescribe(con, import_id)
     back = _put_back(con, import_id)
     delete_games(con, gone)

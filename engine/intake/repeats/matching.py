@@ -160,6 +160,7 @@ class Matching:
             old, new, place = row.entry, self.games[at], places.get(row.game_id, -9)
             beside = before.get(at - 1) == place - 1 or before.get(at + 1) == place + 1
             in_place = old.label == new.label if old.label and new.label else beside
+            in_place |= bool(old.date) and (old.date, old.who, old.parts) == (new.date, new.who, new.parts)
             distance, values, telling = self._distance(at, row, usual), _values(old, new), old.weight >= TELLING
             if distance < 2 or (distance == 2 and (in_place or (telling and values < 2))):
                 same_day = old.date == new.date and (values < 2 or bool(old.date and new.label))

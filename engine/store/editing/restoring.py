@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.store.ledger.replacing import exchange
 from engine.store.names import Names
 from engine.store.selection import Filter
+from engine.store.tables import column
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def last_deleted(con: Connection, most: int, skip: int = 0) -> dict[int, bool]:
 def deleted_with(con: Connection, game_id: int) -> list[int]:
     """A deleted game, and all that went at the same moment."""
     same = "SELECT game_id FROM games WHERE deleted_at = (SELECT deleted_at FROM games WHERE game_id = ?)"
-    return [found for (found,) in con.execute(same, [game_id]).fetchall()]
+    return column(con, same, game_id)
 
 
 def standins(con: Connection, game_ids: Sequence[int]) -> dict[int, Standin]:

@@ -28,6 +28,7 @@ from tests.store.formats import KEPT
 MANA, FREEFORM = built_in()["mana"], built_in()["freeform"]
 SCORES, WINNERS = "Date,Player 1,Score,Player 2,Score", "Player 1,Player 2,Winner"
 A, B, C = "2026-03-14,Red,76,Blue,64", "2026-03-14,Red,58,Blue,81", "2026-03-14,Red,90,Blue,52"
+LOW = "2026-03-15,Red,5,Blue,5"
 SHORT = "Red score,Blue score", "76,64", "58,81"
 RED, BLUE = "Red,Blue,Red", "Red,Blue,Blue"
 
@@ -106,6 +107,7 @@ def test_another_evenings_sheet_replaces_nothing(first, then, take):
         ((SCORES, A, B, C), (SCORES, C, A, B.replace("81", "82")), 1),
         ((SCORES, A, B, C), (SCORES, A, B, C.replace("03-14", "03-15")), 1),
         ((SCORES, A, B), (f"{SCORES},Version,Minutes,Notes", f"{A},v0.10,12,long", f"{B},v0.10,,"), 2),
+        ((f"Game,{SCORES},Winner", f"1,{A},", f"2,{LOW},"), (f"Game,{SCORES},Winner", f"1,{A},", f"7,{LOW},Red"), 1),
         (("Date: 2026-03-14", *SHORT), ("Date: 2026-03-15", *SHORT), 2),
         (("Game,Red,Blue", "1,76,64", "2,58,81"), ("Blue,Game,Red", "64,1,76", "81,2,58"), 0),
         (("Game,Red,Blue", "1,76,64", "2,58,81"), ("Game,Red,Blue", "1,76,64", "2,81,58"), 1),
