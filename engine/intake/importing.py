@@ -123,6 +123,8 @@ def _questions(found: Examined, file: Place) -> Iterator[FacedownError]:
 def _stored(store: Store, found: Examined, file: str) -> Imported:
     """Each batch is one transaction, with the import's counts so far."""
     ledger, seen, choices = found.ledger, found.ledger.stamp, replace(found.choices, dates=found.order)
+    if choices.rules and len(found.reading.titles) == 1:  # The rule set is for this title, whatever others follow.
+        choices = replace(choices, titles=frozenset(found.reading.taken))
     waiting, fates, ids, import_id = iter(ledger.fates), list[Fate](), set[int](), 0
     for batch in found.batches:
         with store.write() as con:

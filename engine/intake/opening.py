@@ -27,6 +27,7 @@ from engine.sheets.reading import Reading, Taken
 from engine.store import remembered, rule_sets
 from engine.store.database import Store
 from engine.store.ledger import listings
+from engine.table.spelling import folded
 
 _LINES, _TRIES = 1500, 8
 """How much of a sheet is looked at to know it again, and in how many of the ways that earlier ones were read."""
@@ -123,12 +124,12 @@ def _recall(con: Connection, source: Opened, open_letters: bool) -> None:
         sheets, shapes = {row.sheet for row in rows.values()}, {table.shape for table in reading.tables}
         memories = [found for found in memories if found[0].import_id in sheets or found[0].shape in shapes]
         before = next((said for one, said in memories if not sheets or one.import_id in sheets), Choices())
-        days = {draft.key.date for draft in reading.drafts}
+        days, titles = {draft.key.date for draft in reading.drafts}, set(map(folded, reading.titles))
         in_doubt = not days or (any(dates.readings(day).ambiguous for day in days) and not dates.settled_order(days))
         taken: dict[str, Any] = {
             "dates": in_doubt and not given.dates and before.dates,
             "encoding": open_letters and not given.encoding and before.encoding,
-            "titles": not given.titles and before.titles,
+            "titles": not (given.titles or titles.isdisjoint(map(folded, before.titles))) and before.titles,
             "versions": before.versions and {**before.versions, **given.versions},
             "rules": not given.rules and _rule_set(source, games, before, homes),
         }

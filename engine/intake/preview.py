@@ -34,7 +34,8 @@ class Preview(Examined):
 
     def __init__(self, store: Store, file: str, content: bytes, given: Choices) -> None:
         super().__init__(store, file, content, given)
-        self.counts, self.remarks = Counter(fate.status for fate in self.ledger.fates), list(self.reading.remarks)
+        remarks = [remark for remark in self.reading.remarks if remark.kind != "unused columns"]
+        self.counts, self.remarks = Counter(fate.status for fate in self.ledger.fates), remarks
         self.problems = [self.reading.refusal] if self.reading.refusal and not self.reading.titles else []
         """Those of the whole file."""
         self.troubles, self.more_troubles, self.date_question = list[Trouble](), 0, ""

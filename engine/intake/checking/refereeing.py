@@ -143,7 +143,7 @@ class Referee:
     @cached_property
     def _for_results(self) -> tuple[list[Rules], str]:
         """One rule set for all of a sheet's results. Only its plays or powers can speak for one."""
-        unnamed = [draft for draft in self.drafts if is_nothing(draft.key.rules) and not draft.key.title]
+        unnamed = [draft for draft in self.drafts if is_nothing(draft.key.rules)]
         telling = (draft for draft in unnamed if draft.has_plays or any(not is_nothing(r.power) for r in draft.rows))
         if found := fitting(known := _likeliest(unnamed[0]), telling):
             return found[:1], FIRST_THAT_FITS
@@ -181,7 +181,7 @@ class Referee:
             return [self._named[name]], NAMED
         if draft.key.version in choices.versions:
             return [choices.versions[draft.key.version]], "tied to its version"
-        if title := draft.key.title:
+        if (title := draft.key.title) and (choices.rules or choices.titles or self._hints.names_rules(title)):
             return self._for_title(title, draft.lowest_wins)
         if choices.rules:
             return [choices.rules], CHOSEN

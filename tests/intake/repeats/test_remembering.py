@@ -100,6 +100,13 @@ def test_another_games_results_of_the_same_evening_are_neither_repeats_nor_of_th
     assert take(other, rules=built_in()["freeform"]) == (1, 0)
 
 
+def test_a_title_in_the_game_column_is_read_the_same_way_when_others_join_it(take):
+    rows = "Date,Game,Ann score,Bo score", "2026-03-14,Skyline,61,48", "2026-03-21,Skyline,50,44"
+    take(*rows, rules=built_in()["freeform"])
+    assert take(*rows, "2026-03-21,Chess,1,0", "2026-03-28,Skyline,70,66") == (1, 2)
+    assert stored("rules") == ["freeform"] * 3
+
+
 def test_headings_are_players_if_they_are_stored_or_win_or_are_needed_or_were_confirmed(store):
     def taken(sheet, **choices):
         return import_bytes(store, "a.csv", sheet.encode(), choices=Choices(built_in()["freeform"], **choices)).imported
