@@ -36,20 +36,10 @@ def choose(book: Catalogue, in_use: Mapping[str, int], page: str = "rules") -> R
         except RulesError:
             st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one here."))
 
-    def chosen() -> None:
-        new = book.address(book.rule_sets[st.session_state["rules-shown"]])
-        address.change({"rules": new, "playtest": None, "player": None})
-
-    st.session_state["rules-shown"] = rules.name
+    labels = {book.address(book.rule_sets[name]): f"{name} ({count(in_use.get(name, 0), 'game')})" for name in names}
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
-        st.selectbox(
-            "Rule set",
-            names,
-            format_func=lambda name: f"{name} ({count(in_use.get(name, 0), 'game')})",
-            key="rules-shown",
-            on_change=chosen,
-            width=240,
-        )
+        tied = address.bound("rules", book.address(rules), ("playtest", "player"))
+        st.selectbox("Rule set", labels, format_func=labels.__getitem__, width=240, **tied)
         if page != "rules":
             return rules
         with st.popover("More", key=changes.fresh("rules-more")), st.container(width=340):

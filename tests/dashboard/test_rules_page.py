@@ -1,5 +1,6 @@
 import pytest
 
+from engine.games.register import simulator_of
 from engine.lab import glance
 from engine.rulesets.catalogue import Catalogue, built_in
 from engine.rulesets.rulebook import rulebook
@@ -12,8 +13,10 @@ from tests.playing import stored
 
 @pytest.fixture(autouse=True)
 def few_games(monkeypatch):
+    """By the plain referee, so that no test of the page waits for a kernel to compile."""
     monkeypatch.setattr(glance, "_PLAIN", 20)
-    monkeypatch.setattr(glance, "_COMPILED", 200)
+    for name in ("mana", "waves"):
+        monkeypatch.setattr(simulator_of(built_in()[name]), "has_kernel", lambda match: False)
 
 
 def book(store):
