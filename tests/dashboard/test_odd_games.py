@@ -8,6 +8,8 @@ from tests.pages import open_page
 
 PAGES = ("overview", "games", "bids", "ties", "powers", "players")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def odd(store):

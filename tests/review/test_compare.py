@@ -194,7 +194,7 @@ def test_visitors_who_played_both_are_each_set_against_themselves(store):
     comparison, rows = compared(store, Filter(GOPS), Filter(split))
     minutes, fun = rows["Minutes a game"], rows["Fun, from 1 to 5"]
     assert (minutes.verdict, minutes.a.value, minutes.change.value) == ("Clearly lower", 19, -1.5)
-    assert fun.verdict == "Perhaps higher" and fun.b.detail == "over 8 visitors"
+    assert fun.verdict == "Perhaps higher" and fun.b.detail == "over 8 visitors; likely 3.8 to 4.2"
     assert "Only the 8 visitors who played both" in verdicts.cautions(comparison)[0]
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from engine.answers.sections import VIEWS
 from engine.core.record import Player
 from engine.core.referee import play_out
 from engine.games.register import game_of
@@ -12,7 +13,7 @@ from engine.games.waves.analysis.measures import chance_of_a_sweep
 from engine.review.overview import ranked_findings as review
 from engine.review.sample_games import bot_games
 from engine.store.selection import Filter, Selection
-from tests.evening import odd_games, played
+from tests.evening import odd_games, played, with_steps
 from tests.playing import Auction, Table, rules_like, stored
 
 EVERY_GAME = {"seats", "ties", "runaways", "draws", "rulings"}
@@ -54,11 +55,8 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
         "games": {"closeness", "decided"},
         "bids": {"best-play"},
     }
-    with store.read() as con:
-        source = Selection(con, Filter(rules))
-        for page in ("bids", "ties", "powers", "modifiers"):
-            sections = (tab.question(source) for tab in game_of(rules).pages.tabs(page, rules))
-            pages.setdefault(page, set()).update(section.key for section in sections if section)
+    for page in VIEWS:
+        pages.setdefault(page, set()).update(tab.key for tab in game_of(rules).pages.tabs(page, rules))
     for finding in everything:
         assert finding.anchor in pages[finding.page], finding
         assert set(finding.keys) <= set(rules.declared())
@@ -174,6 +172,24 @@ def test_aimless_waves_bring_draws_void_rounds_duds_and_rulings_to_light(store):
     assert "win" in topics["draws"].keys and "nobody" in topics["void-rounds"].keys
 
 
+def test_what_stands_out_is_not_also_called_fine_under_another_name(store):
+    rules = rules_like("waves", modifier_cards={"change-value": 0, "change-suit": 0, "prevent": 0}, reshuffle=True)
+    strict = aiming(rules, dead_modifiers=(0.5, 1))
+    stored(store, between(rules, ("random", "random"), 12))
+    assert not by_topic(store, rules)["idle-modifiers"].too_early
+    topics = by_topic(store, strict)
+    assert topics["dead-modifiers"].strength == "clear" and "idle-modifiers" not in topics
+
+
+def test_a_log_that_has_hands_is_not_asked_for_them(store):
+    [game] = played(1, "waves")
+    stored(store, [with_steps(game, game.steps[:4])])
+    assert not any("hand column" in finding.text for finding in found(store, game.rules))
+    blind = [step._replace(values=dict.fromkeys(step.values)) if step.kind == "hand" else step for step in game.steps]
+    stored(store, [with_steps(game, blind, session="Sunday")])
+    assert any("hand column" in finding.text for finding in found(store, game.rules, playtests=("Sunday",)))
+
+
 def test_a_coin_sweeps_half_of_the_games_that_have_no_void_round():
     assert chance_of_a_sweep(rules_like("waves")) == pytest.approx(0.5)
     doubled = rules_like("waves", waves=["highest hearts"] * 20, markers={"highest hearts": 2})
@@ -204,6 +220,7 @@ def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(sto
     assert "There are no such games of waves" in facedown("findings", "--rules", "waves").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TOPICS)
 def test_a_finding_and_the_tab_that_it_leads_to_give_the_same_count(store, name):
     rules = rules_like(name)

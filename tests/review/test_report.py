@@ -32,6 +32,7 @@ def written(facedown, tmp_path):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mana", "waves"])
 def test_it_holds_the_findings_players_notes_and_rules_and_each_link_leads_to_a_part_of_it(
     store, written, facedown, name

@@ -119,7 +119,9 @@ class Summary(NamedTuple):
 
     @property
     def fine(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.strength == "none" and not finding.too_early]
+        """Where all bid at once, seats go without saying."""
+        quiet = (finding for finding in self.findings if finding.strength == "none" and not finding.too_early)
+        return [finding for finding in quiet if not (finding.certain and finding.topic == "seats")]
 
 
 def summarise(source: Source) -> Summary:

@@ -19,7 +19,10 @@ from engine.store.listing import Census
 
 QUESTION = "What should I look at before next time?"
 _NAMED_RULINGS = 3
-_NAMES = {"rulings": "gaps in the rules", "void-rounds": "rounds without a winner"}
+_NAMES = {
+    "rulings": "gaps in the rules", "void-rounds": "rounds without a winner", "one-answer": "best play",
+    "points-given-up": "best play", "idle-powers": "whether powers matter", "readable-powers": "how soon powers show",
+}  # fmt: skip
 _RULED = Measure(
     "rulings", "Games in which it came up", line=(0, 0.1),
     words=Words(
@@ -80,7 +83,9 @@ def every_finding(source: Source) -> list[Finding]:
     """With one for each kind of modifier and family of waves."""
     rules, game = source.rules, game_of(source.rules)
     entries = measures_of(rules, every=True)
-    aimed = [measure for measure in entries.values() if measure.words and aim_for(rules, measure)]
+    aimed = [
+        one for one in entries.values() if one.words and (aim := aim_for(rules, one)) and (aim.own or aim.ends(one))
+    ]
     tallies = tally_measures(source, game.summary_table, aimed)
     if not (game.refereed or tallies[TIES.key].games):
         aimed.remove(entries[TIES.key])
