@@ -73,7 +73,7 @@ def _check_corrections(reading: Reading, hints: Hints, place: Place) -> None:
 
 
 def _take_titles(reading: Reading, hints: Hints) -> None:
-    """Those that the user chose, else those that name a rule set, else the only one if it was given a rule set."""
+    """Those that the user chose, else those that name a rule set, else the only one."""
     spelt: dict[str, str] = {}
     for draft in reading.drafts:
         if draft.key.title:
@@ -81,7 +81,7 @@ def _take_titles(reading: Reading, hints: Hints) -> None:
             reading.titles[draft.key.title] += 1
     chosen = {spelt[title] for title in map(folded, hints.titles) if title in spelt}
     named = set(filter(hints.names_rules, reading.titles))
-    reading.taken = chosen if hints.titles else named or set(reading.titles if hints.chosen and len(spelt) == 1 else ())
+    reading.taken = chosen if hints.titles else named or set(reading.titles if len(spelt) == 1 else ())
     others = [draft for draft in reading.drafts if draft.key.title and draft.key.title not in reading.taken]
     reading.drafts = [draft for draft in reading.drafts if not draft.key.title or draft.key.title in reading.taken]
     if others and reading.drafts:

@@ -295,3 +295,8 @@ def test_a_freeform_log_is_counted_unchecked_and_comes_back_from_its_export(take
     facedown("export", "-o", tmp_path / "all.csv")
     facedown("import", tmp_path / "all.csv", "--db", tmp_path / "other.duckdb")
     assert Database(tmp_path / "other.duckdb").stats("golf") == stats
+
+
+def test_the_only_title_is_taken_but_chooses_no_rule_set(take):
+    found, told = take("Date,Game,Red,Blue | 2026-05-01,Skyline,76,64 | 2026-05-08,Skyline,58,81")
+    assert found == [] and "--rules" in told and "--title" not in told

@@ -156,8 +156,8 @@ def _are_bids(c: Cells) -> bool:
 
 def _stays(c: Cells) -> bool:
     """As a prize does in a log with a row for each player."""
-    log = any(other.names and other.pace > 0.6 for other in c.others)
-    return log and not (c.listed or c.said.owner) and c.stays and _are_bids(c)
+    fits = c.stays and not (c.listed or c.said.owner) and _are_bids(c)
+    return fits and any(other.names and other.pace > 0.6 for other in c.others)
 
 
 def _take_turns(c: Cells) -> bool:
@@ -204,13 +204,13 @@ OF_PLAYS = _OF_ANY_SHEET | {
 
 def _is_the_total(c: Cells) -> bool:
     """The sum of the columns beside it, or so headed, or the only numbers in a list that has no other result."""
-    run = [one for one in c.table.columns if one.numbers]
-    at = run.index(c) if c in run else 0
-    sides = [*(run[start:at] for start in range(at - 1)), *(run[at + 1 : end] for end in range(at + 3, len(run) + 1))]
+    if not (c.numbers and c.table.headed("player", "team")):
+        return False
+    left, right = ([one for one in c.others if one.numbers and (one.at < c.at) == side] for side in (True, False))
+    sides = [run for size in range(2, 13) for run in (left[-size:], right[:size])]
     alone = c.table.spare == [c] and not c.table.headed("winner", "rank", "score")
-    headed = [one for one in run if one.word.startswith("total") and c.table.spare]
-    total = c in headed if headed else alone or any(c.follows_from(side, 1) for side in sides)
-    return bool(c.numbers and c.table.headed("player", "team") and total)
+    headed = [one for one in (c, *left, *right) if one.word.startswith("total") and c.table.spare]
+    return c in headed if headed else alone or any(c.follows_from(side, 1) for side in sides)
 
 
 def _are_places(c: Cells) -> bool:

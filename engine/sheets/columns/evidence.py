@@ -1,7 +1,7 @@
 """What a table's cells are, and what its headings say, before any column has a meaning."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 from statistics import fmean
@@ -25,6 +25,8 @@ from engine.table.spelling import (
 
 _ENOUGH = 5
 """Fewer cells say too little to go against a heading."""
+_NEAR = 40
+"""Columns further apart say nothing of each other, which bounds the time that a very wide table takes."""
 LARGEST_BID = 30
 _LABEL = re.compile(r".|.*\d.*|first|second|third|last", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)? ?(?:[ap]\.?m\.?|h|uhr)?", re.IGNORECASE)
@@ -57,7 +59,7 @@ class Cells:
         return f" {plain(name)} " in f" {self.word} "
 
     def holds(self, name: str) -> bool:
-        return bool(name) and bool(re.search(rf"(?<!\w){re.escape(folded(name))}(?!\w)", self._text))
+        return bool(name) and f" {plain(name) or name} " in self._text
 
     def are(self, kind: str, before: str = "") -> bool:
         """Cards with symbols, powers or waves. One cell in eight may be a slip."""
@@ -68,11 +70,11 @@ class Cells:
 
     @cached_property
     def _text(self) -> str:
-        return "\n".join(map(folded, set(self.values)))
+        return "|".join(f" {plain(text) or text} " for text in set(self.values))
 
     @cached_property
     def others(self) -> list["Cells"]:
-        return [other for other in self.table.columns if other is not self]
+        return [other for other in self.table.columns[max(self.at - _NEAR, 0) : self.at + _NEAR] if other is not self]
 
     @cached_property
     def twins(self) -> bool:
@@ -147,7 +149,7 @@ class Cells:
     def counts(self) -> bool:
         return self.steps[:2] == [1, 1]
 
-    @property
+    @cached_property
     def pace(self) -> float:
         """The share of rows on which the cell changes."""
         return sum(was != now for was, now in pairwise(self.values)) / max(len(self.all) - 1, 1)
@@ -172,15 +174,15 @@ class Cells:
 
     def follows_from(self, others: Sequence["Cells"], ways: int = len(_SUMMARIES)) -> bool:
         """Whether this is only the sum of some others, or their mean, highest, lowest, number or difference."""
-        rows = [
-            (own, rest)
-            for line, own in enumerate(self.amounts)
-            if own is not None and len(rest := [n for other in others if (n := other.amounts[line]) is not None]) > 1
-        ]
+
+        def rows() -> Iterator[tuple[float, list[float]]]:
+            for own, *row in zip(self.amounts, *(other.amounts for other in others), strict=True):
+                if own is not None and len(rest := [number for number in row if number is not None]) > 1:
+                    yield own, rest
+
         # Two players' scores may add up to a third's by chance, but not in row after row.
-        return len(rows) > 1 + (not self.listed) and any(
-            all(abs(own - way(rest)) < 0.06 for own, rest in rows) for way in _SUMMARIES[:ways]
-        )
+        holds = any(all(abs(own - way(rest)) < 0.06 for own, rest in rows()) for way in _SUMMARIES[:ways])
+        return holds and len(list(rows())) > 1 + (not self.listed)
 
     def runs_up(self, other: "Cells") -> bool:
         """Whether this is another column's running total."""
@@ -212,7 +214,7 @@ class Evidence:
         found = [one for one in self.columns if one.numbers and not (one.listed or one.is_id or one.said.owner)]
         found = [one for one in found if one.heading and not (one.at < 2 and one.counts)]
         for one in found[:]:
-            if one.follows_from([other for other in found if other.at < one.at]) or (
+            if one.follows_from([other for other in found if other.at < one.at][-8:]) or (
                 one is found[0] and one.follows_from(found[1:], 5)
             ):
                 found.remove(one)

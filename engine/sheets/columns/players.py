@@ -88,7 +88,8 @@ def _as_bidder(c: Cells, prize: Cells | None) -> float:
         return LIKELY if c.counts and prize and prize.at < c.at else LAST_RESORT if not c.listed else -1
     if len(headed) > 1 or _oddness(c) or (not c.plays and any(one.numbers for one in table.spare)):
         return SURE - _oddness(c) if c.is_hand(0) else POSSIBLE if c.is_hand(2) else LAST_RESORT
-    too_large = sum(number > max([15, *(n for hand in hands for n in hand.numbers)]) for number in c.numbers) > 2
+    largest = max([15, *(number for hand in hands for number in hand.numbers)])
+    too_large = sum(number > largest for number in c.numbers) > 2
     return LIKELY if len(hands) > 1 and (too_large or (c.repeats or 0) > 2) else 3
 
 
@@ -151,7 +152,7 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
     if c.said.meaning == "player" and (c.twins or (c is player and len(numbered) < 2)):
         return Claim(3, c.at, Column("player", f"\0{c.at}"), Why.HEADING)
     # Unknown columns of names hold the same names as each other or as the winner's, or go with a score each.
-    words = [one for one in table.columns if one.names and one.listed[:1] in ((), ("first",), ("player",))]
+    words = [one for one in (c, *c.others) if one.names and one.listed[:1] in ((), ("first",), ("player",))]
     words = [one for one in words if not one.said.owner or one.said.meaning == "player"]
     rivals = [one for one in words if not any(a == b != "" for a, b in zip(c.all, one.all, strict=True))]
     scores = [*table.headed("score"), *table.owned("score")]
