@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from engine import Database
+from engine.intake.importing import import_bytes
 from tests.browsing import PHONE
 from tests.intake.keeping import as_csv, games, standard
 from tests.intake.test_importing import ROWS, changed, corrected
@@ -78,8 +79,8 @@ def test_a_pasted_table_with_an_open_date_asks_which_it_is():
 
 
 @pytest.mark.parametrize(("answer", "after"), [("Replace", ["2"]), ("Keep both", ["2", "2"])])
-def test_a_game_that_may_be_a_correction_waits_for_an_answer(answer, after):
-    press(uploaded(("friday.csv", as_csv(ROWS[60:120]))), "Import 1 game")
+def test_a_game_that_may_be_a_correction_waits_for_an_answer(answer, after, store):
+    import_bytes(store, "friday.csv", as_csv(ROWS[60:120]))
     app = uploaded(("mended.csv", as_csv(corrected()[60:120])))
     assert control(app.button, "Nothing to import").disabled
     control(app.radio, "What to do with game 2").set_value(answer)
@@ -99,8 +100,8 @@ def test_a_sheet_of_results_takes_one_press_and_asks_nothing_next_week():
     assert [game["rules"] for game in Database().games()] == ["freeform"] * 4
 
 
-def test_a_stored_game_is_corrected_at_its_own_address():
-    press(uploaded(("friday.csv", as_csv(ROWS))), "Import 3 games")
+def test_a_stored_game_is_corrected_at_its_own_address(store):
+    import_bytes(store, "friday.csv", as_csv(ROWS))
     app = open_page("import", correct="2")
     control(app.text_input, "Game").set_value("2b")
     press(ran(app), "Save the correction")
@@ -108,7 +109,6 @@ def test_a_stored_game_is_corrected_at_its_own_address():
     assert "no longer in the record" in text_of(open_page("import", correct="4"))
 
 
-@pytest.mark.browser
 def test_a_mistyped_bid_is_mended_on_the_page_then_imported_exported_and_undone(server, visit):
     page = visit(f"{server.url}/import", viewport=PHONE)
     page.locator("input[type=file]").set_input_files({"name": "friday.csv", "mimeType": "text/csv", "buffer": MISTYPED})

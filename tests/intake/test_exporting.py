@@ -90,7 +90,7 @@ def everything(store):
         return found, con.execute("SELECT name, goal FROM playtests").fetchall()
 
 
-@pytest.mark.parametrize("ending", ["csv", "XLSX", "parquet"])
+@pytest.mark.parametrize("ending", ["csv", *(pytest.param(end, marks=pytest.mark.slow) for end in ("XLSX", "parquet"))])
 def test_an_export_imports_into_an_empty_database_as_the_same_games(ending, facedown, store, tmp_path):
     with store.write() as con:
         stored = len(add_games(con, every_kind_of_game()))

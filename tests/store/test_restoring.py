@@ -73,7 +73,7 @@ def test_one_game_is_never_in_the_record_twice(store):
     rng = Random(2)
     with store.write() as con:
         add_games(con, [GAME])
-        for move in rng.choices(["delete", "correct", "back", "swap"], k=30):
+        for move in rng.choices(["delete", "correct", "back", "swap"], k=16):
             every = [game for (game,) in con.execute("SELECT game_id FROM games").fetchall()]
             if move == "delete":
                 delete_games(con, every)

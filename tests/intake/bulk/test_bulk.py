@@ -27,6 +27,7 @@ RULE_SETS = [
     MANA.changed(SMALL | {"players": 3, "tie_bidders": "all", "multiplier": 0}),
     MANA.changed(SMALL | {"tie": "discard", "cards": ["0", "1 fire", "1 fire", "2 earth/water"], "rounds": 1}),
 ]
+RULE_SETS[:-1] = [pytest.param(rules, marks=pytest.mark.slow) for rules in RULE_SETS[:-1]]
 
 
 @pytest.fixture(autouse=True)
@@ -68,6 +69,7 @@ def written(rows, mark, quoting):
     return text.getvalue().encode("utf-8-sig")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("mark", "quoting"), [(";", csv.QUOTE_MINIMAL), ("\t", csv.QUOTE_MINIMAL), (",", csv.QUOTE_ALL)]
 )
@@ -108,6 +110,7 @@ def test_it_accepts_no_game_that_the_referee_would_refuse_or_remark_on(rules):
     assert refused > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("named", [True, False])
 def test_games_that_it_cannot_accept_take_the_ordinary_way_in_their_turn(named, store, tmp_path):
     rows, other = [row | {"note": "", "minutes": "11.5"} for row in log(MANA, 30)], Store(tmp_path / "other.duckdb")
@@ -130,6 +133,7 @@ def test_games_that_it_cannot_accept_take_the_ordinary_way_in_their_turn(named, 
     assert (quick["refused"], quick["unfinished"]) == (2, 1) and tables(store) == tables(other)
 
 
+@pytest.mark.slow
 def test_stored_games_are_skipped_and_the_others_keep_their_own_rows(store, tmp_path):
     rows, other = log(MANA, 30), Store(tmp_path / "other.duckdb")
     for target, mark in ((store, b","), (other, b"|")):
@@ -166,6 +170,7 @@ def kept_by_hand(rules, games):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mana", "mana-3p"])
 def test_a_regular_sheet_of_ones_own_takes_the_quick_way_too(name, store, tmp_path):
     rows, other = kept_by_hand(built_in()[name], 60), Store(tmp_path / "other.duckdb")
@@ -176,6 +181,7 @@ def test_a_regular_sheet_of_ones_own_takes_the_quick_way_too(name, store, tmp_pa
     assert tables(store) == tables(other) and len(tables(store)["games"]) == 59
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", [["Date: 21 March 2026"], ["", "Total", 55, 55], ["", '"', 3, 4], ["Winner", "Blue"]])
 def test_a_row_that_is_no_play_sends_the_sheet_the_ordinary_way(row):
     rows = kept_by_hand(MANA, 60)

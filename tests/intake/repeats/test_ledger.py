@@ -225,6 +225,7 @@ def test_games_of_an_earlier_release_are_known_whatever_the_pages_did_to_them(ta
     assert has_what_was_added(store, 2) and set(stored("rules")) == {"mana"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", [1, 2])
 def test_a_released_database_knows_the_sheets_that_it_was_made_from(number, database, take):
     database.write_bytes(lzma.decompress((KEPT / f"format-{number}.duckdb.xz").read_bytes()))

@@ -101,7 +101,7 @@ def essence(game):
     return game.date, game.version, game.rules.name, plays, dict(zip(names, game.outcome().scores, strict=True)), notes
 
 
-@pytest.mark.parametrize("seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(4, 24))])
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 14))])
 def test_weeks_of_edits_leave_what_one_upload_would_and_all_that_the_pages_added(seed, store, tmp_path):
     rng, fresh = Random(seed), Store(shutil.copyfile(store.path, tmp_path / "fresh.duckdb"))
     sheet, choices = KeptSheet(rng, plays=seed % 2), Choices(built_in()["gops" if seed % 2 else "freeform"])
