@@ -73,42 +73,51 @@ class Ledger:
         uids |= {known[one.place]: at for at, one in enumerate(verdicts) if one.place in known and one.record}
         rows = listings.near(con, [said for own in views for _, said in own], uids)
         rows = [row for row in rows if row.game_id not in done]
-        cores, met, games = {row.entry.core for row in rows}, set[object](), {}
-        for at, own in ((at, own) for at, own in enumerate(views) if own):
-            record, said = next((view for view in own if view[1].core in cores), own[0]) if own[1:] else own[0]
-            # Equal results are two games, but a whole game of plays is not played twice.
-            mark = (said.core, said.heading, record.uid) if said.played or record.uid else at
-            if mark in met and not among(verdicts[at].place, choices.keep):
-                fates[at].status = "same"
-            else:
-                games[at] = said
-            met.add(mark)
+        games = self._distinct(views, {row.entry.core for row in rows})
         matching = Matching(games, uids, _as_they_came(rows, [view for own in views for view in own]))
         followed = {own[0].sheet for own in matching.sheets}
-        found = {at: match for at, match in matching.found.items() if self._stands(fates[at], match, followed)}
-        settled = {match.row.game_id for at, match in found.items() if fates[at].status != "asked"}
-        sheets = [own for own in matching.sheets if sum(1 if r.game_id in settled else r.gone - 1 for r in own) >= 0]
-        self.continued = {own[0].sheet for own in sheets}
-        for at, match in found.items():
-            self._prepare(fates[at], match.row, games[at], views[at])
-        differing = [fate for fate in fates if fate.row and fate.record]
-        records = load_games(con, [fate.row.game_id for fate in differing if fate.row])
-        for fate in differing:
-            self._merge(fate, records)
-        waiting = {match.row.label for match in found.values()} | {v.label for v in verdicts if not v.record}
-        left = {row.game_id: row for own in sheets for row in own if row.game_id not in settled}
-        self.gone = [r for r in left.values() if not r.gone and r.standing == "live" and r.label not in waiting]
-        self.left = [row._replace(gone=row.gone or row.label not in waiting) for row in left.values()]
-        labels = {row.label for row in (*self.left, *(match.row for match in found.values()))}
+        for at, match in matching.found.items():
+            if self._stands(fates[at], match, followed):
+                self._prepare(fates[at], match.row, games[at], views[at])
+        self._carry_on(matching.sheets)
+        differing = {fate.row.game_id: fate for fate in fates if fate.row and fate.record}
+        for game_id, stored in load_games(con, list(differing)).items():
+            self._merge(differing[game_id], stored)
+        labels = {row.label for row in (*self.left, *(fate.row for fate in fates if fate.row))}
         spare = (str(number) for number in count(len(labels) + 1) if str(number) not in labels)
-        for at in (at for at in games if at not in found and verdicts[at].record):
+        for at in (at for at in games if verdicts[at].record and not fates[at].row):
             record, said = views[at][0]
             if record.uid and (uids[record.uid] != at or at in matching.found):
                 record = replace(record, uid=None)
-            if not said.label:
+            if not said.label:  # Its position in the sheet may be the label of a stored game.
                 record = replace(record, label=next(spare)) if record.label in labels else record
                 labels.add(record.label)
             fates[at].status, fates[at].entry, fates[at].record = "new", said, record
+
+    def _distinct(self, views: Sequence[Sequence[tuple[Record, Entry]]], cores: Collection[str]) -> dict[int, Entry]:
+        """Each game as it is likeliest to be stored. Equal plays are one game, but equal results are two."""
+        met, games = set[object](), {}
+        for at, own in ((at, own) for at, own in enumerate(views) if own):
+            record, said = next((view for view in own if view[1].core in cores), own[0]) if own[1:] else own[0]
+            mark = (said.core, said.heading, record.uid) if said.played or record.uid else at
+            if mark in met and not among(self.fates[at].verdict.place, self.choices.keep):
+                self.fates[at].status = "same"
+            else:
+                games[at] = said
+            met.add(mark)
+        return games
+
+    def _carry_on(self, sheets: Sequence[Sequence[Listed]]) -> None:
+        """A game that is asked about, or whose rows are refused, is not gone."""
+        found = {fate.row.game_id: fate.status for fate in self.fates if fate.row}
+        settled = {game_id for game_id in found if found[game_id] != "asked"}
+        refused = {fate.verdict.label for fate in self.fates if not fate.verdict.record}
+        sheets = [own for own in sheets if 2 * len(settled & {r.game_id for r in own}) >= sum(not r.gone for r in own)]
+        left = {row.game_id: row for own in sheets for row in own if row.game_id not in settled}
+        went = {at for at, row in left.items() if not (row.gone or at in found or row.label in refused)}
+        self.continued = {own[0].sheet for own in sheets}
+        self.gone = [row for at, row in left.items() if at in went and row.standing == "live"]
+        self.left = [row._replace(gone=row.gone or at in went) for at, row in left.items()]
 
     def _stands(self, fate: Fate, match: Match, followed: Collection[int]) -> bool:
         """Whether the game is, or may be, the one that it was matched with, after all that the user has said."""
@@ -142,9 +151,9 @@ class Ledger:
         differs = fate.entry[:-2] != row.entry[:-2] or (elsewhere and not fate.home)
         fate.record = record if asked or (differs and row.standing != "deleted") else None
 
-    def _merge(self, fate: Fate, records: dict[int, Record]) -> None:
+    def _merge(self, fate: Fate, stored: Record) -> None:
         assert fate.row and fate.entry and fate.record
-        stored, was = records[fate.row.game_id], fate.row.entry
+        was = fate.row.entry
         as_it_came = (fingerprint(replace(stored, label=label)) for label in (stored.label, ""))
         if was.copied and not fate.entry.copied and fate.row.fingerprint[:32] not in as_it_came:
             # Its playtest and date may be the pages' doing, so a difference is no mend.

@@ -181,6 +181,12 @@ def test_a_deleted_game_stays_deleted_and_one_that_is_gone_stays_stored(facedown
     assert take(SCORES, A, B, C, keep=frozenset({Place("sheet.csv", 2)})) == (1, 0, 2, 0)
 
 
+def test_a_game_is_gone_although_another_evening_has_one_with_its_number(take, store):
+    rows = f"Game,{SCORES}", f"1,{A}", f"2,{B}", f"1,{C.replace('14', '21')}"
+    take(*rows)
+    assert import_bytes(store, "sheet.csv", "\n".join(rows[:3]).encode()).gone == 1
+
+
 @pytest.mark.parametrize(("flag", "dates"), [("--replace", ["21"]), ("--keep-both", ["14", "21"])])
 def test_a_game_that_may_be_changed_or_new_is_refused_until_the_user_says(flag, dates, facedown, take, tmp_path):
     take(SCORES, A)
