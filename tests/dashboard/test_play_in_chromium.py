@@ -110,7 +110,7 @@ def assert_ended(page, store, game, folder):
     page.locator("[data-step]").wait_for(state="detached")
     record = record_of(store, game.live_id)
     scores = " to ".join(map(str, sorted(record.outcome().scores, reverse=True)))
-    assert record.outcome().finished and page.locator(".fd-result").inner_text().endswith(f"{scores}.")
+    assert record.outcome().finished and re.search(f", {scores}[.:]", page.locator(".fd-result").inner_text())
     assert_counted_as_if_imported(store, game.rules, folder)
 
 

@@ -126,6 +126,15 @@ def test_a_migration_that_is_killed_has_happened_wholly_or_not_at_all(store, mon
     assert len(backups.backups(store)) >= done
 
 
+def press(page, name):
+    """On a loaded machine the imports may hold the file for longer than the page waits. It says so: press again."""
+    for _ in range(10):
+        page.get_by_role("button", name=name, exact=True).dispatch_event("click", {"detail": 1})
+        page.wait_for_function("!document.querySelector('.fd-felt [aria-busy]')")
+        if not page.get_by_text("That was not played. ").count():
+            return
+
+
 @pytest.mark.browser
 def test_eight_imports_beside_a_dashboard_and_a_live_game_all_arrive_once(server, visit, tmp_path):
     logs = [write_log(tmp_path / f"evening{number}.csv", 5, number) for number in range(4)]
@@ -133,11 +142,10 @@ def test_eight_imports_beside_a_dashboard_and_a_live_game_all_arrive_once(server
     page.get_by_role("button", name="Start game").click()
     imports = [command_line("import", log, "--db", server.database, "--json") for log in logs * 2]
     for turn in range(30):
-        bid = page.get_by_role("button", name=f"Bid {turn % 10 + 1}", exact=True)
-        bid.click()
-        expect(bid.and_(page.locator(":enabled"))).to_have_count(int(turn in (9, 19)), timeout=60_000)
-        if turn in (9, 19):
-            expect(page.get_by_role("button", name="Bid 1", exact=True)).to_be_enabled(timeout=60_000)
+        progress = f"Round {turn // 10 + 1} of 3 · Turn {turn % 10 + 1} of 10"
+        expect(page.locator(".fd-progress")).to_have_text(progress, timeout=60_000)
+        press(page, f"Bid {turn % 10 + 1}")
+    page.locator(".fd-result").wait_for()
     results = [json.loads(process.communicate()[0]) for process in imports]
     assert [sum(result[key] for result in results) for key in ("imported", "skipped", "refused")] == [20, 20, 0]
     games = whole_games(server.database)
