@@ -213,11 +213,8 @@ def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Find
     if gauge.estimate.high <= gauge.aim.high:
         said, strength = f"The gap between {finding.topic} is narrow enough.", "none"
     elif strength == "none" or gauge.off <= 0:
-        said, strength, early = (
-            f"It is too early to tell whether the gap between {finding.topic} is too wide.",
-            "none",
-            True,
-        )
+        said = f"It is too early to tell whether the gap between {finding.topic} is too wide."
+        strength, early = "none", True
     elif gauge.standing == "off" or strength == "hint":
         said = finding.verdict
     else:

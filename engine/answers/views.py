@@ -176,7 +176,7 @@ class Rates:
     measure: Measure
     by: Along
     split: Along | None = None
-    shape: Literal["lines", "columns", "dots", "heat"] = "lines"
+    shape: Literal["lines", "dots", "heat"] = "lines"
     caption: str = ""
     reference: Callable[[Source], plots.Reference] | None = None
     span: tuple[float, float] | None = None
@@ -198,8 +198,6 @@ class Rates:
             return dot_plots.columns(table, by.name, "Count")
         if self.shape == "dots":
             return plots.dots(_coloured(table, by), by.name, label, form, line, span=self.span)
-        if self.shape == "columns":
-            return plots.bars(table, by.name, label, form, line)
         room = self.span and (self.span[0] - 0.4, self.span[1] + 0.4)
         return plots.lines(
             table, by.name, label, form, line, split and split.name, split and split.colours, room, not few

@@ -23,21 +23,16 @@ def chance_beyond(measure: Measure, tally: Tally, mark: float, above: bool, tail
     return float(betainc(hits, n - hits + 1, min(max(rate, 0), 1))) if hits > 0 else 1.0
 
 
-def difference(measure: Measure, tally_a: Tally, tally_b: Tally, tail: float = 0.025) -> Estimate | None:
-    """The change from A to B, that is B less A, or None where either has too few games for a verdict.
-
-    Shares get Newcombe's interval, and means Welch's. No game may be on both sides.
-    """
-    if min(tally_a.games, tally_b.games) < FEWEST_GAMES:
+def difference(measure: Measure, a: Tally, b: Tally, tail: float = 0.025) -> Estimate | None:
+    """B less A, or None with too few games: Newcombe's interval for shares, and Welch's for means."""
+    if min(a.games, b.games) < FEWEST_GAMES:
         return None
-    change = tally_b.value - tally_a.value
     if measure.share:
-        return between(tally_a.share(tail), tally_b.share(tail))
-    variance = tally_a.variance + tally_b.variance
-    if not variance:
-        return Estimate(change, change, change)
-    freedom = 1 / sum((tally.variance / variance) ** 2 / (tally.games - 1) for tally in (tally_a, tally_b))
-    reach = student(freedom, tail) * math.sqrt(variance)
+        return between(a.share(tail), b.share(tail))
+    change, reach = b.value - a.value, 0.0
+    if variance := a.variance + b.variance:
+        freedom = 1 / sum((tally.variance / variance) ** 2 / (tally.games - 1) for tally in (a, b))
+        reach = student(freedom, tail) * math.sqrt(variance)
     return Estimate(change, change - reach, change + reach)
 
 

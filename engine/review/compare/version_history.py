@@ -28,11 +28,7 @@ class Shift(NamedTuple):
 
     @property
     def foretold(self) -> str:
-        return (
-            f"{self.measure.shown(self.forecast.before)} → {self.measure.shown(self.forecast.after)}"
-            if self.forecast
-            else ""
-        )
+        return " → ".join(map(self.measure.shown, self.forecast[:2])) if self.forecast else ""
 
     @property
     def foretold_how(self) -> str:

@@ -1,6 +1,7 @@
 """How close the games were, and how early they were decided."""
 
 import math
+from collections.abc import Mapping
 
 from engine.answers.each_game import Amount
 from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
@@ -24,12 +25,12 @@ def amount(value: float, unit: str) -> str:
     return f"{number(value)} {unit}{'' if math.isclose(value, 1) else 's'}"
 
 
-def _measured(source: Source, *keys: str) -> tuple[dict[str, Tally], list[Figure]]:
+def _measured(source: Source, *keys: str) -> tuple[Mapping[str, Tally], list[Figure]]:
     game = game_of(source.rules)
-    measures = [measure for key in keys for measure in game.measures(source.rules) if measure.key == key]
-    found = tally_measures(source, game.summary_table, measures) if measures else {}
-    figures = [Figure.counted(m, found[m.key]) for m in measures if found[m.key].games]
-    return {key: found.get(key, Tally()) for key in keys}, figures
+    entries = game.findings.entries(source.rules)
+    measures = [entries[key] for key in keys if key in entries]
+    found = tally_measures(source, game.summary_table, measures)
+    return found, [Figure.counted(one, found[one.key]) for one in measures if found[one.key].games]
 
 
 def _unknown(source: Source, known: Tally) -> str:

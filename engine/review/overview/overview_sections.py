@@ -1,7 +1,8 @@
 """The overview: figures against their aims, the views in small, endings, rulings, and whether the record is whole."""
 
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -83,15 +84,11 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
 def miniatures(source: Source) -> list[tuple[Miniature, Chart]]:
     """Where the games cannot fill a view, one that needs only results stands in."""
 
-    def drawn() -> Iterator[tuple[Miniature, Chart]]:
-        pages = game_of(source.rules).pages
-        seats = [powers.SEATS_IN_SMALL] * (powers.SEATS.tab in pages.tabs("powers", source.rules))
-        for one in (*pages.miniatures(source.rules), closeness.MINIATURE, who_wins.MINIATURE, *seats):
-            if (chart := one.chart(source)) and chart.figure:
-                plots.small(chart.figure)
-                yield one, chart
-
-    return list(islice(drawn(), MOST_MINIATURES))
+    pages = game_of(source.rules).pages
+    seats = [powers.SEATS_IN_SMALL] * (powers.SEATS.tab in pages.tabs("powers", source.rules))
+    views = (*pages.miniatures(source.rules), closeness.MINIATURE, who_wins.MINIATURE, *seats)
+    drawn = ((one, chart) for one in views if (chart := one.chart(source)) and chart.figure)
+    return [(one, replace(chart, figure=plots.small(chart.figure))) for one, chart in islice(drawn, MOST_MINIATURES)]
 
 
 class Summary(NamedTuple):
@@ -106,7 +103,8 @@ class Summary(NamedTuple):
 
     @property
     def headline(self) -> str:
-        return ranked_findings.main_problem(self.findings)
+        quiet = "Nothing stands out yet." if self.early else "Nothing wrong was found."
+        return next((finding.verdict for finding in self.standing_out), quiet)
 
     @property
     def standing_out(self) -> list[Finding]:

@@ -122,15 +122,6 @@ def topic_name(finding: Finding) -> str:
     return sentence(_NAMES.get(finding.topic) or finding.topic.replace("-", " "))
 
 
-def main_problem(found: Sequence[Finding]) -> str:
-    """The one sentence that an overview opens with."""
-    if found and found[0].strength != "none":
-        return found[0].verdict
-    if any(finding.too_early for finding in found):
-        return "Nothing stands out yet."
-    return "Nothing wrong was found."
-
-
 def too_early(found: Sequence[Finding]) -> str:
     """All that cannot be told yet, in one line."""
     topics = dict.fromkeys(topic_name(finding).lower() for finding in found if finding.too_early)

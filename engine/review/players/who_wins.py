@@ -94,20 +94,14 @@ def groups(players: Sequence[Mapping[str, Any]], rows: str = "chosen_seats") -> 
     return each_game.Groups("Player", named, colours)
 
 
-def _with(chart: Chart | None, players: Sequence[Mapping[str, Any]], **columns: str) -> Chart | None:
-    """With more of each player's standing in its table."""
-    if chart is None:
-        return None
-    by_name = {row["name"]: row for row in players}
-    more = (pl.Series(title, [by_name[name][key] for name in chart.table["Player"]]) for title, key in columns.items())
-    return replace(chart, table=chart.table.with_columns(more))
-
-
 def _wins(source: Source, players: Sequence[Mapping[str, Any]] = ()) -> Chart | None:
     if not (players := players or standings(source)[:_MOST_IN_SMALL]):
         return None
     chart = each_game.wins(source, "player-wins", "How often does each player win?", groups(players))
-    return _with(chart, players, Drawn="draws", Lost="losses")
+    more = pl.DataFrame(players, infer_schema_length=None).select(
+        Player="name", Drawn="draws", Lost="losses", **{"Average score": "score"}
+    )
+    return chart and replace(chart, table=chart.table.join(more, on="Player", maintain_order="left"))
 
 
 def results_by_player(source: Source) -> Section:
@@ -119,7 +113,7 @@ def results_by_player(source: Source) -> Section:
         notes.append(f"The charts show the {each_game.MOST_ROWS} of {everybody:,} players who have the most games.")
     if source.player:
         notes.append(f"Other players are counted only in their games with {source.player}.")
-    leads = _with(each_game.leads(source, "player-leads", groups(players)), players, **{"Average score": "score"})
+    leads = each_game.leads(source, "player-leads", groups(players))
     [(won, shared)] = source.query(
         f"SELECT count_if(result = 'win'), count(*) FROM seats WHERE seat = 0 AND game_id IN ({SHARED})"
     ).rows()

@@ -56,8 +56,8 @@ def _charts(source: Source, blind: float) -> list[Rates]:
         ),
         Rates(
             "one-good-bid", "How often is there only one good bid?", Rows(chosen_bids),
-            ONE_GOOD._replace(x="count_if(good = 1)", n="count(*)"), Axis("Cards left", "cards_left"), None, "columns",
-            "A good bid is one that some best play makes. With several, there is a real decision or a guess.",
+            ONE_GOOD._replace(x="count_if(good = 1)", n="count(*)"), Axis("Cards left", "cards_left"),
+            caption="A good bid is one that some best play makes. With several, there is a real decision or a guess.",
         ),
     ]  # fmt: skip
 

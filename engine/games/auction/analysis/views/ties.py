@@ -59,7 +59,7 @@ def _how_often(rules: AuctionRules) -> View:
 
     charts = (
         Amount.of("ties-by-game", "How much of each game was tied?", ties, chance),
-        Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, pot_axis(rules), None, "columns", "", chance),
+        Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, pot_axis(rules), reference=chance),
         Rates("ties-by-turn", "When in a round do ties come?", TURNS, tied, Axis("Turn", "turn"), reference=chance),
     )
     at_random = [lambda _: Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]
