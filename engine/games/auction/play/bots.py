@@ -130,8 +130,8 @@ def bluffer(view: AuctionView, rng: Random) -> int:
 BOTS = {
     "random": Bot("Shuffles its bids and plays the top one.", random),
     "matcher": Bot("Bids in proportion to what the pot is worth to it.", _wary(matcher)),
-    "raiser": Bot("Bids one above what the matcher would.", _wary(raiser)),
+    "raiser": Bot("Bids one card above what the pot is worth to it.", _wary(raiser)),
     "blocker": Bot("Tops the bid that it expects if the pot is worth it, and otherwise bids low.", _wary(blocker)),
-    "reader": Bot("A blocker that works out its opponents' powers from their bids.", _wary(reader)),
-    "bluffer": Bot("A reader that often bids as if it had another power, early in the game.", _wary(bluffer)),
+    "reader": Bot("Guesses its opponents' powers from their bids, and tops the bid that it expects.", _wary(reader)),
+    "bluffer": Bot("Guesses its opponents' powers, and bluffs about its own early in the game.", _wary(bluffer)),
 }

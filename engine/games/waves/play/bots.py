@@ -148,6 +148,6 @@ def staller(view: WavesView, rng: Random) -> Any:
 BOTS = {
     "random": Bot("Picks evenly among its cards and stopping.", random),
     "greedy": Bot("Plays its best card at once and stops; redraws if it has none.", greedy),
-    "staller": Bot("A tactician that first throws spare cards away, waiting for its opponent to stop.", staller),
+    "staller": Bot("Throws spare cards away until its opponent stops, then changes or wins the wave.", staller),
     "tactician": Bot("Changes a wave that it is losing, and locks one that it is winning.", tactician),
 }
