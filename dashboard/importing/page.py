@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.importing.desk import Desk, Upload, open_desk
 from dashboard.importing.previews import show_preview
+from dashboard.importing.questions import small_button
 from dashboard.invitations import pasting
 from dashboard.shell import address, navigation
 from dashboard.widgets import changes
@@ -31,6 +32,7 @@ def show_import(book: Catalogue) -> None:
     with st.container():
         for thread in (file for file in desk.files.values() if file.is_thread):
             pasting.show_thread(thread.name, thread.content, thread.key)
+            _put_away(desk, thread)
         brought = [rules for file in list(desk.files.values()) if (rules := _rule_set(book, desk, file))]
     with st.spinner("Checking every game against the rules…"):
         desk.look(brought, st.session_state.get("changes-made"))
@@ -78,14 +80,7 @@ def _take_files(desk: Desk) -> None:
 
 
 def _put_away(desk: Desk, upload: Upload) -> None:
-    st.button(
-        "Put away",
-        type="tertiary",
-        icon=":material/close:",
-        key=f"away-{upload.key}",
-        on_click=desk.put_away,
-        args=(upload.name,),
-    )
+    small_button("Put away", "close", upload.key, lambda: desk.put_away(upload.name))
 
 
 def _rule_set(book: Catalogue, desk: Desk, file: Upload) -> Rules | None:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -27,6 +28,10 @@ def without_flags(text: str) -> str:
     return " ".join([sentences[0], *(one for one in sentences[1:] if not re.search(r" --[a-z]{3}", one))])
 
 
+def small_button(label: str, icon: str, key: str, action: Callable[[], None]) -> None:
+    st.button(label, type="tertiary", icon=f":material/{icon}:", key=f"{icon}-{key}", on_click=action)
+
+
 def ask(upload: Upload, found: Preview) -> None:
     """The questions that stand between a file and its games."""
     titles, taken = found.reading.titles, found.reading.taken
@@ -37,15 +42,16 @@ def ask(upload: Upload, found: Preview) -> None:
             said = " ".join(without_flags(doubt.text) for doubt in found.doubts[:_FEW])
             st.markdown(f"**Are these your games?** {plain(said)} If not, change a column below.")
     if found.date_question:
-        with st.container(key=f"ask-dates-{upload.key}"):
-            st.markdown(f"**{plain(found.date_question)}**")
-            with st.container(horizontal=True):
-                for order, label in DATE_ORDERS.items():
-                    st.button(label, key=f"{order}-{upload.key}", on_click=upload.choose, kwargs={"dates": order})
+        orders = {label: partial(upload.choose, dates=order) for order, label in DATE_ORDERS.items()}
+        _offer(upload, f"**{plain(found.date_question)}**", orders)
     elif found.unruled:
         _about_rule_set(upload, found)
     elif found.needs_no_referee:
-        _offer_freeform(upload)
+        keep = {
+            f"Keep them unchecked, as {unrefereed().name}": partial(upload.choose, rules=unrefereed(), overrule=True)
+        }
+        question = "**Most of these games break the rules that were tried.** Is it another game, or a house rule?"
+        _offer(upload, f"{question} If it has a rule set, choose that below.", keep)
     if (homes := Counter(fate.home.name for fate in found.ledger.fates if fate.home)) or upload.choices.move:
         key = f"move-{upload.key}"
         label = f"Move {count(homes.total(), 'stored game')} from {listed(homes)}" if homes else "Move the stored games"
@@ -78,22 +84,17 @@ def _about_rule_set(upload: Upload, found: Preview) -> None:
         upload.choose(rules=rules)
         upload.agreed = found.sentences
 
-    with st.container(key=f"ask-rules-{upload.key}"):
-        st.markdown(f"**Which game is this?** Results alone do not say. Any game can be kept as {unrefereed().name}.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            for rules in (*found.fitting[:4], unrefereed()):
-                key = f"as-{upload.key}-{rules.name}"
-                st.button(plain(f"Import as {rules.name}"), type="primary", key=key, on_click=chosen, args=(rules,))
-            st.caption("Or choose a rule set below.", width="content")
+    answers = {f"Import as {rules.name}": partial(chosen, rules) for rules in (*found.fitting[:4], unrefereed())}
+    question = f"**Which game is this?** Results alone do not say. Any game can be kept as {unrefereed().name}"
+    _offer(upload, f"{question}, and other rule sets are below.", answers)
 
 
-def _offer_freeform(upload: Upload) -> None:
-    with st.container(key=f"ask-freeform-{upload.key}"):
-        st.markdown("**Most of these games break the rules that were tried.** Is it another game, or a house rule?")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            label, said = f"Keep them unchecked, as {unrefereed().name}", {"rules": unrefereed(), "overrule": True}
-            st.button(label, key=f"freeform-{upload.key}", on_click=upload.choose, kwargs=said)
-            st.caption("Or choose their rule set below.", width="content")
+def _offer(upload: Upload, question: str, answers: Mapping[str, Callable[[], None]]) -> None:
+    with st.container(key=f"ask-one-{upload.key}"):
+        st.markdown(question)
+        with st.container(horizontal=True):
+            for label, answer in answers.items():
+                st.button(plain(label), type="primary", key=f"{label}-{upload.key}", on_click=answer)
 
 
 def _about_corrections(upload: Upload, games: Sequence[Fate]) -> None:

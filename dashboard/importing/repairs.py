@@ -1,11 +1,12 @@
 """Mending a game on the page: each problem beside its row, and that row's cells to type in."""
 
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from dashboard.importing.desk import Upload
-from dashboard.importing.questions import without_flags
+from dashboard.importing.questions import small_button, without_flags
 from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.intake.choices import TablesWord
@@ -109,18 +110,8 @@ def _cells_to_type_in(upload: Upload, trouble: Trouble, line: int) -> None:
 
 def _add_or_remove(upload: Upload, sheet: str, line: int, key: str) -> None:
     rows = _rows(upload, sheet, line)
-    for label, icon, changed in (
-        ("Repeat this row", "add", rows + rows[-1:]),
-        ("Remove this row", "remove", rows[:-1]),
-    ):
-        st.button(
-            label,
-            type="tertiary",
-            icon=f":material/{icon}:",
-            key=f"{icon}-{key}",
-            on_click=upload.fix,
-            args=((sheet, line), changed),
-        )
+    small_button("Repeat this row", "add", key, partial(upload.fix, (sheet, line), rows + rows[-1:]))
+    small_button("Remove this row", "remove", key, partial(upload.fix, (sheet, line), rows[:-1]))
 
 
 def _offer_slip(upload: Upload, trouble: Trouble, key: str) -> None:
@@ -148,23 +139,9 @@ def show_fixes(upload: Upload, found: Preview) -> None:
         pairs = list(zip([*before, *[""] * len(rows[0])], rows[0], strict=False)) if len(rows) == 1 else []
         told = ", ".join(f'"{was}" to "{now}"' for was, now in pairs if was != now)
         what = (
-            "removed it"
-            if not rows
-            else f"made it {len(rows)} rows"
-            if len(rows) > 1
-            else f"changed {told or 'nothing'}"
+            f"changed {told or 'nothing'}" if len(rows) == 1 else f"made it {len(rows)} rows" if rows else "removed it"
         )
+        said, key = f"Line {line}{f' of {sheet}' * bool(sheet)}: you {what}.", f"unfix-{upload.key}-{sheet}-{line}"
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f":material/edit: {plain(f'Line {line}' + f' of {sheet}' * bool(sheet) + f': you {what}.')}",
-                width="content",
-            )
-            key = f"unfix-{upload.key}-{sheet}-{line}"
-            st.button(
-                f"Put line {line} back",
-                type="tertiary",
-                icon=":material/undo:",
-                key=key,
-                on_click=upload.fix,
-                args=((sheet, line), None),
-            )
+            st.markdown(f":material/edit: {plain(said)}", width="content")
+            small_button(f"Put line {line} back", "undo", key, partial(upload.fix, (sheet, line), None))

@@ -89,8 +89,8 @@ def restore_games(con: Connection, game_ids: Sequence[int], swap: bool = False) 
     places = {place or game_id: game_id for place, game_id in found.fetchall()}
     if swap:
         places, held = places | {standin.game_id: game_id for game_id, standin in held.items()}, {}
-    moves = {place: game_id for place, game_id in places.items() if place != game_id}
-    exchange(con, list(moves), list(moves.values()))
+    if moves := {place: game_id for place, game_id in places.items() if place != game_id}:
+        exchange(con, list(moves), list(moves.values()))
     revive(con, list(places))
     return BroughtBack(sorted(places, reverse=True), held)
 

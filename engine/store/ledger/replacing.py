@@ -107,11 +107,10 @@ def replace_games(con: Connection, games: Mapping[int, tuple[Record, Entry | Non
 def exchange(con: Connection, these: Sequence[int], those: Sequence[int]) -> None:
     """Games trade all that they hold. Whether an id is deleted, what replaced it, and its import stay with the id."""
     pairs, ids = "(SELECT unnest($1) AS one, unnest($2) AS other) pairs", [[*these, *those], [*those, *these]]
-    for table in (*_OWN, *fact_tables()) if these else ():
+    for table in (*_OWN, *fact_tables()):
         con.execute(f"UPDATE {table} SET game_id = other FROM {pairs} WHERE game_id = one", ids)
-    if these:
-        con.execute(
-            "UPDATE games SET deleted_at = old.deleted_at, replaced_by = old.replaced_by, import_id = old.import_id "
-            f"FROM {pairs}, games old WHERE games.game_id = one AND old.game_id = other",
-            ids,
-        )
+    con.execute(
+        "UPDATE games SET deleted_at = old.deleted_at, replaced_by = old.replaced_by, import_id = old.import_id "
+        f"FROM {pairs}, games old WHERE games.game_id = one AND old.game_id = other",
+        ids,
+    )
