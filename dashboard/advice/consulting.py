@@ -83,7 +83,7 @@ def _show_advice(book: Catalogue, advice: Advice) -> None:
     with st.container(key="answer-advice"):
         st.markdown(plain(advice.answer))
     for at, change in enumerate(advice.changes):
-        with st.expander(plain(f"Or: {lower(change.text)}"), key=f"change-{at}") if at else st.container():
+        with st.expander(plain(f"Or {lower(change.text)}"), key=f"change-{at}") if at else st.container():
             show_change(book, rules, change, at)
     if not advice.problems:
         navigation.link("lab", MECHANICS, rules=book.pinned(rules), tool=MECHANICS)

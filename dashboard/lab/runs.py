@@ -14,7 +14,7 @@ from dashboard.widgets.text import plain
 from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
 from engine.core.words import count
-from engine.lab.questions import Answer, Question
+from engine.lab.experiment import Answer, Question
 from engine.lab.running import PLENTY, Bench, Progress, slow_bots
 from engine.lab.table_bot import needed_crowd
 from engine.rulesets.catalogue import Catalogue, mark

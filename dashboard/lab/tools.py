@@ -1,6 +1,6 @@
 """The lab's tools, one for each tab: a few controls, a button, and the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,10 +17,9 @@ from engine.core.rules import Rules
 from engine.core.words import count, listed
 from engine.games.register import game_of, simulator_of, studies_of
 from engine.lab import glance, people, planning, simulating, what_if
-from engine.lab.experiment import Experiment, lower
+from engine.lab.experiment import lower
 from engine.lab.learning.depth import kept_report
 from engine.lab.learning.players import why_no_learner
-from engine.lab.questions import answers
 from engine.lab.running import why_slow
 from engine.lab.sampling import sample_size
 from engine.lab.studies import Asker
@@ -49,10 +48,6 @@ def _kinds(lab: Lab, usual: Sequence[str], without: Sequence[str] = ()) -> list[
 
 def _pressed(label: str) -> bool:
     return st.button(label, type="primary", icon=":material/play_arrow:")
-
-
-def _start(lab: Lab, title: str, design: Callable[[], Experiment], bots: Sequence[str], games: int = 0) -> None:
-    lab.start(title, lambda bench: answers(design(), bench), bots, games)
 
 
 def _asker(lab: Lab) -> Asker:
@@ -115,7 +110,7 @@ def simulate(lab: Lab) -> None:
         st.caption(slow)
     if starting:
         title = " against ".join(seated) + (f", {games:,} games" if games else "")
-        _start(lab, title, partial(simulating.simulation, match), seated, games)
+        lab.start(title, simulating.simulation(match), seated, games)
     if run := lab.show_run():
         _review(run)
 
@@ -171,7 +166,7 @@ def change(lab: Lab) -> None:
         title, design = f"What if you played {other}?", partial(what_if.against, rules, others[other])
     bots = _kinds(lab, [LEARNER, *simulator_of(rules).usual_bots(rules)])
     if _pressed("See what moves"):
-        _start(lab, title, partial(design, bots), bots)
+        lab.start(title, lambda bench: design(bots)(bench), bots)
     lab.show_run()
 
 
@@ -179,7 +174,7 @@ def compete(lab: Lab) -> None:
     st.caption("If one simple way of playing beats all others, players will find it and the game will go stale.")
     bots = _kinds(lab, entrants(lab.rules))
     if _pressed("Run the tournament"):
-        _start(lab, f"A tournament of {listed(bots)}", partial(tournament, lab.rules, bots), bots)
+        lab.start(f"A tournament of {listed(bots)}", lambda bench: tournament(lab.rules, bots)(bench), bots)
     lab.show_run()
 
 
@@ -204,7 +199,7 @@ def overlay(lab: Lab) -> None:
         with user_store().read() as con:
             tallies = people.tallied(Selection(con, Filter(rules, (playtest,) if playtest else (), who="people")))
         title = f"{playtest or 'Your ' + count(own.games, 'game')} beside {listed(bots)}"
-        _start(lab, title, partial(people.people_against_bots, rules, tallies, bots), bots)
+        lab.start(title, lambda bench: people.people_against_bots(rules, tallies, bots)(bench), bots)
     lab.show_run()
 
 
@@ -233,7 +228,9 @@ def plan(lab: Lab) -> None:
         return
     if _pressed("Work it out"):
         bots, basis = simulator_of(rules).usual_bots(rules), _in_peoples_games(rules, measure)
-        _start(lab, sought, partial(planning.plan_for_change, rules, measure, size, evening, bots, basis), bots)
+        lab.start(
+            sought, lambda bench: planning.plan_for_change(rules, measure, size, evening, bots, basis)(bench), bots
+        )
     lab.show_run()
 
 

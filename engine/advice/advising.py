@@ -188,8 +188,7 @@ class _Consultation:
         wanted = [*self.part.FORESEEN, *(key for key in self.brief.people.raised if key not in {*gauges, MINUTES.key})]
         if further and wanted:
             [found] = self.meter.findings(crowd, [rules], self.fresh)
-            self.meter.known.update(found)
-            gauges |= {key: gauge for key, gauge in found.items() if key in wanted or key.partition(":")[0] in wanted}
+            gauges |= {key: gauge for key, gauge in found.items() if key in wanted}
         return gauges | crowd.forecast([rules], self.fresh)[0] if crowd == self.brief.table else gauges
 
     def _scales(self, before: Gauges) -> dict[str, float]:
@@ -210,7 +209,7 @@ class _Consultation:
         yardsticks = {
             crowd: Yardstick(
                 pursued, hoped, self.aims, self.part.DRAMA, self.before[crowd],
-                self._scales(self.before[crowd]) if crowd in (lead, self.brief.table) else {}, 1 / self.rules.seats,
+                self._scales(self.before[crowd]) if crowd in (lead, self.brief.table) else {}, self.rules.seats,
             )
             for crowd in dict.fromkeys((lead, *asked, *self.plain, _RANDOM))
         }  # fmt: skip

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.advice.problems import Evidence, misses
-from engine.advice.readings import gauge_of
+from engine.advice.readings import gauges_of
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.core.words import did_you_mean, listed, quoted
@@ -69,9 +69,8 @@ def brief_for(
     ):
         if not finding.measure or (at and finding.strength != "clear"):
             continue
-        gauge = gauges.get(finding.measure.key) or gauge_of(finding)
-        gauges[gauge.measure.key] = gauge
-        raised.append(gauge.measure.key)
+        gauges = gauges_of([finding]) | gauges
+        raised.append((gauge := gauges[finding.measure.key]).measure.key)
         if gauge.aim and not only and not misses(gauge.aim, gauge, rules.seats):
             asides.append(f"{finding.verdict} At {gauge.shown}, that is too near Facedown's line to change a game for.")
     table = table_crowd(con, rules)

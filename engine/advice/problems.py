@@ -37,7 +37,9 @@ class Problem(NamedTuple):
 
     @property
     def text(self) -> str:
-        said, seen, forecast = [f"{self.measure.label}: {self.aim.said(self.measure)}."], self.seen, self.forecast
+        seen, forecast, measure = self.seen, self.forecast, self.measure
+        which = f" ({measure.meaning})" if "the worst kind" in measure.label else ""
+        said = [f"{measure.label}{which}: {self.aim.said(measure)}."]
         if forecast and forecast.certain:
             return f"{said[0]} The rules make it {forecast.shown}: {forecast.certain.why}."
         if seen:

@@ -1,7 +1,7 @@
 """All that advice measures: the register's entries, one-note habits, what mechanics are worth, and findings."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.answers.finding import Finding
@@ -72,12 +72,16 @@ def worths(rules: Rules, part: Adjustments[Rules]) -> dict[str, Measure]:
     }
 
 
-def gauge_of(finding: Finding) -> Gauge:
-    """One of several alike has its subject in its key, as in `duds:number`."""
-    assert finding.concern and finding.measure
-    subject = f":{finding.concern.subject}" if finding.concern.among > 1 else ""
-    measure = finding.measure._replace(key=finding.measure.key + subject, keys=finding.keys)
-    return Gauge.of(measure, finding.tally, aim=finding.concern.aim)
+def gauges_of(findings: Iterable[Finding]) -> Gauges:
+    """Of several alike, the worst comes first and stands for all: to swap one bad card for another mends nothing."""
+    found: Gauges = {}
+    for finding in findings:
+        if (measure := finding.measure) and (concern := finding.concern):
+            kind = "the worst kind" + " of" * (f"{concern.subject} {measure.unit}" in measure.label)
+            label = measure.label.replace(concern.subject, kind) if concern.among > 1 else measure.label
+            measure = measure._replace(label=label, meaning=concern.subject * (concern.among > 1), keys=finding.keys)
+            found.setdefault(measure.key, Gauge.of(measure, finding.tally, aim=concern.aim))
+    return found
 
 
 def _counted_from(start: float, way: int, won: Tally) -> Tally:
@@ -90,8 +94,6 @@ def _counted_from(start: float, way: int, won: Tally) -> Tally:
 class Meter:
     part: Adjustments[Rules]
     masters: Masters | None
-    known: set[str] = field(default_factory=set)
-    """The findings' measures that the rules have as they are."""
 
     def read(
         self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench, also: Mapping[str, Measure] = {}
@@ -103,23 +105,15 @@ class Meter:
         for key, measure in also.items():
             if key == DEPTH.key or key.startswith((HABIT, WORTH)):
                 found = [one | more for one, more in zip(found, self._duels(measure, rule_sets, bench), strict=True)]
-        if rest := {key: one for key, one in also.items() if key not in found[0] and one.given_by == "games"}:
-            for gauges, seen in zip(found, self.findings(crowd, rule_sets, bench), strict=True):
-                gauges |= {key: seen.get(key) or self._gone(measure, seen) for key, measure in rest.items()}
+        if any(key not in found[0] for key in also):
+            found = [*map(dict.__or__, self.findings(crowd, rule_sets, bench), found)]
         return found
-
-    def _gone(self, measure: Measure, seen: Gauges) -> Gauge:
-        """To take a kind of card out mends its finding, unless what comes in its place is as bad."""
-        topic = measure.key.partition(":")[0]
-        new = (one for key, one in seen.items() if key.partition(":")[0] == topic and key not in self.known)
-        return next((one for one in new if one.off), Gauge.of(measure.ruled_out("there are none"), Tally()))
 
     def findings(self, crowd: Crowd, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         """The very findings that people's games get."""
         games, found = min(max(bench.games // _STORED, 5), _MOST_STORED), []
         for source in sample_sources([crowd.match(rules) for rules in rule_sets], games, bench.seed):
-            asked = game_of(source.rules).findings.findings(source)
-            found.append({one.measure.key: one for one in map(gauge_of, filter(lambda one: one.concern, asked))})
+            found.append(gauges_of(game_of(source.rules).findings.findings(source)))
             bench.learning(Learning(0, ""))
         return found
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from engine.advice.problems import misses
 from engine.advice.readings import HABIT
 from engine.lab.forecasting import Gauges
 from engine.stats.aims import Aim
@@ -50,7 +51,11 @@ class Yardstick:
     drama: Collection[str]
     before: Gauges
     scales: Mapping[str, float]
-    even: float
+    seats: int
+
+    @property
+    def even(self) -> float:
+        return 1 / self.seats
 
     def values(self, gauges: Gauges) -> dict[str, float]:
         found = {key: gauge.value for key, gauge in gauges.items() if gauge.value is not None}
@@ -83,7 +88,8 @@ class Yardstick:
         return {key: harm for key, harm in found.items() if harm > 0}
 
     def barred(self, gauges: Gauges) -> list[str]:
-        """The measures for which a change is dropped, whatever it mends."""
+        """The measures for which a change is dropped, whatever it mends. It may not trade one problem for another."""
+        rule_of_thumb = not any(aim.own for aim in self.pursued.values())
 
         def bars(key: str, was: float, now: float) -> bool:
             if key == DEPTH.key and was - now > MOST_DEPTH_LOST:
@@ -91,7 +97,9 @@ class Yardstick:
             if key.startswith(HABIT):
                 return now - max(was, self.even) > MOST_HABIT_GAINED
             aim = self.aims.get(key)
-            return bool(aim and aim.own and key not in self.pursued and aim.off(now) and not aim.off(was))
+            if not aim or key in self.pursued or not (aim.own or rule_of_thumb):
+                return False
+            return misses(aim, gauges.get(key), self.seats) and not misses(aim, self.before.get(key), self.seats)
 
         return [key for key, pair in self.pairs(gauges).items() if bars(key, *pair)]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from engine.core.rules import Rules
-    from engine.lab.questions import Answer, Question
+    from engine.lab.experiment import Answer, Question
     from engine.lab.running import Bench
     from engine.lab.table_bot import TableCrowd
     from engine.stats.simulation import Match
@@ -84,7 +84,7 @@ def simulate(
 
 def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
     """The answer, and whether Ctrl+C cut it short."""
-    from engine.lab.questions import Answer
+    from engine.lab.experiment import Answer
     from engine.lab.running import slow_bots
 
     answer, stopped = Answer(), False
@@ -102,7 +102,6 @@ def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
 
 def _line_up(match: Match, bench: Bench, crowd: TableCrowd | None, as_json: bool) -> bool:
     from engine.lab import simulating
-    from engine.lab.questions import answers
     from engine.lab.running import check_match, why_slow
 
     check_match(match.like(bench.weights))
@@ -111,7 +110,7 @@ def _line_up(match: Match, bench: Bench, crowd: TableCrowd | None, as_json: bool
         warn(f"{slow} {clock if bench.seconds else 'Ctrl+C stops, and prints the games so far.'}")
     else:
         bench = replace(bench, seconds=None)
-    answer, stopped = _ask(partial(answers, simulating.simulation(match)), bench)
+    answer, stopped = _ask(simulating.simulation(match), bench)
     [(_, totals)], [section] = answer.played, answer.sections
     gauges = simulating.gauges(match, totals, None if stopped else bench, crowd)
     if as_json:
@@ -142,7 +141,6 @@ def _question(
     from engine.games.experiments.study import Mastered
     from engine.games.register import simulator_of, studies_of
     from engine.lab.people import tallied
-    from engine.lab.questions import answers
     from engine.lab.running import with_learner
     from engine.lab.studies import Asker
     from engine.lab.tournament import entrants, tournament
@@ -156,9 +154,9 @@ def _question(
     if changes:
         asked, kinds = (change.split("=", 1) for change in changes), bots or with_learner(rules, usual)
         trials = [what_if(rules, key.strip(), values, kinds) for key, values in asked]
-        return lambda bench: (answer for trial in trials for answer in answers(trial, bench))
+        return lambda bench: (answer for trial in trials for answer in trial(bench))
     if study is None:
-        return partial(answers, tournament(rules, bots or entrants(rules)))
+        return tournament(rules, bots or entrants(rules))
     studies = {one.key: one for one in studies_of(rules).studies(rules)}
     if study not in studies:
         raise FacedownError(f"{rules.name} has no study called {quoted(study)}. Choose {listed(studies, 'or')}.")

@@ -1,9 +1,10 @@
 """A question for the bots: the matches to play, and how to read their totals.
 
-An experiment plays nothing itself. So it can be read from a run that was stopped early, or from made-up totals.
+It gives each part of its answer as soon as it has it.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import polars as pl
@@ -13,9 +14,10 @@ from engine.answers.sections import Chart, Section
 from engine.answers.theme import power_colours
 from engine.core.choosing import LEARNER, TABLE_BOT
 from engine.core.rules import Rules
-from engine.core.words import number, signed
+from engine.core.words import count, number, signed
 from engine.games.experiments import study
 from engine.games.game import AnyGame
+from engine.lab.running import Bench, Progress
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Totals
@@ -45,6 +47,30 @@ def least_change(measure: Measure, before: float, after: float) -> float:
     return 0.01 if measure.share else 0.03 * max(abs(before), abs(after), 1e-9)
 
 
+class Answer(NamedTuple):
+    """`tried` are the rule sets that were made up for it, which the designer may want to keep."""
+
+    sections: Sequence[Section] = ()
+    played: Sequence[tuple[Match, Totals]] = ()
+    tried: Sequence[Rules] = ()
+
+    def then(self, more: "Answer") -> "Answer":
+        """A later section takes the place of one to the same question."""
+        sections = {section.question: section for section in (*self.sections, *more.sections)}
+        return Answer([*sections.values()], [*self.played, *more.played], [*dict.fromkeys((*self.tried, *more.tried))])
+
+    @property
+    def games(self) -> int:
+        return sum(totals.games for _, totals in self.played)
+
+    @property
+    def size(self) -> str:
+        return count(self.games, "game") + (f" in {len(self.played)} line-ups" if self.played[1:] else "")
+
+
+Question = Callable[[Bench], Iterator[Answer]]
+
+
 class Experiment(NamedTuple):
     """`tried` are the rule sets that it makes up, which the designer may want to keep."""
 
@@ -52,8 +78,22 @@ class Experiment(NamedTuple):
     conclude: Callable[[Played], list[Section]]
     tried: Sequence[Rules] = ()
 
-    def read(self, totals: Sequence[Totals]) -> list[Section]:
-        return self.conclude(dict(zip(self.matches, totals, strict=True)))
+    def __call__(self, bench: Bench) -> Iterator[Answer]:
+        """It is a question. If the run is stopped, the games so far are read before that is raised."""
+        so_far: Sequence[Totals] = ()
+
+        def watch(now: Progress) -> None:
+            nonlocal so_far
+            so_far = now.totals
+            if bench.watch:
+                bench.watch(now)
+
+        try:
+            so_far = replace(bench, watch=watch).play(self.matches)
+        finally:
+            if so_far and all(totals.games for totals in so_far):
+                played = dict(zip(self.matches, so_far, strict=True))
+                yield Answer(self.conclude(played), [*played.items()], self.tried)
 
 
 class Point(NamedTuple):

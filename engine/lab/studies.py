@@ -15,10 +15,9 @@ from engine.games.experiments.study import WAYS, Compared, Edge, Mastered, Price
 from engine.games.register import game_of
 from engine.lab import experiment as ex
 from engine.lab import people
-from engine.lab.experiment import Axes, Experiment, Played, Precise
+from engine.lab.experiment import Answer, Axes, Experiment, Played, Precise
 from engine.lab.learning.depth import Depth, Worth, depth_report, worth
 from engine.lab.learning.players import why_no_learner
-from engine.lab.questions import Answer, answers
 from engine.lab.running import Bench
 from engine.lab.variant_comparison import Trial, Variant
 from engine.stats.differences import between
@@ -90,7 +89,7 @@ class Asker(NamedTuple):
         for depth in depth_report(self.rules, bench.seed, bench.learning):
             yield Answer([depth_section(depth, self.rules)])
         if self.seen:
-            yield from answers(self._mastered("mastery", Mastered().question), bench)
+            yield from self._mastered("mastery", Mastered().question)(bench)
 
     def study(self, study: Study, bench: Bench) -> Iterator[Answer]:
         if obstacle := why_no_learner(self.rules):
@@ -100,13 +99,13 @@ class Asker(NamedTuple):
             if isinstance(part, Priced):
                 yield from self._priced(key, part, bench)
             elif isinstance(part, Edge):
-                yield from answers(self._edge(key, part), bench)
+                yield from self._edge(key, part)(bench)
             elif isinstance(part, Compared):
                 variants = [Variant(*pair) for pair in part.variants.items()]
                 trial = Trial(game_of(self.rules), variants, self._kinds)
-                yield from answers(trial.experiment(key, part.question), bench)
+                yield from trial.experiment(key, part.question)(bench)
             else:
-                yield from answers(self._mastered(key, part.question), bench)
+                yield from self._mastered(key, part.question)(bench)
 
     @property
     def _kinds(self) -> list[str]:

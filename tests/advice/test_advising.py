@@ -114,7 +114,7 @@ def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(sto
 @pytest.mark.parametrize(
     ("rules", "problem"),
     [
-        (WAVES, "duds:number"),
+        (WAVES, "duds"),
         (rules_like("waves", nobody="nearest"), "habit:staller"),
         (rules_like("mana", multiplier=1), "worth:own-power"),
     ],

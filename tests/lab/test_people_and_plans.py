@@ -42,7 +42,7 @@ def test_people_who_bid_by_the_pot_are_told_from_random_bots_but_not_from_their_
 
     def answer(tallies, *bots):
         experiment = people.people_against_bots(MANA, tallies, bots)
-        return experiment.read(Bench(150).play(experiment.matches))[0]
+        return next(experiment(Bench(150))).sections[0]
 
     apart = answer(own, "random")
     assert apart.answer.startswith("People clearly play unlike every bot.")
@@ -97,7 +97,7 @@ def test_a_playtest_of_the_planned_size_shows_the_difference_four_times_in_five(
 def test_a_plan_goes_by_the_most_cautious_of_bots_and_people():
     wild = Tally(10, 300, 10, 45_000, 300, 10), 10
     experiment = planning.plan_for_change(MANA, MEASURES["margin"], 5, 8, ["random"], wild)
-    [section] = experiment.read(Bench(500).play(experiment.matches))
+    [section] = next(experiment(Bench(500))).sections
     assert "most cautious figure, going by your games" in section.answer
 
 

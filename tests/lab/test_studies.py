@@ -8,9 +8,9 @@ from engine.core.errors import FacedownError
 from engine.games.experiments.study import Compared
 from engine.games.register import game_of, studies_of
 from engine.lab import studies as lab
+from engine.lab.experiment import Answer
 from engine.lab.learning import players
 from engine.lab.learning.depth import Worth
-from engine.lab.questions import Answer
 from engine.lab.running import Bench
 from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import Estimate, Tally

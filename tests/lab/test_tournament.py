@@ -21,7 +21,7 @@ def told(rules, share_of, games=10_000):
         wins = [round(games * share_of(bot, bots)) for bot in bots]
         return Totals(games, {f"share:{seat}": Tally(games, x, games, x, x, games) for seat, x in enumerate(wins)})
 
-    return experiment.read([totals(match.bots) for match in experiment.matches])[0].answer
+    return experiment.conclude({match: totals(match.bots) for match in experiment.matches})[0].answer
 
 
 def by(victories):
@@ -63,7 +63,7 @@ def test_every_bot_takes_every_seat_equally_often_and_the_expert_stays_out(name)
 
 def test_at_gops_one_above_the_card_beats_the_card_which_beats_chance():
     experiment = tournament(RULES["gops"], BOTS)
-    [section] = experiment.read(Bench(2000).play(experiment.matches))
+    [section] = next(experiment(Bench(2000))).sections
     wins = {(bot, other): share for bot, other, share, *_ in section.charts[1].table.rows()}
     ranking = ", ".join(f"{bot} {share:.0%}" for bot, _, share, *_ in section.charts[0].table.rows())
     assert section.answer.endswith(f"the ranking is {ranking}.")

@@ -71,7 +71,7 @@ def test_noise_in_few_games_is_neither_a_change_nor_a_disagreement():
 
 
 def answer_of(experiment, games=2000):
-    [section] = experiment.read(Bench(games).play(experiment.matches))
+    [section] = next(experiment(Bench(games))).sections
     return section
 
 
