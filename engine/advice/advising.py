@@ -227,13 +227,13 @@ class _Consultation:
         goal.finalists = goal.search.finalists()
         return goal
 
-    def _judge(self, goal: _Goal, rule_sets: Sequence[Rules], closely: bool) -> list[Score]:
-        self._tell(self.at[0] + (0.9 - self.at[0]) / 25, "Trying changes")
-        bench = replace(self.learning, games=self.effort.close if closely else self.effort.quick)
-        read = {
-            goal.lead: self.meter.read(goal.lead, rule_sets, bench, {**goal.also, **(self.habits if closely else {})})
-        }
-        for crowd in list(goal.yardsticks)[1:] if closely else ():
+    def _judge(self, goal: _Goal, rule_sets: Sequence[Rules], games: int, guarded: bool) -> list[Score]:
+        """Masters play these without learning them. Other kinds of player join in for a close look."""
+        self._tell(self.at[0] + (0.9 - self.at[0]) / 12, "Trying changes")
+        bench = replace(self.learning, games=games)
+        guards = {key: measure for key, measure in self.guards.items() if guarded and key != SKILL.key}
+        read = {goal.lead: self.meter.read(goal.lead, rule_sets, bench, {**goal.also, **guards})}
+        for crowd in list(goal.yardsticks)[1:] if games == self.effort.close else ():
             read[crowd] = self.meter.read(crowd, rule_sets, replace(bench, games=bench.games // 2))
         return [goal.score(dict(zip(read, some, strict=True))) for some in zip(*read.values(), strict=True)]
 

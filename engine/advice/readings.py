@@ -122,7 +122,7 @@ class Meter:
         if key.startswith(WORTH):
             bench, scale = replace(bench, games=_WORTH_GAMES * bench.games), (even, -1)
         else:
-            scale = (0.5 - even if key == DEPTH.key else 0, 1)
+            bench, scale = replace(bench, games=2 * bench.games), (0.5 - even if key == DEPTH.key else 0, 1)
         played = bench.play([self._duel(key, rules).only("share:0") for rules in rule_sets])
         tallies = (_counted_from(*scale, totals["share:0"]) for totals in played)
         return [{key: gauged(rules, measure, tally)} for rules, tally in zip(rule_sets, tallies, strict=True)]

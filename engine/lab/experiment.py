@@ -4,7 +4,7 @@ It gives each part of its answer as soon as it has it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import polars as pl
@@ -71,7 +71,8 @@ class Answer(NamedTuple):
 Question = Callable[[Bench], Iterator[Answer]]
 
 
-class Experiment(NamedTuple):
+@dataclass(frozen=True)
+class Experiment:
     """`tried` are the rule sets that it makes up, which the designer may want to keep."""
 
     matches: Sequence[Match]
