@@ -116,7 +116,7 @@ class _Goal:
         left = first.miss / (yardstick.merit(yardstick.before).miss or 1)
         doubts = sum(merit.miss > 0 for crowd, merit in merits.items() if crowd in self.deciders)
         cost = (first.cost + fmean(merit.cost for merit in merits.values())) / 2
-        return Score(left, cost, doubts, bool(yardstick.barred(read[self.lead])))
+        return Score(left, cost, doubts, bool(yardstick.barred(read[self.lead])), yardstick.shallow(read[self.lead]))
 
 
 def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
@@ -227,13 +227,13 @@ class _Consultation:
         goal.finalists = goal.search.finalists()
         return goal
 
-    def _judge(self, goal: _Goal, rule_sets: Sequence[Rules], games: int, guarded: bool) -> list[Score]:
+    def _judge(self, goal: _Goal, rule_sets: Sequence[Rules], closely: bool) -> list[Score]:
         """Masters play these without learning them. Other kinds of player join in for a close look."""
         self._tell(self.at[0] + (0.9 - self.at[0]) / 12, "Trying changes")
-        bench = replace(self.learning, games=games)
-        guards = {key: measure for key, measure in self.guards.items() if guarded and key != SKILL.key}
+        bench = replace(self.learning, games=self.effort.close if closely else self.effort.quick)
+        guards = {key: measure for key, measure in self.guards.items() if closely and key != SKILL.key}
         read = {goal.lead: self.meter.read(goal.lead, rule_sets, bench, {**goal.also, **guards})}
-        for crowd in list(goal.yardsticks)[1:] if games == self.effort.close else ():
+        for crowd in list(goal.yardsticks)[1:] if closely else ():
             read[crowd] = self.meter.read(crowd, rule_sets, replace(bench, games=bench.games // 2))
         return [goal.score(dict(zip(read, some, strict=True))) for some in zip(*read.values(), strict=True)]
 
@@ -252,11 +252,19 @@ class _Consultation:
                 if change := self._confirmed(goal, candidate):
                     changes.append(change)
                     cost = goal.score({goal.lead: change.trial.gauges}).cost
-                    ranks[change.text] = goals.index(goal), candidate.rank, candidate.cost + cost
-                    goal.search.accepted = goal.search.accepted or candidate
+                    ranks[change.text] = (
+                        goals.index(goal),
+                        candidate.rank[:2],
+                        change.shallow,
+                        candidate.rank,
+                        candidate.cost + cost,
+                    )
+                    if not (change.shallow and candidate.enough):
+                        goal.search.accepted = goal.search.accepted or candidate
                     for one in goals:
                         one.served += one is goal or {*one.yardsticks[one.lead].pursued} <= {*change.mended}
-        return sorted(changes, key=lambda change: ranks[change.text])
+        changes.sort(key=lambda change: ranks[change.text])
+        return changes[:1] + [change for change in changes[1:] if not change.shallow]
 
     def _confirmed(self, goal: _Goal, candidate: Candidate) -> Change | None:
         """The learner learns the change. Then every kind of player tries it on fresh games."""
@@ -276,7 +284,7 @@ class _Consultation:
         left = goal.score({goal.lead: lead.gauges}).left
         if barred := lead.yardstick.barred(lead.gauges):
             self.dropped.append(f"{change.text} It takes {listed(map(lead.told, barred))}.")
-        elif left > (0 if len(candidate.keys) > 1 or candidate.awkward else search.HELPS):
+        elif left > (0 if len(candidate.keys) > 1 or candidate.awkward or change.shallow else search.HELPS):
             self.dropped.append(f"{change.text} On fresh games it only takes {listed(map(lead.told, change.aimed))}.")
         else:
             return change

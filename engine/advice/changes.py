@@ -58,7 +58,7 @@ class Trial(NamedTuple):
     def told(self, key: str) -> str:
         measure, (before, after, *_) = self.measure(key), self.forecast[key]
         way = "up" if after > before else "down"
-        return f"{lower(measure.label)} {way} from {measure.shown(before)} to {measure.shown(after)}"
+        return f"“{lower(measure.label)}” {way} from {measure.shown(before)} to {measure.shown(after)}"
 
 
 class Change(NamedTuple):
@@ -74,6 +74,10 @@ class Change(NamedTuple):
     moves: Mapping[str, Sequence[str]]
     checked: str
     cards: Reprint
+
+    @property
+    def shallow(self) -> bool:
+        return self.trial.yardstick.shallow(self.trial.gauges)
 
     @property
     def cost(self) -> str:
@@ -141,7 +145,8 @@ def worded(base: Rules, candidate: Candidate, trials: Sequence[Trial], name: str
     watch = next((key for key in (*aimed, *mended) if key in REGISTER), "")
     kept = {key: one for key, one in forecast.items() if key in REGISTER}
     lines = "; ".join(lower(difference.text) for difference in differences(base, rules))
-    awkward = f" That {candidate.awkward}, but nothing else meets your aim." if candidate.awkward else ""
+    flaws = [candidate.awkward, yardstick.shallow(trial.gauges) and f"takes {trial.told(DEPTH.key)}"]
+    awkward = f" That {listed(filter(None, flaws))}, but nothing else meets your aim." if any(flaws) else ""
     return Change(
         rules=rules.noted(base.handed_down()._replace(why=why[:MOST_LETTERS], watch=watch, forecast=kept)),
         keys=candidate.keys,

@@ -87,12 +87,21 @@ class Yardstick:
                 found[key] = (was - now) * measure.better / unit / 2
         return {key: harm for key, harm in found.items() if harm > 0}
 
+    def shallow(self, gauges: Gauges, times: int = 1) -> bool:
+        """Whether it takes too many of the decisions out."""
+        was, now = self.pairs(gauges).get(DEPTH.key, (0, 0))
+        return was - now > times * MOST_DEPTH_LOST
+
     def barred(self, gauges: Gauges) -> list[str]:
-        """The measures for which a change is dropped, whatever it mends. It may not trade one problem for another."""
+        """The measures for which a change is dropped, whatever it mends. It may not trade one problem for another.
+
+        Some aims, such as few ties at a table of three, cannot be had without losing depth. So as a last resort, the
+        designer's own aim may cost twice the usual limit.
+        """
         rule_of_thumb = not any(aim.own for aim in self.pursued.values())
 
         def bars(key: str, was: float, now: float) -> bool:
-            if key == DEPTH.key and was - now > MOST_DEPTH_LOST:
+            if key == DEPTH.key and self.shallow(gauges, 1 if rule_of_thumb else 2):
                 return True
             if key.startswith(HABIT):
                 return now - max(was, self.even) > MOST_HABIT_GAINED

@@ -13,7 +13,7 @@ from engine.games.adjusting import Adjustments
 from engine.games.register import game_of, simulator_of
 
 MOST_KEYS = 3
-_REPAIR, _AWKWARD, _BARRED = 0.5, 2, 10
+_REPAIR, _AWKWARD, _BARRED = 0.5, 2, 4
 """In plain new rules: a second key that only makes the first fit, one that is hard to explain, one that must go."""
 HELPS = 0.8
 """A change that meets no aim is offered only if it leaves at most this part of what is missed."""
@@ -43,6 +43,7 @@ class Score(NamedTuple):
     cost: float
     doubts: int = 0
     barred: bool = False
+    shallow: bool = False
 
 
 class Candidate(NamedTuple):
@@ -61,31 +62,32 @@ class Candidate(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return self.score.cost + self.size + _AWKWARD * bool(self.awkward) + _BARRED * self.score.barred
+        return self.score.cost + self.size + _AWKWARD * self.reluctance + _BARRED * self.score.barred
+
+    @property
+    def reluctance(self) -> int:
+        return bool(self.awkward) + self.score.shallow
 
     @property
     def enough(self) -> bool:
         """Whether it leaves nothing to wish for, so that adding to it could not help."""
-        return not (self.score.left or self.score.doubts or self.score.barred or self.awkward)
+        return not (self.score.left or self.score.doubts or self.score.barred or self.reluctance)
 
     @property
-    def rank(self) -> tuple[bool, int, bool, int]:
+    def rank(self) -> tuple[bool, int, int, int]:
         """Cost only decides among changes of one rank."""
-        return self.score.left > 0, self.score.doubts, bool(self.awkward), len(self.keys)
+        return self.score.left > 0, self.score.doubts, self.reluctance, len(self.keys)
 
 
 @dataclass
 class Search:
-    """`judge` plays so many games of each rule set, and if asked also those that could bar it.
-
-    Awkward changes are tried only for the designer's `own` aims.
-    """
+    """`judge` plays each rule set, briefly or closely. Awkward changes are tried only for the designer's `own` aims."""
 
     base: Rules
     part: Adjustments[Rules]
     locked: Collection[str]
     effort: Effort
-    judge: Callable[[Sequence[Rules], int, bool], list[Score]]
+    judge: Callable[[Sequence[Rules], bool], list[Score]]
     own: bool
     seen: set[str] = field(default_factory=set)
     accepted: Candidate | None = None
@@ -95,42 +97,39 @@ class Search:
         """The best first. It looks further only when those that meet the aims are used up."""
         effort, beam, pool = self.effort, [Candidate(self.base, {}, 0)], list[Candidate]()
         for _ in range(effort.steps):
-            enough = [one.gist for one in pool if one.enough]
+            enough = [one.gist for one in pool if not (one.score.left or one.score.doubts or one.awkward)]
             near = [one for parent in beam for one in self._neighbours(parent) if not any(g < one.gist for g in enough)]
-            quick = self._scored(near, effort.quick, any(parent.score.barred for parent in beam))
-            pool += (closer := self._scored(_varied(quick, effort.second_look, each=4), effort.close, True))
+            quick = self._scored(near, False)
+            pool += (closer := self._scored(_varied(quick, effort.second_look, each=4), True))
             yield from self._offered([one for one in closer if one.enough])
             if self.accepted:
                 return
-            beam = _varied([one for one in closer if not one.enough], effort.beam, each=1)
+            beam = _varied([one for one in closer if one.score.left or one.score.doubts], effort.beam, each=1)
         yield from self._offered([one for one in pool if not one.score.left and not one.enough])
-        if not self.accepted:
-            yield from self._offered([one for one in pool if not one.score.left], guarding=True)
-        if not self.accepted or self.accepted.awkward:
-            self.accepted, [now] = None, self.judge([self.base], effort.close, True)
-            helping = (one for one in pool if len(one.keys) == 1 and not one.awkward and one.cost < now.cost)
+        if not self.accepted or self.accepted.reluctance:
+            self.accepted, [now] = None, self.judge([self.base], True)
+            helping = (one for one in pool if len(one.keys) == 1 and not one.reluctance and one.cost < now.cost)
             yield from self._offered([one for one in helping if 0 < one.score.left <= HELPS])
 
-    def _offered(self, candidates: Sequence[Candidate], guarding: bool = False) -> Iterator[Candidate]:
+    def _offered(self, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
         gists = set[frozenset[str]]()
         for one in sorted(candidates, key=lambda one: (one.rank, one.cost)):
             if len(gists) == _EACH_STEP or (self.accepted and one.rank > self.accepted.rank):
                 return
-            if not one.score.barred and one.gist not in gists and self._earns_each_key(one, guarding):
+            if not one.score.barred and one.gist not in gists and self._earns_each_key(one):
                 gists.add(one.gist)
                 yield one
 
-    def _earns_each_key(self, candidate: Candidate, guarding: bool) -> bool:
-        """Without any one of them an aim is missed or, where that is enough for `guarding`, the game is harmed."""
+    def _earns_each_key(self, candidate: Candidate) -> bool:
         fewer = []
         for out in candidate.keys if len(candidate.keys) > 1 else ():
             with suppress(RulesError):
                 fewer.append(self.base.changed({key: value for key, value in candidate.keys.items() if key != out}))
-        scores = self.judge(fewer, self.effort.close, True) if fewer else []
-        return all(one.left or one.doubts > candidate.score.doubts or (guarding and one.barred) for one in scores)
+        scores = self.judge(fewer, True) if fewer else []
+        return all(one.left or one.doubts > candidate.score.doubts for one in scores)
 
-    def _scored(self, candidates: Sequence[Candidate], games: int, guarded: bool) -> list[Candidate]:
-        scores = self.judge([candidate.rules for candidate in candidates], games, guarded) if candidates else []
+    def _scored(self, candidates: Sequence[Candidate], closely: bool) -> list[Candidate]:
+        scores = self.judge([candidate.rules for candidate in candidates], closely) if candidates else []
         return [candidate._replace(score=score) for candidate, score in zip(candidates, scores, strict=True)]
 
     def _awkward(self, rules: Rules) -> str:

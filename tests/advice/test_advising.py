@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from engine.advice import advising, search
+from engine.advice import advising, scoring, search
 from engine.advice.advising import advise
 from engine.advice.brief import brief_for
 from engine.advice.problems import misses
@@ -48,8 +48,9 @@ def test_a_locked_key_is_kept_and_the_change_holds_for_a_bot_that_took_no_part(s
     assert "none of mana are stored" in advice.basis
     for change in advice.changes:
         assert change.text.startswith(("One change", "Two changes", "Three changes")[len(change.keys) - 1])
-        assert ("nothing else meets your aim" in change.text) == ("power:" in str(change.keys) or "bids" in change.keys)
-        assert "points carried by a tie" in change.cost and change.worst in change.rules.notes.why
+        awkward = "power:" in str(change.keys) or "bids" in change.keys or change.shallow
+        assert ("nothing else meets your aim" in change.text) == awkward
+        assert "carried pots" in change.cost and change.worst in change.rules.notes.why
 
 
 @pytest.mark.slow
@@ -106,8 +107,12 @@ def test_a_change_that_feeds_a_habit_is_not_offered_though_it_meets_the_aim(stor
 def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(store, monkeypatch):
     monkeypatch.setattr(adjustments, "adjustments", lambda rules: [Adjustment("hand_size", 1)])
     monkeypatch.setattr(adjustments, "still_the_game", lambda *_: True)
+    assert measured(WAVES.changed({"hand_size": 1}), "staller", "turns") < 4
     advice = advised(store, WAVES, turns=4)
-    assert not advice.changes and "choices matter down" in advice.dropped[0]
+    assert not advice.changes and advice.tried == 1
+    monkeypatch.setattr(scoring, "MOST_DEPTH_LOST", 1)
+    monkeypatch.setattr(scoring, "MOST_HABIT_GAINED", 1)
+    assert advised(store, WAVES, turns=4).changes
 
 
 @pytest.mark.slow
