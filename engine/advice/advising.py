@@ -231,7 +231,8 @@ class _Consultation:
         """Masters play these without learning them. Other kinds of player join in for a close look."""
         self._tell(self.at[0] + (0.9 - self.at[0]) / 12, "Trying changes")
         bench = replace(self.learning, games=self.effort.close if closely else self.effort.quick)
-        guards = {key: measure for key, measure in self.guards.items() if closely and key != SKILL.key}
+        cheap = {DEPTH.key, *(self.habits if self.rules.seats == 2 else ())}
+        guards = {key: measure for key, measure in self.guards.items() if closely and key in cheap}
         read = {goal.lead: self.meter.read(goal.lead, rule_sets, bench, {**goal.also, **guards})}
         for crowd in list(goal.yardsticks)[1:] if closely else ():
             read[crowd] = self.meter.read(crowd, rule_sets, replace(bench, games=bench.games // 2))

@@ -119,12 +119,12 @@ class Meter:
 
     def _duels(self, measure: Measure, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:
         key, even = measure.key, 1 / rule_sets[0].seats
-        if key.startswith(WORTH):
-            bench, scale = replace(bench, games=_WORTH_GAMES * bench.games), (even, -1)
-        else:
-            bench, scale = replace(bench, games=2 * bench.games), (0.5 - even if key == DEPTH.key else 0, 1)
+        times, start, way = (
+            (_WORTH_GAMES, even, -1) if key.startswith(WORTH) else (2, 0.5 - even, 1) if key == DEPTH.key else (1, 0, 1)
+        )
+        bench = replace(bench, games=times * bench.games)
         played = bench.play([self._duel(key, rules).only("share:0") for rules in rule_sets])
-        tallies = (_counted_from(*scale, totals["share:0"]) for totals in played)
+        tallies = (_counted_from(start, way, totals["share:0"]) for totals in played)
         return [{key: gauged(rules, measure, tally)} for rules, tally in zip(rule_sets, tallies, strict=True)]
 
     def _duel(self, key: str, rules: Rules) -> Match:

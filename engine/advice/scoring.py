@@ -20,6 +20,8 @@ _ROOM = 0.3
 _FAIR = 0.2
 """The part of its aim that a gap between powers or seats may grow to before that counts as harm."""
 MOST_DEPTH_LOST, MOST_HABIT_GAINED = 0.03, 0.05
+MOST_DEPTH_GIVEN = 0.1
+"""For the designer's own aim, where nothing else meets it: few ties at a table of three cannot be had for less."""
 
 
 def _spare(aim: Aim) -> float:
@@ -87,21 +89,17 @@ class Yardstick:
                 found[key] = (was - now) * measure.better / unit / 2
         return {key: harm for key, harm in found.items() if harm > 0}
 
-    def shallow(self, gauges: Gauges, times: int = 1) -> bool:
+    def shallow(self, gauges: Gauges, last_resort: bool = False) -> bool:
         """Whether it takes too many of the decisions out."""
         was, now = self.pairs(gauges).get(DEPTH.key, (0, 0))
-        return was - now > times * MOST_DEPTH_LOST
+        return was - now > (MOST_DEPTH_GIVEN if last_resort else MOST_DEPTH_LOST)
 
     def barred(self, gauges: Gauges) -> list[str]:
-        """The measures for which a change is dropped, whatever it mends. It may not trade one problem for another.
-
-        Some aims, such as few ties at a table of three, cannot be had without losing depth. So as a last resort, the
-        designer's own aim may cost twice the usual limit.
-        """
+        """The measures for which a change is dropped, whatever it mends. It may not trade one problem for another."""
         rule_of_thumb = not any(aim.own for aim in self.pursued.values())
 
         def bars(key: str, was: float, now: float) -> bool:
-            if key == DEPTH.key and self.shallow(gauges, 1 if rule_of_thumb else 2):
+            if key == DEPTH.key and self.shallow(gauges, last_resort=not rule_of_thumb):
                 return True
             if key.startswith(HABIT):
                 return now - max(was, self.even) > MOST_HABIT_GAINED

@@ -110,9 +110,9 @@ def test_a_change_that_takes_the_decisions_out_is_turned_down_by_the_learner(sto
     assert measured(WAVES.changed({"hand_size": 1}), "staller", "turns") < 4
     advice = advised(store, WAVES, turns=4)
     assert not advice.changes and advice.tried == 1
-    monkeypatch.setattr(scoring, "MOST_DEPTH_LOST", 1)
+    monkeypatch.setattr(scoring, "MOST_DEPTH_GIVEN", 1)
     monkeypatch.setattr(scoring, "MOST_HABIT_GAINED", 1)
-    assert advised(store, WAVES, turns=4).changes
+    assert "That takes “choices matter” down" in advised(store, WAVES, turns=4).answer
 
 
 @pytest.mark.slow
