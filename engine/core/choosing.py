@@ -38,6 +38,7 @@ class Mechanic(NamedTuple):
     """What can be taken from a learner. `label` is the subject of a sentence, and `text` what the player then does.
 
     `idle` is what follows if it is worth nothing. One that is `asked` answers a question, and is in no report.
+    For a `subtle` one a single network learns both parts, since two would drift further apart than it is worth.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Mechanic(NamedTuple):
     text: str
     idle: str = ""
     asked: bool = False
+    subtle: bool = False
 
 
 class Lesson(NamedTuple):

@@ -20,7 +20,7 @@ from engine.stats.simulation import Match, Totals
 
 TRAININGS = 3
 """Each answer is the mean of so many learners, each trained apart from the others."""
-_GAMES, _LADDER_GAMES = 20_000, 8_000
+_GAMES, _LADDER_GAMES = 30_000, 6_000
 _IN_FULL = 6
 """With more mechanics than this, each gets a shorter lesson, so that the report takes no longer."""
 _SOUND = 0.1
@@ -121,7 +121,7 @@ def _played(matches: Sequence[Match], games: int, seed: int, watch: Watch) -> li
         if watch:
             watch(Learning(1, "Playing what was learnt"))
 
-    return Bench(max(round(games * players.EFFORT), 1000), seed, watch=told).play(matches)
+    return Bench(max(round(games * sqrt(players.EFFORT)), 500), seed, watch=told).play(matches)
 
 
 def depth_match(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watch = None) -> Match:

@@ -143,12 +143,15 @@ def exploiting(rules: Rules, seed: int = 1, watch: Watch = None, start: Weights 
 
 def restricted(rules: Rules, name: str, seed: int = 1, watch: Watch = None, part: float = 1) -> Match:
     """The first seat lacks a mechanic, and both sides have learnt that match. `part` shortens the lesson."""
-    lesson = _resumed(rules, part * _AFTER_A_CHANGE / 2)
-    doing = f"Learning to play without {mechanic(rules, name).label}"
+    one, lesson = mechanic(rules, name), _resumed(rules, part * _AFTER_A_CHANGE / 2)
+    doing = f"Learning to play without {one.label}"
 
     def trained() -> list[Weights]:
         whole = learnt(rules, seed, None, watch)
         match = _unequal(rules, Learnt(whole.weights, name), whole)
+        if one.subtle:
+            both = Course(FIRST, lesson, [match], shared=True)
+            return [train((both, both), f"{seed}", watch, doing)[FIRST]] * 2
         found = train((Course(FIRST, lesson, [match]), Course(OTHERS, lesson, [match])), f"{seed}", watch, doing)
         if name == MIXING:  # Whoever does not mix can be read, so the others have the last word.
             match = _unequal(rules, Learnt(found[FIRST], name), Learnt(found[OTHERS]))

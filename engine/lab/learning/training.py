@@ -29,11 +29,15 @@ class Learning(NamedTuple):
 
 
 class Course(NamedTuple):
-    """What one mind does. It teaches the `FIRST` seat's player or that of the `OTHERS`, in these matches by turns."""
+    """What one mind does. It teaches the `FIRST` seat's player or that of the `OTHERS`, in these matches by turns.
+
+    With `shared`, the pupil plays every seat, each with its own restriction.
+    """
 
     pupil: int
     lesson: Lesson
     matches: Sequence[Match]
+    shared: bool = False
 
 
 Watch = Callable[[Learning], object] | None
@@ -59,11 +63,13 @@ def _prepared(course: Course, stream: str) -> tuple[Any, Callable[[float], None]
     """A mind's record, and what gives it a round of practice when so much of the lesson is done."""
     from engine.games.learning.kernel import learn
 
-    pupil, lesson, matches = course
+    pupil, lesson, matches, shared = course
     kernels = {match: found for match in {*matches} if (found := simulator_of(match.rules).kernel(match.only()))}
     m = (mind := kernels[matches[0]].mind())[0]
     m["pupil"], m["batch"], m["trust"] = pupil, lesson.batch, lesson.trust
     m["critic"], m["margin"] = lesson.critic, lesson.margin
+    if shared:
+        m["brain"] = pupil
     plays = {match: kernel.practice(f"{stream} {matches.index(match)}", mind) for match, kernel in kernels.items()}
     turns = cycle([plays[match] for match in matches])
     learn(mind)
@@ -82,7 +88,7 @@ def _prepared(course: Course, stream: str) -> tuple[Any, Callable[[float], None]
 def train(courses: tuple[Course, Course], stream: str, watch: Watch, doing: str) -> dict[int, Weights]:
     """Each pupil's player after the lesson."""
     rounds, told = max(round(courses[0].lesson.choices / _ROUND / 2), 1), 0.0
-    lessons, pool = {pupil: lesson for pupil, lesson, _ in courses}, ThreadPoolExecutor(len(courses), "learner")
+    lessons, pool = {one.pupil: one.lesson for one in courses}, ThreadPoolExecutor(len(courses), "learner")
     try:
         ready = pool.submit(lambda: [_prepared(course, f"{stream} {at}") for at, course in enumerate(courses)])
         wait([ready], 10 * _PULSE)

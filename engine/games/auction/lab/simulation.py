@@ -1,6 +1,7 @@
 """What the lab counts in a simulated auction game, and when the kernel can play it."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from engine.core.choosing import MIXING, Lesson, Mechanic
@@ -9,7 +10,6 @@ from engine.core.referee import Step
 from engine.core.words import listed
 from engine.games.auction import AUCTION
 from engine.games.auction.lab.kernel_scope import COMPILED_BOTS, COMPILED_KEYS, KERNEL_BOTS, fits
-from engine.games.auction.play.bots import suspected
 from engine.games.auction.rules.facts import GameRow, facts
 from engine.games.auction.rules.keys import AuctionRules
 from engine.games.auction.rules.referee import AuctionState
@@ -20,12 +20,11 @@ if TYPE_CHECKING:
     from engine.games.auction.lab.kernel import Kernel
 
 LESSON = Lesson(54e6, 2048, 0.004, (0.2, 0.06), trust=0.3, critic=3, memory=0.15, pull=0.02, margin=1.3, sparring=0.75)
+_subtle = partial(Mechanic, subtle=True)
 _OF_POWERS = (
-    Mechanic("own-power", "knowing your own power", "does not know its own power", "the powers hardly steer the bids"),
-    Mechanic(
-        "rival-power", "guessing a rival's power", "never learns or guesses a rival's power", "hiding it adds little"
-    ),
-    Mechanic("secrecy", "keeping your power secret", "plays with its power face up", asked=True),
+    _subtle("own-power", "knowing your own power", "does not know its own power", "the powers hardly steer the bids"),
+    _subtle("rival-power", "guessing a rival's power", "never learns or guesses a power", "hiding it adds little"),
+    _subtle("secrecy", "keeping your power secret", "plays with its power face up", asked=True),
     Mechanic("bluffing", "bluffing", "never bids high on a pot that neither it nor a rival seems to want", asked=True),
     Mechanic("blocking", "blocking", "never bids high on a pot that only a rival seems to want", asked=True),
     Mechanic("saving", "saving high bids", "always bids high on a pot that only a rival seems to want", asked=True),
@@ -110,13 +109,3 @@ def stats(totals: Totals) -> dict[str, Any]:
         "cards_discarded": totals["cards_lost"].x,
     }
     return {"ties": {key: round(value) for key, value in ties.items()}}
-
-
-def power_read(steps: list[Step], state: AuctionState) -> Pairs:
-    """The chance that a reader in the first seat would name the second seat's power, after each tenth of the game."""
-    hidden = state.view(0)._replace(powers=(state.powers[0], *[None] * (state.rules.players - 1)))
-    turns, found = len(state.history), {}
-    for seen in {round(turns * tenth / 10) for tenth in range(11)}:
-        suspects = suspected(hidden._replace(history=state.history[:seen]), 1)
-        found[f"read:{seen}"] = ((state.powers[1] in suspects) / len(suspects), 1.0)
-    return found
