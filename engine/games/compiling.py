@@ -35,7 +35,7 @@ def _leaving_it_to_the_caller() -> dict[str, Any]:
     from numba.core.codegen import JITCodeLibrary
     from numba.core.compiler import Compiler
 
-    class Unbuilt(JITCodeLibrary):
+    class Unbuilt(JITCodeLibrary):  # type: ignore[misc]
         codegen: Any = SimpleNamespace(set_env=lambda *_: None)
 
         def _optimize_functions(self, module: Any) -> None:
@@ -47,7 +47,7 @@ def _leaving_it_to_the_caller() -> dict[str, Any]:
         def _finalize_final_module(self) -> None:
             self._finalized = True
 
-    class Pipeline(Compiler):
+    class Pipeline(Compiler):  # type: ignore[misc]
         def compile_extra(self, func: Any) -> Any:
             self.state.library = Unbuilt(self.state.targetctx.codegen(), func.__qualname__)
             return super().compile_extra(func)

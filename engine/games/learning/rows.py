@@ -1,14 +1,15 @@
 """Arithmetic on whole rows of the network, written as vectors for LLVM. Numba would take them a number at a time."""
 
+from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from engine.games.learning.network import WIDTH
 
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 _SIZE = 16
 _VECTOR, _INDEX, _FAST = ir.VectorType(ir.FloatType(), _SIZE), ir.IntType(32), ("contract",)
 _ZERO = _VECTOR([0.0] * _SIZE)

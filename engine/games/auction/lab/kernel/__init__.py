@@ -39,7 +39,8 @@ class Kernel:
 
     def __init__(self, match: Match) -> None:
         self.match, self.rules = match, (rules := cast(AuctionRules, match.rules))
-        self._numbers = numbers_for(rules, match.bots, match.weights) | {"deciding": match.asks(*_DECIDED)}
+        self._numbers = numbers_for(rules, match.bots, match.weights)
+        self._numbers["deciding"] = match.asks(*_DECIDED)
         thought = 1 + 4 * (TABLE_BOT in match.bots) + 16 * (LEARNER in match.bots)
         effort = 1 if max(self._numbers["bots"]) < k.BLOCKER else rules.players * thought
         self.chunk = k.LANES * max(_CHUNK_BIDS // (effort * rules.turns * rules.players * k.LANES), 1)

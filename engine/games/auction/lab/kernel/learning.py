@@ -76,8 +76,7 @@ def _stakes(t: Tables, m: Mind, seat: int, g: int) -> tuple[Stakes, bool]:
     mine = seeming = exposed = points = before = 0.0
     for power in range(t.powers):
         chance = 1 / t.powers if lacks == OWN_POWER else np.float64(power == own)
-        seems = np.float64(power == own) if lacks == SECRECY else t.suspicion[seat, power, g]
-        seems = chance if lacks == OWN_POWER else seems
+        seems = chance if lacks in (OWN_POWER, SECRECY) else t.suspicion[seat, power, g]
         mine, seeming = mine + chance * t.keenness[power, g], seeming + seems * t.keenness[power, g]
         points, before = points + chance * t.taken[seat, power, g], before + chance * t.taken_before[seat, power, g]
         exposed += chance * seems
@@ -153,12 +152,12 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
         for g in range(LANES):
             t.unexpected[seat, at, g] = 0
     for g in range(t.active):
-        held = np.int64(t.held[seat, g])
+        held = k.variable(t.held[seat, g])
         if held < 2 or not t.bidders[g] >> seat & 1:
             continue
         pile, (stakes, wanted) = _pile(t, turn, g), _stakes(t, m, seat, g)
         first, last = _allowed(t, lacks, seat, g, wanted)
-        theirs, total, edge, reached = np.int64(t.rival_bids[g]), 0, 0, 0
+        theirs, total, edge, reached = k.variable(t.rival_bids[g]), 0, 0, 0
         for at in range(held):
             bid, below, equal = t.hand[seat, at, g], t.below[at, g], t.equal[at, g]
             gains, reached = 2 * below + equal - reached if at else 2, 2 * below + equal

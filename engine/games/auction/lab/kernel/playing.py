@@ -63,11 +63,8 @@ def _set_up(t: Tables) -> None:
         for power in range(t.powers):
             factor = t.factor[power]
             for g in range(LANES):
-                so_far = t.own_factor[seat, g]
-                t.own_factor[seat, g], t.miss[seat, power, g] = (
-                    factor if t.power[seat, g] == int16(power) else so_far,
-                    0,
-                )
+                so_far, t.miss[seat, power, g] = t.own_factor[seat, g], 0
+                t.own_factor[seat, g] = factor if t.power[seat, g] == int16(power) else so_far
     start_counting(t, k.variable(0))
 
 

@@ -52,12 +52,8 @@ def judge(t: Tables) -> None:
             t.first[g], t.second[g] = max(first, score), max(t.second[g], min(first, score))
             t.pots[g] += score
     for g in range(LANES):
-        winners, drawn, carried, turned = (
-            t.leaders[g],
-            t.share[g] < k.A_WIN,
-            t.column[k.CARRIED, g],
-            t.column[k.TURNED, g],
-        )
+        winners, drawn = t.leaders[g], t.share[g] < k.A_WIN
+        carried, turned = t.column[k.CARRIED, g], t.column[k.TURNED, g]
         came_back = int32(int32(t.been_behind[g] & winners) != 0)
         t.column[k.DRAWN, g] = drawn
         t.column[k.MARGIN, g] = t.first[g] - t.second[g]

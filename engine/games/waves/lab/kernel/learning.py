@@ -2,19 +2,10 @@
 
 from engine.games.compiling import inner
 from engine.games.learning.kernel import Mind, choose, clear_move, clear_position
+from engine.games.waves.lab.kernel import imitating as im
 from engine.games.waves.lab.kernel import layout as k
 from engine.games.waves.lab.kernel.boards import against, applied, below, count_of, strength
 from engine.games.waves.lab.kernel.bots import chances
-from engine.games.waves.lab.kernel.imitating import (
-    BEST,
-    IDLE,
-    STOP,
-    count_alike,
-    list_cards,
-    list_namings,
-    situation_of,
-    with_card,
-)
 from engine.games.waves.lab.kernel.layout import Tables, variable
 from engine.games.waves.lab.kernel_scope import RESTRICTIONS
 from engine.games.waves.play import learning
@@ -50,7 +41,7 @@ def _see_setting(t: Tables, m: Mind, seat: int, board: int, now: Contest, unseen
     modifiers = t.held[seat] - numbers
     hidden = t.deck_size - (k.MODIFIER - 1) - modifiers - t.cast
     setting = Setting(
-        situation_of(t, seat, board, naming), t.numbered[wave] > 0, t.suit_shift[wave] > 0, t.adds[wave] != 0,
+        im.situation_of(t, seat, board, naming), t.numbered[wave] > 0, t.suit_shift[wave] > 0, t.adds[wave] != 0,
         board & k.PREVENTED != 0, naming, t.first == seat, t.favoured == seat, variable(t.prize[t.card]),
         t.majority - t.markers[seat], t.majority - t.markers[1 - seat], t.rounds_left,
     )  # fmt: skip
@@ -62,9 +53,9 @@ def _see_setting(t: Tables, m: Mind, seat: int, board: int, now: Contest, unseen
 @inner
 def _waits(t: Tables, purpose: int) -> bool:
     """Whether a move puts off the best entry, or only passes the time. With no entry, any opening will do."""
-    if t.alike[BEST]:
-        return purpose != BEST
-    return not t.must_play and STOP < purpose <= IDLE
+    if t.alike[im.BEST]:
+        return purpose != im.BEST
+    return not t.must_play and im.STOP < purpose <= im.IDLE
 
 
 @inner
@@ -74,11 +65,11 @@ def move_as_learnt(t: Tables, m: Mind, seat: int, kind: int, at: int, board: int
     unseen = k.NUMBER_CARDS & ~(has | t.shown[seat] | (0 if lacks == WATCHING else t.shown[1 - seat]))
     if lacks == WATCHING:
         board &= ~(k.STACK - 1 << k.THEIRS)
-    options = list_namings(t, seat, kind, at, board) if naming else list_cards(t, seat, board)
+    options = im.list_namings(t, seat, kind, at, board) if naming else im.list_cards(t, seat, board)
     below(t, options)
     if options == 1:
         return variable(t.option[0])
-    count_alike(t, options)
+    im.count_alike(t, options)
     now, top = _contest(t, seat, board, unseen), (board >> k.MINE) & 127
     mine, theirs = strength(t, wave, top), strength(t, wave, (board >> k.THEIRS) & 127)
     for place in range(options):
@@ -93,7 +84,7 @@ def move_as_learnt(t: Tables, m: Mind, seat: int, kind: int, at: int, board: int
         elif card >= k.MODIFIER:
             see_modifier(x, t.effects[card], count_of(t.places[seat, card]))
         elif card != k.STOP:
-            after = _height(t, wave, against(t, wave, with_card(t, wave, top, card, mine), theirs))
+            after = _height(t, wave, against(t, wave, im.with_card(t, wave, top, card, mine), theirs))
             number, others = (card + 3) // 4, has ^ 1 << card
             twins, suited = others & 15 << 4 * number - 3, others & k.OF_FIRST_SUIT << (card - 1) % 4
             see_number(
