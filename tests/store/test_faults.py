@@ -146,7 +146,9 @@ def test_eight_imports_beside_a_dashboard_and_a_live_game_all_arrive_once(server
         expect(page.locator(".fd-progress")).to_have_text(progress, timeout=60_000)
         press(page, f"Bid {turn % 10 + 1}")
     page.locator(".fd-result").wait_for()
-    results = [json.loads(process.communicate()[0]) for process in imports]
+    printed = [process.communicate() for process in imports]
+    assert [process.returncode for process in imports] == [0] * 8, printed
+    results = [json.loads(out) for out, _ in printed]
     assert [sum(result[key] for result in results) for key in ("imported", "skipped", "refused")] == [20, 20, 0]
     games = whole_games(server.database)
     assert len(games) == len(set(games)) == 21
