@@ -9,12 +9,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 import pyspiel
 
-from engine.games.register import GAMES, studies_of
+from engine.games.register import GAMES, simulator_of, studies_of
+from engine.lab.experiment import Answer
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
+from engine.lab.studies import Asker
 from engine.rulesets.catalogue import built_in
 from engine.stats.simulation import Match
 
@@ -98,11 +100,10 @@ def studies() -> None:
         rules = built_in()[game.rules.root]
         for study in studies_of(rules).studies(rules):
             started = time.perf_counter()
-            experiment = study.design(rules, ())
-            totals = Bench(PLENTY, seconds=SECONDS).play(experiment.matches)
-            experiment.read(totals)
+            asker = Asker(rules, simulator_of(rules).usual_bots(rules), {})
+            answer = reduce(Answer.then, asker.study(study, Bench(PLENTY, seconds=SECONDS, parent=rules)))
             took = time.perf_counter() - started
-            print(f"{rules.name:6}{study.key:10}{took:5.1f} s  {experiment.size(totals)}", flush=True)
+            print(f"{rules.name:6}{study.key:10}{took:5.1f} s  {answer.sections[0].answer}", flush=True)
 
 
 def main() -> None:
