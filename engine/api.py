@@ -16,12 +16,13 @@ from engine.review.overview import ranked_findings
 from engine.review.overview.counts import stats
 from engine.store import listing, rule_sets
 from engine.store.database import Store
+from engine.store.names import playtest_now
 from engine.store.selection import Filter, Selection, Who, frame, people_first
 
 
-def _find(con: Connection, rules: str | Path) -> Rules:
+def _find(con: Connection, rules: str | Path | None) -> Rules | None:
     book = rule_sets.catalogue(con)
-    return book.placed(book.find(rules))
+    return book.placed(book.find(rules)) if rules else None
 
 
 def _chosen(
@@ -29,14 +30,11 @@ def _chosen(
 ) -> Filter:
     if who not in (None, *get_args(Who)):
         raise FacedownError(f'who is {who!r}. Make it "people", "bots" or "all".')
-    playtests, versions = ((one,) if one else () for one in (session, version))
-    return Filter(_find(con, rules) if rules else None, playtests, who=who or "all", versions=versions)
+    playtests, versions = ((one,) if one else () for one in (session and playtest_now(con, session), version))
+    return Filter(_find(con, rules), playtests, who=who or "all", versions=versions)
 
 
-def _counted(
-    con: Connection, rules: str | Path, session: str | None, version: str | None, who: Who | None
-) -> Selection:
-    chosen = _chosen(con, rules, session, version, who)
+def _counted(con: Connection, chosen: Filter, who: Who | None) -> Selection:
     return Selection(con, chosen if who else people_first(con, chosen))
 
 
@@ -71,7 +69,7 @@ class Database:
         if dates not in (None, "day-first", "month-first"):
             raise FacedownError(f'dates is {dates!r}. Make it "day-first" or "month-first".')
         with self._store.read() as con:
-            rule_set = _find(con, rules) if rules else None
+            rule_set = _find(con, rules)
         choices = Choices(
             rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace, keep_both=keep_both,
             yes=yes, corrections=columns or {}, move=replace and bool(rules),
@@ -107,13 +105,13 @@ class Database:
         self, rules: str | Path, session: str | None = None, *, version: str | None = None, who: Who | None = None
     ) -> dict[str, Any]:
         with self._store.read() as con:
-            return stats(_counted(con, rules, session, version, who))
+            return stats(_counted(con, _chosen(con, rules, session, version, who), who))
 
     def findings(
         self, rules: str | Path, session: str | None = None, *, version: str | None = None, who: Who | None = None
     ) -> list[dict[str, Any]]:
         with self._store.read() as con:
-            source = _counted(con, rules, session, version, who)
+            source = _counted(con, _chosen(con, rules, session, version, who), who)
             return ranked_findings.as_json(
                 ranked_findings.findings(source), listing.census(con, source.filter), source.filter.bots_left_out
             )

@@ -6,9 +6,7 @@ from dashboard.advice.consulting import show_consultation
 from dashboard.lab.choosing import chosen_rules
 from dashboard.shell import frame
 from dashboard.shell.scope import page_head
-from dashboard.widgets import changes
 
-changes.show_notice()
 book, rules = chosen_rules(head := page_head())
 with head:
     frame.style("advice.css")

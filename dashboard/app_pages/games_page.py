@@ -6,7 +6,6 @@ from dashboard.games.deleted_games import show_deleted
 from dashboard.games.game_list import show_list
 from dashboard.games.replay import show_replay
 from dashboard.shell.scope import Scope, open_page
-from dashboard.widgets import changes
 from dashboard.widgets.game_links import address_of
 from dashboard.widgets.tabs import Panel, show_tabs
 from engine.games.register import game_of
@@ -21,7 +20,6 @@ def show_games(scope: Scope) -> None:
     show_list(scope.store, scope.filter, total, unit, address_of(scope), "games")
 
 
-changes.show_notice()
 if "game" in st.query_params:
     show_replay()
 else:

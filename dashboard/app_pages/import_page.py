@@ -8,7 +8,6 @@ from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.shell.frame import style
 from dashboard.shell.scope import page_head
-from dashboard.widgets import changes
 from engine.store import rule_sets
 
 with user_store().read() as con:
@@ -18,7 +17,6 @@ if (game_id := address.whole_number("correct")) is not None:
 else:
     page_head()
     style("sheets.css")
-    changes.show_notice()
     show_import(book)
     show_history()
     show_empty_sheets(book)

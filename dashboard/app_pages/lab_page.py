@@ -8,7 +8,6 @@ from dashboard.lab.runs import Lab
 from dashboard.shell import frame
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
-from dashboard.widgets import changes
 from engine.core.choosing import AS_PEOPLE, LEARNER, SELF_TAUGHT, TABLE_BOT
 from engine.core.rules import Rules
 from engine.games.register import game_of
@@ -52,7 +51,6 @@ def settings(book: Catalogue, rules: Rules) -> Lab:
     return lab._replace(seed=seed, seconds=seconds)
 
 
-changes.show_notice()
 book, rules = chosen_rules(head := page_head())
 with head:
     frame.style("lab.css")

@@ -2,11 +2,9 @@
 
 from dashboard.players.player_names import show_names
 from dashboard.shell.scope import open_page
-from dashboard.widgets import changes
 from dashboard.widgets.tabs import show_tabs
 from engine.review.players import experience, playing_style, who_wins
 
-changes.show_notice()
 scope = open_page()
 show_tabs(scope, "players", [*who_wins.TABS, playing_style.TAB, experience.TAB])
 if not scope.samples:

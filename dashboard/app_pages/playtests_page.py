@@ -7,12 +7,10 @@ from dashboard.playtests import playtest_forms, playtest_review
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
-from dashboard.widgets import changes
 from engine.core.words import count
 from engine.store.editing import playtests
 from engine.store.names import playtest_now
 
-changes.show_notice()
 page_head()
 title = address.filters().get("playtest")
 store = user_store()

@@ -10,7 +10,6 @@ from dashboard.rules.own_notes import show_locks, show_title_page
 from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
-from dashboard.widgets import changes
 from engine.store import listing, rule_sets
 
 TABS = {"": "Rulebook", "edit": "Change it", "aims": "Aims", "title": "Title page", "history": "History"}
@@ -20,7 +19,6 @@ def turned() -> None:
     address.change({"tab": next(tab or None for tab, title in TABS.items() if title == st.session_state["rules-tab"])})
 
 
-changes.show_notice()
 head = page_head()
 with user_store().read() as con:
     book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)

@@ -8,6 +8,7 @@ import streamlit as st
 
 from dashboard.shell import address
 from dashboard.shell.database import user_store
+from dashboard.widgets import changes
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
 from engine.games.register import game_of
@@ -96,4 +97,5 @@ def run() -> None:
         menu.setdefault(group, []).append(entry)
     opened = st.navigation(menu, expanded=True)
     st.session_state["page"], st.session_state["page-title"] = opened.url_path or "overview", opened.title
+    changes.show_notice()
     opened.run()

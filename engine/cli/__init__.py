@@ -2,13 +2,21 @@
 
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import typer
 
 from engine.cli import advise, backup, depth, export, importing, invite, kit, output, reviewing, serve, simulate, solve
 from engine.core import progress
 from engine.core.errors import FacedownError
+
+_RENAMED: dict[object, str] = {importing.import_files: "import", importing.list_imports: "imports"}
+_COMMANDS: list[Callable[..., None]] = [
+    serve.serve, importing.import_files, importing.list_imports, importing.undo,
+    reviewing.games, reviewing.stats, reviewing.findings, reviewing.report,
+    advise.advise, kit.kit, invite.invite, export.export, export.sheet, depth.depth, simulate.simulate, solve.solve,
+    backup.backup, backup.restore, backup.rescue, backup.rebuild,
+]  # fmt: skip
 
 
 def build() -> typer.Typer:
@@ -19,8 +27,8 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for commands in (serve, importing, reviewing, advise, kit, invite, export, depth, simulate, solve, backup):
-        commands.register(app)
+    for command in _COMMANDS:
+        app.command(_RENAMED.get(command))(command)
     return app
 
 

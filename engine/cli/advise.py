@@ -20,10 +20,6 @@ _END = r"\s*(\d+(?:\.\d+)?|\.\d+)\s*(%?)\s*"
 _AIM = re.compile(rf"\s*(\w+)\s*={_END}\.\.{_END}")
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(advise)
-
-
 @contextmanager
 def reporting(task: str) -> Iterator[Callable[[float, str], None]]:
     """A bar that is also told what is going on. The wait for the compiler is said once, with or without a terminal."""

@@ -6,26 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say
+from engine.cli.output import tell
 from engine.core.errors import FacedownError, Place
 from engine.core.words import count
 
 if TYPE_CHECKING:
     from engine.store.database import Store
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(backup)
-    app.command()(restore)
-    app.command()(rescue)
-    app.command()(rebuild)
-
-
-def _tell(as_json: bool, result: object, text: str) -> None:
-    if as_json:
-        print_json(result)
-    else:
-        say(text)
 
 
 def _existing(db: Path | None, task: str) -> "Store":
@@ -49,7 +35,7 @@ def backup(
     from engine.store.file.backups import back_up
 
     made = back_up(_existing(db, "back up"), output)
-    _tell(as_json, {"backup": str(made)}, f"Backed up to {made}")
+    tell(as_json, {"backup": str(made)}, f"Backed up to {made}")
 
 
 def restore(
@@ -65,10 +51,10 @@ def restore(
     if file is None:
         found = [str(path) for path in backups.backups(store)]
         none = 'There are no backups beside this database. Make one with "facedown backup".'
-        _tell(as_json, {"backups": found}, "\n".join(found) or none)
+        tell(as_json, {"backups": found}, "\n".join(found) or none)
     else:
         done = backups.restore(store, file)
-        _tell(as_json, {"games": done.games, "kept": done.kept and str(done.kept)}, done.told())
+        tell(as_json, {"games": done.games, "kept": done.kept and str(done.kept)}, done.told())
 
 
 def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
@@ -76,7 +62,7 @@ def rescue(db: options.Db = None, as_json: options.Json = False) -> None:
     from engine.store.file import rescuing
 
     saved = rescuing.rescue(_existing(db, "rescue"))
-    _tell(as_json, {**saved._asdict(), "kept": str(saved.kept)}, saved.told())
+    tell(as_json, {**saved._asdict(), "kept": str(saved.kept)}, saved.told())
 
 
 def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
@@ -85,4 +71,4 @@ def rebuild(db: options.Db = None, as_json: options.Json = False) -> None:
 
     with _existing(db, "rebuild").write() as con:
         games = rebuilding.rebuild(con)
-    _tell(as_json, {"games": games}, f"Rebuilt the facts of {count(games, 'game')}.")
+    tell(as_json, {"games": games}, f"Rebuilt the facts of {count(games, 'game')}.")

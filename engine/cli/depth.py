@@ -13,10 +13,6 @@ if TYPE_CHECKING:
     from engine.lab.learning.training import Learning
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(depth)
-
-
 def depth(
     rules: options.RulesName = None,
     seed: Annotated[int, typer.Option("--seed", metavar="S", help="The same seed gives the same players.")] = 1,

@@ -6,13 +6,8 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, say, warn
+from engine.cli.output import say, tell, warn
 from engine.core.words import count
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(export)
-    app.command()(sheet)
 
 
 @options.filtered
@@ -36,10 +31,7 @@ def export(
         warn(
             f'{output}: An import takes {MOST_BYTES >> 20} MB unpacked. To move this many games, use "facedown backup".'
         )
-    if as_json:
-        print_json({"file": str(output), "games": games})
-    else:
-        say(f"Wrote {count(games, 'game')} to {output}.")
+    tell(as_json, {"file": str(output), "games": games}, f"Wrote {count(games, 'game')} to {output}.")
 
 
 def sheet(

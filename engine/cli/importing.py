@@ -19,12 +19,6 @@ class Dates(StrEnum):
     month_first = "month-first"
 
 
-def register(app: typer.Typer) -> None:
-    app.command("import")(import_files)
-    app.command("imports")(list_imports)
-    app.command("undo")(undo)
-
-
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Sheets, TOML rule sets, texts with codes.")],
     rules: Annotated[

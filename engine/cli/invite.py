@@ -9,10 +9,6 @@ from engine.cli import options
 from engine.cli.output import print_json, progress, say, write
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(invite)
-
-
 def invite(
     rules: Annotated[
         list[str],

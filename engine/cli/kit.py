@@ -9,10 +9,6 @@ from engine.cli import options
 from engine.cli.output import print_json, say, warn, write
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(kit)
-
-
 def kit(
     rules: Annotated[str, typer.Option("--rules", metavar="RULES", help="A rule set's name, or a TOML file.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.pdf", help="Where to write it.")],

@@ -3,11 +3,10 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import wraps
 from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -22,11 +21,7 @@ if TYPE_CHECKING:
     from engine.rulesets.catalogue import Catalogue
     from engine.store.selection import Filter, Selection
 
-
-class Who(StrEnum):
-    all = "all"
-    people = "people"
-    bots = "bots"
+_Who = Literal["all", "people", "bots"]
 
 
 def _filter(name: str, help: str, metavar: str | None = None) -> object:
@@ -68,30 +63,30 @@ class Games:
     player: Annotated[str | None, _filter("--player", "Only games with this player.", "NAME")] = None
     since: Annotated[dt.datetime | None, _day("--since", "Only games on or after this day.")] = None
     until: Annotated[dt.datetime | None, _day("--until", "Only games on or before this day.")] = None
-    who: Annotated[Who | None, _filter("--who", "Whose games. Statistics take people's if there are any.")] = None
+    who: Annotated[_Who | None, _filter("--who", "Whose games. Statistics take people's if there are any.")] = None
 
     def chosen(self, con: "Connection") -> "Filter":
-        from engine.store import listing, rule_sets
+        from engine.store import listing, names, rule_sets
         from engine.store.selection import Filter
 
-        session, version, player = self.session, self.version, self.player
+        session = self.session and names.playtest_now(con, self.session)
+        version, player = self.version, self.player and names.player_now(con, self.player)
         if session and not listing.census(con, Filter(playtests=(session,))).games:
             hint = did_you_mean(session, listing.playtests(con, Filter())) or ' "facedown games" lists them.'
             raise FacedownError(f"There is no playtest called {quoted(session)}.{hint}")
         if version and version not in (drafts := listing.versions(con, Filter())):
             hint = f"There are {listed(drafts[-20:])}." if drafts else 'No sheet had a "version" column.'
             raise FacedownError(f"No game has the version {quoted(version)}. {hint}")
-        known = {name.casefold(): name for name in listing.players(con, Filter())} if player else {}
-        if player and player.casefold() not in known:
-            hint = did_you_mean(player, known.values()) or ' "facedown games" lists them.'
+        if player and player not in (known := listing.players(con, Filter())):
+            hint = did_you_mean(player, known) or ' "facedown games" lists them.'
             raise FacedownError(f"There is no player called {quoted(player)}.{hint}")
         return Filter(
             rules=find_rules(rule_sets.catalogue(con), self.rules) if self.rules else None,
             playtests=(session,) if session else (),
             since=self.since.date() if self.since else None,
             until=self.until.date() if self.until else None,
-            players=(known[player.casefold()],) if player else (),
-            who=(self.who or Who.all).value,
+            players=(player,) if player else (),
+            who=self.who or "all",
             versions=(version,) if version else (),
         )
 

@@ -38,6 +38,10 @@ def print_json(value: object) -> None:
     print(json.dumps(value))
 
 
+def tell(as_json: bool, result: object, text: str) -> None:
+    say(json.dumps(result) if as_json else text)
+
+
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Columns of numbers stand to the right. Nothing is wrapped or cut when the output is not a terminal."""
     from rich import box

@@ -9,13 +9,8 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, say, write
+from engine.cli.output import print_json, print_table, say, tell, write
 from engine.core.words import count
-
-
-def register(app: typer.Typer) -> None:
-    for command in (games, stats, findings, report):
-        app.command()(command)
 
 
 @options.filtered
@@ -123,9 +118,6 @@ def report(
     with Store(db).read() as con:
         contents = gather(which.counted(con), names)
     write(output, render(contents).encode())
-    if as_json:
-        print_json({"file": str(output), "games": contents.census.games})
-    else:
-        say(f"Wrote the report on {count(contents.census.games, 'game')} of {contents.rules.name} to {output}.")
-        if not names:
-            say(UNNAMED)
+    games = contents.census.games
+    said = f"Wrote the report on {count(games, 'game')} of {contents.rules.name} to {output}."
+    tell(as_json, {"file": str(output), "games": games}, said if names else f"{said}\n{UNNAMED}")

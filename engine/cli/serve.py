@@ -12,10 +12,6 @@ from engine.cli import network
 from engine.cli.options import Db
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
 def serve(
     db: Db = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")] = None,

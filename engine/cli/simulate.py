@@ -32,10 +32,6 @@ _LIKE = "The rule set whose stored games the table bot learns from. Default: thi
 _WHAT_IF = "Try other values of a key, such as tie=discard,split. It can be repeated."
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(simulate)
-
-
 def simulate(
     rules: options.RulesName = "mana",
     bots: Annotated[str | None, typer.Option(metavar="A,B", help=_BOTS)] = None,

@@ -18,10 +18,6 @@ _WORTH_A_WORD = 2
 _WORTH_KEEPING = 0.2
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(solve)
-
-
 def _position(name: str, metavar: str, help: str) -> object:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel="The position")
 

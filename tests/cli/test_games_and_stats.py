@@ -4,6 +4,7 @@ import pytest
 
 from engine import Database, FacedownError
 from engine.core.record import Player
+from engine.store.editing import players, playtests
 from tests.playing import Auction, Waves, rules_like, stored
 
 TINY = rules_like("mana", name="tiny", cards=["1 earth", "2 water", "3 fire"], rounds=1, bids=[1, 2, 3])
@@ -102,6 +103,16 @@ def test_statistics_leave_bots_games_out_wherever_peoples_exist(store, facedown)
     assert [len(Database().games(who=who)) for who in (None, "people", "bots")] == [3, 2, 1]
     with pytest.raises(FacedownError, match="people"):
         Database().games(who="humans")
+
+
+def test_a_script_with_a_former_name_reaches_the_player_or_playtest(games, store, facedown):
+    before = [len(facedown("games", *words, "--json").json) for words in (["--player", "red"], ["--session", "Friday"])]
+    with store.write() as con:
+        players.rename(con, 1, "Rose")
+        playtests.change(con, 1, playtests.Plan("First night"))
+    assert len(facedown("games", "--player", "red", "--json").json) == before[0] > 0
+    assert len(facedown("games", "--session", "Friday", "--json").json) == before[1] > 0
+    assert len(Database().games(session="Friday")) == before[1]
 
 
 def test_a_query_can_read_and_never_write(games):
