@@ -51,7 +51,7 @@ def _invite(rules: Rules, parent: Rules | None, key: str) -> None:
                         offered,
                         asked.splitlines(),
                         send_to,
-                        lambda now: bar.progress(now.share, plain(f"{now.doing}…")),
+                        lambda share, doing: bar.progress(share, plain(f"{doing}…")),
                     ),
                 )
             finally:

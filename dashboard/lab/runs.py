@@ -13,9 +13,8 @@ from dashboard.widgets.sections import show_section
 from dashboard.widgets.text import plain
 from engine.core.choosing import TABLE_BOT
 from engine.core.rules import Rules
-from engine.core.words import count
 from engine.lab.experiment import Answer, Question
-from engine.lab.running import PLENTY, Bench, Progress, slow_bots
+from engine.lab.running import PLENTY, Bench, slow_bots
 from engine.lab.table_bot import needed_crowd
 from engine.rulesets.catalogue import Catalogue, mark
 
@@ -64,12 +63,10 @@ class Lab(NamedTuple):
         inputs = {key: value for key, value in state.items() if str(key).startswith(self.place)}
 
         def work(job: jobs.Job[Run]) -> Run:
-            def watch(now: Progress) -> None:
-                job.report(now.share, now.doing or f"The bots have played {count(now.games, 'game')}")
-
             with store.read() as con:
                 weights = needed_crowd(con, self.rules).weights if TABLE_BOT in bots else ()
-            bench = Bench(games or PLENTY, self.seed, None if games else self.seconds, None, watch, weights, self.rules)
+            seconds = None if games else self.seconds
+            bench = Bench(games or PLENTY, self.seed, seconds, watch=job.report, weights=weights, parent=self.rules)
             for answer in accumulate(question(bench), Answer.then):
                 job.result, job.gist = Run(bench, answer), answer.sections[0].answer
             return Run(bench, answer)

@@ -24,6 +24,7 @@ from engine.lab.running import why_slow
 from engine.lab.sampling import sample_size
 from engine.lab.studies import Asker
 from engine.lab.tournament import entrants, tournament
+from engine.lab.watching import unwatched
 from engine.rulesets.differences import wordings
 from engine.rulesets.rule_forms import Field
 from engine.stats.intervals import FEWEST_CLEAR, Tally
@@ -122,7 +123,9 @@ def _review(run: Run) -> None:
     if topic := st.segmented_control(label, topics, default=topics[0], format_func=str.capitalize):
         games = min(totals.games, sample_size(match, totals["turns"].value))
         with st.spinner("Going through the first games move by move."):
-            sections = simulating.reviewed(replace(run.bench, watch=None).ready(match), games, run.bench.seed, topic)
+            sections = simulating.reviewed(
+                replace(run.bench, watch=unwatched).ready(match), games, run.bench.seed, topic
+            )
         st.caption(f"From the first {count(games, 'game')} of this run. The players are bots.")
         for section in sections:
             show_section(section)

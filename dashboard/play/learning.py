@@ -17,7 +17,7 @@ def _learnt(sitting: Sitting, bot: str, job: jobs.Job[None]) -> Weights:
 
     rules = sitting.game.rules
     if bot == LEARNER:
-        return players.learnt(rules, watch=lambda now: job.report(now.share, now.doing)).weights
+        return players.learnt(rules, watch=job.report).weights
     with sitting.store.read() as con:
         crowd = table_crowd(con, rules)
     return crowd.weights if crowd else ()

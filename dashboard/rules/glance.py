@@ -10,7 +10,6 @@ from engine.core.rules import Rules
 from engine.core.words import listed
 from engine.games.register import game_of
 from engine.lab import glance
-from engine.lab.running import LOADING, Progress
 from engine.review.compare.version_history import likely
 from engine.stats.aims import Gauge
 
@@ -22,12 +21,9 @@ def _slot(design: str, signature: str) -> dict[str, Gauge]:
 
 
 def _gauges(rules: Rules) -> dict[str, Gauge]:
-    def watch(progress: Progress) -> None:
-        line.caption(LOADING if progress.loading else "Bots are trying it…")
-
     if not (found := _slot(rules.design, rules.signature)):
         line = st.empty()
-        found.update(glance.gauges(rules, watch))
+        found.update(glance.gauges(rules, lambda share, doing: line.caption(doing)))
         line.empty()
     return found
 

@@ -1,6 +1,6 @@
 """Advice from start to end: the problems, a search for each, and the learner's verdict on what is found."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -18,9 +18,10 @@ from engine.games.register import simulator_of
 from engine.lab.experiment import lower
 from engine.lab.forecasting import Crowd, Gauges, Slipping
 from engine.lab.learning.players import why_no_learner
-from engine.lab.running import Bench, Progress
+from engine.lab.running import Bench
 from engine.lab.table_fit import TableFit, table_fit
 from engine.lab.tournament import entrants
+from engine.lab.watching import Watch, unwatched
 from engine.review.overview.aimed_measures import aims_of, measures_of
 from engine.stats.measures import DEPTH, MINUTES, SKILL, TURNS, Measure
 from engine.stats.simulation import Match
@@ -31,9 +32,6 @@ MOST_LEARNT = 5
 _RANDOM = Crowd("random")
 _FRESH = 1_000_003
 """Added to the seed for the games that confirm, so that the search's luck cannot repeat."""
-
-Report = Callable[[float, str], None]
-"""Is told the share that is done and what is going on. To stop the work, it raises."""
 
 
 class Advice(NamedTuple):
@@ -119,12 +117,12 @@ class _Goal:
         return Score(left, cost, doubts, bool(yardstick.barred(read[self.lead])), yardstick.shallow(read[self.lead]))
 
 
-def advise(brief: Brief, report: Report = lambda share, task: None) -> Advice:
+def advise(brief: Brief, report: Watch = unwatched) -> Advice:
     return _Consultation(brief, report).advice()
 
 
 class _Consultation:
-    def __init__(self, brief: Brief, report: Report) -> None:
+    def __init__(self, brief: Brief, report: Watch) -> None:
         self.brief, self.rules, self.report = brief, brief.rules, report
         self.part, self.at = adjustments_of(brief.rules), (0.0, "Forecasting the rules as they are")
         self.plain = [*map(Crowd, self.part.judges(brief.rules)), Slipping("table")]
@@ -144,9 +142,9 @@ class _Consultation:
         self.at = max(share, self.at[0]), task
         self.report(*self.at)
 
-    def _watch(self, now: Progress) -> None:
+    def _watch(self, share: float, doing: str) -> None:
         """At first the learner learns the rules as they are, and says so itself."""
-        self.report(*(self.at if self.at[0] else (0.3 * now.share, now.doing or self.at[1])))
+        self.report(*(self.at if self.at[0] else (0.3 * share, doing)))
 
     def advice(self) -> Advice:
         brief, rules, bench = self.brief, self.rules, self.fresh

@@ -13,7 +13,7 @@ from engine.games.register import game_of
 from engine.lab import forecasting
 from engine.lab.forecasting import Crowd, Gauges
 from engine.lab.learning.depth import depth_match
-from engine.lab.learning.players import Learning, learnt
+from engine.lab.learning.players import learnt
 from engine.lab.running import Bench
 from engine.lab.sampling import sample_sources
 from engine.stats.aims import Gauge, gauged
@@ -42,7 +42,7 @@ class Masters(Crowd):
 
     @classmethod
     def of(cls, rules: Rules, bench: Bench, parent: Rules | None = None) -> "Masters":
-        asked = rules, bench.seed, parent, bench.learning
+        asked = rules, bench.seed, parent, bench.watch
         return cls(LEARNER, learnt(*asked), depth_match(*asked))
 
     @property
@@ -114,7 +114,7 @@ class Meter:
         games, found = min(max(bench.games // _STORED, 5), _MOST_STORED), []
         for source in sample_sources([crowd.match(rules) for rules in rule_sets], games, bench.seed):
             found.append(gauges_of(game_of(source.rules).findings.findings(source)))
-            bench.learning(Learning(0, ""))
+            bench.watch(1, "")
         return found
 
     def _duels(self, measure: Measure, rule_sets: Sequence[Rules], bench: Bench) -> list[Gauges]:

@@ -1,7 +1,7 @@
 """`facedown advise`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +12,7 @@ from engine.cli import options
 from engine.cli.output import print_json, progress, say, warn
 from engine.core.errors import RulesError
 from engine.core.rule_set_notes import checked_aim
+from engine.lab.watching import COMPILING, Watch
 
 if TYPE_CHECKING:
     from engine.advice.advising import Advice
@@ -21,17 +22,11 @@ _AIM = re.compile(rf"\s*(\w+)\s*={_END}\.\.{_END}")
 
 
 @contextmanager
-def reporting(task: str) -> Iterator[Callable[[float, str], None]]:
-    """A bar that is also told what is going on. The wait for the compiler is said once, with or without a terminal."""
+def reporting(task: str) -> Iterator[Watch]:
+    """A progress bar. The wait for the compiler is said once, with or without a terminal."""
     tell = cache(warn)
     with progress(task) as show:
-
-        def report(share: float, doing: str) -> None:
-            show(share)
-            if doing.startswith("Compiling"):
-                tell(f"{doing}.")
-
-        yield report
+        yield lambda share, doing: tell(f"{doing}.") if doing == COMPILING else show(share)
 
 
 def _aim(text: str) -> tuple[str, tuple[float, float]]:

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, print_table, progress, say, warn
+from engine.cli.advise import reporting
+from engine.cli.output import print_json, print_table, say, warn
 from engine.core.words import number, percent
 
 if TYPE_CHECKING:
     from engine.lab.learning.depth import Depth
-    from engine.lab.learning.training import Learning
 
 
 def depth(
@@ -21,7 +21,6 @@ def depth(
 ) -> None:
     """Say which of a rule set's mechanics matter, to a bot that has taught itself to play. Up to two minutes."""
     from engine.lab.learning.depth import depth_report
-    from engine.lab.learning.training import COMPILING
     from engine.store import rule_sets
     from engine.store.database import Store
 
@@ -29,16 +28,8 @@ def depth(
         raise typer.BadParameter("Name a rule set, such as mana or waves.", param_hint="--rules")
     with Store(db).read() as con:
         rule_set = options.find_rules(rule_sets.catalogue(con), rules)
-    untold = {COMPILING}
-
-    def watch(now: "Learning") -> None:
-        show(now.share)
-        if now.doing in untold:
-            untold.clear()
-            warn(f"{now.doing}.")
-
     try:
-        with progress(f"Learning {rule_set.name}") as show:
+        with reporting(f"Learning {rule_set.name}") as watch:
             for report in depth_report(rule_set, seed, watch):
                 if not as_json and report.exploiter:
                     say(report.mechanics[-1].sentence if report.mechanics else f"{report.trust}\n")

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from engine.cli import options
-from engine.cli.output import print_json, progress, say, write
+from engine.cli.advise import reporting
+from engine.cli.output import print_json, say, write
 
 
 def invite(
@@ -30,8 +31,8 @@ def invite(
     with store.read() as con:
         book = rule_sets.catalogue(con)
     offered = [book.find(name) for name in rules]
-    with progress("The opponent is learning the game") as show:
-        made = making.invite(store, offered, ask or (), send_to, lambda now: show(now.share))
+    with reporting("The opponent is learning the game") as watch:
+        made = making.invite(store, offered, ask or (), send_to, watch)
     write(output, made.page)
     names = [one.name for one in made.invitation.rule_sets]
     if as_json:

@@ -86,7 +86,7 @@ def _ask(question: Question, bench: Bench) -> tuple[Answer, bool]:
     answer, stopped = Answer(), False
     with reporting("Simulating") as report:
         try:
-            for more in question(replace(bench, watch=lambda now: report(now.share, now.doing))):
+            for more in question(replace(bench, watch=report)):
                 answer = answer.then(more)
         except KeyboardInterrupt:
             if not (stopped := bool(answer.sections)):

@@ -25,7 +25,7 @@ from engine.games.register import game_of, tabletop_of
 from engine.invitations import codes
 from engine.invitations.visiting import VISITOR
 from engine.lab.learning.players import learnt, why_no_learner
-from engine.lab.learning.training import Watch
+from engine.lab.watching import Watch, unwatched
 from engine.rulesets import rulebook_html
 from engine.rulesets.rulebook import Rulebook, lesson, rulebook, told_apart
 from engine.store import invitations
@@ -183,7 +183,7 @@ def invite(
     offered: Sequence[Rules],
     questions: Sequence[str] = (),
     send_to: str = "",
-    watch: Watch = None,
+    watch: Watch = unwatched,
 ) -> Made:
     """Saves the rule sets, and the invitation, so that its codes are known when they come back."""
     questions = [*dict.fromkeys(filter(None, (" ".join(question.split()) for question in questions)))]

@@ -4,7 +4,7 @@ It gives each part of its answer as soon as it has it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import polars as pl
@@ -17,7 +17,7 @@ from engine.core.rules import Rules
 from engine.core.words import count, number, signed
 from engine.games.experiments import study
 from engine.games.game import AnyGame
-from engine.lab.running import Bench, Progress
+from engine.lab.running import Bench
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Totals
@@ -73,8 +73,6 @@ Question = Callable[[Bench], Iterator[Answer]]
 
 @dataclass(frozen=True)
 class Experiment:
-    """`tried` are the rule sets that it makes up, which the designer may want to keep."""
-
     matches: Sequence[Match]
     conclude: Callable[[Played], list[Section]]
     tried: Sequence[Rules] = ()
@@ -82,15 +80,9 @@ class Experiment:
     def __call__(self, bench: Bench) -> Iterator[Answer]:
         """It is a question. If the run is stopped, the games so far are read before that is raised."""
         so_far: Sequence[Totals] = ()
-
-        def watch(now: Progress) -> None:
-            nonlocal so_far
-            so_far = now.totals
-            if bench.watch:
-                bench.watch(now)
-
         try:
-            so_far = replace(bench, watch=watch).play(self.matches)
+            for totals in bench.playing(self.matches):
+                so_far = totals
         finally:
             if so_far and all(totals.games for totals in so_far):
                 played = dict(zip(self.matches, so_far, strict=True))

@@ -1,11 +1,12 @@
 """A first look at a change: a second or two of games between bots, under the old rules and the new."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
 from engine.games.register import simulator_of
-from engine.lab.running import Bench, Progress
+from engine.lab.running import Bench
+from engine.lab.watching import Watch, unwatched
 from engine.review.overview.aimed_measures import from_totals
 from engine.stats.aims import Gauge
 from engine.stats.movement import did_it_move
@@ -15,7 +16,7 @@ _COMPILED, _PLAIN = 6000, 100
 """Games for each kind of bot, with a kernel and without."""
 
 
-def gauges(rules: Rules, watch: Callable[[Progress], object] | None = None) -> dict[str, Gauge]:
+def gauges(rules: Rules, watch: Watch = unwatched) -> dict[str, Gauge]:
     """The usual bots, apart from random play, each at a table of its own kind, in equal parts."""
     simulator = simulator_of(rules)
     matches = [Match.among(rules, bot) for bot in simulator.usual_bots(rules) if bot != "random"]

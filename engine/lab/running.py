@@ -11,17 +11,19 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import count as counting
 from itertools import cycle, islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import loky
 
 from engine.core.choosing import LEARNER, TABLE_BOT, Weights
 from engine.core.errors import FacedownError
 from engine.core.rules import Rules
+from engine.core.words import count
 from engine.games.compiling import compiler_missing
 from engine.games.register import game_of, simulator_of
 from engine.lab.chunks import chunk_size, counted, kernel_games, play_chunk
-from engine.lab.learning.players import Learning, seated, why_no_learner
+from engine.lab.learning.players import seated, why_no_learner
+from engine.lab.watching import PULSE, Watch, loaded, unwatched
 from engine.stats.simulation import Match, Totals
 
 MOST_GAMES = 10**10
@@ -29,23 +31,8 @@ PLENTY = 200_000
 """Games for each line-up that pin a rate down to a fifth of a percentage point."""
 SECONDS = 9.0
 """How long bots play to answer a question, so that the answer is there in ten."""
-LOADING = "Compiling the fast simulator, which is needed once on a computer"
 _IDLE = 10
 """Seconds after which a worker with nothing to do ends, even if its parent was killed."""
-_PULSE, _SLOW_LOAD = 0.2, 2
-"""Seconds between reports of progress, and after which a kernel that is not yet loaded is being compiled."""
-
-Result = TypeVar("Result")
-
-
-class Progress(NamedTuple):
-    """`totals` are in the order of the matches that were asked for. `doing` says what they are waiting for."""
-
-    share: float
-    games: int
-    totals: Sequence[Totals]
-    loading: bool
-    doing: str = ""
 
 
 class _Player(NamedTuple):
@@ -100,34 +87,36 @@ def check_match(match: Match) -> None:
 class Bench:
     """Plays `games` of each match, or with `seconds` as many of them as fit in that time.
 
-    `watch` is told the progress a few times a second. To stop the run, it raises. `weights` are for the table bot in a
-    match that has none of its own. The learner starts from what it knows of `parent` in the rule sets changed from it.
+    `weights` are for the table bot in a match that has none of its own. The learner starts from what it knows of
+    `parent` in the rule sets changed from it.
     """
 
     games: int
     seed: int = 1
     seconds: float | None = None
     threads: int | None = None
-    watch: Callable[[Progress], object] | None = None
+    watch: Watch = unwatched
     weights: Weights = ()
     parent: Rules | None = None
-
-    def learning(self, now: Learning) -> None:
-        if self.watch:
-            self.watch(Progress(now.share, 0, (), False, now.doing.rstrip("….")))
 
     def ready(self, match: Match) -> Match:
         """With the table bot's weights, and the learner trained."""
         check_match(match := match.like(match.weights or self.weights))
-        return seated(match, self.seed, None if self.parent == match.rules else self.parent, self.learning)
+        return seated(match, self.seed, self.parent, self.watch)
 
     def play(self, matches: Sequence[Match]) -> list[Totals]:
         """The totals of each match. One that is asked for twice is played once."""
+        return deque(self.playing(matches), 1)[0]
+
+    def playing(self, matches: Sequence[Match]) -> Iterator[list[Totals]]:
+        """The totals so far, a few times a second and at the end."""
         if not 1 <= self.games <= MOST_GAMES:
             raise FacedownError(f"Ask for 1 to {MOST_GAMES:,} games, not {self.games:,}.")
-        run = _BenchRun(self, [self.ready(match) for match in matches])
+        places: dict[Match, int] = {}
+        asked = [places.setdefault(self.ready(match), len(places)) for match in matches]
+        run = _BenchRun(self, list(places))
         try:
-            run.finish()
+            yield from ([totals[at] for at in asked] for totals in run.totals())
         except BrokenExecutor:
             raise FacedownError(
                 "A process that was playing the games could not start, or ended early. "
@@ -137,43 +126,39 @@ class Bench:
             run.pool.shutdown(wait=False, cancel_futures=True)
             if run.workers:
                 run.workers.shutdown(kill_workers=True)
-        return run.so_far()
 
 
 class _BenchRun:
-    def __init__(self, bench: Bench, asked: Sequence[Match]) -> None:
-        places: dict[Match, int] = {}
-        self.places = [places.setdefault(match, len(places)) for match in asked]
-        self.bench, self.matches = bench, (matches := list(places))
-        self.threads = bench.threads or cores()
+    def __init__(self, bench: Bench, matches: Sequence[Match]) -> None:
+        self.bench, self.matches, self.threads = bench, matches, bench.threads or cores()
         self.pool = ThreadPoolExecutor(self.threads, "lab")
         self.workers: loky.ProcessPoolExecutor | None = None
-        self.totals = [Totals() for _ in matches]
         self.wanted = [min(bench.games, match.most or bench.games) for match in matches]
-        self.began: float | None = None
-        self.asked = self.reported = time.monotonic()
 
-    def finish(self) -> None:
-        players = self._result(self.pool.submit(lambda: [self._player(match) for match in self.matches]))
-        self.began = time.monotonic()
-        chunks = self._chunks(players)
+    def totals(self) -> Iterator[list[Totals]]:
+        players = loaded(self.pool.submit(lambda: [*map(self._player, self.matches)]), self.bench.watch)
+        self.began = told = time.monotonic()
+        totals, chunks = [Totals() for _ in players], self._chunks(players)
         under_way = deque(islice(chunks, 2 * self.threads))
         while under_way:
-            index, future = under_way.popleft()
-            self.totals[index] += self._result(future)
-            under_way.extend(islice(chunks, 1))
-
-    def so_far(self) -> list[Totals]:
-        return [self.totals[at] for at in self.places]
+            if under_way[0][1].done() or wait([under_way[0][1]], PULSE).done:
+                at, future = under_way.popleft()
+                totals[at] += future.result()
+                under_way.extend(islice(chunks, 1))
+            if time.monotonic() - told >= PULSE:
+                told, games = time.monotonic(), sum(one.games for one in totals)
+                yield totals
+                share = min(max(games / sum(self.wanted), self._share_of_time()), 1)
+                self.bench.watch(share, f"The bots have played {count(games, 'game')}")
+        yield totals
 
     def _player(self, match: Match) -> _Player:
+        size = chunk_size(match)
         if kernel := simulator_of(match.rules).kernel(match):
             if match.observe is None:
                 return _Player(kernel.play, kernel.chunk)
-            return _Player(lambda *chunk: counted(match, kernel_games(match, kernel, *chunk)), chunk_size(match))
-        size = chunk_size(match)
-        worth_spreading = self.threads > 1 and self.bench.games * len(self.matches) > 4 * size
-        if not worth_spreading:
+            return _Player(lambda *chunk: counted(match, kernel_games(match, kernel, *chunk)), size)
+        if self.threads == 1 or self.bench.games * len(self.matches) <= 4 * size:
             return _Player(partial(play_chunk, match), size)
         # Unlike the standard library's, these do not start by running the main script, which here is the dashboard.
         workers = self.workers = self.workers or loky.ProcessPoolExecutor(self.threads, timeout=_IDLE)
@@ -181,30 +166,14 @@ class _BenchRun:
 
     def _chunks(self, players: Sequence[_Player]) -> Iterator[tuple[int, Future[Totals]]]:
         """Start a chunk of each match in turn. Against the clock, no lap starts that would end late."""
-        bench = self.bench
         for lap in counting():
             due = [at for at, player in enumerate(players) if lap * player.chunk < self.wanted[at]]
             if not due or (lap and self._share_of_time() * (lap + 1) / lap > 1):
                 return
             for at in due:
                 play, size = players[at]
-                stream = self.matches[at].stream(bench.seed, lap)
+                stream = self.matches[at].stream(self.bench.seed, lap)
                 yield at, self.pool.submit(play, stream, min(size, self.wanted[at] - lap * size))
 
     def _share_of_time(self) -> float:
-        seconds = self.bench.seconds
-        return 0 if seconds is None or self.began is None else (time.monotonic() - self.began) / seconds
-
-    def _result(self, future: Future[Result]) -> Result:
-        while True:
-            if time.monotonic() - self.reported >= _PULSE:
-                self.reported = time.monotonic()
-                if self.bench.watch:
-                    games = [totals.games for totals in self.totals]
-                    played = sum(done / wanted for done, wanted in zip(games, self.wanted, strict=True)) / len(games)
-                    share = min(max(played, self._share_of_time()), 1)
-                    loading = self.began is None
-                    doing = LOADING if loading and self.reported - self.asked > _SLOW_LOAD else ""
-                    self.bench.watch(Progress(share, sum(games), self.so_far(), loading, doing))
-            if future.done() or wait([future], _PULSE).done:
-                return future.result()
+        return 0 if self.bench.seconds is None else (time.monotonic() - self.began) / self.bench.seconds

@@ -86,7 +86,7 @@ class Asker(NamedTuple):
     seen: people.Tallies
 
     def mechanics(self, bench: Bench) -> Iterator[Answer]:
-        for depth in depth_report(self.rules, bench.seed, bench.learning):
+        for depth in depth_report(self.rules, bench.seed, bench.watch):
             yield Answer([depth_section(depth, self.rules)])
         if self.seen:
             yield from self._mastered("mastery", Mastered().question)(bench)
@@ -114,7 +114,7 @@ class Asker(NamedTuple):
     def _priced(self, key: str, part: Priced, bench: Bench) -> Iterator[Answer]:
         found: list[Worth] = []
         for name in part.mechanics:
-            found.append(worth(self.rules, name, bench.seed, bench.learning))
+            found.append(worth(self.rules, name, bench.seed, bench.watch))
             found.sort(key=lambda one: (-size(one.worth), one.worth.value))
             least, whole = found[0].worth, len(found) == len(part.mechanics)
             answer = " ".join([part.ways[size(least)] if whole else "So far:", *(one.sentence for one in found)])

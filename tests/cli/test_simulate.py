@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
+from engine.cli import advise
 from engine.lab import running
 from engine.lab.learning import players
 from engine.rulesets.catalogue import built_in
@@ -68,16 +70,11 @@ def test_a_wrong_request_says_how_to_mend_it(facedown, words, status, said):
 
 
 def test_ctrl_c_prints_the_games_played_so_far(facedown, monkeypatch):
-    progress = running._BenchRun._result
-
-    def interrupted(run, future):
-        if run.totals[0].games:
-            run.reported = 0
-            progress(run, future)
+    def interrupt(share):
+        if share:
             raise KeyboardInterrupt
-        return progress(run, future)
 
-    monkeypatch.setattr(running._BenchRun, "_result", interrupted)
+    monkeypatch.setattr(advise, "progress", lambda task: nullcontext(interrupt))
     ran = facedown("simulate", "--games", 10**9, "--json")
     assert ran.status == 130
     assert "Stopped early." in ran.err and 0 < ran.json["games"] < 10**9

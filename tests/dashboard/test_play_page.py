@@ -132,7 +132,7 @@ def test_the_hard_bot_learns_after_start_through_a_reload_and_only_once(store, m
 
     def learnt(rules, watch):
         lessons.append(rules.name)
-        watch(training.Learning(0.25, "Learning mana"))
+        watch(0.25, "Learning mana")
         going_on.wait(60)
         return Learnt(training.untaught(1))
 

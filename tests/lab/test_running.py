@@ -85,9 +85,9 @@ ON_THE_REFEREE = Match(RULES["gops"].changed({"values": [1, 2, 3], "bids": [1, 2
 def test_a_watcher_can_stop_a_run_and_its_processes_end():
     started = []
 
-    def watch(progress):
-        if progress.games:
-            assert 0 < progress.share < 1
+    def watch(share, doing):
+        if share:
+            assert share < 1 and doing.startswith("The bots have played")
             started.extend(multiprocessing.active_children())
             raise KeyboardInterrupt
 

@@ -12,8 +12,8 @@ from engine.core.rules import Rules
 from engine.core.words import count, percent, sentence
 from engine.games.register import game_of, simulator_of
 from engine.lab.learning import keeping, players
-from engine.lab.learning.training import Learning, Watch, within
 from engine.lab.running import Bench
+from engine.lab.watching import Watch, unwatched, within
 from engine.review.overview.aimed_measures import from_totals
 from engine.stats.intervals import Estimate, student
 from engine.stats.simulation import Match, Totals
@@ -117,14 +117,10 @@ def _share(totals: Totals) -> Estimate:
 
 
 def _played(matches: Sequence[Match], games: int, seed: int, watch: Watch) -> list[Totals]:
-    def told(progress: Any) -> None:
-        if watch:
-            watch(Learning(1, "Playing what was learnt"))
-
-    return Bench(max(round(games * sqrt(players.EFFORT)), 500), seed, watch=told).play(matches)
+    return Bench(max(round(games * sqrt(players.EFFORT)), 500), seed, watch=within(watch, 1, 0)).play(matches)
 
 
-def depth_match(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watch = None) -> Match:
+def depth_match(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watch = unwatched) -> Match:
     """The learner against copies of itself that make one choice in four at random."""
     player = players.learnt(rules, seed, parent, watch)
     return Match.among(rules, LEARNER).played_by(player, Learnt(player.weights, CARELESS)).only("share:0")
@@ -146,7 +142,7 @@ def worded(one: Mechanic, worth: Estimate) -> Worth:
     return Worth(one.name, label, one.text, worth, f"{label} {said}.")
 
 
-def worth(rules: Rules, name: str, seed: int = 1, watch: Watch = None) -> Worth:
+def worth(rules: Rules, name: str, seed: int = 1, watch: Watch = unwatched) -> Worth:
     one, even, part = players.mechanic(rules, name), 1 / rules.seats, min(_IN_FULL / len(reported(rules)), 1)
 
     def measured() -> Estimate:
@@ -180,7 +176,7 @@ def _standing(rules: Rules, seed: int, watch: Watch) -> list[dict[str, Estimate]
     return [dict(zip(bots, map(_share, rungs), strict=True)), {**found, "depth": depth_of(rules, slipping)}]
 
 
-def depth_report(rules: Rules, seed: int = 1, watch: Watch = None) -> Iterator[Depth]:
+def depth_report(rules: Rules, seed: int = 1, watch: Watch = unwatched) -> Iterator[Depth]:
     """The report, each time with one more answer. Every answer is kept, so a run that was stopped goes on."""
     players.check(rules)
     mechanics, standings, exploiters = reported(rules), [], []

@@ -9,8 +9,8 @@ from engine.core.words import listed, quoted
 from engine.games.compiling import compiler_missing
 from engine.games.register import game_of, simulator_of
 from engine.lab.learning.keeping import kept, place
-from engine.lab.learning.training import FIRST, OTHERS, Course, Watch, train, untaught, within
-from engine.lab.learning.training import Learning as Learning
+from engine.lab.learning.training import FIRST, OTHERS, Course, train, untaught
+from engine.lab.watching import Watch, unwatched, within
 from engine.rulesets.catalogue import built_in
 from engine.stats.simulation import Match
 
@@ -102,7 +102,7 @@ def _sparring(rules: Rules, start: Weights, part: float, seed: int, watch: Watch
     return train((own, seeker), f"{seed}", watch, f"Learning {rules.name}")[OTHERS]
 
 
-def learnt(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watch = None) -> Learnt:
+def learnt(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watch = unwatched) -> Learnt:
     """It starts from the player of `parent`, or else of a built-in rule set that is near."""
     lesson, source = _lesson(rules), _nearest_built_in(rules)
     if source and source.signature == rules.signature:
@@ -125,14 +125,14 @@ def learnt(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watc
     return Learnt(tuple(kept(place(rules, "player", seed, lesson, source and source.signature), trained)))
 
 
-def seated(match: Match, seed: int = 1, parent: Rules | None = None, watch: Watch = None) -> Match:
+def seated(match: Match, seed: int = 1, parent: Rules | None = None, watch: Watch = unwatched) -> Match:
     """With a player in each of the learner's seats."""
     if LEARNER not in match.bots or match.learners:
         return match
     return match.played_by(learnt(match.rules, seed, parent, watch))
 
 
-def exploiting(rules: Rules, seed: int = 1, watch: Watch = None, start: Weights = ()) -> Match:
+def exploiting(rules: Rules, seed: int = 1, watch: Watch = unwatched, start: Weights = ()) -> Match:
     """In the first seat is a player that was trained only to beat the learner: a fresh one, or from `start`."""
     target, doing = learnt(rules, seed, None, watch), "Training a player to beat the learner"
     course = Course(
@@ -141,7 +141,7 @@ def exploiting(rules: Rules, seed: int = 1, watch: Watch = None, start: Weights 
     return _unequal(rules, Learnt(train((course, course), f"{seed}", watch, doing)[FIRST]), target)
 
 
-def restricted(rules: Rules, name: str, seed: int = 1, watch: Watch = None, part: float = 1) -> Match:
+def restricted(rules: Rules, name: str, seed: int = 1, watch: Watch = unwatched, part: float = 1) -> Match:
     """The first seat lacks a mechanic, and both sides have learnt that match. `part` shortens the lesson."""
     one, lesson = mechanic(rules, name), _resumed(rules, part * _AFTER_A_CHANGE / 2)
     doing = f"Learning to play without {one.label}"

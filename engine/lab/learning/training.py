@@ -5,7 +5,7 @@ Two minds practise side by side and meet after each round, on any number of core
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from typing import Any, NamedTuple
 
@@ -14,18 +14,13 @@ import numpy as np
 from engine.core.choosing import Lesson, Weights
 from engine.games.learning.network import SHAPE
 from engine.games.register import simulator_of
+from engine.lab.watching import PULSE, Watch, loaded
 from engine.stats.simulation import Match
 
-COMPILING = "Compiling the fast simulator, which is needed once on a computer"
 FIRST, OTHERS = range(2)
-_ROUND, _PULSE = 2**14, 0.2
-"""How many choices each mind learns from between meetings, and the seconds between reports of progress."""
+_ROUND = 2**14
+"""How many choices each mind learns from between meetings."""
 _LAST_RATE, _PLACES = 0.2, 4
-
-
-class Learning(NamedTuple):
-    share: float
-    doing: str
 
 
 class Course(NamedTuple):
@@ -38,14 +33,6 @@ class Course(NamedTuple):
     lesson: Lesson
     matches: Sequence[Match]
     shared: bool = False
-
-
-Watch = Callable[[Learning], object] | None
-
-
-def within(watch: Watch, start: float, size: float) -> Watch:
-    """For one part of a longer task."""
-    return watch and (lambda now: watch(now._replace(share=start + size * now.share)))
 
 
 def untaught(seed: int) -> Weights:
@@ -91,16 +78,12 @@ def train(courses: tuple[Course, Course], stream: str, watch: Watch, doing: str)
     lessons, pool = {one.pupil: one.lesson for one in courses}, ThreadPoolExecutor(len(courses), "learner")
     try:
         ready = pool.submit(lambda: [_prepared(course, f"{stream} {at}") for at, course in enumerate(courses)])
-        wait([ready], 10 * _PULSE)
-        while not wait([ready], _PULSE).done:
-            if watch:
-                watch(Learning(0, COMPILING))
-        minds, practices = zip(*ready.result(), strict=True)
+        minds, practices = zip(*loaded(ready, watch), strict=True)
         slow = {pupil: minds[0]["weights"][pupil].copy() for pupil in lessons}
         for at in range(rounds):
-            if watch and time.monotonic() - told >= _PULSE:
+            if time.monotonic() - told >= PULSE:
                 told = time.monotonic()
-                watch(Learning(at / rounds, doing))
+                watch(at / rounds, doing)
             beside = pool.submit(practices[1], at / rounds)
             practices[0](at / rounds)
             beside.result()

@@ -24,8 +24,8 @@ def short_lessons(monkeypatch, tmp_path):
     monkeypatch.setenv("FACEDOWN_CACHE", str(tmp_path / "cache"))
 
 
-def stop(now):
-    raise KeyboardInterrupt(now.doing)
+def stop(share, doing):
+    raise KeyboardInterrupt(doing)
 
 
 @pytest.mark.parametrize("rules", [MANA, WAVES])
