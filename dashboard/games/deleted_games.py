@@ -56,9 +56,7 @@ def _show_page(total: int) -> None:
     skip = turn_pages("deleted-page", total)
     with user_store().read() as con:
         undone = restoring.last_deleted(con, PAGE_SIZE, skip)
-        games = listing.games(con, restoring.DeletedOrNot(), only=list(undone)).rows_by_key(
-            "game_id", named=True, unique=True, include_key=True
-        )
+        games = listing.games(con, list(undone)).rows_by_key("game_id", named=True, unique=True, include_key=True)
         standins = restoring.standins(con, list(undone))
         last = restoring.deleted_with(con, next(iter(undone), 0))
     for game_id, with_import in undone.items():

@@ -44,7 +44,7 @@ def _open(store: Store, samples: bool, game_id: int) -> _Opened | None:
     with store.read() as con:
         if (record := load_games(con, [game_id]).get(game_id)) is None:
             return None
-        row = listing.games(con, restoring.DeletedOrNot(), only=[game_id]).row(0, named=True)
+        row = listing.games(con, [game_id]).row(0, named=True)
         rules_address = rule_sets.catalogue(con).address(record.rules)
         deleted = bool(restoring.deleted_with(con, game_id))
     return _Opened(store, samples, game_id, Course(record), row, rules_address, deleted)

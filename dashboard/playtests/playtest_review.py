@@ -18,7 +18,8 @@ from engine.rulesets.catalogue import Catalogue
 from engine.store import listing, rule_sets
 from engine.store.database import Store
 from engine.store.editing import playtests
-from engine.store.editing.playtests import InPlaytest, Playtest
+from engine.store.editing.playtests import Playtest
+from engine.store.selection import Filter
 
 _MOST_NAMED = 6
 _MOST_LOOKED_BACK = 20
@@ -26,7 +27,7 @@ _MOST_LOOKED_BACK = 20
 
 def show_summary(store: Store, playtest: Playtest) -> None:
     with store.read() as con:
-        names = listing.players(con, InPlaytest(playtest_id=playtest.playtest_id))
+        names = listing.players(con, Filter(playtest_id=playtest.playtest_id))
         played = playtests.rule_sets_played(con, playtest.playtest_id)
     text = "This playtest has no games yet. Move some to it from the Games page, or import a sheet with its name."
     if played:
@@ -59,7 +60,7 @@ def show_games(store: Store, playtest: Playtest, rated: bool) -> None:
     if len(played) > 1:
         name = st.selectbox("Games of the rule set", played, key=f"playtest-rules-{playtest.playtest_id}", width=260)
     rules = book.rule_sets[name]
-    chosen = InPlaytest(rules, playtest_id=playtest.playtest_id)
+    chosen = Filter(rules, playtest_id=playtest.playtest_id)
     with store.read() as con:
         census, before = listing.census(con, chosen), _before(con, book, playtest, rules)
     filters = {"rules": book.address(rules), "playtest": playtest.title}

@@ -11,7 +11,6 @@ from dashboard.widgets.text import plain
 from engine.core.words import count
 from engine.review.game import result_words
 from engine.store import listing
-from engine.store.selection import Filter
 
 MOST_LISTED = 24
 
@@ -38,7 +37,7 @@ def show_games(scope: Scope, game_ids: Sequence[int]) -> None:
         st.caption("No game is behind this.")
         return
     with scope.store.read() as con:
-        games = listing.games(con, Filter(), only=latest).to_dicts()
+        games = listing.games(con, latest).to_dicts()
     if len(game_ids) > MOST_LISTED:
         st.caption(f"The latest {MOST_LISTED} of {count(len(game_ids), 'game')}.")
     with st.container(gap=None, height=260 if len(games) > 6 else "content", border=False):

@@ -3,12 +3,14 @@
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
+from fasteners import ReaderWriterLock
 
 from engine.core.errors import Place
 from engine.core.paths import database_path
@@ -16,10 +18,12 @@ from engine.store.file import migrations
 from engine.store.file.copies import backup_path, copy_database, draft_beside
 from engine.store.file.faults import Damaged, WrongFile, explained, worth_waiting
 from engine.store.file.opening import Opener
-from engine.store.file.rwlock import ReadWriteLock
 from engine.store.tables import read_whole
 
-_files: dict[Path, tuple[ReadWriteLock, Opener]] = {}
+P = ParamSpec("P")
+T = TypeVar("T")
+_files: dict[Path, tuple[ReaderWriterLock, Opener]] = {}
+"""DuckDB opens a file either to read or to write, so one process's threads take turns."""
 _sound: dict[Path, tuple[int, int]] = {}
 """Each file's size and time when it was last known to be undamaged."""
 
@@ -30,14 +34,14 @@ class Store:
     def __init__(self, path: str | Path | None = None, patience: float = 30) -> None:
         self.path = database_path(path)
         self.patience = patience
-        self._lock, self._opener = _files.setdefault(self.path, (ReadWriteLock(), Opener(self.path)))
+        self.turns, self._opener = _files.setdefault(self.path, (ReaderWriterLock(), Opener(self.path)))
         self._checked = False
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         with self._explained():
             self._prepare()
-            with self._lock.reading(), self._connect(read_only=True) as con:
+            with self._connect(read_only=True) as con:
                 self._format(con)
                 yield con
 
@@ -46,7 +50,7 @@ class Store:
         """One transaction: all of it is stored, or none."""
         with self._explained():
             self._prepare()
-            with self._lock.writing(), self._connect(read_only=False) as con:
+            with self._connect(read_only=False) as con:
                 self._format(con)
                 self._look_over(con)
                 con.begin()
@@ -54,17 +58,14 @@ class Store:
                 con.commit()
             _sound[self.path] = self._stamp()
 
-    @contextmanager
-    def unopened(self) -> Iterator[None]:
-        """While no thread of this process has the file open."""
-        with self._lock.writing():
-            yield
+    def ask(self, question: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.read() as con:
+            return question(con, *args, **kwargs)
 
     def is_damaged(self) -> bool:
         try:
             if self.path.exists():
-                with self.read() as con:
-                    self._look_over(con)
+                self.ask(self._look_over)
         except Damaged:
             return True
         return False
@@ -90,15 +91,19 @@ class Store:
 
     @contextmanager
     def _connect(self, read_only: bool) -> Iterator[Connection]:
-        deadline, pause = time.monotonic() + self.patience, 0.01
-        with ExitStack() as held:
+        """Patience starts anew whenever the file changes: behind a queue of imports, one's turn will come."""
+        with self.turns.read_lock() if read_only else self.turns.write_lock(), ExitStack() as held:
+            deadline, pause, seen = time.monotonic() + self.patience, 0.01, self._stamp()
             while True:
                 try:
                     con = held.enter_context(self._opener.connection(read_only))
                     break
                 except duckdb.Error as error:
-                    if not worth_waiting(error, self.path) or time.monotonic() > deadline:
+                    before, seen = seen, self._stamp()
+                    if not worth_waiting(error, self.path) or (seen == before and time.monotonic() > deadline):
                         raise
+                if seen != before:
+                    deadline = time.monotonic() + self.patience
                 time.sleep(random.uniform(0, pause))
                 pause = min(2 * pause, 0.2)
             yield con
@@ -109,10 +114,10 @@ class Store:
             self._create()
         elif self._checked:
             return
-        with self._lock.reading(), self._connect(read_only=True) as con:
+        with self._connect(read_only=True) as con:
             outdated = migrations.outdated(con, self._format(con))
         if outdated:
-            with self._lock.writing(), self._connect(read_only=False) as con:
+            with self._connect(read_only=False) as con:
                 found = self._format(con)
                 if migrations.outdated(con, found):  # Another program may have been quicker.
                     copy_database(con, backup_path(self.path, f"format-{found}"))

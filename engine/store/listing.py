@@ -32,13 +32,9 @@ def census(con: Connection, chosen: Filter) -> Census:
     return Census(*con.execute(f"SELECT {counts}, count(left_out) FROM games WHERE {test}", values).fetchall()[0])
 
 
-def games(
-    con: Connection, chosen: Filter, newest: int | None = None, skip: int = 0, only: Sequence[int] | None = None
-) -> pl.DataFrame:
-    """A row for each game, in import order; or the `newest` so many first. `only` narrows them to some ids."""
-    test, values = chosen.sql()
-    if only is not None:
-        test, values = f"{test} AND game_id IN (SELECT unnest(?))", [*values, list(only)]
+def games(con: Connection, chosen: Filter | Sequence[int], newest: int | None = None, skip: int = 0) -> pl.DataFrame:
+    """A row for each game, in import order; or the `newest` so many first. Ids may be of deleted games."""
+    test, values = chosen.sql() if isinstance(chosen, Filter) else ("game_id IN (SELECT unnest(?))", [list(chosen)])
     order = "game_id" if newest is None else "game_id DESC"
     page = "" if newest is None else f"ORDER BY {order} LIMIT {newest:d} OFFSET {skip:d}"
     return frame(

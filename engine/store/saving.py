@@ -1,10 +1,12 @@
 """Writing games: their events, and the facts derived from them."""
 
+import json
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from hashlib import blake2b
 from itertools import count
 
 import polars as pl
@@ -16,7 +18,6 @@ from engine.core.rules import Rules
 from engine.games.register import game_of
 from engine.store import rule_sets
 from engine.store.fact_rows import Rows, add_facts
-from engine.store.fingerprints import fingerprint
 from engine.store.names import Names
 from engine.store.tables import column, insert, insert_frame, next_id, now
 
@@ -108,3 +109,13 @@ def delete_games(con: Connection, game_ids: Sequence[int]) -> None:
         "UPDATE games SET deleted_at = ? WHERE deleted_at IS NULL AND game_id IN (SELECT unnest(?))",
         [now(), list(game_ids)],
     )
+
+
+def fingerprint(record: Record) -> str:
+    """The mark that a game is stored with. The ledger knows earlier releases' games by it, so it never changes."""
+    rules, stated = record.rules, record.stated
+    names = [player.name.casefold() for player in record.players]
+    game = json.dumps([record.label, record.session, str(record.date), rules.first_name, sorted(names)])
+    plays = [str(values[seat]) for _, _, _, values in record.steps for seat in sorted(values)]
+    result = stated and [[str(score) for score in stated.scores or ()], stated.winners]
+    return blake2b(json.dumps([game, rules.signature, names, plays, result]).encode(), digest_size=16).hexdigest()

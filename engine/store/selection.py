@@ -38,6 +38,8 @@ class Filter:
     players: tuple[str, ...] = ()
     who: Who = "all"
     versions: tuple[str, ...] = ()
+    playtest_id: int | None = None
+    """Just one playtest, whose name others may share."""
     bots_left_out: int = field(default=0, compare=False)
     """How many games `people_first` took out without being asked."""
 
@@ -48,23 +50,21 @@ class Filter:
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on `games`, with its values. Deleted games never pass."""
-        tests: list[tuple[str, list[Any]]] = [("games.deleted_at IS NULL", [])]
-        if self.rules:
-            tests.append(("rule_set_id IN (SELECT rule_set_id FROM rule_sets WHERE name = ?)", [self.rules.name]))
-        if self.playtests:
-            tests.append((f"playtest_id IN ({_PLAYTESTS})", [list(self.playtests)] * 2))
-        if self.versions:
-            tests.append(("list_contains(?, games.version)", [list(self.versions)]))
-        if self.since:
-            tests.append(("games.date >= ?", [self.since]))
-        if self.until:
-            tests.append(("games.date <= ?", [self.until]))
-        if self.players:
-            seated = "SELECT game_id FROM seats JOIN players USING (player_id) WHERE list_contains(?, name)"
-            tests.append((f"game_id IN ({seated})", [list(self.players)]))
-        if self.who != "all":
-            tests.append(("with_bots = ?", [self.who == "bots"]))
-        return " AND ".join(test for test, _ in tests), [value for _, values in tests for value in values]
+        seated = "SELECT game_id FROM seats JOIN players USING (player_id) WHERE list_contains(?, name)"
+        asked: dict[str, Any] = {
+            "rule_set_id IN (SELECT rule_set_id FROM rule_sets WHERE name = ?)": self.rules and self.rules.name,
+            f"playtest_id IN ({_PLAYTESTS})": list(self.playtests),
+            "games.playtest_id = ?": self.playtest_id,
+            "list_contains(?, games.version)": list(self.versions),
+            "games.date >= ?": self.since,
+            "games.date <= ?": self.until,
+            f"game_id IN ({seated})": list(self.players),
+            "with_bots": self.who == "bots",
+            "NOT with_bots": self.who == "people",
+        }
+        tests = [test for test, value in asked.items() if value]
+        values = [asked[test] for test in tests for _ in range(test.count("?"))]
+        return " AND ".join(["games.deleted_at IS NULL", *tests]), values
 
 
 def people_first(con: Connection, chosen: Filter) -> Filter:

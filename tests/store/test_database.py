@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from engine.core.referee import Outcome
 from engine.review.sample_games import bot_games
 from engine.store import listing
 from engine.store.database import Store
-from engine.store.file import backups, migrations
+from engine.store.file import backups, migrations, opening
 from engine.store.file.copies import attach
 from engine.store.file.faults import WrongFile
 from engine.store.loading import load_games
@@ -162,6 +163,20 @@ def test_a_database_that_another_program_holds_is_waited_for_and_then_refused(st
         letting_go.start()
         assert games_in(store) == 1
         letting_go.join()
+
+
+def test_a_queue_of_other_programs_is_waited_for_as_long_as_it_moves(store, monkeypatch):
+    stored(store, bot_games(MANA, 1))
+    ahead, attach = [*range(1, 6)], opening.attach
+
+    def after_the_others(*given):
+        if not ahead:
+            return attach(*given)
+        os.utime(store.path, (0, ahead.pop()))
+        raise duckdb.IOException("Could not set lock on file")
+
+    monkeypatch.setattr(opening, "attach", after_the_others)
+    assert games_in(Store(store.path, patience=0)) == 1 and not ahead
 
 
 def another_program_can_write(path):

@@ -8,7 +8,7 @@ from engine.intake.importing import import_bytes
 from engine.rulesets.catalogue import built_in
 from engine.store import listing
 from engine.store.editing import playtests
-from engine.store.editing.playtests import InPlaytest, Plan
+from engine.store.editing.playtests import Plan
 from engine.store.selection import Filter, Selection
 from tests.evening import FRIDAY, played, rows
 from tests.playing import stored
@@ -97,7 +97,7 @@ def test_only_an_empty_playtest_can_be_removed(store):
 def test_playtests_that_share_a_name_are_told_apart(store):
     stored(store, [*played(2), *played(1, date=None)])
     with store.read() as con:
-        assert listing.census(con, InPlaytest(playtest_id=2)).games == 1
+        assert listing.census(con, Filter(playtest_id=2)).games == 1
 
 
 def test_a_game_left_out_needs_a_reason_and_can_count_again(store):

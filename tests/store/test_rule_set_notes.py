@@ -8,7 +8,7 @@ from engine.games.register import game_of
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import Catalogue, built_in
 from engine.store import rule_sets
-from engine.store.fingerprints import fingerprint
+from engine.store.saving import fingerprint
 from tests.playing import stored
 
 V2 = 'name = "v2"\nextends = "mana"\ntie = "split"\n'

@@ -14,12 +14,12 @@ from engine.intake.checking.refereeing import Verdict, alike
 from engine.intake.choices import Choices, among
 from engine.intake.repeats.matching import TELLING, Match, Matching
 from engine.store import rule_sets
-from engine.store.fingerprints import fingerprint
 from engine.store.ledger import listings
 from engine.store.ledger.entries import Entry, entry
 from engine.store.ledger.listings import Listed
 from engine.store.ledger.replacing import merged
 from engine.store.loading import load_games
+from engine.store.saving import fingerprint
 
 Status = Literal["new", "changed", "same", "asked", "refused"]
 """A game is "asked" about if it may be either changed or new."""

@@ -27,7 +27,7 @@ from engine.review.overview.overview_sections import Summary, summarise
 from engine.review.players import who_wins
 from engine.rulesets.catalogue import is_built_in
 from engine.store import listing
-from engine.store.selection import PLAYTEST_TITLE, Filter, Selection
+from engine.store.selection import PLAYTEST_TITLE, Selection
 
 MOST_GAMES, MOST_NOTES, MOST_PLAYTESTS, MOST_ROWS, MOST_FINDINGS = 60, 200, 30, 25, 5
 UNNAMED = (
@@ -134,7 +134,7 @@ def gather(source: Selection, named: bool = True) -> ReportContents:
         summary, tabs = summarise(source) if census.games else None, _tabs(rules)
         sections, notes = _sections(source, tabs) if summary else [], _notes(source)
         latest = source.query(f"SELECT game_id FROM chosen ORDER BY game_id DESC LIMIT {MOST_GAMES}")["game_id"]
-        games = listing.games(source.con, Filter(), only=[*latest, *(summary.names if summary else ())]).to_dicts()
+        games = listing.games(source.con, [*latest, *(summary.names if summary else ())]).to_dicts()
         return ReportContents(
             rules,
             named,

@@ -6,8 +6,7 @@ so later sheets that use it reach it. A game that joins a playtest keeps the dat
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
@@ -15,7 +14,7 @@ from engine.core.errors import FacedownError
 from engine.core.words import quoted
 from engine.store.editing.remarks import tidy_name, tidy_text
 from engine.store.names import Names
-from engine.store.selection import PLAYTEST_TITLE, Filter
+from engine.store.selection import PLAYTEST_TITLE
 from engine.store.tables import column, next_id, now
 
 _THESE = "game_id IN (SELECT unnest(?))"
@@ -36,17 +35,6 @@ class Playtest(NamedTuple):
     title: str
     games: int
     plan: Plan
-
-
-@dataclass(frozen=True)
-class InPlaytest(Filter):
-    """The games of just one playtest, whose name others may share."""
-
-    playtest_id: int = 0
-
-    def sql(self) -> tuple[str, list[Any]]:
-        test, values = super().sql()
-        return f"{test} AND games.playtest_id = ?", [*values, self.playtest_id]
 
 
 def every_playtest(con: Connection) -> list[Playtest]:

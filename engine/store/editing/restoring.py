@@ -4,23 +4,13 @@ The versions of a game share its uid. A copy has its fingerprint, and was stored
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.store.ledger.replacing import exchange
 from engine.store.names import Names
-from engine.store.selection import Filter
 from engine.store.tables import column
-
-
-@dataclass(frozen=True)
-class DeletedOrNot(Filter):
-    """Every game, for listing some by their ids."""
-
-    def sql(self) -> tuple[str, list[Any]]:
-        return "true", []
 
 
 class Standin(NamedTuple):

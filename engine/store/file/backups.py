@@ -66,20 +66,18 @@ def restore(store: Store, backup: Path | bytes, name: str = "") -> Restored:
                 log_of(store.path).unlink(missing_ok=True)
             with store.write() as con:
                 # The file is held from the copy to the refill, so that whatever another program writes is in one.
-                kept = None if fresh and not listing.rule_sets_in_use(con) else _kept_copy(con, store)
+                kept = (
+                    None if fresh and not listing.rule_sets_in_use(con) else backup_path(store.path, "before-restore")
+                )
+                if kept:
+                    con.commit()  # A transaction writes to one database only.
+                    copy_database(con, kept)
+                    con.begin()
                 _refill(con, draft)
         except WrongFile:
-            with store.unopened():
+            with store.turns.write_lock():
                 kept = swap_files(store.path, draft)
         return Restored(games, kept)
-
-
-def _kept_copy(con: Connection, store: Store) -> Path:
-    """A transaction writes to one database only, so the copy is made between two."""
-    con.commit()
-    copy_database(con, kept := backup_path(store.path, "before-restore"))
-    con.begin()
-    return kept
 
 
 def _looked_over(draft: Path, place: Place) -> int:

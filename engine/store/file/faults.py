@@ -14,40 +14,23 @@ import duckdb
 from engine.core.errors import Place, StoreError
 
 _BUSY = ("could not set lock", "conflicting lock", "already open in", "file handle conflict", "different configuration")
-_HELD = "Another program holds the database open. Close it (a notebook, perhaps) and try again."
-_CAUSES = (
-    (_BUSY, _HELD),
-    (
-        ("no space left", "not enough space", "disk quota", "file too large"),
-        "The disk is full. All that was stored before is safe. Free some space and try again.",
-    ),
-    (
-        ("permission denied", "read-only file system", "access is denied", "operation not permitted"),
-        "The database or its folder cannot be written to. Allow writing there, or choose another file with --db.",
-    ),
-    (
-        ("is a directory", "not a directory", "file exists"),
-        "This path cannot be a file. Give the name of a file in a folder, such as games.duckdb.",
-    ),
-    (
-        ("out of memory",),
-        "There is not enough memory. Nothing was changed. Close other programs and try again.",
-    ),
-)
-_WRONG_FILES = (
-    (
-        ("not a valid duckdb", "extension", "in-memory database"),
-        "This is not a Facedown database.",
-        "Choose another file with --db, or restore a backup.",
-    ),
-    (("version number", "newer version"), "This database is from a newer release.", "Update Facedown to open it."),
-)
-_DAMAGE = ("corrupt database file", "could not read enough bytes", "corrupt wal")
-_IN_ENGLISH: dict[int | None, str] = {
-    errno.ENOSPC: "no space left",
-    errno.EACCES: "permission denied",
-    errno.EROFS: "read-only file system",
+_FULL = ("no space left", "not enough space", "disk quota", "file too large")
+_DENIED = ("permission denied", "read-only file system", "access is denied", "operation not permitted")
+_NO_FILE = ("is a directory", "not a directory", "file exists")
+_FOREIGN = ("not a valid duckdb", "extension", "in-memory database")
+_CAUSES = {
+    _BUSY: "Another program holds the database open. Close it (a notebook, perhaps) and try again.",
+    _FULL: "The disk is full. All that was stored before is safe. Free some space and try again.",
+    _DENIED: "The database or its folder cannot be written to. Allow writing there, or choose another file with --db.",
+    _NO_FILE: "This path cannot be a file. Give the name of a file in a folder, such as games.duckdb.",
+    ("out of memory",): "There is not enough memory. Nothing was changed. Close other programs and try again.",
 }
+_WRONG_FILES = {
+    _FOREIGN: ("This is not a Facedown database.", "Choose another file with --db, or restore a backup."),
+    ("version number", "newer version"): ("This database is from a newer release.", "Update Facedown to open it."),
+}
+_DAMAGE = ("corrupt database file", "could not read enough bytes", "corrupt wal")
+_IN_ENGLISH: dict[int | None, str] = {errno.ENOSPC: _FULL[0], errno.EACCES: _DENIED[0], errno.EROFS: _DENIED[1]}
 _FILE_FAULTS = (
     OSError,
     duckdb.OperationalError,
@@ -86,10 +69,10 @@ def fault(error: Exception, path: Path) -> StoreError | None:
     words, detail = _IN_ENGLISH.get(getattr(error, "errno", None), text.lower()), text.partition("\n")[0][:200]
     if isinstance(error, duckdb.SerializationException) or any(sign in words for sign in _DAMAGE):
         return Damaged(place)
-    for signs, cause in _CAUSES:
+    for signs, cause in _CAUSES.items():
         if any(sign in words for sign in signs):
             return StoreError(cause, place)
-    for marks, cause, fix in _WRONG_FILES:
+    for marks, (cause, fix) in _WRONG_FILES.items():
         if any(mark in words for mark in marks):
             return WrongFile(cause, fix, place)
     if isinstance(error, _FILE_FAULTS):
@@ -101,7 +84,7 @@ def fault(error: Exception, path: Path) -> StoreError | None:
 def worth_waiting(error: Exception, path: Path) -> bool:
     """Whether a file that would not open may only be locked. Windows says so in words that we cannot know."""
     words = _worded(error, path).lower()
-    known = (*_DAMAGE, *(sign for signs, *_ in (*_CAUSES, *_WRONG_FILES) for sign in signs))
+    known = (*_DAMAGE, *(sign for signs in (*_CAUSES, *_WRONG_FILES) for sign in signs))
     unexplained = isinstance(error, duckdb.IOException) and path.is_file() and not any(s in words for s in known)
     return unexplained or any(sign in words for sign in _BUSY)
 

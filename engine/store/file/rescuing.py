@@ -55,7 +55,7 @@ def rescue(store: Store) -> Rescued:
     if not store.is_damaged():
         raise FacedownError("This database is not damaged, so there is nothing to rescue.", place)
     with explained(store.path), draft_beside(store.path) as copy, draft_beside(store.path) as sound:
-        with store.unopened():
+        with store.turns.write_lock():
             shutil.copyfile(store.path, copy)
             if log_of(store.path).exists():
                 shutil.copyfile(log_of(store.path), log_of(copy))
@@ -68,7 +68,7 @@ def rescue(store: Store) -> Rescued:
         if saved is None:
             fix = 'Bring a backup back with "facedown restore".'
             raise FacedownError(f"No game in this database can be read. It was left as it is. {fix}", place)
-        with store.unopened():
+        with store.turns.write_lock():
             return saved._replace(kept=swap_files(store.path, sound))
 
 
