@@ -68,8 +68,7 @@ class Database:
         """
         if dates not in (None, "day-first", "month-first"):
             raise FacedownError(f'dates is {dates!r}. Make it "day-first" or "month-first".')
-        with self._store.read() as con:
-            rule_set = _find(con, rules)
+        rule_set = self._store.ask(_find, rules)
         choices = Choices(
             rule_set, encoding=encoding, dates=dates, keep_slips=keep_slips, replace=replace, keep_both=keep_both,
             yes=yes, corrections=columns or {}, move=replace and bool(rules),
@@ -86,9 +85,7 @@ class Database:
         who: Who | None = None,
     ) -> int:
         """Write games as .csv, .xlsx or .parquet, by the file's ending. Returns how many."""
-        with self._store.read() as con:
-            chosen = _chosen(con, rules, session, version, who)
-        return exporting.export_file(self._store, chosen, Path(path))
+        return exporting.export_file(self._store, self._store.ask(_chosen, rules, session, version, who), Path(path))
 
     def games(
         self,

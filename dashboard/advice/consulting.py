@@ -3,8 +3,7 @@
 import streamlit as st
 
 from dashboard.advice.change_cards import show_change
-from dashboard.rules.aims import show_aims
-from dashboard.rules.own_notes import show_locks
+from dashboard.rules.own_notes import show_aims, show_locks
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets import jobs

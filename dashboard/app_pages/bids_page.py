@@ -1,6 +1,6 @@
 """What is bid, given the pot."""
 
 from dashboard.widgets import best_play
-from dashboard.widgets.views import show_view
+from dashboard.widgets.tabs import show_view
 
 show_view(solved=best_play.PANEL)

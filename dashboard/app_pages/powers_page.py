@@ -1,5 +1,5 @@
 """Whether a power or a seat is favoured."""
 
-from dashboard.widgets.views import show_view
+from dashboard.widgets.tabs import show_view
 
 show_view()

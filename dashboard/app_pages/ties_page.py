@@ -1,5 +1,5 @@
 """How often turns and waves tie."""
 
-from dashboard.widgets.views import show_view
+from dashboard.widgets.tabs import show_view
 
 show_view()

@@ -15,20 +15,17 @@ from engine.store.selection import Filter
 
 
 def show_export(store: Store) -> None:
-    with store.read() as con:
-        everything = listing.census(con, Filter())
-    if not everything.games + everything.left_out:
+    if not (stored := sum(store.ask(listing.rule_sets_in_use).values())):
         page_head()
         st.info("There are no games of yours to export yet. Import a sheet or play a game, or restore a backup below.")
         return
     scope = open_page(charts=False)
     st.header("Export", anchor="export")
     st.write("A row for each bid or card, with notes and rule sets. An export imports again as the same games.")
-    parts = {f"Everything: {count(everything.games + everything.left_out, 'game')}": Filter()}
+    parts = {f"Everything: {count(stored, 'game')}": Filter()}
     if not scope.samples:
-        parts[f"The rule set and filters above: {count(scope.census.games + scope.census.left_out, 'game')}"] = (
-            scope.filter
-        )
+        passing = count(scope.census.games + scope.census.left_out, "game")
+        parts[f"The rule set and filters above: {passing}"] = scope.filter
     chosen = parts[st.radio("Which games", parts, horizontal=True)]
     with st.container(horizontal=True):
         for ending, (title, mime, _) in FORMATS.items():

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.shell import address
-from dashboard.widgets import solving
+from dashboard.widgets.best_play import show_work, start_review
 from dashboard.widgets.sections import show_chart, show_figures
 from dashboard.widgets.text import plain
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS, LIMITS, Effort, NoExactAnswer, RoundReview, duration, size
@@ -49,7 +49,7 @@ def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> No
     with st.container():
         _show_turn(rounds, played[:turn], names)
     with st.container():
-        if not solving.show_work():
+        if not show_work():
             partly = [one.round for one in rounds if one.contests and not one.whole]
             _offer_whole_rounds(store, game_id, record, partly)
     for column, chart in zip(st.columns(2), (bid_review_charts.split_chart, bid_review_charts.cost_chart), strict=True):
@@ -109,6 +109,6 @@ def _offer_whole_rounds(store: Store, game_id: int, record: Record, numbers: Seq
         for label, chosen in offers.items():
             title = f"Solving round{'s' * (len(chosen) > 1)} {listed(chosen)} of game {record.label}"
             work = partial(bid_review.review_whole_rounds, store, game_id, record, chosen)
-            st.button(label, on_click=solving.start, args=(title, work))
+            st.button(label, on_click=start_review, args=(title, work))
     seconds, memory = map(max, zip(*efforts, strict=True))
     st.caption(f"{covered} A whole round takes {duration(seconds)} and {size(memory)} of memory, and is kept.")

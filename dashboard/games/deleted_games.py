@@ -6,11 +6,11 @@ import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.games.game_list import PAGE_SIZE, turn_pages
-from dashboard.shell import address, frame
+from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
 from dashboard.widgets.game_links import link_to_game
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import dotted, plain
 from engine.core.words import count
 from engine.review.game import result_words
 from engine.store import listing
@@ -39,11 +39,8 @@ def offer_back(game_id: int, label: str, standin: Standin | None) -> None:
 
 
 def show_deleted() -> None:
-    with user_store().read() as con:
-        total = restoring.count_deleted(con)
-    if not total:
+    if not (total := user_store().ask(restoring.count_deleted)):
         return
-    frame.style("records.css")
     box = st.expander("Deleted games", icon=":material/delete:", key="deleted-games", on_change="rerun")
     if box.open:
         with box:
@@ -65,9 +62,7 @@ def _show_page(total: int) -> None:
         with rows.container(horizontal=True, vertical_alignment="center", key=f"game-row-deleted-{game_id}"):
             with st.container(gap=None):
                 link_to_game(game, {})
-                st.caption(
-                    plain(" · ".join(filter(None, (result_words.scores(game), game["rules"], game["playtest"], why))))
-                )
+                st.caption(dotted(result_words.scores(game), game["rules"], game["playtest"], why))
             offer_back(game_id, game["game"], standin)
     if len(last) > 1 and st.button(f"Bring back all {len(last):,} that were deleted with the first one here"):
         changes.make(lambda con: _bring_back(con, last, swap=False))

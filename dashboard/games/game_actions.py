@@ -1,6 +1,5 @@
 """What can be done to some games: move them to a playtest, leave them out of the statistics, correct or delete them."""
 
-import datetime as dt
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,13 +7,12 @@ import streamlit as st
 
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
+from dashboard.shell.scope import DAYS
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.words import count, sentence
 from engine.store.editing import playtests
 from engine.store.saving import delete_games
-
-DAYS = (dt.date(1900, 1, 1), dt.date(2200, 12, 31))
 
 
 def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
@@ -37,15 +35,13 @@ def show_actions(games: Sequence[Mapping[str, Any]], key: str) -> None:
         changes.make(lambda con: playtests.count_again(con, ids), f"The statistics count {these} again.")
     if len(games) == 1:
         navigation.link("import", "Correct this game", correct=str(ids[0]))
-    with st.popover("Delete", icon=":material/delete:", key=f"{key}-delete"):
-        st.markdown(plain(f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."))
-        if st.button("Yes, delete", type="primary", key=f"{key}-confirm"):
-            changes.make(lambda con: delete_games(con, ids), f"Deleted {these}.")
+    question = f"Delete {these}? Deleted games can be brought back, at the foot of the Games page."
+    if changes.confirmed("Delete", question, f"{key}-delete"):
+        changes.make(lambda con: delete_games(con, ids), f"Deleted {these}.")
 
 
 def _move(ids: Sequence[int], these: str, key: str) -> None:
-    with user_store().read() as con:
-        titles = {playtest.playtest_id: playtest.title for playtest in playtests.every_playtest(con)}
+    titles = {playtest.playtest_id: playtest.title for playtest in user_store().ask(playtests.every_playtest)}
     options = {**titles, 0: "A new playtest…"}
     target = st.selectbox("Move to", options, format_func=options.__getitem__, key=f"{key}-to")
     plan = playtests.Plan()

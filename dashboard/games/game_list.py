@@ -7,10 +7,9 @@ from typing import Any
 import streamlit as st
 
 from dashboard.games.game_actions import show_actions
-from dashboard.shell import frame
 from dashboard.widgets import changes
 from dashboard.widgets.game_links import link_to_game
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import dotted, plain
 from engine.core.words import count
 from engine.review.game import result_words
 from engine.review.players.opinions import course
@@ -37,7 +36,6 @@ def show_list(
     store: Store, chosen: Filter, total: int, unit: str, filters: Mapping[str, str], key: str, said: bool = False
 ) -> None:
     """The newest first. With `said`, each game has its ratings, comments and notes. Sample games are only listed."""
-    frame.style("records.css")
     editable = "samples" not in filters
     rows, foot = st.container(gap=None), st.container(horizontal=True, vertical_alignment="center")
     skip = turn_pages(f"{key}-page", total)
@@ -93,10 +91,8 @@ def show_game(game: Mapping[str, Any], unit: str, filters: Mapping[str, str], pl
     reason = game["left_out"] and f"left out: {game['left_out']}"
     version = game["version"] and f"version {game['version']}"
     day = game["other_day"] and f"played {game['date']}"
-    if details := " · ".join(
-        filter(None, (game["playtest"] if playtest else "", day, version, course(game, unit), reason))
-    ):
-        st.caption(plain(details))
+    if details := dotted(playtest and game["playtest"], day, version, course(game, unit), reason):
+        st.caption(details)
 
 
 def _show_said(said: Sequence[remarks.Said]) -> None:

@@ -9,14 +9,13 @@ import streamlit as st
 from dashboard.games.bid_review import show_bid_review
 from dashboard.games.deleted_games import offer_back, why_held
 from dashboard.games.game_actions import show_actions
-from dashboard.games.replay_notes import show_notes
-from dashboard.games.replay_turns import show_turn_table, show_turns
+from dashboard.games.replay_turns import show_notes, show_turn_table, show_turns
 from dashboard.shell import address, navigation
 from dashboard.shell.database import user_store
 from dashboard.shell.scope import page_head
 from dashboard.widgets.ratings import ask_ratings
 from dashboard.widgets.sections import show_figures, show_section
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import dotted, plain
 from engine.answers.sections import Figure
 from engine.core.words import count, number, quoted
 from engine.review.game.bid_review import solvable
@@ -66,9 +65,7 @@ def show_replay() -> None:
     game_id = address.whole_number("game")
     if game_id is None or (opened := _find(game_id)) is None:
         page_head()
-        st.warning(
-            plain(f"There is no game at the address {quoted(st.query_params['game'])}. Choose one from the list.")
-        )
+        st.warning(plain(f"There is no game number {quoted(st.query_params['game'])}. Choose one from the list."))
         navigation.link("games", "All games", **filters)
         return
     course, record = opened.course, opened.course.record
@@ -79,8 +76,7 @@ def show_replay() -> None:
     address.keep(kept)
     with st.container(horizontal=True, vertical_alignment="center"):
         navigation.link("games", "All games", **kept)
-        about = (record.rules.name, version, opened.row["playtest"], source, unchecked(record.rules))
-        st.caption(plain(" · ".join(filter(None, about))))
+        st.caption(dotted(record.rules.name, version, opened.row["playtest"], source, unchecked(record.rules)))
     _show_standing(opened)
     with st.container(key="answer-game"):
         st.markdown(plain(course.story()))
@@ -104,12 +100,8 @@ def _show_insight(opened: _Opened, turn: int) -> None:
     with st.container(horizontal=True, gap="medium"):
         if asked or solvable(rules):
             st.session_state["review"] = asked
-            st.toggle(
-                "Compare with best play",
-                key="review",
-                on_change=address.change,
-                args=({"review": None if asked else 1},),
-            )
+            switch = {"review": None if asked else 1}
+            st.toggle("Compare with best play", key="review", on_change=address.change, args=(switch,))
         read = inference and any(course.powers) and st.toggle("Show what gave the powers away", key="read-powers")
     if asked:
         show_bid_review(opened.store, opened.game_id, course.record, turn)
@@ -129,8 +121,7 @@ def _show_standing(opened: _Opened) -> None:
         with st.container(key="samples"):
             st.markdown(":material/smart_toy: **A sample game**, played by bots. It cannot be changed.")
     if opened.deleted:
-        with opened.store.read() as con:
-            standin = restoring.standins(con, [opened.game_id]).get(opened.game_id)
+        standin = opened.store.ask(restoring.standins, [opened.game_id]).get(opened.game_id)
         st.warning(f"This game is deleted{f', and {why_held(standin)}' if standin else ''}.", icon=":material/delete:")
         with st.container(horizontal=True, vertical_alignment="center"):
             if standin:

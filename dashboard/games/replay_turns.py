@@ -1,8 +1,12 @@
-"""Stepping through a game: the table at one turn, and the lead over all of them."""
+"""Stepping through a game: the table at one turn, the lead over all of them, and the notes."""
+
+from functools import partial
 
 import streamlit as st
+from duckdb import DuckDBPyConnection as Connection
 
 from dashboard.shell import address, frame
+from dashboard.widgets import changes
 from dashboard.widgets.sections import show_chart
 from dashboard.widgets.text import plain
 from engine.answers import plots
@@ -12,6 +16,7 @@ from engine.core.words import sentence
 from engine.games.register import tabletop_of
 from engine.review.game.lead_chart import lead_chart
 from engine.review.game.replay import Course
+from engine.store.editing import remarks
 from engine.table import table_html
 
 _ONLOOKER = -1
@@ -103,3 +108,38 @@ def _show_lead(game_id: int, course: Course, turn: int) -> None:
         if course.decided:
             caption += " Once it was decided, nothing could have changed the result."
         st.caption(caption)
+
+
+def show_notes(game_id: int, course: Course, turn: int, editable: bool) -> None:
+    notes = [(at, note) for at in sorted(course.notes) for note in course.notes[at]]
+    if not (notes or editable):
+        return
+    st.header("Notes", anchor="notes")
+    for index, (at, note) in enumerate(notes):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            when = sentence(course.when(at)) if at else "The game"
+            st.button(when, key=f"note-{index}", on_click=go_to, args=(at,), disabled=not at)
+            whose = "" if note.seat is None else f"{course.names[note.seat]}: "
+            st.markdown(plain(whose + note.text), width="stretch")
+            if editable and changes.confirmed("Remove", "Remove this note for good?", f"remove-note-{index}"):
+                changes.make(partial(remarks.remove_note, game_id=game_id, note=note), "Removed the note.")
+    if editable:
+        _offer_note(game_id, course, turn)
+
+
+def _offer_note(game_id: int, course: Course, turn: int) -> None:
+    """It has one button, which Ctrl+Enter presses. What is typed stays until it is added, whatever else changes."""
+
+    def add(con: Connection) -> str:
+        remarks.add_note(con, game_id, course.new_note(0 if whole else turn, text))
+        st.session_state["notes-added"] = added + 1
+        return "Added the note."
+
+    added = st.session_state.get("notes-added", 0)
+    with st.form(key := f"note-{game_id}-{added}", border=False):
+        text = st.text_area("A new note", height=68, key=f"{key}-text")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            adding = st.form_submit_button(f"Add to {course.when(turn) if turn else 'the game'}", key=f"{key}-add")
+            whole = turn and st.checkbox("It is about the whole game", key=f"{key}-whole")
+        if adding:
+            changes.make(add)

@@ -1,4 +1,4 @@
-"""The table of a game in play. It is one component in a fragment, so that a press redraws nothing else."""
+"""The table of a game in play, and the wait for bots that learn. A press redraws the table and nothing else."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -6,12 +6,16 @@ from functools import cache
 import streamlit as st
 
 from dashboard.shell import frame
+from dashboard.widgets import jobs
+from dashboard.widgets.text import plain
+from engine.core.choosing import LEARNER, Weights
 from engine.core.paths import TABLE_ASSETS
-from engine.play import moves
+from engine.play import hosting, moves
 from engine.play.sitting import Sitting
 
 _WATCH_SECONDS = {"devices": 0.5, "scorekeeper": 1}
 """How often a screen looks for what another device has played."""
+_lessons = jobs.Jobs[None]()
 
 
 @cache
@@ -55,3 +59,33 @@ def _board(sitting: Sitting, page: tuple[bool, bool]) -> None:
         board = st.components.v2.component("facedown_board", js=_script(), isolate_styles=False)
         board(key=key, data=data, on_press_change=pressed)
         sitting.think_ahead()
+
+
+def _learnt(sitting: Sitting, bot: str, job: jobs.Job[None]) -> Weights:
+    from engine.lab.learning import players
+    from engine.lab.table_bot import table_crowd
+
+    rules = sitting.game.rules
+    if bot == LEARNER:
+        return players.learnt(rules, watch=job.report).weights
+    crowd = sitting.store.ask(table_crowd, rules)
+    return crowd.weights if crowd else ()
+
+
+def show_learning(sitting: Sitting) -> bool:
+    """Whether a bot at this table is still learning. It learns beside the page, so that a reload finds it at it."""
+    if not (bots := moves.untaught(game := sitting.game)):
+        return False
+
+    def teach(job: jobs.Job[None]) -> None:
+        hosting.teach(sitting.store, game, {bot: _learnt(sitting, bot, job) for bot in bots})
+
+    job = _lessons.at(place := (game.seed,))
+    if job and job.ended.is_set() and (job.stopped or job.problem):
+        st.warning(plain(job.problem or "The bot was stopped before it had learnt the game."))
+        if not st.button("Let it learn", type="primary"):
+            return True
+    how = "by playing against itself. It needs this only once for a rule set" if LEARNER in bots else "from your games"
+    st.info(f"The bot is learning {how}. The first card is turned as soon as it is ready.")
+    jobs.watch(_lessons.start(teach, "Getting ready", place=place))
+    return True

@@ -9,16 +9,16 @@ from engine.play import hosting, screens
 from engine.play.sitting import Sitting
 from engine.review.game.bid_review import solvable
 
-_LONGEST_MINUTES = 1000
+LONGEST_MINUTES = 1000
 _WATCH_SECONDS = 2
 
 
 def offer_saving(sitting: Sitting) -> None:
     """The clock is only right if the game was entered as it was played, so its length can be changed."""
-    clocked = min(round(sitting.game.seconds / 60), _LONGEST_MINUTES) or None
+    clocked = min(round(sitting.game.seconds / 60), LONGEST_MINUTES) or None
     with st.container(key="saving"), st.form("save"), st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown("**Not in your record yet.** Check the last turn, then save.", width="stretch")
-        minutes = st.number_input("Minutes played", 1, _LONGEST_MINUTES, clocked, placeholder="Not known", width=150)
+        minutes = st.number_input("Minutes played", 1, LONGEST_MINUTES, clocked, placeholder="Not known", width=150)
         if st.form_submit_button("Save game", type="primary", icon=":material/check:"):
             hosting.close(sitting.store, sitting.game, minutes)
             st.rerun()

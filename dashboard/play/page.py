@@ -3,13 +3,13 @@
 import streamlit as st
 
 from dashboard.play import links
-from dashboard.play.board import show_board
+from dashboard.play.board import show_board, show_learning
 from dashboard.play.ending import offer_saving, show_ending
-from dashboard.play.learning import show_learning
 from dashboard.play.setup import show_setup
 from dashboard.play.tools import leave, show_note, show_tools
 from dashboard.shell import address, frame
 from dashboard.shell.database import user_store
+from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.errors import FacedownError, StoreError
 from engine.core.paths import TABLE_ASSETS
@@ -51,8 +51,7 @@ def show_play(host: bool) -> None:
             show_ending(sitting, host)
         else:
             _show_game(sitting)
-    if said := st.session_state.pop("said", None):
-        st.toast(said)
+    changes.show_notice()
 
 
 def _sitting(place: int | str) -> Sitting:

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from dashboard.play.once import made_once
+from dashboard.play.ending import LONGEST_MINUTES
 from dashboard.shell import address, frame, navigation
+from dashboard.widgets.changes import made_once
 from dashboard.widgets.ratings import ask_ratings
 from dashboard.widgets.text import plain
 from engine.core.record import Record
@@ -18,7 +19,6 @@ from engine.table import table_html
 
 _TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 _MOST_SCORE = 1e9
-_LONGEST_MINUTES = 1000
 _ENDINGS: dict[results.Ending, str] = {
     "won": "A win",
     "drew": "The ticked players drew",
@@ -40,7 +40,7 @@ def ask_result(store: Store, rules: Rules) -> None:
         st.caption("Give every score, or tick the winner, or both. Tick a whole team if it won together.")
         ending = st.radio("How it ended", _ENDINGS, format_func=_ENDINGS.__getitem__, horizontal=True)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            minutes = st.number_input("Minutes", 1, _LONGEST_MINUTES, None, placeholder="Not known", width=160)
+            minutes = st.number_input("Minutes", 1, LONGEST_MINUTES, None, placeholder="Not known", width=160)
             version = st.text_input("Version (optional)", (last and last.version) or "", LONGEST_NAME, width=160)
             session = st.text_input("Playtest (optional)", playtest or "", 80, placeholder="Friday night", width=160)
             saving = st.form_submit_button("Save result", type="primary", icon=":material/check:", width=160)
@@ -60,10 +60,8 @@ def _ask_placing(seat: int, name: str, hint: str) -> Placing:
 
 def saved_result(store: Store) -> tuple[int, Record] | None:
     """The result that the address names."""
-    if (game_id := address.whole_number("result")) is None:
-        return None
-    with store.read() as con:
-        record = load_games(con, [game_id]).get(game_id)
+    game_id = address.whole_number("result") or 0
+    record = store.ask(load_games, [game_id]).get(game_id) if game_id else None
     return (game_id, record) if record and record.stated else None
 
 

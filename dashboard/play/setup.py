@@ -3,17 +3,16 @@
 import streamlit as st
 
 from dashboard.play import results
-from dashboard.play.once import made_once
 from dashboard.play.tools import confirm_abandoning, show_rules
 from dashboard.shell import address, frame
-from dashboard.shell.scope import page_head
+from dashboard.shell.scope import page_head, rules_called
+from dashboard.widgets.changes import made_once
 from dashboard.widgets.text import plain
 from engine.core.choosing import LEARNER, TABLE_BOT
-from engine.core.errors import RulesError
 from engine.core.live_game import Way
 from engine.core.record import Player
 from engine.core.rules import Rules
-from engine.core.words import count, listed, quoted
+from engine.core.words import count, listed
 from engine.games.register import game_of
 from engine.lab.table_bot import has_table
 from engine.play import hosting, seating
@@ -25,8 +24,6 @@ from engine.store.live import Unfinished
 _PERSON = "A person"
 _CALLED = {_PERSON: _PERSON, LEARNER: "Hard (learner)"}
 _LISTED = 2
-
-
 _WAYS: dict[str, tuple[Way, str]] = {
     "Against bots": ("screen", "One press a turn."),
     "One screen, passed round": ("screen", "A cover hides each hand."),
@@ -55,8 +52,7 @@ def show_setup(store: Store) -> None:
         return
     captions = [caption for _, caption in _WAYS.values()]
     title = st.radio("How to play", _WAYS, captions=captions, horizontal=True, key="way", width="stretch")
-    with store.read() as con:
-        imitated = has_table(con, rules)
+    imitated = store.ask(has_table, rules)
     way, players = _WAYS[title][0], _choose_players(rules, title, seating.suggested_names(recent), imitated)
 
     def start() -> int:
@@ -81,12 +77,7 @@ def _titled(name: str, rules: Rules) -> str:
 
 def _choose_rules(book: Catalogue) -> Rules:
     names = {book.address(rules): rules for rules in book.rule_sets.values()}
-    asked = address.filters().get("rules", next(iter(names)))
-    try:
-        rules = book.named(asked)
-    except RulesError:
-        st.warning(plain(f"There is no rule set called {quoted(asked)}. Choose one below."))
-        rules = next(iter(names.values()))
+    rules = rules_called(book, address.filters().get("rules"), next(iter(names.values())))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bound = address.bound("rules", book.address(rules))
         st.selectbox("Rule set", names, format_func=lambda name: _titled(name, names[name]), width=230, **bound)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from dashboard.shell import address, frame
+from dashboard.widgets import changes
 from dashboard.widgets.rule_text import show_rulebook
 from dashboard.widgets.text import plain
 from engine.core.live_game import LiveGame
@@ -16,17 +17,17 @@ from engine.play.sitting import Sitting
 from engine.store.database import Store
 
 
-def show_rules(rules: Rules) -> None:
-    with st.container(width="content"):
-        _rulebook(rules)
-
-
 @st.fragment
 def _rulebook(rules: Rules) -> None:
     book = st.popover("Rules", icon=":material/menu_book:", key="rulebook", on_change="rerun")
     if book.open:
         with book, st.container(width=720):
             show_rulebook(rules)
+
+
+def show_rules(rules: Rules) -> None:
+    with st.container(width="content"):
+        _rulebook(rules)
 
 
 def leave() -> None:
@@ -82,7 +83,7 @@ def _note(sitting: Sitting, noting: _Noting) -> None:
             if st.form_submit_button("Save note", type="primary"):
                 hosting.add_note(sitting.store, sitting.game, Note(*noting.turns[turn], noting.seat, text))
                 _end_note()
-                st.session_state["said"] = "The note is saved."
+                changes.announce("The note is saved.")
                 st.rerun()
 
 

@@ -37,8 +37,7 @@ def _merge(known: Mapping[int, Known]) -> None:
     if gone is None or kept is None:
         return
     try:
-        with user_store().read() as con:
-            players.check_merge(con, gone.player_id, kept.player_id)
+        user_store().ask(players.check_merge, gone.player_id, kept.player_id)
     except FacedownError as error:
         st.error(plain(error))
         return

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.games.game_actions import DAYS
 from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.shell.frame import no_tracebacks
+from dashboard.shell.scope import DAYS
 from dashboard.widgets import changes
 from dashboard.widgets.text import plain
 from engine.core.words import count
@@ -82,20 +82,14 @@ def offer_merge(playtest: Playtest, others: Sequence[Playtest]) -> None:
     titles, key = {other.playtest_id: other.title for other in others}, changes.fresh("merge-playtest")
     with st.popover("Merge", icon=":material/merge:", key=key, disabled=not others):
         kept = st.selectbox("Merge this playtest into", titles, None, titles.__getitem__, key=f"{key}-into")
-        st.caption(
-            plain(
-                f"The other gets the {count(playtest.games, 'game')} of {playtest.title}, and its goal and notes. "
-                "Each game keeps its date. This cannot be undone."
-            )
-        )
+        gets = f"The other gets the {count(playtest.games, 'game')} of {playtest.title}, and its goal and notes."
+        st.caption(plain(f"{gets} Each game keeps its date. This cannot be undone."))
         if st.button("Merge the playtests", type="primary", disabled=kept is None) and kept:
             address.change({"id": kept})
             changes.make(lambda con: playtests.merge(con, playtest.playtest_id, kept), f"Merged into {titles[kept]}.")
 
 
 def offer_removal(playtest: Playtest) -> None:
-    with st.popover("Remove", icon=":material/delete:", key=changes.fresh("remove-playtest")):
-        st.markdown("Remove this empty playtest, with its goal and notes?")
-        if st.button("Yes, remove it", type="primary"):
-            address.change({"id": None})
-            changes.make(lambda con: playtests.remove(con, playtest.playtest_id), f"Removed {playtest.title}.")
+    if changes.confirmed("Remove", "Remove this empty playtest, with its goal and notes?", "remove-playtest"):
+        address.change({"id": None})
+        changes.make(lambda con: playtests.remove(con, playtest.playtest_id), f"Removed {playtest.title}.")

@@ -10,7 +10,7 @@ import streamlit as st
 from dashboard.rules import controls, glance, saving
 from dashboard.shell.database import user_store
 from dashboard.widgets.rule_text import show_rules
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import bullets, plain
 from engine.core.rules import Rules, WrongKey
 from engine.games.register import game_of
 from engine.rulesets.catalogue import Catalogue, built_in
@@ -52,7 +52,7 @@ def show_editor(book: Catalogue, base: Rules, in_use: Mapping[str, int]) -> None
 
 def _show_changes(draft: RulesDraft, rules: Rules | None, problem: WrongKey | None) -> None:
     if changed := drafted_differences(draft.base, rules.whole() if rules else draft.keys):
-        st.markdown("\n".join(f"- {plain(one.text)}" for one in changed))
+        st.markdown(bullets(one.text for one in changed))
     if problem:
         where = wordings(draft.base).get(problem.key)
         st.caption(plain(f"Save waits for the problem under “{where.group}”." if where else problem))

@@ -67,8 +67,7 @@ def offer_sharing(book: Catalogue, rules: Rules, key: str = "share") -> None:
             with_why = bool(rules.notes.why) and st.checkbox("Add my note on why", key=f"{key}-why")
             with_names = st.checkbox("Name the players", key=f"{key}-names")
         st.caption("This is all that leaves. Read it first: names that you gave to rules or cards are in it.")
-        with user_store().read() as con:
-            said = sharing.post(con, book, rules, question, with_names, with_why)
+        said = user_store().ask(sharing.post, book, rules, question, with_names, with_why)
         if how != "Picture":
             st.code(sharing.markdown(said) if how == "Markdown" else sharing.bbcode(said), None, wrap_lines=True)
             return

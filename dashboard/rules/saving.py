@@ -12,7 +12,7 @@ from dashboard.rules.controls import bound
 from dashboard.shell import address
 from dashboard.shell.database import user_store
 from dashboard.widgets import changes
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import bullets, plain
 from engine.core.errors import RulesError
 from engine.core.rule_set_notes import MOST_LETTERS
 from engine.core.rules import Rules
@@ -26,17 +26,18 @@ from engine.store import rule_sets
 
 
 def offer_toml(rules: Rules, key: str) -> None:
-    with user_store().read() as con:
-        book = rule_sets.catalogue(con)
+    book = user_store().ask(rule_sets.catalogue)
     file, kind = book.file_name(rules, ".toml"), "application/toml"
     st.download_button(
         "Download as TOML", book.toml(rules), file, kind, key=key, on_click="ignore", icon=":material/download:"
     )
 
 
-def _go_to(con: Connection, rules: Rules | None) -> None:
+def _go_to(con: Connection, rules: Rules | None) -> str:
+    """Returns the word that it is saved."""
     name = rules and rule_sets.catalogue(con).address(rules)
     address.change({**dict.fromkeys(address.FILTERS), "rules": name, "tab": None})
+    return f"Saved {rules.name}." if rules else ""
 
 
 def _ask_why(rules: Rules, why: Mapping[str, Any], watch: Mapping[str, Any]) -> tuple[str, str]:
@@ -115,14 +116,21 @@ def offer_to_save(
         else:
             saved = rule_sets.save_version(con, base, rules, kept.bare_name, why, watch, forecast)
         forget()
-        _go_to(con, saved)
-        return f"Saved {saved.name}."
+        return _go_to(con, saved)
 
     if kept or only_rulings:
         changes.make(save)
 
 
-def offer_upload(book: Catalogue, in_use: Mapping[str, int]) -> None:
+def offer_more(book: Catalogue, rules: Rules, in_use: Mapping[str, int]) -> None:
+    with st.popover("More", key=changes.fresh("rules-more")), st.container(width=340):
+        if not is_built_in(rules):
+            _offer_upkeep(book, rules)
+        offer_toml(rules, "toml")
+        _offer_upload(book, in_use)
+
+
+def _offer_upload(book: Catalogue, in_use: Mapping[str, int]) -> None:
     upload = st.file_uploader("A rule set as a TOML file", key=changes.fresh("rule-upload"), max_upload_size=1)
     if upload is None:
         return
@@ -132,21 +140,15 @@ def offer_upload(book: Catalogue, in_use: Mapping[str, int]) -> None:
         st.error(plain(error))
         return
     parent = book.rule_sets[rules.notes.parent]
-    st.markdown("\n".join(f"- {plain(line)}" for line in rule_forms.changes(parent, rules)))
+    st.markdown(bullets(rule_forms.changes(parent, rules)))
     kept = _may_take(book, parent, rules, in_use, "upload")
     if kept and kept.name in book.rule_sets:
         st.caption(plain(f"These are the rules of {kept.name}. Only its notes will be taken."))
-
-    def save(con: Connection) -> str:
-        assert kept
-        _go_to(con, saved := rule_sets.keep(con, kept)[1])
-        return f"Saved {saved.name}."
-
     if st.button("Save this file's rule set", "save-upload", type="primary", disabled=not kept) and kept:
-        changes.make(save)
+        changes.make(lambda con: _go_to(con, rule_sets.keep(con, kept)[1]))
 
 
-def offer_upkeep(book: Catalogue, rules: Rules) -> None:
+def _offer_upkeep(book: Catalogue, rules: Rules) -> None:
     """Changing what is said of a saved rule set, renaming it and deleting it."""
     key = changes.fresh(f"upkeep-{rules.name}")
     with st.form(key, border=False):
@@ -161,8 +163,7 @@ def offer_upkeep(book: Catalogue, rules: Rules) -> None:
         saved = rule_sets.tell(con, rules, {"why": why, "watch": watch})
         if (new := rule_forms.tidy_name(name)) != rules.bare_name:
             saved = rule_sets.rename(con, saved, new)
-        _go_to(con, saved)
-        return f"Saved {saved.name}."
+        return _go_to(con, saved)
 
     def delete(con: Connection) -> str:
         rule_sets.delete(con, rules)
@@ -171,11 +172,7 @@ def offer_upkeep(book: Catalogue, rules: Rules) -> None:
 
     if pressed:
         changes.make(save)
-    with user_store().read() as con:
-        reason = rule_sets.why_kept(con, rules)
-    if reason:
+    if reason := user_store().ask(rule_sets.why_kept, rules):
         st.caption(plain(reason))
-    elif st.checkbox(plain(f"Delete {rules.name}"), key=f"{key}-sure") and st.button(
-        "Delete it for good", f"{key}-delete"
-    ):
+    elif st.checkbox(plain(f"Delete {rules.name}"), key=f"{key}-sure") and st.button("Delete it for good"):
         changes.make(delete)

@@ -1,7 +1,7 @@
 """Which games a page is about: the filters in the address, their controls, and what to say of them."""
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -24,6 +24,7 @@ from engine.store.database import Store
 from engine.store.selection import Filter, Selection, Who, people_first
 
 WHO: dict[Who, str] = {"all": "All games", "people": "People only", "bots": "With bots"}
+DAYS = (dt.date(1900, 1, 1), dt.date(2200, 12, 31))
 _RENAMED: dict[str, Callable[[Connection, str], str]] = {"player": names.player_now, "playtest": names.playtest_now}
 _NARROWING = ("version", "playtest", "since", "until", "player", "who")
 
@@ -62,38 +63,40 @@ def open_page(charts: bool = True) -> Scope:
     """
     head, filters = page_head(), address.filters()
     with user_store().read() as con:
-        has_games = bool(listing.rule_sets_in_use(con))
-        own_book = rule_sets.catalogue(con)
+        has_games, book = bool(listing.rule_sets_in_use(con)), rule_sets.catalogue(con)
     samples = not has_games or "samples" in filters
     store = sample_store() if samples else user_store()
     with store.read() as con:
         in_use = listing.rule_sets_in_use(con)
-        known = [own_book.rule_sets[name] for name in in_use]
-        rules = _chosen_rules(own_book, filters, known)
+        known = [book.rule_sets[name] for name in in_use]
+        rules = _chosen_rules(book, filters, known)
         filters = _up_to_date(con, filters)
         asked = _asked_for(rules, filters)
         chosen = people_first(con, asked) if charts and "who" not in filters else asked
         census, undated = listing.census(con, chosen), _undated(con, chosen)
-        with head:
-            _controls(con, own_book, in_use, rules, asked, chosen.who)
+        with head.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
+            _offer_rule_sets(book, [*in_use, rules.name], in_use, rules)
+            _offer_filters(con, asked, chosen.who)
     if samples:
         label_samples(has_games)
-    offer_others(rules, own_book, known)
+    offer_others(rules, book, known)
     if charts and not census.games and not (census.left_out and address.page() == "games"):
         if rules.name in in_use:
             _say_filtered(asked, census, undated)
         else:
-            _say_unplayed(rules, own_book, known, samples)
+            _say_unplayed(rules, book, known, samples)
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="basis"):
-        said = (completeness(census), unchecked(rules), _in_words(asked), undated, chosen.about_bots)
+        # The filters sit in a closed menu, so the page says which are set.
+        only = (narrowed := listed(_narrowed_to(asked))) and f"Only games {narrowed} are shown."
+        said = (completeness(census), unchecked(rules), only, undated, chosen.about_bots)
         st.caption(plain(" ".join(filter(None, said))), width="content")
         if chosen.bots_left_out:
             st.button("Include bots' games", type="tertiary", on_click=address.change, args=({"who": "all"},))
         if census.with_bots and charts and not samples:
             played = f"Bots played in {census.with_bots:,} of {count(census.games, 'game')}"
             st.badge(played, icon=":material/smart_toy:", color="orange")
-    return Scope(store, samples, own_book, rules, chosen, census, {**filters, "rules": own_book.address(rules)})
+    return Scope(store, samples, book, rules, chosen, census, {**filters, "rules": book.address(rules)})
 
 
 def _up_to_date(con: Connection, filters: dict[str, str]) -> dict[str, str]:
@@ -113,14 +116,34 @@ def _undated(con: Connection, chosen: Filter) -> str:
     return f"{count(games, 'game has', 'games have')} no date, and so cannot pass." if games else ""
 
 
+def rules_called(book: Catalogue, name: str | None, otherwise: Rules) -> Rules:
+    try:
+        return book.named(name) if name else otherwise
+    except RulesError:
+        st.warning(plain(f"There is no rule set called {quoted(name or '')}. Choose another here."))
+        return otherwise
+
+
+def _offer_rule_sets(book: Catalogue, names: Iterable[str], in_use: Mapping[str, int], rules: Rules) -> None:
+    games = {book.address(book.rule_sets[name]): count(in_use.get(name, 0), "game") for name in names}
+    tied = address.bound("rules", book.address(rules), ("playtest", "player", "game"))
+    st.selectbox("Rule set", games, format_func=lambda name: f"{name} ({games[name]})", width=218, **tied)
+
+
+def choose_rules() -> tuple[Catalogue, dict[str, int], Rules]:
+    """For a page that takes any rule set, with games or without. Also gives how many games each has."""
+    with user_store().read() as con:
+        book, in_use = rule_sets.catalogue(con), listing.rule_sets_in_use(con)
+    names = [*in_use, *(name for name in reversed(book.rule_sets) if name not in built_in()), *built_in()]
+    rules = rules_called(book, address.filters().get("rules"), book.rule_sets[names[0]])
+    _offer_rule_sets(book, names, in_use, rules)
+    return book, in_use, rules
+
+
 def _chosen_rules(book: Catalogue, filters: Mapping[str, str], known: Sequence[Rules]) -> Rules:
     """Without one in the address, the last to get a game of those that the page applies to."""
     if "rules" in filters:
-        try:
-            return book.named(filters["rules"])
-        except RulesError:
-            st.warning(plain(f"There is no rule set called {quoted(filters['rules'])}. Choose one below."))
-            return known[0]
+        return rules_called(book, filters["rules"], known[0])
     fitting = next((rules for rules in known if navigation.offered(address.page(), rules)), known[0])
     if fitting is not known[0]:
         address.change({"rules": book.address(fitting)})
@@ -133,7 +156,7 @@ def _day(filters: Mapping[str, str], key: str) -> dt.date | None:
         day = dt.date.fromisoformat(filters[key]) if key in filters else None
     except ValueError:
         day = dt.date.min
-    if day is None or 1900 <= day.year <= 2200:
+    if day is None or DAYS[0] <= day <= DAYS[1]:
         return day
     st.warning(plain(f"{quoted(filters[key])} in the address is not a date like 2026-03-14, so it is ignored."))
     return None
@@ -156,43 +179,22 @@ def _narrowed_to(chosen: Filter) -> list[str]:
     ]
 
 
-def _in_words(chosen: Filter) -> str:
-    """The filters sit in a closed menu, so the page says which are set."""
-    narrowed = _narrowed_to(chosen)
-    return f"Only games {listed(narrowed)} are shown." if narrowed else ""
-
-
-def _controls(
-    con: Connection, book: Catalogue, in_use: Mapping[str, int], rules: Rules, chosen: Filter, who: Who
-) -> None:
-    choices = {book.address(book.rule_sets[name]): name for name in (*in_use, rules.name)}
-    active = len(_narrowed_to(chosen))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", width="content"):
-        st.selectbox(
-            "Rule set",
-            choices,
-            format_func=lambda key: f"{key} ({count(in_use.get(choices[key], 0), 'game')})",
-            width=218,
-            **address.bound("rules", book.address(rules), ("playtest", "player", "game")),
-        )
-        with st.popover(
-            f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"
+def _offer_filters(con: Connection, chosen: Filter, who: Who) -> None:
+    active, every = len(_narrowed_to(chosen)), Filter(chosen.rules)
+    with st.popover(f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"):
+        for key, values, known in (
+            ("version", chosen.versions, listing.versions(con, every)),
+            ("playtest", chosen.playtests, listing.playtests(con, every)),
+            ("player", chosen.players, listing.players(con, every)),
         ):
-            for label, key, values, known in (
-                ("Version", "version", chosen.versions, listing.versions(con, Filter(rules))),
-                ("Playtest", "playtest", chosen.playtests, listing.playtests(con, Filter(rules))),
-                ("Player", "player", chosen.players, listing.players(con, Filter(rules))),
-            ):
-                options = dict.fromkeys([*known, *values])
-                if options:
-                    st.selectbox(
-                        label, options, None, placeholder="All", **address.bound(key, min(values, default=None))
-                    )
-            for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
-                st.date_input(label, None, dt.date(1900, 1, 1), dt.date(2200, 12, 31), **address.bound(key, day))
-            st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **address.bound("who", who))
-        if active:
-            st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
+            if options := dict.fromkeys([*known, *values]):
+                tied = address.bound(key, min(values, default=None))
+                st.selectbox(key.capitalize(), options, None, placeholder="All", **tied)
+        for label, key, day in (("From", "since", chosen.since), ("Until", "until", chosen.until)):
+            st.date_input(label, None, *DAYS, **address.bound(key, day))
+        st.radio("Played by", WHO, format_func=WHO.__getitem__, horizontal=True, **address.bound("who", who))
+    if active:
+        st.button("Clear filters", type="tertiary", on_click=address.change, args=(dict.fromkeys(_NARROWING),))
 
 
 def label_samples(has_games: bool) -> None:

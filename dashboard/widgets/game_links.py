@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard.shell import navigation
 from dashboard.shell.scope import Scope
-from dashboard.widgets.text import plain
+from dashboard.widgets.text import dotted, plain
 from engine.core.words import count
 from engine.review.game import result_words
 from engine.store import listing
@@ -22,12 +22,9 @@ def address_of(scope: Scope) -> dict[str, str]:
 
 def link_to_game(game: Mapping[str, Any], filters: Mapping[str, str]) -> None:
     """For a row of the games' listing."""
-    st.page_link(
-        navigation.file("games"),
-        label=plain(" ".join(f"Game {game['game']}: {result_words.result(game)}".split())),
-        icon=":material/play_circle:",
-        query_params={**filters, "game": str(game["game_id"])},
-    )
+    label = plain(" ".join(f"Game {game['game']}: {result_words.result(game)}".split()))
+    query = {**filters, "game": str(game["game_id"])}
+    st.page_link(navigation.file("games"), label=label, icon=":material/play_circle:", query_params=query)
 
 
 def show_games(scope: Scope, game_ids: Sequence[int]) -> None:
@@ -36,14 +33,11 @@ def show_games(scope: Scope, game_ids: Sequence[int]) -> None:
     if not latest:
         st.caption("No game is behind this.")
         return
-    with scope.store.read() as con:
-        games = listing.games(con, latest).to_dicts()
+    games = scope.store.ask(listing.games, latest).to_dicts()
     if len(game_ids) > MOST_LISTED:
         st.caption(f"The latest {MOST_LISTED} of {count(len(game_ids), 'game')}.")
     with st.container(gap=None, height=260 if len(games) > 6 else "content", border=False):
         for game in games:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 link_to_game(game, address_of(scope))
-                st.caption(
-                    plain(" · ".join(filter(None, (result_words.scores(game), game["playtest"])))), width="content"
-                )
+                st.caption(dotted(result_words.scores(game), game["playtest"]), width="content")

@@ -15,8 +15,7 @@ _ASKED = {"fun": "Fun", "clarity": "Clarity of the rules", "fairness": "Fairness
 
 def ask_ratings(store: Store, game_id: int, seats: Collection[int] | None = None) -> None:
     """A form for each person at the table; with `seats`, for those alone."""
-    with store.read() as con:
-        asked = [pair for pair in remarks.raters(con, game_id) if seats is None or pair[1].seat in seats]
+    asked = [pair for pair in store.ask(remarks.raters, game_id) if seats is None or pair[1].seat in seats]
     if not asked:
         return
     st.caption("How was it? 1 is poor and 5 is great. Any part may be left blank.")

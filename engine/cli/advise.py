@@ -70,7 +70,7 @@ def advise(
 
     only = {measure: Aim(*ends, own=True) for measure, ends in wanted.items()}
     with Store(db).read() as con:
-        chosen = options.Games(rules, who=options.Who.all).counted(con).rules
+        chosen = options.Games(rules, who="all").counted(con).rules
         brief = brief_for(con, chosen, only or None, keep or (), seed)
     with reporting("Trying changes") as report:
         advice = advising.advise(brief, report)

@@ -24,13 +24,10 @@ def export(
 
     options.ending(output, ".csv", ".xlsx", ".parquet")
     store = Store(db)
-    with store.read() as con:
-        chosen = which.chosen(con)
-    games = export_file(store, chosen, output, warn if as_json else say)
+    games = export_file(store, store.ask(which.chosen), output, warn if as_json else say)
     if (games > 3000 and output.suffix.lower() == ".xlsx") or games > 15_000:
-        warn(
-            f'{output}: An import takes {MOST_BYTES >> 20} MB unpacked. To move this many games, use "facedown backup".'
-        )
+        limit = f"An import takes {MOST_BYTES >> 20} MB unpacked."
+        warn(f'{output}: {limit} To move this many games, use "facedown backup".')
     tell(as_json, {"file": str(output), "games": games}, f"Wrote {count(games, 'game')} to {output}.")
 
 
@@ -48,8 +45,7 @@ def sheet(
     from engine.store.database import Store
 
     ending = options.ending(output, ".xlsx", ".html", ".csv")
-    with Store(db).read() as con:
-        book = rule_sets.catalogue(con)
+    book = Store(db).ask(rule_sets.catalogue)
     chosen = options.find_rules(book, rules)
     name, make = book.pinned(chosen), {".xlsx": blanks.workbook, ".html": blanks.score_sheet}.get(ending)
     writing.save(output, make(chosen, name) if make else blanks.header(chosen), say)

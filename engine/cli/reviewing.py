@@ -20,12 +20,12 @@ def games(which: options.Games, db: options.Db = None, as_json: options.Json = F
     from engine.store import listing
     from engine.store.database import Store
 
-    with Store(db).read() as con:
-        found = listing.games(con, which.chosen(con))
+    chosen = (store := Store(db)).ask(which.chosen)
+    found = store.ask(listing.games, chosen)
     if as_json:
         print_json(listing.as_json(found))
     elif found.is_empty():
-        say('No games. Add some with "facedown import FILE".')
+        say(store.ask(listing.why_none, chosen))
     else:
         table = readable(found).select("Id", "Game", "Rules", "Playtest", "Scores", "Result", "Played by")
         print_table(table.columns, table.iter_rows())
@@ -86,7 +86,7 @@ def findings(which: options.Games, db: options.Db = None, as_json: options.Json 
         print_json(review.as_json(found, census, source.filter.bots_left_out))
         return
     if not census.games:
-        say(f'There are no such games of {source.rules.name}. Add some with "facedown import FILE".')
+        say(Store(db).ask(listing.why_none, source.filter))
         return
     _say_wrapped(f"{source.rules.name}: {review.summary(found)}", "")
     _say_wrapped(f"{completeness(census)} {unchecked(source.rules) or review.about_bots(census)}", "")

@@ -92,22 +92,18 @@ def teach(store: Store, game: LiveGame, weights: Mapping[str, Weights]) -> None:
 
 
 def load(store: Store, live_id: int) -> LiveGame:
-    with store.read() as con:
-        game = live.load(con, live_id)
-    if game is None:
+    if (game := store.ask(live.load, live_id)) is None:
         raise FacedownError("There is no such game in play. Choose one from the list, or start a new one.")
     return game
 
 
 def recorded(store: Store, game: LiveGame) -> Record | None:
     """What a closed game was stored as."""
-    with store.read() as con:
-        return load_games(con, [game.game_id]).get(game.game_id) if game.game_id else None
+    return store.ask(load_games, [game.game_id]).get(game.game_id) if game.game_id else None
 
 
 def seat_of(store: Store, token: str) -> tuple[int, Seat]:
-    with store.read() as con:
-        found = live.seat_of(con, token) if token.isascii() else None
+    found = store.ask(live.seat_of, token) if token.isascii() else None
     if found is None:
         raise FacedownError("This link opens no seat. Ask the host for your seat's link, and use all of it.")
     taken.add(token)

@@ -32,6 +32,16 @@ def census(con: Connection, chosen: Filter) -> Census:
     return Census(*con.execute(f"SELECT {counts}, count(left_out) FROM games WHERE {test}", values).fetchall()[0])
 
 
+def why_none(con: Connection, chosen: Filter) -> str:
+    """For a filter that leaves no game to count."""
+    if census(con, chosen).left_out:
+        return "You have left all these games out of the statistics."
+    if any(census(con, Filter(chosen.rules))):
+        return "No games pass these filters."
+    whose = f" of {chosen.rules.name}" if chosen.rules else ""
+    return f'There are no games{whose} yet. Add some with "facedown import FILE".'
+
+
 def games(con: Connection, chosen: Filter | Sequence[int], newest: int | None = None, skip: int = 0) -> pl.DataFrame:
     """A row for each game, in import order; or the `newest` so many first. Ids may be of deleted games."""
     test, values = chosen.sql() if isinstance(chosen, Filter) else ("game_id IN (SELECT unnest(?))", [list(chosen)])

@@ -115,6 +115,15 @@ def test_a_script_with_a_former_name_reaches_the_player_or_playtest(games, store
     assert len(Database().games(session="Friday")) == before[1]
 
 
+def test_an_empty_answer_names_its_cause(games, store, facedown):
+    for command in ("games", "findings"):
+        assert facedown(command, "--who", "bots").out == "No games pass these filters.\n"
+        assert "no games of gops yet. Add some" in facedown(command, "--rules", "gops").out
+    with store.write() as con:
+        playtests.leave_out(con, range(100), "teaching")
+    assert "You have left all these games out" in facedown("findings").out
+
+
 def test_a_query_can_read_and_never_write(games):
     database = Database()
     assert database.query("SELECT sum(bid) FROM bids WHERE game_id = ?", 1).item() == 12

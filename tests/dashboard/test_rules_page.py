@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl
+
 import pytest
 
 from engine.games.register import simulator_of
@@ -52,9 +54,10 @@ def test_rulings_and_only_rulings_are_marked_even_with_no_games(name):
         assert (f"{clause.text} Our ruling" in text) == bool(clause.ruling)
 
 
-def test_the_page_says_how_often_rulings_decided_something(store):
+def test_the_page_leads_to_how_often_rulings_decided_something(store):
     stored(store, played(3, "waves"))
-    assert "came up most: in 3 of 3 games" in open_page("rules").container(key="answer-rulings").markdown[0].value
+    [link] = (link.proto for link in open_page("rules").get("page_link") if "gaps" in link.proto.label)
+    assert "came up most: in 3 of 3 games" in text_of(open_page("overview", **dict(parse_qsl(link.query_string))))
 
 
 def test_a_problem_holds_saving_back_and_a_taken_name_is_questioned(store):

@@ -126,15 +126,6 @@ def test_a_migration_that_is_killed_has_happened_wholly_or_not_at_all(store, mon
     assert len(backups.backups(store)) >= done
 
 
-def press(page, name):
-    """On a loaded machine the imports may hold the file for longer than the page waits. It says so: press again."""
-    for _ in range(10):
-        page.get_by_role("button", name=name, exact=True).dispatch_event("click", {"detail": 1})
-        page.wait_for_function("!document.querySelector('.fd-felt [aria-busy]')")
-        if not page.get_by_text("That was not played. ").count():
-            return
-
-
 @pytest.mark.browser
 def test_eight_imports_beside_a_dashboard_and_a_live_game_all_arrive_once(server, visit, tmp_path):
     logs = [write_log(tmp_path / f"evening{number}.csv", 5, number) for number in range(4)]
@@ -144,7 +135,7 @@ def test_eight_imports_beside_a_dashboard_and_a_live_game_all_arrive_once(server
     for turn in range(30):
         progress = f"Round {turn // 10 + 1} of 3 · Turn {turn % 10 + 1} of 10"
         expect(page.locator(".fd-progress")).to_have_text(progress, timeout=60_000)
-        press(page, f"Bid {turn % 10 + 1}")
+        page.get_by_role("button", name=f"Bid {turn % 10 + 1}", exact=True).dispatch_event("click", {"detail": 1})
     page.locator(".fd-result").wait_for()
     printed = [process.communicate() for process in imports]
     assert [process.returncode for process in imports] == [0] * 8, printed

@@ -1,20 +1,57 @@
-"""A rule set's versions, the newest first."""
+"""Reading a rule set, and its versions."""
+
+from collections.abc import Sequence
 
 import streamlit as st
 from markupsafe import Markup
 
+from dashboard.invitations.inviting import offer_invitation
+from dashboard.rules import handing_out
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
-from dashboard.widgets.text import plain
+from dashboard.widgets.rule_text import show_rules
+from dashboard.widgets.text import bullets, plain
 from engine.core.rules import Rules
 from engine.core.words import count
+from engine.games.register import game_of
 from engine.review.compare.verdicts import before_playtest
-from engine.review.compare.version_history import Revision, Shift, family, revision
-from engine.rulesets.catalogue import Catalogue
+from engine.review.compare.version_history import Revision, Shift, changed_from, family, revision
+from engine.rulesets import rule_forms
+from engine.rulesets.catalogue import Catalogue, is_built_in
 from engine.stats.aims import Gauge
 
 _OPEN = 6
 _CELL = Markup('<td data-is="{}"><b>{}</b><small>{}</small></td>')
+
+
+def _show_changes(lines: Sequence[str], rules: Rules) -> None:
+    if lines:
+        st.markdown(bullets(lines))
+    if rules.notes.why:
+        st.markdown(f"**Why:** {plain(rules.notes.why)}")
+
+
+def show_rule_set(book: Catalogue, rules: Rules, games: int) -> None:
+    game, parent = game_of(rules), book.parent(rules)
+    changed = rule_forms.changes(parent, rules) if parent else []
+    text = f"{rules.name} is {'a built-in' if is_built_in(rules) else 'your own'} rule set"
+    text += f" for {rules.seats} players." if game.refereed else ", with no referee."
+    if parent:
+        ways = count(len(changed), "way")
+        text += f" It differs from {parent.name} in {ways}:" if changed else f" It plays like {parent.name}."
+    with st.container(key="answer-rules"):
+        st.markdown(plain(text))
+    _show_changes(changed, rules)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        handing_out.offer_kit(book, rules)
+        offer_invitation(book, rules)
+        if changed and not is_built_in(rules):
+            handing_out.offer_sharing(book, rules)
+        for page, label in (("play", "Play it"), ("lab", "Try it in the lab")) if game.refereed else ():
+            navigation.link(page, label, rules=book.address(rules))
+        if game.rulings and games:
+            navigation.link("overview", "How often did its gaps come up?", rules=book.address(rules), tab="rulings")
+    show_rules(rules, changed_from(book, rules))
 
 
 def show_history(book: Catalogue, rules: Rules) -> None:
@@ -27,19 +64,17 @@ def show_history(book: Catalogue, rules: Rules) -> None:
         found = [revision(con, book, one) for one in versions]
     for at, one in enumerate(found):
         with st.container(key=f"revision-{at}", gap="small"):
-            _show(book, one)
+            _show_revision(book, one)
 
 
-def _show(book: Catalogue, found: Revision) -> None:
+def _show_revision(book: Catalogue, found: Revision) -> None:
     rules, parent = found.rules, found.parent
     played = f"{count(found.games, 'game')} between people" if found.games else "not yet played by people"
     st.subheader(plain(rules.name), anchor=False)
     st.caption(plain(f"From {parent.name} · {played}" if parent else f"Where it began · {played}"))
     if parent is None:
         return
-    st.markdown("\n".join(f"- {plain(line)}" for line in found.changes) or "No rule differs.")
-    if rules.notes.why:
-        st.markdown(f"**Why:** {plain(rules.notes.why)}")
+    _show_changes(found.changes or ["No rule differs."], rules)
     if found.shifts:
         st.html(Markup('<table class="fd-shifts">{}</table>').format(Markup().join(map(_row, found.shifts))))
     st.markdown(plain(found.verdict or " ".join(before_playtest(rules, parent))))
