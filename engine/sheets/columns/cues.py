@@ -9,10 +9,11 @@ from engine.sheets.columns import dates, shared_cells
 from engine.sheets.columns.evidence import Cells
 from engine.sheets.columns.meanings import Column, Why
 from engine.sheets.columns.vocabulary import LOWEST, OF_A_PLAYER, RATINGS, is_clipped, known
-from engine.table.spelling import marks_out_of, may_be_a_date, rank, suit
+from engine.table.spelling import is_ticked, marks_out_of, may_be_a_date, rank, suit
 
 _VERSION = re.compile(r"(?:v|ver|rev|version|draft)\.? ?\d[\w.-]*", re.IGNORECASE)
 _NUMBERED = re.compile(r"\d+(?:[.,]\d+)*[a-z]?")
+_PLACE = re.compile(r"[=T]?([1-9]\d?)(?:st|nd|rd|th|\.0?|=)?")
 _PLAIN_PRIZES = ("card", "cards", "prize", "mana")
 _ALSO_BY = {"players": ("player",), "bids": ("bid",), "part": ("score", "round"), "seat": ("rank",)}
 """Meanings for which another's word in a heading will do."""
@@ -76,20 +77,24 @@ def _are_people(c: Cells) -> bool:
     return not (c.numbers and c.word.endswith("s")) and not c.most(shared_cells.named_scores)
 
 
+def _agree(results: Cells, scores: Cells) -> bool:
+    """Whether places or ticks go by the scores, one way or the other."""
+    places = [1 + (not is_ticked(text)) for text in results.all] if results.ticks else list(map(_place, results.all))
+    games = next((one.all for one in (*results.table.labels, *results.table.headed("date"))), [""] * len(places))
+    rows = (row for row in zip(places, scores.amounts, games, strict=True) if row[0] and row[1] is not None)
+    pairs = [
+        (was, now) for was, now in pairwise(rows) if was[0] != now[0] and was[1] != now[1] and now[2] in ("", was[2])
+    ]
+    # Where no column tells the games apart, a better place begins the next.
+    return len({(was < now) == (was[1:] < now[1:]) for was, now in pairs if results.table.labels or was < now}) < 2
+
+
+def _place(text: str) -> int:
+    return int(match[1]) if (match := _PLACE.fullmatch(text)) else 0
+
+
 def _follow_scores(c: Cells) -> bool:
-    """A position is a finishing place if it goes by the scores, one way or the other."""
-    scores = next((one.amounts for one in c.table.headed("score")), [])
-    rows = [(place, score) for place, score in zip(c.amounts, scores, strict=False) if place and score is not None]
-    games = [rows[start:end] for start, end in pairwise([*_starts([place for place, _ in rows]), len(rows)])]
-    pairs = (pair for game in games for pair in pairwise(sorted(game)))
-    return len({was[1] < now[1] for was, now in pairs if was[1] != now[1]}) < 2
-
-
-def _starts(places: Sequence[float]) -> Iterator[int]:
-    start = 0
-    for at, place in enumerate(places):
-        if not at or place in places[start:at]:
-            yield (start := at)
+    return all(_agree(c, scores) for scores in c.table.headed("score")[:1])
 
 
 def _is_text(c: Cells) -> bool:
@@ -203,18 +208,17 @@ OF_PLAYS = _OF_ANY_SHEET | {
 
 
 def _is_the_total(c: Cells) -> bool:
-    """The sum of the columns beside it, or so headed, or the only numbers in a list that has no other result."""
+    """The sum of the columns beside it, or so headed, or the only numbers in a list whose results follow them."""
     if not (c.numbers and c.table.headed("player", "team")):
         return False
     left, right = ([one for one in c.others if one.numbers and (one.at < c.at) == side] for side in (True, False))
     sides = [run for size in range(2, 13) for run in (left[-size:], right[:size])]
-    alone = c.table.spare == [c] and not c.table.headed("winner", "rank", "score")
+    alone = c.table.spare == [c] and not c.table.headed("score")
+    alone = alone and all(
+        (one.ticks or one.most(_place)) and _agree(one, c) for one in c.table.headed("winner", "rank")
+    )
     headed = [one for one in (c, *left, *right) if one.word.startswith("total") and c.table.spare]
     return c in headed if headed else alone or any(c.follows_from(side, 1) for side in sides)
-
-
-def _are_places(c: Cells) -> bool:
-    return c.most(re.compile(r"[=T]?[1-9]\d?(?:st|nd|rd|th|\.0?|=)?").fullmatch)
 
 
 def _is_row_each(c: Cells) -> bool:
@@ -235,8 +239,7 @@ OF_RESULTS = _OF_ANY_SHEET | {
     ),
     "count": Cue(lambda c: c.numbers, lambda c: c.listed and c.numbers),
     "winner": _OF_ANY_SHEET["winner"]._replace(shows=lambda c: c.ticks and c.holds("win") and not c.said.owner),
-    "round": Cue(suits=lambda c: c.listed and c.steps),
-    "turn": Cue(),
+    **dict.fromkeys(("turn", "round"), Cue(suits=lambda c: c.listed and c.steps)),
     "player": Cue(
         lambda c: _are_people(c) and _is_row_each(c) and not c.names_headings,
         lambda c: c.names and not (c.lists or c.names_headings),
@@ -250,7 +253,7 @@ OF_RESULTS = _OF_ANY_SHEET | {
         lambda c: _is_the_total(c) or (c.pairs and not c.clocks),
     ),
     "part": Cue(suits=lambda c: c.numbers and not c.listed),
-    "rank": Cue(_are_places, lambda c: _are_places(c) and (c.listed or _follow_scores(c))),
+    "rank": Cue(lambda c: c.most(_place), lambda c: c.most(_place) and (c.listed or _follow_scores(c))),
     "wins": Cue(shows=lambda c: c.most(LOWEST.search) or c.most(re.compile("(?i)(low|high)est").fullmatch)),
     "quantity": Cue(lambda c: c.numbers),
     "hours": Cue(lambda c: c.most(dates.minutes)),

@@ -32,6 +32,7 @@ _LABEL = re.compile(r".|.*\d.*|first|second|third|last", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d)? ?(?:[ap]\.?m\.?|h|uhr)?", re.IGNORECASE)
 _SUMMARIES: tuple[Callable[[list[float]], float], ...] = (
     sum, fmean, max, min, len, lambda rest: rest[0] - rest[1], lambda rest: sorted(rest)[-1] - sorted(rest)[-2],
+    lambda rest: max(rest) - min(rest),
 )  # fmt: skip
 
 
@@ -64,7 +65,7 @@ class Cells:
     def are(self, kind: str, before: str = "") -> bool:
         """Cards with symbols, powers or waves. One cell in eight may be a slip."""
         texts = self.values
-        fitting = sum(whole(text) is None and self.table.hints.reads_as(kind, before + text) for text in texts)
+        fitting = sum(amount(text) is None and self.table.hints.reads_as(kind, before + text) for text in texts)
         spelt = kind == "card" and not before
         return bool(texts) and fitting >= len(texts) - len(texts) // 8 and (spelt or max(map(len, texts)) > 2)
 

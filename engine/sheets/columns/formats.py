@@ -61,7 +61,7 @@ def _numbers(texts: set[str], separator: str, table: Table, reading: Reading) ->
         elif sizes := [abs(float(number)) for text in rest if (number := amount(text))]:
             large = median(abs(float(amount(text.replace(mark, "")) or 0)) for text in open_)
             if large > 30 * max(sizes) if usual else 30 * large / 1000 < min(sizes):
-                groups = not usual
+                groups = not usual or large / 1000 < min(sizes)
                 text = f"{quoted(open_[0])} is read as {'over a thousand' if groups else 'having three decimals'}."
                 reading.doubt("thousands", table.place, text)
         clear |= {text: text.replace(mark, "" if groups else ".") for text in open_}

@@ -122,11 +122,14 @@ def _as_scorer(c: Cells) -> float:
 
 def _is_off_scale(c: Cells) -> bool:
     """Whether a column's numbers lie far from all the others', as years or head counts do."""
-    rest = [number for other in c.table.spare if other is not c for number in other.numbers]
-    if not rest or min(*rest, *c.numbers) < 0 or (min(c.numbers) <= max(rest) and min(rest) <= max(c.numbers)):
-        return False
-    small, large = sorted((fmean(rest), fmean(c.numbers)))
-    return large > 10 and large > small * (3 if len(c.numbers) > 2 else 10)
+
+    def far(other: Cells) -> bool:
+        small, large = sorted((other.numbers, c.numbers), key=fmean)
+        apart = min(small) >= 0 and max(small) < min(large)
+        return apart and fmean(large) > max(10, fmean(small) * (3 if len(c.numbers) > 2 else 10))
+
+    rest = [other for other in c.table.spare if other is not c]
+    return bool(rest) and all(map(far, rest))
 
 
 def ticker(c: Cells, prize: Cells | None) -> Claim:
@@ -146,7 +149,8 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
         placed = c.said.owner.startswith(("Loser", "Place")) and not losers
         named = c.names if c.said.owner == "Opponent" else scored or not c.numbers
         fits = named and not placed and not (player and _mirrors(c, player))
-        return Claim(4 if fits else -1, c.at, c.said, Why.HEADING)
+        teams = c.said.owner.startswith("Loser") and sum(one.said.meaning == "winner" for one in table.columns) > 1
+        return Claim(4 if fits else -1, c.at, Column("player", "Loser") if teams else c.said, Why.HEADING)
     if losers and c.names and c.said.meaning in (("winner",) if table.headed("winner") else ("winner", "first")):
         return Claim(4, c.at, WINNER, Why.HEADING if c.said.meaning == "winner" else Why.WORD)
     if c.said.meaning == "player" and (c.twins or (c is player and len(numbered) < 2)):
@@ -158,10 +162,10 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
     scores = [*table.headed("score"), *table.owned("score")]
     shares = any(one.holds(name) for one in (*rivals, *table.headed("winner")) for name in set(c.values))
     paired = len(words) == len(scores) > 1 or (len(words) == 2 and any(one.pairs for one in c.others))
-    scored = any(one.said.owner and c.speaks_of(one.said.owner) for one in scores)
+    side = next((one.said.owner for one in scores if one.said.owner and c.speaks_of(one.said.owner)), "")
     free = len(seats) < 2 and (bool(seats) or not player or any(map(player.holds, c.values))) and not c.names_headings
-    fits = c in words and bool(rivals) and free and (shares or paired or scored or c.mentions("player", "team"))
-    return Claim(SURE if fits else -1, c.at, Column("player", c.heading), Why.CELLS)
+    fits = c in words and bool(rivals) and free and (shares or paired or side or c.mentions("player", "team"))
+    return Claim(SURE if fits else -1, c.at, Column("player", side or c.heading), Why.CELLS)
 
 
 def _mirrors(opponents: Cells, players: Cells) -> bool:

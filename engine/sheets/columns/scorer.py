@@ -248,6 +248,8 @@ def _holds_plays(seen: Evidence, given: Given) -> bool:
     numbered = turns or Column("round") in columns
     headed = all(cells[at].said.meaning == "bid" for at in bids) and (numbered or not seen.owned("score"))
     counted = turns or any(cells[at].steps[:4] == [1] * 4 for at in placed(columns, "round"))
+    # Bids for nothing would leave a game that has no referee without a result, so they are points.
+    counted = counted and bool(not seen.hints.unrefereed or placed(columns, "score"))
     return bool(prizes) or headed or (counted and hands) or (turns and not any(cells[at].numbers for at in bids))
 
 

@@ -83,7 +83,7 @@ _WORDS = {
     "дата, 日付",
     "round": "round, rd, rnd, r, pile, deal, runde, ronde, ronda, manche",
     "turn": "turn, trick, t, trn, step, auction, flip, reveal, zug, tour, turno, beurt, tur",
-    "player": "player, name, player name, tester, who, bidder, person, players, played by, plr, spieler, joueur, "
+    "player": "player, name, player name, tester, who, bidder, person, players, members, played by, plr, spieler, joueur, "
     "jugador, speler, spiller, gracz, игрок, имя, プレイヤー, 名前, seat",
     "team": "team, side, alliance",
     "card": "prize, prize card, mana card, card turned, turned card, card flipped, flipped card, up for grabs, "
@@ -111,7 +111,7 @@ _WORDS = {
     "fairness": "fairness, fair, balance, balanced",
     "score": "final score, score, scores, final, final points, total score, total points, points, pts, total, "
     "running total, running score, markers, vp, victory points, punkte, punkty, очки, 得点",
-    "rank": "rank, place, placing, placement, finish, finishing place, platz",
+    "rank": "rank, place, placing, placement, finish, finishing place, pos, platz",
     "wins": "scoring, lowest wins, highest wins",
     "table": "table",
     "quantity": "quantity",
@@ -153,13 +153,27 @@ _MENTIONED = {word: meaning for word, (meaning, _) in _KNOWN.items() if len(word
 }
 _COUNTING = re.compile(r"\b(number|num|no|nr|nbr)$|^(no of|number of|num|the|any|other)\b")
 _NUMBER = r"(\d|[a-h]|one|two|three|four|five|six)"
-_SEAT = re.compile(rf"(?:(?:team|side) {_NUMBER}(?: (?:player|p|name) ?\d?)?|(?:(\w+?) ?)??{_NUMBER})")
+_SEAT = re.compile(rf"(?:(?:team|side|pair) {_NUMBER}(?: (?:player|p|name) ?\d?)?|(?:(\w+?) ?)??{_NUMBER})")
 _PLACES = dict(zip(("2 nd", "3 rd", "4 th", "5 th", "6 th", "second", "third", "fourth"), "23456234", strict=True))
 _RIVALS = dict.fromkeys(("opponent", "opponents", "opp", "against", "vs", "versus", "their"), "Opponent")
 _RIVALS |= dict.fromkeys(("loser", "losers", "lost", "losing", "losing team", "runner up", "other players"), "Loser")
 _RIVALS |= {"my": "Me", "your": "You", "our": "Me"}
 _NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
-_NOBODY |= {"id", "no", "number", "game", "round", "turn", "who"}
+_NOBODY |= {
+    "id",
+    "no",
+    "number",
+    "game",
+    "round",
+    "turn",
+    "who",
+    "left",
+    "remaining",
+    "rounds",
+    "turns",
+    "games",
+    "hands",
+}
 _UNIT = re.compile(
     r"(?i)(?<!bid )[(\[]min\w*[)\]]$|[(\[](?:pts|points|optional|[^()]*\w ?(?:[-–/,.]| to | or ) ?\w.*)$"
 )

@@ -40,6 +40,8 @@ class Results:
         self.teams = not table.exported and (teams or self.says_teams)
         said = [cells[at] for at in placed(columns, "winner") for cells in table.sample if not is_nothing(cells[at])]
         self.ticked = all(is_ticked(text) is not None or folded(text) in DRAWN for text in said)
+        pairs = [shared_cells.scores_in(cells[at]) for at in placed(columns, "score") for cells in table.sample]
+        self.best_first = all(pair == sorted(pair, key=lambda text: -(amount(text) or 0)) for pair in pairs)
         rounds = [whole(cells[at]) or 0 for at in placed(columns, "round") for cells in table.sample]
         names = [[cells[at] for ats in self.naming.values() for at in ats] for cells in table.sample]
         rows = list(pairwise(zip(rounds, names, strict=False)))
@@ -154,6 +156,14 @@ class Results:
         if not (whole_game.power or whole_game.score or together):
             return rows
         rows = shared_out(shared_out(rows, "power", whole_game.power), "score", whole_game.score)
+        if len(rows) == 2 and self.best_first and shared_cells.scores_in(whole_game.score):
+            # "11-4" is written so whoever won.
+            won = folded(rows[0].winner) == folded(rows[1].player) or is_ticked(rows[0].winner) is False
+            rows = [
+                row._replace(score=other.score) for row, other in zip(rows, rows[::-1] if won else rows, strict=True)
+            ]
+            if won:
+                self.reading.doubt("best first", rows[0].place, "The first of two scores is read as the winner's.")
         left = "" if any(row.score for row in rows) else whole_game.score
         if together and self.ticked and whole_game.winner:
             return [row._replace(winner=whole_game.winner, team="Table", score=row.score or left) for row in rows]
