@@ -164,7 +164,7 @@ def sitter(c: Cells, prize: Cells | None) -> Claim:
     paired = len(words) == len(scores) > 1 or (len(words) == 2 and any(one.pairs for one in c.others))
     side = next((one.said.owner for one in scores if one.said.owner and c.speaks_of(one.said.owner)), "")
     free = len(seats) < 2 and (bool(seats) or not player or any(map(player.holds, c.values))) and not c.names_headings
-    fits = c in words and bool(rivals) and free and (shares or paired or side or c.mentions("player", "team"))
+    fits = c in words and bool(rivals) and free and (shares or paired or bool(side) or c.mentions("player", "team"))
     return Claim(SURE if fits else -1, c.at, Column("player", side or c.heading), Why.CELLS)
 
 

@@ -83,8 +83,8 @@ _WORDS = {
     "дата, 日付",
     "round": "round, rd, rnd, r, pile, deal, runde, ronde, ronda, manche",
     "turn": "turn, trick, t, trn, step, auction, flip, reveal, zug, tour, turno, beurt, tur",
-    "player": "player, name, player name, tester, who, bidder, person, players, members, played by, plr, spieler, joueur, "
-    "jugador, speler, spiller, gracz, игрок, имя, プレイヤー, 名前, seat",
+    "player": "player, name, player name, tester, who, bidder, person, players, members, played by, plr, spieler, "
+    "joueur, jugador, speler, spiller, gracz, игрок, имя, プレイヤー, 名前, seat",
     "team": "team, side, alliance",
     "card": "prize, prize card, mana card, card turned, turned card, card flipped, flipped card, up for grabs, "
     "card drawn, card up, up card, upcard, top card, point card, table card, card revealed, revealed card, "
@@ -159,21 +159,8 @@ _RIVALS = dict.fromkeys(("opponent", "opponents", "opp", "against", "vs", "versu
 _RIVALS |= dict.fromkeys(("loser", "losers", "lost", "losing", "losing team", "runner up", "other players"), "Loser")
 _RIVALS |= {"my": "Me", "your": "You", "our": "Me"}
 _NOBODY = {"winning", "high", "highest", "low", "lowest", "top", "average", "avg", "total", "next", "new", "card"}
-_NOBODY |= {
-    "id",
-    "no",
-    "number",
-    "game",
-    "round",
-    "turn",
-    "who",
-    "left",
-    "remaining",
-    "rounds",
-    "turns",
-    "games",
-    "hands",
-}
+_NOBODY |= {"id", "no", "number", "game", "round", "turn", "who"}
+_NOBODY |= {"left", "remaining", "rounds", "turns", "games", "hands"}
 _UNIT = re.compile(
     r"(?i)(?<!bid )[(\[]min\w*[)\]]$|[(\[](?:pts|points|optional|[^()]*\w ?(?:[-–/,.]| to | or ) ?\w.*)$"
 )
