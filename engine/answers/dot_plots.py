@@ -1,4 +1,4 @@
-"""Charts for a few games, in which every dot is one game or one thing that happened."""
+"""Charts for a few games, in which every dot is one game."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -71,29 +71,6 @@ def pile(
     return plots.refer(plots.tint_aim(chart, aim, ends), reference, "x")
 
 
-def columns(table: pl.DataFrame, name: str, amount: str) -> go.Figure:
-    """A column of dots for each row, as many as its `amount`."""
-    most = max(table[amount], default=0)
-    wide = min(math.ceil(most / 10) or 1, 5)
-    high = max(math.ceil(most / wide), 6)
-    rows = table.with_row_index("_row").with_columns(_nth=pl.int_ranges(amount)).filter(pl.col(amount) > 0)
-    rows = rows.explode("_nth")
-    x = rows["_row"] + (rows["_nth"] % wide - (wide - 1) / 2) * min(0.8 / wide, 0.035 * table.height)
-    size = min(12, 170 / high, 250 / table.height / wide)
-    points = _points(rows, x.to_list(), (rows["_nth"] // wide + 0.7).to_list(), size)
-    along = {
-        "title": {"text": plots.label(name)},
-        "tickvals": list(range(table.height)),
-        "ticktext": [plots.label(text, 12) for text in table[name]],
-        "range": [-0.6, table.height - 0.4],
-        "tickangle": 0,
-        "showgrid": False,
-        "showline": True,
-        "linecolor": GREY,
-    }
-    return plots.figure([points], along, {**_UNSEEN, "range": [0, high + 0.4]}, 260)
-
-
 def _rows(names: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": list(range(len(names))),
@@ -114,8 +91,7 @@ def strips(
         levels = _levels(rows["value"].to_list(), (ends[1] - ends[0]) / _ACROSS / 1.5)
         step = min(0.2, 0.7 / (max(levels) + 1))
         y = [names.index(name) + (level + 1) // 2 * (-1) ** level * step for level in levels]
-        symbols = [_SYMBOLS.get(result, "circle") for result in rows.get_column("result", default=[])] or "circle"
-        traces.append(_points(rows, rows["value"].to_list(), y, 9, opacity=0.8, symbol=symbols))
+        traces.append(_points(rows, rows["value"].to_list(), y, 9, opacity=0.8))
     bar = {"symbol": "line-ns", "size": 22, "line": {"width": 3, "color": GREY}}
     middles = {"x": list(means.values()), "y": list(range(len(names))), "hoverinfo": "skip"}
     traces.insert(0, go.Scatter(mode="markers", marker=bar, name="Average", showlegend=True, **middles))
@@ -124,11 +100,11 @@ def strips(
     return plots.refer(chart, reference, "x")
 
 
-def records(dots: pl.DataFrame, names: Sequence[str], words: Mapping[str, str] = _RESULTS) -> go.Figure:
+def records(dots: pl.DataFrame, names: Sequence[str]) -> go.Figure:
     """A row for each `name`, with a dot for each `result`: full for a win, and hollow for a loss."""
     order = pl.col("result").cast(pl.Enum(list(_SYMBOLS)))
-    rows = dots if "_row" in dots.columns else dots.with_row_index("_row")
-    rows = rows.sort(order, maintain_order=True).with_columns(_nth=pl.int_range(pl.len()).over("name"))
+    rows = dots.with_row_index("_row").sort(order, maintain_order=True)
+    rows = rows.with_columns(_nth=pl.int_range(pl.len()).over("name"))
     longest = max(*rows["_nth"], 7) + 1
     symbols = [_SYMBOLS[result] for result in rows["result"]]
     y = [names.index(name) for name in rows["name"]]
@@ -136,7 +112,7 @@ def records(dots: pl.DataFrame, names: Sequence[str], words: Mapping[str, str] =
     totals = rows.group_by("name").agg(won=pl.format("{} of {}", (pl.col("result") == "win").sum(), pl.len()))
     # In the axis, which makes room for them however narrow the chart is.
     counts = [f"{plots.label(name, 16)}  <b>{dict(totals.rows()).get(name, '')}</b>" for name in names]
-    for result, word in words.items():
+    for result, word in _RESULTS.items():
         if result in rows["result"]:
             key = {"size": 10, "symbol": _SYMBOLS[result], "color": GREY, "line": {"width": 1.6, "color": GREY}}
             traces.append(go.Scatter(x=[None], y=[None], mode="markers", marker=key, name=word, showlegend=True))
@@ -145,8 +121,3 @@ def records(dots: pl.DataFrame, names: Sequence[str], words: Mapping[str, str] =
     return plots.figure(traces, x, along, 70 + len(names) * (50 if len(names) < 7 else 32))
 
 
-def counted_records(table: pl.DataFrame, name: str, words: Mapping[str, str] = _RESULTS) -> go.Figure:
-    """The same for a table of rates: `Count` wins, in `Of` tries."""
-    tries = table.with_row_index("_row").with_columns(_try=pl.int_ranges("Of")).explode("_try")
-    result = pl.when(pl.col("_try") < pl.col("Count")).then(pl.lit("win")).otherwise(pl.lit("loss"))
-    return records(tries.with_columns(name=name, result=result), table[name].to_list(), words)

@@ -18,10 +18,6 @@ from engine.stats.measures import Measure
 from engine.stats.source import Source
 
 FEW_GAMES = 24
-MOST_ROWS = 16
-"""Of a chart. Its table has the rest."""
-WON = rates.share("Games won", "game", "count_if(result = 'win')", "count(result)")
-LEAD = Measure("lead", "Lead over the others", "lead", share=False, signed=True)
 _MOST_BARS = 14
 
 
@@ -54,10 +50,8 @@ def game_names(source: Source, game_ids: Iterable[int]) -> dict[int, str]:
     return {game_id: " ".join(name.split()) for game_id, name in found.rows()}
 
 
-def _dots(source: Source, sql: str, describe: rates.Describe, colours: Mapping[str, str] | None = None) -> pl.DataFrame:
-    dots = source.query(f"{sql} ORDER BY ALL")
-    if colours:
-        dots = dots.filter(pl.col("name").is_in(list(colours))).with_columns(_colour=pl.col("name").replace(colours))
+def named(source: Source, dots: pl.DataFrame, describe: rates.Describe) -> pl.DataFrame:
+    """With hover text that names each dot's game."""
     names = game_names(source, set(dots["game_id"]))
     return rates.with_hover(dots, lambda row: f"{sentence(names[row['game_id']])}\n{describe(row)}")
 
@@ -112,8 +106,8 @@ class Amount:
         table, dots, reference = pl.DataFrame(rows), None, self.reference(source) if self.reference else None
         if few(source):
             shown = (lambda at: f"{at:.0%}") if share else number
-            each = f"SELECT game_id, {value} AS value FROM {self.rows} WHERE isfinite({value})"
-            dots = _dots(source, each, lambda row: f"{self.axis}: {shown(row['value'])}")
+            each = f"SELECT game_id, {value} AS value FROM {self.rows} WHERE isfinite({value}) ORDER BY ALL"
+            dots = named(source, source.query(each), lambda row: f"{self.axis}: {shown(row['value'])}")
             figure = dot_plots.pile(dots, self.axis, form, self.from_zero, reference, aim)
         else:
             middles = ((table["_from"] + table["_to"] - 1) / 2 / scale).to_list()
@@ -122,83 +116,3 @@ class Amount:
         return Chart(self.key, self.title, self.caption, figure, table, behind, dots=dots)
 
 
-def _sums(measure: Measure) -> tuple[str, str]:
-    return f"sum({measure.x})", f"sum(CASE WHEN ({measure.x}) IS NOT NULL THEN {measure.n} END)"
-
-
-class Groups(NamedTuple):
-    """Who is compared. `rows` is SQL with a `game_id` and a `name`, and `colours` has the names to show, in order."""
-
-    heading: str
-    rows: str
-    colours: Mapping[str, str]
-
-    def table(self, source: Source, measure: Measure, x: str, n: str = "count(*)") -> pl.DataFrame:
-        found = rates.tallies(source, self.rows, {self.heading: "name"}, x, n)
-        name = pl.col(self.heading)
-        found = found.filter(name.is_in(list(self.colours))).sort(name.cast(pl.Enum(list(self.colours))))
-        return rates.estimated(found, measure, lambda row: row[self.heading]).with_columns(
-            _colour=name.replace(self.colours)
-        )
-
-    @property
-    def drawn(self) -> dict[str, str]:
-        return dict(islice(self.colours.items(), MOST_ROWS))
-
-    def dots(self, source: Source, measure: Measure) -> pl.DataFrame:
-        """A measure's value in each game, for each name."""
-        x, n = _sums(measure)
-        each = f"SELECT game_id, name, {x} / {n} AS value FROM {self.rows} GROUP BY ALL HAVING {n} > 0"
-        return _dots(source, each, lambda row: f"{row['name']}: {measure.shown(row['value'])}", self.drawn)
-
-    def behind(self, having: str) -> Behind:
-        return Behind(f"SELECT game_id FROM {self.rows} WHERE name = ? AND {having} IS NOT NULL", (self.heading,))
-
-
-def wins(source: Source, key: str, title: str, groups: Groups, caption: str = "") -> Chart | None:
-    """The groups' rows have a `result`. A draw counts as a game, but not as a win."""
-    table = groups.table(source, WON, WON.x, WON.n)
-    if table.is_empty():
-        return None
-    top = table.filter(pl.col(groups.heading).is_in(list(groups.drawn)))
-    if few(source):
-        each = f"SELECT game_id, name, result FROM {groups.rows} WHERE result IS NOT NULL"
-        dots = _dots(source, each, lambda row: f"{row['name']}: {row['result']}", groups.drawn)
-        figure = dot_plots.records(dots, top[groups.heading].to_list())
-        return Chart(key, title, caption, figure, table, groups.behind("result"), dots=dots)
-    even = (sum(table["Count"]) / sum(table["Of"]), "An even share")
-    figure = plots.dots(top, groups.heading, WON.label, reference=even, span=(0, 1))
-    return Chart(key, title, caption, figure, table, groups.behind("result"))
-
-
-def means(
-    source: Source,
-    key: str,
-    title: str,
-    caption: str,
-    groups: Groups,
-    measure: Measure,
-    reference: plots.Reference | None = None,
-    span: tuple[float, float] | None = None,
-) -> Chart | None:
-    """`measure.x` and `measure.n` are SQL on the groups' rows."""
-    table = groups.table(source, measure, *_sums(measure))
-    if table.is_empty():
-        return None
-    top = table.filter(pl.col(groups.heading).is_in(list(groups.drawn)))
-    form, dots = plots.PERCENT if measure.share else "~g", None
-    if few(source):
-        dots = groups.dots(source, measure)
-        middles = dict(top.select(groups.heading, measure.label).rows())
-        figure = dot_plots.strips(dots, middles, measure.label, form, reference)
-    else:
-        figure = plots.dots(top, groups.heading, measure.label, form, reference)
-    if span:
-        figure.update_xaxes(range=span)
-    return Chart(key, title, caption, figure, table, groups.behind(f"({measure.x})"), dots=dots)
-
-
-def leads(source: Source, key: str, groups: Groups) -> Chart | None:
-    """The groups' rows have a `lead`."""
-    caption = "The score against the others' average. It shows a bias sooner than wins do."
-    return means(source, key, "By how much?", caption, groups, LEAD, (0, "Level"))

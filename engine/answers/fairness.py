@@ -155,13 +155,13 @@ def _stands_out(verdict: Fairness, noun: str, name: str) -> tuple[str, str, str]
         detail = "That allows for who played. Scores would tell more than winners alone."
     if verdict.strength == "clear":
         scores = "" if verdict.by_wins else f", and {gain.format(number(size))} the lead"
-        return f"{sentence(name)} is {way}", record("it", edge) + scores, detail
+        return f"{name} is {way}", record("it", edge) + scores, detail
     growth = games_for(edge.points, edge.error, verdict.risk)
     more = count(roughly(max(verdict.games * (growth - 1), verdict.games)), "more game")
-    return f"{sentence(name)} may be {way}", f"{record('it', edge)}; about {more} would tell", detail
+    return f"{name} may be {way}", f"{record('it', edge)}; about {more} would tell", detail
 
 
-def _undecided(verdict: Fairness, noun: str, names: Sequence[str]) -> tuple[str, str, str]:
+def _undecided(base: Finding, verdict: Fairness, noun: str, names: Sequence[str]) -> Finding:
     best, even = verdict.best, verdict.even
     won = record(names[best.code], best)
     needed = games_for(verdict.ten_points, 1, verdict.each) * len(names) / (verdict.seats - 1)
@@ -170,36 +170,33 @@ def _undecided(verdict: Fairness, noun: str, names: Sequence[str]) -> tuple[str,
     if verdict.games >= FEWEST_GAMES and best.swapped < 0.25:
         why = f"The players {'seldom' if best.swapped else 'never'} took turns with it."
         confounded = f"These games cannot tell a favoured {noun} from a stronger player"
-        return confounded, won, f"{why} {takes}, with {noun}s dealt at random."
+        return base.told("early", confounded, won, why, f"{takes}, with {noun}s dealt at random.")
     if verdict.ruled_out(len(names)):
-        return f"No {noun} stands out", won, f"So many games rule out {edge_of_ten}."
+        return base.told("none", f"no {noun} stands out", won, f"So many games rule out {edge_of_ten}.")
     more = count(roughly(max(needed - verdict.games * best.swapped, verdict.games / 2)), "more game")
-    return f"It is too early to tell whether a {noun} is favoured", f"{won}; about {more} would tell", f"{takes}."
+    early = f"it is too early to tell whether a {noun} is favoured"
+    return base.told("early", early, f"{won}; about {more} would tell", f"{takes}.")
 
 
 def _told(base: Finding, verdict: Fairness | None, names: Sequence[str], even: str) -> Finding:
     """`even` says why the rules favour none, if they do not. Only what is clear is then worth a word."""
-    noun, strength, early = base.topic[:-1], verdict.strength if verdict else "none", False
-    if even and strength != "clear":
-        said, counts, strength = f"No {noun} is favoured", f"{even}, so it is fair by the rules", "none"
-        detail = f"{sentence(record(names[verdict.best.code], verdict.best))}, by luck or by play." if verdict else ""
-    elif verdict is None:
-        lacking = "winners and losers" + ", and its powers written down" * (base.topic == "powers")
-        said, counts = f"It is too early to tell whether a {noun} is favoured", f"no game yet has {lacking}"
-        detail, early = "", True
-    elif strength == "none":
-        said, counts, detail = _undecided(verdict, noun, names)
-        early = verdict.best.swapped < 0.25 or not verdict.ruled_out(len(names))
-    else:
-        said, counts, detail = _stands_out(verdict, noun, names[verdict.edge.code])
-        if even:
-            name, way = names[verdict.edge.code], "better" if verdict.edge.points > 0 else "worse"
-            said, counts = f"{sentence(name)} does {way} than luck explains", f"{counts}, though {even}"
-            detail += " The rules are fair, so look at how it was played, or at how the games were written down."
-    text, certain = f"{said}. {sentence(counts)}.", bool(even) and strength == "none"
-    return replace(
-        base, strength=strength, text=text, verdict=f"{said}.", detail=detail, too_early=early, certain=certain
-    )
+    noun = base.topic[:-1]
+    if even and not (verdict and verdict.strength == "clear"):
+        luck = f"{sentence(record(names[verdict.best.code], verdict.best))}, by luck or by play." if verdict else ""
+        fair = f"{even}, so it is fair by the rules"
+        return replace(base, certain=True).told("none", f"no {noun} is favoured", fair, luck)
+    if verdict is None:
+        lacking = "no game yet has winners and losers" + ", and its powers written down" * (base.topic == "powers")
+        return base.told("early", f"it is too early to tell whether a {noun} is favoured", lacking)
+    if verdict.strength == "none":
+        return _undecided(base, verdict, noun, names)
+    name = names[verdict.edge.code]
+    said, counts, detail = _stands_out(verdict, noun, name)
+    if not even:
+        return base.told(verdict.strength, said, counts, detail)
+    said = f"{name} does {'better' if verdict.edge.points > 0 else 'worse'} than luck explains"
+    look = "The rules are fair, so look at how it was played, or at how the games were written down."
+    return base.told("clear", said, f"{counts}, though {even}", detail, look)
 
 
 def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Finding:
@@ -209,19 +206,15 @@ def _against_own_aim(source: Source, finding: Finding, measure: Measure) -> Find
     gauge = gauged(source.rules, measure, *parts_of_wins(source)[measure.key])
     if not (gauge.estimate and gauge.aim):
         return finding
-    strength, early = finding.strength, False
-    if gauge.estimate.high <= gauge.aim.high:
-        said, strength = f"The gap between {finding.topic} is narrow enough.", "none"
-    elif strength == "none" or gauge.off <= 0:
-        said = f"It is too early to tell whether the gap between {finding.topic} is too wide."
-        strength, early = "none", True
-    elif gauge.standing == "off" or strength == "hint":
-        said = finding.verdict
-    else:
-        said, strength = f"The gap between {finding.topic} may be too wide.", "hint"
-    text = f"{said} The gap is {gauge.shown} ({gauge.detail}); {gauge.aim.said(measure)}."
-    detail, games = f"{finding.text} {finding.detail}".strip(), finding.games if strength != "none" else ()
-    return replace(finding, strength=strength, text=text, verdict=said, detail=detail, too_early=early, games=games)
+    gap, quiet = f"the gap between {finding.topic}", replace(finding, games=())
+    rest = f"the gap is {gauge.shown} ({gauge.detail}); {gauge.aim.said(measure)}", finding.text, finding.detail
+    if gauge.standing == "met":
+        return quiet.told("none", f"{gap} is narrow enough", *rest)
+    if gauge.standing == "open" and (finding.strength == "none" or gauge.off <= 0):
+        return quiet.told("early", f"it is too early to tell whether {gap} is too wide", *rest)
+    if gauge.standing == "off" and finding.strength == "clear":
+        return finding.told("clear", finding.verdict[:-1], *rest)
+    return finding.told("hint", f"{gap} may be {'too wide' if gauge.off > 0 else 'too narrow'}", *rest)
 
 
 def powers_in(source: Source) -> Sequence[str]:
@@ -258,13 +251,14 @@ def favoured_power(source: Source) -> Finding:
     tables = [lineups(source, powers, by_wins=way) for way in ([None] if powers_of(rules) else [False, True])]
     verdict = strongest(judge_powers(table, rules) for table in tables)
     even = "the deck treats all powers alike" if isinstance(rules, WithPowers) and rules.symmetric else ""
-    base = Finding("powers", "none", "", "powers", "powers", weight=100, measure=POWER_GAP)
+    base = Finding("powers", "powers", "powers", 100, measure=POWER_GAP)
     finding = _told(base, verdict, powers, even)
     if verdict and finding.strength != "none":
         finding = replace(finding, games=_examples(source, verdict.edge, "power = ?", powers[verdict.edge.code]))
     if isinstance(rules, WithPowers) and not even:
         unlike = " The rules do not treat all powers alike." if finding.too_early else ""
-        finding = replace(finding, text=finding.text + unlike, detail=f"{finding.detail} {_uneven_deck(rules)}".strip())
+        detail = f"{finding.detail} {_uneven_deck(rules)}".strip()
+        finding = replace(finding, counts=finding.counts + unlike, detail=detail)
     return _against_own_aim(source, finding, POWER_GAP)
 
 
@@ -273,11 +267,11 @@ def favoured_seat(source: Source) -> Finding:
     verdict, ordered = judge_seats(table), bool((table.first >= 0).any())
     names = [f"the {ordinal} {'player' if ordered else 'seat'}" for ordinal in PLACES[: table.seats]]
     even = "all seats bid at once" if isinstance(source.rules, WithPowers) else ""
-    page, tab = ("players", "players") if even else ("powers", "seats")
-    finding = _told(Finding("seats", "none", "", page, tab, weight=90, measure=SEAT_GAP), verdict, names, even)
+    base = Finding("seats", "players", "players" if even else "seats", 90, measure=SEAT_GAP)
+    finding = _told(base, verdict, names, even)
     if verdict and finding.strength != "none":
-        where = "seat = (coalesce(first, 0) + ?) % ? AND (first IS NOT NULL) = ?"
-        finding = replace(
-            finding, games=_examples(source, verdict.edge, where, verdict.edge.code, table.seats, ordered)
-        )
+        if not (ordered or source.query("FROM chosen_seats WHERE seat = 0 AND result = 'loss' LIMIT 1").height):
+            return base.told("early", "the record does not show the seats", "a winner is always written first")
+        where, place = "seat = (coalesce(first, 0) + ?) % ? AND (first IS NOT NULL) = ?", verdict.edge.code
+        finding = replace(finding, games=_examples(source, verdict.edge, where, place, table.seats, ordered))
     return _against_own_aim(source, finding, SEAT_GAP)

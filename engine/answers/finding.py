@@ -1,8 +1,9 @@
 """Something that a designer should look at, or that was looked for and not seen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
+from engine.core.words import sentence
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
 from engine.stats.source import Source
@@ -16,7 +17,7 @@ EXAMPLES = 3
 
 @dataclass(frozen=True)
 class Finding:
-    """`text` is one line: the `verdict`, then its counts. `detail` has the rest. `page` and `anchor` lead to its chart.
+    """`verdict` and `counts` are a sentence each, and `detail` has the rest. `page` and `anchor` lead to its chart.
 
     `games` are the ids of a few examples, and `keys` the rule-set keys that bear on it. Among findings of one
     strength, the higher `weight` comes first: from 0 for a curiosity to 100 for an unfair game. `too_early` marks
@@ -25,20 +26,35 @@ class Finding:
     """
 
     topic: str
-    strength: Strength
-    text: str
     page: str
     anchor: str
-    games: tuple[int, ...] = ()
+    weight: float
     keys: tuple[str, ...] = ()
-    weight: float = 0
+    strength: Strength = "none"
     too_early: bool = False
     verdict: str = ""
+    counts: str = ""
     detail: str = ""
+    games: tuple[int, ...] = ()
     certain: bool = False
     measure: Measure | None = None
     tally: Tally = field(default_factory=Tally)
     concern: "Concern | None" = None
+
+    def told(self, strength: Strength | Literal["early"], verdict: str, counts: str, *details: str) -> "Finding":
+        """From two clauses, and any more sentences for its detail."""
+        return replace(
+            self, strength="none" if strength == "early" else strength, too_early=strength == "early",
+            verdict=f"{sentence(verdict)}.", counts=f"{sentence(counts)}.", detail=" ".join(filter(None, details)),
+        )  # fmt: skip
+
+    @property
+    def text(self) -> str:
+        return f"{self.verdict} {self.counts}"
+
+    @property
+    def group(self) -> str:
+        return "early" if self.too_early else self.strength
 
     @property
     def searchable(self) -> bool:

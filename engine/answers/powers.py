@@ -1,64 +1,63 @@
 """Is a power favoured, or a seat, or is it who held it? This needs only results, so any design has it."""
 
-from collections.abc import Callable
-
-from engine.answers import each_game
-from engine.answers.each_game import WON, Groups
 from engine.answers.fairness import PLACES, favoured_power, favoured_seat, powers_of
-from engine.answers.finding import Finding
-from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
-from engine.answers.theme import ACCENT, power_colours
-from engine.answers.views import Axis, Rates, Rows, Seen, View
+from engine.answers.sections import Figure
+from engine.answers.theme import power_colours
+from engine.answers.views import SEATS, WON, Axis, Rates, Seen, View, leads, players, wins
 from engine.core.words import count
 from engine.stats import rates
 from engine.stats.intervals import Tally
+from engine.stats.rates import Rows
 from engine.stats.source import Source
 
-MOST_POWERS, MOST_PLAYERS, MOST_FIGURES = 12, 8, 4
-HELD = "(SELECT *, power AS name FROM chosen_seats WHERE result IS NOT NULL AND power IS NOT NULL)"
+MOST_POWERS, MOST_FIGURES = 12, 4
+HELD = SEATS.where("power IS NOT NULL")
+_ONCE_A_TEAM = Rows(f"(SELECT *, name AS power FROM {rates.HOLDERS})", every_game=True)
 _NONE = "This needs finished games in which the powers were written down."
+_PLACED = Rows(f"(FROM {rates.CONTESTS} JOIN chosen USING (game_id))", every_game=True)
 # Those who won or lost together did not play against each other.
-_MET = f"""(
-    WITH placed AS (SELECT game_id, power, result, (result <> 'loss', coalesce(lead, 0)) AS place FROM {HELD})
-    SELECT game_id, a.power, b.power AS other, a.place > b.place AS ahead
-    FROM placed a JOIN placed b USING (game_id) JOIN chosen USING (game_id)
-    WHERE a.power <> b.power AND NOT (together AND a.result = b.result)
+_MET = """(
+    WITH placed AS (
+        SELECT game_id, {0}, result, together, (result <> 'loss', if(result = 'loss', coalesce(lead, 0), 0)) AS place
+        FROM chosen_seats JOIN chosen USING (game_id) WHERE result IS NOT NULL AND {1}
+    )
+    SELECT game_id, a.{0}, b.{0} AS other, bool_or(a.place > b.place) AS ahead
+    FROM placed a JOIN placed b USING (game_id)
+    WHERE a.{0} <> b.{0} AND NOT (a.together AND a.result = b.result) GROUP BY ALL
 )"""
 
 
-def _most_held(source: Source, column: str, most: int) -> list[str]:
-    sql = f"SELECT {column} FROM {HELD} GROUP BY ALL ORDER BY count(*) DESC, {column} LIMIT {most}"
-    return sorted(source.query(sql)[column])
+def pairings(key: str, title: str, among: Axis, test: str = "true") -> Rates:
+    """Between two who both lost, the score decides. `test` is SQL for the seats that are worth pairing."""
+    return Rates(
+        key, title, Rows(_MET.format(among.sql, test), every_game=True),
+        rates.share("Ended ahead", "game", "count_if(ahead)"), among, among._replace(name="Against", sql="other"),
+        "heat", "Games in which the row ended ahead of the column.",
+    )  # fmt: skip
 
 
-def groups(source: Source, rows: str = rates.HOLDERS) -> Groups:
+def power_axis(source: Source) -> Axis:
     """The rule set's powers, or else those that the sheets name most."""
-    return Groups("Power", rows, power_colours(powers_of(source.rules) or _most_held(source, "power", MOST_POWERS)))
+    most = f"SELECT power FROM {HELD.sql(source)} GROUP BY ALL ORDER BY count(*) DESC, power LIMIT {MOST_POWERS + 1}"
+    names = powers_of(source.rules) or source.query(most)["power"].to_list()
+    note = f"The {MOST_POWERS} powers held most are shown." * (len(names) > MOST_POWERS)
+    colours = power_colours(powers_of(source.rules) or sorted(names[:MOST_POWERS]))
+    return Axis.of("Power", "power", colours, whole=False)._replace(colours=colours, note=note)
 
 
-def _wins(source: Source) -> Chart | None:
-    return each_game.wins(source, "power-wins", "How often does each power win?", groups(source))
-
-
-def powers(source: Source, judge: Callable[[Source], Finding] = favoured_power) -> Section:
-    question, held = "Is a power favoured?", groups(source)
-    if not (wins := _wins(source)):
-        return Section("powers", question, _NONE)
-    won = {row["Power"]: Tally.counted(row["Count"], row["Of"]) for row in wins.table.to_dicts()}
-    figures = [
-        Figure.counted(WON._replace(label=f"{power} won"), won.get(power, Tally()), colour)
-        for power, colour in (held.colours.items() if len(held.colours) <= MOST_FIGURES else ())
-    ]
-    capped = f"The {MOST_POWERS} powers held most are shown." if len(held.colours) == MOST_POWERS else ""
-    looks = "Among several powers, one will often lead by luck. The answer allows for that, and for who held each."
-    charts = [wins, each_game.leads(source, "power-leads", held)]
-    return Section.of("powers", question, "", figures, charts, [capped], [looks]).judged(judge(source))
+def _won(seen: Seen) -> list[Figure]:
+    colours, rows = power_axis(seen.source).colours, seen.table.select("Power", "Count", "Of").rows()
+    won = [Figure.of(WON._replace(label=f"{name} won"), Tally.counted(x, n), colours[name]) for name, x, n in rows]
+    return won if len(won) <= MOST_FIGURES else []
 
 
 def _who_held(seen: Seen) -> str:
     [(player, power, games, total)] = seen.source.query(
-        f"SELECT player, power, count(*) AS games, sum(games) OVER (PARTITION BY power) AS total FROM {HELD} "
-        "GROUP BY player, power ORDER BY (games + 1) / (total + 3) DESC, power, player LIMIT 1"
+        f"""
+        WITH held AS (FROM {HELD.sql(seen.source)}) SELECT player, power, count(*) AS games, total
+        FROM held JOIN (SELECT power, count(DISTINCT game_id) AS total FROM held GROUP BY ALL) USING (power)
+        GROUP BY ALL ORDER BY (games + 1) / (total + 3) DESC, power, player LIMIT 1
+        """
     ).rows()
     held = f"{player} held {power} in {games:,} of its {count(total, 'game')}"
     if 3 * games > 2 * total:
@@ -66,45 +65,34 @@ def _who_held(seen: Seen) -> str:
     return f"The powers went round the table. At most, {held}."
 
 
-def _power(source: Source) -> Axis:
-    return Axis.of("Power", "power", groups(source).colours, whole=False)
+def _place(source: Source) -> Axis:
+    seats = source.rules.seats
+    return Axis("Seat", f"(seat + {seats} - coalesce(first, 0)) % {seats}", lambda place: PLACES[place].capitalize())
 
 
+WINS = View(
+    "powers", "Wins", "Is a power favoured?", lambda seen: favoured_power(seen.source),
+    [
+        wins("power-wins", "How often does each power win?", _ONCE_A_TEAM, power_axis),
+        leads("power-leads", _ONCE_A_TEAM, power_axis),
+    ],
+    _NONE, [_won], small=True,
+    details=["Among several powers, one will often lead by luck. The answer allows for that, and for who held each."],
+)  # fmt: skip
 HOLDERS = View(
     "holders", "Match-ups", "Is it the power, or who held it?", _who_held,
     [
         Rates(
-            "power-by-player", "Who won with which power?", Rows(lambda _: HELD, every_game=True), WON,
-            lambda source: Axis.of("Player", "player", _most_held(source, "player", MOST_PLAYERS)), _power, "heat",
-            f"A strong row is a player, and a strong column a power. Up to {MOST_PLAYERS} players are shown.",
+            "power-by-player", "Who won with which power?", HELD, WON, players, power_axis, "heat",
+            "A strong row is a player, and a strong column a power.",
         ),
-        Rates(
-            "match-ups", "Does one power beat another?", Rows(lambda _: _MET, every_game=True),
-            rates.share("Ended ahead", "game", "count_if(ahead)"),
-            _power, lambda source: _power(source)._replace(name="Against", sql="other"), "heat",
-            "Games in which the row's power ended ahead of the column's.",
-        ),
+        lambda source: pairings("match-ups", "Does one power beat another?", power_axis(source))(source),
     ],
     _NONE,
 )  # fmt: skip
-
-
-def _places(source: Source) -> Groups:
-    """In a game where somebody goes first, seats are counted from that player."""
-    most, names = source.rules.seats, [f"{nth.capitalize()} player" for nth in PLACES]
-    place = f"(seat + {most} - coalesce(first, 0)) % {most} + 1"
-    rows = f"(SELECT game_id, {names}[{place}] AS name, result, lead FROM {rates.CONTESTS} JOIN chosen USING (game_id))"
-    return Groups("Seat", rows, dict.fromkeys(names, ACCENT))
-
-
-def _seat_wins(source: Source) -> Chart | None:
-    return each_game.wins(source, "seat-wins", "How often does each seat win?", _places(source))
-
-
-SEATS = View(
+BY_SEAT = View(
     "seats", "Seats", "Is a seat favoured?", lambda seen: favoured_seat(seen.source),
-    [_seat_wins, lambda source: each_game.leads(source, "seat-leads", _places(source))], "",
+    [wins("seat-wins", "How often does each seat win?", _PLACED, _place), leads("seat-leads", _PLACED, _place)], "",
+    notes=["Where somebody goes first, the seats are counted from that player."], small=True,
     details=["If the same person is always first, the seat cannot be told from the player: swap seats between games."],
 )  # fmt: skip
-TABS = (Tab("powers", "Wins", powers), HOLDERS.tab)
-MINIATURE, SEATS_IN_SMALL = Miniature("powers", "powers", _wins), Miniature("powers", "seats", _seat_wins)

@@ -13,7 +13,7 @@ import polars as pl
 from markupsafe import Markup
 
 from engine.answers.finding import Finding
-from engine.core.words import percent
+from engine.core.words import number, percent
 from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import Measure
 from engine.stats.source import Source
@@ -54,20 +54,15 @@ class Figure(NamedTuple):
     aim: Target | None = None
 
     @classmethod
-    def of(cls, measure: Measure, tally: Tally) -> "Figure":
+    def of(cls, measure: Measure, tally: Tally, colour: str = "") -> "Figure":
+        """A share leads with its count while that is small: a large "100%" would crown one lucky game."""
         if not tally.games:
-            return cls(measure.label, "–", "not in these games' record")
+            return cls(measure.label, "–", "not in these games' record", None, colour)
         span = tally.share() if measure.share else None
-        return cls(measure.label, measure.shown(tally.value), measure.detail(tally), span)
-
-    @classmethod
-    def counted(cls, measure: Measure, tally: Tally, colour: str = "") -> "Figure":
-        """A share that leads with its count while that is small: a large "100%" would crown one lucky game."""
-        if not (measure.share and 0 < tally.n < _SMALL_COUNT):
-            return cls.of(measure, tally)._replace(colour=colour)
-        span = tally.share()
-        detail = f"{percent(span.value)} of {measure.unit}s; likely {percent(span.low)} to {percent(span.high)}"
-        return cls(measure.label, f"{tally.x:.0f} of {tally.n:.0f}", detail, span, colour)
+        if span and tally.n < _SMALL_COUNT:
+            detail = f"{percent(span.value)} of {measure.unit}s; likely {measure.ends(span)}"
+            return cls(measure.label, f"{number(tally.x)} of {number(tally.n)}", detail, span, colour)
+        return cls(measure.label, measure.shown(tally.value), measure.detail(tally), span, colour)
 
 
 def tile(figure: Figure) -> Markup:
@@ -160,7 +155,7 @@ class Section:
 
     def judged(self, finding: Finding) -> "Section":
         """Answered by a finding, whose own figure comes first, so that the two cannot disagree."""
-        own = [Figure.counted(finding.measure, finding.tally)] if finding.measure and finding.tally.games else []
+        own = [Figure.of(finding.measure, finding.tally)] if finding.measure and finding.tally.games else []
         details = [*filter(None, (finding.detail, *self.details))]
         return replace(
             self, answer=finding.text, figures=[*own, *self.figures], details=details, folded=finding.certain
@@ -174,16 +169,12 @@ Drawing = Callable[[Source], Chart | None]
 
 
 class Tab(NamedTuple):
-    """One question of a page, asked only when it is opened. `key` is its section's, and its address: `?tab=KEY`."""
+    """One question of a page, asked only when it is opened. `key` is its section's, and its address: `?tab=KEY`.
+
+    The overview may show its `small` chart.
+    """
 
     key: str
     label: str
     question: Question
-
-
-class Miniature(NamedTuple):
-    """A view in small, for the overview."""
-
-    page: str
-    tab: str
-    chart: Drawing
+    small: Drawing | None = None

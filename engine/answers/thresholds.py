@@ -4,9 +4,11 @@ What is said follows from what is drawn: a likely range outside the aim is a hin
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from typing import NamedTuple
 
+from engine.stats import rates
+from engine.stats.rates import Rows
 from engine.answers.finding import Finding, Strength, examples
 from engine.core.words import count, number, sentence
 from engine.stats.aims import Aim, Gauge, aim_for
@@ -72,6 +74,8 @@ class Concern(NamedTuple):
             if needed < _FAR_OFF:
                 more = count(roughly(needed - games), "more such game")
                 return f"There is no sign yet that {claim}", f"About {more} would rule it out.", 0.5
+        if self.flattery > 0:
+            return early, "", 1
         line, above = self.line(tally)
         step = (0.15 if line >= 0.1 else 0.07) if measure.share else max(abs(line) / 5, 1)
         plain = line + step if above else max(line - step, line / 2)
@@ -89,7 +93,7 @@ class Concern(NamedTuple):
             said += f" ({f'{measure.shown(tally.value)}, ' if measure.share else ''}likely {measure.ends(estimate)})"
         if measure.signed:
             return said
-        allowed = f". So few games flatter the figure, so up to {measure.shown(self.line(tally)[0])} is no sign"
+        allowed = f", but in so few games luck alone can give {measure.shown(self.line(tally)[0])}"
         return f"{said}; {self.aim.said(measure)}" + allowed * (self.flattery > 0 and self.aim.off(tally.value) > 0)
 
     def finding(self, source: Source, tally: Tally, *asides: str) -> Finding:
@@ -100,27 +104,27 @@ class Concern(NamedTuple):
         claim, calm = (
             text.format(it=self.subject) for text in (words.too_high if above else words.too_low, words.calm)
         )
-        strength, outlook, kept, early, games = self.strength(tally), "", 1.0, False, tuple[int, ...]()
-        counts = self._counts(tally, words.counted) if tally.games else words.lacking
-        if certain:
-            strength = "clear" if self.aim.off(certain.value) else "none"
-            verdict = claim if strength == "clear" else calm
-            counts = f"the rules make it {measure.shown(certain.value)}, as {certain.why}; {self.aim.said(measure)}"
-        elif strength != "none":
-            verdict = claim if strength == "clear" else f"it looks as if {claim}"
-            outlook = f"About {self.more_games(tally, tally.value)} would make sure." if strength == "hint" else ""
-            shows = f"SELECT game_id, (x - n * {line:f}) * {1 if above else -1} AS shows FROM ({self.rows}) WHERE n > 0"
-            games = examples(source, shows, *self.values) if self.rows else ()
-        elif early := not self.ruled_out(tally):
-            verdict, outlook, kept = self._undecided(tally, claim)
-        else:
-            verdict = calm
-        verdict, detail = f"{sentence(verdict)}.", " ".join(filter(None, (words.aside, *asides, outlook)))
-        weight = words.weight * kept / (1 if above or self.aim.own or not words.too_high else 2)
-        return Finding(
-            words.topic, strength, f"{verdict} {sentence(counts)}.", words.page, words.anchor, games, measure.keys,
-            weight, early, verdict, detail, bool(certain), measure, tally, self,
+        strength, weight = self.strength(tally), words.weight / (1 if above or self.aim.own or not words.too_high else 2)
+        base = Finding(
+            words.topic, words.page, words.anchor, weight, measure.keys,
+            certain=bool(certain), measure=measure, tally=tally, concern=self,
         )  # fmt: skip
+        counts, asides = self._counts(tally, words.counted) if tally.games else words.lacking, (words.aside, *asides)
+        if certain:
+            counts = f"the rules make it {measure.shown(certain.value)}, as {certain.why}; {self.aim.said(measure)}"
+            missed = self.aim.off(certain.value)
+            return base.told("clear" if missed else "none", claim if missed else calm, counts, *asides)
+        if strength == "none" and self.ruled_out(tally):
+            return base.told("none", calm, counts, *asides)
+        if strength == "none":
+            verdict, outlook, kept = self._undecided(tally, claim)
+            return replace(base, weight=weight * kept).told("early", verdict, counts, *asides, outlook)
+        shows = f"SELECT game_id, (x - n * {line:f}) * {1 if above else -1} AS shows FROM ({self.rows}) WHERE n > 0"
+        base = replace(base, games=examples(source, shows, *self.values) if self.rows else ())
+        if strength == "clear":
+            return base.told("clear", claim, counts, *asides)
+        outlook = f"About {self.more_games(tally, tally.value)} would make sure."
+        return base.told("hint", f"it looks as if {claim}", counts, *asides, outlook)
 
 
 def concern(source: Source, measure: Measure, rows: str = "") -> Concern:
@@ -130,24 +134,25 @@ def concern(source: Source, measure: Measure, rows: str = "") -> Concern:
     return Concern(measure, aim, rows or (measure.each_game(source) if measure.table and measure.x else ""))
 
 
-def judged(source: Source, measure: Measure) -> Finding:
-    """The finding of an entry in the register."""
-    return concern(source, measure).finding(source, measure.tally(source))
+def judged(source: Source, measure: Measure, rows: Rows | None = None, *asides: str) -> Finding:
+    """The finding of an entry in the register, or of a measure of some `rows`."""
+    if rows is None:
+        return concern(source, measure).finding(source, measure.tally(source))
+    asked = concern(source, measure, rows.each_game(source, measure))
+    return asked.finding(source, rows.tallies(source, measure)[0], *asides)
 
 
 def out_of(tally: Tally, unit: str) -> str:
     return f"{number(tally.x)} of {count(round(tally.n), unit)}"
 
 
-def tallies_by(source: Source, rows: str, *values: object) -> dict[str, Tally]:
-    """A tally for each `name`, from SQL that gives a game's `x` and `n` for it."""
-    found = source.query(f"SELECT name, {Tally.sql()} FROM ({rows}) GROUP BY name", *values)
-    return {row["name"]: Tally.of(row) for row in found.iter_rows(named=True)}
-
-
-def each_of(source: Source, measure: Measure, asides: Mapping[str, str], rows: str, *values: object) -> list[Finding]:
-    """A finding for each name in `asides`, the worst first. `rows` is as for `tallies_by`."""
-    tallies, alike = tallies_by(source, rows, *values), concern(source, measure, f"FROM ({rows}) WHERE name = ?")
+def each_of(
+    source: Source, measure: Measure, rows: Rows, name: str, asides: Mapping[str, str], *values: object
+) -> list[Finding]:
+    """A finding for each `name` of the rows that is in `asides`, the worst first. `values` fill the rows' `?`s."""
+    each, notes = rows.each_game(source, measure, name=name), rows.notes(source)
+    tallies = {row["name"]: Tally.of(row) for row in rates.tallies(source, each, *values).to_dicts()}
+    alike = concern(source, measure, f"FROM ({each}) WHERE name = ?")
 
     def worst(name: str) -> tuple[float, str]:
         _, low, high = tallies.get(name, Tally()).share()
@@ -157,12 +162,8 @@ def each_of(source: Source, measure: Measure, asides: Mapping[str, str], rows: s
         alike._replace(
             measure=measure._replace(label=measure.label.format(it=name)),
             values=(*values, name), subject=name, among=len(asides),
-        ).finding(source, tallies.get(name, Tally()), asides[name])
+        ).finding(source, tallies.get(name, Tally()), asides[name], *notes)
         for name in sorted(asides, key=worst)
     ]  # fmt: skip
 
 
-def standing_out(alike: Sequence[Finding]) -> list[Finding]:
-    """Of findings that ask the same of several things, worst first: those that stand out, or else just one."""
-    loud = [finding for finding in alike if finding.strength != "none"]
-    return loud or [finding for finding in alike if finding.too_early][:1] or list(alike[:1])

@@ -5,13 +5,15 @@ Which games and whose moves count, the tables, the hover texts and the games beh
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
 import plotly.graph_objects as go
 import polars as pl
 
+from engine.stats.rates import Rows
+from engine.answers import theme
 from engine.answers import dot_plots, each_game, plots
 from engine.answers.finding import Finding
 from engine.answers.sections import Behind, Chart, Drawing, Figure, Section, Tab
@@ -22,35 +24,20 @@ from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
 from engine.stats.source import Source
 
-
-class Rows(NamedTuple):
-    """Those of a fact table that pass `test`, in the chosen games. `own` rows are moves, which have a `seat`.
-
-    For anything else than a table, give a function that makes its SQL.
-    """
-
-    table: str | Callable[[Source], str]
-    test: str = "true"
-    own: bool = False
-    every_game: bool = False
-    """Where a game has few rows, even a large record is counted whole."""
-
-    def where(self, test: str) -> "Rows":
-        return self._replace(test=f"{self.test} AND ({test})")
-
-    def sql(self, source: Source) -> str:
-        """It ends in a condition."""
-        if callable(self.table):
-            table = self.table(source)
-        else:
-            table = rates.own_rows(source, self.table) if self.own else rates.chosen_rows(self.table)
-        return f"{table} WHERE {self.every_game or rates.latest(source)[0]} AND {self.test}"
+MOST_ROWS = 16
+"""Of a chart of wins or means. Its table has the rest."""
+WON = rates.share("Games won", "game", "count_if(result = 'win')", "count(result)")
+LEAD = rates.mean("Lead over the others", "game", "sum(lead)", "count(lead)", signed=True)
+SEATS = Rows("(FROM chosen_seats)", "result IS NOT NULL", every_game=True)
+SHOWN_NAME = "player || CASE WHEN bool_or(bot IS NOT NULL) AND player NOT ILIKE '% bot' THEN ' (bot)' ELSE '' END"
+"""SQL for a player's name in a group of `chosen_seats`. A bot never passes for a person."""
 
 
 class Axis(NamedTuple):
     """What rows are told apart by. `labels` names a value, or lists all that count in their order.
 
-    `colours` go by label. A `whole` axis keeps a place for each of its labels, seen or not.
+    `colours` go by label. A `whole` axis keeps a place for each of its labels, seen or not. `note` says what
+    it leaves out.
     """
 
     name: str
@@ -58,6 +45,7 @@ class Axis(NamedTuple):
     labels: Mapping[Any, Any] | Callable[[Any], Any] = lambda value: value
     colours: Mapping[str, str] = {}
     whole: bool = False
+    note: str = ""
 
     @classmethod
     def of(cls, name: str, sql: str, values: Iterable[Any], whole: bool = True) -> "Axis":
@@ -79,6 +67,18 @@ class Axis(NamedTuple):
 
     def said(self, label: object) -> str:
         return f"{self.name}: {label}"
+
+
+def players(source: Source, most: int = len(theme.PALETTE)) -> Axis:
+    """Those with the most games, each in their colour."""
+    found = source.query(
+        f"SELECT player_id, player, {SHOWN_NAME} FROM chosen_seats GROUP BY player_id, player "
+        f"ORDER BY count(*) DESC, lower(player) LIMIT {max(most, len(theme.PALETTE)) + 1}"
+    ).rows()
+    shades = theme.colours([name for _, name, _ in found[: len(theme.PALETTE)]])
+    colours = {shown: shades.get(name) or theme.colour(name) for _, name, shown in found}
+    note = f"The {most} players with the most games are shown." * (len(found) > most)
+    return Axis("Player", "player_id", {key: shown for key, _, shown in found[:most]}, colours, note=note)
 
 
 Along = Axis | Callable[[Source], Axis]
@@ -165,9 +165,9 @@ class Counts:
 
 @dataclass(frozen=True)
 class Rates:
-    """A measure at each place, with its interval. Its `x` and `n` aggregate one game's rows.
+    """A measure at each place, with its interval. No interval reaches beyond `span`.
 
-    In a few games a share is drawn as its counts. No interval reaches beyond `span`.
+    While the games are few, `means` and `wins` are drawn as the games themselves, and a line of shares as its counts.
     """
 
     key: str
@@ -176,63 +176,89 @@ class Rates:
     measure: Measure
     by: Along
     split: Along | None = None
-    shape: Literal["lines", "dots", "heat"] = "lines"
+    shape: Literal["lines", "dots", "means", "wins", "heat"] = "lines"
     caption: str = ""
     reference: Callable[[Source], plots.Reference] | None = None
     span: tuple[float, float] | None = None
-    sides: tuple[str, str] = ("Won", "Lost")
+
+    @property
+    def _form(self) -> str:
+        return plots.PERCENT if self.measure.share else "~g"
+
+    def _games(self, source: Source, table: pl.DataFrame, by: Axis) -> tuple[go.Figure, pl.DataFrame]:
+        measure, names = self.measure, _coloured(table, by).select("_0", pl.col("^_colour$"), name=by.name)
+        each = f"SELECT game_id, _0, x / n AS value FROM ({self.rows.each_game(source, measure, _0=by.sql)}) WHERE n > 0"
+        if self.shape == "wins":
+            each = f"SELECT game_id, {by.sql} AS _0, result FROM {self.rows.sql(source)} AND result IS NOT NULL"
+        dots = source.query(f"{each} ORDER BY ALL").join(names, on="_0", maintain_order="left")
+        dots = each_game.named(source, dots, lambda row: f"{row['name']}: {row.get('result') or measure.shown(row['value'])}")
+        if self.shape == "wins":
+            return dot_plots.records(dots, names["name"].to_list()), dots
+        means, line = dict(table.select(by.name, measure.label).rows()), self.reference(source) if self.reference else None
+        return dot_plots.strips(dots, means, measure.label, self._form, line), dots
 
     def _figure(self, source: Source, table: pl.DataFrame, by: Axis, split: Axis | None = None) -> go.Figure:
-        label, form = self.measure.label, plots.PERCENT if self.measure.share else "~g"
-        few, line = each_game.few(source), self.reference(source) if self.reference else None
+        label, line = self.measure.label, self.reference(source) if self.reference else None
         if split and self.shape == "heat":
             cells = table.select("Count", "Of", label).rows()
             texts = [f"{x} of {n}" if n < 30 else f"{percent(rate)} of {compact(n)}" for x, n, rate in cells]
-            across = list(split.places(table["_1"]).values())
-            return plots.heat(
-                table.with_columns(_text=pl.Series(texts)), split.name, by.name, label, "_text", 1, across, True
-            )
-        if few and self.measure.share and self.shape == "dots":
-            return dot_plots.counted_records(table, by.name, dict(zip(("win", "loss"), self.sides, strict=True)))
-        if few and self.measure.share:
-            return dot_plots.columns(table, by.name, "Count")
-        if self.shape == "dots":
-            return plots.dots(_coloured(table, by), by.name, label, form, line, span=self.span)
+            across, table = list(split.places(table["_1"]).values()), table.with_columns(_text=pl.Series(texts))
+            return plots.heat(table, split.name, by.name, label, "_text", 1, across, True)
+        if self.shape == "wins":
+            line = sum(table["Count"]) / sum(table["Of"]), "An even share"
+        if self.shape != "lines":
+            return plots.dots(_coloured(table, by), by.name, label, self._form, line, span=self.span)
+        if (few := each_game.few(source)) and self.measure.share:
+            return plots.bars(table.drop("Low", "High").with_columns(pl.col("Count").alias(label)), by.name, label)
         room = self.span and (self.span[0] - 0.4, self.span[1] + 0.4)
-        return plots.lines(
-            table, by.name, label, form, line, split and split.name, split and split.colours, room, not few
-        )
+        groups = (split.name, split.colours) if split else (None, None)
+        return plots.lines(table, by.name, label, self._form, line, *groups, room, not few)
 
     def __call__(self, source: Source) -> Chart | None:
-        axes, rows, measure = _axes(source, self.by, self.split), self.rows.sql(source), self.measure
-        found = rates.tallies(source, rows, {f"_{at}": axis.sql for at, axis in enumerate(axes)}, measure.x, measure.n)
-        for at, axis in reversed(list(enumerate(axes))):
-            places = axis.places(found[f"_{at}"])
-            found = found.filter(pl.col(f"_{at}").is_in(list(places)))
-            order = pl.Series([list(places).index(value) for value in found[f"_{at}"]])
-            found = found.select(pl.Series(axis.name, [places[value] for value in found[f"_{at}"]]), pl.all())
+        axes, measure = _axes(source, self.by, self.split), self.measure
+        keys = {f"_{at}": axis.sql for at, axis in enumerate(axes)}
+        found = rates.tallies(source, self.rows.each_game(source, measure, **keys))
+        for key, axis in reversed(list(zip(keys, axes, strict=True))):
+            places = axis.places(found[key])
+            found = found.filter(pl.col(key).is_in(list(places)))
+            order = pl.Series([list(places).index(value) for value in found[key]])
+            found = found.select(pl.Series(axis.name, [places[value] for value in found[key]]), pl.all())
             found = found.sort(order, maintain_order=True)
-        hits = measure.share and self.shape != "heat"
-        if found.is_empty() or (hits and self.shape != "dots" and not found["x"].sum()):
+        hits, each = measure.share and self.shape in ("lines", "dots"), self.shape in ("means", "wins")
+        if found.is_empty() or (hits and self.shape == "lines" and not found["x"].sum()):
             return None
-        table = rates.estimated(
-            found, measure, lambda row: ", ".join(one.said(row[one.name]) for one in axes), self.span
-        )
-        caption = (
-            f"{self.caption} {measure.label}: a dot for each.".strip()
-            if hits and each_game.few(source)
-            else self.caption
-        )
-        behind = _behind(rows, axes, f"{measure.x if hits else measure.n} > 0")
-        return Chart(self.key, self.title, caption, self._figure(source, table, *axes), table, behind)
+        table = rates.estimated(found, measure, lambda row: ", ".join(a.said(row[a.name]) for a in axes), self.span)
+        drawn, dots = table[:MOST_ROWS] if each else table, None
+        if each and each_game.few(source):
+            figure, dots = self._games(source, drawn, axes[0])
+        else:
+            figure = self._figure(source, drawn, *axes)
+        cut = f"The first {MOST_ROWS} are drawn, and the table has the rest." * (drawn.height < table.height)
+        caption = " ".join(dict.fromkeys(filter(None, (self.caption, cut, *(axis.note for axis in axes)))))
+        behind = _behind(self.rows.sql(source), axes, f"{measure.x if hits else measure.n} > 0")
+        return Chart(self.key, self.title, caption, figure, table, behind, dots=dots)
+
+
+def wins(key: str, title: str, rows: Rows, by: Along) -> Rates:
+    """The rows have a `result`. A draw counts as a game, but not as a win."""
+    return Rates(key, title, rows, WON, by, None, "wins", span=(0, 1))
+
+
+def leads(key: str, rows: Rows, by: Along) -> Rates:
+    caption = "The score against the others' average. It shows a bias sooner than wins do."
+    return Rates(key, "By how much?", rows, LEAD, by, None, "means", caption, lambda _: (0, "Level"))
 
 
 class Seen(NamedTuple):
-    """What a view's words are made from: its measures' tallies by key, and the table of its first chart."""
+    """What a view's words are made from: its measures' tallies and its charts' tables, each by key."""
 
     source: Source
     tallies: Mapping[str, Tally]
-    table: pl.DataFrame
+    tables: Mapping[str, pl.DataFrame]
+
+    @property
+    def table(self) -> pl.DataFrame:
+        return next(iter(self.tables.values()))
 
 
 @dataclass(frozen=True)
@@ -240,6 +266,7 @@ class View:
     """It is answered by a finding or a sentence, or by `empty` where the games cannot fill its first chart.
 
     As an `answer`, an entry of the register stands for its finding. Other measures aggregate one game's `rows`.
+    If it is `small`, the overview may show its first chart.
     """
 
     key: str
@@ -248,38 +275,36 @@ class View:
     answer: Measure | Callable[[Seen], Finding | str]
     charts: Sequence[Drawing]
     empty: str
-    figures: Sequence[Measure | Callable[[Seen], Figure]] = ()
+    figures: Sequence[Measure | Callable[[Seen], Sequence[Figure]]] = ()
     rows: Rows | None = None
     notes: Sequence[str | Callable[[Seen], str]] = ()
     details: Sequence[str] = ()
+    small: bool = False
 
     @property
     def tab(self) -> Tab:
-        return Tab(self.key, self.label, self)
+        return Tab(self.key, self.label, self, self.charts[0] if self.small else None)
 
     def _tallies(self, source: Source) -> dict[str, Tally]:
         measures = [one for one in self.figures if isinstance(one, Measure)]
         found = {one.key: one.tally(source) for one in measures if one.table}
-        if self.rows and (own := [one for one in measures if not one.table]):
-            tallies = rates.several(source, self.rows.sql(source), *((one.x, one.n) for one in own))
-            found |= {one.key: tally for one, tally in zip(own, tallies, strict=True)}
+        if self.rows and (own := {one.key: one for one in measures if not one.table}):
+            found |= zip(own, self.rows.tallies(source, *own.values()), strict=True)
         return found
 
     def __call__(self, source: Source) -> Section:
         if (first := self.charts[0](source)) is None and self.empty:
             return Section(self.key, self.question, self.empty)
-        seen = Seen(source, self._tallies(source), first.table if first else pl.DataFrame())
-        figures = [
-            Figure.counted(one, seen.tallies[one.key]) if isinstance(one, Measure) else one(seen)
-            for one in self.figures
-            if not isinstance(one, Measure) or seen.tallies[one.key].games
-        ]
+        charts = [first, *(draw(source) for draw in self.charts[1:])]
+        seen, figures = Seen(source, self._tallies(source), {one.key: one.table for one in charts if one}), list[Figure]()
+        for one in self.figures:
+            if not isinstance(one, Measure):
+                figures += one(seen)
+            elif seen.tallies[one.key].games:
+                figures.append(Figure.of(one, seen.tallies[one.key]))
         notes = [note(seen) if callable(note) else note for note in self.notes]
-        counted = [one.rows for one in (self, *self.charts) if isinstance(one, View | Counts | Rates) and one.rows]
-        notes += [rates.whose(source)] * any(rows.own for rows in counted)
-        notes += rates.latest(source)[1] * (not all(rows.every_game for rows in counted))
-        parts = figures, [first, *(draw(source) for draw in self.charts[1:])], notes, self.details
+        counted = {one.rows: None for one in (self, *self.charts) if isinstance(one, View | Counts | Rates) and one.rows}
+        notes += dict.fromkeys(note for rows in counted for note in rows.notes(source))
         answer = judged(source, self.answer) if isinstance(self.answer, Measure) else self.answer(seen)
-        if isinstance(answer, Finding):
-            return Section.of(self.key, self.question, "", *parts).judged(answer)
-        return Section.of(self.key, self.question, answer, *parts)
+        section = Section.of(self.key, self.question, "", figures, charts, notes, self.details)
+        return section.judged(answer) if isinstance(answer, Finding) else replace(section, answer=answer)

@@ -13,7 +13,6 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from engine.stats.differences import chance_beyond
 from engine.stats.intervals import Tally
 from engine.stats.measures import SEAT_GAP
 from engine.stats.rates import CONTESTS, latest
@@ -117,11 +116,8 @@ def lineups(source: Source, powers: Sequence[str], apart: bool = False, by_wins:
                 FROM {CONTESTS} one JOIN chosen USING (game_id) WINDOW game AS (PARTITION BY game_id)
             ) WINDOW game AS (PARTITION BY game_id)
         )"""
-    columns = ", ".join(
-        f"any_value({name}) FILTER (seat = {seat}) AS {name}{seat}"
-        for name in ("who", "held", "lead", "won")
-        for seat in seats
-    )
+    fields = ("who", "held", "lead", "won")
+    columns = ", ".join(f"any_value({name}) FILTER (seat = {s}) AS {name}{s}" for name in fields for s in seats)
     sums = ", ".join(
         f"who{s}, held{s}, sum(lead{s}) AS leads{s}, sum(lead{s} ** 2) AS squares{s}, "
         f"count(*) FILTER (won{s}) AS wins{s}"
@@ -192,10 +188,6 @@ class _Allowance:
         return rest
 
 
-def _once_a_game(table: Lineups, edge: Edge, holds: Grid) -> Edge:
-    return edge._replace(games=int(holds.any(axis=1).sum()), wins=int((table.wins * holds).any(axis=1).sum()))
-
-
 def _by_game(table: Lineups, edge: Edge, holds: Grid, pulls: NDArray[Any]) -> Edge:
     """Team-mates share one result, so a game is one trial however many play. `pulls` is each one's on the edge."""
     ahead = (table.leads * holds).sum(axis=1)
@@ -203,7 +195,7 @@ def _by_game(table: Lineups, edge: Edge, holds: Grid, pulls: NDArray[Any]) -> Ed
     if (games := int(told.sum())) < 2:
         return edge._replace(freedom=0)
     even = float(np.minimum(table.wins.sum(axis=1) / table.sizes, 0.5)[told].mean())
-    least = chance_beyond(SEAT_GAP, Tally.counted(int((ahead[told] > 0).sum()), games), even, edge.points > 0, 0.025)
+    least = Tally.counted(int((ahead[told] > 0).sum()), games).chance_of_share(even, edge.points > 0)
     error = max(edge.error, math.sqrt(pulls @ pulls * games / (games - 1)))
     return edge._replace(error=error, freedom=min(edge.freedom, games - 1), least_chance=least)
 
@@ -244,6 +236,8 @@ def edges(table: Lineups, held: Grid, others: Sequence[Grid] = ()) -> list[Edge]
                 parts = float(((table.leads * scale[:, None]) + (games / sizes)[:, None])[holds].sum())
                 tally = Tally(times, min(max(parts, 0), times), times)
                 even = float(seated @ (1 / sizes)) / times
-                edge = edge._replace(least_chance=chance_beyond(SEAT_GAP, tally, even, points > 0, 0.025))
-        found.append(_once_a_game(table, edge, holds) if table.teams else edge)
+                edge = edge._replace(least_chance=tally.chance_of_share(even, points > 0))
+        if table.teams:
+            edge = edge._replace(games=int(holds.any(axis=1).sum()), wins=int((table.wins * holds).any(axis=1).sum()))
+        found.append(edge)
     return found

@@ -9,7 +9,7 @@ from engine.core.words import number
 from engine.stats.intervals import FEWEST_GAMES, Estimate, Tally
 from engine.stats.measures import POWER_GAP, SEAT_GAP, Certainty, Measure
 from engine.stats.measures import Gap as Gap
-from engine.stats.rates import CONTESTS
+from engine.stats.rates import CONTESTS, HOLDERS
 from engine.stats.source import Source
 
 
@@ -131,19 +131,21 @@ def parts_of_wins(source: Source) -> dict[str, list[Tally]]:
 
     Where tables differ in size their win rates cannot be set side by side, so only the commonest size counts.
     """
+    parts = Tally.sql("(result <> 'loss')::INTEGER / winners", "1")
     found = source.query(
         f"""
         WITH tables AS (
             SELECT game_id, count(*) AS seats, count_if(result <> 'loss') AS winners FROM {CONTESTS} GROUP BY ALL
         ),
-        parts AS (
-            SELECT power, (seat + seats - coalesce(first, 0)) % seats AS place,
-                   (result <> 'loss')::INTEGER / CASE WHEN together THEN 1 ELSE winners END AS part
-            FROM chosen_seats JOIN tables USING (game_id) JOIN chosen USING (game_id)
+        usual AS (
+            SELECT game_id, seats, coalesce(first, 0) AS first, if(together, 1, winners) AS winners
+            FROM tables JOIN chosen USING (game_id)
             WHERE seats = (SELECT seats FROM tables GROUP BY ALL ORDER BY count(*) DESC, seats LIMIT 1)
         )
-        SELECT power, place, {Tally.sql("part", "1")} FROM parts GROUP BY GROUPING SETS (power, place) ORDER BY ALL
+        SELECT name, NULL AS place, {parts} FROM {HOLDERS} JOIN usual USING (game_id) GROUP BY name UNION ALL
+        SELECT NULL, (seat + seats - first) % seats, {parts} FROM chosen_seats JOIN usual USING (game_id) GROUP BY 2
+        ORDER BY ALL
         """
     ).to_dicts()
-    by = {POWER_GAP.key: "power", SEAT_GAP.key: "place"}
+    by = {POWER_GAP.key: "name", SEAT_GAP.key: "place"}
     return {key: [Tally.of(row) for row in found if row[column] is not None] for key, column in by.items()}

@@ -108,3 +108,15 @@ class Tally:
             return None
         reach = student(self.games - 1, tail) * math.sqrt(self.variance)
         return Estimate(self.value, self.value - reach, self.value + reach)
+
+    def chance_of_share(self, mark: float, above: bool = True, tail: float = 0.025) -> float:
+        """Of a share so far above a mark, or below it, if the truth were on the mark.
+
+        A count of games gets the binomial's exact tail. A share of turns gets the same on its effective number of
+        trials, shrunk for few games as a test at `tail` needs (Korn and Graubard, 1998).
+        """
+        from scipy.special import betainc  # Slow to import.
+
+        n = self.trials(tail)
+        hits, rate = (self.value * n, mark) if above else ((1 - self.value) * n, 1 - mark)
+        return float(betainc(hits, n - hits + 1, min(max(rate, 0), 1))) if hits > 0 else 1.0

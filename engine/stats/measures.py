@@ -131,9 +131,8 @@ class Measure(NamedTuple):
         return f"{pair} FROM chosen JOIN {table} USING (game_id)"
 
     def tally(self, source: Source) -> Tally:
-        return (
-            Tally(*source.query(f"SELECT {Tally.sql()} FROM ({self.each_game(source)})").row(0)) if self.x else Tally()
-        )
+        sums = f"SELECT {Tally.sql()} FROM ({self.each_game(source)})"
+        return Tally(*source.query(sums).row(0)) if self.x else Tally()
 
 
 class Gap(Measure):
@@ -179,8 +178,8 @@ RUNAWAYS = Measure(
     "runaways", "Runaway games", "runaway", better=-1, line=(0, 0.2),
     meaning="the share of games that were decided with a fifth of their turns still to play",
     words=Words(
-        "runaways", "games", "decided", 80, "{} were decided with a fifth still to play", "runaways are no problem",
-        "one player often runs away with the game", "too few games are runaways",
+        "runaways", "games", "decided", 80, "the winner was certain with a fifth to go in {}",
+        "runaways are no problem", "one player often runs away with the game", "too few games are runaways",
     ),
 )  # fmt: skip
 DEAD_MODIFIERS = Measure(
@@ -219,7 +218,7 @@ POINTS_CARRIED = Measure(
     "points_carried", "Points won in carried pots", "carried_taken", "points_turned", "point",
     meaning="the share of the cards' face value that a tie carried over, and somebody then took",
     words=Words(
-        "points-carried", "ties", "tie-cost", 50, "{} were won in carried pots", "carried pots are worth about enough",
+        "points-carried", "ties", "tie-cost", 50, "carried pots gave {}", "carried pots are worth about enough",
         "too much is won in carried pots", "too little is won in carried pots",
     ),
 )  # fmt: skip
@@ -254,9 +253,9 @@ COURSE = (
     Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
     Measure("comebacks", "Won from behind", "comeback > 0"),
     Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn", better=-1),
-    Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together"),
 )
 """How a game went. Every design has these, and nobody aims at them."""
+FIRST_SEAT = Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together")
 
 
 def skill_and_depth(seats: int) -> list[Measure]:
@@ -266,9 +265,8 @@ def skill_and_depth(seats: int) -> list[Measure]:
 
 def fitted(table: str, *entries: Measure) -> dict[str, Measure]:
     """A rule set's measures by key: the game's own entries, and those that every game has."""
-    shared = [
-        one for one in (DRAWS, TURNS, MINUTES, *COURSE, SEAT_GAP) if one.key not in {entry.key for entry in entries}
-    ]
+    own = {one.key: one for one in entries}
+    shared = [one for one in (DRAWS, TURNS, MINUTES, *COURSE, SEAT_GAP) if one.key not in own]
     return {one.key: one._replace(table=table) for one in (*entries, *shared)}
 
 

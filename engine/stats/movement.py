@@ -10,7 +10,6 @@ from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
 from engine.stats.aims import Gauge, gap
-from engine.stats.differences import between, chance_beyond, difference
 from engine.stats.intervals import FEWEST_CLEAR, FEWEST_GAMES, Estimate, Tally, student
 from engine.stats.measures import Gap, Measure
 from engine.stats.rates import side
@@ -32,6 +31,26 @@ class Move(NamedTuple):
 
     change: Estimate | None
     strength: Literal["certain", "clear", "hint", "none"]
+
+
+def difference(measure: Measure, a: Tally, b: Tally, tail: float = 0.025) -> Estimate | None:
+    """B less A, or None with too few games: Newcombe's interval for shares, and Welch's for means."""
+    if min(a.games, b.games) < FEWEST_GAMES:
+        return None
+    if measure.share:
+        return between(a.share(tail), b.share(tail))
+    change, reach = b.value - a.value, 0.0
+    if variance := a.variance + b.variance:
+        freedom = 1 / sum((tally.variance / variance) ** 2 / (tally.games - 1) for tally in (a, b))
+        reach = student(freedom, tail) * math.sqrt(variance)
+    return Estimate(change, change - reach, change + reach)
+
+
+def between(a: Estimate, b: Estimate) -> Estimate:
+    """B less A, from their two intervals (Newcombe, 1998)."""
+    change = b.value - a.value
+    below, above = math.hypot(b.value - b.low, a.high - a.value), math.hypot(b.high - b.value, a.value - a.low)
+    return Estimate(change, change - below, change + above)
 
 
 def _change(a: Gauge, b: Gauge, tail: float) -> Estimate | None:
@@ -84,19 +103,18 @@ def did_it_move_for(measure: Measure, pairs: Sequence[tuple[Person, Person]], ta
     Counts and ratings are coarse, and a few people can agree by luck. So the range is at least what one other answer
     could move it, and a clear change also has to pass the sign test.
     """
-    from scipy.special import bdtrc  # Slow to import.
-
     if (people := len(pairs)) < FEWEST_GAMES:
         return Move(None, "none")
     changes = [after.value - before.value for before, after in pairs]
     mean, error = fmean(changes), stdev(changes) / math.sqrt(people)
     grain = fmean(1 / person.n for pair in pairs for person in pair) * (measure.share or measure.unit == "rating")
     reach, strict = (max(student(people - 1, one) * error, 2 * grain / people) for one in (LIKELY, tail))
-    change = Estimate(mean, mean - reach, mean + reach)
+    most = 1 if measure.share else math.inf
+    change = Estimate(mean, max(mean - reach, -most), min(mean + reach, most))
     if not _apart(change):
         return Move(change, "none")
     agree, moved = sum(one * mean > 0 for one in changes), sum(one != 0 for one in changes)
-    signs = grain < 0.25 or bdtrc(agree - 1, moved, 0.5) <= tail
+    signs = grain < 0.25 or Tally.counted(agree, moved).chance_of_share(0.5) <= tail
     return Move(change, "clear" if people >= FEWEST_CLEAR and abs(mean) > strict and signs else "hint")
 
 
@@ -104,8 +122,10 @@ def passes(measure: Measure, tally: Tally, mark: float, above: bool, tail: float
     """Whether its likely range is beyond a mark. A stricter `tail` also asks for the exact chance, and more games."""
     if tally.games < (FEWEST_GAMES if tail >= LIKELY else FEWEST_CLEAR):
         return False
-    beyond = side(measure.estimate(tally), mark) == (1 if above else -1)
-    return beyond and (tail >= LIKELY or chance_beyond(measure, tally, mark, above, tail) <= tail)
+    if tail < LIKELY and measure.share and tally.chance_of_share(mark, above, tail) > tail:
+        return False
+    estimate = measure.estimate(tally) if measure.share or tail >= LIKELY else tally.mean(tail)
+    return side(estimate, mark) == (1 if above else -1)
 
 
 def expected(measure: Measure, value: float, games: int, like: Tally | None = None) -> Tally:

@@ -1,7 +1,7 @@
 """From rows of facts to tables of rates and means, each with its count and its interval."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -41,14 +41,6 @@ def own_rows(source: Source, table: str) -> str:
     return f"{table} JOIN own_seats USING (game_id, seat)" if source.player or source.visits else chosen_rows(table)
 
 
-def whose(source: Source) -> str:
-    """What has to be said of `own_rows`."""
-    if source.player:
-        return f"Only {source.player}'s own moves are counted."
-    visits = count(source.visits, "game")
-    return f"From {visits} against a bot, the visitors' moves are counted and the bot's are not." * bool(source.visits)
-
-
 def latest(source: Source) -> tuple[str, list[str]]:
     """SQL that keeps the latest games of a large record, and the note that says so.
 
@@ -61,19 +53,55 @@ def latest(source: Source) -> tuple[str, list[str]]:
     return f"game_id > {older.item()}", [f"Counts of single moves are from the latest {MOST_BROKEN_DOWN:,} games."]
 
 
-def tallies(source: Source, rows: str, by: Mapping[str, str], x: str, n: str = "count(*)") -> pl.DataFrame:
-    """A tally for each group, in order. `by` names the SQL to group on; `x` and `n` aggregate one game's `rows`."""
-    keys = "".join(f'{sql} AS "{name}", ' for name, sql in by.items())
-    names = "".join(f'"{name}", ' for name in by)
-    per_game = f"SELECT {keys}game_id, {x} AS x, {n} AS n FROM {rows} GROUP BY ALL"
-    found = source.query(f"SELECT {names}{Tally.sql()} FROM ({per_game}) GROUP BY ALL ORDER BY ALL")
-    return found.filter(pl.col("games") > 0)
+class Rows(NamedTuple):
+    """Those that pass `test`, of a fact table in the chosen games, of SQL in brackets, or of what a function makes.
+
+    Rows with a `seat` may be `own`, so that only `own_rows` count, or `seated`, so that each has its `player_id`.
+    A measure's `x` and `n` aggregate one game's rows.
+    """
+
+    table: str | Callable[[Source], str]
+    test: str = "true"
+    own: bool = False
+    seated: bool = False
+    every_game: bool = False
+    """Where a game has few rows, even a large record is counted whole."""
+
+    def where(self, test: str) -> "Rows":
+        return self._replace(test=f"{self.test} AND ({test})")
+
+    def sql(self, source: Source) -> str:
+        """It ends in a condition."""
+        table = self.table(source) if callable(self.table) else self.table
+        if self.seated:
+            table += " JOIN (SELECT game_id, seat, player_id FROM chosen_seats) USING (game_id, seat)"
+        elif table.isidentifier():
+            table = own_rows(source, table) if self.own else chosen_rows(table)
+        return f"{table} WHERE {self.every_game or latest(source)[0]} AND {self.test}"
+
+    def notes(self, source: Source) -> list[str]:
+        """What has to be said of the moves and the games that are left out."""
+        notes = [] if self.every_game else latest(source)[1]
+        if self.own and source.player:
+            return [f"Only {source.player}'s own moves are counted.", *notes]
+        visits = f"From {count(source.visits, 'game')} against a bot, the visitors' moves count and the bot's do not."
+        return [visits, *notes] if self.own and source.visits else notes
+
+    def each_game(self, source: Source, measure: Measure, **by: str) -> str:
+        """SQL for each game's `x` and `n`, in each group."""
+        keys = "".join(f"{sql} AS {name}, " for name, sql in by.items())
+        return f"SELECT game_id, {keys}{measure.x} AS x, {measure.n} AS n FROM {self.sql(source)} GROUP BY ALL"
+
+    def tallies(self, source: Source, *measures: Measure) -> list[Tally]:
+        """In one pass."""
+        pairs = ", ".join(f"{one.x} AS x{i}, {one.n} AS n{i}" for i, one in enumerate(measures))
+        return tally_pairs(source, f"SELECT {pairs} FROM {self.sql(source)} GROUP BY game_id", len(measures))
 
 
-def several(source: Source, rows: str, *ratios: tuple[str, str]) -> list[Tally]:
-    """A tally for each pair of `x` and `n`, from one pass over the rows."""
-    pairs = ", ".join(f"{x} AS x{i}, {n} AS n{i}" for i, (x, n) in enumerate(ratios))
-    return tally_pairs(source, f"SELECT {pairs} FROM {rows} GROUP BY game_id", len(ratios))
+def tallies(source: Source, each_game: str, *values: object) -> pl.DataFrame:
+    """A tally for each group, from SQL for each game's `x` and `n` in it."""
+    sql = f"SELECT * EXCLUDE (game_id, x, n), {Tally.sql()} FROM ({each_game}) GROUP BY ALL ORDER BY ALL"
+    return source.query(sql, *values).filter(pl.col("games") > 0)
 
 
 def estimated(
@@ -100,12 +128,12 @@ def estimated(
     )
 
 
-def share(label: str, unit: str, x: str = "x", n: str = "count(*)") -> Measure:
-    """A rate that is not in the register. `x` and `n` aggregate one game's rows."""
+def share(label: str, unit: str, x: str = "", n: str = "count(*)") -> Measure:
+    """A rate of `Rows`, which is not in the register."""
     return Measure(label, label, x, n, unit)
 
 
-def mean(label: str, unit: str, x: str = "x", n: str = "count(*)", signed: bool = False) -> Measure:
+def mean(label: str, unit: str, x: str = "", n: str = "count(*)", signed: bool = False) -> Measure:
     return Measure(label, label, x, n, unit, share=False, signed=signed)
 
 
@@ -123,6 +151,8 @@ def too_few(games: int) -> str:
     return f"From {count(games, 'game')} there is no verdict yet." if games < FEWEST_GAMES else ""
 
 
+
+
 def by_power(source: Source) -> dict[str, dict[str, float]]:
     """As `facedown stats` has them."""
     counts = "count(*), count(*) FILTER (result = 'win'), count(*) FILTER (result = 'draw')"
@@ -132,18 +162,3 @@ def by_power(source: Source) -> dict[str, dict[str, float]]:
         for power, games, wins, draws in found
         for _, low, high in [wilson(wins, games)]
     }
-
-
-def power_table(powers: Mapping[str, Row]) -> tuple[str, list[str], list[list[object]]]:
-    rows = [
-        [
-            name,
-            p["games"],
-            p["wins"],
-            p["draws"],
-            percent(p["wins"] / p["games"]),
-            f"{percent(p['low'])} to {percent(p['high'])}",
-        ]
-        for name, p in powers.items()
-    ]
-    return "Powers", ["Power", "Games", "Wins", "Draws", "Won", "95% interval"], rows
