@@ -56,7 +56,7 @@ def _readable(source: Selection) -> list[Finding]:
 FITTED: dict[str, Callable[[Selection], list[Finding]]] = {
     "obvious-bids": lambda source: [obvious_bid(source)],
     "readable-powers": _readable,
-    "learning": lambda source: best_play.learning(source, best_play.totals(source).given_up),
+    "learning": lambda source: best_play.learning(source, *best_play.BIDS.tallies(source, best_play.GIVEN_UP)),
 }
 
 

@@ -57,7 +57,7 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
     frame.style("findings.css")
     address, main = address_of(scope), next(iter(summary.standing_out), None)
     with st.container(horizontal=True, vertical_alignment="center", key=f"main-{main.strength if main else 'none'}"):
-        counts = review.headline(main)[1] if main else review.summary(summary.findings).partition(". ")[2]
+        counts = main.counts if main else review.summary(summary.findings).partition(". ")[2]
         leads = _leads(main, summary, address) if main else ""
         st.html(
             Markup('<div class="fd-main"><h2 id="findings">{}</h2><p>{}</p>{}</div>').format(
@@ -70,14 +70,10 @@ def show_first_screen(scope: Scope, summary: Summary) -> None:
                 st.page_link(navigation.file(page), label=label, icon=arrow, icon_position="right", query_params=query)
     show_figures(summary.figures)
     with st.container(key="miniatures"):
-        for column, (view, chart) in zip(st.columns(3), summary.miniatures, strict=False):
+        for column, (page, tab, chart) in zip(st.columns(3), summary.miniatures, strict=False):
             with column.container(border=True, gap=None, height="stretch"):
-                st.page_link(
-                    navigation.file(view.page),
-                    label=plain(chart.title),
-                    icon="",
-                    query_params={**address, "tab": view.tab},
-                )
+                query = {**address, "tab": tab}
+                st.page_link(navigation.file(page), label=plain(chart.title), icon="", query_params=query)
                 st.plotly_chart(chart.figure, key=f"small-{chart.key}", config=plots.CONFIG, alt=chart.title)
 
 
@@ -93,7 +89,7 @@ def show_rest(scope: Scope, summary: Summary) -> None:
     address = address_of(scope)
 
     def told(finding: Finding, verdict: bool = True) -> Markup:
-        text = finding.text if verdict else review.headline(finding)[1]
+        text = finding.text if verdict else finding.counts
         return Markup("<p>{} <small>{}</small></p>{}").format(text, finding.detail, _leads(finding, summary, address))
 
     def together(kind: str, line: str, found: Sequence[Finding]) -> Markup:

@@ -24,7 +24,7 @@ class Page(NamedTuple):
 
 
 def _view(page: str) -> Callable[[Rules], bool]:
-    return lambda rules: game_of(rules).pages.applies(page, rules)
+    return lambda rules: bool(game_of(rules).pages.tabs(page, rules))
 
 
 def _refereed(rules: Rules) -> bool:

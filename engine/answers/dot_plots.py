@@ -1,6 +1,5 @@
 """Charts for a few games, in which every dot is one game."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -119,5 +118,3 @@ def records(dots: pl.DataFrame, names: Sequence[str]) -> go.Figure:
     x = {**_UNSEEN, "range": [-0.7, longest]}
     along = _rows(names) | {"showgrid": False, "ticktext": counts}
     return plots.figure(traces, x, along, 70 + len(names) * (50 if len(names) < 7 else 32))
-
-

@@ -1,10 +1,9 @@
 """Charts of something that each game has. A few games are drawn as themselves, and many as an estimate."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import islice, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 import polars as pl
 
@@ -114,5 +113,3 @@ class Amount:
             figure = plots.histogram(table, middles, width / scale, self.axis, form, reference, aim)
         behind = Behind(f"SELECT game_id FROM {self.rows} WHERE {whole} >= ? AND {whole} < ?", ("_from", "_to"))
         return Chart(self.key, self.title, self.caption, figure, table, behind, dots=dots)
-
-

@@ -42,4 +42,5 @@ def _answer(traits: dict[str, Trait], seen: Seen) -> str:
 def style(question: str, rows: Rows, traits: list[Trait], *notes: str) -> View:
     keyed, seated = {f"style-{at}": trait for at, trait in enumerate(traits)}, rows._replace(own=False, seated=True)
     charts = [Rates(key, one.title, seated, one.measure, players, None, "means") for key, one in keyed.items()]
-    return View("style", "Style", question, partial(_answer, keyed), charts, "These games record no moves.", notes=notes)
+    none = "These games record no moves."
+    return View("style", "Style", question, partial(_answer, keyed), charts, none, notes=notes)

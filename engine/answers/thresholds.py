@@ -3,18 +3,18 @@
 What is said follows from what is drawn: a likely range outside the aim is a hint at least, and one within it is fine.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import astuple, replace
 from typing import NamedTuple
 
-from engine.stats import rates
-from engine.stats.rates import Rows
 from engine.answers.finding import Finding, Strength, examples
-from engine.core.words import count, number, sentence
+from engine.core.words import count, number
+from engine.stats import rates
 from engine.stats.aims import Aim, Gauge, aim_for
 from engine.stats.intervals import FEWEST_GAMES, Tally
 from engine.stats.measures import Measure
 from engine.stats.movement import LIKELY, fewest_games, games_to_pass, passes, roughly
+from engine.stats.rates import Rows
 from engine.stats.source import Source
 
 CLEAR = LIKELY / 14
@@ -104,7 +104,8 @@ class Concern(NamedTuple):
         claim, calm = (
             text.format(it=self.subject) for text in (words.too_high if above else words.too_low, words.calm)
         )
-        strength, weight = self.strength(tally), words.weight / (1 if above or self.aim.own or not words.too_high else 2)
+        strength = self.strength(tally)
+        weight = words.weight / (1 if above or self.aim.own or not words.too_high else 2)
         base = Finding(
             words.topic, words.page, words.anchor, weight, measure.keys,
             certain=bool(certain), measure=measure, tally=tally, concern=self,
@@ -165,5 +166,3 @@ def each_of(
         ).finding(source, tallies.get(name, Tally()), asides[name], *notes)
         for name in sorted(asides, key=worst)
     ]  # fmt: skip
-
-

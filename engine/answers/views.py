@@ -12,9 +12,7 @@ from typing import Any, Literal, NamedTuple
 import plotly.graph_objects as go
 import polars as pl
 
-from engine.stats.rates import Rows
-from engine.answers import theme
-from engine.answers import dot_plots, each_game, plots
+from engine.answers import dot_plots, each_game, plots, theme
 from engine.answers.finding import Finding
 from engine.answers.sections import Behind, Chart, Drawing, Figure, Section, Tab
 from engine.answers.thresholds import judged
@@ -22,6 +20,7 @@ from engine.core.words import compact, count, percent
 from engine.stats import rates
 from engine.stats.intervals import Tally
 from engine.stats.measures import Measure
+from engine.stats.rates import Rows as Rows
 from engine.stats.source import Source
 
 MOST_ROWS = 16
@@ -185,17 +184,25 @@ class Rates:
     def _form(self) -> str:
         return plots.PERCENT if self.measure.share else "~g"
 
+    @property
+    def _room(self) -> tuple[float, float] | None:
+        return self.span and (self.span[0] - 0.4, self.span[1] + 0.4)
+
     def _games(self, source: Source, table: pl.DataFrame, by: Axis) -> tuple[go.Figure, pl.DataFrame]:
         measure, names = self.measure, _coloured(table, by).select("_0", pl.col("^_colour$"), name=by.name)
-        each = f"SELECT game_id, _0, x / n AS value FROM ({self.rows.each_game(source, measure, _0=by.sql)}) WHERE n > 0"
+        rows = self.rows.each_game(source, measure, _0=by.sql)
+        each = f"SELECT game_id, _0, x / n AS value FROM ({rows}) WHERE n > 0"
         if self.shape == "wins":
             each = f"SELECT game_id, {by.sql} AS _0, result FROM {self.rows.sql(source)} AND result IS NOT NULL"
         dots = source.query(f"{each} ORDER BY ALL").join(names, on="_0", maintain_order="left")
-        dots = each_game.named(source, dots, lambda row: f"{row['name']}: {row.get('result') or measure.shown(row['value'])}")
         if self.shape == "wins":
+            dots = each_game.named(source, dots, lambda row: f"{row['name']}: {row['result']}")
             return dot_plots.records(dots, names["name"].to_list()), dots
-        means, line = dict(table.select(by.name, measure.label).rows()), self.reference(source) if self.reference else None
-        return dot_plots.strips(dots, means, measure.label, self._form, line), dots
+        dots = each_game.named(source, dots, lambda row: f"{row['name']}: {measure.shown(row['value'])}")
+        means = dict(table.select(by.name, measure.label).rows())
+        line = self.reference(source) if self.reference else None
+        figure = dot_plots.strips(dots, means, measure.label, self._form, line)
+        return figure.update_xaxes(range=self._room) if self.span else figure, dots
 
     def _figure(self, source: Source, table: pl.DataFrame, by: Axis, split: Axis | None = None) -> go.Figure:
         label, line = self.measure.label, self.reference(source) if self.reference else None
@@ -207,12 +214,12 @@ class Rates:
         if self.shape == "wins":
             line = sum(table["Count"]) / sum(table["Of"]), "An even share"
         if self.shape != "lines":
-            return plots.dots(_coloured(table, by), by.name, label, self._form, line, span=self.span)
+            span = self.span if self.measure.share else self._room
+            return plots.dots(_coloured(table, by), by.name, label, self._form, line, span=span)
         if (few := each_game.few(source)) and self.measure.share:
             return plots.bars(table.drop("Low", "High").with_columns(pl.col("Count").alias(label)), by.name, label)
-        room = self.span and (self.span[0] - 0.4, self.span[1] + 0.4)
-        groups = (split.name, split.colours) if split else (None, None)
-        return plots.lines(table, by.name, label, self._form, line, *groups, room, not few)
+        group, colours = (split.name, split.colours) if split else (None, None)
+        return plots.lines(table, by.name, label, self._form, line, group, colours, self._room, not few)
 
     def __call__(self, source: Source) -> Chart | None:
         axes, measure = _axes(source, self.by, self.split), self.measure
@@ -296,15 +303,16 @@ class View:
         if (first := self.charts[0](source)) is None and self.empty:
             return Section(self.key, self.question, self.empty)
         charts = [first, *(draw(source) for draw in self.charts[1:])]
-        seen, figures = Seen(source, self._tallies(source), {one.key: one.table for one in charts if one}), list[Figure]()
+        seen = Seen(source, self._tallies(source), {one.key: one.table for one in charts if one})
+        figures: list[Figure] = []
         for one in self.figures:
             if not isinstance(one, Measure):
                 figures += one(seen)
             elif seen.tallies[one.key].games:
                 figures.append(Figure.of(one, seen.tallies[one.key]))
         notes = [note(seen) if callable(note) else note for note in self.notes]
-        counted = {one.rows: None for one in (self, *self.charts) if isinstance(one, View | Counts | Rates) and one.rows}
-        notes += dict.fromkeys(note for rows in counted for note in rows.notes(source))
+        counted = {one.rows: None for one in (self, *self.charts) if isinstance(one, View | Counts | Rates)}
+        notes += dict.fromkeys(note for rows in counted if rows for note in rows.notes(source))
         answer = judged(source, self.answer) if isinstance(self.answer, Measure) else self.answer(seen)
         section = Section.of(self.key, self.question, "", figures, charts, notes, self.details)
         return section.judged(answer) if isinstance(answer, Finding) else replace(section, answer=answer)

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 import polars as pl
 
 from engine.answers.finding import Finding
-from engine.answers.sections import Miniature, Section, Tab
+from engine.answers.sections import Section, Tab
 from engine.core.choosing import Features, Lesson, Mechanic, Move, Prior, Stint
 from engine.core.errors import FacedownError
 from engine.core.facts import Judged
@@ -23,7 +23,6 @@ from engine.games.learning.network import Sight
 from engine.stats.measures import Measure
 from engine.stats.simulation import Match, Pairs, Totals
 from engine.stats.source import Source
-from engine.stats.traits import Style
 from engine.table.blank import Blank
 from engine.table.log import Replay, Row
 from engine.table.table_html import Scene, Spread
@@ -97,10 +96,9 @@ class Counts(Protocol):
 
 
 class Pages(Protocol[R]):
-    def applies(self, page: str, rules: R) -> bool: ...
+    """A page of views that gets no tab does not apply to the rule set. The Players page adds its tabs to its own."""
+
     def tabs(self, page: str, rules: R) -> list[Tab]: ...
-    def miniatures(self, rules: R) -> list[Miniature]: ...
-    def style(self, rules: R) -> Style: ...
 
 
 class Findings(Protocol[R]):

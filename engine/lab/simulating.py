@@ -91,7 +91,7 @@ def summary(match: Match, totals: Totals, seed: int, measured: Gauges) -> dict[s
 def topics(rules: Rules) -> dict[str, Sequence[Question]]:
     """The questions of each review page that applies to a rule set."""
     pages = game_of(rules).pages
-    found = {page: [tab.question for tab in pages.tabs(page, rules)] for page in VIEWS if pages.applies(page, rules)}
+    found = {page: [tab.question for tab in tabs] for page in VIEWS if (tabs := pages.tabs(page, rules))}
     return {**found, "closeness": [closeness, decided]}
 
 

@@ -20,8 +20,8 @@ from engine.lab.learning.depth import Depth, Worth, depth_report, worth
 from engine.lab.learning.players import why_no_learner
 from engine.lab.running import Bench
 from engine.lab.variant_comparison import Trial, Variant
-from engine.stats.movement import between
 from engine.stats.intervals import Estimate
+from engine.stats.movement import between
 from engine.stats.simulation import Match
 
 MECHANICS = "Which of my mechanics matter?"

@@ -14,7 +14,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from engine.stats.intervals import Tally
-from engine.stats.measures import SEAT_GAP
 from engine.stats.rates import CONTESTS, latest
 from engine.stats.source import Source
 

@@ -253,9 +253,9 @@ COURSE = (
     Measure("lead_changes", "Lead changes a game", "lead_changes", share=False),
     Measure("comebacks", "Won from behind", "comeback > 0"),
     Measure("after_decided", "Turns after the result was certain", "turns - decided_turn", "turns", "turn", better=-1),
+    Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together"),
 )
 """How a game went. Every design has these, and nobody aims at them."""
-FIRST_SEAT = Measure("first_seat", "Won by the first player", "winner = coalesce(first, 0)", "NOT together")
 
 
 def skill_and_depth(seats: int) -> list[Measure]:

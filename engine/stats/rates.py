@@ -151,8 +151,6 @@ def too_few(games: int) -> str:
     return f"From {count(games, 'game')} there is no verdict yet." if games < FEWEST_GAMES else ""
 
 
-
-
 def by_power(source: Source) -> dict[str, dict[str, float]]:
     """As `facedown stats` has them."""
     counts = "count(*), count(*) FILTER (result = 'win'), count(*) FILTER (result = 'draw')"
@@ -162,3 +160,11 @@ def by_power(source: Source) -> dict[str, dict[str, float]]:
         for power, games, wins, draws in found
         for _, low, high in [wilson(wins, games)]
     }
+
+
+def power_table(powers: Mapping[str, Row]) -> tuple[str, list[str], list[list[object]]]:
+    rows = [
+        [name, games, wins, draws, percent(wins / games), f"{percent(low)} to {percent(high)}"]
+        for name, (games, wins, draws, low, high) in ((name, one.values()) for name, one in powers.items())
+    ]
+    return "Powers", ["Power", "Games", "Wins", "Draws", "Won", "95% interval"], rows

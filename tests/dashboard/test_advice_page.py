@@ -46,7 +46,7 @@ def test_a_search_can_be_stopped_and_is_dropped_when_a_rule_is_locked(store, mon
 
 
 def test_a_design_with_no_referee_is_told_why_it_gets_no_advice():
-    assert "Advice is not for freeform" in text_of(open_page("advice", rules="freeform"))
+    assert "freeform has no referee for bots to play by" in text_of(open_page("advice", rules="freeform"))
 
 
 @pytest.mark.browser

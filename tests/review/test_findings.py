@@ -217,7 +217,7 @@ def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(sto
     assert {finding["strength"] for finding in friday} <= {"clear", "hint", "none"}
     assert "of 3 games ended in a draw" in next(one["text"] for one in friday if one["topic"] == "draws")
     assert "Bots played in 4 of 7 games" in facedown("findings", "--who", "all").out
-    assert "There are no such games of waves" in facedown("findings", "--rules", "waves").out
+    assert "There are no games of waves yet" in facedown("findings", "--rules", "waves").out
 
 
 @pytest.mark.slow

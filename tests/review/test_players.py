@@ -4,13 +4,13 @@ from random import Random
 from statistics import fmean
 
 import pytest
+from engine.review.players.playing_style import playing_style
 
 from engine.core.record import Player
 from engine.games.register import game_of
 from engine.games.waves.rules.history import Revealed
 from engine.review.players import who_wins
 from engine.review.players.experience import experience
-from engine.review.players.playing_style import playing_style
 from engine.review.sample_games import bot_games
 from engine.rulesets.catalogue import built_in
 from engine.stats.intervals import wilson

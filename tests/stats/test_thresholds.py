@@ -4,13 +4,13 @@ from math import comb
 
 import numpy as np
 import pytest
+from engine.stats.differences import chance_beyond, difference
 
 from engine.answers.thresholds import CLEAR, Concern
 from engine.games.auction.analysis.hidden.readings import tally
 from engine.review.overview.overview_sections import against_aim
 from engine.stats import rates
 from engine.stats.aims import Aim, Gauge
-from engine.stats.differences import chance_beyond, difference
 from engine.stats.intervals import Tally
 from engine.stats.measures import Words
 from engine.stats.movement import did_it_move, games_to_pass, games_to_show, roughly

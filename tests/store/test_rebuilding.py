@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from engine.core import progress
+from engine.store import rule_sets
 from engine.store.database import Store
 from engine.store.file import backups, rebuilding
 from tests.store import formats
@@ -41,7 +42,7 @@ def written_by_people(path):
 def test_an_older_file_is_copied_and_rebuilt_and_keeps_all_that_people_wrote(released):
     before = written_by_people(released)
     assert all(before[table].height for table in ("notes", "ratings", "playtests", "live_moves"))
-    Store(released).prepare()
+    Store(released).ask(rule_sets.catalogue)
     [copy] = backups.backups(Store(released))
     for path in (released, copy):
         after = written_by_people(path)
@@ -72,7 +73,7 @@ def test_facts_worked_out_in_an_older_way_are_rebuilt_with_progress_and_an_inter
 
     shown = progress.bar.set(interrupt)
     with pytest.raises(KeyboardInterrupt):
-        Store(released).prepare()
+        Store(released).ask(rule_sets.catalogue)
     progress.bar.reset(shown)
     assert len(told) == 1 and contents(store) == stale
     assert contents(Store(released)) == before

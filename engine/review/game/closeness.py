@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from engine.answers.each_game import Amount
-from engine.answers.sections import Chart, Figure, Miniature, Section, Tab
+from engine.answers.sections import Chart, Figure, Section, Tab
 from engine.core.words import count, listed, number, percent, some_of
 from engine.games.register import game_of
 from engine.stats.intervals import FEWEST_GAMES, Tally
@@ -30,7 +30,7 @@ def _measured(source: Source, *keys: str) -> tuple[Mapping[str, Tally], list[Fig
     entries = game.findings.entries(source.rules)
     measures = [entries[key] for key in keys if key in entries]
     found = tally_measures(source, game.summary_table, measures)
-    return found, [Figure.counted(one, found[one.key]) for one in measures if found[one.key].games]
+    return found, [Figure.of(one, found[one.key]) for one in measures if found[one.key].games]
 
 
 def _unknown(source: Source, known: Tally) -> str:
@@ -81,5 +81,4 @@ def decided(source: Source) -> Section:
     return Section.of("decided", question, answer, figures, charts, [_unknown(source, idle)], [certain])
 
 
-CLOSENESS, DECIDED = Tab("closeness", "Margins", closeness), Tab("decided", "When decided", decided)
-MINIATURE = Miniature("games", "closeness", _margins)
+CLOSENESS, DECIDED = Tab("closeness", "Margins", closeness, _margins), Tab("decided", "When decided", decided)

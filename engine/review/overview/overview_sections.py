@@ -3,13 +3,14 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from engine.answers import each_game, plots, powers
+from engine.answers import each_game, plots
 from engine.answers.each_game import Amount
 from engine.answers.finding import Finding, examples
-from engine.answers.sections import Chart, Figure, Miniature, Section, Tab, Target
+from engine.answers.sections import VIEWS, Chart, Figure, Section, Tab, Target
 from engine.answers.theme import ACCENT, AMBER, GREY, VERMILION
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, listed
@@ -81,14 +82,17 @@ def against_aims(source: Source, found: Sequence[Finding]) -> list[Figure]:
     return [against_aim(gauge, judged.get(gauge.measure.key)) for gauge in gauges[:MOST_FIGURES]]
 
 
-def miniatures(source: Source) -> list[tuple[Miniature, Chart]]:
-    """Where the games cannot fill a view, one that needs only results stands in."""
-
-    pages = game_of(source.rules).pages
-    seats = [powers.SEATS_IN_SMALL] * (powers.SEATS.tab in pages.tabs("powers", source.rules))
-    views = (*pages.miniatures(source.rules), closeness.MINIATURE, who_wins.MINIATURE, *seats)
-    drawn = ((one, chart) for one in views if (chart := one.chart(source)) and chart.figure)
-    return [(one, replace(chart, figure=plots.small(chart.figure))) for one, chart in islice(drawn, MOST_MINIATURES)]
+def miniatures(source: Source) -> list[tuple[str, str, Chart]]:
+    """Each with its page and its tab. Where the games cannot fill a view, one that needs only results stands in."""
+    tabs = partial(game_of(source.rules).pages.tabs, rules=source.rules)
+    views = [(page, tab) for page in VIEWS for tab in tabs(page)]
+    views += [("games", closeness.CLOSENESS), *(("players", tab) for tab in (*who_wins.TABS, *tabs("players")))]
+    drawn = (
+        (page, tab.key, replace(chart, figure=plots.small(chart.figure)))
+        for page, tab in views
+        if tab.small and (chart := tab.small(source)) and chart.figure
+    )
+    return list(islice(drawn, MOST_MINIATURES))
 
 
 class Summary(NamedTuple):
@@ -96,7 +100,7 @@ class Summary(NamedTuple):
 
     findings: Sequence[Finding]
     figures: Sequence[Figure]
-    miniatures: Sequence[tuple[Miniature, Chart]]
+    miniatures: Sequence[tuple[str, str, Chart]]
     marks: Sequence[Figure]
     comments: Sequence[tuple[int, str | None, str]]
     names: Mapping[int, str]
@@ -177,7 +181,6 @@ rulings = View(
                 every_game=True,
             ),
             rates.share("Games in which it came up", "game", "count(times)"), _ruling, None, "dots", span=(0, 1),
-            sides=("Came up", "Did not"),
         )
     ],
     "None: no gap in the rules decided anything in these games.", notes=[_RULINGS],

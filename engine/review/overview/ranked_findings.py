@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.answers.fairness import favoured_seat
 from engine.answers.finding import Finding, examples
-from engine.answers.thresholds import concern, each_of, out_of, standing_out
+from engine.answers.thresholds import concern, each_of, out_of
 from engine.core.words import count, listed, sentence
 from engine.games.register import game_of
 from engine.review.overview.aimed_measures import measures_of
@@ -14,6 +14,7 @@ from engine.rulesets.differences import open_rulings
 from engine.stats.aims import aim_for
 from engine.stats.intervals import FEWEST_GAMES
 from engine.stats.measures import SEAT_GAP, TIES, Measure, Words, tally_measures
+from engine.stats.rates import Rows
 from engine.stats.source import Source
 from engine.store.listing import Census
 
@@ -24,7 +25,7 @@ _NAMES = {
     "points-given-up": "best play", "idle-powers": "whether powers matter", "readable-powers": "how soon powers show",
 }  # fmt: skip
 _RULED = Measure(
-    "rulings", "Games in which it came up", line=(0, 0.1),
+    "rulings", "Games in which it came up", "count(times)", line=(0, 0.1),
     words=Words(
         "rulings", "overview", "rulings", 50, "“{it}” decided something in {}", "gaps in the rules seldom come up",
         "a gap in the rules keeps coming up", searchable=False,
@@ -48,35 +49,27 @@ _GROUPS = {
 }
 
 
-def _group(finding: Finding) -> str:
-    return "early" if finding.too_early else finding.strength
-
-
 def _rulings(source: Source) -> Finding:
     """That a ruling came up is a fact, so it is at least a hint. One that is confirmed or switched is no gap."""
     game = game_of(source.rules)
     settled = {clause.ruling for clause in game.explain(source.rules)} - open_rulings(source.rules)
     titles = {title: ruling for ruling, title in game.rulings.items() if ruling not in settled} or {"": ""}
-    rows = """
-        SELECT game_id, name, (times IS NOT NULL)::INTEGER AS x, 1 AS n
-        FROM chosen CROSS JOIN (SELECT unnest(?) AS name, unnest(?) AS ruling) LEFT JOIN rulings USING (game_id, ruling)
-    """
-    each = each_of(source, _RULED, dict.fromkeys(titles, ""), rows, list(titles), list(titles.values()))
-    top, named = (
-        each[0],
-        {one.concern.subject: one.tally for one in each[:_NAMED_RULINGS] if one.concern and one.tally.x},
-    )
+    asked = "chosen CROSS JOIN (SELECT unnest(?) AS title, unnest(?) AS ruling)"
+    rows = Rows(f"{asked} LEFT JOIN rulings USING (game_id, ruling)", every_game=True)
+    each = each_of(source, _RULED, rows, "title", dict.fromkeys(titles, ""), list(titles), list(titles.values()))
+    top = each[0]
+    named = {one.concern.subject: one.tally for one in each[:_NAMED_RULINGS] if one.concern and one.tally.x}
     if not named:
-        return replace(top, text=f"{top.verdict} None has come up in {count(top.tally.games, 'game')}.")
+        return replace(top, counts=f"None has come up in {count(top.tally.games, 'game')}.")
     others = listed(f"“{title}” in {count(round(tally.x), 'game')}" for title, tally in list(named.items())[1:])
     keys = tuple(key for key, said in game.form.KEYS.items() if said.ruling in {titles[title] for title in named})
     top = replace(top, keys=keys, detail=f"{top.detail} Also: {others}." if others else top.detail)
     if not top.too_early or top.tally.games < FEWEST_GAMES:
         return top
-    verdict, first = "A gap in the rules came up.", next(iter(named))
-    text = f"{verdict} “{first}” decided something in {out_of(top.tally, 'game')}."
+    first = next(iter(named))
+    counts = f"“{first}” decided something in {out_of(top.tally, 'game')}"
     games = examples(source, "SELECT game_id, times AS shows FROM rulings WHERE ruling = ?", titles[first])
-    return replace(top, strength="hint", text=text, verdict=verdict, too_early=False, games=games)
+    return replace(top, games=games).told("hint", "a gap in the rules came up", counts, top.detail)
 
 
 def every_finding(source: Source) -> list[Finding]:
@@ -97,25 +90,26 @@ def every_finding(source: Source) -> list[Finding]:
     ]
 
 
+def _standing_out(alike: Sequence[Finding]) -> list[Finding]:
+    """Of findings that ask the same of several things, worst first: those that stand out, or else just one."""
+    loud = [finding for finding in alike if finding.strength != "none"]
+    return loud or [finding for finding in alike if finding.too_early][:1] or list(alike[:1])
+
+
 def findings(source: Source) -> list[Finding]:
     topics: dict[str, list[Finding]] = {}
     for finding in every_finding(source):
         topics.setdefault(finding.topic, []).append(finding)
-    found = [finding for alike in topics.values() for finding in standing_out(alike)]
+    found = [finding for alike in topics.values() for finding in _standing_out(alike)]
     loud = {finding.matter for finding in found if finding.strength != "none"}
-    found = [finding for finding in found if _group(finding) != "none" or finding.matter not in loud]
-    return sorted(found, key=lambda finding: (list(_GROUPS).index(_group(finding)), -finding.weight))
+    found = [finding for finding in found if finding.group != "none" or finding.matter not in loud]
+    return sorted(found, key=lambda finding: (list(_GROUPS).index(finding.group), -finding.weight))
 
 
 def grouped(found: Sequence[Finding]) -> list[Group]:
     """What is clear, the hints, what cannot be told yet and the rest. Empty groups are left out."""
-    groups = (Group(key, *words, [f for f in found if _group(f) == key]) for key, words in _GROUPS.items())
+    groups = (Group(key, *words, [f for f in found if f.group == key]) for key, words in _GROUPS.items())
     return [group for group in groups if group.findings]
-
-
-def headline(finding: Finding) -> tuple[str, str]:
-    """Its verdict, and the counts that follow."""
-    return finding.verdict, finding.text.removeprefix(finding.verdict).strip()
 
 
 def topic_name(finding: Finding) -> str:

@@ -3,12 +3,15 @@
 Two people who learn together still win half each, so the fair test is a table where one has played more.
 """
 
+from dataclasses import replace
+
 import polars as pl
 
-from engine.answers import each_game, theme
+from engine.answers import theme
 from engine.answers.sections import Chart, Figure, Section, Tab
+from engine.answers.views import Axis, Rows, wins
 from engine.core.words import count, percent
-from engine.review.players.who_wins import chance_of_as_many, standings, usual_seats
+from engine.review.players.who_wins import standings, usual_seats
 from engine.stats import rates
 from engine.stats.intervals import FEWEST_GAMES, Tally
 from engine.stats.source import Source
@@ -45,20 +48,20 @@ def _halves(source: Source, seasoned: str) -> Chart | None:
         FROM ({seasoned}) WHERE nth <= {FIRST_GAMES} WINDOW own AS (PARTITION BY player) QUALIFY count(*) OVER own > 1
     )"""
     caption = "Each player's games, split in half in the order of play. If all improve alike, nothing moves here."
-    return each_game.wins(
-        source, "halves", "Do they win more than at first?", each_game.Groups("Player", rows, names), caption
-    )
+    halved = Axis.of("Player", "name", names, whole=False)._replace(colours=names)
+    chart = wins("halves", "Do they win more than at first?", Rows(rows, every_game=True), halved)
+    return replace(chart, caption=caption)(source)
 
 
-def _answer(wins: int, games: int, seats: float, bots_only: bool) -> str:
+def _answer(won: Tally, seats: float, bots_only: bool) -> str:
     if bots_only:
         return "Bots do not learn, so any change here is chance. With people, this shows whether practice pays."
-    if not games:
+    if not won.games:
         return "In no game that people won did one of them have more experience than the rest, so it cannot be told."
-    text = f"The most experienced player at the table won {wins:,} of {count(games, 'game')}"
-    if games < FEWEST_GAMES:
+    text = f"The most experienced player at the table won {won.x:,.0f} of {count(won.games, 'game')}"
+    if won.games < FEWEST_GAMES:
         return f"{text}. That is too few to say whether practice pays."
-    if chance_of_as_many(wins, games, 1 / seats) < 0.025:
+    if won.chance_of_share(1 / seats) < 0.025:
         return f"{text}, more than luck would give. Either practice pays, or the stronger players play more."
     return f"{text}. That is no sign yet that practice pays: luck alone gives {percent(1 / seats)}."
 
@@ -75,13 +78,12 @@ def experience(source: Source) -> Section | None:
         ~pl.col("bot").any().over("game_id"),
         *((pl.col("result") == result).any().over("game_id") for result in ("win", "loss")),
     )
-    wins, games = veterans.filter(result="win").height, veterans.height
-    won = rates.share("Won by the most experienced player", "game")
-    figures = [Figure.counted(won, Tally.counted(wins, games))] if games else []
+    won = Tally.counted(veterans.filter(result="win").height, veterans.height)
+    figures = [Figure.of(rates.share("Won by the most experienced player", "game"), won)] if won.games else []
     notes = ["Experience is a player's earlier games in this database, under any rule set of this game."]
     if (seats["nth"] >= FIRST_GAMES).any():
         notes.append(f"Only each player's first {FIRST_GAMES} games are looked at.")
-    answer = _answer(wins, games, usual_seats(source), seats["bot"].all())
+    answer = _answer(won, usual_seats(source), seats["bot"].all())
     question = "Do players improve with experience?"
     return Section.of("experience", question, answer, figures, [_halves(source, seasoned)], notes)
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from engine.answers import each_game, theme
-from engine.answers.each_game import Groups
 from engine.answers.sections import Figure, Section, Tab
+from engine.answers.views import Axis, Rates, Rows
 from engine.core.words import count, listed, number
 from engine.stats import rates
 from engine.stats.intervals import FEWEST_GAMES
@@ -43,10 +42,11 @@ def opinions(source: Source) -> Section | None:
     """None where nobody has rated a game."""
     if not (figures := marks(source)):
         return None
-    groups, charts = Groups("Rated by", _RATED, dict.fromkeys(_GROUPS, theme.ACCENT)), {}
+    rows, groups, charts = Rows(_RATED, every_game=True), Axis.of("Rated by", "name", _GROUPS, whole=False), {}
     for name in (figure.label.lower() for figure in figures):
-        title, measure = f"Did the result colour the ratings of {name}?", rates.mean("Rating", "rating", name, "1")
-        charts[name] = each_game.means(source, f"ratings-{name}", title, "", groups, measure, span=(0.6, 5.4))
+        title, measure = f"Did the result colour the ratings of {name}?", rates.mean("Rating", "rating", f"sum({name})")
+        rated = rows.where(f"{name} IS NOT NULL")
+        charts[name] = Rates(f"ratings-{name}", title, rated, measure, groups, None, "means", span=(1, 5))(source)
     answer = f"Out of 5, players gave {listed(f'{one.value} for {one.label.lower()}' for one in figures)}."
     fun = dict(chart.table["Rated by", "Rating"].rows()) if (chart := charts.get("fun")) else {}
     if (games := max(one.tally(source).games for one in RATINGS.values())) < FEWEST_GAMES:

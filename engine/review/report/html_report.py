@@ -73,8 +73,9 @@ class ReportContents(NamedTuple):
 def _tabs(rules: Rules) -> list[Tab]:
     game = game_of(rules)
     views = [tab for page in VIEWS for tab in game.pages.tabs(page, rules)]
+    seats = [tab for tab in game.pages.tabs("players", rules) if tab.key == "seats"]
     refereed = [overview_sections.RULINGS, closeness.DECIDED] if game.refereed else []
-    return [overview_sections.ENDINGS, closeness.CLOSENESS, *refereed, *views, *who_wins.TABS]
+    return [overview_sections.ENDINGS, closeness.CLOSENESS, *refereed, *views, *who_wins.TABS, *seats]
 
 
 def _sections(source: Selection, tabs: Sequence[Tab]) -> list[Section]:
@@ -170,17 +171,13 @@ def _template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"cell": _cell, "count": count, "listed": listed, "sentence": sentence, "tile": tile}
-    environment.filters |= {
-        "headline": ranked_findings.headline,
-        "topic": ranked_findings.topic_name,
-        "too_early": ranked_findings.too_early,
-    }
+    environment.filters |= {"topic": ranked_findings.topic_name, "too_early": ranked_findings.too_early}
     return environment.get_template("report.html")
 
 
 def render(contents: ReportContents) -> str:
     census, summary = contents.census, contents.summary
-    charts = [chart for _, chart in summary.miniatures] if summary else []
+    charts = [chart for *_, chart in summary.miniatures] if summary else []
     charts += [chart for section in contents.sections for chart in section.charts]
     figures = [json.loads(chart.figure.to_json()) for chart in charts if chart.figure]
     return _template().render(

@@ -8,17 +8,17 @@ import polars as pl
 
 from engine.answers.fairness import favoured_power
 from engine.answers.finding import EXAMPLES, Finding
-from engine.answers.thresholds import concern, tallies_by
+from engine.answers.thresholds import concern
 from engine.core.words import percent
 from engine.games.auction.analysis import best_play
 from engine.games.auction.analysis.hidden import readings
 from engine.games.auction.analysis.measures import deck_keys, pot_axis, rules_of
 from engine.games.auction.analysis.measures import entries as entries
 from engine.stats import rates
-from engine.stats.intervals import Tally
 from engine.stats.measures import Measure, Words
 from engine.stats.source import Source
 
+FREE = rates.Rows("bids", "NOT forced", own=True)
 FAVOURITE = Measure(
     "obvious_bids", "Bids that were the pot's favourite", unit="bid",
     words=Words(
@@ -47,9 +47,8 @@ def _flattery(made: pl.DataFrame) -> float:
 
 def obvious_bid(source: Source) -> Finding:
     """It counts the strongest cell in each column of the Bids page's heat map."""
-    rules, (recent, only_recent) = rules_of(source), rates.latest(source)
-    free = f"SELECT game_id, {pot_axis(rules).sql} AS pot, bid FROM {rates.own_rows(source, 'bids')} "
-    free += f"WHERE NOT forced AND {recent}"
+    rules, pot = rules_of(source), pot_axis(rules_of(source)).sql
+    free = f"SELECT game_id, {pot} AS pot, bid FROM {FREE.sql(source)}"
     made = source.query(
         f"""
         WITH made AS ({free}) SELECT half, pot, bid, count(*) AS times FROM made
@@ -58,14 +57,14 @@ def obvious_bid(source: Source) -> Finding:
         """
     )
     ranked = made.group_by("pot", "bid").agg(pl.sum("times")).sort("times", "bid", descending=[True, False])
-    usual = " ".join(f"WHEN {pot:d} THEN {bid:d}" for pot, bid, _ in ranked.unique("pot", keep="first").rows())
-    hit = f"bid = CASE pot {usual} END" if usual else "false"
-    rows = f"SELECT game_id, '' AS name, count_if({hit}) AS x, count(*) AS n FROM ({free}) GROUP BY ALL"
+    usual = " ".join(f"WHEN {at:d} THEN {bid:d}" for at, bid, _ in ranked.unique("pot", keep="first").rows())
+    hit = f"bid = CASE {pot} {usual} END" if usual else "false"
     chance = max(Counter(rules.bids).values()) / len(rules.bids)
     line = min(max(0.5, chance + (1 - chance) / 3), 0.99)
-    asked = concern(source, FAVOURITE._replace(line=(0, line), keys=("bids", *deck_keys(rules))), rows)
+    measure = FAVOURITE._replace(x=f"count_if({hit})", n="count(*)", line=(0, line), keys=("bids", *deck_keys(rules)))
+    asked = concern(source, measure, FREE.each_game(source, measure))
     asked = asked._replace(flattery=min(_flattery(made), 0.99 - line))
-    return asked.finding(source, tallies_by(source, rows).get("", Tally()), *only_recent)
+    return asked.finding(source, FREE.tallies(source, measure)[0], *FREE.notes(source))
 
 
 def readable_powers(source: Source, beliefs: readings.Beliefs) -> Finding:

@@ -4,10 +4,9 @@ Only each round's last bids count, even where a whole round was reviewed, so tha
 """
 
 import math
-from typing import NamedTuple
 
 from engine.answers.finding import Finding
-from engine.answers.thresholds import concern, out_of
+from engine.answers.thresholds import concern, judged, out_of
 from engine.core.judged_bids import LAST_BIDS
 from engine.core.words import count, percent
 from engine.games.auction import AUCTION
@@ -18,11 +17,13 @@ from engine.stats.measures import Measure, Words
 from engine.stats.source import Source
 
 ANCHOR = "best-play"
-GIVEN_UP = rates.mean("Points given up a bid", "bid")
-TIED = rates.share("Turns tied", "turn")
-BEST_TIES = rates.share("Ties under best play", "turn")
+GIVEN_UP = rates.mean("Points given up a bid", "bid", "sum(cost)")
+BLIND = rates.mean("Points that a random bid gives up", "bid", "sum(blind_cost)")
+TIED = rates.share("Turns tied", "turn", "count_if(tied)")
+BEST_TIES = rates.share("Ties under best play", "turn", "sum(tie_chance)")
 ONE_GOOD = Measure(
-    "one_answer", "Choices with one good bid", unit="choice", line=(0, 0.5), keys=("bids", "tie"),
+    "one_answer", "Choices with one good bid", "count_if(good = 1)", "count(*)", "choice",
+    line=(0, 0.5), keys=("bids", "tie"),
     words=Words(
         "one-answer", "bids", ANCHOR, 72, "{} had one", "most positions have more than one good bid",
         "most positions have only one good bid", searchable=False, part_of="obvious-bids",
@@ -30,14 +31,15 @@ ONE_GOOD = Measure(
     ),
 )  # fmt: skip
 _OF_BLIND = Measure(
-    "given_up", "Given up", unit="point", share=False, line=(0, 50),
+    "given_up", "Given up", "100 * sum(cost)", "sum(blind_cost)", "point", share=False, line=(0, 50),
     words=Words(
         "points-given-up", "bids", ANCHOR, 20, "they gave up {} points for every 100 that random bids would",
         "the players bid closer to best play than chance would", "the players have more to learn",
     ),
 )  # fmt: skip
 _EXTRA_TIES = Measure(
-    "extra_ties", "Extra ties", unit="turn", share=False, signed=True, line=(-math.inf, 2), keys=("tie",),
+    "extra_ties", "Extra ties", "100 * sum(tied::INTEGER - tie_chance)", "count(*)", "turn",
+    share=False, signed=True, line=(-math.inf, 2), keys=("tie",),
     words=Words(
         "habitual-ties", "bids", ANCHOR, 35, "{} ties in 100 turns, against best play",
         "the players' habits add few ties, if any", "ties come from the players' habits more than from the rules",
@@ -45,7 +47,7 @@ _EXTRA_TIES = Measure(
     ),
 )  # fmt: skip
 _GAIN = Measure(
-    "learning", "Gain", share=False, signed=True,
+    "learning", "Gain", "sum(early * above_usual)", "sum(early * early)", share=False, signed=True,
     words=Words(
         "learning", "bids", ANCHOR, 25, "over {games} they gained {} points a bid",
         "the players are not getting much better", "the players are getting better",
@@ -54,34 +56,22 @@ _GAIN = Measure(
 )  # fmt: skip
 _FEWEST_TO_IMPROVE = 4
 
-TURNS = f"solved_turns SEMI JOIN chosen USING (game_id) WHERE chosen AND cards_left <= {LAST_BIDS}"
-_EACH = "count(*)"
-_ONE_GOOD, _GIVEN_UP = ("count(*) FILTER (good = 1)", _EACH), ("100 * sum(cost)", "sum(blind_cost)")
-_TIED_MORE = ("100 * sum(tied::INTEGER - tie_chance)", _EACH)
-
-
-class ReviewTotals(NamedTuple):
-    """`of_blind` is what was given up for every 100 points that random bids would have."""
-
-    given_up: Tally
-    blind: Tally
-    of_blind: Tally
-    one_good: Tally
-    tied: Tally
-    best_ties: Tally
-    extra_ties: Tally
+TURNS = rates.Rows("solved_turns", f"chosen AND cards_left <= {LAST_BIDS}", every_game=True)
 
 
 def _everyones_bids(source: Source) -> str:
     return f"{rates.own_rows(source, 'solved_bids')} WHERE choices > 1 AND cards_left <= {LAST_BIDS}"
 
 
-def chosen_bids(source: Source) -> str:
+def _chosen_bids(source: Source) -> str:
     """SQL for the reviewed bids that were a choice. Bots' bids count only where no person made any."""
     return f"""(
         SELECT made.*, bot FROM (SELECT * FROM {_everyones_bids(source)}) made JOIN seats USING (game_id, seat)
         QUALIFY bot IS NULL OR bool_and(bot IS NOT NULL) OVER ()
     )"""
+
+
+BIDS = rates.Rows(_chosen_bids, every_game=True)
 
 
 def seat_games(source: Source) -> str:
@@ -95,30 +85,19 @@ def seat_games(source: Source) -> str:
     """
 
 
-def totals(source: Source) -> ReviewTotals:
-    bids = ("sum(cost)", _EACH), ("sum(blind_cost)", _EACH), _GIVEN_UP, _ONE_GOOD
-    ties = ("count(*) FILTER (tied)", _EACH), ("sum(tie_chance)", _EACH), _TIED_MORE
-    return ReviewTotals(*rates.several(source, chosen_bids(source), *bids), *rates.several(source, TURNS, *ties))
-
-
-def _each_game(rows: str, x: str, n: str) -> str:
-    return f"SELECT game_id, {x} AS x, {n} AS n FROM {rows} GROUP BY game_id"
-
-
 def findings(source: Source) -> list[Finding]:
     if AUCTION.solver.obstacle(rules_of(source)) or len(set(rules_of(source).bids)) < 2:
         return []
-    found, bids = totals(source), chosen_bids(source)
-    one_answer = concern(source, ONE_GOOD, _each_game(bids, *_ONE_GOOD))
-    if not found.one_good.games:
-        return [one_answer.finding(source, found.one_good)]
-    hindsight = f"That is in hindsight, late in the rounds of {count(found.one_good.games, 'reviewed game')}."
-    tied = f"{out_of(found.tied, 'reviewed turn')} tied, where best play would tie on {percent(found.best_ties.value)}."
+    one_good, given_up = BIDS.tallies(source, ONE_GOOD, GIVEN_UP)
+    if not one_good.games:
+        return [judged(source, ONE_GOOD, BIDS)]
+    tied, best = TURNS.tallies(source, TIED, BEST_TIES)
+    hindsight = f"That is in hindsight, late in the rounds of {count(one_good.games, 'reviewed game')}."
+    ties = f"{out_of(tied, 'reviewed turn')} tied, where best play would tie on {percent(best.value)}."
     return [
-        one_answer.finding(source, found.one_good, hindsight),
-        concern(source, _OF_BLIND, _each_game(bids, *_GIVEN_UP)).finding(source, found.of_blind, hindsight),
-        concern(source, _EXTRA_TIES, _each_game(TURNS, *_TIED_MORE)).finding(source, found.extra_ties, tied),
-        *learning(source, found.given_up),
+        *(judged(source, measure, BIDS, hindsight) for measure in (ONE_GOOD, _OF_BLIND)),
+        judged(source, _EXTRA_TIES, TURNS, ties),
+        *learning(source, given_up),
     ]
 
 
@@ -129,7 +108,7 @@ def learning(source: Source, given_up: Tally) -> list[Finding]:
             cost / bids - avg(cost / bids) OVER (PARTITION BY player) AS above_usual
         FROM ({seat_games(source)}) WHERE bot IS NULL AND played >= {_FEWEST_TO_IMPROVE}
     )"""
-    [gain] = rates.several(source, rows, ("sum(early * above_usual)", "sum(early * early)"))
+    [gain] = rates.Rows(rows, every_game=True).tallies(source, _GAIN)
     if not gain.games or not given_up.x or not gain.value:
         return []
     # Any gain counts, and one of under half of what is given up is "not much". Measuring from each player's own mean

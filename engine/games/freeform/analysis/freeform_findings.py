@@ -11,10 +11,10 @@ from typing import cast
 import numpy as np
 
 from engine.answers import fairness
-from engine.answers.each_game import WON
 from engine.answers.fairness import HINT, Fairness
 from engine.answers.finding import Finding, Strength, examples
-from engine.core.words import count, number, sentence
+from engine.answers.views import WON
+from engine.core.words import count, number
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import measures, rates
 from engine.stats.advantage_fit import Lineups, edges, lineups
@@ -51,9 +51,9 @@ def _goes_with(name: str, good: bool, by_wins: bool) -> str:
 
 
 def _told(base: Finding, strength: Strength, claim: str, counts: str, detail: str = "") -> Finding:
-    verdict = sentence(f"{claim}." if strength != "hint" else f"it looks as if {claim}.")
-    text, detail = f"{verdict} {sentence(counts)}.", detail or base.detail
-    return replace(base, strength=strength, verdict=verdict, text=text, detail=detail, too_early=False)
+    return base.told(
+        strength, claim if strength != "hint" else f"it looks as if {claim}", counts, detail or base.detail
+    )
 
 
 def _between_tables(source: Source, base: Finding, rows: str) -> Iterator[Finding]:
@@ -127,13 +127,11 @@ def times_played(source: Source, table: Lineups, names: list[str]) -> np.ndarray
 
 
 def cards(source: Source) -> Finding:
-    names, early = _commonest(source, _CARDS), "It is too early to tell whether a card goes with winning."
+    names, early = _commonest(source, _CARDS), "it is too early to tell whether a card goes with winning"
     tables = [lineups(source, fairness.powers_in(source), apart=True, by_wins=way) for way in (False, True)]
     verdict = fairness.strongest(judge_cards(table, times_played(source, table, names)) for table in tables)
     looked = f"None of {count(len(names), 'card')} stands out so far"
-    found = Finding(
-        "cards", "none", f"{early} {looked}.", "modifiers", "card-results", (), (), 85, True, early, _NO_PROOF
-    )
+    found = Finding("cards", "modifiers", "card-results", 85).told("early", early, looked, _NO_PROOF)
     if verdict and verdict.strength != "none":
         name, edge = names[verdict.edge.code], verdict.edge
         shows = f"SELECT game_id, count_if(result = ?) AS shows FROM {_CARDS} JOIN seats USING (game_id, seat)"

@@ -3,18 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
-from engine.answers import each_game, powers, theme
-from engine.answers.each_game import Amount, Groups
-from engine.answers.sections import Chart, Miniature, Tab
-from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
+from engine.answers import playing_style, powers
+from engine.answers.each_game import Amount
+from engine.answers.playing_style import Trait
+from engine.answers.sections import Chart, Tab
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View, leads, players, wins
 from engine.core.words import count, number
 from engine.games.freeform.analysis import freeform_findings
 from engine.games.freeform.analysis.freeform_findings import TIES
 from engine.games.freeform.rules.keys import FreeformRules
 from engine.stats import rates
-from engine.stats.measures import Measure
 from engine.stats.source import Source
-from engine.stats.traits import Style, Trait
 
 BIDS, TURNS, CARDS = Rows("freeform_bids", own=True), Rows("freeform_turns"), Rows("freeform_cards", own=True)
 _MOST_BANDS, _MOST_CARDS = 14, freeform_findings.MOST_CARDS
@@ -46,14 +45,6 @@ def _by_prize(source: Source) -> Chart | None:
     return Counts("bid-by-pot", "What is bid on each prize?", BIDS, "bid", _PRIZE, _BID, "shares", caption)(source)
 
 
-def _by_player(source: Source) -> Chart | None:
-    regulars = source.query("SELECT player FROM chosen_seats GROUP BY player ORDER BY count(*) DESC, player LIMIT 8")
-    seated = "(SELECT *, player AS name FROM freeform_bids JOIN chosen_seats USING (game_id, seat))"
-    players = Groups("Player", seated, theme.colours(regulars["player"].to_list()))
-    mean = rates.mean("Average bid", "bid", "bid", "1")
-    return each_game.means(source, "bid-by-player", "Does everybody bid alike?", "", players, mean)
-
-
 def _usual_bid(seen: Seen) -> str:
     most = f"SELECT bid, count(*) FROM {BIDS.sql(seen.source)} GROUP BY bid ORDER BY 2 DESC, 1 LIMIT 1"
     [(usual, times)] = seen.source.query(most).rows()
@@ -67,21 +58,29 @@ def _most_and_least(seen: Seen) -> str:
     return f"{most} was played most, {count(often, 'time')}, and {least} least, {count(seldom, 'time')}."
 
 
-def _players_of_cards(source: Source) -> Groups:
+def _card(source: Source) -> Axis:
     most = f"SELECT card FROM {CARDS.sql(source)} GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT {_MOST_CARDS}"
-    rows = f"""(
-        SELECT DISTINCT game_id, CASE WHEN NOT together THEN seat END, card AS name, result, lead
+    return Axis.of("Card", "card", source.query(most)["card"], whole=False)
+
+
+def _players_of_cards(source: Source) -> str:
+    """A team that played a card counts once."""
+    return f"""(
+        SELECT DISTINCT game_id, CASE WHEN NOT together THEN seat END, card, result, lead
         FROM (FROM {CARDS.sql(source)}) JOIN seats USING (game_id, seat) JOIN chosen USING (game_id)
     )"""
-    return Groups("Card", rows, dict.fromkeys(source.query(most)["card"], theme.ACCENT))
 
 
+_MEAN_BID = rates.mean("Average bid", "bid", "sum(bid)", signed=True)
+_BY_PLAYER = Rates(
+    "bid-by-player", "Does everybody bid alike?", Rows("freeform_bids", seated=True), _MEAN_BID, players, None, "means"
+)
 _USAGE = Counts("card-usage", "How often is each card played?", CARDS, "play", Axis("Card", "card"), most=_MOST_CARDS)
 _BY_GAME = Amount.of("ties-by-game", "How much of each game was tied?", TIES)
 _NO_CARDS = "These games record no cards. A row with a “card” and no bid is one played."
 _BIDS = View(
-    "obvious-bid", "By prize", "Is there one obvious bid?", _usual_bid, [_by_prize, _by_player], _NO_BIDS,
-    [rates.mean("Average bid", "bid", "sum(bid)")], BIDS,
+    "obvious-bid", "By prize", "Is there one obvious bid?", _usual_bid, [_by_prize, _BY_PLAYER], _NO_BIDS,
+    [_MEAN_BID], BIDS, small=True,
 )  # fmt: skip
 _TIES = View(
     "ties", "How often", "How often is the highest bid shared?", TIES,
@@ -90,58 +89,33 @@ _TIES = View(
         Rates("ties-by-pot", "Which prizes are tied on?", TURNS.where("pot IS NOT NULL"), _TIED, _PRIZE),
         Rates("ties-by-turn", "When do ties come?", TURNS, _TIED, _TURN),
     ],
-    _NO_BIDS,
+    _NO_BIDS, small=True,
 )  # fmt: skip
 _USE = View(
     "cards", "Use", "Which cards are played?", _most_and_least, [_USAGE], _NO_CARDS, rows=CARDS,
-    notes=["A card that was never played is not listed."],
+    notes=["A card that was never played is not listed."], small=True,
 )  # fmt: skip
 _RESULTS = View(
     "card-results", "Results", "Does a card go with winning?", lambda seen: freeform_findings.cards(seen.source),
     [
-        lambda source: each_game.wins(source, "card-wins", "Did those who played it win?", _players_of_cards(source)),
-        lambda source: each_game.leads(source, "card-leads", _players_of_cards(source)),
+        wins("card-wins", "Did those who played it win?", Rows(_players_of_cards), _card),
+        leads("card-leads", Rows(_players_of_cards), _card),
     ],
     "This needs finished games in which the cards played were written down.",
 )  # fmt: skip
+_HIGHEST = rates.share("Bids that were the highest alone", "bid", "count_if(result = 'highest')")
+_TRAITS = [
+    Trait("How much do they bid?", _MEAN_BID, "bids more"),
+    Trait("How often is their bid the highest?", _HIGHEST, "bids highest more often"),
+]
 _PAGES = {
-    "bids": [_BIDS.tab],
-    "ties": [_TIES.tab],
-    "powers": [
-        Tab("powers", "Wins", partial(powers.powers, judge=freeform_findings.roles)),
-        powers.HOLDERS.tab,
-        powers.SEATS.tab,
-    ],
-    "modifiers": [_USE.tab, _RESULTS.tab],
+    "bids": [_BIDS],
+    "ties": [_TIES],
+    "powers": [replace(powers.WINS, answer=lambda seen: freeform_findings.roles(seen.source)), powers.HOLDERS],
+    "modifiers": [_USE, _RESULTS],
+    "players": [powers.BY_SEAT, playing_style.style("How does each player bid?", BIDS, _TRAITS)],
 }
 
 
-def applies(page: str, rules: FreeformRules) -> bool:
-    return page in _PAGES
-
-
 def tabs(page: str, rules: FreeformRules) -> list[Tab]:
-    return _PAGES.get(page, [])
-
-
-def miniatures(rules: FreeformRules) -> list[Miniature]:
-    return [
-        Miniature("bids", _BIDS.key, _by_prize),
-        Miniature("ties", _TIES.key, _BY_GAME),
-        powers.MINIATURE,
-        Miniature("modifiers", _USE.key, replace(_USAGE, most=6)),
-    ]
-
-
-def style(rules: FreeformRules) -> Style:
-    rows = (
-        "SELECT game_id, seat, count(*) AS bids, sum(bid) AS spent, count(*) FILTER (result = 'highest') AS highest "
-        "FROM freeform_bids WHERE game_id >= {first} GROUP BY game_id, seat"
-    )
-    spent = Measure("spent", "Average bid", "spent", "bids", "bid", share=False, signed=True)
-    highest = Measure("highest", "Bids that were the highest alone", "highest", "bids", "bid")
-    traits = [
-        Trait("How much do they bid?", spent, "bids more"),
-        Trait("How often is their bid the highest?", highest, "bids highest more often"),
-    ]
-    return Style("How does each player bid?", rows, traits)
+    return [view.tab for view in _PAGES.get(page, [])]

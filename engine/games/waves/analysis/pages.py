@@ -10,7 +10,7 @@ import polars as pl
 
 from engine.answers import powers
 from engine.answers.each_game import Amount
-from engine.answers.sections import Chart, Figure, Miniature, Tab
+from engine.answers.sections import Chart, Figure, Tab
 from engine.answers.theme import ACCENT, AMBER, GREY, SKY, VERMILION, VIOLET, faded
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, listed, percent, some_of
@@ -18,7 +18,8 @@ from engine.games.experiments.random_baseline import random_games
 from engine.games.waves import WAVES
 from engine.games.waves.analysis import wave_findings
 from engine.games.waves.analysis.measures import IS_DUD, SCORED, dealt_more, entries, rules_of
-from engine.games.waves.analysis.style import style as style
+from engine.games.waves.analysis.style import style
+from engine.games.waves.analysis.wave_findings import DEALT, PLAYED, TURNED
 from engine.games.waves.rules.history import Scored, Turned
 from engine.games.waves.rules.keys import WavesRules
 from engine.games.waves.rules.referee import WavesState
@@ -26,7 +27,6 @@ from engine.stats import rates
 from engine.stats.source import Source
 
 LAST_TURN = 7
-TURNED, PLAYED, DEALT = Rows("waves"), Rows("modifiers", own=True), Rows("modifiers_dealt", own=True)
 _NO_WAVES, _NONE_PLAYED = "These games record no waves.", "No modifier was played in these games."
 _PLAIN = faded(GREY, 0.4)
 _FAMILY = Axis("Kind of wave", "family", str.capitalize)
@@ -94,7 +94,8 @@ def _ties(rules: WavesRules) -> list[View]:
             ),
             Counts("ties-by-wave", "Which waves tied?", TURNED, "time", _wave, _TIE_END, dull="No tie"),
         ],
-        _NO_WAVES, [lambda _: Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")],
+        _NO_WAVES, [lambda _: [Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]],
+        small=True,
     )  # fmt: skip
     unwon = View(
         "void-rounds", "Rounds nobody won", "How many rounds come to nothing?", measures["void_rounds"],
@@ -210,7 +211,7 @@ def _modifiers(rules: WavesRules) -> list[View]:
     measures = entries(rules)
     effect = View(
         "modifiers", "Effect", "Do modifiers work?", measures["dead_modifiers"], [_OUTCOMES, _ledger], _NONE_PLAYED,
-        notes=[_unused, wave_findings.by_design(rules, *rules.in_deck)],
+        notes=[_unused, wave_findings.by_design(rules, *rules.in_deck)], small=True,
     )  # fmt: skip
     return [effect, _USE, _SWINGS, _STRENGTH, _TIMING]
 
@@ -248,7 +249,7 @@ def _waves(rules: WavesRules) -> list[View]:
         View(
             "waves", "Dud waves", "Which waves are duds?", lambda seen: wave_findings.dud_waves(seen.source)[0],
             [_BY_FAMILY, Counts("ends-by-wave", "And each wave?", _SCORED, "time", _wave, _WAVE_END)], _NO_WAVES,
-            [rates.mean("Turns taken", "wave", "sum(turns)")], _SCORED, [_no_hands], [_families(rules)],
+            [rates.mean("Turns taken", "wave", "sum(turns)")], _SCORED, [_no_hands], [_families(rules)], small=True,
         ),
         View(
             "wave-counts", "Each wave", "What happened on each wave?",
@@ -263,19 +264,8 @@ def _waves(rules: WavesRules) -> list[View]:
     ]  # fmt: skip
 
 
-def applies(page: str, rules: WavesRules) -> bool:
-    return page in ("ties", "modifiers")
-
-
 def tabs(page: str, rules: WavesRules) -> list[Tab]:
     if page == "modifiers":
         return [view.tab for view in (*(_modifiers(rules) if rules.in_deck else ()), *_waves(rules))]
-    return [view.tab for view in (_ties(rules) if page == "ties" else [powers.SEATS] if page == "powers" else [])]
-
-
-def miniatures(rules: WavesRules) -> list[Miniature]:
-    return [
-        Miniature("ties", "ties", Amount.of("ties-by-game", "How much of each game was tied?", entries(rules)["ties"])),
-        Miniature("modifiers", "waves", _BY_FAMILY),
-        Miniature("modifiers", "modifiers", _OUTCOMES),
-    ]
+    views = _ties(rules) if page == "ties" else [powers.BY_SEAT, style(rules)] if page == "players" else []
+    return [view.tab for view in views]

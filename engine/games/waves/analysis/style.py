@@ -1,44 +1,44 @@
 """How a player uses their hand."""
 
+from engine.answers import playing_style
+from engine.answers.playing_style import Trait
+from engine.answers.views import View
 from engine.games.waves.rules.keys import WavesRules
-from engine.stats.rates import mean, share
-from engine.stats.traits import Style, Trait
-
-_ROWS = """
-    WITH hands AS (
-        SELECT game_id, round, seat, count(*) FILTER (value <> 'stop') AS cards
-        FROM events WHERE game_id >= {first} AND kind = 'play' GROUP BY ALL
-    ),
-    against AS (SELECT *, 2 * cards > sum(cards) OVER (PARTITION BY game_id, round) AS outlasted FROM hands),
-    played AS (
-        SELECT game_id, seat, count(*) AS rounds, sum(cards) AS cards, count(*) FILTER (outlasted) AS outlasted
-        FROM against GROUP BY ALL
-    ),
-    modified AS (
-        SELECT game_id, seat, count(*) AS modifiers, count(*) FILTER (effect = 'effective') AS effective
-        FROM modifiers WHERE game_id >= {first} GROUP BY ALL
-    )
-    SELECT * FROM played LEFT JOIN modified USING (game_id, seat)
-"""
+from engine.stats.rates import Rows, chosen_rows, latest, mean, share
+from engine.stats.source import Source
 
 _TRAITS = (
     Trait(
-        "How many cards do they play in a round?", mean("Cards a round", "round", "cards", "rounds"), "plays more cards"
+        "How many cards do they play in a round?", mean("Cards a round", "round", "sum(cards)"), "plays more cards",
     ),
     Trait(
         "How often do they have the last word?",
-        share("Rounds in which they played more cards", "round", "outlasted", "rounds"), "has the last word more often",
+        share("Rounds in which they played more cards", "round", "count_if(outlasted)"), "has the last word more often",
     ),
     Trait(
-        "How many modifiers do they play?", mean("Modifiers a round", "round", "coalesce(modifiers, 0)", "rounds"),
+        "How many modifiers do they play?", mean("Modifiers a round", "round", "coalesce(sum(modifiers), 0)"),
         "plays more modifiers",
     ),
     Trait(
-        "Do their modifiers work?", share("Modifiers that took effect", "modifier", "effective", "modifiers"),
+        "Do their modifiers work?", share("Modifiers that took effect", "modifier", "sum(effective)", "sum(modifiers)"),
         "makes modifiers work more often",
     ),
 )  # fmt: skip
 
 
-def style(rules: WavesRules) -> Style:
-    return Style("How does each player use their hand?", _ROWS, [*_TRAITS[: 4 if rules.in_deck else 2]])
+def _hands(source: Source) -> str:
+    recent = latest(source)[0]
+    return f"""(
+        SELECT *, 2 * cards > sum(cards) OVER (PARTITION BY game_id, round) AS outlasted FROM (
+            SELECT game_id, round, seat, count_if(value <> 'stop') AS cards
+            FROM {chosen_rows("events")} WHERE kind = 'play' AND {recent} GROUP BY ALL
+        ) LEFT JOIN (
+            SELECT game_id, round, seat, count(*) AS modifiers, count_if(effect = 'effective') AS effective
+            FROM {chosen_rows("modifiers")} WHERE {recent} GROUP BY ALL
+        ) USING (game_id, round, seat)
+    )"""
+
+
+def style(rules: WavesRules) -> View:
+    traits = list(_TRAITS[: 4 if rules.in_deck else 2])
+    return playing_style.style("How does each player use their hand?", Rows(_hands), traits)

@@ -3,32 +3,23 @@
 from engine.answers import theme
 from engine.answers.sections import Figure, Section
 from engine.answers.theme import AMBER, BLUE
-from engine.answers.thresholds import concern
+from engine.answers.thresholds import judged
 from engine.answers.views import Axis, Rates, Rows
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS
 from engine.core.words import count, number, percent
 from engine.games.auction.analysis import best_play
-from engine.games.auction.analysis.best_play import BEST_TIES, GIVEN_UP, ONE_GOOD, TIED, chosen_bids, seat_games
+from engine.games.auction.analysis.best_play import BEST_TIES, BIDS, GIVEN_UP, ONE_GOOD, TIED, seat_games
 from engine.games.auction.analysis.measures import pot_axis, rules_of
 from engine.stats import rates
 from engine.stats.source import Source
 
 _MOST_PLAYERS, _MOST_LINES, _MOST_STEPS = 20, 6, 20
 _GAMES, _GIVEN_UP = Rows(lambda source: f"({seat_games(source)})"), GIVEN_UP._replace(x="sum(cost)", n="sum(bids)")
-_BOTH = Rows(lambda source: f"{chosen_bids(source)}, (VALUES (false), (true)) whose(best)")
+_BOTH = Rows(lambda source: f"(FROM {BIDS.sql(source)}), (VALUES (false), (true)) whose(best)")
 _UNREVIEWED = (
     "No bids have been reviewed yet. A review tells whether your players have more to learn, or your game has one "
     "right answer."
 )
-
-
-def _verdict(source: Source, found: best_play.ReviewTotals) -> str:
-    whose = f"{source.player}'s" if source.player else "A"
-    seen = (
-        f"{whose} bid gave up {number(found.given_up.value, 2)} points on average, "
-        f"where a random one would give up {number(found.blind.value, 2)}."
-    )
-    return f"{seen} {concern(source, ONE_GOOD).finding(source, found.one_good).text}"
 
 
 def _charts(source: Source, blind: float) -> list[Rates]:
@@ -55,31 +46,32 @@ def _charts(source: Source, blind: float) -> list[Rates]:
             caption="The bids made, beside what best play would have bid with the same hands on the same pots.",
         ),
         Rates(
-            "one-good-bid", "How often is there only one good bid?", Rows(chosen_bids),
-            ONE_GOOD._replace(x="count_if(good = 1)", n="count(*)"), Axis("Cards left", "cards_left"),
+            "one-good-bid", "How often is there only one good bid?", BIDS, ONE_GOOD,
+            Axis("Cards left", "cards_left"),
             caption="A good bid is one that some best play makes. With several, there is a real decision or a guess.",
         ),
     ]  # fmt: skip
 
 
 def closeness_to_best(source: Source) -> Section:
-    found, question = best_play.totals(source), "How close to best play are the bids?"
-    if not found.given_up.games:
+    question = "How close to best play are the bids?"
+    given_up, blind, one_good = BIDS.tallies(source, GIVEN_UP, best_play.BLIND, ONE_GOOD)
+    if not given_up.games:
         return Section(best_play.ANCHOR, question, _UNREVIEWED)
+    tied, best = best_play.TURNS.tallies(source, TIED, BEST_TIES)
     figures = [
-        Figure.of(GIVEN_UP, found.given_up),
-        Figure.of(ONE_GOOD, found.one_good),
-        Figure.of(TIED, found.tied),
-        Figure(
-            BEST_TIES.label,
-            percent(found.best_ties.value),
-            f"in the same positions: {BEST_TIES.detail(found.best_ties)}",
-        ),
+        *map(Figure.of, (GIVEN_UP, ONE_GOOD, TIED), (given_up, one_good, tied)),
+        Figure(BEST_TIES.label, percent(best.value), f"in the same positions: {BEST_TIES.detail(best)}"),
     ]
+    whose = f"{source.player}'s" if source.player else "A"
+    answer = (
+        f"{whose} bid gave up {number(given_up.value, 2)} points on average, "
+        f"where a random one would give up {number(blind.value, 2)}. {judged(source, ONE_GOOD, BIDS).text}"
+    )
     kinds = source.query(f"SELECT DISTINCT bot IS NULL FROM ({seat_games(source)})").height
     used = (
-        f"From the last {LAST_BIDS} bids of each round in {count(found.given_up.games, 'reviewed game')}, leaving out "
+        f"From the last {LAST_BIDS} bids of each round in {count(given_up.games, 'reviewed game')}, leaving out "
         "bids that were forced." + " Bots' bids count only in the ties and under their own names." * (kinds > 1)
     )
-    charts = [chart(source) for chart in _charts(source, found.blind.value)]
-    return Section.of(best_play.ANCHOR, question, _verdict(source, found), figures, charts, [used], [HINDSIGHT])
+    charts = [chart(source) for chart in _charts(source, blind.value)]
+    return Section.of(best_play.ANCHOR, question, answer, figures, charts, [used], [HINDSIGHT])

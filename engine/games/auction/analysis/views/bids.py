@@ -3,11 +3,11 @@
 import polars as pl
 
 from engine.answers import plots, theme
-from engine.answers.sections import Chart, Figure, Section, Tab
+from engine.answers.sections import Chart, Figure, Tab
 from engine.answers.theme import ACCENT, AMBER, GREY, VIOLET, faded
 from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
 from engine.core.words import count, number
-from engine.games.auction.analysis.auction_findings import obvious_bid
+from engine.games.auction.analysis.auction_findings import FREE, obvious_bid
 from engine.games.auction.analysis.measures import pot_axis, rules_of
 from engine.games.auction.rules.keys import AuctionRules
 from engine.stats import rates
@@ -15,10 +15,10 @@ from engine.stats.intervals import Tally, wilson
 from engine.stats.source import Source
 
 MOST_PLAYERS = 4
-FREE = Rows("bids", "NOT forced", own=True)
 MEAN_BID = rates.mean("Average bid", "bid", "sum(bid)")
-_OWN = rates.mean("Extra bid on their own symbol", "game", signed=True)
-_RIVAL = rates.mean("Extra bid on an opponent's symbol", "game", signed=True)
+_CONTRAST = "avg(x) FILTER (kind {}) - avg(x) FILTER (kind {})".format
+_OWN = rates.mean("Extra bid on their own symbol", "game", _CONTRAST("= 0", "> 0"), "1", signed=True)
+_RIVAL = rates.mean("Extra bid on an opponent's symbol", "game", _CONTRAST("= 1", "= 2"), "1", signed=True)
 _NO_BIDS, _FORCED = "These games record no chosen bids.", "A round's last bid is forced, so it is left out."
 _SEATS = """(
     SELECT game_id, seat, player FROM chosen_seats JOIN chosen USING (game_id)
@@ -34,14 +34,14 @@ _SHOWS = Axis.cases(
 )  # fmt: skip
 
 
-def _most_guessable(seen: Seen) -> Figure:
+def _most_guessable(seen: Seen) -> list[Figure]:
     """Pots are ranked by the low end of their favourite's range, so that a rare pot does not lead by luck."""
     cells = seen.table.select("Pot", "Bid", "Bids", made=pl.sum("Bids").over("Pot")).rows()
     pot, bid, times, made = max(cells, key=lambda cell: wilson(*cell[2:]).low)
-    return Figure("Easiest to guess", f"{bid} on a pot of {pot}", f"{times:,} of the {count(made, 'bid')} on it")
+    return [Figure("Easiest to guess", f"{bid} on a pot of {pot}", f"{times:,} of the {count(made, 'bid')} on it")]
 
 
-def by_pot(rules: AuctionRules) -> View:
+def _by_pot(rules: AuctionRules) -> View:
     heat = Counts(
         "bid-by-pot", "What is bid on each pot?", FREE, "bid", pot_axis(rules),
         Axis.of("Bid", "bid", sorted(rules.bids)), "shares",
@@ -49,7 +49,7 @@ def by_pot(rules: AuctionRules) -> View:
     )  # fmt: skip
     return View(
         "obvious-bid", "By pot", "Is there one obvious bid?", lambda seen: obvious_bid(seen.source), [heat], _NO_BIDS,
-        [_most_guessable], FREE, [_FORCED],
+        [_most_guessable], FREE, [_FORCED], small=True,
     )  # fmt: skip
 
 
@@ -127,7 +127,8 @@ def _gap(tally: Tally) -> str:
     return f"{number(abs(tally.value))} {'more' if tally.value >= 0 else 'less'}"
 
 
-def _about_symbols(source: Source, own: Tally, rival: Tally) -> str:
+def _about_symbols(found: Seen) -> str:
+    source, own, rival = found.source, found.tallies[_OWN.key], found.tallies[_RIVAL.key]
     if not own.games:
         return "No game has bids both with and without the bidder's own symbol yet."
     seen = f"{source.player or 'Players'} bid {_gap(own)} on a card with their own symbol than on one without"
@@ -140,26 +141,20 @@ def _about_symbols(source: Source, own: Tally, rival: Tally) -> str:
     return f"Yes. {seen}." + (" An opponent's symbol makes no clear difference." if rival.games else "")
 
 
-def _by_symbol(source: Source) -> Section:
+def _by_symbol(rules: AuctionRules) -> View:
     """A bid is measured against the average on a pot of the same value, so that the size of the pots drops out."""
-    question, rules = "Do powers change how people bid?", rules_of(source)
-    rows = FREE.where("cards = 1 AND rival_symbol IS NOT NULL")
+    rows, above = FREE.where("cards = 1 AND rival_symbol IS NOT NULL"), "bid - avg(bid) OVER (PARTITION BY pot)"
     chart = Rates(
         "bid-by-symbol", "Is the same pot worth more with a symbol on it?", rows, MEAN_BID, pot_axis(rules), _SHOWS,
         caption="Lines that lie apart mean that the symbols steer the bids.", span=(min(rules.bids), max(rules.bids)),
-    )(source)  # fmt: skip
-    if chart is None:
-        return Section("power-bids", question, "This needs games in which the bids and every power were written down.")
-    above = "bid - avg(bid) OVER (PARTITION BY pot)"
-    extra = f"(SELECT game_id, {_SHOWS.sql} AS kind, {above} AS x FROM {rows.sql(source)})"
-    contrast = "avg(x) FILTER (kind {}) - avg(x) FILTER (kind {})".format
-    own, rival = rates.several(source, extra, (contrast("= 0", "> 0"), "1"), (contrast("= 1", "= 2"), "1"))
-    figures = [Figure.of(measure, tally) for measure, tally in ((_OWN, own), (_RIVAL, rival)) if tally.games]
-    notes = ["Left out: carried pots, last bids of a round, and games with an unknown power.", rates.whose(source)]
-    answer = _about_symbols(source, own, rival)
-    return Section.of("power-bids", question, answer, figures, [chart], notes + rates.latest(source)[1])
+    )  # fmt: skip
+    return View(
+        "power-bids", "By symbol", "Do powers change how people bid?", _about_symbols, [chart],
+        "This needs games in which the bids and every power were written down.", [_OWN, _RIVAL],
+        Rows(lambda source: f"(SELECT game_id, {_SHOWS.sql} AS kind, {above} AS x FROM {rows.sql(source)})"),
+        ["Left out: carried pots, last bids of a round, and games with an unknown power."],
+    )  # fmt: skip
 
 
 def tabs(rules: AuctionRules) -> list[Tab]:
-    found = [view(rules).tab for view in (by_pot, _by_player, _wasted)]
-    return [*found, Tab("power-bids", "By symbol", _by_symbol)] if rules.powers else found
+    return [view(rules).tab for view in (_by_pot, _by_player, _wasted, *[_by_symbol] * bool(rules.powers))]

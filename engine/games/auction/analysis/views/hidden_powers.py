@@ -105,14 +105,15 @@ def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
 
 def _used(source: Source, reading: Beliefs) -> list[str]:
     latest = f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones."
-    return [latest * bool(reading.said), "" if reading.counted.all() else rates.whose(source)]
+    whose = rates.Rows("bids", own=not reading.counted.all(), every_game=True).notes(source)
+    return [latest * bool(reading.said), *whose]
 
 
 def readable(source: Source) -> Section:
     question, rules = "Can the opponent's power be read?", rules_of(source)
     if not (reading := read(source)):
         return Section("readable", question, _NONE)
-    figures = [Figure.counted(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
+    figures = [Figure.of(READ._replace(label="Readable by the end"), read_by(reading, rules.turns))]
     checked = None if each_game.few(source) else _checked(reading)
     charts = [_by_turn(source, reading), checked]
     finding = auction_findings.readable_powers(source, reading)

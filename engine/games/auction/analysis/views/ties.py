@@ -4,11 +4,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import cast
 
-from engine.answers import each_game
-from engine.answers.each_game import Amount, Groups
+from engine.answers.each_game import Amount
 from engine.answers.sections import Figure, Tab
 from engine.answers.theme import ACCENT, AMBER, SKY, VERMILION, VIOLET
-from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View
+from engine.answers.views import Axis, Counts, Rates, Rows, Seen, View, wins
 from engine.core.words import count, number, percent, some_of
 from engine.games.auction import AUCTION
 from engine.games.auction.analysis.measures import entries, pot_axis
@@ -33,11 +32,7 @@ _SETTLED = Axis.cases(
 )  # fmt: skip
 _SEATS = "(SELECT * FROM auction_seats JOIN chosen_seats USING (game_id, seat) WHERE face_score + lead IS NOT NULL)"
 _BANDS = ["Never", "1 or 2 turns", "3 to 5 turns", "6 turns or more"]
-_SAT_OUT = Groups(
-    "Sat out",
-    f"(SELECT *, {_BANDS}[least(sat_out // 3, 2) + (sat_out > 0)::INTEGER + 1] AS name FROM {_SEATS})",
-    dict.fromkeys(_BANDS, ACCENT),
-)
+_SAT_OUT = Axis("Sat out", "least(sat_out // 3, 2) + (sat_out > 0)::INTEGER", dict(enumerate(_BANDS)))
 _SITTER_WINS = rates.share("Won by whoever sat out most", "game", "count_if(result = 'win')")
 _SITTER_LEAD = rates.mean("Their lead over the others", "game", "sum(lead)", signed=True)
 
@@ -62,8 +57,8 @@ def _how_often(rules: AuctionRules) -> View:
         Rates("ties-by-pot", "Which pots are tied over?", TURNS, tied, pot_axis(rules), reference=chance),
         Rates("ties-by-turn", "When in a round do ties come?", TURNS, tied, Axis("Turn", "turn"), reference=chance),
     )
-    at_random = [lambda _: Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]
-    return View("ties", "How often", "Are ties a spice or a nuisance?", ties, charts, _NO_TURNS, at_random)
+    at_random = [lambda _: [Figure("In random play", percent(random_tie_rate(rules)), "under the same rules")]]
+    return View("ties", "How often", "Are ties a spice or a nuisance?", ties, charts, _NO_TURNS, at_random, small=True)
 
 
 def _cost(rules: AuctionRules) -> View:
@@ -119,20 +114,20 @@ def _equal_bids(rules: AuctionRules) -> View:
 
 
 def _about_sitters(seen: Seen) -> str:
-    wins, lead = seen.tallies[_SITTER_WINS.key], seen.tallies[_SITTER_LEAD.key]
-    if not wins.games:
+    won, lead = seen.tallies[_SITTER_WINS.key], seen.tallies[_SITTER_LEAD.key]
+    if not won.games:
         return "In no finished game has one player sat out more than the others yet."
     verdict = ("It goes with losing.", "Neither, as far as these games show.", "It goes with winning.")
     return (
-        f"{rates.too_few(wins.games) or verdict[rates.side(lead.mean(), 0) + 1]} Whoever sat out most won "
-        f"{round(wins.x):,} of {count(wins.games, 'game')}, and ended {number(abs(lead.value))} "
+        f"{rates.too_few(won.games) or verdict[rates.side(lead.mean(), 0) + 1]} Whoever sat out most won "
+        f"{round(won.x):,} of {count(won.games, 'game')}, and ended {number(abs(lead.value))} "
         f"{'behind' if lead.value < 0 else 'ahead'} on average."
     )
 
 
 _SITTING_OUT = View(
     "sitting-out", "Sitting out", "Is sitting out a tie good or bad?", _about_sitters,
-    [lambda source: each_game.wins(source, "sitting-out-wins", "Do those who sit out win?", _SAT_OUT)],
+    [wins("sitting-out-wins", "Do those who sit out win?", Rows(_SEATS, every_game=True), _SAT_OUT)],
     "This needs finished games with their bids.", [_SITTER_WINS, _SITTER_LEAD],
     Rows(
         lambda _: f"(FROM {_SEATS} QUALIFY rank() OVER (PARTITION BY game_id ORDER BY sat_out DESC) = 1 "
