@@ -46,9 +46,10 @@ def power_axis(source: Source) -> Axis:
 
 
 def _won(seen: Seen) -> list[Figure]:
-    colours, rows = power_axis(seen.source).colours, seen.table.select("Power", "Count", "Of").rows()
-    won = [Figure.of(WON._replace(label=f"{name} won"), Tally.counted(x, n), colours[name]) for name, x, n in rows]
-    return won if len(won) <= MOST_FIGURES else []
+    colours = power_axis(seen.source).colours
+    won = {name: Tally.counted(x, n) for name, x, n in seen.table.select("Power", "Count", "Of").rows()}
+    tiles = [Figure.of(WON._replace(label=f"{name} won"), won.get(name, Tally()), colours[name]) for name in colours]
+    return tiles if len(tiles) <= MOST_FIGURES else []
 
 
 def _who_held(seen: Seen) -> str:
@@ -56,7 +57,7 @@ def _who_held(seen: Seen) -> str:
         f"""
         WITH held AS (FROM {HELD.sql(seen.source)}) SELECT player, power, count(*) AS games, total
         FROM held JOIN (SELECT power, count(DISTINCT game_id) AS total FROM held GROUP BY ALL) USING (power)
-        GROUP BY ALL ORDER BY (games + 1) / (total + 3) DESC, power, player LIMIT 1
+        GROUP BY player, power, total ORDER BY (games + 1) / (total + 3) DESC, power, player LIMIT 1
         """
     ).rows()
     held = f"{player} held {power} in {games:,} of its {count(total, 'game')}"

@@ -59,7 +59,7 @@ def test_every_gap_in_the_rules_that_has_a_key_is_filled_each_other_way():
 def test_however_sure_a_small_edge_is_it_is_no_yes(monkeypatch, share, opening):
     won = Totals(10**7, {"first_seat": Tally.counted(share * 10**7, 10**7)})
     odd = Totals(10**7, {"first_seat": Tally.counted(0.9 * 10**7, 10**7)})
-    monkeypatch.setattr(Bench, "play", lambda bench, matches: [won, odd])
+    monkeypatch.setattr(Bench, "playing", lambda bench, matches: iter([[won, odd]]))
     [section] = answered(WAVES, "first", plain=["greedy"])
     assert section.answer.startswith(opening) and "90% with greedy" in section.answer
 

@@ -219,6 +219,11 @@ def asked(store, question, **chosen):
         return question(Selection(con, Filter(rules_like("mana"), **chosen)))
 
 
+def totals(source):
+    bids = best_play.BIDS.tallies(source, best_play.GIVEN_UP, best_play.ONE_GOOD)
+    return *bids, *best_play.TURNS.tallies(source, best_play.TIED, best_play.BEST_TIES)
+
+
 def test_the_designers_figures_are_those_of_the_games_reviews(store):
     records = played(3)
     ids = stored(store, records)
@@ -226,14 +231,14 @@ def test_the_designers_figures_are_those_of_the_games_reviews(store):
     with store.write() as con:
         delete_games(con, ids[2:])
         turns = [turn for game_id in ids[:2] for one in solved.kept_review(con, game_id) for turn in one.contests[:-1]]
-    made, found = [choice for turn in turns for choice in turn.choices], asked(store, best_play.totals)
-    assert (found.given_up.n, found.given_up.games) == (72, 2)
-    assert found.given_up.value == pytest.approx(fmean(choice.cost for choice in made))
-    assert found.one_good.x == sum(len(choice.good) == 1 for choice in made)
-    assert found.tied.x == sum(turn.choices[0].bid == turn.choices[1].bid for turn in turns)
+    made, (given_up, one_good, tied, best) = [choice for turn in turns for choice in turn.choices], asked(store, totals)
+    assert (given_up.n, given_up.games) == (72, 2)
+    assert given_up.value == pytest.approx(fmean(choice.cost for choice in made))
+    assert one_good.x == sum(len(choice.good) == 1 for choice in made)
+    assert tied.x == sum(turn.choices[0].bid == turn.choices[1].bid for turn in turns)
     mixes = [[{option.bid: option.chance for option in choice.options} for choice in turn.choices] for turn in turns]
     best_ties = sum(first[bid] * second.get(bid, 0) for first, second in mixes for bid in first)
-    assert found.best_ties.x == pytest.approx(best_ties)
+    assert best.x == pytest.approx(best_ties)
     section = asked(store, closeness_to_best)
     assert "too early to tell" in section.answer and "hindsight" in " ".join([*section.notes, *section.details])
     by_player = dict(section.charts[0].table.select("Player", best_play.GIVEN_UP.label).iter_rows())
@@ -247,8 +252,8 @@ def test_the_designers_figures_are_those_of_the_games_reviews(store):
 
 def test_a_bots_bids_do_not_pass_for_its_opponents(store):
     reviewed(store, played(3, players=(Player("Red"), Player("Expert bot", "expert"))), [(2, 0)] * 3)
-    assert asked(store, best_play.totals).given_up.value == 2
-    assert asked(store, best_play.totals, players=("Expert bot",)).given_up.value == 0
+    assert asked(store, totals)[0].value == 2
+    assert asked(store, totals, players=("Expert bot",))[0].value == 0
     section = asked(store, closeness_to_best)
     assert section.charts[0].table["Player"].to_list() == ["Expert bot", "Red"]
     assert "Bots' bids count only" in section.notes[0]

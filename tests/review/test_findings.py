@@ -55,7 +55,7 @@ def test_an_evening_covers_every_topic_in_order_and_each_leads_to_a_part_of_a_pa
         "games": {"closeness", "decided"},
         "bids": {"best-play"},
     }
-    for page in VIEWS:
+    for page in (*VIEWS, "players"):
         pages.setdefault(page, set()).update(tab.key for tab in game_of(rules).pages.tabs(page, rules))
     for finding in everything:
         assert finding.anchor in pages[finding.page], finding
@@ -104,7 +104,7 @@ def test_a_tilted_deck_is_named_with_its_power_its_key_and_games_that_it_won(sto
     records = between(rules, ("random", "random"), 40)
     stored(store, records)
     first = found(store, rules)[0]
-    assert (first.topic, first.strength, review.headline(first)[0]) == ("powers", "clear", "Fire is favoured.")
+    assert (first.topic, first.strength, first.verdict) == ("powers", "clear", "Fire is favoured.")
     assert "is worth 220 to fire and 55 to earth" in first.detail and "cards" in first.keys
     for record in (records[game - 1] for game in first.games):
         assert record.steps[0].values[record.outcome().winner] == "fire"
@@ -208,7 +208,7 @@ def test_a_full_stop_in_a_powers_name_does_not_end_the_headline(store):
     cards = [f"{value} St. Elmo" for value in range(1, 11)]
     rules = rules_like("mana", powers=["St. Elmo", "fire"], cards=cards, rounds=1, multiplier=4)
     stored(store, between(rules, ("random", "random"), 30))
-    assert review.headline(found(store, rules)[0])[0] == "St. Elmo is favoured."
+    assert found(store, rules)[0].verdict == "St. Elmo is favoured."
 
 
 def test_the_command_prints_the_findings_of_one_playtest_and_owns_up_to_bots(store, facedown):

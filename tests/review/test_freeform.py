@@ -83,9 +83,9 @@ def test_a_teams_game_is_one_trial_and_a_small_team_is_not_favoured_for_winning_
 def test_a_team_wins_once_and_its_members_did_not_meet(store):
     games = [result(FREEFORM, None, "ABCD", ["Spy", "Spy", "Guard", "Guard"], (0, 1), True)] * 3
     assert found(store, games, counts.stats)["powers"]["Spy"]["games"] == 3
-    met = table_of(ask(store, who_wins.head_to_head, "freeform")[0], "pairings").filter(Player="A")
+    met = table_of(ask(store, who_wins.HEAD_TO_HEAD, "freeform")[0], "pairings").filter(Player="A")
     assert met["Against", "Games"].rows() == [("C", 3), ("D", 3)]
-    assert "from one who wins 50%" in ask(store, who_wins.results_by_player, "freeform")[0].answer
+    assert "from one who wins 50%" in ask(store, who_wins.RESULTS, "freeform")[0].answer
 
 
 def test_a_table_that_plays_together_neither_draws_nor_shows_skill_and_a_role_can_go_with_its_wins(store):
@@ -94,8 +94,8 @@ def test_a_table_that_plays_together_neither_draws_nor_shows_skill_and_a_role_ca
     assert finding.text.startswith("Medic goes with winning. Tables with it won 100% (12 of 12 games")
     endings, _ = ask(store, overview_sections.endings, "freeform")
     assert table_of(endings, "results")["Ending", "Games"].rows() == [("Won together", 12), ("Lost together", 11)]
-    assert endings.answer.startswith("12 of 23 games") and endings.figures[0].value == "0%"
-    assert ask(store, who_wins.results_by_player, "freeform")[0].answer == (
+    assert endings.answer.startswith("12 of 23 games") and endings.figures[0].value == "0 of 23"
+    assert ask(store, who_wins.RESULTS, "freeform")[0].answer == (
         "That cannot be told. The whole table won 12 of the 23 games that it played together."
     )
     for tab in game_of(FREEFORM).pages.tabs("powers", FREEFORM):

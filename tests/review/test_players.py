@@ -4,7 +4,6 @@ from random import Random
 from statistics import fmean
 
 import pytest
-from engine.review.players.playing_style import playing_style
 
 from engine.core.record import Player
 from engine.games.register import game_of
@@ -29,12 +28,16 @@ def results(*games, rules="mana"):
     ]
 
 
+def playing_style(source):
+    return game_of(source.rules).pages.tabs("players", source.rules)[-1].question(source)
+
+
 RED, BLUE, DRAW = {"Red": 9, "Blue": 5}, {"Blue": 9, "Red": 5}, {"Red": 7, "Blue": 7}
 
 
 def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
     stored(store, results(RED, RED, RED, BLUE, DRAW))
-    section, behind = ask(store, who_wins.results_by_player)
+    section, behind = ask(store, who_wins.RESULTS)
     red = table_of(section, "player-wins").row(1, named=True)
     assert (red["Player"], red["Count"], red["Of"]) == ("Red", 3, 5)
     assert (red["Games won"], red["Low"], red["High"]) == pytest.approx(wilson(3, 5))
@@ -53,7 +56,7 @@ def test_wins_come_with_wilsons_interval_and_a_draw_is_no_win(store):
 )
 def test_nobody_is_crowned_on_luck(store, games, verdict):
     stored(store, results(*games))
-    assert verdict in ask(store, who_wins.results_by_player)[0].answer
+    assert verdict in ask(store, who_wins.RESULTS)[0].answer
 
 
 def test_equal_players_are_seldom_told_apart():
@@ -73,12 +76,12 @@ def test_equal_players_are_seldom_told_apart():
 
 def test_a_bot_is_named_as_one(store):
     stored(store, played(1, players=(Player("Red"), Player("Blue", "matcher"))))
-    assert set(table_of(ask(store, who_wins.results_by_player)[0], "player-wins")["Player"]) == {"Red", "Blue (bot)"}
+    assert set(table_of(ask(store, who_wins.RESULTS)[0], "player-wins")["Player"]) == {"Red", "Blue (bot)"}
 
 
 def test_head_to_head_places_two_losers_by_their_scores(store):
     stored(store, results({"Red": 9, "Blue": 5, "Green": 1}, {"Red": 9, "Blue": 9, "Green": 1}, rules="mana-3p"))
-    section, behind = ask(store, who_wins.head_to_head, "mana-3p")
+    section, behind = ask(store, who_wins.HEAD_TO_HEAD, "mana-3p")
     found = {row[:2]: row[2:] for row in table_of(section, "pairings")["Player", "Against", "Count", "Of"].rows()}
     assert (found["Red", "Blue"], found["Blue", "Green"], found["Green", "Red"]) == ((1, 2), (2, 2), (0, 2))
     assert behind["pairings"][0] == [1, 2] and "Blue leads 2 to 0, which may be luck" in section.answer

@@ -4,7 +4,6 @@ from math import comb
 
 import numpy as np
 import pytest
-from engine.stats.differences import chance_beyond, difference
 
 from engine.answers.thresholds import CLEAR, Concern
 from engine.games.auction.analysis.hidden.readings import tally
@@ -13,7 +12,7 @@ from engine.stats import rates
 from engine.stats.aims import Aim, Gauge
 from engine.stats.intervals import Tally
 from engine.stats.measures import Words
-from engine.stats.movement import did_it_move, games_to_pass, games_to_show, roughly
+from engine.stats.movement import did_it_move, difference, games_to_pass, games_to_show, roughly
 
 SHARE, MEAN = rates.share("Share", "game"), rates.mean("Mean", "game")
 WORDS = Words("draws", "overview", "endings", 80, "{}", "few games are drawn", "games are drawn")
@@ -71,8 +70,8 @@ def test_an_aim_that_no_game_records_is_not_met():
 
 def test_a_count_gets_the_binomials_exact_tail():
     three = of([1] * 3 + [0] * 5)
-    assert chance_beyond(SHARE, three, 0.1, True, CLEAR) == pytest.approx(0.03809179)
-    assert chance_beyond(SHARE, three, 0.9, False, CLEAR) == pytest.approx(0.00043165)
+    assert three.chance_of_share(0.1, True, CLEAR) == pytest.approx(0.03809179)
+    assert three.chance_of_share(0.9, False, CLEAR) == pytest.approx(0.00043165)
 
 
 @pytest.mark.parametrize("games", [8, 20, 100])

@@ -154,7 +154,8 @@ def _seated(seen: Evidence, given: Given, first: Given) -> Given:
         numbers = [c for c in seen.columns if c in seen.spare or (c.numbers and c.said.owner == "Opponent")]
         spare = [c.at for c in numbers if given[c.at].column == Column() and c.at not in first]
         after = [at for at in spare if at - 1 in chief]
-        for at in next((found for found in (after, spare) if len(found) == len(names)), ()):
+        later = [at for at in spare if at > min(chief, default=0)]
+        for at in next((found for found in (after, later) if len(found) == len(names)), ()):
             given[at] = Claim(1, at, Column("score", f"\0{at}"), Why.CELLS)
     for meaning in OF_A_PLAYER:
         _share_out(seen, given, names, [at for at in placed(_columns(given), meaning) if at not in first])
