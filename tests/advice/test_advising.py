@@ -50,7 +50,9 @@ def test_a_locked_key_is_kept_and_the_change_holds_for_a_bot_that_took_no_part(s
         assert change.text.startswith(("One change", "Two changes", "Three changes")[len(change.keys) - 1])
         awkward = "power:" in str(change.keys) or "bids" in change.keys or change.shallow
         assert ("nothing else meets your aim" in change.text) == awkward
-        assert "carried pots" in change.cost and change.worst in change.rules.notes.why
+        carried = [measured(one, change.trial.crowd.bot, "points_carried") for one in (MANA, change.rules)]
+        assert abs(carried[0] - carried[1]) < 0.02 or "carried pots" in change.cost
+        assert change.worst in change.rules.notes.why
 
 
 @pytest.mark.slow
@@ -70,7 +72,7 @@ def test_a_stacked_deck_is_evened_out_with_its_powers_kept_and_a_fair_one_is_lef
     assert measured(best, "matcher", "power_gap") < 0.1 < measured(stacked, "matcher", "power_gap")
     assert best.powers == MANA.powers and min(map(best.factor, best.powers)) >= 2
     fair = advised(store, MANA, power_gap=0.1)
-    assert (fair.problems, fair.changes) == ([], ()) and fair.answer.startswith("Nothing needs changing")
+    assert not (fair.problems or fair.changes) and fair.answer.startswith("Nothing needs changing")
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,8 @@ def test_eight_games_lead_to_a_printed_change_and_eight_more_say_that_it_helped(
     page.get_by_text("With the change").first.wait_for(timeout=240_000)
     with page.expect_download() as download:
         page.get_by_role("button", name="Print the kit").first.click()
-    assert "What changed from mana" in pypdfium2.PdfDocument(download.value.path())[0].get_textpage().get_text_range()
+    *_, for_the_designer = pypdfium2.PdfDocument(download.value.path())
+    assert "What changed from mana" in for_the_designer.get_textpage().get_text_range()
     page.get_by_role("link", name="Saved as").wait_for()
 
     with store.read() as con:

@@ -17,7 +17,7 @@ def test_the_overview_and_the_longest_views_open_short_with_their_charts_in_sigh
     page = visit(f"{server.url}/?rules=mana", viewport=SCREEN)
     overview = length_of(page)
     assert overview.height <= 1500 and overview.words <= 350 and overview.in_sight == 3
-    for address in ("powers?rules=mana", "modifiers?rules=waves"):
+    for address in ("bids?rules=mana", "powers?rules=mana&tab=holders", "modifiers?rules=waves"):
         page.goto(f"{server.url}/{address}")
         view = length_of(page)
         assert view.height <= 2000 and view.words <= 450 and view.in_sight
