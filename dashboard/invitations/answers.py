@@ -38,6 +38,8 @@ def show_invitations(store: Store, playtest_id: int) -> bool:
             if rest := words[_IN_SIGHT:]:
                 with st.expander(f"{len(rest):,} more", type="compact"):
                     _quote(rest)
+    if found:
+        st.header("Your own notes", anchor=False)
     return bool(found)
 
 

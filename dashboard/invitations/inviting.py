@@ -1,5 +1,7 @@
 """The button that makes an invitation. The Rules and Advice pages both have it."""
 
+from typing import Any
+
 import streamlit as st
 
 from dashboard.shell import navigation
@@ -43,25 +45,20 @@ def _invite(rules: Rules, parent: Rules | None, key: str) -> None:
         wanted = (offered, asked, send_to)
         if pressed:
             bar = st.progress(0.0, "The opponent is learning the game…")
+
+            def watch(share: float, doing: str) -> None:
+                bar.progress(share, plain(f"{doing}…"))
+
             try:
-                made = (
-                    wanted,
-                    making.invite(
-                        user_store(),
-                        offered,
-                        asked.splitlines(),
-                        send_to,
-                        lambda share, doing: bar.progress(share, plain(f"{doing}…")),
-                    ),
-                )
+                made = wanted, making.invite(user_store(), offered, asked.splitlines(), send_to, watch)
             finally:
                 bar.empty()
             st.session_state[f"{key}-made"] = made
         if made and made[0] == wanted:
             _, page, file_name, post = made[1]
-            icon = ":material/download:"
-            st.download_button("Download the page", page, file_name, "text/html", on_click="ignore", icon=icon)
+            look: dict[str, Any] = {"icon": ":material/download:", "type": "primary"}
+            st.download_button("Download the page", page, file_name, "text/html", on_click="ignore", **look)
             st.markdown("**Put it on the web**, for free:\n" + "\n".join(f"- {plain(line)}" for line in making.HOSTING))
             st.markdown("**Post this**, with the page's address:")
             st.code(post, None, wrap_lines=True)
-            navigation.link("import", "When replies come, paste the whole thread on the Import page")
+            navigation.link("import", "Paste the replies on the Import page")

@@ -58,7 +58,6 @@ def show_names() -> None:
     with user_store().read() as con:
         known = {player.player_id: player for player in players.everybody(con)}
         merges = players.merges(con)
-    st.header("Is everybody under the right name?", anchor="names")
     with st.expander("Rename or merge players", icon=":material/edit:", key="player-names"):
         st.caption("A change holds for every rule set. Later sheets that use an old name still reach the right player.")
         for column, show in zip(st.columns(2, border=True), (_rename, _merge), strict=True):

@@ -10,7 +10,7 @@ from engine.stats.intervals import Tally
 from engine.stats.rates import Rows
 from engine.stats.source import Source
 
-MOST_POWERS, MOST_FIGURES = 12, 4
+MOST_POWERS, MOST_FIGURES = 12, 3
 HELD = SEATS.where("power IS NOT NULL")
 _ONCE_A_TEAM = Rows(f"(SELECT *, name AS power FROM {rates.HOLDERS})", every_game=True)
 _NONE = "This needs finished games in which the powers were written down."

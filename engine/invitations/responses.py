@@ -132,18 +132,16 @@ def _ratings(con: Connection, invitation: Invitation) -> Section | None:
         )
         for name in names
     )
-    answer = (
-        "Out of 5, " + ", and ".join(f"{n} got {marks}" for n, marks in zip(names, given, strict=True) if marks) + "."
-    )
+    got = ", and ".join(f"{name} got {marks}" for name, marks in zip(names, given, strict=True) if marks)
+    people = max(row["People"] for row in rows)
+    answer = f"Out of 5, {got}, from {_people(people)}."
     question = "How did they rate it?"
     if len(names) == 1:
         figures = [Figure(row["Rating of"], number(row["Average rating"]), row["_basis"]) for row in rows]
         return Section("invitation-ratings", question, answer, figures)
     table = pl.DataFrame(rows, schema_overrides={"Low": pl.Float64, "High": pl.Float64})
     figure = plots.dots(table, "Rating of", "Average rating", ".2~r", group="Version", span=(0.8, 5.2))
-    caption = (
-        f"From 1, poor, to 5, great. Each person counts once; up to {_people(max(row['People'] for row in rows))}."
-    )
+    caption = "From 1, poor, to 5, great. Each person counts once."
     chart = Chart("invitation-rating-chart", "Did the versions feel different?", caption, figure, table)
     return Section("invitation-ratings", question, answer, charts=[chart])
 

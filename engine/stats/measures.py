@@ -199,8 +199,8 @@ SEAT_GAP = Gap(
     meaning="the best seat's win rate less the worst one's",
 )  # fmt: skip
 MINUTES = Measure(
-    "minutes", "Minutes a game", "minutes", "finished", share=False, given_by="people",
-    meaning="a game's mean time",
+    "minutes", "Minutes a game", "minutes", "finished AND origin <> 'invitation'", share=False, given_by="people",
+    meaning="a game's mean time, leaving out those on an invitation's page",
     words=Words(
         "length", "overview", "endings", 60, "{games} took {} minutes on average", "games take about the right time",
         "games take too long", "games are over too soon", "no game was timed: add a minutes column to the log",

@@ -2,7 +2,9 @@ import pytest
 
 from engine.invitations.receiving import receive
 from engine.invitations.responses import responses
+from engine.review.overview.aimed_measures import from_games
 from engine.store import rule_sets
+from engine.store.selection import Filter, Selection
 from tests.invitations.visitors import Visitor, invited
 from tests.playing import short
 
@@ -54,3 +56,13 @@ def test_it_says_where_people_gave_up_or_hesitated_and_what_they_wrote(store, pa
         "Long?": [("Ann (visitor 1)", "*No*")],
         "After a game of mana-test": [("Ann (visitor 1)", "Close!")],
     }
+
+
+def test_the_minutes_on_a_page_say_nothing_of_the_length_at_a_table(store, pair):
+    invitation = invited(store, pair[0])
+    reviewed(store, invitation, [Visitor(invitation, seed).play() for seed in range(3)])
+    with store.read() as con:
+        source = Selection(con, Filter(pair[0]))
+        gauges = from_games(source)
+        assert source.query("SELECT minutes FROM chosen")["minutes"].to_list() == [5] * 3
+    assert (gauges["turns"].games, gauges["minutes"].games) == (3, 0)
