@@ -13,6 +13,7 @@ from functools import partial, reduce
 
 import pyspiel
 
+from engine.games.experiments.study import Mastered
 from engine.games.register import GAMES, simulator_of, studies_of
 from engine.lab.experiment import Answer
 from engine.lab.running import PLENTY, SECONDS, Bench, cores
@@ -98,7 +99,7 @@ def studies() -> None:
     print("\nStudies, from the press to the answer")
     for game in (game for game in GAMES.values() if game.studies):
         rules = built_in()[game.rules.root]
-        for study in studies_of(rules).studies(rules):
+        for study in (study for study in studies_of(rules).studies(rules) if Mastered() not in study.parts):
             started = time.perf_counter()
             asker = Asker(rules, simulator_of(rules).usual_bots(rules), {})
             answer = reduce(Answer.then, asker.study(study, Bench(PLENTY, seconds=SECONDS, parent=rules)))

@@ -33,8 +33,7 @@ def show_consultation(book: Catalogue, rules: Rules) -> None:
     asked = repr((games, aims_of(rules), sorted(rules.notes.keep)))
 
     def work(job: jobs.Job[Advice]) -> Advice:
-        with store.read() as con:
-            brief = brief_for(con, rules)
+        brief = store.ask(brief_for, rules)
         advice = advising.advise(brief, job.report)
         job.gist = advice.answer
         return advice

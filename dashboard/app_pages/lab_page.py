@@ -35,8 +35,7 @@ LIMITS = (
 
 
 def settings(book: Catalogue, rules: Rules) -> Lab:
-    with user_store().read() as con:
-        played = has_table(con, rules)
+    played = user_store().ask(has_table, rules)
     lab = Lab(book, rules, with_learner(rules, [*[TABLE_BOT] * played, *game_of(rules).bots]))
     runs = {name: job for name in TOOLS if (job := lab._replace(tool=name).job)}
     latest = max(runs, key=lambda name: runs[name].started, default=None)

@@ -17,8 +17,7 @@ from engine.store import listing
 
 
 def show_record(scope: Scope) -> None:
-    with scope.store.read() as con:
-        skipped, refused = listing.not_imported(con, scope.filter)
+    skipped, refused = scope.store.ask(listing.not_imported, scope.filter)
     show_section(overview_sections.record(scope.census, skipped, refused))
 
 

@@ -7,12 +7,10 @@ from typing import Any
 import streamlit as st
 from duckdb import DuckDBPyConnection as Connection
 
-from dashboard.shell.scope import WHO
+from dashboard.shell.scope import WHO, rules_called
 from dashboard.widgets.text import plain
-from engine.core.errors import RulesError
 from engine.core.rules import Rules
-from engine.core.words import count, quoted
-from engine.review.compare.comparison import described
+from engine.core.words import count, listed
 from engine.review.compare.version_history import changed_from
 from engine.review.compare.visitors import on_both_sides
 from engine.rulesets.catalogue import Catalogue
@@ -22,14 +20,6 @@ from engine.store.selection import Filter, people_first
 SIDES = ("a", "b")
 _LISTS = ("version", "playtest", "player")
 _PARTS = ("rules", *_LISTS, "who")
-
-
-def _named(book: Catalogue, name: str | None, otherwise: Rules) -> Rules:
-    try:
-        return otherwise if name is None else book.named(name)
-    except RulesError:
-        st.warning(plain(f"There is no rule set called {quoted(name or '')}. Choose one below."))
-        return otherwise
 
 
 def _relative(book: Catalogue, rules: Rules, played: Sequence[Rules]) -> Rules | None:
@@ -131,17 +121,17 @@ def _controls(
                     st.multiselect(label, options, placeholder="All", **_bound(side, part, list(values)))
             whose = _bound(side, "who", chosen.who)
             st.radio(f"Games in {name}", WHO, format_func=WHO.__getitem__, horizontal=True, **whose)
-    if narrowed := described(chosen):
-        st.caption(plain(f"Only {narrowed}."))
+    if chosen.narrowed:
+        st.caption(plain(f"Only games {listed(chosen.narrowed)}."))
 
 
 def choose(con: Connection, book: Catalogue, filters: Mapping[str, str]) -> list[Filter]:
     """Draw both sides' controls. An address that names neither side gets a suggestion written into it."""
     in_use = listing.rule_sets_in_use(con)
-    rules = _named(book, filters.get("rules"), book.rule_sets[next(iter(in_use))])
+    rules = rules_called(book, filters.get("rules"), book.rule_sets[next(iter(in_use))])
     if not any(f"{side}_{part}" in st.query_params for side in SIDES for part in _PARTS):
         st.query_params.update(suggested(con, book, rules, list(in_use), filters.get("version", "")))
-    rule_sets = [_named(book, st.query_params.get(f"{side}_rules"), rules) for side in SIDES]
+    rule_sets = [rules_called(book, st.query_params.get(f"{side}_rules"), rules) for side in SIDES]
     asked = [_asked_for(con, side, own) for side, own in zip(SIDES, rule_sets, strict=True)]
     paired, chosen = bool(on_both_sides(con, *asked)), []
     for side, own, narrowed, column in zip(SIDES, rule_sets, asked, st.columns(2), strict=True):

@@ -55,7 +55,6 @@ def show_bid_review(store: Store, game_id: int, record: Record, turn: int) -> No
     for column, chart in zip(st.columns(2), (bid_review_charts.split_chart, bid_review_charts.cost_chart), strict=True):
         with column:
             show_chart(chart(rounds, names))
-    show_chart(bid_review_charts.bid_table(rounds, names))
     if st.session_state.pop("review-opened", False):
         st.html(_INTO_VIEW, unsafe_allow_javascript=True)
 

@@ -15,8 +15,7 @@ from engine.rulesets.catalogue import Catalogue
 
 
 def show_correction(book: Catalogue, game_id: int) -> None:
-    with user_store().read() as con:
-        old = correcting.standing(con, game_id)
+    old = user_store().ask(correcting.standing, game_id)
     st.title(plain(f"Correct game {old.label}"), anchor=False)
     st.write(plain(f"{in_words(old)}. Change any cell, or add and remove rows: the referee checks the game again."))
     about, rules = _about(book, old, game_id)

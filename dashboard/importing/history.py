@@ -16,8 +16,7 @@ _SHOWN = 5
 
 
 def show_history() -> None:
-    with user_store().read() as con:
-        past = imports.history(con, 100).to_dicts()
+    past = user_store().ask(imports.history, 100).to_dicts()
     if not past:
         return
     st.header("Past imports", anchor="past")

@@ -20,14 +20,7 @@ from engine.rulesets.catalogue import Catalogue, mark
 
 _AT_ONCE = 0.5
 """Seconds. An answer that comes so soon is shown with no progress before it."""
-
-
-class Run(NamedTuple):
-    bench: Bench
-    answer: Answer
-
-
-_runs = jobs.Jobs[Run]()
+_runs = jobs.Jobs[Answer]()
 
 
 class Lab(NamedTuple):
@@ -45,7 +38,7 @@ class Lab(NamedTuple):
         return f"lab-{self.tool}-{self.book.pinned(self.rules)}-{mark(self.rules)}"
 
     @property
-    def job(self) -> jobs.Job[Run] | None:
+    def job(self) -> jobs.Job[Answer] | None:
         return _runs.at(self.place)
 
     def control(self, name: str, usual: object, choices: Sequence[object] = ()) -> dict[str, Any]:
@@ -62,39 +55,37 @@ class Lab(NamedTuple):
         store, state = user_store(), st.session_state.to_dict()
         inputs = {key: value for key, value in state.items() if str(key).startswith(self.place)}
 
-        def work(job: jobs.Job[Run]) -> Run:
-            with store.read() as con:
-                weights = needed_crowd(con, self.rules).weights if TABLE_BOT in bots else ()
+        def work(job: jobs.Job[Answer]) -> Answer:
+            weights = store.ask(needed_crowd, self.rules).weights if TABLE_BOT in bots else ()
             seconds = None if games else self.seconds
             bench = Bench(games or PLENTY, self.seed, seconds, watch=job.report, weights=weights, parent=self.rules)
             for answer in accumulate(question(bench), Answer.then):
-                job.result, job.gist = Run(bench, answer), answer.sections[0].answer
-            return Run(bench, answer)
+                job.result, job.gist = answer, answer.sections[0].answer
+            return answer
 
         asked = {**inputs, "title": title, "seed": self.seed, "seconds": self.seconds}
         _runs.start(work, "Dealing the cards", asked, self.place, title).ended.wait(_AT_ONCE)
 
-    def show_run(self) -> Run | None:
-        """The tool's latest run on these rules, under its own name. It is given back once it has ended."""
+    def show_run(self) -> None:
+        """The tool's latest run on these rules, under its own name."""
         if (job := self.job) is None:
-            return None
-        ended, run = job.ended.is_set(), job.result
-        if not ended:
+            return
+        run = job.result
+        if not job.ended.is_set():
             jobs.watch(job, shown=run)
         elif job.ending:
             (st.error if job.problem else st.info)(plain(job.ending))
         if run is None:
-            return None
-        size = f"{run.answer.size.capitalize()} between bots" if run.answer.played else "Played by bots"
+            return
+        size = f"{run.size.capitalize()} between bots" if run.played else "Played by bots"
         with st.container(key="lab-basis"):
             st.markdown(
-                f":material/smart_toy: **{plain(job.title)}** · {size} with seed {run.bench.seed}, never mixed with "
+                f":material/smart_toy: **{plain(job.title)}** · {size} with seed {job.asked['seed']}, never mixed with "
                 "your games."
             )
-        for description in slow_bots([match for match, _ in run.answer.played]):
+        for description in slow_bots([match for match, _ in run.played]):
             st.caption(plain(description))
-        for section in run.answer.sections:
+        for section in run.sections:
             show_section(section)
-        others = [rules for rules in run.answer.tried if rules.signature != self.rules.signature]
+        others = [rules for rules in run.tried if rules.signature != self.rules.signature]
         offer_to_keep(self.tool, self.book, self.rules, others)
-        return run if ended else None

@@ -1,12 +1,11 @@
 """The lab's tools, one for each tab: a few controls, a button, and the answer."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from dashboard.lab.runs import Lab, Run
+from dashboard.lab.runs import Lab
 from dashboard.shell import navigation
 from dashboard.shell.database import user_store
 from dashboard.widgets.sections import show_section
@@ -21,10 +20,8 @@ from engine.lab.experiment import lower
 from engine.lab.learning.depth import kept_report
 from engine.lab.learning.players import why_no_learner
 from engine.lab.running import why_slow
-from engine.lab.sampling import sample_size
 from engine.lab.studies import Asker
 from engine.lab.tournament import entrants, tournament
-from engine.lab.watching import unwatched
 from engine.rulesets.differences import wordings
 from engine.rulesets.rule_forms import Field
 from engine.stats.intervals import FEWEST_CLEAR, Tally
@@ -112,23 +109,7 @@ def simulate(lab: Lab) -> None:
     if starting:
         title = " against ".join(seated) + (f", {games:,} games" if games else "")
         lab.start(title, simulating.simulation(match), seated, games)
-    if run := lab.show_run():
-        _review(run)
-
-
-def _review(run: Run) -> None:
-    [(match, totals)] = run.answer.played
-    topics, label = list(simulating.topics(match.rules)), "Look at these games as you would at your own"
-    st.divider()
-    if topic := st.segmented_control(label, topics, default=topics[0], format_func=str.capitalize):
-        games = min(totals.games, sample_size(match, totals["turns"].value))
-        with st.spinner("Going through the first games move by move."):
-            sections = simulating.reviewed(
-                replace(run.bench, watch=unwatched).ready(match), games, run.bench.seed, topic
-            )
-        st.caption(f"From the first {count(games, 'game')} of this run. The players are bots.")
-        for section in sections:
-            show_section(section)
+    lab.show_run()
 
 
 def _values(lab: Lab, key: str, field: Field) -> str:

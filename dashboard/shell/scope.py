@@ -88,7 +88,7 @@ def open_page(charts: bool = True) -> Scope:
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="basis"):
         # The filters sit in a closed menu, so the page says which are set.
-        only = (narrowed := listed(_narrowed_to(asked))) and f"Only games {narrowed} are shown."
+        only = (narrowed := listed(asked.narrowed)) and f"Only games {narrowed} are shown."
         said = (completeness(census), unchecked(rules), only, undated, chosen.about_bots)
         st.caption(plain(" ".join(filter(None, said))), width="content")
         if chosen.bots_left_out:
@@ -168,19 +168,8 @@ def _asked_for(rules: Rules, filters: Mapping[str, str]) -> Filter:
     return Filter(rules, playtests, _day(filters, "since"), _day(filters, "until"), players, who, versions=versions)
 
 
-def _narrowed_to(chosen: Filter) -> list[str]:
-    return [
-        *(f"of version {quoted(version)}" for version in chosen.versions),
-        *(f"of the playtest {quoted(title)}" for title in chosen.playtests),
-        *(f"with {quoted(name)}" for name in chosen.players),
-        *([f"dated {chosen.since} or later"] if chosen.since else []),
-        *([f"dated {chosen.until} or earlier"] if chosen.until else []),
-        *{"all": [], "people": ["between people"], "bots": ["with a bot"]}[chosen.who],
-    ]
-
-
 def _offer_filters(con: Connection, chosen: Filter, who: Who) -> None:
-    active, every = len(_narrowed_to(chosen)), Filter(chosen.rules)
+    active, every = len(chosen.narrowed), Filter(chosen.rules)
     with st.popover(f"Filters ({active})" if active else "Filters", icon=":material/filter_list:", key="filters-menu"):
         for key, values, known in (
             ("version", chosen.versions, listing.versions(con, every)),
@@ -230,7 +219,7 @@ def _say_filtered(asked: Filter, census: listing.Census, undated: str) -> None:
         st.info("You have left all these games out of the statistics.")
         navigation.link("games", "See the games", **address.filters())
     else:
-        st.info(plain(f"No games pass these filters: there are none {listed(_narrowed_to(asked))}. {undated}"))
+        st.info(plain(f"No games pass these filters: there are none {listed(asked.narrowed)}. {undated}"))
 
 
 def _say_unplayed(rules: Rules, book: Catalogue, in_use: Sequence[Rules], samples: bool) -> None:

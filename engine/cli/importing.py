@@ -68,8 +68,7 @@ def import_files(
     if not all("=" in column for column in columns or ()):
         raise typer.BadParameter('Write it like "Age=ignore".', param_hint="--column")
     store = Store(db)
-    with store.read() as con:
-        book = rule_sets.catalogue(con)
+    book = store.ask(rule_sets.catalogue)
     choices = Choices(
         rules=book.find(rules) if rules else None,
         rule_sets=list(map(book.find, brought)),
@@ -123,8 +122,7 @@ def list_imports(db: options.Db = None, as_json: options.Json = False) -> None:
     from engine.store import imports
     from engine.store.database import Store
 
-    with Store(db).read() as con:
-        found = imports.history(con)
+    found = Store(db).ask(imports.history)
     found = found.with_columns(found["imported_at"].dt.strftime("%Y-%m-%dT%H:%M:%SZ"))
     if as_json:
         print_json(found.to_dicts())

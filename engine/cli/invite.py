@@ -28,8 +28,7 @@ def invite(
 
     options.ending(output, ".html", ".htm")
     store = Store(db)
-    with store.read() as con:
-        book = rule_sets.catalogue(con)
+    book = store.ask(rule_sets.catalogue)
     offered = [book.find(name) for name in rules]
     with reporting("The opponent is learning the game") as watch:
         made = making.invite(store, offered, ask or (), send_to, watch)

@@ -26,8 +26,7 @@ def kit(
     from engine.store.database import Store
 
     options.ending(output, ".pdf")
-    with Store(db).read() as con:
-        book = rule_sets.catalogue(con)
+    book = Store(db).ask(rule_sets.catalogue)
     chosen = options.find_rules(book, rules)
     printed = printing.kit(book, chosen, cards, paper, sheets, backs, blind)
     write(output, printed.content)

@@ -198,8 +198,7 @@ def _table_crowd(rules: Rules, like: str | None, db: Path | None) -> TableCrowd:
         raise FacedownError(f"{model.name} and {rules.name} are different games. Give --like another rule set.")
     if not database_path(db).exists():
         raise FacedownError("The table bot learns from people's games, and none are stored. Import or play some.")
-    with Store(db).read() as con:
-        crowd = needed_crowd(con, model, alone=bool(like))
+    crowd = Store(db).ask(needed_crowd, model, alone=bool(like))
     warn(table_fit(crowd, Bench(1000)).section.answer)
     return crowd
 

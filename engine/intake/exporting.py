@@ -137,8 +137,7 @@ def log(store: Store, chosen: Filter) -> pl.DataFrame:
     ids, frames, met = list(about), [pl.DataFrame(schema=COLUMNS)], set[str]()
     with progress.bar.get()("Exporting") as report:
         for start in range(0, len(ids), BATCH):
-            with store.read() as con:
-                games, rows = load_games(con, ids[start : start + BATCH]), Rows()
+            games, rows = store.ask(load_games, ids[start : start + BATCH]), Rows()
             for at, game in games.items():
                 rows += game_rows(game, about[at], () if game.rules.name in met else book.lineage(game.rules))
                 met.add(game.rules.name)

@@ -66,8 +66,7 @@ def _first_rows(sheet: Sheet) -> Sheet:
 
 def opened(store: Store, file: str, content: bytes, given: Choices) -> Opened:
     sheets = read_sheets(file, content, given.encoding)
-    with store.read() as con:
-        behind = listings.lacks_games(con)
+    behind = store.ask(listings.lacks_games)
     with store.write() if behind else store.read() as con:
         if behind:
             listings.catch_up(con)

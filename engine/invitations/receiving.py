@@ -229,8 +229,7 @@ def _add(
 
 def receive(store: Store, file: str, content: bytes, dry_run: bool = False) -> Received:
     result = Received()
-    with store.read() as con:
-        known = invitations.every_invitation(con)
+    known = store.ask(invitations.every_invitation)
     visitors = _visitors(known, file, threads.text_of(content), result)
     with store.read() if dry_run else store.write() as con:
         result.import_id = None if dry_run else imports.begin(con, file)

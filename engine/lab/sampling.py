@@ -14,16 +14,6 @@ from engine.store.database import Store
 from engine.store.saving import add_games
 from engine.store.selection import Filter, Selection
 
-_SAMPLE_TURNS = 12_000
-_MOST_SAMPLED, _MOST_SLOW = 500, 10
-
-
-def sample_size(match: Match, turns: float) -> int:
-    """As many games of this many turns as can be played again and stored in a second or two."""
-    if set(simulator_of(match.rules).slow_bots()) & set(match.bots):
-        return _MOST_SLOW
-    return min(_MOST_SAMPLED, round(_SAMPLE_TURNS / turns))
-
 
 def _first_games(match: Match, games: int, seed: int) -> Iterator[tuple[list[Step], State]]:
     """The very games that a run with this seed starts with."""

@@ -1,21 +1,16 @@
 """One line-up of bots, told as people's games are."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
-from engine.answers.sections import VIEWS, Figure, Question, Section
-from engine.core.rules import Rules
+from engine.answers.sections import Figure, Section
 from engine.core.words import count, listed, number, percent
 from engine.games.register import game_of, simulator_of
 from engine.lab import experiment as ex
 from engine.lab.experiment import Axes, Experiment, Played, simulated_measures
 from engine.lab.forecasting import Gauges, skill
 from engine.lab.running import Bench
-from engine.lab.sampling import sample_sources
 from engine.lab.table_bot import TableCrowd
-from engine.review.game.closeness import closeness, decided
 from engine.review.overview.aimed_measures import from_totals
 from engine.stats.aims import Gauge
 from engine.stats.simulation import Match, Totals
@@ -86,17 +81,3 @@ def summary(match: Match, totals: Totals, seed: int, measured: Gauges) -> dict[s
             for _, low, high in [gauge.estimate or (None, None, None)]
         },
     }
-
-
-def topics(rules: Rules) -> dict[str, Sequence[Question]]:
-    """The questions of each review page that applies to a rule set."""
-    pages = game_of(rules).pages
-    found = {page: [tab.question for tab in tabs] for page in VIEWS if (tabs := pages.tabs(page, rules))}
-    return {**found, "closeness": [closeness, decided]}
-
-
-@lru_cache(maxsize=8)
-def reviewed(match: Match, games: int, seed: int, topic: str) -> list[Section]:
-    """A review page's answers for a run's first games."""
-    sources, questions = sample_sources([match], games, seed), topics(match.rules)[topic]
-    return [section for source in sources for question in questions if (section := question(source))]

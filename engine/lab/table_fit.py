@@ -121,13 +121,6 @@ def table_fit(crowd: TableCrowd, bench: Bench) -> TableFit:
         Figure.of(_FORESEEN._replace(label=f"Foreseen by the {bot} bot"), scores[bot]) for bot in (TABLE_BOT, rival)
     ]
     charts = [_table(rules, found)] if rules and found else []
-    charts += ex.chart(
-        "table-moves",
-        "How often is a bot's likeliest move the one that was made?",
-        "For each game, the table bot learns from other games only.",
-        ex.Axes("Bot", _FORESEEN.label),
-        ex.points(_FORESEEN, ((bot, "", scores[bot]) for bot in ranked)),
-    )
     guessed = len({game for game, stint in crowd.stints if len(stint) > 1})
     notes = [f"In {count(guessed, 'game')}, what the players held in secret was not written down, and is guessed."]
     return TableFit(

@@ -88,10 +88,6 @@ class Table:
         names = dict.fromkeys(one.column.owner for one in self.taken if one.why == Why.NAME and one.filled)
         return [name for name in names if not re.search(rf"(?<!\w){re.escape(folded(name))}(?!\w)", won)]
 
-    @property
-    def by_heading(self) -> dict[str, Column]:
-        return {one.heading: one.column for one in self.taken if one.filled or one.column != Column()}
-
     @cached_property
     def signature(self) -> str:
         return signature(self.header)

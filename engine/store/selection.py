@@ -9,7 +9,7 @@ import polars.selectors as cs
 from duckdb import DuckDBPyConnection as Connection
 
 from engine.core.rules import Rules
-from engine.core.words import count
+from engine.core.words import count, listed, quoted
 
 Who = Literal["all", "people", "bots"]
 
@@ -47,6 +47,17 @@ class Filter:
     def about_bots(self) -> str:
         games = count(self.bots_left_out, "game with a bot is", "games with bots are")
         return f"{games} left out." if self.bots_left_out else ""
+
+    @property
+    def narrowed(self) -> list[str]:
+        """What each of its parts asks of a game, apart from the rule set."""
+        some = {"of version": self.versions, "of the playtest": self.playtests, "with": self.players}
+        return [
+            *(f"{words} {listed(map(quoted, names), 'or')}" for words, names in some.items() if names),
+            *([f"dated {self.since} or later"] if self.since else []),
+            *([f"dated {self.until} or earlier"] if self.until else []),
+            *{"all": [], "people": ["between people"], "bots": ["with a bot"]}[self.who],
+        ]
 
     def sql(self) -> tuple[str, list[Any]]:
         """A condition on `games`, with its values. Deleted games never pass."""

@@ -85,22 +85,6 @@ class Remark(NamedTuple):
         return f"{self.place}: {self.text}"
 
 
-def collapsed(remarks: Sequence[Remark], most: int = 3) -> list[Remark]:
-    """More than `most` remarks of one kind become the first, with the number and the lines of the others."""
-    alike: dict[str, list[Remark]] = {}
-    for remark in remarks:
-        alike.setdefault(remark.kind, []).append(remark)
-    kept = []
-    for remark in remarks:
-        first, *others = alike[remark.kind] if remark.kind and remark is alike[remark.kind][0] else [remark]
-        if len(others) >= most:
-            more = f"There are {len(others):,} more {remark.kind}, on {lines_listed(o.place.line for o in others)}."
-            kept.append(first._replace(text=f"{first.text} {more}", kind=""))
-        elif not remark.kind or len(alike[remark.kind]) <= most:
-            kept.append(remark)
-    return kept
-
-
 def lines_listed(lines: Iterable[int]) -> str:
     """Such as "line 4", "lines 4, 7 and 9", or "lines 4 to 90" for many."""
     first, *later = sorted(set(lines))

@@ -227,8 +227,6 @@ def counted(games, passes, filters):
         pairs = (results(game) | table(game) if chosen else {}) | (moves(game, own) if chosen or invited else {})
         if chosen:
             pairs |= dict.fromkeys(("Powers readable early", "Readable by the end"), (FITTED, len(own)))
-        if chosen and moves is auction_moves:
-            pairs["Bids that were bluffs"] = (FITTED, pairs["bid-by-pot"])
         for label, pair in pairs.items():
             found.setdefault(label, []).append(pair)
     return found

@@ -156,7 +156,7 @@ def test_a_sheet_is_read_as_before_in_any_order_and_only_a_new_column_is_judged(
         return read_file(read_sheets("f", sheet.encode()), Hints(chosen=FREEFORM, earlier=earlier)).tables[0]
 
     first = table("Game,Red,Blue,Warmth\n1,61,48,21", {"Warmth": Column()})
-    later = table("Warmth,Blue,Green,Game,Red\n21,48,50,1,61", first.by_heading)
+    later = table("Warmth,Blue,Green,Game,Red\n21,48,50,1,61", {one.heading: one.column for one in first.taken})
     assert [column.owner for column in later.columns] == ["", "Blue", "Green", "", "Red"]
     assert (later.unvouched, later.unknown, later.shape) == (["Green"], [], first.shape)
 

@@ -14,7 +14,6 @@ from engine.games.game import Game
 if TYPE_CHECKING:
     from engine.games import game_interface
     from engine.games.adjusting import Adjustments
-    from engine.stats.measures import Measure as Measure
 
 
 class Auction(Game[AuctionRules, AuctionState]):

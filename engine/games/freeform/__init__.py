@@ -13,7 +13,6 @@ from engine.games.game import Game
 
 if TYPE_CHECKING:
     from engine.games import game_interface
-    from engine.stats.measures import Measure as Measure
 
 
 class Freeform(Game[FreeformRules, Transcript]):

@@ -13,7 +13,6 @@ from engine.games.waves.rules.referee import WavesState
 if TYPE_CHECKING:
     from engine.games import game_interface
     from engine.games.adjusting import Adjustments
-    from engine.stats.measures import Measure as Measure
 
 
 class Waves(Game[WavesRules, WavesState]):

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.answers.fairness import powers_in
 from engine.core.rule_set_notes import Forecast
 from engine.core.rules import Rules
-from engine.core.words import count, listed, signed
+from engine.core.words import count, signed
 from engine.review.compare import visitors
 from engine.review.overview import aimed_measures
 from engine.review.players.opinions import RATINGS
@@ -121,19 +121,6 @@ class Comparison(NamedTuple):
     shared_with: str
     rows: Sequence[ComparedMeasure]
     paired: bool = False
-
-
-def described(chosen: Filter) -> str:
-    """What narrows a filter, apart from its rule set: "playtest Friday and games with Red or Blue"."""
-    parts = (
-        chosen.versions and f"version {listed(chosen.versions, 'or')}",
-        chosen.playtests and f"playtest {listed(chosen.playtests, 'or')}",
-        chosen.players and f"games with {listed(chosen.players, 'or')}",
-        chosen.since and f"games from {chosen.since}",
-        chosen.until and f"games until {chosen.until}",
-        {"people": "games between people", "bots": "games with bots"}.get(chosen.who),
-    )
-    return listed(filter(None, parts))
 
 
 def lead_with(power: str) -> Measure:

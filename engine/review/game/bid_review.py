@@ -49,8 +49,7 @@ def review(record: Record, progress: Progress = lambda share: None) -> list[Roun
 
 def review_game(store: Store, game_id: int, record: Record) -> list[RoundReview]:
     """What is kept of a game's review, or else a new one, which is kept if the database can be written to."""
-    with store.read() as con:
-        rounds = solved.kept_review(con, game_id)
+    rounds = store.ask(solved.kept_review, game_id)
     if not rounds:
         rounds = review(record)
         with suppress(StoreError), store.write() as con:
@@ -89,8 +88,7 @@ def left_out(source: Source) -> str:
 def review_games(store: Store, game_ids: Sequence[int], progress: Progress) -> None:
     """Review and keep these games. If it is stopped, those that were done are kept."""
     for start in range(0, len(game_ids), _GAMES_A_WRITE):
-        with store.read() as con:
-            records = load_games(con, game_ids[start : start + _GAMES_A_WRITE])
+        records = store.ask(load_games, game_ids[start : start + _GAMES_A_WRITE])
         reviews = {}
         try:
             for done, (game_id, record) in enumerate(records.items(), start):

@@ -177,10 +177,5 @@ def cost_chart(rounds: Sequence[RoundReview], names: Sequence[str]) -> Chart:
     return Chart("bid-costs", "Which bids gave up points?", "No bar means that a bid cost nothing.", figure, table)
 
 
-def bid_table(rounds: Sequence[RoundReview], names: Sequence[str]) -> Chart:
-    table = _every_bid(rounds, names).with_columns(pl.col("Points given up").round(2))
-    return Chart("every-bid", "How does each bid compare with best play?", "", None, table, wide=True)
-
-
 def remarks(rounds: Sequence[RoundReview]) -> list[str]:
     return [f"Round {one.round} cannot be reviewed: {one.remark}." for one in rounds if one.remark]

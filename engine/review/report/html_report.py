@@ -20,7 +20,6 @@ from engine.core.rule_set_notes import Notes
 from engine.core.rules import Clause, Rules
 from engine.core.words import count, listed, number, sentence
 from engine.games.register import game_of
-from engine.review.compare.comparison import described
 from engine.review.game import closeness, result_words
 from engine.review.overview import overview_sections, ranked_findings
 from engine.review.overview.overview_sections import Summary, summarise
@@ -124,7 +123,7 @@ def _without_names(source: Selection) -> Iterator[None]:
 def gather(source: Selection, named: bool = True) -> ReportContents:
     """All that the report needs from the database, so that the connection can close before it is laid out."""
     rules, game, census = source.rules, game_of(source.rules), listing.census(source.con, source.filter)
-    which = described(source.filter)
+    which = f"games {listed(source.filter.narrowed)}" if source.filter.narrowed else ""
     if not named:
         name = rules.name if is_built_in(rules) else f"{rules.root}-variant"
         rules = rules.changed({"name": name}).noted(Notes(aims=rules.notes.aims))

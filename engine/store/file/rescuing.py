@@ -95,8 +95,7 @@ def _made_to_pass(copy: Path) -> bool:
 
 def _salvage(copy: Path, target: Path) -> Rescued | None:
     doubtful, sound, lost_tables = _made_to_pass(copy), Store(target), []
-    with sound.read() as con:
-        tables = table_names(con) - {"facedown", *rebuilding.fact_tables()}
+    tables = sound.ask(table_names) - {"facedown", *rebuilding.fact_tables()}
     for table in sorted(tables):
         try:
             with sound.write() as con:

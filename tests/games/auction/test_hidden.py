@@ -8,7 +8,6 @@ import pytest
 from benchmarks.hidden_powers import MIXED, played
 from engine.games.auction import AUCTION
 from engine.games.auction.analysis.hidden import model, plays, readings
-from engine.games.auction.analysis.hidden.bluffs import bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import in_game
 from engine.games.auction.analysis.views.hidden_powers import readable
 from engine.store.selection import Filter, Selection
@@ -74,18 +73,6 @@ def test_the_arrays_hold_carried_pots_and_the_bids_still_in_hand(store):
     assert games.worths[0, :2].tolist() == [[10, 5, 5], [15, 10, 15]]
     assert games.bids[0].tolist() == [[3, 3], [8, 1], [-1, -1], [-1, -1]]
     assert games.hands[0, :3, 0].sum(axis=1).tolist() == [10, 9, 8]
-
-
-def test_a_bluff_fits_a_power_that_the_opponent_could_believe_and_is_priced_against_the_honest_bid(store):
-    """Red, with earth, bids high for fire and low for earth. Red's high bid for water only blocks: Blue has water."""
-    table = Auction(SMALL, "earth", "water").turn("5 fire", 10, 6).turn("5 earth", 4, 5).turn("5 water", 9, 10)
-    games = loaded(store, table)
-    found = bluffs(SMALL, games, model.sureness(unfitted(SMALL, games), games.powers))
-    assert listing(SMALL, games, found.with_columns(player="seat")).drop("Round", "Power").rows() == [
-        (1, 0, "5 fire", 10, 5, "fire", 5),
-        (2, 0, "5 earth", 4, 9, "fire", -10),
-    ]
-    assert (found["doubt"] > 0).all()
 
 
 def test_a_power_is_readable_only_from_when_it_stays_so():

@@ -48,7 +48,7 @@ def tabs(page: str, rules: AuctionRules) -> list[Tab]:
     """All bid at once, so no tab asks about seats."""
     if page == "powers" and rules.powers:
         views = replace(powers.WINS, small=not rules.symmetric), powers.HOLDERS, _powers_decided(rules)
-        return [*(view.tab for view in views), *(hidden_powers.TABS if hidden(rules) else ())]
+        return [*(view.tab for view in views), *[hidden_powers.TAB] * hidden(rules)]
     if page == "players":
         return [style(rules).tab]
     return bids.tabs(rules) if page == "bids" else ties.tabs(rules) if page == "ties" else []

@@ -8,16 +8,13 @@ from engine.answers.sections import Chart, Section
 from engine.answers.theme import colours
 from engine.core.words import listed, number, percent
 from engine.games.auction.analysis.hidden import model, plays, readings
-from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
 from engine.games.auction.analysis.measures import rules_of
 from engine.stats import rates
 from engine.stats.source import Source
 
 SURENESS = "Sure of the true power"
 FITTED_TO = 100
-_SEATED = (
-    "SELECT seat::BIGINT AS seat, name AS player FROM seats JOIN players USING (player_id) WHERE game_id = ? ORDER BY 1"
-)
+_SEATED = "SELECT name AS player FROM seats JOIN players USING (player_id) WHERE game_id = ? ORDER BY seat"
 
 
 def in_game(source: Source, game_id: int, turn: int) -> Section | None:
@@ -50,16 +47,10 @@ def in_game(source: Source, game_id: int, turn: int) -> Section | None:
     figure = plots.lines(
         table, "Turn", SURENESS, reference=(blind, "A blind guess"), group="Player", colours=shades, span=(0, 1)
     )
-    charts = [
-        Chart("game-sureness", "How sure could an opponent be?", "From the public bids.", figure, table, wide=True)
-    ]
-    found = bluffs(rules, game, sure).filter(pl.col("turn") < turn)
-    if found.height:
-        named = listing(rules, game, found.join(seated, on=["game_id", "seat"], maintain_order="left"))
-        charts.append(Chart("game-bluffs", "Which bids looked like bluffs?", MEANING, None, named, wide=True))
+    chart = Chart("game-sureness", "How sure could an opponent be?", "From the public bids.", figure, table, wide=True)
     now = listed(
         f"{percent(min(chance, 0.99))} sure that {name} has {rules.powers[power]}"
         for name, power, chance in zip(seated["player"], game.powers[0], course[-1], strict=True)
     )
     when = f"After turn {number(turn)}" if turn else "Before the first bid"
-    return Section("game-reading", "Could the powers be read?", f"{when}, an opponent could be {now}.", (), charts)
+    return Section("game-reading", "Could the powers be read?", f"{when}, an opponent could be {now}.", (), [chart])

@@ -27,15 +27,10 @@ class Plays(NamedTuple):
     """Of the pot to each power."""
     cards: Array
     """The place in the deck of the card turned; -1 after an unfinished game's last turn."""
-    pot_sizes: Array
     bids: Array
     """-1 where the seat sat out, or its bid is not known."""
     hands: Array
     """Whether each bid was still held."""
-    faces: Array
-    """The face value of the pot."""
-    won: Array
-    """Whether the referee gave the pot to that seat alone."""
 
     def only(self, games: Array | slice) -> "Plays":
         return Plays(*(array[games] for array in self))
@@ -74,14 +69,13 @@ def load(source: Source, rules: AuctionRules, game_ids: list[int]) -> Plays:
     cards, pot_sizes = np.full((games, turns), -1), np.zeros((games, turns), int)
     game, seat, power = rows("seat, list_position(?, power) - 1 FROM seats", list(rules.powers))
     powers[game, seat] = power
-    faces, won, back = np.zeros_like(pot_sizes), np.zeros(bids.shape, bool), np.zeros(bids.shape, bool)
-    game, turn, seat, bid, face, took, refunded = rows(f"{moment}, seat, bid, pot, result = 'won', refunded FROM bids")
-    bids[game, turn, seat], faces[game, turn] = np.searchsorted(values, bid), face
-    won[game, turn, seat], back[game, turn, seat] = took, refunded
+    game, turn, seat, bid, refunded = rows(f"{moment}, seat, bid, refunded FROM bids")
+    back = np.zeros(bids.shape, bool)
+    bids[game, turn, seat], back[game, turn, seat] = np.searchsorted(values, bid), refunded
     game, turn, card, size = rows(f"{moment}, list_position(?, card) - 1, cards FROM turns", [*map(str, rules.deck)])
     cards[game, turn], pot_sizes[game, turn] = card, size
     hands = _hands(rules, np.where(back, -1, bids))
-    return Plays(ids, powers, _worths(rules, cards, pot_sizes), cards, pot_sizes, bids, hands, faces, won)
+    return Plays(ids, powers, _worths(rules, cards, pot_sizes), cards, bids, hands)
 
 
 def _worths(rules: AuctionRules, cards: Array, pot_sizes: Array) -> Array:

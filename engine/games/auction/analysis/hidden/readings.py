@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from engine.games.auction.analysis.hidden import model, plays
 from engine.games.auction.analysis.hidden.plays import Array, Plays
@@ -55,7 +54,8 @@ def read(source: Source) -> Beliefs | None:
     games = plays.load(source, rules, ids[-most:])
     believed = model.held_out(rules, games)
     said = f" in the latest {most:,} games" if len(ids) > most else ""
-    counted, seats = np.zeros(games.powers.shape, bool), seated(source, games.ids)
+    own = f"SELECT game_id, seat FROM {own_rows(source, 'seats')} WHERE game_id >= ? AND list_contains(?, game_id)"
+    counted, seats = np.zeros(games.powers.shape, bool), source.query(own, int(games.ids[0]), games.ids.tolist())
     counted[np.searchsorted(games.ids, seats["game_id"]), seats["seat"]] = True
     return Beliefs(games, believed, model.sureness(believed, games.powers), said, counted)
 
@@ -76,15 +76,3 @@ def calibration(believed: Array, powers: Array) -> list[tuple[float, Tally]]:
     bands = np.digitize(said, BANDS)
     within = (bands == band for band in np.unique(bands))
     return [(float(said[one].mean()), tally((right & one).sum(axis=1), one.sum(axis=1))) for one in within]
-
-
-def seated(source: Source, ids: Array) -> pl.DataFrame:
-    """The seats whose moves count, in these games."""
-    return source.query(
-        "SELECT game_id::BIGINT AS game_id, seat::BIGINT AS seat, name AS player, lead "
-        f"FROM {own_rows(source, 'seats')} JOIN players USING (player_id) "
-        "WHERE game_id BETWEEN ? AND ? AND list_contains(?, game_id)",
-        int(ids[0]),
-        int(ids[-1]),
-        ids.tolist(),
-    )

@@ -1,39 +1,24 @@
-"""Can an opponent's power be read from their bids, and does bluffing pay?"""
+"""Can an opponent's power be read from their bids?"""
 
 from collections.abc import Sequence
 from dataclasses import astuple
 
-import numpy as np
 import polars as pl
 
 from engine.answers import each_game, plots
 from engine.answers.sections import Chart, Figure, Section, Tab
 from engine.answers.theme import GREY, power_colours
-from engine.core.words import count, percent, signed
+from engine.core.words import count, percent
 from engine.games.auction.analysis import auction_findings
-from engine.games.auction.analysis.hidden import readings
-from engine.games.auction.analysis.hidden.bluffs import MEANING, bluffs, listing
 from engine.games.auction.analysis.hidden.one_game import SURENESS
-from engine.games.auction.analysis.hidden.plays import Plays
-from engine.games.auction.analysis.hidden.readings import (
-    Beliefs,
-    calibration,
-    read,
-    read_by,
-    tally,
-)
+from engine.games.auction.analysis.hidden.readings import Beliefs, calibration, read, read_by, tally
 from engine.games.auction.analysis.measures import rules_of
 from engine.stats import rates
-from engine.stats.intervals import FEWEST_CLEAR, Tally
+from engine.stats.intervals import Tally
 from engine.stats.source import Source
-
-MOST_LISTED = 100
 
 READ = rates.share("Powers readable", "power")
 RIGHT = rates.share("Guesses that were right", "reading")
-BLUFFED = rates.share("Bids that were bluffs", "bid")
-GAIN = rates.mean("Points a bluff won or lost", "bluff", signed=True)
-LEAD = rates.mean("Final lead of whoever bluffed most", "game", signed=True)
 
 _NONE = "This needs whole games, with every card and power written down."
 _MODEL = (
@@ -87,28 +72,6 @@ def _checked(reading: Beliefs) -> Chart:
     return Chart("reading-checked", "Is the model as often right as it is sure?", caption, figure, table)
 
 
-def _listed(source: Source, games: Plays, found: pl.DataFrame) -> Chart:
-    boldest = found.sort(pl.col("points").abs(), "doubt", "game_id", descending=True).head(MOST_LISTED)
-    names = each_game.game_names(source, set(boldest["game_id"]))
-    labels = pl.Series("Game", [names[game].removeprefix("game ") for game in boldest["game_id"]])
-    caption = f"Up to {MOST_LISTED}, with those that won or lost most first."
-    table = listing(rules_of(source), games, boldest).select(labels, pl.all())
-    return Chart("bluffs", "Which bids were bluffs?", caption, None, table, wide=True)
-
-
-def _boldest_lead(found: pl.DataFrame, seated: pl.DataFrame) -> Tally:
-    """The final lead of the one player who bluffed most, in each game that had one."""
-    times = seated.join(found.group_by("game_id", "seat").len(), on=["game_id", "seat"])
-    most = times.filter(pl.col("len") == pl.max("len").over("game_id")).filter(pl.len().over("game_id") == 1)
-    return tally(most["lead"].to_numpy(), np.ones(most.height))
-
-
-def _used(source: Source, reading: Beliefs) -> list[str]:
-    latest = f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones."
-    whose = rates.Rows("bids", own=not reading.counted.all(), every_game=True).notes(source)
-    return [latest * bool(reading.said), *whose]
-
-
 def readable(source: Source) -> Section:
     question, rules = "Can the opponent's power be read?", rules_of(source)
     if not (reading := read(source)):
@@ -117,38 +80,12 @@ def readable(source: Source) -> Section:
     checked = None if each_game.few(source) else _checked(reading)
     charts = [_by_turn(source, reading), checked]
     finding = auction_findings.readable_powers(source, reading)
-    return Section.of("readable", question, "", figures, charts, _used(source, reading), [_MODEL]).judged(finding)
-
-
-def _pays(lead: Tally) -> str:
-    return {
-        1: "Whoever bluffed most tended to end ahead, though they may just be the stronger player.",
-        -1: "Whoever bluffed most tended to end behind, though they may just be the weaker player.",
-    }.get(rates.side(lead.mean(), 0) if lead.games >= FEWEST_CLEAR else 0, "Over a whole game, that does not show yet.")
-
-
-def bluffing(source: Source) -> Section:
-    question, rules = "Does bluffing pay?", rules_of(source)
-    if not (reading := read(source)):
-        return Section("bluffing", question, _NONE)
-    games, seated = reading.plays, readings.seated(source, reading.plays.ids)
-    found = bluffs(rules, games, reading.sure).join(seated, on=["game_id", "seat"], maintain_order="left")
-    if found.is_empty():
-        return Section("bluffing", question, "No bid looked like a bluff.", details=[MEANING])
-    by_game = found.group_by("game_id").agg(pl.sum("points"), pl.len())
-    gain = tally(by_game["points"].to_numpy(), by_game["len"].to_numpy())
-    lead = _boldest_lead(found, seated) if reading.counted.all() else Tally()
-    chosen_bids = ((games.bids >= 0) & (games.hands.sum(axis=3) > 1) & reading.counted[:, None]).sum(axis=(1, 2))
-    figures = [
-        Figure.of(BLUFFED, tally(np.bincount(found["game"].to_numpy(), minlength=len(games.ids)), chosen_bids)),
-        *(Figure.of(measure, one) for measure, one in ((GAIN, gain), (LEAD, lead)) if one.games),
+    notes = [
+        f"From the latest {len(reading.plays.ids):,} whole games. The filters reach earlier ones." * bool(reading.said),
+        *rates.Rows("bids", own=not reading.counted.all(), every_game=True).notes(source),
+        "Whether bluffing pays is one of the Lab's studies.",
     ]
-    answer = (
-        f"{_pays(lead)} {count(found.height, 'bid looked like a bluff', 'bids looked like bluffs')}. "
-        f"In points, that made {signed(gain.x)} on those pots."
-    )
-    charts = [_listed(source, games, found)]
-    return Section.of("bluffing", question, answer, figures, charts, _used(source, reading), [MEANING, _MODEL])
+    return Section.of("readable", question, "", figures, charts, notes, [_MODEL]).judged(finding)
 
 
-TABS = (Tab("readable", "Reading", readable), Tab("bluffing", "Bluffs", bluffing))
+TAB = Tab("readable", "Reading", readable)
