@@ -134,7 +134,9 @@ def _recall(con: Connection, source: Opened, open_letters: bool) -> None:
         }
         taken = {topic: value for topic, value in taken.items() if value and given.recall == "all"}
         taken |= {"overrule": before.overrule} if "rules" in taken and taken["rules"] == before.rules else {}
-        source.choices = replace(choices, earlier=way.earlier if way and not given.meanings else {}, **taken)
+        free = given.meanings or any(table.exported for table in reading.tables)
+        earlier = _inherited(way, ways, before) if way and way.earlier and not free else {}
+        source.choices = replace(choices, earlier=earlier, **taken)
         source.topics |= {*taken, *choices.meanings.keys() - given.meanings.keys()}
         source.confirmed = frozenset(k for one, _ in memories for k in json.loads(one.choices or "{}").get("yes", ()))
     source.homes = homes
@@ -150,6 +152,12 @@ def _ways(choices: Choices, header: Sequence[Taken], earlier: Iterable[tuple[Cho
         if (2 * shared >= len(before.earlier) or not header) and way not in ways and len(ways) < _TRIES:
             ways.append(way)
     return ways
+
+
+def _inherited(way: Choices, ways: Sequence[Choices], before: Choices) -> Mapping[str, Column]:
+    """Only the continued sheet hands its columns on. Another's may find the same plays, and misread the rest."""
+    own = (one.earlier for one in (way, *ways) if before.earlier and before.earlier.items() <= one.earlier.items())
+    return next(own, {})
 
 
 def _without(ways: Iterable[Choices], header: Sequence[Taken]) -> Iterator[Choices]:

@@ -14,6 +14,7 @@ from engine.rulesets.catalogue import Catalogue
 from engine.sheets.columns.meanings import Column
 from engine.sheets.reading import Table
 from engine.store import remembered
+from engine.table.spelling import folded
 
 
 def as_json(choices: Choices, **more: object) -> str:
@@ -51,6 +52,9 @@ def keep(con: Connection, import_id: int, tables: Iterable[Table], choices: Choi
         said = choices.corrections or table.signature in choices.meanings
         remembered.keep_meanings(con, table.signature, table.columns if said else ())
         if table.layout:
-            earlier = {one.heading: one.column for one in table.taken if one.filled or one.column != Column()}
+            # A heading that comes twice, such as each player's "Score", does not say which column is which.
+            headings = [folded(one.heading) for one in table.taken]
+            single = (one for one in table.taken if headings.count(folded(one.heading)) == 1)
+            earlier = {one.heading: one.column for one in single if one.filled or one.column != Column()}
             text = as_json(choices, meanings={}, earlier=earlier, yes=sorted(yes))
             remembered.keep_choices(con, import_id, table.shape, text)

@@ -205,3 +205,32 @@ def test_a_sheet_that_a_referee_mostly_refuses_is_pointed_to_freeform(facedown, 
     assert facedown("import", file, "--rules", "freeform", "--json").json["imported"] == 4
     file.write_bytes(as_csv([row | {"bid": "50"} if at == 70 else row for at, row in enumerate(LOG)]))
     assert "freeform" not in facedown("import", file, "--afresh").err
+
+
+def powers():
+    return Database().query("SELECT power FROM seats JOIN games USING (game_id) WHERE deleted_at IS NULL")["power"]
+
+
+@pytest.mark.parametrize("second", ["Power,Score", "Power 2,Score 2"])
+def test_an_export_is_not_read_as_a_sheet_whose_games_it_holds(take, tmp_path, second):
+    take(as_csv(LOG))
+    header = f"Date,Game,Minutes,Player 1,Power,Score,Player 2,{second}"
+    take(header, "2026-01-02,7,11,Red,earth,76,Blue,fire,64", "2026-01-02,8,9,Red,water,58,Blue,fire,81", yes=True)
+    before = powers().to_list()
+    Database().export(tmp_path / "all.csv")
+    assert take((tmp_path / "all.csv").read_bytes()) == (0, 6)
+    assert powers().to_list() == before and None not in before
+
+
+def test_a_log_that_comes_again_takes_no_column_from_another_sheet_with_like_headings(take):
+    take(as_csv(LOG[:180]))
+    take(
+        "Game,Round,Player,Power,Score",
+        "7,1,Red,x,76",
+        "7,1,Blue,y,64",
+        corrections={"Power": "ignore"},
+        rules=MANA,
+        yes=True,
+    )
+    assert take(as_csv(LOG)) == (1, 3)
+    assert powers().null_count() == 2
