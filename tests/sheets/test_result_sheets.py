@@ -125,6 +125,7 @@ def test_a_score_that_stands_alone_is_kept_in_a_note():
     ("heading", "cells", "minutes"),
     [
         ("Length", "1:15 0:45", [75, 45]),
+        ("Minutes", "1.25E+01 9.50E+00", [12.5, 9.5]),
         ("Length", "1:15 12:30", [1.25, 12.5]),
         ("Length", "26:30:00 3:00:00", [26.5, 3]),
         ("Hours", "1.5 0:20", [90, 20]),

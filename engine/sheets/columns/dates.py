@@ -94,5 +94,5 @@ def minutes(text: str, in_hours: bool | None = None) -> float | None:
         rf"(?:{number} ?h[a-z]* ?)?(?:{number} ?(?:m[a-z]*\.?|')? ?)?(?:(?<=\D){number} ?s[a-z]*)?", text
     )
     if not text or not match:
-        return None
+        return float(text) if re.fullmatch(r"\d(?:\.\d{1,9})?e\+?0?[0-3]", text) else None
     return sum(float(part or 0) * scale for part, scale in zip(match.groups(), (60, 1, 1 / 60), strict=True))
