@@ -54,7 +54,7 @@ class Lesson(NamedTuple):
 
     `rate` is the first step's size, and `entropy` the bonus for mixing, first and last. `trust` is how far the next
     position's value stands in for the result, and `critic` the weight of learning such values. The slow copy has the
-    last `memory` of the lesson, and `pull`s the player toward it. With a `margin`, a larger win counts for more.
+    last `memory` of the lesson, and `pull`s the player toward it.
     `sparring` is the part of the lesson that is spent against other players than itself.
     """
 
@@ -66,7 +66,6 @@ class Lesson(NamedTuple):
     critic: float
     memory: float
     pull: float
-    margin: float = 0
     sparring: float = 0
 
 

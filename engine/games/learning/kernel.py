@@ -32,7 +32,7 @@ MIND = np.dtype(
         ("outputs", "f4", WIDTH),
         # The tape has a row for each of the pupil's choices. `slope` is that of the choice's log-chance, by output.
         *((name, "f4", (_TAPE + _BLOCK, WIDTH)) for name in ("position", "hidden", "slope")),
-        *((name, "f4", _TAPE + _BLOCK) for name in ("value", "surprise", "fortune", "advantage")),
+        *((name, "f4", _TAPE + _BLOCK) for name in ("value", "surprise", "advantage")),
         ("earlier", "i4", _TAPE + _BLOCK),  # the same player's row before, plus 1
         ("latest", "i4", _PLAYERS),
         ("odds", "f4", _MOVES),
@@ -40,7 +40,7 @@ MIND = np.dtype(
         ("barred", "u1", _MOVES),
         *((name, "i8", _SEATS) for name in ("brain", "lacks", "steady", "careless")),  # by seat
         *((name, "i8") for name in ("pupil", "rows", "batch", "steps")),
-        *((name, "f8") for name in ("rate", "entropy", "trust", "critic", "margin")),
+        *((name, "f8") for name in ("rate", "entropy", "trust", "critic")),
     ],
     align=True,
 )
@@ -81,10 +81,7 @@ def clear_move(m: Mind, at: int, barred: bool) -> None:
 
 @inner
 def choose(m: Mind, seat: int, player: int, options: int, luck: float) -> int:
-    """The place of the move. `player` tells apart the seats of all games under way. If all are barred, none is.
-
-    It leaves in `odds` what was done less what was to be expected: 1 for the move made, less each move's chance.
-    """
+    """The place of the move. `player` tells apart the seats of all games under way. If all are barred, none is."""
     row, brain = m.rows, m.brain[seat]
     hidden, slope = m.hidden[row], m.slope[row]
     mix(hidden, 0, m.weights[brain, 0], m.position[row], _HALF)
@@ -97,8 +94,6 @@ def choose(m: Mind, seat: int, player: int, options: int, luck: float) -> int:
         top, best = max(top, score), at if score > top else best
     learning = brain == m.pupil and row < _TAPE
     if m.steady[seat] and not learning:
-        for at in range(options):
-            m.odds[at] = 0
         return best
     total = expected = float32(0)
     for at in range(options):
@@ -109,26 +104,21 @@ def choose(m: Mind, seat: int, player: int, options: int, luck: float) -> int:
     for at in range(options - 1):
         end += (1 - slips) * m.odds[at] + even
         chosen += end <= mark
-    part, m.odds[options] = float32(1) / total, 0
-    for at in range(options):
-        m.odds[at] = float32(at == chosen) - m.odds[at] * part
     if learning:
+        part, m.odds[options] = float32(1) / total, 0
+        for at in range(options):
+            m.odds[at] = float32(at == chosen) - m.odds[at] * part
         mix(slope, 0, m.moves, m.odds, (options + 1) >> 1)
         m.value[row], m.surprise[row] = 1 / (1 + exp(-m.outputs[0])), expected * part - m.scores[chosen]
-        m.fortune[row] = 0
         m.earlier[row], m.latest[player], m.rows = m.latest[player], row + 1, row + 1
     return chosen
 
 
 @inner
 def reward(m: Mind, player: int, share: float) -> None:
-    """Go back through a player's game. A choice is judged by what followed, as far as the values can be trusted.
-
-    `fortune` is the log-odds that a choice gained by luck alone. It is 0 on average, so leaving it out only calms.
-    """
+    """Go back through a player's game. A choice is judged by what followed, as far as the values can be trusted."""
     row, m.latest[player], ahead = m.latest[player] - 1, 0, share
     while row >= 0:
-        ahead -= m.fortune[row] * m.value[row] * (1 - m.value[row])
         m.advantage[row] = ahead - m.value[row]
         ahead, row = m.trust * m.value[row] + (1 - m.trust) * ahead, m.earlier[row] - 1
 

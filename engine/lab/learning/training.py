@@ -53,8 +53,7 @@ def _prepared(course: Course, stream: str) -> tuple[Any, Callable[[float], None]
     pupil, lesson, matches, shared = course
     kernels = {match: found for match in {*matches} if (found := simulator_of(match.rules).kernel(match.only()))}
     m = (mind := kernels[matches[0]].mind())[0]
-    m["pupil"], m["batch"], m["trust"] = pupil, lesson.batch, lesson.trust
-    m["critic"], m["margin"] = lesson.critic, lesson.margin
+    m["pupil"], m["batch"], m["trust"], m["critic"] = pupil, lesson.batch, lesson.trust, lesson.critic
     if shared:
         m["brain"] = pupil
     plays = {match: kernel.practice(f"{stream} {matches.index(match)}", mind) for match, kernel in kernels.items()}

@@ -36,7 +36,7 @@ def test_an_interval_holds_the_luck_of_training_and_never_less_than_that_of_the_
     "found, said",
     [
         ((0.081, 0.06, 0.1), "is worth 8 points of win rate."),
-        ((0.002, -0.004, 0.008), "is worth less than 1 point of win rate: hiding it adds little."),
+        ((0.002, -0.004, 0.008), "is worth less than 1 point of win rate: good players' bids hide it."),
         ((0.02, -0.01, 0.045), "is worth at most 5 points of win rate, and perhaps nothing."),
     ],
 )

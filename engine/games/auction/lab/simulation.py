@@ -19,11 +19,11 @@ from engine.stats.simulation import Match, Pairs, Totals, common_pairs
 if TYPE_CHECKING:
     from engine.games.auction.lab.kernel import Kernel
 
-LESSON = Lesson(54e6, 2048, 0.004, (0.2, 0.06), trust=0.3, critic=3, memory=0.15, pull=0.02, margin=1.3, sparring=0.75)
+LESSON = Lesson(54e6, 2048, 0.008, (0.2, 0.03), trust=0.2, critic=8, memory=0.15, pull=0.002, sparring=0.6)
 _subtle = partial(Mechanic, subtle=True)
 _OF_POWERS = (
     _subtle("own-power", "knowing your own power", "does not know its own power", "the powers hardly steer the bids"),
-    _subtle("rival-power", "guessing a rival's power", "never learns or guesses a power", "hiding it adds little"),
+    _subtle("rival-power", "guessing a rival's power", "never learns or guesses a power", "good players' bids hide it"),
     _subtle("secrecy", "keeping your power secret", "plays with its power face up", asked=True),
     Mechanic("bluffing", "bluffing", "never bids high on a pot that neither it nor a rival seems to want", asked=True),
     Mechanic("blocking", "blocking", "never bids high on a pot that only a rival seems to want", asked=True),

@@ -1,7 +1,5 @@
 """The learner: a copy of what `play/learning.py` reads from a view, and the ways in which a player is restricted."""
 
-from math import exp, sqrt
-
 import numpy as np
 from numpy import float32, int16, int32
 
@@ -148,9 +146,6 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
     count_rivals(t, seat, size, lacks == COUNTING)
     for g in range(LANES):
         t.chosen[seat, g] = 0
-    for at in range(size):
-        for g in range(LANES):
-            t.unexpected[seat, at, g] = 0
     for g in range(t.active):
         held = k.variable(t.held[seat, g])
         if held < 2 or not t.bidders[g] >> seat & 1:
@@ -171,36 +166,3 @@ def bid_as_learnt(t: Tables, m: Mind, seat: int, size: int, turn: int, luck: Luc
         clear_position(m)
         see_position(m.position[m.rows], pile, stakes, own, rivals, edge / (2 * held * theirs), power)
         t.chosen[seat, g] = int16(choose(m, seat, seat * LANES + g, held, (luck[g] >> 8) * 2.0**-24))
-        for at in range(held):
-            t.unexpected[seat, at, g] = m.odds[at]
-
-
-@inner
-def note_fortune(t: Tables, m: Mind, size: int) -> None:
-    """Between two learners: what each gained because just these two bids met, which neither could choose."""
-    for g in range(LANES):
-        t.fortune[g] = 0
-    for first in range(size):
-        for second in range(size):
-            for g in range(t.active):
-                own, other = t.hand[0, first, g], t.hand[1, second, g]
-                sign = float32(own > other) - float32(own < other)
-                t.fortune[g] += sign * t.unexpected[0, first, g] * t.unexpected[1, second, g]
-    for g in range(t.active):
-        swing = (t.keenness[t.power[0, g], g] + t.keenness[t.power[1, g], g]) * t.unit / (2 * m.margin * sqrt(t.turns))
-        for seat in range(2):
-            row = m.latest[seat * LANES + g] - 1
-            if row >= 0:
-                m.fortune[row] += (1 - 2 * seat) * swing * t.fortune[g]
-
-
-@inner
-def outcome(t: Tables, m: Mind, seat: int, g: int) -> float:
-    """A seat's share of a finished game. With `margin`, it counts by how much the best rival was beaten."""
-    if t.by_rounds or not m.margin:
-        return float(t.column[k.SHARE + seat, g] / k.A_WIN)
-    best = int32(k.ABSENT)
-    for rival in range(t.players):
-        best = best if rival == seat else max(best, t.points[t.turns, rival, g])
-    lead = (t.points[t.turns, seat, g] - best) * t.unit / t.whole
-    return 1 / (1 + exp(-lead / (m.margin * sqrt(t.turns))))

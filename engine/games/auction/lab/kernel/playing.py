@@ -9,7 +9,7 @@ from engine.games.auction.lab.kernel import layout as k
 from engine.games.auction.lab.kernel.bidding import Luck, choose, read_bids, weigh_pot
 from engine.games.auction.lab.kernel.imitating import imitate
 from engine.games.auction.lab.kernel.layout import LANES, Tables
-from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, note_fortune, outcome, remember_turn
+from engine.games.auction.lab.kernel.learning import bid_as_learnt, look_at_pile, remember_turn
 from engine.games.auction.lab.kernel.scoring import score_turn, start_counting
 from engine.games.auction.lab.kernel.settling import settle
 from engine.games.auction.lab.kernel.tallying import add_up, judge
@@ -152,8 +152,6 @@ def _play_turn(t: Tables, m: Mind, turn: int) -> None:
             imitate(t, seat, size, turn, luck)
         else:
             choose(t, seat, size, turn, luck)
-    if m.margin and t.players == 2 and t.bots[0] == k.LEARNER and not t.by_rounds:
-        note_fortune(t, m, size)
     for seat in range(t.players):
         _spend(t, seat, size, turn)
     if t.reading:
@@ -178,4 +176,4 @@ def play(tables: Tables, mind: Mind, games: int) -> None:
         add_up(t, t.active)
         for seat in range(t.players * (m.rows > 0)):
             for g in range(t.active):
-                reward(m, seat * LANES + g, outcome(t, m, seat, g))
+                reward(m, seat * LANES + g, t.column[k.SHARE + seat, g] / k.A_WIN)
