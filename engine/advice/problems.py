@@ -63,7 +63,9 @@ def misses(aim: Aim, gauge: Gauge | None, seats: int) -> bool:
     if aim.own:
         return abs(off) > (0.004 if gauge.measure.share else 0.04)
     line = abs(gauge.value - off - (1 / seats if gauge.measure.given_by == "bots" else 0))
-    return abs(off) >= line * (0.5 if gauge.measure.key.startswith(WORTH) else _PLAINLY)
+    if gauge.measure.key.startswith(WORTH):  # One learner's figure is rough, so its whole range must be far below.
+        return (gauge.estimate.high if gauge.estimate else gauge.value) <= line / 2
+    return abs(off) >= line * _PLAINLY
 
 
 def problems(

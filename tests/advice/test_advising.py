@@ -6,8 +6,9 @@ import pytest
 
 from engine.advice import advising, scoring, search
 from engine.advice.advising import advise
-from engine.advice.brief import brief_for
+from engine.advice.brief import adjustments_of, brief_for
 from engine.advice.problems import misses
+from engine.advice.readings import worths
 from engine.games.adjusting import Adjustment
 from engine.games.waves.lab import adjustments
 from engine.lab.forecasting import Crowd
@@ -15,7 +16,7 @@ from engine.lab.learning import players
 from engine.lab.running import Bench
 from engine.rulesets.catalogue import Catalogue, built_in
 from engine.stats.aims import Aim, Gauge
-from engine.stats.intervals import Tally
+from engine.stats.intervals import Estimate, Tally
 from engine.stats.measures import DRAWS, SKILL
 from engine.store import rule_sets
 from tests.evening import played
@@ -97,6 +98,15 @@ def test_a_near_miss_is_a_problem_only_if_the_aim_is_the_designers():
     assert missed(DRAWS, Aim(0, 0.1, own=True), 12) and missed(DRAWS, Aim(0, 0.1), 13)
     assert not missed(DRAWS, Aim(0, 0.1), 12)
     assert missed(SKILL, Aim(0.6, 1), 52) and not missed(SKILL, Aim(0.6, 1), 59)
+
+
+def test_a_mechanic_is_idle_only_if_its_whole_range_says_so():
+    [measure, *_] = worths(MANA, adjustments_of(MANA)).values()
+
+    def idle(*estimate):
+        return misses(Aim(*measure.line), Gauge(measure, Estimate(*estimate), [Tally.counted(estimate[0], 1)]), seats=2)
+
+    assert idle(0.004, 0, 0.008) and not idle(0.007, 0.003, 0.011)
 
 
 def test_a_change_that_feeds_a_habit_is_not_offered_though_it_meets_the_aim(store):
