@@ -57,6 +57,8 @@ class Trial(NamedTuple):
 
     def told(self, key: str) -> str:
         measure, (before, after, *_) = self.measure(key), self.forecast[key]
+        if measure.shown(before) == measure.shown(after):
+            return f"“{lower(measure.label)}” to the same {measure.shown(before)}"
         way = "up" if after > before else "down"
         return f"“{lower(measure.label)}” {way} from {measure.shown(before)} to {measure.shown(after)}"
 

@@ -20,10 +20,10 @@ LESSON = Lesson(14e6, 2048, rate=0.005, entropy=(0.15, 0.05), trust=0.3, critic=
 
 
 def mechanics(rules: WavesRules) -> list[Mechanic]:
-    at_once = "plays its best entry at once, and never plays a card only to wait"
+    at_once = "plays its best card at once, and never plays a card only to wait"
     return [
         Mechanic("stalling", "stalling", at_once, "waiting gains nothing"),
-        Mechanic("watching", "watching the rival's entry", "does not see the rival's entry", "each plays alone"),
+        Mechanic("watching", "watching the rival's cards", "does not see the rival's cards", "each plays alone"),
         *(
             Mechanic(name, f"the {name} card", f"never plays {name}", "it hardly earns its place")
             for name in rules.in_deck
