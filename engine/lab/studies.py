@@ -26,17 +26,17 @@ from engine.stats.simulation import Match
 
 MECHANICS = "Which of my mechanics matter?"
 _LARGE, _SMALL = 0.03, 0.01
-_SIZES = "Yes means 3 points of win rate or more, and no less than 1, or nothing that luck would not give."
+_SIZES = "Yes means 3 points of win rate or more, beyond what luck would give. No means less than 1."
 _SHARED = "A master is the learner bot, which has taught itself these rules. A draw is an equal part of a win."
 
 
 def size(effect: Estimate) -> int:
     """Its place among yes, hardly and no."""
-    return 2 if effect.value < _SMALL or effect.low <= 0 else 1 if effect.value < _LARGE else 0
+    return 2 if effect.value < _SMALL else 1 if effect.value < _LARGE or effect.low <= 0 else 0
 
 
 def _doubt(effect: Estimate) -> str:
-    if size(effect) == 2 and effect.high >= _LARGE:
+    if effect.low <= 0 and effect.high >= _LARGE:
         return f" These games cannot rule out a gain of {number(100 * effect.high, 0)} points."
     return ""
 
@@ -119,7 +119,7 @@ class Asker(NamedTuple):
             least, whole = found[0].worth, len(found) == len(part.mechanics)
             answer = " ".join([part.ways[size(least)] if whole else "So far:", *(one.sentence for one in found)])
             charts, details = _worths(key, found), [*map(_told, found), _SIZES, _SHARED]
-            yield Answer([Section(key, part.question, answer + _doubt(least), (), charts, (), details)])
+            yield Answer([Section(key, part.question, answer, (), charts, (), details)])
 
     def _edge(self, key: str, part: Edge) -> Experiment:
         measure, kinds = Precise(*part.measure), self._kinds if part.plain else [LEARNER]
