@@ -22,6 +22,7 @@ def draw_score_sheet(paper: Paper, rules: Rules, name: str) -> None:
         head = [paper.text(column, Pen(7, True, align="center")) for column in form.columns]
         cells = [[cell and paper.text(str(cell), Pen(8, False, GREY, "center")) for cell in row] for row in rows]
         style = [_RULED, ("BACKGROUND", (0, 0), (-1, 0), PALE), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+        style += [(f"{side}PADDING", (0, 0), (-1, 0), 0) for side in ("LEFT", "RIGHT")]
         table = grid([head, *cells], [each * need / sum(needs) for need in needs], [_HEAD, *[step] * len(rows)], *style)
         return [paper.text(caption, Pen(9, True)), *(boxes([[hand]], [each], _HAND) for hand in form.each_round), table]
 

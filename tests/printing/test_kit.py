@@ -34,7 +34,7 @@ def test_it_has_the_rulebook_reference_cards_every_card_score_sheets_and_last_th
     assert pages[0].startswith("Spell <b>& Market By Red 2 players") and "An example tie" in pages[0] + pages[1]
     assert pages[2].count("at a glance") == pages[2].count("times 3") == 2
     assert [sum(page.count(kind) for page in pages[3:9]) for kind in ("POWER CARD", "BID CARD")] == [3, 20]
-    assert all("Score sheet for mine@" in page and "Winner:" in page for page in pages[9:11])
+    assert all("Score sheet for mine@" in page and "Winner:" in page and "Turn Card" in page for page in pages[9:11])
     assert ["were dull" in page or "What changed" in page for page in pages] == [False] * 11 + [True]
 
 
