@@ -49,8 +49,8 @@ def test_two_versions_of_a_sheet_are_compared_older_first(store):
         [replace(g, version=f"v0.{9 + at // 6}", minutes=30 - at // 6 * 18 + at % 2) for at, g in enumerate(games)],
     )
     text = text_of(open_page("compare"))
-    assert "“Minutes a game” fell from 30.5 to 12.5" in text and text.index("version v0.9") < text.index(
-        "version v0.10"
+    assert "“Minutes a game” fell from 30.5 to 12.5" in text and text.index('version "v0.9"') < text.index(
+        'version "v0.10"'
     )
 
 

@@ -47,10 +47,10 @@ def test_a_study_is_computed_only_when_pressed_and_offers_what_it_tried():
     assert "between bots" not in text_of(ran(app)) and control(app, "button", "Is stalling the way to win?")
 
 
-def test_a_simulation_has_the_review_pages_charts_and_stores_no_game(store):
+def test_a_simulation_says_how_the_games_went_and_stores_no_game(store):
     app = fill(open_page("lab", tool="Simulate", rules="gops"), "selectbox", "Games", 100)
     text = text_of(press(app, "Simulate"))
-    assert "Of 100 games of gops" in text and "What is bid on each pot?" in text
+    assert "Of 100 games of gops" in text and "Turns tied" in text and "of 1,300 turns" in text
     with store.read() as con:
         assert listing.census(con, Filter()).games == 0
 

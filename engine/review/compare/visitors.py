@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection as Connection
 from engine.core.words import count
 from engine.stats.aims import Gauge
 from engine.stats.intervals import FEWEST_GAMES, Tally
-from engine.stats.measures import Measure
+from engine.stats.measures import MINUTES, Measure
 from engine.stats.movement import Person
 from engine.stats.source import Source
 from engine.store.selection import Filter
@@ -39,6 +39,8 @@ def everybody(source: Source) -> frozenset[int]:
 
 
 def each(source: Source, measure: Measure, visitors: Iterable[int]) -> dict[int, Person]:
+    """Minutes on a page say nothing of a table's, but one version's can be set beside the other's."""
+    measure = measure._replace(n="finished") if measure.key == MINUTES.key else measure
     found = source.query(
         f"SELECT player_id, sum(x) / sum(n), sum(n) FROM ({measure.each_game(source)}) "
         f"JOIN ({_VISITS.format('chosen')}) USING (game_id) "
