@@ -91,7 +91,8 @@ def results(game):
     scores, facts = outcome.scores, design.facts(game)
     top, second, *_ = sorted(scores, reverse=True)
     found = {
-        "Games drawn": (outcome.drawn, 1), "Minutes a game": (game.minutes, 1), "Winning margin": (top - second, 1),
+        "Games drawn": (outcome.drawn, 1), "Winning margin": (top - second, 1),
+        "Minutes a game": (game.minutes, 1) if game.origin != "invitation" else (0, 0),
         "Won by the first player": (outcome.winner == (facts.first or 0), outcome.winner is not None),
     }  # fmt: skip
     for aspect in ("fun", "clarity", "fairness"):

@@ -22,6 +22,8 @@ _AFTER_A_CHANGE, _TO_EXPLOIT = 0.16, 0.12
 """Later lessons, as parts of the first."""
 _PARTNERS, _BOUTS = 16, 2
 """How many creatures of habit it spars with, and how many batches of games against its copy come before each."""
+_CALM, _FIRM = 0.4, 0.02
+"""Brief sparring has no time to settle, so it takes smaller steps and is held nearer to its slow copy."""
 _HASTE = 6
 """How much faster that copy learns, so that it keeps up."""
 
@@ -93,9 +95,9 @@ def _self_play(rules: Rules, start: Weights, lesson: Lesson, seed: int, watch: W
     return train((course, course), f"{seed}", watch, f"Learning {rules.name}")[FIRST]
 
 
-def _sparring(rules: Rules, start: Weights, part: float, seed: int, watch: Watch) -> Weights:
+def _sparring(rules: Rules, start: Weights, lesson: Lesson, seed: int, watch: Watch) -> Weights:
     """Against a copy that seeks out its weak spots, and players whose habits it can punish. Self-play shows neither."""
-    match, lesson = _unequal(rules, Learnt(start), Learnt(start)), _resumed(rules, part)
+    match = _unequal(rules, Learnt(start), Learnt(start))
     habits = [Match.against(rules, TABLE_BOT, LEARNER).like(weights) for weights in _creatures_of_habit(rules, seed)]
     own = Course(OTHERS, lesson, [one for habit in habits for one in (*[match] * _BOUTS, habit)])
     seeker = Course(FIRST, lesson._replace(rate=_HASTE * lesson.rate, pull=0), [match])
@@ -114,12 +116,12 @@ def learnt(rules: Rules, seed: int = 1, parent: Rules | None = None, watch: Watc
         alone, sparring = 1 - lesson.sparring, lesson.sparring
         if not source:
             weights = _self_play(rules, untaught(seed), _lesson(rules, alone), seed, within(watch, 0, alone))
-            return (
-                _sparring(rules, weights, sparring / 2, seed, within(watch, alone, sparring)) if sparring else weights
-            )
+            rest = within(watch, alone, sparring)
+            return _sparring(rules, weights, _resumed(rules, sparring / 2), seed, rest) if sparring else weights
         start = learnt(source, seed, None, watch).weights
         if sparring:
-            return _sparring(rules, start, _AFTER_A_CHANGE / 2, seed, watch)
+            brief = _resumed(rules, _AFTER_A_CHANGE / 2)
+            return _sparring(rules, start, brief._replace(rate=_CALM * brief.rate, pull=_FIRM), seed, watch)
         return _self_play(rules, start, _resumed(rules, _AFTER_A_CHANGE), seed, watch)
 
     return Learnt(tuple(kept(place(rules, "player", seed, lesson, source and source.signature), trained)))
