@@ -23,6 +23,7 @@ from tests.evening import played
 from tests.playing import rules_like, stored
 
 MANA, WAVES = built_in()["mana"], built_in()["waves"]
+WHOLE_SEARCH = search.COMPILED
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +44,9 @@ def measured(rules, bot, key):
 
 @pytest.mark.slow
 def test_a_locked_key_is_kept_and_the_change_holds_for_a_bot_that_took_no_part(store, monkeypatch):
-    monkeypatch.setattr(players, "EFFORT", 0.3)  # A half-taught learner misjudges what a tie-break costs.
+    # The only change that meets this aim is a last resort, which takes the whole search and the whole lesson.
+    monkeypatch.setattr(search, "COMPILED", WHOLE_SEARCH)
+    monkeypatch.setattr(players, "EFFORT", 1.0)
     advice = advised(store, MANA, ["tie"], cards_lost=0.04)
     assert advice.changes and all(1 <= len(one.keys) <= 3 and "tie" not in one.keys for one in advice.changes)
     assert measured(advice.changes[0].rules, "raiser", "cards_lost") < 0.04 < measured(MANA, "raiser", "cards_lost")
