@@ -1,7 +1,5 @@
 """The button that makes an invitation. The Rules and Advice pages both have it."""
 
-from typing import Any
-
 import streamlit as st
 
 from dashboard.shell import navigation
@@ -56,8 +54,10 @@ def _invite(rules: Rules, parent: Rules | None, key: str) -> None:
             st.session_state[f"{key}-made"] = made
         if made and made[0] == wanted:
             _, page, file_name, post = made[1]
-            look: dict[str, Any] = {"icon": ":material/download:", "type": "primary"}
-            st.download_button("Download the page", page, file_name, "text/html", on_click="ignore", **look)
+            icon = ":material/download:"
+            st.download_button(
+                "Download the page", page, file_name, "text/html", on_click="ignore", type="primary", icon=icon
+            )
             st.markdown("**Put it on the web**, for free:\n" + "\n".join(f"- {plain(line)}" for line in making.HOSTING))
             st.markdown("**Post this**, with the page's address:")
             st.code(post, None, wrap_lines=True)

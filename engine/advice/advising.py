@@ -281,11 +281,10 @@ class _Consultation:
         change = worded(self.rules, candidate, trials, self.brief.book.next_name(self.rules, rules))
         lead = trials[0]
         left = goal.score({goal.lead: lead.gauges}).left
-        what = change.text.rpartition(" That ")[0] if candidate.awkward or change.shallow else change.text
         if barred := lead.yardstick.barred(lead.gauges):
-            self.dropped.append(f"{what} It takes {listed(map(lead.told, barred))}.")
+            self.dropped.append(f"{change.what} It takes {listed(map(lead.told, barred))}.")
         elif left > (0 if len(candidate.keys) > 1 or candidate.awkward or change.shallow else search.HELPS):
-            self.dropped.append(f"{what} On fresh games it only takes {listed(map(lead.told, change.aimed))}.")
+            self.dropped.append(f"{change.what} On fresh games it only takes {listed(map(lead.told, change.aimed))}.")
         else:
             return change
         return None

@@ -68,7 +68,8 @@ class Change(NamedTuple):
 
     rules: Rules
     keys: Mapping[str, Any]
-    text: str
+    what: str
+    caveat: str
     trial: Trial
     aimed: Sequence[str]
     mended: Sequence[str]
@@ -76,6 +77,10 @@ class Change(NamedTuple):
     moves: Mapping[str, Sequence[str]]
     checked: str
     cards: Reprint
+
+    @property
+    def text(self) -> str:
+        return self.what + self.caveat
 
     @property
     def shallow(self) -> bool:
@@ -152,7 +157,8 @@ def worded(base: Rules, candidate: Candidate, trials: Sequence[Trial], name: str
     return Change(
         rules=rules.noted(base.handed_down()._replace(why=why[:MOST_LETTERS], watch=watch, forecast=kept)),
         keys=candidate.keys,
-        text=f"{_HOW_MANY[len(candidate.keys) - 1]}: {lines}.{awkward}",
+        what=f"{_HOW_MANY[len(candidate.keys) - 1]}: {lines}.",
+        caveat=awkward,
         trial=trial,
         aimed=aimed,
         mended=mended,

@@ -3,7 +3,7 @@
 from engine.answers import theme
 from engine.answers.sections import Figure, Section
 from engine.answers.theme import AMBER, BLUE
-from engine.answers.thresholds import judged
+from engine.answers.thresholds import concern
 from engine.answers.views import Axis, Rates, Rows
 from engine.core.judged_bids import HINDSIGHT, LAST_BIDS
 from engine.core.words import count, number, percent
@@ -63,10 +63,11 @@ def closeness_to_best(source: Source) -> Section:
         *map(Figure.of, (GIVEN_UP, ONE_GOOD, TIED), (given_up, one_good, tied)),
         Figure(BEST_TIES.label, percent(best.value), f"in the same positions: {BEST_TIES.detail(best)}"),
     ]
+    verdict = concern(source, ONE_GOOD, BIDS.each_game(source, ONE_GOOD)).finding(source, one_good)
     whose = f"{source.player}'s" if source.player else "A"
     answer = (
         f"{whose} bid gave up {number(given_up.value, 2)} points on average, "
-        f"where a random one would give up {number(blind.value, 2)}. {judged(source, ONE_GOOD, BIDS).text}"
+        f"where a random one would give up {number(blind.value, 2)}. {verdict.text}"
     )
     kinds = source.query(f"SELECT DISTINCT bot IS NULL FROM ({seat_games(source)})").height
     used = (
